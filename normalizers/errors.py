@@ -1,7 +1,8 @@
 """What asrscore raises and warns with. It lives in the lowest layer so that every layer can use it."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
@@ -10,7 +11,41 @@ _ALREADY_SHOWN: dict[Any, Any] = {}
 
 
 class InputError(ValueError):
-    """The texts, files or options cannot be scored as given. The message names the cause."""
+    """The texts, files or options cannot be scored as given. The message names the cause.
+
+    Attributes:
+        row: The position of the row at fault, from 0. None if the fault lies in no single row.
+
+    >>> error = InputError("expected text, got None.", row=3, column="predictions")
+    >>> error.row, str(error)
+    (3, 'predictions, row 3: expected text, got None.')
+    """
+
+    def __init__(self, cause: str = "", *, row: int | None = None, column: str = "", source: str = "") -> None:
+        """`source` is what holds the rows, such as a split. The message is made of these parts."""
+        self.cause = cause
+        self.row = row
+        self.column = column
+        self.source = source
+        place = ""
+        if row is not None:
+            place = f"{column}, row {row}" if column else f"Row {row}"
+        super().__init__(": ".join(filter(None, [source, place, cause])))
+
+    def at(self, row: int) -> "InputError":
+        """The same fault, in this row."""
+        return InputError(self.cause, row=row, column=self.column, source=self.source)
+
+
+@contextmanager
+def renumbering(position_of: Callable[[int], int]) -> Iterator[None]:
+    """For work on some of the rows: an error names its row by the position among all of them."""
+    try:
+        yield
+    except InputError as error:
+        if error.row is None:
+            raise
+        raise error.at(position_of(error.row)) from error.__cause__
 
 
 class AsrscoreWarning(UserWarning):

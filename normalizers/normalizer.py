@@ -145,7 +145,7 @@ def _run(pipeline: Pipeline, references: list[str], predictions: list[str]) -> t
         for reference, prediction in zip(references, predictions, strict=True):
             pairs.append(pipeline.pair(reference, prediction))
     except InputError as error:
-        raise InputError(f"Row {len(pairs)}: {error}.") from error
+        raise error.at(len(pairs)) from error.__cause__
     return [said for said, _ in pairs], [heard for _, heard in pairs]
 
 
