@@ -1,10 +1,8 @@
 """Steps made of a user's own functions and word lists."""
 
 import hashlib
-import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from asrscore.normalizers import cleaning
@@ -16,9 +14,15 @@ Function = Callable[[str], Any]
 
 
 def function_name(function: Function) -> str:
-    """Its name, and a digest of its code and settings: two lambdas must not share a signature."""
+    """The name by which a signature knows it.
+
+    Nothing can vouch for what a function does: it may read a global, a file or the network.
+
+    >>> function_name(str.lower)
+    'lower@unverified'
+    """
     name = getattr(function, "__name__", type(function).__name__).strip("<>")
-    return f"{name}@{digest(_state(function, 6))}"
+    return f"{name}@unverified"
 
 
 def digest(text: str) -> str:
@@ -33,9 +37,9 @@ def checked_step(name: str, function: Function) -> Step:
         try:
             result = function(text)
         except Exception as error:
-            raise InputError(f"the normalizer {name} failed with {error!r}") from error
+            raise InputError(f"the normalizer {name} failed with {error!r}.") from error
         if not isinstance(result, str):
-            raise InputError(f"the normalizer {name} returned {type(result).__name__}, not text")
+            raise InputError(f"the normalizer {name} returned {type(result).__name__}, not text.")
         return result
 
     return Step(name, apply)
@@ -87,35 +91,3 @@ def _apply_jiwer(transform: Any, text: str) -> Any:
         if type(part).__name__ != "ReduceToListOfListOfChars":
             result = part(result)
     return result if isinstance(result, str) else " ".join(word for words in result for word in words)
-
-
-def _state(value: Any, depth: int) -> str:
-    """A description of what decides a function's output, which is the same in every run."""
-    if isinstance(value, str | bytes | int | float | None):
-        return repr(value)
-    if isinstance(value, re.Pattern):
-        return f"{value.pattern!r}/{value.flags}"
-    if isinstance(value, type | ModuleType) or not depth:
-        return str(getattr(value, "__name__", type(value).__name__))
-    describe = partial(_state, depth=depth - 1)
-    if isinstance(value, set | frozenset):
-        return str(sorted(map(describe, value)))
-    if isinstance(value, Mapping):
-        return str([(describe(key), describe(item)) for key, item in value.items()])
-    if isinstance(value, list | tuple):
-        return str(list(map(describe, value)))
-    return str(list(map(describe, _parts(value))))
-
-
-def _parts(value: Any) -> list[Any]:
-    if isinstance(value, CodeType):
-        return [value.co_code, value.co_consts, value.co_names]
-    if isinstance(value, FunctionType):
-        cells = [cell.cell_contents for cell in value.__closure__ or ()]
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, *cells]
-    if isinstance(value, MethodType):
-        return [value.__func__, value.__self__]
-    if isinstance(value, partial):
-        return [value.func, value.args, value.keywords]
-    owner = getattr(value, "__self__", None)
-    return [getattr(value, "__qualname__", type(value).__qualname__), owner, getattr(value, "__dict__", None)]

@@ -212,10 +212,9 @@ def test_a_signature_rebuilds_the_scorer():
     assert pickle.loads(pickle.dumps(normalizer)) == normalizer
 
 
-def test_different_functions_sign_differently_and_are_never_imported():
-    lower, upper = (lambda text: text.lower()), (lambda text: text.upper())
-    assert signature(normalizer=lower) != signature(normalizer=upper)
-    assert signature(normalizer=jiwer.SubstituteWords({"a": "b"})) != signature(normalizer=jiwer.SubstituteWords({}))
+def test_functions_are_signed_by_name_and_never_imported():
+    lower, upper = str.lower, str.upper
+    assert "|add:lower@unverified|" in signature(normalizer=lower)
     signed = signature(normalizer=lower)
     assert signature(signature=signed, normalizer=lower) == signed
     with pytest.raises(InputError, match="Give that normalizer"):
