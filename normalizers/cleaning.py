@@ -1,4 +1,4 @@
-"""Steps that suit any language. None of them touches a letter, a tone or a vowel sign, unless named so."""
+"""Steps that suit any language. Only `remove_diacritics` takes accents or tone marks off letters."""
 
 import unicodedata
 from functools import partial
@@ -10,10 +10,15 @@ from asrscore.normalizers.pipeline import Step
 from asrscore.normalizers.writing import UNSPACED
 
 _INVISIBLE = regex.compile(r"[[\p{Cf}\p{Cc}\p{Variation_Selector}\u034f]--[\s\x1c-\x1f]]+", regex.V1)
+r"""Format characters, control characters and variation selectors, but not white space.
+
+>>> _INVISIBLE.sub("", "co\u00adop\u200b\tshop")
+'coop\tshop'
+"""
 _APOSTROPHE = regex.compile(r"[’‘‛`´′＇׳]|ʼ")
 _DASH = regex.compile(r"[‐‑‒–−﹣－]")
 
-# Unicode calls these punctuation, but they are said aloud.
+# Unicode calls these punctuation, but they are spoken as words.
 _SPOKEN = r"%‰‱٪％&＆@#§"
 _PUNCTUATION = regex.compile(
     rf"""[[\p{{P}}|~～^♩-♬]--[{_SPOKEN}]]
@@ -25,23 +30,35 @@ _PUNCTUATION = regex.compile(
     )""",
     regex.V1 | regex.VERBOSE,
 )
-# Marks whose removal leaves no gap: inside unspaced text, and Armenian's, which stand inside a word.
+"""A punctuation mark, except where it is part of a number or a word.
+
+>>> _PUNCTUATION.sub("_", "Well, we're at -3.5% (or .5) - mid-May.")
+"Well_ we're at -3.5% _or .5_ _ mid_May_"
+"""
 _PUNCTUATION_IN_WORD = regex.compile(rf"(?<=[{UNSPACED}])[\p{{P}}--[{_SPOKEN}]]++(?=[{UNSPACED}])|[՛՜՞]", regex.V1)
+"""Marks that are removed without leaving a space: those inside unspaced text, and Armenian's inside a word.
+
+>>> _PUNCTUATION_IN_WORD.sub("", "你好，世界。 ինչո՞ւ")
+'你好世界。 ինչու'
+"""
 _DIACRITIC = regex.compile(r"[\u0300-\u036f]+")
 
 
 def _remove_invisibles(text: str) -> str:
-    return text if text.isascii() and text.isprintable() else str(_INVISIBLE.sub("", text))
+    if text.isascii() and text.isprintable():
+        return text
+    return str(_INVISIBLE.sub("", text))
 
 
 def _unify_marks(text: str) -> str:
+    """Replaces the variants of the apostrophe and of the hyphen with the ASCII ones."""
     if text.isascii():
         return text.replace("`", "'")
     return str(_DASH.sub("-", _APOSTROPHE.sub("'", text)))
 
 
 def lowercase(text: str) -> str:
-    # str.lower gives İ a combining dot that no lower-case text has.
+    """Lowers case as `str.lower` does, except that İ becomes a plain i, without a combining dot."""
     return text.replace("İ", "i").lower()
 
 
@@ -52,7 +69,11 @@ def _remove_punctuation(text: str) -> str:
 
 
 def remove_diacritics(text: str) -> str:
-    """Drops the accents and tone marks of Latin, Greek and Cyrillic letters. Vowel signs stay."""
+    """Drops the accents and tone marks of Latin, Greek and Cyrillic letters. Vowel signs stay.
+
+    >>> remove_diacritics("déjà किताब")
+    'deja किताब'
+    """
     return unicodedata.normalize("NFC", _DIACRITIC.sub("", unicodedata.normalize("NFD", text)))
 
 
@@ -69,7 +90,7 @@ UNICODE_STEPS = (
 LOWERCASE = Step("lowercase", lowercase)
 REMOVE_PUNCTUATION = Step("remove_punctuation", _remove_punctuation)
 
-# The last two hide real errors, so no preset has them.
+# The steps that a user may add by name. The last two hide real errors, so no preset has them.
 ADDABLE_STEPS = {
     step.name: step
     for step in (

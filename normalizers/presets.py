@@ -1,4 +1,4 @@
-"""A preset's name, to its steps."""
+"""Looks up a built-in normalizer by its name, such as "basic", "whisper-english" or "fr"."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from asrscore.normalizers.pipeline import Pipeline, Step
 if TYPE_CHECKING:
     from asrscore.normalizers.language import Language
 
-# Raise it with every change to the output of steps that presets share. It is in the signature.
+# Raise this with every change to the output of a step that presets share. It is part of the signature.
 RULES_VERSION = 1
 
 _PLAIN = {
@@ -27,31 +27,47 @@ _WHISPER: dict[str, Callable[[], Function]] = {"whisper-english": whisper.englis
 
 @dataclass(frozen=True, eq=False)
 class Preset:
+    """A built-in normalizer: its steps, and what a signature records about them."""
+
     name: str
     pipeline: Pipeline
-    # The version of its rules, and the distributions that its output depends on.
+    # The version of its rules, such as "1.2". It is empty if the preset has no rules of this package.
     rules: str = ""
+    # The distributions that its output depends on.
     libraries: tuple[str, ...] = ()
     language: "Language | None" = None
 
 
 @cache
 def find_preset(name: str) -> Preset:
+    """Returns the preset with this name, or the preset of the language that it names.
+
+    Raises:
+        InputError: If the name is neither a preset's nor a language's.
+
+    >>> find_preset("French").name
+    'fr'
+    >>> find_preset("basic").pipeline.text("Hello, World!")
+    'hello world'
+    """
     key = name.strip().lower().replace("_", "-")
     if key in _PLAIN:
-        return Preset(key, _PLAIN[key], "" if key == "none" else str(RULES_VERSION))
+        rules_version = "" if key == "none" else str(RULES_VERSION)
+        return Preset(key, _PLAIN[key], rules_version)
     if key in _WHISPER:
         step = checked_step(key.replace("-", "_"), _WHISPER[key]())
         return Preset(key, Pipeline((step,)), libraries=("transformers",))
 
+    # Imported here to keep start-up quick for the presets that need no language.
     from asrscore.normalizers.language import pipeline_for
     from asrscore.normalizers.tags import find_language, language_names
 
     language = find_language(name.strip())
     if language is None:
         nearest = get_close_matches(key, [*_PLAIN, *_WHISPER, *language_names()], n=1, cutoff=0.75)
+        suggestion = f"Did you mean {nearest[0]!r}? " if nearest else ""
         raise InputError(
-            f"Unknown normalizer {name!r}. {f'Did you mean {nearest[0]!r}? ' if nearest else ''}"
+            f"Unknown normalizer {name!r}. {suggestion}"
             f"Choose from: {', '.join([*_PLAIN, *_WHISPER])}, or a language such as 'fr', 'pt-BR' or 'german'."
         )
     libraries = language.numbers.libraries if language.numbers else ()

@@ -1,7 +1,7 @@
-"""A quick way through a language's steps, for the many texts in which no word needs a rule.
+"""The fast path through a language's steps, for the many texts in which no word needs a rule.
 
-For such a text the first steps only lower its case and take the punctuation off its words, which can be
-remembered word by word. Property tests hold the result equal to that of the steps.
+For such a text, the steps up to `remove_punctuation` only lower its case and take the punctuation off its words.
+That result can be cached word by word. Property tests check that it equals the result of the steps.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from unicodedata import is_normalized
 from asrscore.normalizers.writing import words_of
 
 _EDGE_PUNCTUATION = ".,;:!?'‘’\"“”„«»¿¡…"
-# Marks on remembered words, so that one search tells what a whole text needs.
+# Flags that are stored inside the cached words, so that one search of the joined text tells what it needs.
 _NEEDS_RULES = "\0"
 _NEEDS_LAST_STEPS = "\1"
 _ROMAN_NEIGHBOUR = "\2"
@@ -19,9 +19,18 @@ _MAX_WORDS = 200_000
 
 
 class Shortcut(dict[str, str]):
-    """`needs_rule` gets a word as written and its letters. It must be true of some word of any match.
+    """A cache from each word as written to the same word after `remove_punctuation`. Call it with a text.
 
-    `needs_last_steps` gets a word after remove_punctuation, and must be true if a later step may act on it.
+    Args:
+        lowercase: The language's step that lowers case.
+        needs_rule: Takes a word as written, and the same word without the punctuation around it. Wherever a step
+            before `lowercase` would act, it must be true of at least one of the words concerned.
+        needs_last_steps: Takes a word after `remove_punctuation`. It must be true if a later step may act on the word.
+        roman_neighbours: The words beside which "I" may be a Roman numeral, with spaces between them.
+
+    >>> shortcut = Shortcut(str.lower, lambda word, letters: False, lambda word: word == "dr", "")
+    >>> shortcut("Hello, world!"), shortcut("Ask Dr. Who"), shortcut("Route 66")
+    (('hello world', True), ('ask dr who', False), None)
     """
 
     def __init__(
@@ -31,11 +40,13 @@ class Shortcut(dict[str, str]):
         needs_last_steps: Callable[[str], bool],
         roman_neighbours: str,
     ) -> None:
-        self._lowercase, self._needs_rule, self._needs_last_steps = lowercase, needs_rule, needs_last_steps
+        self._lowercase = lowercase
+        self._needs_rule = needs_rule
+        self._needs_last_steps = needs_last_steps
         self._roman_neighbours = frozenset(roman_neighbours.split())
 
     def __call__(self, text: str) -> tuple[str, bool] | None:
-        """The text after remove_punctuation, and whether that is its last form. None if it needs all the steps."""
+        """Returns the text after `remove_punctuation` and whether it is final, or None if it needs all the steps."""
         cleaned = " ".join(map(self.__getitem__, text.split()))
         if _NEEDS_RULES in cleaned:
             return None
@@ -44,22 +55,27 @@ class Shortcut(dict[str, str]):
             cleaned = cleaned.replace(_NEEDS_LAST_STEPS, "")
         if _ROMAN_NEIGHBOUR in cleaned:
             cleaned = cleaned.replace(_ROMAN_NEIGHBOUR, "")
-            # "I" is too common to send every text with it the long way.
+            # "I" is too common to leave the fast path for, except in a text with a word such as "chapter".
             if "i" in words_of(cleaned):
                 return None
         return cleaned, is_final
 
     def __missing__(self, word: str) -> str:
+        """Cleans a word that is not in the cache yet, adds its flags, and stores it."""
         if len(word) > _MAX_WORD_LENGTH:
             return _NEEDS_RULES
         if len(self) >= _MAX_WORDS:
             self.clear()
         letters = word.strip(_EDGE_PUNCTUATION).replace("’", "'")
         only_letters = letters.isalpha() or not letters or all(map(str.isalpha, letters.split("'")))
-        plain = only_letters and (letters.isascii() or ("ʼ" not in letters and is_normalized("NFC", letters)))
-        cleaned = _NEEDS_RULES
-        if plain and not self._needs_rule(word, letters):
-            cleaned = lowered = self._lowercase(letters)
+        # The Unicode steps would change the modifier letter "ʼ", and any letter that is not composed.
+        is_standard = letters.isascii() or ("ʼ" not in letters and is_normalized("NFC", letters))
+        if not only_letters or not is_standard or self._needs_rule(word, letters):
+            cleaned = _NEEDS_RULES
+        else:
+            lowered = self._lowercase(letters)
+            cleaned = lowered
+            # A word of punctuation alone leaves two spaces in a row, which the last steps tidy.
             if not lowered or self._needs_last_steps(lowered):
                 cleaned += _NEEDS_LAST_STEPS
             if lowered in self._roman_neighbours:

@@ -1,4 +1,4 @@
-"""A language tag or name, to its Language."""
+"""Looks up a `Language` by its tag or its English name."""
 
 import pkgutil
 from dataclasses import replace
@@ -10,47 +10,79 @@ from asrscore.normalizers.language import Language
 
 # Names that speech corpora use and CLDR does not.
 _OTHER_NAMES = {"mandarin": "zh", "castilian": "es", "farsi": "fa", "tagalog": "fil"}
+# The codes for several languages, for an unknown language, and for no linguistic content.
+_NOT_LANGUAGES = ("mul", "und", "zxx")
 
 
 @cache
 def described_codes() -> tuple[str, ...]:
-    """The languages that have a file."""
+    """Returns the codes of the languages that have a file in `languages/`."""
     return tuple(module.name for module in pkgutil.iter_modules(languages.__path__) if "_" not in module.name)
 
 
 @cache
 def find_language(tag: str) -> Language | None:
-    """For "fr", "fra", "fr-BE", "fr_fr" or "French". None if it names no language."""
-    if tag in described_codes():
-        language: Language = import_module(f"{languages.__name__}.{tag}").LANGUAGE
-        return language
+    """Returns the language that a tag or an English name stands for, or None if there is none.
 
+    The region stays in the code only if it changes the decimal mark.
+
+    >>> [find_language(tag).code for tag in ("fr", "fra", "fr-BE", "fr_fr", "French", "es-MX")]
+    ['fr', 'fr', 'fr', 'fr', 'fr', 'es-MX']
+    >>> find_language("Elvish") is None
+    True
+    """
+    if tag in described_codes():
+        described: Language = import_module(f"{languages.__name__}.{tag}").LANGUAGE
+        return described
+
+    # Imported here to keep start-up quick: `general` loads Babel, which the codes above do not need.
+    from asrscore.normalizers.general import decimal_mark, general_language
+
+    parsed = _parse_tag(tag)
+    if parsed is None:
+        return None
+    code, region = parsed
+    # Any other spelling goes through the cache under its code, so that all spellings share one Language.
+    language = general_language(code) if tag == code else find_language(code)
+    if language is None or language.numbers is None or region is None:
+        return language
+    # Every regional reading is right everywhere. A region matters only where its decimal mark differs.
+    mark = decimal_mark(f"{code}_{region}")
+    if mark is None or mark in (language.numbers.decimal_mark, decimal_mark(code)):
+        return language
+    return replace(language, code=f"{code}-{region}", numbers=replace(language.numbers, decimal_mark=mark))
+
+
+def _parse_tag(tag: str) -> tuple[str, str | None] | None:
+    """Returns the language code and the region of a tag or a name, or None if it is not valid.
+
+    >>> _parse_tag("zh-Hant-TW"), _parse_tag("German"), _parse_tag("fr-QQ")
+    (('zh', 'TW'), ('de', None), None)
+    """
+    # Imported here to keep start-up quick.
     from babel import Locale
     from babel.core import get_global
 
-    from asrscore.normalizers.general import decimal_mark, general_language
-
-    names = Locale("en")
-    # A code wins over a name: "ga" is Irish, not Ga.
-    spelled = tag if tag.lower() in names.languages else language_names().get(tag.lower(), tag)
-    code, *subtags = spelled.lower().replace("_", "-").split("-")
+    english = Locale("en")
+    tag = tag.lower()
+    if tag not in english.languages:  # A code wins over a name: "ga" is Irish, not Ga.
+        tag = language_names().get(tag, tag)
+    code, *subtags = tag.lower().replace("_", "-").split("-")
     if code not in ("no", "sh"):  # CLDR's aliases would turn these into a narrower language.
         code = get_global("language_aliases").get(code, code).split("_")[0]
-    regions = [subtag.upper() for subtag in subtags if subtag.title() not in names.scripts]
-    if code not in names.languages or code in ("mul", "und", "zxx"):
+    if code not in english.languages or code in _NOT_LANGUAGES:
         return None
-    if len(regions) > 1 or not set(regions) <= {*names.territories, "UK"}:
+    regions = [subtag.upper() for subtag in subtags if subtag.title() not in english.scripts]
+    if not regions:
+        return code, None
+    if len(regions) > 1 or regions[0] not in {*english.territories, "UK"}:
         return None
-    base = find_language(code) if code in described_codes() or tag != code else general_language(code)
-    # Every regional reading is right everywhere. A region matters only where its decimal mark differs.
-    mark = decimal_mark(f"{code}_{regions[0]}") if regions else None
-    if base and base.numbers and mark and mark not in (base.numbers.decimal_mark, decimal_mark(code)):
-        return replace(base, code=f"{code}-{regions[0]}", numbers=replace(base.numbers, decimal_mark=mark))
-    return base
+    return code, regions[0]
 
 
 @cache
 def language_names() -> dict[str, str]:
-    from babel import Locale
+    """Maps the English name of each language, in lower case, to its code."""
+    from babel import Locale  # Imported here to keep start-up quick.
 
     return {name.lower(): code for code, name in Locale("en").languages.items()} | _OTHER_NAMES

@@ -1,4 +1,4 @@
-"""Whisper's own normalizers, called in transformers, for comparing with published figures."""
+"""Loads Whisper's own normalizers from transformers, so that scores can be compared with published figures."""
 
 import json
 from collections.abc import Callable
@@ -13,13 +13,16 @@ _SPELLINGS = ("openai/whisper-tiny", "normalizer.json")
 
 
 def basic() -> Callable[[str], str]:
+    """Returns the normalizer that Whisper uses for languages other than English."""
     normalizer: Callable[[str], str] = import_extra(_MODULE, "whisper").BasicTextNormalizer()
     return normalizer
 
 
 @cache
 def english() -> Callable[[str], str]:
+    """Returns Whisper's English normalizer. Its table of spellings is downloaded if the Hub's cache lacks it."""
     module = import_extra(_MODULE, "whisper")
+    # Imported here to keep start-up quick, and because it comes with an optional extra.
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(*_SPELLINGS)

@@ -1,4 +1,4 @@
-"""What a writing system takes for a character or a word."""
+"""Splits text into words or characters, in scripts with and without spaces."""
 
 from functools import lru_cache
 
@@ -15,23 +15,40 @@ _GRAPHEME = regex.compile(r"\X")
 
 @lru_cache(maxsize=1)
 def words_of(text: str) -> list[str]:
-    """Several steps in a row look at the same text, and most leave it alone. Do not change the list."""
+    """Splits a text at white space. Do not change the list.
+
+    The last result is cached, because several steps in a row split the same text.
+    """
     return text.split()
 
 
 def mixed_units(text: str) -> list[str]:
-    """One unit for each character of an unspaced script, and for each word elsewhere."""
+    """Splits a text into the characters of unspaced scripts and the words of all others.
+
+    >>> mixed_units("我用 Python 写code")
+    ['我', '用', 'Python', '写', 'code']
+    """
     return list(_MIXED_UNIT.findall(text))
 
 
 def graphemes(text: str) -> list[str]:
+    """Splits a text into the characters that a reader sees, each with its combining marks.
+
+    >>> graphemes("किताब")
+    ['कि', 'ता', 'ब']
+    """
     return list(_GRAPHEME.findall(text))
 
 
 def is_mostly_unspaced(text: str) -> bool:
+    """Tells whether more than half of the characters belong to scripts without spaces."""
     return not text.isascii() and 2 * len(_UNSPACED_CHARACTER.findall(text)) > len(text)
 
 
 def close_up(text: str) -> str:
-    """Without the spaces beside characters of unspaced scripts."""
+    """Removes the spaces beside characters of unspaced scripts.
+
+    >>> close_up("我 用 New York 时间")
+    '我用New York时间'
+    """
     return str(_NEEDLESS_SPACE.sub("", text))
