@@ -1,1 +1,1 @@
-"""Numbers as written, to the ways in which a language says them."""
+"""Finds the numbers in a text, and gives the ways in which a language says them."""

@@ -1,4 +1,4 @@
-"""Readings of one written number, alone or with a noun."""
+"""Parses one written number, and gives its readings alone or with a noun."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,22 +9,30 @@ from asrscore.normalizers.numbers.grammar import Currency, Numbers
 from asrscore.normalizers.readings import Readings, each, either, first, lazy, say
 from asrscore.normalizers.rules import START
 
-# Longer numbers are read digit by digit, and runs beyond the second limit stay as they are.
+# A number with more digits than this is read digit by digit.
 MAX_CARDINAL_DIGITS = 15
+# A number with more digits than this is left as it is.
 MAX_DIGITS = 40
 
 SIGN = rf"(?:{START}(?<![%)-])[-+])"
+"""A plus or minus sign. One that follows a word, a number, "%", ")" or a hyphen is not a sign.
+
+>>> import regex
+>>> regex.findall(f"{SIGN}[0-9]", "-1, +2, 3-4, B-5, 6%-7%", flags=regex.V1)
+['-1', '+2']
+"""
 
 
 @dataclass(frozen=True)
 class Amount:
-    """The digits before and after the decimal mark. `groups` are the first of them as they were written."""
+    """The digits of an unsigned number: 1,234.50 has the `groups` ("1", "234") and the `decimals` "50"."""
 
     groups: tuple[str, ...]
     decimals: str = ""
 
     @property
     def whole(self) -> str:
+        """The digits before the decimal mark."""
         return "".join(self.groups)
 
     @property
@@ -33,13 +41,21 @@ class Amount:
 
 
 def amount_pattern(numbers: Numbers) -> str:
-    """An unsigned number. It takes all of "1,5" or none of it, so that no separator is lost."""
+    """Builds the pattern for an unsigned number. It matches all of "1,5" or none of it, so no separator is lost.
+
+    >>> import regex
+    >>> from asrscore.normalizers.languages import en, fr
+    >>> regex.findall(amount_pattern(en.NUMBERS), "1,234.5 or .5 or 12,34,567 or 2 000 but not 1,5")
+    ['1,234.5', '.5', '12,34,567', '2 000']
+    >>> regex.findall(amount_pattern(fr.NUMBERS), "1.234,5 ou 1 234 ou 1,5 mais pas 1.2.3")
+    ['1.234,5', '1 234', '1,5']
+    """
     run = rf"\d{{1,{MAX_DIGITS}}}+"
     if numbers.decimal_mark == ",":
         grouped = r"[1-9]\d{0,2}(?:(?:\.\d{3}){1,6}|(?:[ \xa0\u202f\u2009']\d{3}){1,6})(?!\d)"
         body = rf"(?:{grouped}(?:,{run})?|{run}(?:[.,]{run})?)"
     else:
-        # Plain spaces group digits here only where they can hardly part two numbers.
+        # Plain spaces group digits here only where they are unlikely to separate two numbers.
         spaced = r"(?:[\xa0\u202f\u2009']\d{3}){1,6}|(?: \d{3}){2,6}| 0\d\d"
         grouped = rf"[1-9]\d{{0,2}}(?:(?:,\d\d){{0,6}}(?:[,٬]\d{{3}}){{1,6}}|{spaced})(?!\d)"
         body = rf"(?:(?:{grouped}|{run})(?:[.٫]{run})?|(?<![\w.])\.{run})"
@@ -47,7 +63,14 @@ def amount_pattern(numbers: Numbers) -> str:
 
 
 def parse_amount(numbers: Numbers, written: str) -> Amount:
-    """For text that `amount_pattern` matched."""
+    """Splits a text that `amount_pattern` matched into its digits.
+
+    With a decimal comma, a full stop is a decimal mark too, unless it separates groups of three digits.
+
+    >>> from asrscore.normalizers.languages import fr
+    >>> parse_amount(fr.NUMBERS, "1.234,5"), parse_amount(fr.NUMBERS, "1.23")
+    (Amount(groups=('1', '234'), decimals='5'), Amount(groups=('1',), decimals='23'))
+    """
     marks = ".٫" if numbers.decimal_mark == "." else ","
     if numbers.decimal_mark == "," and not re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?", written):
         marks += "."
@@ -56,16 +79,20 @@ def parse_amount(numbers: Numbers, written: str) -> Amount:
 
 
 def sign_words(numbers: Numbers, sign: str | None) -> str:
+    """Returns the words for "-" or "+", or "" for no sign."""
     return {"-": numbers.minus, "+": numbers.plus}.get(sign or "", "")
 
 
 @lazy
 def digit_by_digit(numbers: Numbers, digits: str) -> Iterator[str]:
+    """Yields the readings in which each digit is a word.
+
+    >>> from asrscore.normalizers.languages import en
+    >>> list(digit_by_digit(en.NUMBERS, "007"))
+    ['zero zero seven', 'oh oh seven', 'o o seven', 'nought nought seven']
+    """
     words = {
-        digit: [
-            first(numbers.cardinal(int(digit))) or digit,
-            *filter(None, each(numbers.digit_words.get(digit, ""))),
-        ]
+        digit: [first(numbers.cardinal(int(digit))) or digit, *_other_digit_words(numbers, digit)]
         for digit in set(digits)
     }
     # A speaker keeps to one word for a digit, which also keeps long runs to a few readings.
@@ -74,8 +101,12 @@ def digit_by_digit(numbers: Numbers, digits: str) -> Iterator[str]:
         yield " ".join(map(chosen.__getitem__, digits))
 
 
+def _other_digit_words(numbers: Numbers, digit: str) -> Iterator[str]:
+    return filter(None, each(numbers.digit_words.get(digit, "")))
+
+
 def quantity(numbers: Numbers, amount: Amount) -> Iterable[str]:
-    """A number as it is said when it counts something."""
+    """Returns the readings of a number that counts something, as the 5 of "5 km" does."""
     if amount.decimals:
         return _decimal(numbers, amount)
     if len(amount.whole) > MAX_CARDINAL_DIGITS:
@@ -87,7 +118,12 @@ def quantity(numbers: Numbers, amount: Amount) -> Iterable[str]:
 
 @lazy
 def bare_number(numbers: Numbers, amount: Amount) -> Iterator[str]:
-    """A number with nothing to say what it is: it may be a count, a year or a code."""
+    """Yields the readings of a number without a unit, which may be a count, a year or a code.
+
+    >>> from asrscore.normalizers.languages import en
+    >>> first(bare_number(en.NUMBERS, Amount(("1990",)))), first(bare_number(en.NUMBERS, Amount(("1", "990"))))
+    ('nineteen ninety', 'one thousand nine hundred ninety')
+    """
     digits = amount.whole
     if amount.decimals or len(digits) > MAX_CARDINAL_DIGITS:
         yield from quantity(numbers, amount)
@@ -95,14 +131,18 @@ def bare_number(numbers: Numbers, amount: Amount) -> Iterator[str]:
     value = int(digits)
     if digits[0] == "0" and len(digits) > 1:
         yield from digit_by_digit(numbers, digits)
-        yield from numbers.cardinal(value) if len(digits) == 2 else _after_zeros(numbers, digits)
-        if len(digits) > 4 and len(digits) % 2 == 0:  # Telephone numbers are also said in pairs.
-            yield from say(*(_after_zeros(numbers, pair) for pair in re.findall("..", digits)))
-    elif len(amount.groups) > 1:
+        if len(digits) == 2:
+            yield from numbers.cardinal(value)
+        else:
+            yield from _zeros_then_number(numbers, digits)
+        if len(digits) > 4 and len(digits) % 2 == 0:  # Telephone numbers are also spoken in pairs.
+            yield from say(*(_zeros_then_number(numbers, pair) for pair in re.findall("..", digits)))
+    elif len(amount.groups) > 1:  # Years and codes are written without separators.
         yield from either(numbers.cardinal(value), numbers.before_noun(value))
     else:
         years = numbers.year(value)
-        yield from years if 1100 <= value < 2100 else ()
+        if 1100 <= value < 2100:
+            yield from years
         yield from either(numbers.cardinal(value), numbers.before_noun(value), years)
         yield from digit_by_digit(numbers, digits)
 
@@ -113,55 +153,81 @@ def _decimal(numbers: Numbers, amount: Amount) -> Iterator[str]:
         return
     whole, digits = int(amount.whole or 0), amount.decimals
     if numbers.point:
-        tails = [digit_by_digit(numbers, digits), _after_zeros(numbers, digits)]
-        # Languages with a decimal comma say "trois virgule quatorze" before "trois virgule un quatre".
-        tail = either(*tails[:: -1 if numbers.decimal_mark == "," and len(digits) < 4 else 1])
-        zero = filter(None, each(numbers.digit_words.get("0", ""))) if not whole else ()
-        yield from say(either(numbers.cardinal(whole), zero), numbers.point, tail)
+        as_digits = digit_by_digit(numbers, digits)
+        as_number = _zeros_then_number(numbers, digits)
+        # Languages with a decimal comma prefer "trois virgule quatorze" to "trois virgule un quatre".
+        if numbers.decimal_mark == "," and len(digits) < 4:
+            after_point = either(as_number, as_digits)
+        else:
+            after_point = either(as_digits, as_number)
+        other_zeros = _other_digit_words(numbers, "0") if whole == 0 else ()
+        yield from say(either(numbers.cardinal(whole), other_zeros), numbers.point, after_point)
     if len(digits) <= MAX_CARDINAL_DIGITS:
         yield from numbers.decimal(whole, digits)
 
 
-def _after_zeros(numbers: Numbers, digits: str) -> Iterable[str]:
-    """Leading zeros one by one, then the rest as a number."""
+def _zeros_then_number(numbers: Numbers, digits: str) -> Iterable[str]:
+    """Reads leading zeros one by one, and the rest as a number: 0025 is "zero zero twenty five"."""
     rest = digits.lstrip("0")
     if not 0 < len(rest) <= MAX_CARDINAL_DIGITS:
         return ()
     zeros = digits.removesuffix(rest)
-    return say(digit_by_digit(numbers, zeros) if zeros else "", numbers.cardinal(int(rest)))
+    zero_words = digit_by_digit(numbers, zeros) if zeros else ""
+    return say(zero_words, numbers.cardinal(int(rest)))
 
 
 @lazy
 def with_noun(counts: Iterable[str], nouns: str, singular: bool = False) -> Iterator[str]:
-    """Singular and plural both count as right, because of "a five dollar bill"."""
+    """Yields each count with each form of each noun. The number follows the noun where that has a "{}".
+
+    `singular` only decides which form comes first. Both count as right, because of "a five dollar bill".
+
+    >>> list(with_noun(["five"], "dollar/dollars|dola {}"))
+    ['five dollars', 'five dollar', 'dola five']
+    """
     for noun in each(nouns):
         forms = noun.split("/")
-        for form in forms if singular else forms[::-1]:
-            yield from (form.replace("{}", count) if "{}" in form else f"{count} {form}" for count in counts)
+        if not singular:
+            forms.reverse()
+        for form in forms:
+            if "{}" in form:
+                yield from (form.replace("{}", count) for count in counts)
+            else:
+                yield from (f"{count} {form}" for count in counts)
 
 
 def money(numbers: Numbers, amount: Amount, currency: Currency, scale: str = "") -> Readings:
+    """Returns the readings of a sum of money. `scale` holds the words for a written scale, such as "million".
+
+    >>> from asrscore.normalizers.languages import en
+    >>> first(money(en.NUMBERS, Amount(("2",), "50"), Currency("dollar/dollars", "cent/cents")))
+    'two dollars fifty cents'
+    """
     if scale:
         scaled = say(quantity(numbers, amount), scale, numbers.scale_joiner)
         return with_noun(scaled, currency.major)
-    plain = with_noun(quantity(numbers, amount), currency.major, amount.is_one)
+    as_number = with_noun(quantity(numbers, amount), currency.major, amount.is_one)
     if not 0 < len(amount.decimals) <= 2 or len(amount.whole) > MAX_CARDINAL_DIGITS:
-        return plain
-    whole, cents = Amount((amount.whole or "0",)), Amount((str(int(amount.decimals.ljust(2, "0"))),))
+        return as_number
+    cent_digits = amount.decimals.ljust(2, "0")
+    whole = Amount((amount.whole or "0",))
+    cents = Amount((str(int(cent_digits)),))
     major = with_noun(quantity(numbers, whole), currency.major, whole.is_one)
     if cents.whole == "0":
-        return either(major, plain)
+        return either(major, as_number)
     if not currency.minor:
-        return plain
+        return as_number
     minor = with_noun(quantity(numbers, cents), currency.minor, cents.is_one)
-    if not int(whole.whole):
-        return either(minor, plain, say(major, numbers.cents_joiner, minor))
+    with_both_nouns = say(major, numbers.cents_joiner, minor)
+    if int(whole.whole) == 0:
+        return either(minor, as_number, with_both_nouns)
     # 2.05 without its noun needs the zero: "two five" could be 2.50.
-    bare_cents = _after_zeros(numbers, amount.decimals.ljust(2, "0"))
-    in_parts = either(
-        say(major, numbers.cents_joiner, minor),
-        say(major, numbers.cents_joiner, either(quantity(numbers, cents), bare_cents)),
-        # With no noun at all, 100.50 would be 150.
-        say(numbers.cardinal(int(whole.whole)), bare_cents) if whole.whole[-1] != "0" or whole.whole == "10" else (),
-    )
-    return either(in_parts, plain) if len(amount.decimals) == 2 else either(plain, in_parts)
+    bare_cents = _zeros_then_number(numbers, cent_digits)
+    with_one_noun = say(major, numbers.cents_joiner, either(quantity(numbers, cents), bare_cents))
+    in_parts = either(with_both_nouns, with_one_noun)
+    # A round sum needs a noun: without one, 100.50 would sound like 150.
+    if whole.whole[-1] != "0" or whole.whole == "10":
+        in_parts = either(in_parts, say(numbers.cardinal(int(whole.whole)), bare_cents))
+    if len(amount.decimals) == 2:
+        return either(in_parts, as_number)
+    return either(as_number, in_parts)

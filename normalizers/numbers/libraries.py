@@ -1,5 +1,9 @@
-"""Number words from num2words and from CLDR's spell-out rules. Both load on first use."""
+"""Spells numbers with num2words and with CLDR's spell-out rules.
 
+Both libraries are imported inside the functions that use them, to keep start-up quick.
+"""
+
+import fnmatch
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
@@ -11,7 +15,11 @@ from asrscore.normalizers.readings import either, lazy
 
 
 def from_num2words(code: str, to: str = "cardinal", **options: Any) -> Spell:
-    """Use it for whole numbers only: num2words drops signs and zeros from decimals."""
+    """Builds a speller from num2words. Use it for whole numbers only: num2words drops signs and zeros from decimals.
+
+    >>> from_num2words("en", "ordinal")(21)
+    ('twenty first',)
+    """
 
     @lru_cache(maxsize=4096)
     def spell(number: int) -> tuple[str, ...]:
@@ -19,14 +27,18 @@ def from_num2words(code: str, to: str = "cardinal", **options: Any) -> Spell:
 
         # Its converters give up on a number with any kind of exception.
         with suppress(Exception):
-            return _plain(num2words(number, lang=code, to=to, **options))
+            return _as_readings(num2words(number, lang=code, to=to, **options))
         return ()
 
     return spell
 
 
 def from_cldr(code: str, *rulesets: str) -> Spell:
-    """The readings of the named rule sets in that order. A name may end in * to take all that begin so."""
+    """Builds a speller from CLDR's rule sets, in the order given. A name may end in * to match several.
+
+    >>> list(from_cldr("fr", "cardinal-masculine", "cardinal-fem*")(1))
+    ['un', 'une']
+    """
 
     @lazy
     def spell(number: int) -> Iterator[str]:
@@ -37,6 +49,8 @@ def from_cldr(code: str, *rulesets: str) -> Spell:
 
 
 def from_all(*spellers: Spell) -> Spell:
+    """Builds a speller that gives the readings of each of these in turn."""
+
     @lazy
     def spell(number: int) -> Iterator[str]:
         for speller in spellers:
@@ -47,14 +61,16 @@ def from_all(*spellers: Spell) -> Spell:
 
 @lru_cache(maxsize=16384)
 def cldr_words(code: str, ruleset: str, number: int | Decimal) -> tuple[str, ...]:
+    """Returns the reading of a number in one CLDR rule set, or none if the rule set cannot spell it."""
     from unicode_rbnf.engine import RbnfError
 
     with suppress(RbnfError, ArithmeticError, LookupError, RecursionError, ValueError):
-        return _plain("".join(_engine(code).iter_format_number(number, ruleset)))
+        return _as_readings("".join(_engine(code).iter_format_number(number, ruleset)))
     return ()
 
 
 def cldr_languages() -> list[str]:
+    """Returns the locales for which CLDR has spell-out rules."""
     from unicode_rbnf import RbnfEngine
 
     return RbnfEngine.get_supported_languages()
@@ -69,13 +85,19 @@ def _engine(code: str) -> Any:
 
 @cache
 def _matching_rulesets(code: str, wanted: tuple[str, ...]) -> tuple[str, ...]:
-    from fnmatch import filter as matching
-
     names = [name for name, ruleset in _engine(code).rulesets.items() if not ruleset.is_private]
-    return tuple(dict.fromkeys(name for pattern in wanted for name in matching(names, f"spellout-{pattern}")))
+    matching = [name for pattern in wanted for name in fnmatch.filter(names, f"spellout-{pattern}")]
+    return tuple(dict.fromkeys(matching))
 
 
-def _plain(words: str) -> tuple[str, ...]:
-    """Without commas and hyphens. Nothing if the library left digits in it."""
-    text = " ".join(words.replace("\xad", "").replace("\u200b", "").replace(",", " ").replace("-", " ").split())
-    return (text,) if text and not any(map(str.isdecimal, text)) else ()
+def _as_readings(words: str) -> tuple[str, ...]:
+    """Turns a library's output into one reading without commas or hyphens, or into none if it still has digits.
+
+    >>> _as_readings("one thousand, twenty-one"), _as_readings("1,021")
+    (('one thousand twenty one',), ())
+    """
+    visible = words.replace("\xad", "").replace("\u200b", "")
+    text = " ".join(visible.replace(",", " ").replace("-", " ").split())
+    if not text or any(map(str.isdecimal, text)):
+        return ()
+    return (text,)

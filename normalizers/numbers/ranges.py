@@ -1,4 +1,4 @@
-"""Two neighbouring numbers that are the ends of a range."""
+"""Reads two neighbouring numbers as the ends of a range."""
 
 import re
 from collections.abc import Sequence
@@ -9,32 +9,50 @@ from asrscore.normalizers.pipeline import Found
 from asrscore.normalizers.readings import each, either, say
 
 _DASHES = ("-", " - ", "—")
-_AMOUNT_WITH_NOUN = re.compile(r"(\D*?)\s?(\d+(?:[.,]\d+)?|\d{1,3}(?:[., ]\d{3})+)\s?(\D*)")
+_AMOUNT_WITH_NOUN = re.compile(
+    r"(?P<before>\D*?)\s?(?P<amount>\d+(?:[.,]\d+)?|\d{1,3}(?:[., ]\d{3})+)\s?(?P<after>\D*)"
+)
+"""One amount, with whatever stands before and after it.
+
+>>> _AMOUNT_WITH_NOUN.fullmatch("$1.5 million").groupdict()
+{'before': '$', 'amount': '1.5', 'after': 'million'}
+"""
 
 
 def join_ranges(numbers: Numbers, forms: Sequence[Found], text: str) -> list[Found]:
-    """Two forms with a dash between them, such as 8:00-10:00, may be said with "to"."""
+    """Joins two forms with a dash between them, such as 8:00-10:00, into one that may be spoken with "to"."""
+    if not numbers.to:
+        return list(forms)
     joined: list[Found] = []
-    last = None
+    previous = None  # The last form, if it can still be the start of a range.
     for form in forms:
-        gap = text[last.end : form.start] if last and numbers.to else ""
-        if last and gap and (gap in _DASHES or gap.strip().lower() in filter(None, each(numbers.to))):
-            joined[-1] = last = _sharing_noun(numbers, last, form, text)
-        if last and gap in _DASHES:
-            readings = say(last.readings, f"|{numbers.to}", form.readings)
-            joined[-1], last = Found(last.start, form.end, f"{last.best} {form.best}", readings), None
-        else:
-            joined.append(last := form)
+        if previous is not None:
+            gap = text[previous.end : form.start]
+            if gap in _DASHES:
+                start = _with_optional_noun(numbers, previous, form, text)
+                readings = say(start.readings, f"|{numbers.to}", form.readings)
+                joined[-1] = Found(start.start, form.end, f"{start.best} {form.best}", readings)
+                previous = None
+                continue
+            word = gap.strip().lower()
+            if word and word in each(numbers.to):
+                joined[-1] = _with_optional_noun(numbers, previous, form, text)
+        joined.append(form)
+        previous = form
     return joined
 
 
-def _sharing_noun(numbers: Numbers, start: Found, end: Found, text: str) -> Found:
-    """`start`, which may leave its noun to `end`: "$5 to $10" is also "five to ten dollars"."""
-    own, other = (_AMOUNT_WITH_NOUN.fullmatch(text, form.start, form.end) for form in (start, end))
-    if not (own and other and own[1] == other[1] and own[3] in (other[3], "")):
+def _with_optional_noun(numbers: Numbers, start: Found, end: Found, text: str) -> Found:
+    """Adds readings without the noun to `start`, if `end` has that noun too: "$5 to $10" is "five to ten dollars"."""
+    own = _AMOUNT_WITH_NOUN.fullmatch(text, start.start, start.end)
+    other = _AMOUNT_WITH_NOUN.fullmatch(text, end.start, end.end)
+    if not own or not other:
         return start
-    if not (own[1] in numbers.currencies or own[3] in numbers.currencies or own[3] in numbers.units):
+    before, after = own.group("before", "after")
+    is_shared = before == other["before"] and after in (other["after"], "")
+    has_noun = before in numbers.currencies or after in numbers.currencies or after in numbers.units
+    if not is_shared or not has_noun:
         return start
-    scale = numbers.scales.get(own[3].lower(), "") if own[1] else ""
-    alone = say(quantity(numbers, parse_amount(numbers, own[2])), f"|{scale}")
-    return start._replace(readings=either(start.readings, alone))
+    scale = numbers.scales.get(after.lower(), "") if before else ""
+    without_noun = say(quantity(numbers, parse_amount(numbers, own["amount"])), f"|{scale}")
+    return start._replace(readings=either(start.readings, without_noun))
