@@ -1,4 +1,4 @@
-"""The language that the engine makes of num2words and CLDR alone, where no file describes it."""
+"""Builds a `Language` from num2words and CLDR alone, for a language that has no file in `languages/`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -25,6 +25,7 @@ from asrscore.normalizers.rules import Match, Rule
 
 _UNSPACED = ("km", "lo", "my", "yue")
 _AGGLUTINATIVE = ("az", "et", "eu", "fi", "hu", "kk", "kn", "ky", "ml", "rw", "ta", "te", "uz", "xh", "zu")
+# The codes under which the libraries list a language, where they differ from ours.
 _NUM2WORDS_CODES = {"kk": "kz", "nb": "no"}
 _CLDR_CODES = {"nb": "no"}
 
@@ -35,13 +36,13 @@ _NUM2WORDS_FAULTS_FROM = {"am": 0, "az": 0, "cy": 10**9, "ro": 10**12}
 # These lose zeros: the year 2000 is read as 2, and 100,001 as 1001.
 _FAULTY_RULESETS = {**dict.fromkeys(("ak", "yue", "yue_Hans"), "numbering-year"), "ky": "cardinal*"}
 
-# Patterns in CLDR's words, and what people say instead: mostly "hundred" for "one hundred".
+# Patterns to find in CLDR's words, each with what people say instead: mostly "hundred" for "one hundred".
 _EVERYDAY_FORMS = {
     "hy": {r"\bմեկ ?(?=հարյուր)|^մեկ (?=հազար)": "", "միլիօն": "միլիոն", "իննասուն": "իննսուն"},
     "sv": {r"\bett(?=hundra)|^et(?=tusen)": ""},
 }
 
-# Where CLDR has no word, lacks the usual one, or has that of another language.
+# Words for the decimal mark and the minus sign, where CLDR has none, lacks the usual one, or has another language's.
 _POINT = {
     "az": "tam|nöqtə|vergül",
     "bn": "দশমিক",
@@ -76,6 +77,7 @@ _MINUS = {
 
 
 def general_language(code: str) -> Language:
+    """Builds the language with this code. It reads numbers if either library can spell them."""
     return Language(
         code,
         numbers=general_numbers(code),
@@ -85,46 +87,75 @@ def general_language(code: str) -> Language:
 
 
 def general_numbers(code: str) -> Numbers | None:
-    from num2words import CONVERTER_CLASSES
+    """Builds a number grammar from the libraries. Returns None if neither knows the language.
+
+    >>> dutch = general_numbers("nl")
+    >>> next(iter(dutch.cardinal(12))), dutch.point, dutch.minus
+    ('twaalf', 'komma', 'min')
+    """
+    from num2words import CONVERTER_CLASSES  # Imported here to keep start-up quick.
 
     locales = [name for name in cldr_languages() if name.split("_")[0] in (code, _CLDR_CODES.get(code))]
-    # num2words takes an unknown code by its first two letters, which makes Filipino Finnish.
-    converters = [name for name in [_NUM2WORDS_CODES.get(code, code)] if name in CONVERTER_CLASSES]
+    # num2words takes an unknown code by its first two letters, and so would spell Filipino numbers in Finnish.
+    num2words_code = _NUM2WORDS_CODES.get(code, code)
+    converters = [num2words_code] if num2words_code in CONVERTER_CLASSES else []
     if not locales and not converters:
         return None
-    cldr = _with_everyday_forms(_EVERYDAY_FORMS.get(code, {}), _from_locales(locales, "numbering", "cardinal*"))
-    num2words = from_all(*map(from_num2words, converters))
-    cldr_limit, num2words_limit = (faults.get(code, inf) for faults in (_CLDR_FAULTS_FROM, _NUM2WORDS_FAULTS_FROM))
-    cardinal = _unmistakable(from_all(_within(0, cldr_limit, cldr), _within(0, num2words_limit, num2words)))
+    cardinal = _cardinal_speller(code, locales, converters)
+    point = _POINT.get(code) or _word_among_digits(locales, Decimal("5.7"), cardinal(5), cardinal(7))
+    minus_before = _MINUS.get(code) or _word_among_digits(locales, -5, [""], cardinal(5))
     numbers = Numbers(
         cardinal=cardinal,
         year=_within(1100, 2100, _from_locales(locales, "numbering-year")),
         decimal_mark=decimal_mark(code) or ".",
-        point=_POINT.get(code) or _word_among_digits(locales, Decimal("5.7"), cardinal(5), cardinal(7)),
-        minus=_MINUS.get(code) or _word_among_digits(locales, -5, [""], cardinal(5)) or Numbers.minus,
+        point=point,
+        minus=minus_before or Numbers.minus,
     )
-    if last_word := _word_among_digits(locales, -5, cardinal(5), [""]):  # Ewe says the sign after the number.
-        negative = rf"(?=-){SIGN}(?P<amount>{amount_pattern(numbers)})"
-        return replace(numbers, rules=(Rule(negative, partial(_read_negative, numbers, last_word), r"-\d"),))
-    return numbers
+    minus_after = _word_among_digits(locales, -5, cardinal(5), [""])
+    if not minus_after:
+        return numbers
+    # Ewe says the sign after the number.
+    negative = rf"(?=-){SIGN}(?P<amount>{amount_pattern(numbers)})"
+    rule = Rule(negative, partial(_read_negative, numbers, minus_after), r"-\d", example="-5")
+    return replace(numbers, rules=(rule,))
 
 
 def decimal_mark(locale: str) -> str | None:
+    """Returns the decimal mark of a CLDR locale, or None if CLDR has no such locale.
+
+    >>> decimal_mark("es"), decimal_mark("es_MX"), decimal_mark("es_JP")
+    (',', '.', None)
+    """
     if not localedata.exists(locale):
         return None
-    return "," if Locale.parse(locale).number_symbols["latn"]["decimal"] == "," else "."
+    mark = Locale.parse(locale).number_symbols["latn"]["decimal"]
+    return "," if mark == "," else "."
+
+
+def _cardinal_speller(code: str, locales: list[str], converters: list[str]) -> Spell:
+    """Combines CLDR's readings with those of num2words, each up to the number at which its faults begin."""
+    cldr = _from_locales(locales, "numbering", "cardinal*")
+    cldr = _with_everyday_forms(_EVERYDAY_FORMS.get(code, {}), cldr)
+    cldr = _within(0, _CLDR_FAULTS_FROM.get(code, inf), cldr)
+    num2words = from_all(*map(from_num2words, converters))
+    num2words = _within(0, _NUM2WORDS_FAULTS_FROM.get(code, inf), num2words)
+    return _without_ambiguous_readings(from_all(cldr, num2words))
 
 
 def _from_locales(locales: list[str], *rulesets: str) -> Spell:
-    sound = [(locale, name) for locale in locales for name in rulesets if name != _FAULTY_RULESETS.get(locale)]
-    return from_all(*(from_cldr(locale, name) for locale, name in sound))
+    """Combines these CLDR rule sets of all the locales, except the faulty ones."""
+    usable = [(locale, name) for locale in locales for name in rulesets if name != _FAULTY_RULESETS.get(locale)]
+    return from_all(*(from_cldr(locale, name) for locale, name in usable))
 
 
 def _within(start: int, stop: float, spell: Spell) -> Spell:
+    """Limits `spell` to the numbers from `start` to below `stop`."""
     return lambda number: spell(number) if start <= number < stop else ()
 
 
 def _with_everyday_forms(forms: Mapping[str, str], spell: Spell) -> Spell:
+    """Follows each reading with its everyday forms. Each replacement builds on the one before."""
+
     @lazy
     def spell_both_ways(number: int) -> Iterator[str]:
         for words in spell(number):
@@ -136,30 +167,40 @@ def _with_everyday_forms(forms: Mapping[str, str], spell: Spell) -> Spell:
     return spell_both_ways
 
 
-def _unmistakable(spell: Spell) -> Spell:
-    """Without the readings of 10,001 that are also 11,000, as "thousand ten and one" is in Fula."""
+def _without_ambiguous_readings(spell: Spell) -> Spell:
+    """Drops the readings that also mean another number: in Fula, "thousand ten and one" is 10,001 or 11,000."""
 
     @lazy
-    def spell_apart(number: int) -> Iterator[str]:
-        taken: set[str] = set()
+    def spell_unambiguously(number: int) -> Iterator[str]:
+        ambiguous: set[str] = set()
         for scale in (10**3, 10**6, 10**9, 10**12):
             multiplier, rest = divmod(number, scale)
             if multiplier and multiplier % 10 == 0 and 0 < rest < 100:
-                taken.update(spell((multiplier + rest) * scale))
-        return (words for words in spell(number) if words not in taken)
+                ambiguous.update(spell((multiplier + rest) * scale))
+        return (words for words in spell(number) if words not in ambiguous)
 
-    return spell_apart
+    return spell_unambiguously
 
 
 def _word_among_digits(locales: list[str], number: int | Decimal, before: Iterable[str], after: Iterable[str]) -> str:
-    """What CLDR says for this number between the words for its digits: the sign or the decimal mark."""
+    """Finds CLDR's word for a sign or a decimal mark, or returns "" if there is none.
+
+    It spells `number`, and takes one of `before` off the start and one of `after` off the end.
+
+    >>> _word_among_digits(["en"], Decimal("5.7"), ["five"], ["seven"])
+    'point'
+    """
     # Most languages have these rules only in their cardinal rule sets, and unicode-rbnf does not look there.
     texts = _from_locales(locales, "numbering", "cardinal*")(cast(int, number))
-    for text, head, tail in product(texts, *(sorted(set(words), key=len, reverse=True) for words in (before, after))):
-        if text.startswith(head) and text.endswith(tail) and (word := text[len(head) : len(text) - len(tail)].strip()):
-            return word
+    heads = sorted(set(before), key=len, reverse=True)
+    tails = sorted(set(after), key=len, reverse=True)
+    for text, head, tail in product(texts, heads, tails):
+        if text.startswith(head) and text.endswith(tail):
+            word = text[len(head) : len(text) - len(tail)].strip()
+            if word:
+                return word
     return ""
 
 
-def _read_negative(numbers: Numbers, last_word: str, match: Match) -> Iterable[str]:
-    return say(bare_number(numbers, parse_amount(numbers, match["amount"])), last_word)
+def _read_negative(numbers: Numbers, minus: str, match: Match) -> Iterable[str]:
+    return say(bare_number(numbers, parse_amount(numbers, match["amount"])), minus)

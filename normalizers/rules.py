@@ -1,8 +1,8 @@
-"""Rules that find written forms by pattern, and tables that find them by word."""
+"""Finds the forms in a text that can be spoken in several ways: by pattern with `Rule`, by word with `Phrases`."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress, count
 from typing import Any
@@ -15,30 +15,67 @@ from asrscore.normalizers.writing import UNSPACED, words_of
 
 Match = Any  # regex.Match
 
-# Edges of a word. Characters of unspaced scripts touch anything, so they do not continue a word.
+NEVER = "(?!)"
+"""A pattern that matches nothing."""
 LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
+"""A letter or a combining mark, in a script that puts spaces between words.
+
+>>> regex.findall(LETTER, "é 3 米 я", flags=regex.V1)
+['é', 'я']
+"""
 START = rf"(?<![[\p{{L}}\p{{M}}\d]--[{UNSPACED}]])"
 END = rf"(?![[\p{{L}}\p{{M}}\d]--[{UNSPACED}]])"
+"""The start and the end of a word. A character of an unspaced script does not continue the word beside it.
 
+>>> [text for text in ("5 km.", "5km", "kms", "五km的") if regex.search(f"{START}km{END}", text, flags=regex.V1)]
+['5 km.', '五km的']
+"""
+
+# A run of characters that no rule has taken yet, in the mask that `find_by_rules` keeps.
 _FREE = re.compile(b"\0+")
-_ANY_SPACE = re.compile(r"[^\S ]")
+_OTHER_WHITESPACE = re.compile(r"[^\S ]")
 _LETTERS_BEFORE = regex.compile(rf"(?r){LETTER}+", regex.V1)
+"""The letters that end at a given position. `(?r)` matches backwards.
+
+>>> _LETTERS_BEFORE.match("an mp3", 0, 5)[0]
+'mp'
+"""
 _LETTERS_AFTER = regex.compile(rf"(?:'?{LETTER})+", regex.V1)
-# What stays joined to the reading's last word: "'s", or a Korean particle after a unit.
+"""The letters that start at a given position, with their apostrophes.
+
+>>> _LETTERS_AFTER.match("747's wing", 3)[0]
+"'s"
+"""
 _SUFFIX = regex.compile(r"'|(?<=[^\d\p{Hangul}])\p{Hangul}")
+"""The start of what stays joined to a reading's last word: "'s", or a Korean particle after a unit.
+
+>>> [text for text in ("747's", "5km를", "300인", "747s") if _SUFFIX.match(text, 3)]
+["747's", '5km를']
+"""
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A pattern of the `regex` package, and the readings of a match. With no readings it declines.
+    """Finds one kind of written form, and gives the ways to say it.
 
-    Every repeat in a pattern must be bounded or possessive, so that no text can stall it.
+    Attributes:
+        pattern: A pattern for the `regex` package. Every repeat in it must be bounded or possessive, so that no text
+            can make it slow.
+        read: Takes a match and returns its readings, best first. If it returns none, later rules may take the text.
+        clue: A cheaper pattern that occurs in every text that `pattern` matches. `pattern` is only compiled once a
+            text holds the clue.
+        example: A short text in which the rule finds and reads a form. The tests run it, and require it of the rules
+            of a language. It is empty in a shared rule for which a language has no words.
+
+    >>> rule = Rule(r"No[.](?= [0-9])", lambda match: "number|no", clue="No", example="No. 5")
+    >>> find_by_rules([rule], rule.example)
+    [Found(start=0, end=3, best='number', readings=['number', 'no'])]
     """
 
     pattern: str
     read: Callable[[Match], Choices]
-    # A shorter pattern that any match contains. Texts without it never pay for compiling the rule.
     clue: str = ""
+    example: str = field(default="", kw_only=True)
 
     @cached_property
     def _compiled(self) -> Any:
@@ -49,22 +86,33 @@ class Rule:
         return regex.compile(self.clue, regex.V1)
 
     def matches(self, text: str, start: int = 0, end: int | None = None) -> Iterable[Match]:
-        return self._compiled.finditer(text, start, end) if self._clue.search(text, start, end) else ()
+        """Returns the matches of the pattern between `start` and `end`, or none if the clue is not there."""
+        if not self._clue.search(text, start, end):
+            return ()
+        found: Iterable[Match] = self._compiled.finditer(text, start, end)
+        return found
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for any of these literal texts, the longest first. With none, it never matches."""
-    return "(?:" + ("|".join(map(regex.escape, sorted(words, key=len, reverse=True))) or "(?!)") + ")"
+    """Builds a pattern that matches any of these literal texts, the longest first. With none, it never matches.
+
+    >>> any_of(["m", "km"])
+    '(?:km|m)'
+    """
+    longest_first = sorted(words, key=len, reverse=True)
+    alternatives = "|".join(map(regex.escape, longest_first))
+    return f"(?:{alternatives or NEVER})"
 
 
 def find_by_rules(rules: Sequence[Rule], text: str) -> list[Found]:
-    """The forms that the rules read. Where two overlap, the earlier rule wins."""
-    taken = bytearray(len(text) + 1)
+    """Returns the forms that the rules read, in the order of the text. Where two overlap, the earlier rule wins."""
+    taken = bytearray(len(text) + 1)  # 1 for each character that belongs to a form.
     forms = []
     for rule in rules:
         for match in _free_matches(rule, text, taken):
             readings = each(rule.read(match))
-            if (best := first(readings)) is not None:
+            best = first(readings)
+            if best is not None:
                 start, end = match.span()
                 taken[start:end] = b"\1" * (end - start)
                 forms.append(Found(start, end, best, readings))
@@ -72,38 +120,47 @@ def find_by_rules(rules: Sequence[Rule], text: str) -> list[Found]:
 
 
 def _free_matches(rule: Rule, text: str, taken: bytearray) -> Iterator[Match]:
+    """Yields a rule's matches. Where one overlaps an earlier form, the rule is tried again on the rest of it."""
     for match in rule.matches(text):
         if taken.find(1, *match.span()) < 0:
             yield match
         else:
-            for free in [gap.span() for gap in _FREE.finditer(taken, *match.span())]:
-                yield from rule.matches(text, *free)
+            # A list, because the caller changes `taken` between matches.
+            free_spans = [gap.span() for gap in _FREE.finditer(taken, *match.span())]
+            for start, end in free_spans:
+                yield from rule.matches(text, start, end)
 
 
 def _with_attached_letters(forms: list[Found], text: str) -> list[Found]:
-    """Takes in the rest of each form's word, so that "mp3" and "3인" match however they are spaced."""
-    whole: list[Found] = []
+    """Extends each form to the whole of its word, so that "mp3" and "3인" match however they are spaced."""
+    extended: list[Found] = []
     for index, form in enumerate(forms):
-        limit = forms[index + 1].start if index + 1 < len(forms) else len(text)
-        before = _LETTERS_BEFORE.match(text, whole[-1].end if whole else 0, form.start)
-        after = _LETTERS_AFTER.match(text, form.end, limit)
+        previous_end = extended[-1].end if extended else 0
+        next_start = forms[index + 1].start if index + 1 < len(forms) else len(text)
+        before = _LETTERS_BEFORE.match(text, previous_end, form.start)
+        after = _LETTERS_AFTER.match(text, form.end, next_start)
         if before or after:
-            head, tail = before[0] if before else "", after[0] if after else ""
-            is_suffix = _SUFFIX.match(text, form.end)
-            readings = _between(head, form.readings, tail if is_suffix else f" {tail}")
+            head = before[0] if before else ""
+            tail = after[0] if after else ""
+            gap = "" if _SUFFIX.match(text, form.end) else " "
+            readings = _surrounded(head, form.readings, gap + tail)
             form = Found(form.start - len(head), form.end + len(tail), next(iter(readings)), readings)
-        whole.append(form)
-    return whole
+        extended.append(form)
+    return extended
 
 
 @lazy
-def _between(head: str, readings: Iterable[str], tail: str) -> Iterable[str]:
+def _surrounded(head: str, readings: Iterable[str], tail: str) -> Iterable[str]:
     return (f"{head} {reading}{tail}" for reading in readings)
 
 
 @dataclass(frozen=True)
 class Phrases:
-    """Readings by phrase, for lower-case text without punctuation. A phrase is one of its own readings."""
+    """Finds the phrases of a table in lower-case text without punctuation. A phrase is also a reading of itself.
+
+    >>> Phrases({"dr": "doctor|drive"}).find("ask dr who")
+    [Found(start=4, end=6, best='doctor', readings=['doctor', 'drive', 'dr'])]
+    """
 
     table: Mapping[str, str]
 
@@ -112,22 +169,29 @@ class Phrases:
         return frozenset(phrase.split()[0] for phrase in self.table)
 
     @cached_property
-    def _longest(self) -> int:
+    def _max_words(self) -> int:
         return max(len(phrase.split()) for phrase in self.table)
 
     def find(self, text: str) -> list[Found]:
+        """Returns the phrases in the text, in order. Of those that start at the same word, the longest wins."""
         words = words_of(text)
         if self._first_words.isdisjoint(words):
             return []
+        # With a plain space on both sides of each word, `index` finds whole words only.
+        spaced = text if text.isprintable() else _OTHER_WHITESPACE.sub(" ", text)
+        padded = f" {spaced} "
+        # The indices of the words that may begin a phrase. This is quicker than a loop over all the words.
+        candidates = compress(count(), map(self._first_words.__contains__, words))
         forms: list[Found] = []
-        padded, start = f" {text if text.isprintable() else _ANY_SPACE.sub(' ', text)} ", -1
-        for index in compress(count(), map(self._first_words.__contains__, words)):
+        start = -1
+        for index in candidates:
             start = padded.index(f" {words[index]} ", start + 1)
             if not forms or start >= forms[-1].end:
-                forms += self._longest_at(text, start, words[index : index + self._longest])
+                forms += self._longest_at(text, start, words[index : index + self._max_words])
         return forms
 
     def _longest_at(self, text: str, start: int, words: list[str]) -> list[Found]:
+        """Returns the longest phrase that `words` begin with, as a list of one form or none."""
         while words and " ".join(words) not in self.table:
             words.pop()
         if not words:
@@ -141,18 +205,28 @@ class Phrases:
 
 
 def variants(*groups: str) -> dict[str, str]:
-    """A table in which each phrase of a group such as "okay|ok" reads as itself first, then as the others."""
+    """Builds a table in which each phrase of a group reads as itself first, and then as the others.
+
+    >>> variants("okay|ok")
+    {'okay': 'okay|okay|ok', 'ok': 'ok|okay|ok'}
+    """
     return {phrase: f"{phrase}|{group}" for group in groups for phrase in group.split("|")}
 
 
 def respelling(table: Mapping[str, str]) -> Callable[[str], str]:
-    """A step that replaces whole words."""
+    """Builds a step that replaces whole words.
+
+    >>> respelling({"colour": "color"})("a colour of colours")
+    'a color of colours'
+    """
     listed = frozenset(table)
 
     def respell(text: str) -> str:
-        if text.isalpha():  # The shortcut asks word by word.
+        if text.isalpha():  # The shortcut passes single words, which need no splitting.
             return table.get(text, text)
         words = words_of(text)
-        return text if listed.isdisjoint(words) else " ".join([table.get(word, word) for word in words])
+        if listed.isdisjoint(words):
+            return text
+        return " ".join([table.get(word, word) for word in words])
 
     return respell

@@ -1,18 +1,25 @@
-"""The rules that find dates and clock times."""
+"""Finds and reads dates and clock times."""
 
 from collections.abc import Iterable
 from functools import partial
 
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, with_noun
-from asrscore.normalizers.numbers.grammar import Date, Numbers
+from asrscore.normalizers.numbers.grammar import Date, Numbers, unspoken
 from asrscore.normalizers.readings import each, either, first, say
-from asrscore.normalizers.rules import END, START, Match, Rule, any_of
+from asrscore.normalizers.rules import END, NEVER, START, Match, Rule, any_of
 
 _NO_NUMBER_BEFORE = r"(?<!\d|\d[.,:/]|\p{Sc})"
 _NO_NUMBER_AFTER = r"(?!\d|[.,:/]\d|\s?%)"
+"""The edges of a number that is not part of a longer number, a sum of money or a percentage.
+
+>>> import regex
+>>> regex.findall(f"{_NO_NUMBER_BEFORE}[0-9]+{_NO_NUMBER_AFTER}", "$1, 2.5, 3/4, 6% and 7.")
+['7']
+"""
 
 
 def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
+    """Builds a language's rules for dates and times. A rule for which it has no words has no example."""
     names = f"(?i:{any_of(name for month in numbers.months for name in each(month))})"
     month = rf"{START}(?P<month>{names}){END}\.?"
     day = rf"(?P<day>[0-2]?\d|3[01])(?i:{numbers.ordinal_suffix})?"
@@ -20,58 +27,81 @@ def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
     year = rf"{joiner}(?P<year>[12]\d{{3}}){END}{_NO_NUMBER_AFTER}"
     clock = (
         rf"(?P<hour>[01]?\d|2[0-4])(?i:{numbers.clock_mark})(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
-        rf"{_NO_NUMBER_AFTER}(?:(?i:{numbers.clock_suffix or '(?!)'}){END})?"
+        rf"{_NO_NUMBER_AFTER}(?:(?i:{numbers.clock_suffix or NEVER}){END})?"
     )
     in_digits = r"(?P<a>\d{4}|\d\d?)(?P<mark>[-./])(?P<b>\d\d?)(?P=mark)(?P<c>\d{4}|\d\d?)"
-    readers = (
-        (
+    a_month = first(numbers.months[0]) if numbers.months else None
+    return (
+        Rule(
             rf"{_NO_NUMBER_BEFORE}(?<!\d-){in_digits}{_NO_NUMBER_AFTER}(?!-\d)",
-            _read_digit_date,
+            partial(_read_digit_date, numbers),
             r"[-./]\d\d?[-./]\d",
+            example="" if numbers.date is unspoken else "2024-03-14",
         ),
-        (
+        # The day, then the month's name.
+        Rule(
             rf"{_NO_NUMBER_BEFORE}{START}(?<!\d-){day}{joiner}{month}(?:{year})?",
-            _read_named_date,
+            partial(_read_named_date, numbers),
             rf"\d\D{{0,12}}?{names}",
+            example=f"14 {a_month} 2024" if a_month else "",
         ),
-        (
+        # The month's name, then a day, a year or both.
+        Rule(
             rf"{month}(?:\s{day}{END}{_NO_NUMBER_AFTER}(?!-\d)(?:{year})?|{year})",
-            _read_named_date,
+            partial(_read_named_date, numbers),
             rf"\d(?<={names}\D{{0,8}}\d)",
+            example=f"{a_month} 2024" if a_month else "",
         ),
-        (_NO_NUMBER_BEFORE + clock, _read_clock, rf"\d(?i:{numbers.clock_mark})\d"),
+        Rule(
+            _NO_NUMBER_BEFORE + clock,
+            partial(_read_clock, numbers),
+            rf"\d(?i:{numbers.clock_mark})\d",
+            example="" if numbers.clock is unspoken else "10:30",
+        ),
     )
-    return tuple(Rule(pattern, partial(read, numbers), clue) for pattern, read, clue in readers)
 
 
 def month_name(numbers: Numbers, date: Date) -> str:
+    """Returns the full name of the date's month."""
     return numbers.months[date.month - 1].split("|")[0]
 
 
 def year_words(numbers: Numbers, date: Date) -> Iterable[str]:
-    """The year's readings, or one empty reading if the date has no year."""
+    """Returns the year's readings, or one empty reading if the date has no year."""
     if date.year is None:
         return [""]
     return bare_number(numbers, Amount((f"{date.year:02}",)))
 
 
 def _read_digit_date(numbers: Numbers, match: Match) -> Iterable[str]:
+    """Reads a date such as 3/4/2024 in each order that makes it valid, and then as three numbers."""
     written = match.group("a", "b", "c")
+    orders = ("ymd",) if len(written[0]) == 4 else numbers.date_orders
     readings = []
-    for order in ("ymd",) if len(written[0]) == 4 else numbers.date_orders:
+    for order in orders:
         parts = dict(zip(order, written, strict=True))
         day, month = int(parts["d"]), int(parts["m"])
         if len(parts["y"]) > 1 and 1 <= day <= 31 and 1 <= month <= 12:
             readings.append(numbers.date(Date(day, month, int(parts["y"]), None)))
     if first(either(*readings)) is None:
         return ()
-    return either(*readings, say(*(bare_number(numbers, Amount((part,))) for part in written)))
+    as_numbers = say(*(bare_number(numbers, Amount((part,))) for part in written))
+    return either(*readings, as_numbers)
+
+
+def _month_number(numbers: Numbers, name: str) -> int | None:
+    # `upper` comes first so that Turkish ı and i compare equal.
+    folded = name.upper().casefold()
+    for number, names in enumerate(numbers.months, 1):
+        if folded in each(names.upper().casefold()):
+            return number
+    return None
 
 
 def _read_named_date(numbers: Numbers, match: Match) -> Iterable[str]:
-    written = match["month"].upper().casefold()
-    month = next((n for n, names in enumerate(numbers.months, 1) if written in each(names.upper().casefold())), None)
-    day, year = (int(match[part]) if match[part] else None for part in ("day", "year"))
+    month = _month_number(numbers, match["month"])
+    day = int(match["day"]) if match["day"] else None
+    year = int(match["year"]) if match["year"] else None
     if month is None or day == 0:
         return ()
     month_first = day is None or match.start("month") < match.start("day")
@@ -79,15 +109,20 @@ def _read_named_date(numbers: Numbers, match: Match) -> Iterable[str]:
 
 
 def _read_clock(numbers: Numbers, match: Match) -> Iterable[str]:
-    readings = numbers.clock(int(match["hour"]), int(match["minute"]))
-    if not match["second"] or first(readings) is None:
-        return readings
-    parts = [int(match[part]) for part in ("hour", "minute", "second")]
-    hours, minutes, seconds = (
-        with_noun(either(numbers.before_noun(n), numbers.cardinal(n)), numbers.units.get(symbol, ""), n == 1)
-        for n, symbol in zip(parts, ("h", "min", "s"), strict=True)
-    )
-    in_units = say(hours, minutes, f"|{numbers.cents_joiner}", seconds)
-    if not parts[2]:
-        return either(readings, in_units)
-    return either(in_units, say(readings, f"|{numbers.cents_joiner}", either(seconds, numbers.cardinal(parts[2]))))
+    """Reads a time. One with seconds may also be a duration: "one hour five minutes ten seconds"."""
+    hour, minute = int(match["hour"]), int(match["minute"])
+    as_time = numbers.clock(hour, minute)
+    if not match["second"] or first(as_time) is None:
+        return as_time
+    second = int(match["second"])
+    joiner = f"|{numbers.cents_joiner}"
+    seconds = _with_unit(numbers, second, "s")
+    as_duration = say(_with_unit(numbers, hour, "h"), _with_unit(numbers, minute, "min"), joiner, seconds)
+    if second == 0:
+        return either(as_time, as_duration)
+    return either(as_duration, say(as_time, joiner, either(seconds, numbers.cardinal(second))))
+
+
+def _with_unit(numbers: Numbers, number: int, symbol: str) -> Iterable[str]:
+    counts = either(numbers.before_noun(number), numbers.cardinal(number))
+    return with_noun(counts, numbers.units.get(symbol, ""), singular=number == 1)

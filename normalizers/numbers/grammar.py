@@ -1,21 +1,25 @@
-"""What a language says about numbers. Wherever a str lists words, "|" separates alternatives, best first."""
+"""Defines `Numbers`, in which a language describes how it writes and says numbers.
+
+Wherever a str lists words, "|" separates alternatives, best first.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from asrscore.normalizers.rules import Rule
 
+# A function that returns the readings of a whole number, best first.
 Spell = Callable[[int], Iterable[str]]
 
 
 def unspoken(*_: object) -> Iterable[str]:
-    """For what a language has no words for. The digits are then read by a plainer rule, or stay."""
+    """Returns no readings: the default where a language has no words. A later rule then reads the digits, if any."""
     return ()
 
 
 @dataclass(frozen=True)
 class Currency:
-    """Nouns for a currency and its hundredth, written as units are."""
+    """The nouns for a currency and for its hundredth, such as "dollar/dollars" and "cent/cents"."""
 
     major: str
     minor: str = ""
@@ -23,6 +27,8 @@ class Currency:
 
 @dataclass(frozen=True)
 class Date:
+    """A date that was found in a text. A part that was not written is None."""
+
     day: int | None
     month: int
     year: int | None
@@ -32,12 +38,14 @@ class Date:
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
+    """The number grammar of a language. Only `cardinal` is required."""
+
     # Whole numbers from 0 to below 10**15, in every gender and case.
     cardinal: Spell
     ordinal: Spell = unspoken
-    # Readings for a bare number, such as "nineteen ninety". They lead from 1100 to 2099.
+    # Readings for a bare number, such as "nineteen ninety". They come first from 1100 to 2099.
     year: Spell = unspoken
-    # Readings that lead before a noun, such as German "ein".
+    # Readings that come first when a noun follows, such as German "ein".
     before_noun: Spell = unspoken
     # What may stand for 1 before a unit or a currency: "a dollar".
     article: str = ""
@@ -45,8 +53,9 @@ class Numbers:
     digit_words: Mapping[str, str] = field(default_factory=dict)
 
     decimal_mark: str = "."
+    # The word for the decimal mark.
     point: str = ""
-    # Readings of a decimal beside whole, point and digits. It gets the whole part and the digits after it.
+    # Further readings of a decimal, such as "two and a half". It takes the whole part and the digits after the mark.
     decimal: Callable[[int, str], Iterable[str]] = unspoken
     # Without a word, a sign stays a symbol.
     minus: str = "−"
@@ -55,8 +64,12 @@ class Numbers:
     to: str = ""
     # Words that follow digits and belong to the amount, by how they are written: "$5 million", "$5m".
     scales: Mapping[str, str] = field(default_factory=dict)
-    # A pattern for what makes digits an ordinal.
+    # A pattern for the suffix that makes digits an ordinal.
     ordinal_suffix: str = ""
+    # The suffix that 14 takes, such as "th". The examples of the rules for ordinals are built with it.
+    ordinal_suffix_example: str = ""
+
+    # Readings of a fraction. It takes the numerator and the denominator.
 
     fraction: Callable[[int, int], Iterable[str]] = unspoken
     # The word between a whole number and its fraction.
@@ -69,15 +82,18 @@ class Numbers:
     # Nouns by symbol, as "singular/plural|another". A "{}" marks where the number goes, if not first.
     units: Mapping[str, str] = field(default_factory=dict)
     currencies: Mapping[str, Currency] = field(default_factory=dict)
-    # The slash of a rate, such as "mg/kg" or "$5/month".
+    # The word for the slash of a rate, such as "mg/kg" or "$5/month".
     per: str = ""
-    # The word between euros and cents, and between a scale word and its noun ("un million d'euros").
+    # The word between euros and cents.
     cents_joiner: str = ""
+    # The word between a scale word and its noun: "un million de dollars".
     scale_joiner: str = ""
 
+    # Readings of a time of day. It takes the hour and the minute.
     clock: Callable[[int, int], Iterable[str]] = unspoken
-    # Patterns for what stands between hours and minutes, and for what may follow and `clock` says itself.
+    # A pattern for what stands between hours and minutes.
     clock_mark: str = ":"
+    # A pattern for a word after the time that the readings of `clock` already include, such as German "Uhr".
     clock_suffix: str = ""
 
     # Each month's name, then the other ways to write it.
@@ -93,7 +109,7 @@ class Numbers:
     # Lower-case words beside which even an ambiguous numeral counts: names of monarchs, "chapter".
     roman_neighbours: str = ""
 
-    # The language's own rules for text with digits, which come before all others.
+    # The language's own rules for text with digits, which are tried before the shared ones.
     rules: tuple[Rule, ...] = ()
     # The distributions whose versions belong in the signature.
     libraries: tuple[str, ...] = ("num2words", "unicode-rbnf")

@@ -1,6 +1,6 @@
-"""The rules that find numbers in any language, from the most particular to the plainest."""
+"""Finds and reads numbers in any language: money, fractions, ordinals, measures, codes and bare numbers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import TypeVar
 from unicodedata import normalize
@@ -18,9 +18,9 @@ from asrscore.normalizers.numbers.amounts import (
     with_noun,
 )
 from asrscore.normalizers.numbers.calendar import calendar_rules
-from asrscore.normalizers.numbers.grammar import Date, Numbers
+from asrscore.normalizers.numbers.grammar import Date, Numbers, unspoken
 from asrscore.normalizers.readings import each, either, first, lazy, say
-from asrscore.normalizers.rules import END, LETTER, Match, Rule, any_of
+from asrscore.normalizers.rules import END, LETTER, NEVER, Match, Rule, any_of
 
 _T = TypeVar("_T")
 
@@ -28,103 +28,190 @@ VULGAR_FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 
 
 def number_rules(numbers: Numbers) -> tuple[Rule, ...]:
+    """Builds a language's rules for text with digits, from the most specific to the most general.
+
+    The earlier of two overlapping rules wins. A shared rule for which the language has no words has no example.
+    """
+    return numbers.rules + calendar_rules(numbers) + _shared_rules(numbers)
+
+
+def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
+    def rule(pattern: str, read: Callable[[Numbers, Match], Iterable[str]], clue: str = "", *, example: str) -> Rule:
+        return Rule(pattern, partial(read, numbers), clue, example=example)
+
     amount = amount_pattern(numbers)
     sign = f"(?P<sign>{SIGN})?"
     # The lookahead rules out most places in a text at a glance.
     signed = rf"(?=[-+.\d]){sign}"
+    # One amount, or a range of two.
     span = rf"(?P<amount>{amount})(?:(?:-| - |\s?[~〜～]\s?)(?P<until>{amount}))?"
     scale = rf"(?:(?:-|\s{{0,3}})(?P<scale>(?i:{any_of(numbers.scales)})){END})?"
     # A scale in one or two letters needs a currency beside it: "5m" alone is five metres.
-    word_scale = rf"(?:\s?(?P<scale>(?i:{any_of(s for s in numbers.scales if len(s) > 2 or not s.isascii())})){END})?"
+    scale_words = [word for word in numbers.scales if len(word) > 2 or not word.isascii()]
+    word_scale = rf"(?:\s?(?P<scale>(?i:{any_of(scale_words)})){END})?"
     currency = rf"(?P<currency>(?i:{any_of(numbers.currencies)}))"
     unit = (
         rf"[\s-]?(?P<unit>(?i:{any_of(numbers.units)}))(?:{END}|(?<!{LETTER})|(?=[\d\p{{Hangul}}]))"
         r"(?![²³]|'\p{L}|(?<=\d)\d)"
     )
-    thousands = r"\." if numbers.decimal_mark == "," else ","
-    term = rf"(?:\d{{1,3}}(?:{thousands}\d{{3}}){{1,3}}|\d{{1,9}})"
     # Between two numbers, a currency goes with the second only if it touches that one alone.
-    before_digits = rf"(?<!{LETTER}(?={LETTER})|\d){currency}(?:(?<!\d\s\S{{1,4}})\s)?(?P<sign>-)?"
-    # "$5 million dollars" says the currency once.
-    said_too = "|".join(
-        rf"(?<=\{symbol}[\w., ]{{1,20}}) (?i:{any_of(named.major.split('|')[0].split('/'))}){END}"
-        for symbol, named in numbers.currencies.items()
-        if symbol in ("$", "€", "£")
-    )
-    suffix = f"(?i:{numbers.ordinal_suffix or '(?!)'})"
-    ordinal = rf"(?<![\d.,])(?P<digits>\d{{1,15}}|\d{{1,3}}(?:[,. ]\d{{3}}){{1,4}}){suffix}{END}"
-    fraction = (
-        rf"{sign}(?<![\d/]|\d[.,])(?:(?P<whole>\d{{1,9}})(?:[\s-]|(?=[{VULGAR_FRACTIONS}])))?"
-        rf"(?:(?P<over>{term})(?:[/⁄]| / )(?P<under>{term})|(?P<vulgar>[{VULGAR_FRACTIONS}]))(?![\d/]|[.,]\d)"
-        rf"(?:(?P<suffix>{suffix}[sS]?){END}|{unit})?(?P<before_word>(?=\s\p{{L}}))?"
-    )
-    measured = rf"\d{scale}\s?(?i:{any_of([*numbers.units, *numbers.currencies])})|\p{{Sc}}\s?[\d.,]{{1,20}}{scale}"
-    rate = rf"/(?<=(?:{measured})/)(?P<under>\p{{L}}{{1,12}}[23²³]?){END}" if numbers.per else "(?!)"
-    readers = (
-        (rf"{sign}{before_digits}{span}{scale}(?:{said_too})?", _read_money, rf"\d(?<={currency}\s?-?\.?\d)"),
-        (rf"{signed}{span}{scale}\s?{currency}(?:{END}|(?<!{LETTER}))", _read_money, rf"\d{scale}\s?{currency}"),
-        (fraction, _read_fraction, f"[/⁄{VULGAR_FRACTIONS}]"),
-        (ordinal, _read_ordinal, rf"\d{suffix}"),
-        (rf"{signed}{span}{word_scale}{unit}", _read_measure, ""),
-        (rate, _read_rate, r"/\p{L}(?<=\d.{2,12})"),
-        (r"(?<![\d.,])0\d(?:\.\d\d){3,5}(?!\d|[.,]\d)", _read_code, r"\.\d\d\.\d\d\."),
-        (r"(?<![\d.,])\d{1,15}(?:\.\d{1,15}){2,9}(?!\d|[.,]\d)", _read_dotted, r"\.\d+\.\d"),
-        (
+    leading_currency = rf"(?<!{LETTER}(?={LETTER})|\d){currency}(?:(?<!\d\s\S{{1,4}})\s)?(?P<sign>-)?"
+    suffix = f"(?i:{numbers.ordinal_suffix or NEVER})"
+    measure = rf"\d{scale}\s?(?i:{any_of([*numbers.units, *numbers.currencies])})|\p{{Sc}}\s?[\d.,]{{1,20}}{scale}"
+    rate = rf"/(?<=(?:{measure})/)(?P<unit>\p{{L}}{{1,12}}[23²³]?){END}" if numbers.per else NEVER
+
+    # The examples use the language's own symbols and words.
+    a_currency = next(iter(numbers.currencies), "")
+    a_unit = next(iter(numbers.units), "")
+    a_scale = next(iter(scale_words), "")
+    a_suffix = numbers.ordinal_suffix_example
+    return (
+        rule(
+            rf"{sign}{leading_currency}{span}{scale}(?:{_repeated_currency_pattern(numbers)})?",
+            _read_money,
+            rf"\d(?<={currency}\s?-?\.?\d)",
+            example=f"{a_currency}5" if a_currency else "",
+        ),
+        rule(
+            rf"{signed}{span}{scale}\s?{currency}(?:{END}|(?<!{LETTER}))",
+            _read_money,
+            rf"\d{scale}\s?{currency}",
+            example=f"5-10 {a_currency}" if a_currency else "",
+        ),
+        rule(
+            _fraction_pattern(numbers, sign, suffix, unit),
+            _read_fraction,
+            f"[/⁄{VULGAR_FRACTIONS}]",
+            example="" if numbers.fraction is unspoken else "2 1/2",
+        ),
+        rule(
+            rf"(?<![\d.,])(?P<digits>\d{{1,15}}|\d{{1,3}}(?:[,. ]\d{{3}}){{1,4}}){suffix}{END}",
+            _read_ordinal,
+            rf"\d{suffix}",
+            example=f"14{a_suffix}" if a_suffix else "",
+        ),
+        rule(rf"{signed}{span}{word_scale}{unit}", _read_measure, example=f"-5 {a_unit}" if a_unit else ""),
+        rule(rate, _read_rate, r"/\p{L}(?<=\d.{2,12})", example=f"5 {a_unit}/kg" if a_unit and numbers.per else ""),
+        rule(r"(?<![\d.,])0\d(?:\.\d\d){3,5}(?!\d|[.,]\d)", _read_code, r"\.\d\d\.\d\d\.", example="01.23.45.67.89"),
+        rule(
+            r"(?<![\d.,])\d{1,15}(?:\.\d{1,15}){2,9}(?!\d|[.,]\d)",
+            _read_dotted,
+            r"\.\d+\.\d",
+            example="1.2.3" if numbers.point else "",
+        ),
+        rule(
             r"(?<![\d.,-])\d{1,6}(?:-\d{2,6}){2,6}(?![\d-])|(?<![\d.,-])\d{3}-\d{4}(?![\d-])",
             _read_code,
             r"\d-\d",
+            example="555-0123",
         ),
-        (rf"{signed}(?P<amount>{amount})(?<=\d[.,]5){word_scale}", _read_half_scale, r"[.,]5\s"),
-        (rf"{signed}{span}", _read_bare, ""),
-        (r"(?<![\d.,])\d{1,15}(?:,\d{1,15}){1,40}(?!\d|[.,]\d)", _read_list, r"\d,\d"),
+        rule(
+            rf"{signed}(?P<amount>{amount})(?<=\d[.,]5){word_scale}",
+            _read_half_scale,
+            r"[.,]5\s",
+            example=f"2{numbers.decimal_mark}5 {a_scale}" if a_scale and numbers.and_a_half else "",
+        ),
+        rule(rf"{signed}{span}", _read_bare, example="10-20"),
+        rule(r"(?<![\d.,])\d{1,15}(?:,\d{1,15}){1,40}(?!\d|[.,]\d)", _read_list, r"\d,\d", example="1,2,3"),
     )
-    general = tuple(Rule(pattern, partial(read, numbers), clue) for pattern, read, clue in readers)
-    return numbers.rules + calendar_rules(numbers) + general
+
+
+def _repeated_currency_pattern(numbers: Numbers) -> str:
+    """Builds the pattern for a currency's name after a sum that already has its symbol. It is spoken only once.
+
+    >>> import regex
+    >>> from asrscore.normalizers.languages import en
+    >>> regex.findall(_repeated_currency_pattern(en.NUMBERS), "5 euros or $5 million dollars", flags=regex.V1)
+    [' dollars']
+    """
+    patterns = []
+    for symbol, currency in numbers.currencies.items():
+        if symbol in ("$", "€", "£"):
+            usual_noun = currency.major.split("|")[0]
+            patterns.append(rf"(?<=\{symbol}[\w., ]{{1,20}}) (?i:{any_of(usual_noun.split('/'))}){END}")
+    return "|".join(patterns)
+
+
+def _fraction_pattern(numbers: Numbers, sign: str, suffix: str, unit: str) -> str:
+    """Builds the pattern for a fraction, with any whole number before it and any suffix or unit after it.
+
+    >>> import regex
+    >>> from asrscore.normalizers.languages import en
+    >>> pattern = _fraction_pattern(en.NUMBERS, sign="", suffix="th", unit=" km")
+    >>> [match[0] for match in regex.finditer(pattern, "2 1/2 km, 1½, 1/10th, 1/2/2024", flags=regex.V1)]
+    ['2 1/2 km', '1½', '1/10th']
+    """
+    thousands = r"\." if numbers.decimal_mark == "," else ","
+    term = rf"(?:\d{{1,3}}(?:{thousands}\d{{3}}){{1,3}}|\d{{1,9}})"
+    return (
+        rf"{sign}(?<![\d/]|\d[.,])(?:(?P<whole>\d{{1,9}})(?:[\s-]|(?=[{VULGAR_FRACTIONS}])))?"
+        rf"(?:(?P<numerator>{term})(?:[/⁄]| / )(?P<denominator>{term})|(?P<vulgar>[{VULGAR_FRACTIONS}]))"
+        r"(?![\d/]|[.,]\d)"
+        rf"(?:(?P<suffix>{suffix}[sS]?){END}|{unit})?(?P<before_word>(?=\s\p{{L}}))?"
+    )
 
 
 def _look_up(table: Mapping[str, _T], written: str) -> _T:
-    """Case tells mW from MW where the table has both, and is free elsewhere."""
+    """Looks up a symbol in its exact case if the table has that, and otherwise in any case.
+
+    >>> units = {"mW": "milliwatt", "MW": "megawatt", "km": "kilometer"}
+    >>> _look_up(units, "MW"), _look_up(units, "KM")
+    ('megawatt', 'kilometer')
+    """
     if written in table:
         return table[written]
-    return next(value for key, value in table.items() if key.upper().casefold() == written.upper().casefold())
+    folded = written.upper().casefold()
+    return next(value for key, value in table.items() if key.upper().casefold() == folded)
 
 
-def _through(numbers: Numbers, start: Iterable[str], end: Iterable[str]) -> Iterable[str]:
+def _as_range(numbers: Numbers, start: Iterable[str], end: Iterable[str]) -> Iterable[str]:
     return say(start, f"{numbers.to}|", end)
 
 
+def _bare_numbers(numbers: Numbers, parts: Iterable[str]) -> list[Iterable[str]]:
+    """Returns the readings of each of several written numbers."""
+    return [bare_number(numbers, parse_amount(numbers, part)) for part in parts]
+
+
 def _read_bare(numbers: Numbers, match: Match) -> Iterable[str]:
+    """Reads a number, or a range, that has no unit."""
     amount = parse_amount(numbers, match["amount"])
     readings: Iterable[str] = bare_number(numbers, amount)
-    if " " in match["amount"] and not amount.decimals:
-        apart = (bare_number(numbers, parse_amount(numbers, group)) for group in amount.groups)
-        readings = either(readings, say(*apart))
+    if " " in match["amount"] and not amount.decimals:  # "100 200" may also be two numbers.
+        readings = either(readings, say(*_bare_numbers(numbers, amount.groups)))
     if match["until"]:
-        readings = _through(numbers, readings, bare_number(numbers, parse_amount(numbers, match["until"])))
+        readings = _as_range(numbers, readings, bare_number(numbers, parse_amount(numbers, match["until"])))
     return say(sign_words(numbers, match["sign"]), readings)
 
 
 def _read_measure(numbers: Numbers, match: Match) -> Iterable[str]:
+    """Reads a number, or a range, with its unit."""
     last = parse_amount(numbers, match["until"] or match["amount"])
     counts = quantity(numbers, last)
     if match["until"]:
-        counts = _through(numbers, quantity(numbers, parse_amount(numbers, match["amount"])), counts)
+        counts = _as_range(numbers, quantity(numbers, parse_amount(numbers, match["amount"])), counts)
     if match["scale"]:
         counts = say(counts, _look_up(numbers.scales, match["scale"]), numbers.scale_joiner)
-    sign, nouns = sign_words(numbers, match["sign"]), _unit_nouns(numbers, match["unit"])
+    nouns = _unit_nouns(numbers, match["unit"])
     singular = last.is_one and not match["scale"]
     readings = with_noun(counts, nouns, singular)
-    if last.decimals == "5" and last.whole.strip("0") and numbers.and_a_half and not (match["until"] or match["scale"]):
-        readings = either(readings, say(with_noun(quantity(numbers, Amount(last.groups)), nouns), numbers.and_a_half))
-    if match["unit"] in "mM" and len(last.decimals) == 2 and last.whole.strip("0") and not match["until"]:
-        metres = with_noun(quantity(numbers, Amount(last.groups)), nouns, last.whole == "1")  # "un mètre quatre-vingts"
-        readings = either(readings, say(metres, numbers.cents_joiner, numbers.cardinal(int(last.decimals))))
-    # The sign goes outside a noun that comes first (负百分之五), or else inside it.
-    return either(say(sign, readings), with_noun(say(sign, counts), nouns) if sign else ())
+    # In these readings, the noun stands between the whole part and the decimals.
+    if last.decimals and last.whole.strip("0") and not match["until"]:
+        whole = Amount(last.groups)
+        if last.decimals == "5" and numbers.and_a_half and not match["scale"]:  # "two miles and a half"
+            readings = either(readings, say(with_noun(quantity(numbers, whole), nouns), numbers.and_a_half))
+        if len(last.decimals) == 2 and match["unit"] in "mM":  # "un mètre quatre-vingts"
+            metres = with_noun(quantity(numbers, whole), nouns, whole.is_one)
+            readings = either(readings, say(metres, numbers.cents_joiner, numbers.cardinal(int(last.decimals))))
+    sign = sign_words(numbers, match["sign"])
+    if not sign:
+        return say(readings)
+    # Where the noun comes first, the sign may stand before it (负百分之五) or between it and the number.
+    return either(say(sign, readings), with_noun(say(sign, counts), nouns))
 
 
 def _read_half_scale(numbers: Numbers, match: Match) -> Iterable[str]:
-    """1.5 million may be "a million and a half"."""
+    """Reads an amount such as 1.5 million, which may also be "a million and a half"."""
     amount = parse_amount(numbers, match["amount"])
     if not (match["scale"] and numbers.and_a_half and amount.whole.strip("0")):
         return ()
@@ -135,19 +222,24 @@ def _read_half_scale(numbers: Numbers, match: Match) -> Iterable[str]:
 
 
 def _read_rate(numbers: Numbers, match: Match) -> Iterable[str]:
-    under = match["under"]
-    is_unit = under in numbers.units or under.lower() in map(str.lower, numbers.units)
-    nouns = each(_unit_nouns(numbers, under) if is_unit else under)
-    return say(f"{numbers.per}|", [noun.split("/")[0] for noun in nouns])
+    """Reads the slash of a rate and the unit or word after it, such as the "/kg" of "5 mg/kg"."""
+    written = match["unit"]
+    is_known = written in numbers.units or written.lower() in map(str.lower, numbers.units)
+    nouns = _unit_nouns(numbers, written) if is_known else written
+    singulars = [noun.split("/")[0] for noun in each(nouns)]
+    return say(f"{numbers.per}|", singulars)
 
 
 def _unit_nouns(numbers: Numbers, symbol: str) -> str:
-    # "five km" is a way to write it too. A symbol with punctuation in it would lose its meaning that way.
+    """Returns the nouns for a unit. The symbol is one of them, because a transcript may have "five km"."""
     nouns = _look_up(numbers.units, symbol)
+    # A symbol with punctuation in it would lose its meaning once the punctuation is removed.
     if not symbol.isalpha() and symbol != "%":
         return nouns
-    # In another case, a letter is as likely to be just that: 5G.
-    return f"{symbol}|{nouns}" if len(symbol) == 1 and symbol not in numbers.units else f"{nouns}|{symbol}"
+    # A single letter in another case than the unit's is as likely to be only a letter, as in "5G".
+    if len(symbol) == 1 and symbol not in numbers.units:
+        return f"{symbol}|{nouns}"
+    return f"{nouns}|{symbol}"
 
 
 def _read_money(numbers: Numbers, match: Match) -> Iterable[str]:
@@ -157,29 +249,37 @@ def _read_money(numbers: Numbers, match: Match) -> Iterable[str]:
     readings: Iterable[str] = money(numbers, amount, currency, scale)
     if match["until"]:
         until = money(numbers, parse_amount(numbers, match["until"]), currency, scale)
-        readings = _through(numbers, either(quantity(numbers, amount), readings), until)
+        readings = _as_range(numbers, either(quantity(numbers, amount), readings), until)
     return say(sign_words(numbers, match["sign"]), readings)
 
 
 def _read_fraction(numbers: Numbers, match: Match) -> Iterable[str]:
-    written = normalize("NFKC", match["vulgar"]).split("⁄") if match["vulgar"] else match.group("over", "under")
-    over, under = (int(parse_amount(numbers, term).whole) for term in written)
-    readings = numbers.fraction(over, under) if under else ()
+    """Reads a fraction. Two numbers with a slash between them may also be a pair, or a day and a month."""
+    if match["vulgar"]:
+        terms = normalize("NFKC", match["vulgar"]).split("⁄")
+    else:
+        terms = match.group("numerator", "denominator")
+    numerator, denominator = (int(parse_amount(numbers, term).whole) for term in terms)
+    if denominator == 0:
+        return ()
+    readings = numbers.fraction(numerator, denominator)
     if first(readings) is None:
         return ()
     if match["whole"]:
         readings = _mixed_number(numbers, int(match["whole"]), readings)
     elif numbers.fraction_of and (match["unit"] or match["before_word"] is not None):
         readings = either(readings, say(readings, numbers.fraction_of))
-    if match["over"] and not (match["whole"] or match["suffix"]):
-        apart = say(*(bare_number(numbers, parse_amount(numbers, part)) for part in written))
-        dates = () if match["unit"] or match["sign"] else _day_and_month(numbers, over, under)
-        if over >= max(under, 10) or written[1].startswith("0"):  # 24/7, 50/50 and 14/07 are no fractions.
-            readings = either(apart, readings, dates)
-        else:
-            readings = either(readings, apart if over >= under or under > 10 else (), dates)
+    if not (match["vulgar"] or match["whole"] or match["suffix"]):
+        as_pair = say(*_bare_numbers(numbers, terms))
+        if numerator >= max(denominator, 10) or terms[1].startswith("0"):  # 24/7, 50/50 and 14/07 are rarely fractions.
+            readings = either(as_pair, readings)
+        elif numerator >= denominator or denominator > 10:
+            readings = either(readings, as_pair)
+        if not (match["unit"] or match["sign"]):
+            readings = either(readings, _day_and_month(numbers, numerator, denominator))
     if match["unit"]:
-        readings = with_noun(readings, _unit_nouns(numbers, match["unit"]), over < under and not match["whole"])
+        singular = numerator < denominator and not match["whole"]
+        readings = with_noun(readings, _unit_nouns(numbers, match["unit"]), singular)
     return say(sign_words(numbers, match["sign"]), readings)
 
 
@@ -187,13 +287,18 @@ def _read_fraction(numbers: Numbers, match: Match) -> Iterable[str]:
 def _mixed_number(numbers: Numbers, whole: int, fraction: Iterable[str]) -> Iterable[str]:
     for joiner in each(numbers.fraction_joiner):
         # With neither a joiner nor a numerator, 1 1/2 would be "one half".
-        yield from say(numbers.cardinal(whole), [joiner], [words for words in fraction if joiner or " " in words])
+        unambiguous = [words for words in fraction if joiner or " " in words]
+        yield from say(numbers.cardinal(whole), [joiner], unambiguous)
 
 
 @lazy
 def _day_and_month(numbers: Numbers, one: int, other: int) -> Iterator[str]:
+    """Reads two numbers as a date, in each of the language's orders that makes it valid."""
     for order in numbers.date_orders:
-        day, month = (one, other) if order.index("d") < order.index("m") else (other, one)
+        if order.index("d") < order.index("m"):
+            day, month = one, other
+        else:
+            month, day = one, other
         if 1 <= day <= 31 and 1 <= month <= 12:
             yield from numbers.date(Date(day, month, None, None))
 
@@ -203,24 +308,34 @@ def _read_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
 
 
 def _read_dotted(numbers: Numbers, match: Match) -> Iterable[str]:
-    """A version or an address, such as 1.2.3."""
-    if not numbers.point or (numbers.decimal_mark == "," and not parse_amount(numbers, match[0]).decimals):
+    """Reads a version or an address, such as 1.2.3."""
+    if not numbers.point:
         return ()
-    parts = [bare_number(numbers, parse_amount(numbers, part)) for part in match[0].split(".")]
-    words = list(each(numbers.point))
-    dot = [*words[1:], words[0]] if numbers.decimal_mark == "," else words  # The first word is then "comma".
-    return say(*[slot for part in parts for slot in (dot, part)][1:])
+    dot = list(each(numbers.point))
+    if numbers.decimal_mark == ",":
+        if not parse_amount(numbers, match[0]).decimals:  # The full stops group thousands: 1.000.000.
+            return ()
+        dot = [*dot[1:], dot[0]]  # The first word means "comma", so it goes last.
+    first_part, *other_parts = _bare_numbers(numbers, match[0].split("."))
+    slots = [first_part]
+    for part in other_parts:
+        slots += [dot, part]
+    return say(*slots)
 
 
 def _read_code(numbers: Numbers, match: Match) -> Iterable[str]:
-    """A telephone number or the like."""
+    """Reads a telephone number or a similar code. One with two groups may also be a range."""
     groups = match[0].replace(".", "-").split("-")
-    in_groups = say(*(bare_number(numbers, parse_amount(numbers, group)) for group in groups))
-    as_range = _through(numbers, *(numbers.cardinal(int(g)) for g in groups)) if len(groups) == 2 else ()
-    return either(digit_by_digit(numbers, "".join(groups)), in_groups, as_range)
+    readings = either(digit_by_digit(numbers, "".join(groups)), say(*_bare_numbers(numbers, groups)))
+    if len(groups) != 2:
+        return readings
+    start, end = (numbers.cardinal(int(group)) for group in groups)
+    return either(readings, _as_range(numbers, start, end))
 
 
 def _read_list(numbers: Numbers, match: Match) -> Iterable[str]:
-    """Numbers with commas and no spaces between them. Two of them may be a decimal, and stay digits."""
+    """Reads numbers with commas and no spaces between them, such as 1,2,3."""
     parts = match[0].split(",")
-    return say(*(bare_number(numbers, parse_amount(numbers, part)) for part in parts)) if len(parts) > 2 else ()
+    if len(parts) == 2:  # This may be a decimal, so the digits stay.
+        return ()
+    return say(*_bare_numbers(numbers, parts))

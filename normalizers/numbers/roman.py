@@ -1,35 +1,51 @@
-"""The rules that find Roman numerals up to XXXIX, where they can be nothing else."""
+"""Finds and reads Roman numerals up to XXXIX, where the context shows that they are numerals."""
 
 from collections.abc import Iterable
 from functools import partial
 
 from asrscore.normalizers.numbers.grammar import Numbers, unspoken
 from asrscore.normalizers.readings import either
-from asrscore.normalizers.rules import END, START, Match, Rule, any_of
+from asrscore.normalizers.rules import END, NEVER, START, Match, Rule, any_of
 
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _VALUES = {"X" * (value // 10) + _ONES[value % 10]: value for value in range(1, 40)}
-# Also a pronoun, a letter, a drip, a name or a placeholder.
+# These may also be a pronoun, a letter, an abbreviation ("an IV"), a name or a placeholder.
 _AMBIGUOUS = {"I", "V", "X", "IV", "VI", "XI", "XX", "XXX"}
 
 
 def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
+    """Builds a language's rules for Roman numerals. There are none if it has no readings for them."""
     if numbers.roman is unspoken:
         return ()
-    neighbour = any_of(numbers.roman_neighbours.split())
+    neighbours = numbers.roman_neighbours.split()
+    neighbour = any_of(neighbours)
     numeral = rf"{START}(?P<numeral>[IVX]{{1,7}})"
     in_any_case = rf"{START}(?P<numeral>[IVXivx]{{1,7}}){END}(?!')"
-    suffix = rf"(?!\.)(?:{numbers.ordinal_suffix or '(?!)'}){END}"
-    readers = (
-        (numeral + suffix, _read_ordinal),
-        (rf"{START}(?i:(?P<numeral>[ivx]{{2,7}}){suffix}(?=\s{neighbour}{END}))", _read_ordinal),
-        (
-            rf"{in_any_case}(?:(?<={START}(?i:{neighbour})\s\w{{1,7}})|(?=\s(?i:{neighbour}){END}))",
-            _read_numeral,
+    suffix = rf"(?!\.)(?:{numbers.ordinal_suffix or NEVER}){END}"
+    a_suffix = numbers.ordinal_suffix_example
+    a_neighbour = next(iter(neighbours), "")
+    return (
+        # An ordinal in capitals.
+        Rule(numeral + suffix, partial(_read_ordinal, numbers), example=f"XIV{a_suffix}" if a_suffix else ""),
+        # An ordinal in any case, before a word such as "siècle".
+        Rule(
+            rf"{START}(?i:(?P<numeral>[ivx]{{2,7}}){suffix}(?=\s{neighbour}{END}))",
+            partial(_read_ordinal, numbers),
+            example=f"xiv{a_suffix} {a_neighbour}" if a_suffix and a_neighbour else "",
         ),
-        (rf"{numeral}{END}(?P<after_name>(?<=\p{{Lu}}\p{{Ll}}{{2,20}}\s\w{{2,7}}))?", _read_if_certain),
+        # A numeral in any case, beside a word such as "chapter".
+        Rule(
+            rf"{in_any_case}(?:(?<={START}(?i:{neighbour})\s\w{{1,7}})|(?=\s(?i:{neighbour}){END}))",
+            partial(_read_numeral, numbers),
+            example=f"{a_neighbour} iv" if a_neighbour else "",
+        ),
+        # A numeral in capitals that is unambiguous, or follows a name.
+        Rule(
+            rf"{numeral}{END}(?P<after_name>(?<=\p{{Lu}}\p{{Ll}}{{2,20}}\s\w{{2,7}}))?",
+            partial(_read_if_certain, numbers),
+            example="Rocky IV",
+        ),
     )
-    return tuple(Rule(pattern, partial(read, numbers)) for pattern, read in readers)
 
 
 def _read_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
@@ -37,19 +53,24 @@ def _read_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
     # One capital and a suffix may spell a word, such as Italian "Io" or "Va".
     if not value or (len(match["numeral"]) == 1 and match[0][1:] in ("o", "a", "os", "as", "st")):
         return ()
-    may_be_word = match["numeral"] in ("vi", "Vi")  # "la vie Paul la connaît"
-    return either([match[0]] if may_be_word else (), numbers.ordinal(value), [match[0]])
+    as_written = [match[0]]
+    if match["numeral"] in ("vi", "Vi"):  # It may be a word: "la vie Paul la connaît".
+        return either(as_written, numbers.ordinal(value))
+    return either(numbers.ordinal(value), as_written)
 
 
 def _read_numeral(numbers: Numbers, match: Match) -> Iterable[str]:
     value = _VALUES.get(match["numeral"].upper())
     if not value:
         return ()
+    as_written = [match[0]]
     # What may be a word stays one in a reference: "the part I like", "Giovanni vi ha detto".
-    may_be_word = len(match[0]) == 1 or match[0] in ("vi", "Vi")
-    return either([match[0]] if may_be_word else (), numbers.roman(value), [match[0]])
+    if len(match[0]) == 1 or match[0] in ("vi", "Vi"):
+        return either(as_written, numbers.roman(value))
+    return either(numbers.roman(value), as_written)
 
 
 def _read_if_certain(numbers: Numbers, match: Match) -> Iterable[str]:
-    certain = match["numeral"] not in _AMBIGUOUS or match["after_name"] is not None
-    return _read_numeral(numbers, match) if certain else ()
+    if match["numeral"] in _AMBIGUOUS and match["after_name"] is None:
+        return ()
+    return _read_numeral(numbers, match)
