@@ -1,4 +1,4 @@
-"""What a language supplies, and the steps that the engine makes of it."""
+"""Defines `Language`, which describes a language, and builds the pipeline of steps for one."""
 
 import re
 import unicodedata
@@ -15,37 +15,41 @@ from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
 from asrscore.normalizers.numbers.ranges import join_ranges
 from asrscore.normalizers.numbers.roman import roman_rules
 from asrscore.normalizers.pipeline import Found, Pipeline, Reader, Step
-from asrscore.normalizers.rules import END, START, Match, Phrases, Rule, find_by_rules
+from asrscore.normalizers.rules import END, NEVER, START, Match, Phrases, Rule, find_by_rules
 from asrscore.normalizers.shortcut import Shortcut
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
+    """The words and rules with which one language is normalized. Every field but `code` is optional."""
+
     code: str
-    # Raise it with every change to what this language's normalizer puts out. It is in the signature.
+    # Raise this with every change to the output of this language's normalizer. It is part of the signature.
     version: int = 1
     numbers: Numbers | None = None
-    # Written without spaces: CER ignores them.
+    # Whether the language is written without spaces. If so, CER ignores them.
     unspaced: bool = False
-    # Words are too long or too loosely bounded for WER to lead.
+    # Whether to report CER before WER, because words are long or their boundaries are unclear.
     prefers_cer: bool = False
     # Patterns for sounds of hesitation. Never a word of the language, nor a sound that means yes or no.
     fillers: tuple[str, ...] = ()
     # Readings of symbols that stand alone, such as "&".
     symbols: Mapping[str, str] = field(default_factory=dict)
-    # Rules without digits that need case or punctuation, such as French "M.". Each clue must lie within a word.
-    titles: tuple[Rule, ...] = ()
-    # Words of one letter. A run of only these is no acronym. None: runs of letters are left alone.
+    # Rules for forms without digits that need case or punctuation, such as French "M.". They make up the step
+    # `read_titles`. Each rule's clue must match within a single word.
+    cased_rules: tuple[Rule, ...] = ()
+    # The letters that are also words, such as "a" and "i". A run of only these letters is not read as an acronym.
+    # With None, only acronyms written like "U.S.A." are read.
     one_letter_words: str | None = None
 
-    # Steps on text. This one runs before numbers are read, and `strict` keeps it.
+    # Maps variant characters to standard ones. It runs before numbers are read, and `strict` keeps it.
     unify_script: Callable[[str], str] | None = None
     lowercase: Callable[[str], str] = cleaning.lowercase
-    # These two see lower-case text without punctuation.
+    # The next two steps receive lower-case text without punctuation.
     split_elisions: Callable[[str], str] | None = None
     unify_spelling: Callable[[str], str] | None = None
 
-    # Readings by phrase, in lower case without punctuation. The first is the one that a reference gets.
+    # These map a phrase, in lower case and without punctuation, to its readings. A reference gets the first reading.
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     contractions: Mapping[str, str] = field(default_factory=dict)
     spelling_variants: Mapping[str, str] = field(default_factory=dict)
@@ -53,63 +57,123 @@ class Language:
 
 _DIGIT = re.compile(f"[0-9{VULGAR_FRACTIONS}]")
 _NATIVE_DIGIT = regex.compile(r"[\d--[0-9]]", regex.V1)
+"""A digit other than 0 to 9.
+
+>>> _NATIVE_DIGIT.findall("3 ३ ๓")
+['३', '๓']
+"""
 _ROMAN_CLUE = re.compile(r"[IVX]|\b[ivx](?:[ivx]|\b)")
+"""A quick test for what may be a Roman numeral.
+
+>>> [word for word in ("XIV", "xiv", "v", "six", "in") if _ROMAN_CLUE.search(word)]
+['XIV', 'xiv', 'v']
+"""
 _LETTER_RUN_CLUE = re.compile(r"\b[A-Za-z][.\s-]\s?[A-Za-z]\b")
+"""A quick test for two single letters in a row.
+
+>>> _LETTER_RUN_CLUE.findall("a man from the U. K. or the U.S.")
+['U. K', 'U.S']
+"""
 _LETTER_RUN = rf"{START}(?:(?<!')|(?=\w\.\w))[A-Za-z](?:(?:\.\s?|[ -])[A-Za-z](?!'(?!s\b)){END}){{1,9}}(?:\.(?='s\b))?"
-# A hyphen may be written as a space or as nothing. Any reading matches however it is spaced.
+"""Two to ten single letters. The letters of a contraction do not count.
+
+>>> regex.findall(_LETTER_RUN, "the U.S.A.'s B B C, but it's a I'm", flags=regex.V1)
+['U.S.A.', 'B B C']
+"""
+# A hyphen may be written as a space or as nothing. A form matches however it is spaced, so one reading is enough.
 _HYPHENATED = Rule(
     rf"{START}\p{{L}}[\p{{L}}\p{{M}}']{{0,40}}+(?:-\p{{L}}[\p{{L}}\p{{M}}']{{0,40}}+){{1,9}}",
     lambda match: [match[0]],
+    example="mother-in-law",
 )
 
 
 def pipeline_for(language: Language) -> Pipeline:
-    numbers, spaced = language.numbers, not language.unspaced
-    symbols = [Rule(regex.escape(symbol), partial(_constant, said)) for symbol, said in language.symbols.items()]
-    letter_runs = [Rule(_LETTER_RUN, partial(_read_letters, language.one_letter_words))]
+    """Builds the pipeline of a language. A step for which the language has no data is left out.
+
+    >>> pipeline_for(Language("xx", symbols={"&": "and"})).text("Salt & Pepper!")
+    'salt and pepper'
+    """
     steps = (
         *cleaning.UNICODE_STEPS,
         Step("unify_digits", _unify_digits),
         _step("unify_script", language.unify_script),
         nonspeech.REMOVE_TAGS,
         _step("remove_fillers", nonspeech.filler_remover(language.fillers) if language.fillers else None),
-        Reader("read_numbers", partial(_find_numbers, numbers, number_rules(numbers))) if numbers else None,
-        _reader("read_roman_numerals", roman_rules(numbers) if numbers else (), _ROMAN_CLUE.search),
-        _reader("read_symbols", symbols, lambda text: any(map(text.__contains__, language.symbols))),
-        _reader("read_titles", language.titles, bool),
-        _reader("read_acronyms", letter_runs if spaced else (), _LETTER_RUN_CLUE.search),
-        _reader("read_hyphens", [_HYPHENATED] if spaced else (), lambda text: "-" in text),
+        *_number_readers(language.numbers),
+        _reader("read_symbols", symbol_rules(language), lambda text: any(map(text.__contains__, language.symbols))),
+        # Users' signatures hold this step's name, so it stays although the rules are not all for titles.
+        _reader("read_titles", language.cased_rules, bool),
+        _reader("read_acronyms", acronym_rules(language), _LETTER_RUN_CLUE.search),
+        _reader("read_hyphens", hyphen_rules(language), lambda text: "-" in text),
         Step("lowercase", language.lowercase),
         cleaning.REMOVE_PUNCTUATION,
         _step("split_elisions", language.split_elisions),
         _step("unify_spelling", language.unify_spelling),
-        _table("read_abbreviations", language.abbreviations),
-        _table("read_contractions", language.contractions),
-        _table("read_spelling_variants", language.spelling_variants),
+        _phrase_reader("read_abbreviations", language.abbreviations),
+        _phrase_reader("read_contractions", language.contractions),
+        _phrase_reader("read_spelling_variants", language.spelling_variants),
     )
-    neighbours = numbers.roman_neighbours if numbers else ""
-    tests = _word_test(language), _last_steps_test(language)
-    shortcut = Shortcut(language.lowercase, *tests, neighbours) if spaced else None
-    return Pipeline(tuple(filter(None, steps)), unspaced=language.unspaced, shortcut=shortcut)
+    return Pipeline(tuple(filter(None, steps)), unspaced=language.unspaced, shortcut=_shortcut_for(language))
 
 
-def _word_test(language: Language) -> Callable[[str, str], object]:
-    """Whether a word of letters may concern a step before lowercase, alone or with its neighbours."""
-    numbers, unify_script = language.numbers, language.unify_script
-    listed = {*ascii_lowercase} - {*(language.one_letter_words or "")}
+def symbol_rules(language: Language) -> list[Rule]:
+    """Returns a rule for each symbol that the language reads as a word, such as "&"."""
+    return [
+        Rule(regex.escape(symbol), partial(_fixed_readings, readings), example=symbol)
+        for symbol, readings in language.symbols.items()
+    ]
+
+
+def acronym_rules(language: Language) -> list[Rule]:
+    """Returns the rule for runs of single letters, unless the language is written without spaces."""
+    if language.unspaced:
+        return []
+    return [Rule(_LETTER_RUN, partial(_read_letters, language.one_letter_words), example="B.B.C.")]
+
+
+def hyphen_rules(language: Language) -> list[Rule]:
+    """Returns the rule for hyphenated words, unless the language is written without spaces."""
+    return [] if language.unspaced else [_HYPHENATED]
+
+
+def _number_readers(numbers: Numbers | None) -> list[Reader | None]:
+    if numbers is None:
+        return []
+    return [
+        Reader("read_numbers", partial(_find_numbers, numbers, number_rules(numbers))),
+        _reader("read_roman_numerals", roman_rules(numbers), _ROMAN_CLUE.search),
+    ]
+
+
+def _shortcut_for(language: Language) -> Shortcut | None:
+    if language.unspaced:  # The shortcut caches words, which such a text does not mark.
+        return None
+    roman_neighbours = language.numbers.roman_neighbours if language.numbers else ""
+    return Shortcut(language.lowercase, _first_steps_test(language), _last_steps_test(language), roman_neighbours)
+
+
+def _first_steps_test(language: Language) -> Callable[[str, str], object]:
+    """Builds the test of whether a step before `lowercase` may act on a word, alone or with its neighbours.
+
+    The test takes the word as written, and the same word without the punctuation around it.
+    """
+    numbers = language.numbers
+    unify_script = language.unify_script
+    acronym_letters = set(ascii_lowercase) - set(language.one_letter_words or "")
     # `re` starts a match four times as fast as `regex`, which only the few words in I, V or X need.
-    is_filler = re.compile(rf"(?:{'|'.join(language.fillers) or '(?!)'})\b", re.I).match
-    suffix = (numbers and numbers.ordinal_suffix) or "(?!)"
-    is_numeral = regex.compile(rf"(?:[IVXivx]{{2,}}|[VXvx]|[IVXivx]+(?i:{suffix}))\b", regex.V1).match
-    has_title = regex.compile("|".join(f"(?:{rule.clue})" for rule in language.titles), regex.V1).search
+    is_filler = re.compile(rf"(?:{'|'.join(language.fillers) or NEVER})\b", re.I).match
+    suffix = numbers.ordinal_suffix if numbers else ""
+    is_numeral = regex.compile(rf"(?:[IVXivx]{{2,}}|[VXvx]|[IVXivx]+(?i:{suffix or NEVER}))\b", regex.V1).match
+    has_cased_clue = regex.compile("|".join(f"(?:{rule.clue})" for rule in language.cased_rules), regex.V1).search
 
     def needs_rule(word: str, letters: str) -> object:
         return (
-            letters.lower() in listed
+            letters.lower() in acronym_letters
             or is_filler(letters)
             or (numbers and letters[:1] in "IVXivx" and is_numeral(letters))
             or ("'" in letters and any(needs_rule(word, part) for part in letters.split("'") if len(part) > 1))
-            or (language.titles and has_title(f" {word} "))
+            or (language.cased_rules and has_cased_clue(f" {word} "))
             or (unify_script and unify_script(word) != word)
         )
 
@@ -117,22 +181,26 @@ def _word_test(language: Language) -> Callable[[str, str], object]:
 
 
 def _last_steps_test(language: Language) -> Callable[[str], bool]:
-    """Whether a lower-case word may concern a step after remove_punctuation."""
+    """Builds the test of whether a step after `remove_punctuation` may act on a lower-case word."""
     phrases = *language.abbreviations, *language.contractions, *language.spelling_variants
     first_words = {phrase.split()[0] for phrase in phrases}
-    split, respell = language.split_elisions or str, language.unify_spelling or str
-    return lambda word: word in first_words or split(word) != word or respell(word) != word
+    # `str` returns a text unchanged, and so stands in for a step that the language lacks.
+    split_elisions = language.split_elisions or str
+    unify_spelling = language.unify_spelling or str
+    return lambda word: word in first_words or split_elisions(word) != word or unify_spelling(word) != word
 
 
 def _step(name: str, apply: Callable[[str], str] | None) -> Step | None:
     return Step(name, apply) if apply else None
 
 
-def _table(name: str, table: Mapping[str, str]) -> Reader | None:
+def _phrase_reader(name: str, table: Mapping[str, str]) -> Reader | None:
     return Reader(name, Phrases(table).find) if table else None
 
 
 def _reader(name: str, rules: Sequence[Rule], worth_trying: Callable[[str], object]) -> Reader | None:
+    """Builds a step that applies `rules` to the texts that pass the quick test `worth_trying`."""
+
     def find(text: str) -> Sequence[Found]:
         return find_by_rules(rules, text) if worth_trying(text) else ()
 
@@ -140,14 +208,17 @@ def _reader(name: str, rules: Sequence[Rule], worth_trying: Callable[[str], obje
 
 
 def _find_numbers(numbers: Numbers, rules: Sequence[Rule], text: str) -> Sequence[Found]:
-    return join_ranges(numbers, find_by_rules(rules, text), text) if _DIGIT.search(text) else ()
+    if not _DIGIT.search(text):
+        return ()
+    return join_ranges(numbers, find_by_rules(rules, text), text)
 
 
-def _constant(readings: str, match: Match) -> str:
+def _fixed_readings(readings: str, match: Match) -> str:
     return readings
 
 
 def _read_letters(one_letter_words: str | None, match: Match) -> list[str]:
+    """Reads a run of single letters as an acronym, unless it may be a run of ordinary words."""
     letters = [letter for letter in match[0] if letter.isalpha()]
     if "." in match[0] and " " not in match[0]:
         return ["".join(letters)]

@@ -1,4 +1,4 @@
-"""What Hausa, Swahili, Wolof and Yoruba share."""
+"""Number grammar that Hausa, Swahili, Wolof and Yoruba have in common."""
 
 from collections.abc import Mapping
 
@@ -6,13 +6,17 @@ from asrscore.normalizers.readings import say
 
 
 def largest_scale(scales: Mapping[int, str], number: int) -> tuple[int, str, int]:
-    """How many times the largest scale that fits goes into the number, that scale's words, and the rest."""
+    """Divides a number by the largest scale that fits. Returns the multiplier, the scale's words and the rest.
+
+    >>> largest_scale({100: "mia", 1000: "elfu"}, 2500)
+    (2, 'elfu', 500)
+    """
     size = max(size for size in scales if size <= number)
     return number // size, scales[size], number % size
 
 
 def runs_together(multiplier: int, rest: int) -> bool:
-    """Whether "thousand twenty and five" is likelier to be 25,000 than the 20,005 that is meant.
+    """Tells whether "thousand twenty and five" is likelier to be 25,000 than the 20,005 that is meant.
 
     Such a number keeps only the readings that tell it apart, so that no error is hidden.
     """
@@ -20,5 +24,9 @@ def runs_together(multiplier: int, rest: int) -> bool:
 
 
 def noun_first(nouns: Mapping[str, str]) -> dict[str, str]:
-    """Units whose noun leads, as in "kilomita tano". A speaker may also keep to the written order."""
+    """Makes units whose noun comes before the number. A speaker may also keep to the written order.
+
+    >>> noun_first({"km": "kilomita"})
+    {'km': 'kilomita {}|kilomita'}
+    """
     return {symbol: "|".join(say(words, "{}|")) for symbol, words in nouns.items()}

@@ -48,16 +48,14 @@ def _joined(*parts: str) -> str:
 
 
 def _standard(number: int, feminine: bool = False) -> str:
-    """In the nominative, for a noun of the given gender."""
+    """Spells a number in the nominative, for a noun of the given gender."""
     for size, singular, plural in SCALES:
         if number >= size:
             count, rest = divmod(number, size)
-            counted = f"{_standard(count)} {plural if 3 <= count % 100 <= 10 else singular}".replace(
-                "مئتان " + singular, "مئتا " + singular
-            )
-            return _joined(
-                {1: singular, 2: f"{singular}ان"}.get(count, counted), _standard(rest, feminine) if rest else ""
-            )
+            noun = plural if 3 <= count % 100 <= 10 else singular
+            counted = f"{_standard(count)} {noun}".replace("مئتان " + singular, "مئتا " + singular)
+            head = {1: singular, 2: f"{singular}ان"}.get(count, counted)
+            return _joined(head, _standard(rest, feminine) if rest else "")
     ones = WITH_FEMININE if feminine else WITH_MASCULINE
     if number >= 100:
         count, rest = divmod(number, 100)
@@ -78,9 +76,9 @@ def _cardinal(number: int) -> Iterator[str]:
 
 @lazy
 def _ordinal(number: int, feminine: bool) -> Iterator[str]:
-    """With the article, up to 99."""
+    """Yields an ordinal up to 99, with the article."""
     tens, ones = divmod(number, 10)
-    ending = "ة" * feminine
+    ending = "ة" if feminine else ""
     if number == 1:
         yield from ("الأولى", "الاولى") if feminine else ("الأول", "الاول")
     elif 1 < number <= 10:
@@ -93,7 +91,7 @@ def _ordinal(number: int, feminine: bool) -> Iterator[str]:
 
 
 def _read_definite(match: Match) -> Iterable[str]:
-    """Digits after the article, or after a noun that things are numbered by."""
+    """Reads digits after the article, or after a noun that things are numbered by."""
     number = int(match["digits"])
     definite = ["ال" + words.replace(" و", " وال") for words in _cardinal(number)]
     plain = say("ال" if match["article"] else "", _cardinal(number))
@@ -102,7 +100,7 @@ def _read_definite(match: Match) -> Iterable[str]:
 
 @lazy
 def _counted(number: int, nouns: str) -> Iterator[str]:
-    """A whole number with its noun, which stands alone for one and in the dual for two."""
+    """Reads a whole number with its noun, which stands alone for one and in the dual for two."""
     for noun in each(nouns):
         singular, _, plural = noun.partition("/")
         feminine = singular.split()[0].endswith("ة")
@@ -119,7 +117,7 @@ def _counted(number: int, nouns: str) -> Iterator[str]:
 
 
 def _with_ending(noun: str, ending: str) -> str:
-    """The ending goes on the noun and its adjective, but not on a phrase such as "في الساعة"."""
+    """Adds an ending to the noun and its adjective, but not to a phrase such as "في الساعة"."""
     words, *phrase = re.split("(?= في | بال| فهر)", noun, maxsplit=1)
     return " ".join(re.sub("ة$", "ت", word) + ending for word in words.split()) + "".join(phrase)
 
@@ -130,17 +128,17 @@ def _read_measure(match: Match) -> Iterable[str]:
         return ()
     nouns, coins = CURRENCIES.get(symbol) or (UNITS[symbol], "")
     whole, cents = int(amount.whole or 0), int(amount.decimals.ljust(2, "0"))
-    as_written = with_noun(quantity(NUMBERS, amount), nouns + f"|{symbol}" * (symbol.isalpha() or symbol == "%"), True)
+    written_nouns = f"{nouns}|{symbol}" if symbol.isalpha() or symbol == "%" else nouns
+    as_written = with_noun(quantity(NUMBERS, amount), written_nouns, singular=True)
     if not amount.decimals or (symbol in CURRENCIES and not cents):
         readings = either(_counted(whole, nouns), as_written)
     elif coins and len(amount.decimals) <= 2:
         in_parts = say(_counted(whole, nouns), ["و" + words for words in _counted(cents, coins)])
         readings = either(in_parts if whole else _counted(cents, coins), as_written)
+    elif whole and cents == 50 and len(amount.decimals) == 1:
+        readings = either(as_written, say(_counted(whole, nouns), "ونصف"))
     else:
-        readings = either(
-            as_written,
-            say(_counted(whole, nouns), "ونصف") if whole and cents == 50 and len(amount.decimals) == 1 else (),
-        )
+        readings = as_written
     return say(sign_words(NUMBERS, match["sign"]), readings)
 
 
@@ -156,19 +154,25 @@ def _decimal(whole: int, digits: str) -> Iterator[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    if under in FRACTIONS:
-        singular, plural = FRACTIONS[under].split("/")
-        if over in (1, 2):
-            yield from (singular + ending for ending in ([""] if over == 1 else ["ان", "ين", "ا", "ي"]))
-        elif over:
-            yield from say(_cardinal(over), [plural] if 3 <= over % 100 <= 10 else [singular, f"{singular}ا", plural])
-    yield from say(_cardinal(over), "على|من", _cardinal(under))
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    if denominator in FRACTIONS:
+        singular, plural = FRACTIONS[denominator].split("/")
+        if numerator in (1, 2):
+            yield from (singular + ending for ending in ([""] if numerator == 1 else ["ان", "ين", "ا", "ي"]))
+        elif numerator:
+            yield from say(
+                _cardinal(numerator), [plural] if 3 <= numerator % 100 <= 10 else [singular, f"{singular}ا", plural]
+            )
+    yield from say(_cardinal(numerator), "على|من", _cardinal(denominator))
 
 
 def _hour(hour: int) -> Iterable[str]:
     named = either("الواحدة" if hour == 1 else _ordinal(hour, True), _cardinal(hour))
-    return either(named, _hour(hour - 12) if hour > 12 else _hour(12) if not hour else ())
+    if hour > 12:
+        return either(named, _hour(hour - 12))
+    if hour == 0:
+        return either(named, _hour(12))
+    return named
 
 
 @lazy
@@ -219,22 +223,28 @@ NUMBERS = Numbers(
             rf"|(?P<amount>{_AMOUNT})\s?(?P<symbol>{any_of([*UNITS, *CURRENCIES])})"
             rf"(?:{END}|(?<!{LETTER})(?!\d))(?![²³/]))",
             _read_measure,
+            example="5 km",
         ),
         Rule(
             rf"(?:{START}(?P<article>ال)\s?|(?<={START}(?:القرن|الدور|الطابق|الفصل|المركز|المرتبة|الساعة)\s))"
             rf"(?P<digits>\d{{1,6}}){_ENDS}",
             _read_definite,
             "ال",
+            example="القرن 20",
         ),
         Rule(
             rf"{_ALONE}(?:0?[1-9]|[12]\d|3[01])(?=\s{any_of(name for month in MONTHS for name in each(month))}{END})",
             lambda match: _day(int(match[0])),
+            example="3 مارس",
         ),
         Rule(
-            rf"(?<=\d\s?)م{END}(?![²³/]|\.\p{{L}})", lambda _: "م|متر|مترا|أمتار|ميلادي|ميلادية|للميلاد|مساء", r"\d\s?م"
+            rf"(?<=\d\s?)م{END}(?![²³/]|\.\p{{L}})",
+            lambda _: "م|متر|مترا|أمتار|ميلادي|ميلادية|للميلاد|مساء",
+            r"\d\s?م",
+            example="2020 م",
         ),
-        Rule(rf"(?<=\d\s?)ه{END}", lambda _: "هجري|هجرية|للهجرة|ه", r"\d\s?ه"),
-        Rule(rf"(?<=\d\s?)ص{END}", lambda _: "صباحا|ص", r"\d\s?ص"),
+        Rule(rf"(?<=\d\s?)ه{END}", lambda _: "هجري|هجرية|للهجرة|ه", r"\d\s?ه", example="1445 ه"),
+        Rule(rf"(?<=\d\s?)ص{END}", lambda _: "صباحا|ص", r"\d\s?ص", example="9 ص"),
     ),
     libraries=(),
 )
@@ -243,6 +253,11 @@ NUMBERS = Numbers(
 _OPTIONAL = re.compile("[\u064b-\u0652\u0670\u0640]")
 _PRESENTATION_FORM = re.compile("[\ufb50-\ufbff\ufe80-\ufefc]")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d{1,15}),(?=\d\d?(?!\d|[.,]\d))")
+"""The digits before a comma that can only be a decimal mark, because one or two digits follow it.
+
+>>> _DECIMAL_COMMA.findall("1,5 2,25 3,000 4,5,6")
+['1', '2']
+"""
 
 
 def _unify_script(text: str) -> str:

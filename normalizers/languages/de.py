@@ -60,10 +60,14 @@ def _cardinal(number: int) -> Iterable[str]:
 
 def _year(number: int) -> Iterable[str]:
     century, rest = divmod(number, 100)
-    in_pairs = say(_library(century), "null" if rest < 10 else "", _library(rest)) if rest else ()
+    zero = "null" if rest < 10 else ""
+    in_pairs = say(_library(century), zero, _library(rest)) if rest else ()
     if 11 <= century < 20:
-        return either(_joined(say(_library(century), "hundert", say("|und", _library(rest)) if rest else "")), in_pairs)
-    return either(_counting(number), in_pairs) if century == 20 and rest >= 10 else ()
+        tail = say("|und", _library(rest)) if rest else ""
+        return either(_joined(say(_library(century), "hundert", tail)), in_pairs)
+    if century == 20 and rest >= 10:
+        return either(_counting(number), in_pairs)
+    return ()
 
 
 @lazy
@@ -79,20 +83,37 @@ def _ordinal(number: int, endings: str = _ENDINGS) -> Iterator[str]:
 
 _MONTH = any_of(name for month in MONTHS for name in each(month))
 _POSSESSIVE = "(?:[mdsk]?ein|ihr|unser|eur|dies|jed)"
-# Words that can only be followed by an ordinal in -en, and words that are followed by any.
 _TAKES_EN = re.compile(rf"\b(?:am|beim|im|vom|zum|zur|de[mns]|{_POSSESSIVE}e[mn])\s$", re.I)
+"""A last word after which an ordinal can only end in -en.
+
+>>> [text for text in ("Am ", "in ihrem ", "der ", "kam ") if _TAKES_EN.search(text)]
+['Am ', 'in ihrem ']
+"""
 _DETERMINER = re.compile(rf"\b(?:der|die|das|ins|{_POSSESSIVE}(?:e[rs]?)?)\s$", re.I)
+"""A last word after which an ordinal may have any ending.
+
+>>> [text for text in ("Der ", "auf ihre ", "oder ") if _DETERMINER.search(text)]
+['Der ', 'auf ihre ']
+"""
 _MONTH_NEXT = re.compile(rf"\s?{_MONTH}(?!\w)", re.I)
 _SENTENCE_NEXT = re.compile(r"\s*$|\s+(?:D(?:er|ie|as|ann|a)|E[rs]|Eine?|Sie|Ich|Wir|Und|Aber|I[mn])\b")
+"""The end of the text, or a word that often begins a sentence.
+
+>>> [text for text in ("", " Dann ging er", " Dorf") if _SENTENCE_NEXT.match(text)]
+['', ' Dann ging er']
+"""
 
 
 def _read_number_with_stop(match: Match) -> Iterable[str]:
-    """ "3." is an ordinal or ends a sentence. The words around it tell which, or at least which is likelier."""
-    text, (start, end) = match.string, match.span()
-    before, after = text[max(start - 12, 0) : start], text[end : end + 16]
+    """Reads "3.", which is an ordinal or ends a sentence. The words around it show which is likelier."""
+    start, end = match.span()
+    before = match.string[max(start - 12, 0) : start]
+    after = match.string[end : end + 16]
     amount = Amount((match["digits"],))
-    number, to = int(amount.whole), "bis|" if match["to"] else ""
-    is_year, may_end = 1000 < number < 2100, _SENTENCE_NEXT.match(after)
+    number = int(amount.whole)
+    to = "bis|" if match["to"] else ""
+    is_year = 1000 < number < 2100
+    may_end = _SENTENCE_NEXT.match(after)
     if _TAKES_EN.search(before):
         # A plural can also count: "eins von den 3."
         counted = _counting(number) if may_end and before.endswith("en ") else ()
@@ -101,9 +122,12 @@ def _read_number_with_stop(match: Match) -> Iterable[str]:
         return say(_ordinal(number, _ENDINGS if _DETERMINER.search(before) else "er|en|e|em|es"), to)
     if _DETERMINER.search(before) and not may_end:
         return say(_ordinal(number), to)
-    if to or not (may_end or is_year or (before.strip()[-1:].isalpha() and after.lstrip()[:1].isupper())):
+    between_word_and_capital = before.strip()[-1:].isalpha() and after.lstrip()[:1].isupper()
+    if to or not (may_end or is_year or between_word_and_capital):
         return say(either(_ordinal(number), bare_number(NUMBERS, amount)), to)
-    return either(bare_number(NUMBERS, amount), () if is_year and before else _ordinal(number))
+    if is_year and before:
+        return bare_number(NUMBERS, amount)
+    return either(bare_number(NUMBERS, amount), _ordinal(number))
 
 
 def _read_day_and_month(match: Match) -> Iterable[str]:
@@ -111,7 +135,7 @@ def _read_day_and_month(match: Match) -> Iterable[str]:
 
 
 def _read_compound(match: Match) -> Iterable[str]:
-    """ "20-jährig", "80er" and "100-Meter-Lauf" are one word each when spelled out."""
+    """Reads "20-jährig", "80er" and "100-Meter-Lauf", which are one word each when spelled out."""
     amount, tail = parse_amount(NUMBERS, match["digits"]), match["tail"]
     if tail.split("-")[0] in UNITS:
         return ()
@@ -121,12 +145,16 @@ def _read_compound(match: Match) -> Iterable[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    halves = [f"halb{ending}" for ending in each(f"|{_ENDINGS}" if over == 1 else "e|en|")] if under == 2 else []
-    parts = halves + [re.sub("erst(?=eln?$)", "eint", part) for part in _ordinal(under, "el|eln")]
-    yield from say(either(_before_noun(over), _counting(over)), parts)
-    yield from halves if over == 1 else ()
-    yield from say(_counting(over), "durch|von", _counting(under))
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    halves = []
+    if denominator == 2:
+        endings = f"|{_ENDINGS}" if numerator == 1 else "e|en|"
+        halves = [f"halb{ending}" for ending in each(endings)]
+    parts = halves + [re.sub("erst(?=eln?$)", "eint", part) for part in _ordinal(denominator, "el|eln")]
+    yield from say(either(_before_noun(numerator), _counting(numerator)), parts)
+    if numerator == 1:
+        yield from halves
+    yield from say(_counting(numerator), "durch|von", _counting(denominator))
 
 
 def _decimal(whole: int, digits: str) -> Iterable[str]:
@@ -138,7 +166,12 @@ def _decimal(whole: int, digits: str) -> Iterable[str]:
 @lazy
 def _clock(hour: int, minute: int) -> Iterator[str]:
     this, following = _counting(hour % 12 or 12), _counting(hour % 12 + 1)
-    hours = either("ein" if hour == 1 else (), _counting(hour), "ein" if hour == 13 else (), this)
+    if hour == 1:
+        hours = either("ein", _counting(hour), this)
+    elif hour == 13:
+        hours = either(_counting(hour), "ein", this)
+    else:
+        hours = either(_counting(hour), this)
     if not minute:
         yield from either(say(hours, "uhr|"), "mitternacht" if hour % 24 == 0 else ())
         return
@@ -146,7 +179,8 @@ def _clock(hour: int, minute: int) -> Iterator[str]:
     yield from say(hours, _counting(minute), "uhr")
     named = {15: "viertel", 30: "halb", 45: "dreiviertel"}.get(minute, ())
     yield from say(named, following, "|uhr")
-    past, side = min(minute, 60 - minute), say("nach", this) if minute < 30 else say("vor", following)
+    past = min(minute, 60 - minute)
+    side = say("nach", this) if minute < 30 else say("vor", following)
     if minute != 30:
         yield from say(either(say(_counting(past), "|minuten"), "viertel" if past == 15 else ()), side, "|uhr")
     if 20 <= past < 30:
@@ -164,11 +198,12 @@ def _date(date: Date) -> Iterator[str]:
     for ending in each("er|en|e|em"):
         in_digits = _ordinal(date.month, f"{ending}|er") if date.month_first is None else ()
         yield from say(_ordinal(date.day, ending), either(month, in_digits), year)
-    yield from say(_counting(date.day), month, year) if date.month_first is False else ()
+    if date.month_first is False:
+        yield from say(_counting(date.day), month, year)
 
 
 def _roman(number: int) -> Iterable[str]:
-    """ "Ludwig XIV." is said with an article."""
+    """Reads a Roman numeral. After a name it takes an article: "Ludwig der Vierzehnte"."""
     return either(
         _ordinal(number),
         say("der|die", _ordinal(number, "e")),
@@ -218,37 +253,45 @@ NUMBERS: Numbers = Numbers(
             r"\.(?!\s?\d)",
             _read_day_and_month,
             r"\d\.\d\d?\.",
+            example="am 3.10.",
         ),
         Rule(
             rf"{ON_ITS_OWN}(?<!\d\s(?=\d{{3}}\.))(?P<digits>\d{{1,7}})\.(?![\d.])(?P<to>\s?-(?=\s?\d))?",
             _read_number_with_stop,
             r"\d\.",
+            example="der 3. Tag",
         ),
-        western.short_month_rule(MONTHS, r"\d\.\s?"),
+        western.short_month_rule(MONTHS, r"\d\.\s?", example="3. Okt"),
         Rule(
             rf"{ON_ITS_OWN}(?P<digits>\d{{1,15}})-?s?t(?P<ending>e[mnrs]?|ens){END}",
             lambda match: _ordinal(int(match["digits"]), match["ending"]),
             r"\d-?s?te",
+            example="3te",
         ),
         Rule(
             rf"{ON_ITS_OWN}{_GROUPED}(?:-(?P<tail>\p{{L}}{{1,40}}+(?:-\p{{L}}{{1,40}}+){{0,4}})|(?P<tail>{_SUFFIX})){END}",
             _read_compound,
             r"\d[-%]?\p{L}",
+            example="20-jährig",
         ),
         Rule(
             rf"{ON_ITS_OWN}{_GROUPED},--?\s?(?:€|EUR{END})",
             lambda match: money(NUMBERS, parse_amount(NUMBERS, match["digits"]), CURRENCIES["€"]),
             r"\d,-",
+            example="5,- €",
         ),
         Rule(
             rf"{ON_ITS_OWN}1(?=\s(?!(?i:{_MONTH}|{any_of([*UNITS, *SCALES, *CURRENCIES])}){END})\p{{Lu}}\p{{Ll}}{{2}})",
             lambda _: either(_before_noun(1), "eins"),
             r"\b1\s\p{Lu}",
+            example="1 Katze",
         ),
         western.score_rule(_counting, "zu"),
         after_number({"x": "x|mal", "×": "mal"}),
-        Rule(r"§§?", lambda match: "paragraf|paragraph" if match[0] == "§" else "paragrafen|paragraphen"),
-        Rule(rf"{START}S\.(?=\s?\d)", lambda _: "seite|s", r"S\."),
+        Rule(
+            r"§§?", lambda match: "paragraf|paragraph" if match[0] == "§" else "paragrafen|paragraphen", example="§ 5"
+        ),
+        Rule(rf"{START}S\.(?=\s?\d)", lambda _: "seite|s", r"S\.", example="S. 12"),
     ),
     libraries=("num2words",),
 )
@@ -259,7 +302,10 @@ LANGUAGE = Language(
     # Not "um", "eh" or "er", which are words, nor "mhm", which is a yes.
     fillers=("ä+h+m*", "äm+", "ö+h+m*", "ehm+", "hm+", "mmm+"),
     symbols={"&": "und", "%": "prozent", "@": "at", "+": "plus", "=": "gleich|ist gleich"},
-    titles=(dotted(ERAS | DOTTED), western.spelled_compound_rule(_PARTS, "hundert|tausend|zig|ßig")),
+    cased_rules=(
+        dotted(ERAS | DOTTED),
+        western.spelled_compound_rule(_PARTS, "hundert|tausend|zig|ßig", example="einundzwanzig"),
+    ),
     one_letter_words="",
     unify_spelling=unify_spelling,
     abbreviations=ABBREVIATIONS,

@@ -1,4 +1,4 @@
-"""What Chinese, Japanese and Korean share: counting in ten thousands, counters, and full-width forms."""
+"""Number grammar that Chinese, Japanese and Korean share: counting in ten thousands, counters, full-width forms."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -25,58 +25,80 @@ from asrscore.normalizers.numbers.grammar import Date, Numbers, Spell
 from asrscore.normalizers.readings import Choices, either, say
 from asrscore.normalizers.rules import END, LETTER, Match, Rule, any_of
 
-# Edges of a number that is no part of a longer one, a range, a time, a fraction or a sum of money.
 ALONE_BEFORE = rf"(?<!\d|[.:/⁄]|\d,|\p{{Sc}}\s?|{SIGN}|\d\s?[-~〜]\s?)"
 ALONE_AFTER = r"(?!\d|[.,:/⁄]\d|\s?[-~〜]\s?\d|\s\d{1,9}/\d|\s?[¼-¾⅐-⅞])"
+"""The edges of a number that is not part of a longer one, a range, a time, a fraction or a sum of money.
+
+>>> regex.findall(f"{ALONE_BEFORE}[0-9]+{ALONE_AFTER}", "1.5、2~3、4:30、1/2、¥6、7人", flags=regex.V1)
+['7']
+"""
 _RANGE_MARK = r"(?:-| - |\s?[~〜]\s?)"
 
-# The full-width comma stays, because it parts clauses even between digits. The last ranges are units, such as ㎏.
+# The full-width comma stays, because it separates clauses even between digits. The last ranges are units, such as ㎏.
 _OTHER_WIDTH = re.compile("[！-＋－-ﾟ￠-￦\u3000℃℉ℓ㌀-㍗㎀-㏟]+")
 _WIDE_GROUPS = re.compile(r"(?<![\d，])(?:\d{1,2}|\d{3}(?=，0))(?:，\d{3}){1,6}(?!\d)")
+"""A number whose full-width commas group digits, and are unlikely to separate a list.
+
+>>> _WIDE_GROUPS.findall("12，345和100，000和100，200")
+['12，345', '100，000']
+"""
 
 
 def unify_widths(text: str) -> str:
+    """Replaces full-width and half-width forms with the usual characters.
+
+    >>> unify_widths("１２，３４５㎏")
+    '12,345kg'
+    """
     text = _OTHER_WIDTH.sub(lambda run: normalize("NFKC", run[0]), text).replace("∕", "/")
     return _WIDE_GROUPS.sub(lambda number: number[0].replace("，", ","), text)
 
 
 def in_myriads(number: int, digits: str, powers: str, one: Callable[[int, int], Choices]) -> list[Iterable[str]]:
-    """A positive number's groups of four digits, where zeros are silent, as in Japanese and Korean.
+    """Returns the readings of each group of four digits in a positive number. Zeros are silent, as in Japanese.
 
-    `powers` names 10, 100, 1000, 10**4, 10**8 and 10**12. `one` gets a power of ten and the power of its
-    group, and says whether the word for one stands before it.
+    `powers` names 10, 100, 1000, 10**4, 10**8 and 10**12. `one` takes the exponent of a power and that of its
+    group, and returns the words for a 1 before that power, which may be none.
+
+    >>> in_myriads(20_310, "〇一二三四五六七八九", "十百千万億兆", lambda power, myriad: "")
+    [['二万'], ['三百十']]
     """
     groups: list[Iterable[str]] = []
     for myriad, name in zip((12, 8, 4, 0), (*powers[:2:-1], ""), strict=True):
         group = number // 10**myriad % 10**4
         slots: list[Choices] = []
         for power, noun in zip((3, 2, 1, 0), (*powers[2::-1], ""), strict=True):
-            if digit := group // 10**power % 10:
-                leads = digit == 1 and (power or (myriad and group == 1))
-                slots += [one(power or myriad, myriad) if leads else digits[digit], noun]
+            digit = group // 10**power % 10
+            if digit == 1 and (power or (myriad and group == 1)):
+                slots += [one(power or myriad, myriad), noun]
+            elif digit:
+                slots += [digits[digit], noun]
         if group:
             groups.append([words.replace(" ", "") for words in say(*slots, name)])
     return groups
 
 
-def counting(after: str, spell: Spell, to: str, digits: str = r"\d{1,4}", before: str = "") -> Rule:
-    """A rule for a whole number, or a range of them, that is said in its own way between these patterns."""
+def counting(after: str, spell: Spell, to: str, digits: str = r"\d{1,4}", before: str = "", *, example: str) -> Rule:
+    """Builds a rule that reads a whole number, or a range, with `spell` between the patterns `before` and `after`."""
 
     def read(match: Match) -> Iterable[str]:
         start = spell(int(match["start"]))
-        return say(start, f"{to}|", spell(int(match["until"]))) if match["until"] else start
+        if not match["until"]:
+            return start
+        return say(start, f"{to}|", spell(int(match["until"])))
 
     span = rf"(?P<start>{digits})(?:{_RANGE_MARK}(?P<until>{digits}))?"
-    return Rule(rf"(?=\d)(?<={before}){ALONE_BEFORE}{span}{ALONE_AFTER}(?=\s?(?:{after}))", read, before or after)
+    pattern = rf"(?=\d)(?<={before}){ALONE_BEFORE}{span}{ALONE_AFTER}(?=\s?(?:{after}))"
+    return Rule(pattern, read, before or after, example=example)
 
 
 def with_shared_rules(
     numbers: Numbers, powers: Mapping[str, int], counters: str, versus: str, clips: bool = False
 ) -> Numbers:
-    """`numbers` with rules for "3万5000", "3月~5月", "2008/08" and "3:2".
+    """Adds rules to `numbers` for "3万5000", "3月~5月", "2008/08" and "3:2".
 
     `powers` are the words that multiply digits, `counters` may end the first half of a range, and `versus`
-    is said in a score. With `clips`, 1万5 is short for 15,000, and not 10,005.
+    is the word in a score. With `clips`, 1万5 is short for 15,000, and not 10,005.
     """
     power = any_of(powers)
     amount = amount_pattern(numbers)
@@ -101,18 +123,24 @@ def with_shared_rules(
         r"|(?<=\d:\d\d) - (?=\d\d?:)"
     )
     dashed = rf"(?<=\d\s?[{counters}]{{1,2}})-(?P<until>{amount})(?![:/]\d)(?=\s?[{counters}])"
+    a_counter = counters[0]
+    a_power = next(iter(powers))
     rules = (
-        Rule(between, lambda _: numbers.to, "[-~〜]"),
-        Rule(dashed, partial(_read_range_end, numbers), r"-\d"),
-        Rule(scaled, partial(_read_scaled, numbers, powers, clips), rf"\d\s?{power}"),
-        Rule(month, partial(_read_month, numbers), r"\d{4}[-/.]"),
-        Rule(score, lambda m: say(numbers.cardinal(int(m[1])), f"{versus}|", numbers.cardinal(int(m[2]))), r"\d:\d"),
+        Rule(between, lambda _: numbers.to, "[-~〜]", example=f"3{a_counter}~5{a_counter}"),
+        Rule(dashed, partial(_read_range_end, numbers), r"-\d", example=f"3{a_counter}-5{a_counter}"),
+        Rule(scaled, partial(_read_scaled, numbers, powers, clips), rf"\d\s?{power}", example=f"3{a_power}5000"),
+        Rule(month, partial(_read_month, numbers), r"\d{4}[-/.]", example="2008/08"),
+        Rule(score, partial(_read_score, numbers, versus), r"\d:\d", example="3:2"),
     )
     return replace(numbers, rules=rules + numbers.rules)
 
 
+def _read_score(numbers: Numbers, versus: str, match: Match) -> Iterable[str]:
+    return say(numbers.cardinal(int(match[1])), f"{versus}|", numbers.cardinal(int(match[2])))
+
+
 def _read_range_end(numbers: Numbers, match: Match) -> Iterable[str]:
-    """The dash of "3月-5月" is no minus sign."""
+    """Reads the "-5" of "3月-5月" as the end of a range, and not as a negative number."""
     return say(f"{numbers.to}|", bare_number(numbers, parse_amount(numbers, match["until"])))
 
 
@@ -125,13 +153,16 @@ def _read_month(numbers: Numbers, match: Match) -> Iterable[str]:
 
 
 def _read_scaled(numbers: Numbers, powers: Mapping[str, int], clips: bool, match: Match) -> Iterable[str]:
+    """Reads digits that are mixed with words for powers of ten, such as 3万5000, as written and by their value."""
     parts = [
         (parse_amount(numbers, digits), scale)
         for digits, scale in regex.findall(r"([\d.][\d.,']*+)\s?([^\d\s]*)", match["figure"])
     ]
     as_written = say(*(say(quantity(numbers, amount), scale) for amount, scale in parts))
-    if clips and not parts[-1][1] and len(parts[-1][0].whole) == 1:
-        parts[-1] = Amount(("0",), parts[-1][0].whole + parts[-1][0].decimals), parts[-2][1]
+    last_amount, last_scale = parts[-1]
+    if clips and not last_scale and len(last_amount.whole) == 1:  # The 5 of 1万5 is 0.5万.
+        _, previous_scale = parts[-2]
+        parts[-1] = Amount(("0",), last_amount.whole + last_amount.decimals), previous_scale
     value = _value(parts, powers)
     by_value = () if value is None else numbers.cardinal(value)
     readings = either(as_written, by_value) if parts[0][0].decimals else either(by_value, as_written)
@@ -144,7 +175,7 @@ def _read_scaled(numbers: Numbers, powers: Mapping[str, int], clips: bool, match
 
 
 def _value(parts: list[tuple[Amount, str]], powers: Mapping[str, int]) -> int | None:
-    """The whole number that the parts make, if they make one: 3千5百万 does, and 3万5万 does not."""
+    """Returns the whole number that the parts make, if they make one: 3千5百万 does, and 3万5万 does not."""
     terms: list[Decimal] = []
     last = 0
     for amount, scale in parts:

@@ -98,13 +98,18 @@ _COLUMNS = ("zh", "ja", "ko")
 
 
 def units(code: str, per: str) -> dict[str, str]:
-    """`per` lists the ways to say a rate, with {unit}, {other} and {} for the number."""
+    """Builds a language's table of units.
+
+    `per` lists the ways to say a rate, with {unit} and {other} for its two nouns and {} for the number.
+    """
     column = _COLUMNS.index(code)
     table = {symbol: words[0] for symbol, words in _rows(_UNITS, column).items()}
     for rate in _RATES:
         unit, other = rate.split("/")
-        others = table[other].split("|")[:1] + ["時"] * ((code, other) == ("ja", "h"))
-        ways = [per.format("{}", unit=noun, other=name) for name in others[::-1] for noun in table[unit].split("|")]
+        others = table[other].split("|")[:1]
+        if code == "ja" and other == "h":
+            others.insert(0, "時")
+        ways = [per.format("{}", unit=noun, other=name) for name in others for noun in table[unit].split("|")]
         speeds = [f"{_SPEEDS[other][column]}{{}}{noun}" for noun in table[unit].split("|") if other in _SPEEDS]
         table[rate] = "|".join(ways + speeds if code == "zh" else speeds + ways)
     return table

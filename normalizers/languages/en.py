@@ -52,7 +52,7 @@ def _two_digits(number: int) -> Iterable[str]:
 
 
 def _in_pairs(number: int) -> Iterable[str]:
-    """Years, rooms and flights: "nineteen oh five", "seven forty seven"."""
+    """Reads a number as years, rooms and flights are spoken: "nineteen oh five", "seven forty seven"."""
     head, tail = divmod(number, 100)
     if not 1 <= head < 100 or number % 1000 == 0:
         return ()
@@ -65,22 +65,25 @@ def _decimal(whole: int, digits: str) -> Iterator[str]:
     if not whole:
         spelled = (_OH if digit == "0" else _british(int(digit)) for digit in digits)
         yield from say("point", either(say(*spelled), _british(int(digits)) if digits[0] != "0" else ()))
-    if digits == "5":
-        yield from say(_cardinal(whole), "and a half") if whole else ("a half", "half a", "half an", "half of a")
+    if digits == "5" and whole:
+        yield from say(_cardinal(whole), "and a half")
+    elif digits == "5":
+        yield from ("a half", "half a", "half an", "half of a")
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    names = {2: "half/halves", 4: "quarter/quarters"}.get(under)
-    plural = over != 1
-    parts = either(
-        [names.split("/")[plural]] if names else (),
-        (name + "s" * plural for name in _ordinal(under) if not name.startswith("a ")) if under > 2 else (),
-    )
-    yield from say(either(_cardinal(over), () if plural else "a|an"), list(parts))
-    if not plural and names:
-        yield names.split("/")[0]
-    yield from say(either(_cardinal(over), _in_pairs(over)), "over|out of|slash", _cardinal(under))
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    names = {2: ["half"], 4: ["quarter"]}.get(denominator, [])
+    ordinals = []
+    if denominator > 2:
+        ordinals = [words for words in _ordinal(denominator) if not words.startswith("a ")]
+    if numerator == 1:
+        yield from say(either(_cardinal(numerator), "a|an"), names + ordinals)
+        yield from names
+    else:
+        plurals = ["halves" if part == "half" else f"{part}s" for part in names + ordinals]
+        yield from say(_cardinal(numerator), plurals)
+    yield from say(either(_cardinal(numerator), _in_pairs(numerator)), "over|out of|slash", _cardinal(denominator))
 
 
 @lazy
@@ -122,11 +125,13 @@ def _read_decade(match: Match) -> Iterable[str]:
     number = int(match["decade"])
     years = either(_in_pairs(number), _cardinal(number))
     plurals = [year[:-1] + "ies" if year.endswith("y") else year + "s" for year in years]
-    return either(plurals, say(_cardinal(number), "seconds") if number < 1000 and match["sure"] is None else ())
+    if number < 1000 and match["after_determiner"] is None:  # "30s" may also be a duration, but not "the 30s".
+        return either(plurals, say(_cardinal(number), "seconds"))
+    return plurals
 
 
 def _read_scaled(match: Match) -> Iterable[str]:
-    """5M, 20k and "1 million", which is also "a million". A letter may be just that, as in 401k."""
+    """Reads 5M, 20k and "1 million", which is also "a million". A letter may be just that, as in 401k."""
     amount, written = parse_amount(NUMBERS, match["amount"]), match["scale"].strip()
     scaled = say(quantity(NUMBERS, amount), NUMBERS.scales[written.lower()])
     as_written = say(either(quantity(NUMBERS, amount), bare_number(NUMBERS, amount)), written)
@@ -136,7 +141,7 @@ def _read_scaled(match: Match) -> Iterable[str]:
 
 
 def _read_loose_day(match: Match) -> Iterable[str]:
-    """A number that may be a day of the month, or may not: "these 2 may go", "May 5 and 6"."""
+    """Reads a number that may or may not be a day of the month: "these 2 may go", "May 5 and 6"."""
     day = int(match[0])
     return either(_cardinal(day), say("|the", _ordinal(day), "|of"))
 
@@ -154,9 +159,14 @@ def _read_dotted_time(match: Match) -> Iterable[str]:
 
 
 def _read_hour_with_meridiem(match: Match) -> Iterable[str]:
-    """ "5.30 pm" is a time, and "5:00 pm" is "five pm"."""
+    """Reads a time before a.m. or p.m. There "5.30" is not a decimal, and "5:00" may be just "five"."""
     hour, minute = int(match["hour"]), int(match["minute"] or 0)
-    time = _clock(hour, minute) if minute else say(_british(hour), "|o'clock" if match["minute"] else "")
+    if minute:
+        time: Iterable[str] = _clock(hour, minute)
+    elif match["minute"]:
+        time = say(_british(hour), "|o'clock")
+    else:
+        time = _british(hour)
     return say(time, [match["half"].lower() + "m"])
 
 
@@ -171,6 +181,12 @@ _AND = r"(?i:(?:st|nd|rd|th)?(?:-| (?:and|or|to|through) ))"
 _TWO_DAYS = rf"\b\d\d?{_AND}\d\d?\b"
 _NO_YEAR = r"(?!,? \d{4})"
 _NO_MEASURE = rf"(?![\w:/]|[.,]\d|\s?(?:%|\p{{Sc}}|(?!in\b)(?i:{any_of(UNITS)}){END}))"
+"""The end of a number that has no unit, currency or further digits after it. Here "in" is not a unit.
+
+>>> import regex
+>>> regex.findall(f"[0-9]{_NO_MEASURE}", "1 km, 2%, 3 €, 4 in May, 5 cats", flags=regex.V1)
+['4', '5']
+"""
 _RULES = (
     Rule(
         rf"{START}(?<![\p{{Sc}}\d.,+-]|\p{{Sc}} |[A-Z]{{3}} |Rs\.? )(?P<amount>\d{{1,3}}(?:\.\d{{1,3}})?)"
@@ -178,39 +194,55 @@ _RULES = (
         r"(?!\s?[\p{Sc}/²³]| [A-Z]{3}\b)",
         _read_scaled,
         r"\d(?:[kKMBbm]|(?<=1) [htmb])",
+        example="20k",
     ),
     Rule(
-        rf"{START}(?<!\d[.,]|\p{{Sc}})(?P<sure>(?<='|\b(?i:the|my|your|his|her|our|their|early|late|mid)[ -]))?"
+        rf"{START}(?<!\d[.,]|\p{{Sc}})"
+        r"(?P<after_determiner>(?<='|\b(?i:the|my|your|his|her|our|their|early|late|mid)[ -]))?"
         rf"(?P<decade>[1-9]\d{{0,2}}0)'?[sS]{END}",
         _read_decade,
         "0'?[sS]",
+        example="the 1980s",
     ),
     Rule(
         rf"(?<![\d.,:])(?P<hour>0?[1-9]|1[0-2])(?:[:.](?P<minute>[0-5]\d))?\s?(?i:(?P<half>[ap])\.?\s?m){END}",
         _read_hour_with_meridiem,
         r"(?i)\d\s?[ap]\.?\s?m",
+        example="5.30 pm",
     ),
     Rule(
         r"(?<=\b(?i:at|by|till|until|before|after|around|about) )(?P<hour>1?\d|2[0-3])\.(?P<minute>[0-5]\d)"
         + _NO_MEASURE,
         _read_dotted_time,
         r"\d\.[0-5]\d\b(?<=[a-zA-Z] [\d.]{4,5})",
+        example="at 5.30",
     ),
     # In lower case and without a year, two of the months are as likely to be verbs.
-    Rule(rf"(?<=\b(?:may|march) ){_DAY}{_NO_MEASURE}{_NO_YEAR}", _read_loose_day, r"(?:may|march) \d"),
-    Rule(rf"{ON_ITS_OWN}{_DAY}(?= (?:may|march)\b{_NO_YEAR})", _read_loose_day, r"\d (?:may|march)"),
+    Rule(rf"(?<=\b(?:may|march) ){_DAY}{_NO_MEASURE}{_NO_YEAR}", _read_loose_day, r"(?:may|march) \d", example="may 5"),
+    Rule(rf"{ON_ITS_OWN}{_DAY}(?= (?:may|march)\b{_NO_YEAR})", _read_loose_day, r"\d (?:may|march)", example="5 may"),
     # The calendar reads one day beside a month, and none in a range.
-    Rule(rf"(?<=\b{_MONTH}\.? (?:{_DAY}{_AND}|(?={_DAY}-\d))){_DAY}{_NO_MEASURE}", _read_loose_day, _TWO_DAYS),
-    Rule(rf"(?<![\w.,:/]){_DAY}(?=(?:{_AND}{_DAY}|(?<=\d-\d\d?)) {_MONTH}\b)", _read_loose_day, _TWO_DAYS),
-    short_month_rule(_MONTHS, r"\d(?i:st|nd|rd|th) (?i:of) "),
+    Rule(
+        rf"(?<=\b{_MONTH}\.? (?:{_DAY}{_AND}|(?={_DAY}-\d))){_DAY}{_NO_MEASURE}",
+        _read_loose_day,
+        _TWO_DAYS,
+        example="May 5 and 6",
+    ),
+    Rule(
+        rf"(?<![\w.,:/]){_DAY}(?=(?:{_AND}{_DAY}|(?<=\d-\d\d?)) {_MONTH}\b)",
+        _read_loose_day,
+        _TWO_DAYS,
+        example="5 and 6 May",
+    ),
+    short_month_rule(_MONTHS, r"\d(?i:st|nd|rd|th) (?i:of) ", example="3rd of Oct"),
     Rule(
         rf"""{ON_ITS_OWN}(?:(?P<feet>\d)' ?(?P<inches>1[01]|\d)(?![\w.,]?\d|\w)|(?P<inches>\d\d?)(?=["”″]))""",
         _read_height,
         r"""\d(?:' ?\d|["”″])""",
+        example="5'11",
     ),
     score_rule(_cardinal, "to|on|by"),
-    Rule(r"(?<=\b\d\d?-)0(?![\w.,:-]?\d|\w)", lambda _: "zero|nil|nothing|oh|love", "-0"),
-    Rule(rf"{START}No\.(?=\s?\d)", lambda _: "number|no", r"No\."),
+    Rule(r"(?<=\b\d\d?-)0(?![\w.,:-]?\d|\w)", lambda _: "zero|nil|nothing|oh|love", "-0", example="3-0"),
+    Rule(rf"{START}No\.(?=\s?\d)", lambda _: "number|no", r"No\.", example="No. 5"),
     before_number(en_words.BEFORE_NUMBER),
     after_number(en_words.AFTER_NUMBER),
 )
@@ -234,6 +266,7 @@ NUMBERS = Numbers(
         "tn": "trillion",
     },
     ordinal_suffix=r"(?<=(?<!1)1)st|(?<=(?<!1)2)nd|(?<=(?<!1)3)rd|th",
+    ordinal_suffix_example="th",
     fraction=_fraction,
     fraction_joiner="and|",
     and_a_half="and a half",
@@ -269,15 +302,21 @@ LANGUAGE = Language(
         "mmm+",
     ),
     symbols=en_words.SYMBOLS,
-    titles=(
+    cased_rules=(
         dotted(en_words.DOTTED),
         # After a name and before none, these are roads.
         Rule(
             rf"(?<=(?:\w\s\p{{Lu}}\p{{Ll}}{{1,20}}|\d(?:st|nd|rd|th))\s)(?:St|Dr){END}(?!\.?\s\p{{Lu}})",
             lambda match: ["street" if match[0] == "St" else "drive", match[0]],
             r"St\b|Dr\b",
+            example="on Main St.",
         ),
-        Rule(rf"(?<!\s)\.(?={_DOMAIN}{END})|(?<=\b(?i:www))\.(?=\w)", lambda _: "dot|", rf"\.{_DOMAIN}|[Ww]{{3}}\."),
+        Rule(
+            rf"(?<!\s)\.(?={_DOMAIN}{END})|(?<=\b(?i:www))\.(?=\w)",
+            lambda _: "dot|",
+            rf"\.{_DOMAIN}|[Ww]{{3}}\.",
+            example="example.com",
+        ),
     ),
     one_letter_words="aio",
     unify_spelling=respelling(en_words.AMERICAN),

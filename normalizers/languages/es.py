@@ -31,7 +31,7 @@ def _shortened(words: str) -> str:
 
 
 def _masculine(number: int) -> list[str]:
-    """num2words gives "cuarenta y uno mil"."""
+    """Spells a number in the masculine, and corrects num2words, which gives "cuarenta y uno mil"."""
     return [re.sub(r"\w*uno(?= )", lambda one: _shortened(one[0]), words) for words in _library(number)]
 
 
@@ -62,7 +62,8 @@ def _masculine_ordinal(number: int) -> Iterator[str]:
     for size, name in ((10**12, "billonésimo"), (10**6, "millonésimo"), (1000, "milésimo")):
         count, rest = divmod(number, size)
         if count:
-            yield from say(_as_one_word(count) * (count > 1) + name, _masculine_ordinal(rest) if rest else "")
+            multiplier = _as_one_word(count) if count > 1 else ""
+            yield from say(multiplier + name, _masculine_ordinal(rest) if rest else "")
             return
     if not number:
         return
@@ -86,18 +87,21 @@ def _ordinal(number: int) -> Iterable[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    plural = "s" * (over != 1)
-    in_avo = restyled([_as_one_word(under).removesuffix("a") + "avo"], ("ntai", "nti")) if under > 10 else ()
-    ordinals = {1: [], 2: ["medio"], 3: ["tercio"]}.get(under, _masculine_ordinal(under))
-    parts = list(either(in_avo, ordinals) if under % 100 else either(ordinals, in_avo))
-    if (over, under) == (1, 2):
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    plural = "" if numerator == 1 else "s"
+    in_avo = (
+        restyled([_as_one_word(denominator).removesuffix("a") + "avo"], ("ntai", "nti")) if denominator > 10 else ()
+    )
+    ordinals = {1: [], 2: ["medio"], 3: ["tercio"]}.get(denominator, _masculine_ordinal(denominator))
+    parts = list(either(in_avo, ordinals) if denominator % 100 else either(ordinals, in_avo))
+    if (numerator, denominator) == (1, 2):
         yield from ("medio", "media", "la mitad")
-    yield from say(_before_noun(over), [part + plural for part in parts])
-    if under > 2:
+    yield from say(_before_noun(numerator), [part + plural for part in parts])
+    if denominator > 2:
         feminine = [re.sub(r"o\b", f"a{plural}", part.replace("tercio", "tercero")) for part in parts]
-        yield from say(_feminine(over), feminine, f"parte{plural}" + "|" * (under % 10 == 0))
-    yield from say(_cardinal(over), "sobre|entre|de|partido por", _masculine(under))
+        noun = f"parte{plural}|" if denominator % 10 == 0 else f"parte{plural}"  # "una décima" needs no noun.
+        yield from say(_feminine(numerator), feminine, noun)
+    yield from say(_cardinal(numerator), "sobre|entre|de|partido por", _masculine(denominator))
 
 
 def _decimal(whole: int, digits: str) -> Iterable[str]:
@@ -134,14 +138,17 @@ def _date(date: Date) -> Iterator[str]:
         yield from say(month, year)
         return
     day = either(_masculine(date.day), "primero" if date.day == 1 else ())
-    yield from say(month, day, year) if date.month_first else ()
+    if date.month_first:
+        yield from say(month, day, year)
     yield from say(day, "de|", month, year)
     if date.month_first is None:
         yield from say(day, "del", _masculine(date.month), year)
 
 
 def _roman(number: int) -> Iterable[str]:
-    return either(_ordinal(number), _masculine(number)) if number < 11 else either(_masculine(number), _ordinal(number))
+    if number <= 10:
+        return either(_ordinal(number), _masculine(number))
+    return either(_masculine(number), _ordinal(number))
 
 
 _NOUNS = {
@@ -232,12 +239,22 @@ NUMBERS = Numbers(
             _ordinal_for, r"°|[ºªᵒᵃ][sˢ]?|ᵉʳ|e?r|(?:[dmnrtv]|er|av)?[oa]s?", _cardinal, _NOUNS["°"], True
         ),
         western.first_of_month_rule(_MONTHS, "uno|primero"),
-        western.short_month_rule(_MONTHS, r"\d\.?[º°]?\sde\s"),
+        western.short_month_rule(_MONTHS, r"\d\.?[º°]?\sde\s", example="1.º de oct"),
         western.score_rule(_cardinal, "a"),
         after_number({"x": "x|por", "×": "por"}),
-        Rule(western.NUMBER_SIGN, lambda _: "número"),
-        Rule(rf"(?<=\d\s?)(?i:a\.\s?m|am){END}", lambda _: "am|de la mañana|de la madrugada", r"(?i)a\.?\s?m\b"),
-        Rule(rf"(?<=\d\s?)(?i:p\.\s?m|pm){END}", lambda _: "pm|de la tarde|de la noche", r"(?i)p\.?\s?m\b"),
+        Rule(western.NUMBER_SIGN, lambda _: "número", example="n.º 5"),
+        Rule(
+            rf"(?<=\d\s?)(?i:a\.\s?m|am){END}",
+            lambda _: "am|de la mañana|de la madrugada",
+            r"(?i)a\.?\s?m\b",
+            example="9 a. m.",
+        ),
+        Rule(
+            rf"(?<=\d\s?)(?i:p\.\s?m|pm){END}",
+            lambda _: "pm|de la tarde|de la noche",
+            r"(?i)p\.?\s?m\b",
+            example="9 p. m.",
+        ),
     ),
     libraries=("num2words",),
 )
@@ -248,7 +265,7 @@ LANGUAGE = Language(
     numbers=NUMBERS,
     fillers=("e+h+", "eh?m+", "hm+", "mmm+", "uh?m+"),
     symbols={"&": "y", "%": "por ciento", "@": "arroba", "+": "más", "=": "igual|igual a|es igual a"},
-    titles=(
+    cased_rules=(
         dotted(
             table("""
                 a c: antes de cristo, d c: después de cristo, p ej: por ejemplo, s a: sa|sociedad anónima,

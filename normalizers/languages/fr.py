@@ -16,11 +16,17 @@ from asrscore.normalizers.rules import END, START, Match, Rule, any_of, respelli
 _standard = from_num2words("fr")
 _TEENS = ("dix", "onze", "douze", "treize", "quatorze", "quinze", "seize", "dix sept", "dix huit", "dix neuf")
 _SEVENTIES_AND_NINETIES = re.compile(rf"(soixante|quatre vingt) (?:et )?({'|'.join(_TEENS[::-1])})\b")
+"""The standard words for 70 to 79 and 90 to 99, which Belgium and Switzerland say otherwise.
+
+>>> _SEVENTIES_AND_NINETIES.sub(_decimal_tens, "soixante et onze mille quatre vingt dix sept")
+'septante et un mille nonante sept'
+"""
 _EIGHTIES = re.compile(r"quatre vingts?( un\b)?")
 
 
 def _decimal_tens(match: re.Match[str]) -> str:
-    tens, ones = "septante" if match[1] == "soixante" else "nonante", _TEENS.index(match[2])
+    tens = "septante" if match[1] == "soixante" else "nonante"
+    ones = _TEENS.index(match[2])
     return tens + {0: "", 1: " et un"}.get(ones, f" {''.join(_standard(ones))}")
 
 
@@ -60,7 +66,7 @@ def _year(number: int) -> Iterable[str]:
 
 @lazy
 def _ordinal(number: int) -> Iterator[str]:
-    """Made from the cardinal, because num2words gives "quatre-vingtsième"."""
+    """Makes the ordinal from the cardinal, because num2words gives "quatre-vingtsième"."""
     if number == 1:
         yield from ("premier", "première")
         return
@@ -73,22 +79,23 @@ def _ordinal(number: int) -> Iterator[str]:
 
 
 def _read_ordinal(match: Match) -> Iterable[str]:
-    """The suffix tells gender and number: 1re is "première" and never "premier"."""
+    """Reads an ordinal in the gender and number of its suffix: 1re is "première" and never "premier"."""
     suffix = match["suffix"].translate(_SUPERSCRIPTS).lower()
     words, ending = list(_ordinal(int(re.sub(r"\D", "", match["digits"])))), suffix.removesuffix("s")
     fitting = [word for word in words if len(ending) > 1 and word.endswith(ending.replace("ere", "ère"))]
-    return [word + "s" * suffix.endswith("s") for word in fitting or words]
+    plural = "s" if suffix.endswith("s") else ""
+    return [word + plural for word in fitting or words]
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    plural = "s" * (over > 1)
-    named = {2: [f"demi{plural}", f"demie{plural}"], 3: ["tiers"], 4: [f"quart{plural}"]}.get(under, [])
-    parts = named + [name + plural for name in _ordinal(under) if under > 2]
-    yield from say(_cardinal(over), parts)
-    if (over, under) == (1, 2):
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    plural = "s" if numerator > 1 else ""
+    named = {2: [f"demi{plural}", f"demie{plural}"], 3: ["tiers"], 4: [f"quart{plural}"]}.get(denominator, [])
+    parts = named + [name + plural for name in _ordinal(denominator) if denominator > 2]
+    yield from say(_cardinal(numerator), parts)
+    if (numerator, denominator) == (1, 2):
         yield from (*named, "la moitié")
-    yield from say(_cardinal(over), "sur", _cardinal(under))
+    yield from say(_cardinal(numerator), "sur", _cardinal(denominator))
 
 
 def _feminine(number: int) -> list[str]:
@@ -120,18 +127,28 @@ def _read_whole_hour(match: Match) -> Iterable[str]:
 def _date(date: Date) -> Iterable[str]:
     if date.day and date.month_first:
         return ()
-    day = "" if date.day is None else "premier|un" if date.day == 1 else _masculine(date.day)
-    return say(day, month_name(NUMBERS, date), year_words(NUMBERS, date))
+    month, year = month_name(NUMBERS, date), year_words(NUMBERS, date)
+    if date.day is None:
+        return say(month, year)
+    day = "premier|un" if date.day == 1 else _masculine(date.day)
+    return say(day, month, year)
 
 
 _SUPERSCRIPTS = str.maketrans("ᵉʳˢᵈⁿᵐ", "ersdnm")
-# Some suit only one number, and would make numerals of words such as "Vers".
 _ORDINAL_SUFFIX = r"(?:(?:i?[èe]me|[eè]|(?<=\b[1Ii])(?:i?[èe]re|i?er|re)|(?<=\b(?:2|II))(?:nde?|de))s?|[ᵉʳˢᵈⁿᵐ]{1,4})"
+"""The suffix of an ordinal. Those of "premier" and "second" need their number, or "Vers" would be a numeral.
+
+>>> import regex
+>>> words = ("1re", "2nde", "3ème", "XIXe", "3re", "Vers")
+>>> [word for word in words if regex.fullmatch(f"[0-9IVX]+{_ORDINAL_SUFFIX}", word)]
+['1re', '2nde', '3ème', 'XIXe']
+"""
 _BARE_CAPITAL = "E(?:[bcdfgjlmnprstv]|[bcdfgpt][hlr]|qu)[aeiouyéèê]"
 _ERA = Rule(
     rf"{START}(?i:(?P<side>{any_of(fr_words.ERAS)})\.?\sJ\.?[- ]?C){END}",
     lambda match: either(fr_words.ERAS.get(match["side"].lower(), ()), [match[0]]),
     r"\b(?i:J\.?-?C)\b",
+    example="av. J.-C.",
 )
 
 NUMBERS = Numbers(
@@ -152,6 +169,7 @@ NUMBERS = Numbers(
         **dict.fromkeys(("Md", "Mds", "Mrd"), "milliards|milliard"),
     },
     ordinal_suffix=_ORDINAL_SUFFIX,
+    ordinal_suffix_example="e",
     fraction=_fraction,
     fraction_joiner="et|",
     and_a_half="et demi|et demie",
@@ -180,24 +198,28 @@ NUMBERS = Numbers(
             rf"(?P<suffix>(?i:{_ORDINAL_SUFFIX})){END}(?!\s(?i:janv|févr|avr|juil|oct|nov|déc))",
             _read_ordinal,
             rf"\d(?i:{_ORDINAL_SUFFIX})",
+            example="1re",
         ),
         Rule(
             rf"(?<![\d.,-])(?P<digits>\d{{1,3}})[°º](?!\s?[CF]{END})",
             lambda match: either(say(_cardinal(int(match["digits"])), "degrés|degré"), _ordinal(int(match["digits"]))),
             r"\d[°º]",
+            example="20°",
         ),
         Rule(
             rf"(?<![\d.,:/-])(?P<hour>[01]?\d|2[0-4])\s?[hH]{END}(?!\s?[0-5]\d(?!\d))",
             _read_whole_hour,
             r"\d\s?[hH]",
+            example="14 h",
         ),
-        Rule(r"(?<=\d\s?[hHjJ]\s?)/(?=\s?\d)", lambda _: "sur", r"/\s?\d"),
-        Rule(rf"(?<=\d\s){START}sept\.(?=\s\d{{4}})", lambda _: "septembre|sept", r"sept\."),
+        Rule(r"(?<=\d\s?[hHjJ]\s?)/(?=\s?\d)", lambda _: "sur", r"/\s?\d", example="24h/24"),
+        Rule(rf"(?<=\d\s){START}sept\.(?=\s\d{{4}})", lambda _: "septembre|sept", r"sept\.", example="3 sept. 2020"),
         # After a year, this may be no metre.
         Rule(
             r"(?<=\d{4}\s)[Mm]\.(?=\s\p{L})",
             lambda match: "monsieur|m|mètres" if match[0] == "M." else "mètres|m|monsieur",
             r"\d\s[Mm]\.",
+            example="en 2020 M. Roux",
         ),
         score_rule(_cardinal, "à|sur|pour"),
         before_number(fr_words.BEFORE_NUMBER),
@@ -228,15 +250,25 @@ LANGUAGE = Language(
         "€": "euros|euro",
         "$": "dollars|dollar",
     },
-    titles=(
+    cased_rules=(
         _ERA,
         dotted(fr_words.DOTTED),
-        Rule(rf"{START}(?<!\.)M(?:\.(?!\p{{L}}\.)|(?=\s\p{{Lu}}\p{{Ll}}))", lambda _: "monsieur|m", r"\bM[. ]"),
-        Rule(rf"{START}(?<![.\d]\s?)m\.(?=\s\p{{L}})", lambda _: "m|monsieur", r"\bm\."),
-        Rule(rf"{START}Me(?=\s\p{{Lu}}\p{{Ll}})", lambda _: "me|maître", r"\bMe\b"),
-        Rule(rf"{START}(?i:c\.?-à-d){END}", lambda match: ["c'est à dire", match[0]], "-[àÀ]-"),
+        Rule(
+            rf"{START}(?<!\.)M(?:\.(?!\p{{L}}\.)|(?=\s\p{{Lu}}\p{{Ll}}))",
+            lambda _: "monsieur|m",
+            r"\bM[. ]",
+            example="M. Roux",
+        ),
+        Rule(rf"{START}(?<![.\d]\s?)m\.(?=\s\p{{L}})", lambda _: "m|monsieur", r"\bm\.", example="m. roux"),
+        Rule(rf"{START}Me(?=\s\p{{Lu}}\p{{Ll}})", lambda _: "me|maître", r"\bMe\b", example="Me Roux"),
+        Rule(rf"{START}(?i:c\.?-à-d){END}", lambda match: ["c'est à dire", match[0]], "-[àÀ]-", example="c.-à-d."),
         # Capitals are often typed without their accent: "Etat". An E that ends its syllable has one.
-        Rule(rf"{START}{_BARE_CAPITAL}\p{{Ll}}{{0,20}}{END}", lambda m: [m[0], f"É{m[0][1:]}"], rf"\b{_BARE_CAPITAL}"),
+        Rule(
+            rf"{START}{_BARE_CAPITAL}\p{{Ll}}{{0,20}}{END}",
+            lambda m: [m[0], f"É{m[0][1:]}"],
+            rf"\b{_BARE_CAPITAL}",
+            example="Etat",
+        ),
     ),
     # With the elided words, so that "l a" is never "la".
     one_letter_words="acdjlmnsty",

@@ -24,7 +24,10 @@ def _cardinal(number: int) -> Iterator[str]:
     elif number < 100:
         tens, ones = divmod(number, 10)
         lead = "goma sha|sha|goma da" if tens == 1 else say(_TENS[tens], "da")
-        yield from say(lead, _ONES[ones]) if ones else each(_TENS[tens])
+        if ones:
+            yield from say(lead, _ONES[ones])
+        else:
+            yield from each(_TENS[tens])
         if ones > 7:  # Counted down from the next ten: 19 is "twenty, one there is not".
             yield from say(_cardinal(10 * tens + 10), _ONES[10 - ones], "babu")
     else:
@@ -36,8 +39,12 @@ def _cardinal(number: int) -> Iterator[str]:
         yield from say(_OLDER_NAMES.get(number - rest, ()), tail)
 
 
-# An apostrophe that a closing one answers is a quotation mark.
 _HOOKED_Y = re.compile(r"(?:(?<=[\w'])'|'(?!(?:[^']|(?<=\w)'(?=\w)){1,300}(?<=\S)'(?!\w)))([yY])")
+"""The letter ƴ typed as 'y. An apostrophe that has a closing one after it is a quotation mark instead.
+
+>>> _unify_script("'ya'ya"), _unify_script("'yau'")
+('ƴaƴa', "'yau'")
+"""
 
 
 def _unify_script(text: str) -> str:
@@ -66,7 +73,9 @@ LANGUAGE = Language(
         decimal=lambda whole, digits: say(_cardinal(whole), "da rabi") if whole and digits == "5" else (),
         minus="ɗebe|korau",
         to="zuwa",
-        fraction=lambda over, under: {(1, 2): ["rabi"], (1, 4): ["kwata", "rubu'i"]}.get((over, under), ()),
+        fraction=lambda numerator, denominator: {(1, 2): ["rabi"], (1, 4): ["kwata", "rubu'i"]}.get(
+            (numerator, denominator), ()
+        ),
         fraction_joiner="da",
         # After a written "kashi", the sign stands for the rest alone.
         units={**noun_first(_UNITS), "%": "|".join([*_PERCENT, "cikin ɗari"])},

@@ -13,7 +13,7 @@ from asrscore.normalizers.languages.hi_words import (
 )
 from asrscore.normalizers.numbers.calendar import year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
-from asrscore.normalizers.readings import each, either, lazy, say
+from asrscore.normalizers.readings import Choices, each, either, lazy, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
 
@@ -26,9 +26,11 @@ def _standard(number: int) -> Iterable[str]:
 
 
 def _with_quarters(whole: int, quarters: int) -> Iterable[str]:
-    """A whole number and one to three quarters, which have words of their own."""
+    """Reads a whole number and one to three quarters, which have words of their own."""
     if quarters == 1:
-        return either(say("सवा", _standard(whole)), "सवा" if whole == 1 else ()) if whole else ["पाव"]
+        if whole == 0:
+            return ["पाव"]
+        return either(say("सवा", _standard(whole)), "सवा" if whole == 1 else ())
     if quarters == 2:
         named = {0: "आधा|आधी|आधे", 1: "डेढ़", 2: "ढाई|अढ़ाई"}.get(whole)
         return each(named) if named else say("साढ़े", _standard(whole))
@@ -58,7 +60,7 @@ def _cardinal(number: int) -> Iterator[str]:
 
 @lazy
 def _ordinal(number: int, vowel: str) -> Iterator[str]:
-    """The vowel sign of the ending tells gender and case."""
+    """Yields the ordinals that end in this vowel sign, which shows gender and case."""
     yield from (stem + vowel for stem in each(IRREGULAR_ORDINAL_STEMS.get(number, ())))
     if not 1 <= number <= 4:
         stems = either(_cardinal(number), {6: "छठ", 9: "न"}.get(number, ()))
@@ -80,18 +82,19 @@ def _decimal(whole: int, digits: str) -> Iterable[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    yield from say(_cardinal(over), "बटा|बटे", _cardinal(under))
-    if under in (3, 4):
-        yield from say(either(_cardinal(over), "" if over == 1 else ()), "तिहाई" if under == 3 else "चौथाई")
-    if under in (2, 4) and 0 < over < under:
-        yield from _with_quarters(0, 4 * over // under)
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    yield from say(_cardinal(numerator), "बटा|बटे", _cardinal(denominator))
+    if denominator in (3, 4):
+        part = "तिहाई" if denominator == 3 else "चौथाई"
+        yield from say(either(_cardinal(numerator), "" if numerator == 1 else ()), part)
+    if denominator in (2, 4) and 0 < numerator < denominator:
+        yield from _with_quarters(0, 4 * numerator // denominator)
 
 
 def _read_mixed_fraction(match: Match) -> Iterable[str]:
-    whole, over, under = int(match["whole"]), int(match["over"]), int(match["under"])
-    in_parts = say(_cardinal(whole), NUMBERS.fraction_joiner, _fraction(over, under))
-    return either(_with_quarters(whole, 4 * over // under), in_parts)
+    whole, numerator, denominator = int(match["whole"]), int(match["numerator"]), int(match["denominator"])
+    in_parts = say(_cardinal(whole), NUMBERS.fraction_joiner, _fraction(numerator, denominator))
+    return either(_with_quarters(whole, 4 * numerator // denominator), in_parts)
 
 
 @lazy
@@ -114,7 +117,11 @@ def _read_long_clock(match: Match) -> Iterable[str]:
 
 
 def _date(date: Date) -> Iterable[str]:
-    day = "" if date.day is None else "एक|पहली" if date.day == 1 else _standard(date.day)
+    day: Choices = ""
+    if date.day == 1:
+        day = "एक|पहली"
+    elif date.day is not None:
+        day = _standard(date.day)
     month, year = MONTHS[date.month - 1], year_words(NUMBERS, date)
     if date.month_first:
         return say(month, "|की" if date.day else "", day, year)
@@ -165,15 +172,17 @@ NUMBERS = Numbers(
             rf"(?<!\d|\d[.,])(?P<digits>\d{{1,12}})(?:-?[वलरथठ](?P<vowel>[ाीे])[ंँ]?|\sव(?P<vowel>[ाीे])[ंँ]|st|nd|rd|th){END}",
             _read_ordinal,
             r"\d[-\s]?[वलरथठsnrt]",
+            example="5वीं",
         ),
         Rule(
-            r"(?<![\d.,/+-]|\p{Sc})(?P<whole>[1-9]\d{0,2})\s(?:(?P<over>1)/(?P<under>2)|(?P<over>[13])/(?P<under>4))"
+            r"(?<![\d.,/+-]|\p{Sc})(?P<whole>[1-9]\d{0,2})\s(?:(?P<numerator>1)/(?P<denominator>2)|(?P<numerator>[13])/(?P<denominator>4))"
             r"(?![\d/]|[.,]\d|\s?[%°a-zA-Z])",
             _read_mixed_fraction,
             "/[24]",
+            example="2 1/2",
         ),
-        Rule(r"(?<![\d:])(?:[01]?\d|2[0-4]):[0-5]\d:[0-5]\d(?![\d:])", _read_long_clock, r":\d\d:"),
-        Rule(rf"(?<=\d\s?)ई{END}(?!\W{{0,2}}पू)", lambda _: "ईस्वी|ईसवी|ई", r"\d\s?ई"),
+        Rule(r"(?<![\d:])(?:[01]?\d|2[0-4]):[0-5]\d:[0-5]\d(?![\d:])", _read_long_clock, r":\d\d:", example="10:30:15"),
+        Rule(rf"(?<=\d\s?)ई{END}(?!\W{{0,2}}पू)", lambda _: "ईस्वी|ईसवी|ई", r"\d\s?ई", example="1947 ई"),
     ),
     libraries=(),
 )
@@ -186,6 +195,13 @@ LANGUAGE = Language(
     numbers=NUMBERS,
     fillers=("उम्म+", "अम्म+"),
     symbols={"&": "और|एंड", "%": UNITS["%"], "+": "प्लस", "=": "बराबर"},
-    titles=(Rule(rf"{START}(?P<short>{any_of(_TITLES)})[.॰]", lambda match: _TITLES[match["short"]], r"[ोंवु][.॰]"),),
+    cased_rules=(
+        Rule(
+            rf"{START}(?P<short>{any_of(_TITLES)})[.॰]",
+            lambda match: _TITLES[match["short"]],
+            r"[ोंवु][.॰]",
+            example="प्रो. शर्मा",
+        ),
+    ),
     abbreviations={"डॉ": "डॉक्टर|डाक्टर", "ई पू": "ईसा पूर्व", "ईपू": "ईसा पूर्व"},
 )

@@ -48,7 +48,7 @@ def _cardinal(number: int) -> Iterable[str]:
 
 @lazy
 def _before_one(number: int, one: str) -> Iterator[str]:
-    """The readings that end in "uno", with this word for it."""
+    """Yields the readings that end in "uno", with `one` in place of that ending."""
     return (words.removesuffix("uno") + one for words in _masculine(number) if words.endswith("uno"))
 
 
@@ -57,7 +57,7 @@ def _before_noun(number: int) -> Iterable[str]:
 
 
 def _ordinal_for(number: int, suffix: str) -> Iterable[str]:
-    """Made from the cardinal, because CLDR gives "unmilasimo" for 10,000."""
+    """Makes the ordinal from the cardinal, because CLDR gives "unmilasimo" for 10,000."""
     if number <= 10:
         return [_FIRST_TEN.split()[number - 1] + suffix[-1]] if number else []
     stems = []
@@ -73,13 +73,15 @@ def _ordinal(number: int) -> Iterable[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    ending = "o" if over == 1 else "i"
-    if (over, under) == (1, 2):
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    ending = "o" if numerator == 1 else "i"
+    if (numerator, denominator) == (1, 2):
         yield from ("mezzo", "mezza", "mezz", "metà")
-    if under > 1:
-        yield from say(_before_noun(over), f"mezz{ending}" if under == 2 else _ordinal_for(under, ending))
-    yield from say(_cardinal(over), "su|fratto|barra", _masculine(under))
+    if denominator > 1:
+        yield from say(
+            _before_noun(numerator), f"mezz{ending}" if denominator == 2 else _ordinal_for(denominator, ending)
+        )
+    yield from say(_cardinal(numerator), "su|fratto|barra", _masculine(denominator))
 
 
 def _decimal(whole: int, digits: str) -> Iterable[str]:
@@ -100,7 +102,8 @@ def _clock(hour: int, minute: int) -> Iterator[str]:
     past = either(say("e|", minutes), say("e", named)) if minute else "|in punto|zero zero|e zero zero"
     period = "|del pomeriggio|di pomeriggio|di sera" if 12 < hour < 24 else ""
     yield from say(_hour(hour), past)
-    yield from say(_hour(hour - 12), past, period) if period else ()
+    if period:
+        yield from say(_hour(hour - 12), past, period)
     if minute > 30:
         left = either(_masculine(60 - minute), "un quarto" if minute == 45 else ())
         yield from say(either(_hour(hour % 24 + 1), _hour(hour % 12 + 1)), "meno", left, period)
@@ -110,8 +113,12 @@ def _clock(hour: int, minute: int) -> Iterator[str]:
 def _date(date: Date) -> Iterator[str]:
     if date.day and date.month_first:
         return
-    day = "" if date.day is None else "primo|uno" if date.day == 1 else _masculine(date.day)
-    yield from say(day, month_name(NUMBERS, date), year_words(NUMBERS, date))
+    month, year = month_name(NUMBERS, date), year_words(NUMBERS, date)
+    if date.day is None:
+        yield from say(month, year)
+        return
+    day = "primo|uno" if date.day == 1 else _masculine(date.day)
+    yield from say(day, month, year)
 
 
 def _plural(noun: str) -> str:
@@ -200,16 +207,17 @@ NUMBERS = Numbers(
     ),
     rules=(
         western.ordinal_rule(_ordinal_for, r"[°ºªᵒᵃoa]|esim[oaie]", _cardinal, _NOUNS["°"], False),
-        western.short_month_rule(_MONTHS, r"\d[º°]\s"),
+        western.short_month_rule(_MONTHS, r"\d[º°]\s", example="1° ott"),
         western.score_rule(_cardinal, "a"),
         after_number({"x": "x|per", "×": "per"}),
-        Rule(western.NUMBER_SIGN, lambda _: "numero"),
+        Rule(western.NUMBER_SIGN, lambda _: "numero", example="n° 5"),
         # Here too, or "14 d.C." would be fourteen days.
         dotted(_ERAS),
         Rule(
             rf"{western.ON_ITS_OWN}(?P<tens>[2-9]0|100)(?=\sanni{END})",
             lambda match: restyled(_library(int(match["tens"])), (".$", "")),  # "vent'anni"
             r"0\sanni",
+            example="20 anni",
         ),
     ),
     libraries=("unicode-rbnf",),
@@ -230,6 +238,11 @@ _OPENING_QUOTE = re.compile(r"(?<!\w)'[^\W\d]")
 
 
 def _unify_script(text: str) -> str:
+    """Restores the accents that were typed as apostrophes, unless the text has a quotation in single quotes.
+
+    >>> _unify_script("e' gia' qui"), _unify_script("dice 'si'")
+    ('è già qui', "dice 'si'")
+    """
     if "'" not in text or _OPENING_QUOTE.search(text):
         return text
     return _TYPED_ACCENT.sub(lambda word: _TYPED_ACCENTS.get(word[1].lower(), word[0]), text)
@@ -241,7 +254,7 @@ LANGUAGE = Language(
     # Not a plain "eh", which can mean yes.
     fillers=("e+hm+", "uhm+", "um+", "ee+h+", "ehh+", "hm+", "mmm+"),
     symbols={"&": "e", "%": "per cento", "@": "chiocciola", "+": "più", "=": "uguale|uguale a"},
-    titles=(
+    cased_rules=(
         dotted(
             {
                 **_ERAS,
@@ -255,8 +268,10 @@ LANGUAGE = Language(
                 """),
             }
         ),
-        Rule(rf"{START}(?<!\.)S\.(?=\s\p{{Lu}}\p{{Ll}})", lambda _: "s|san|santa|santo|sant", r"S\."),
-        western.spelled_compound_rule(_PARTS, "cento?|mille|mila"),
+        Rule(
+            rf"{START}(?<!\.)S\.(?=\s\p{{Lu}}\p{{Ll}})", lambda _: "s|san|santa|santo|sant", r"S\.", example="S. Marco"
+        ),
+        western.spelled_compound_rule(_PARTS, "cento?|mille|mila", example="duemilaventi"),
     ),
     # With the elided words, so that "l a" is never "la".
     one_letter_words="acdeilmnostv",

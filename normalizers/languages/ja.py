@@ -21,8 +21,12 @@ from asrscore.normalizers.rules import Match, Rule
 _DIGITS = "〇一二三四五六七八九"
 _NATIVE = ("ひと", "ふた", "みっ", "よっ", "いつ", "むっ", "なな", "やっ", "ここの")
 _WEEKDAY = r"(?<=\d日?\s?)\((?P<day>[月火水木金土日])\)"
-# The counter of 三か月 and 三か所 has six spellings and one sound.
 _KA = re.compile(r"(?<=[一二三四五六七八九十百千数何])[ヶケヵカ箇](?=[月所国年条])|[ヶヵ箇](?=[月国年条])|[ヶヵ](?=所)")
+"""The other five spellings of the counter か, as in 三か月 and 三か所. They all sound the same.
+
+>>> _KA.sub("か", "三ヶ月、数カ所、アメリカ国")
+'三か月、数か所、アメリカ国'
+"""
 
 
 def _one(power: int, myriad: int) -> str:
@@ -47,16 +51,20 @@ def _date(date: Date) -> Iterable[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    yield from say(_cardinal(under), "分の", _cardinal(over))
-    if 1 <= over <= 12 and under <= 31:
-        yield from _date(Date(under, over, None, None))
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    yield from say(_cardinal(denominator), "分の", _cardinal(numerator))
+    if 1 <= numerator <= 12 and denominator <= 31:
+        yield from _date(Date(denominator, numerator, None, None))
 
 
 @lazy
 def _clock(hour: int, minute: int) -> Iterator[str]:
     minutes = say(_cardinal(minute), "分")
-    yield from say(_cardinal(hour), "時", either(() if minute else "", minutes, "半" if minute == 30 else ()))
+    if minute == 0:
+        minutes = either("", minutes)
+    elif minute == 30:
+        minutes = either(minutes, "半")
+    yield from say(_cardinal(hour), "時", minutes)
     yield from say(_cardinal(hour), "対", _cardinal(minute))
 
 
@@ -86,10 +94,15 @@ NUMBERS: Numbers = with_shared_rules(
         date=_date,
         date_orders=("ymd",),
         rules=(
-            Rule(rf"{ALONE_BEFORE}(?<![十百千万])(?:[1-9]\s?つ|[12]\s?人)", _read_native, "[つ人]"),
-            Rule(rf"{ALONE_BEFORE}0\d{{1,4}}-\d{{1,4}}-\d{{4}}{ALONE_AFTER}", _read_telephone, r"\d-\d"),
-            Rule(_WEEKDAY, lambda match: say(match["day"], "曜日|曜|"), r"\("),
-            counting("[月日時分秒]", _cardinal, "から", digits=r"0\d"),
+            Rule(rf"{ALONE_BEFORE}(?<![十百千万])(?:[1-9]\s?つ|[12]\s?人)", _read_native, "[つ人]", example="3つ"),
+            Rule(
+                rf"{ALONE_BEFORE}0\d{{1,4}}-\d{{1,4}}-\d{{4}}{ALONE_AFTER}",
+                _read_telephone,
+                r"\d-\d",
+                example="03-1234-5678",
+            ),
+            Rule(_WEEKDAY, lambda match: say(match["day"], "曜日|曜|"), r"\(", example="5日(月)"),
+            counting("[月日時分秒]", _cardinal, "から", digits=r"0\d", example="03月"),
         ),
         libraries=(),
     ),

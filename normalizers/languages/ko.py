@@ -48,7 +48,7 @@ def _sino(number: int) -> Iterator[str]:
 
 @lazy
 def _native(number: int, ones: tuple[str, ...] = _BEFORE_COUNTER) -> Iterator[str]:
-    """Native words end at 99, so hundreds and above are Sino-Korean."""
+    """Spells a number in native words. They end at 99, so hundreds and above are Sino-Korean."""
     tens, unit = divmod(number % 100, 10)
     if tens or unit:
         ten = "스무" if (tens, unit, ones) == (2, 0, _BEFORE_COUNTER) else _TENS[tens]
@@ -75,7 +75,7 @@ def _counted(digits: str, counter: str) -> Choices:
 
 
 def _code(digits: str, counter: str) -> Iterable[str]:
-    """Rooms, addresses and short years may be said digit by digit."""
+    """Reads the digits one by one if they number a room, an address or a year."""
     return digit_by_digit(NUMBERS, digits) if counter in ("호", "번지", "년") else ()
 
 
@@ -91,14 +91,14 @@ def _joined(readings: Choices, ending: str) -> Iterable[str]:
 
 
 def _read_counted(match: Match) -> Iterable[str]:
-    """A run such as "2024년 3월 5일" is one form, so that it matches however it is spaced."""
+    """Reads a run such as "2024년 3월 5일" as one form, so that it matches however it is spaced."""
     slots: list[Choices] = list(map(_phrase, match.captures("digits"), match.captures("counter")))
     if match["start"]:
         counter = match.captures("counter")[0]
         start = either(_phrase(match["start"], counter), _counted(match["start"], counter))
         slots.insert(0, either(*(_joined(start, to) for to in each(f"{_TO}|"))))
-    if match["over"]:
-        slots.append(_sino(int(match["over"])))
+    if match["numerator"]:
+        slots.append(_sino(int(match["numerator"])))
     return _joined(say(match["lead"] or "", *slots, match["trail"] or ""), match["ending"])
 
 
@@ -108,17 +108,17 @@ def _date(date: Date) -> Iterable[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    yield from say([f"{words}분의" for words in _sino(under)], _sino(over))
-    if 1 <= over <= 12 and under <= 31:
-        yield from _date(Date(under, over, None, None))
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    yield from say([f"{words}분의" for words in _sino(denominator)], _sino(numerator))
+    if 1 <= numerator <= 12 and denominator <= 31:
+        yield from _date(Date(denominator, numerator, None, None))
 
 
 def _read_fraction_with_particle(match: Match) -> Iterable[str]:
-    """The denominator is said first, so a particle that was written to suit it may change its form."""
-    over, under = int(match["over"]), int(match["under"])
+    """Reads a fraction and its particle, which may change its form because the numerator is spoken last."""
+    numerator, denominator = int(match["numerator"]), int(match["denominator"])
     forms = next(pair for pair in _PARTICLES if match["particle"] in pair).split("|")
-    readings = list(_fraction(over, under))
+    readings = list(_fraction(numerator, denominator))
     # Of each 28 syllables in Unicode, the first has no final consonant.
     suited = [words + forms[(ord(words[-1]) - ord("가")) % 28 == 0] for words in readings]
     return either(suited, say(readings, match["particle"]))
@@ -126,14 +126,19 @@ def _read_fraction_with_particle(match: Match) -> Iterable[str]:
 
 @lazy
 def _clock(hour: int, minute: int) -> Iterator[str]:
-    minutes = either(() if minute else "|정각", say(_sino(minute), "분"), "반" if minute == 30 else ())
+    minutes = say(_sino(minute), "분")
+    if minute == 0:
+        minutes = either("|정각", minutes)
+    elif minute == 30:
+        minutes = either(minutes, "반")
     yield from say(_phrase(str(hour), "시"), minutes)
     yield from say(_sino(hour), "대", _sino(minute))
 
 
 def _read_time(match: Match) -> Iterable[str]:
     seconds = say(_sino(int(match["second"])), "초") if match["second"] else ""
-    seconds = either("", seconds) if match["second"] == "00" else seconds
+    if match["second"] == "00":
+        seconds = either("", seconds)
     time = _clock(int(match["hour"]), int(match["minute"]))
     return _joined(say(match["lead"] or "", time, seconds, match["trail"] or ""), match["ending"])
 
@@ -159,25 +164,29 @@ NUMBERS: Numbers = with_shared_rules(
                 rf"{ALONE_BEFORE}([12]\d{{3}})\. (0?[1-9]|1[0-2])\. (0?[1-9]|[12]\d|3[01])(?:\.(?!\d)|{ALONE_AFTER})",
                 lambda match: _date(Date(int(match[3]), int(match[2]), int(match[1]), None)),
                 r"\d\. \d",
+                example="2024. 3. 5.",
             ),
             Rule(
                 rf"{_LEAD}(?<![\d.:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
                 rf"(?![\d:]|\.\d){_TRAIL}",
                 _read_time,
                 r"\d:\d",
+                example="오후 3:30",
             ),
             Rule(
-                rf"{ALONE_BEFORE}(?<!\d\s)(?P<over>\d{{1,9}})/(?P<under>[1-9]\d{{0,8}})(?P<particle>{'|'.join(_PARTICLES)}){END}",
+                rf"{ALONE_BEFORE}(?<!\d\s)(?P<numerator>\d{{1,9}})/(?P<denominator>[1-9]\d{{0,8}})(?P<particle>{'|'.join(_PARTICLES)}){END}",
                 _read_fraction_with_particle,
                 r"\d/\d",
+                example="1/3은",
             ),
             Rule(
                 rf"{_LEAD}{ALONE_BEFORE}(?:(?P<start>\d{{1,4}})\s?[-~〜]\s?)?"
                 rf"(?P<digits>\d{{1,9}})(?:\s?(?P<counter>{_COUNTER})|(?P<counter>\p{{Hangul}}{{1,9}}+))"
                 rf"(?:(?<=[년월시간분])\s?(?P<digits>\d\d?)\s?(?P<counter>[월일분초])){{0,4}}"
-                rf"(?:(?<=분의)\s?(?P<over>\d{{1,9}}){ALONE_AFTER})?{_TRAIL}",
+                rf"(?:(?<=분의)\s?(?P<numerator>\d{{1,9}}){ALONE_AFTER})?{_TRAIL}",
                 _read_counted,
                 r"\d\s?\p{Hangul}",
+                example="2024년 3월 5일",
             ),
         ),
         libraries=(),

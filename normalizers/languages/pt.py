@@ -25,7 +25,7 @@ _PLACES = (
 
 
 def _masculine(number: int) -> Iterable[str]:
-    """Between the groups of a long number, "e" comes and goes."""
+    """Spells a number in the masculine, with and without "e" between the groups of a long number."""
     return restyled(
         _library(number),
         ("catorze", "quatorze"),
@@ -56,7 +56,7 @@ def _cardinal(number: int) -> Iterable[str]:
 
 
 def _with_meia(number: int) -> Iterable[str]:
-    """In Brazil a 6 among other digits is "meia". On its own, that word is a half."""
+    """Adds the Brazilian reading of a 6 among other digits as "meia". On its own, that word means a half."""
     if number < 100 or "6" not in str(number):
         return ()
     return either(_masculine(number), say(*("meia" if digit == "6" else _library(int(digit)) for digit in str(number))))
@@ -70,7 +70,8 @@ def _masculine_ordinal(number: int) -> Iterator[str]:
             times = either(_masculine_ordinal(count), _library(count)) if count > 1 else ""
             yield from say(times, name, _masculine_ordinal(rest) if rest else "")
             return
-    yield from western.latin_ordinal(number, _PLACES) if number else ()
+    if number:
+        yield from western.latin_ordinal(number, _PLACES)
     yield from {11: ["undécimo"], 12: ["duodécimo"]}.get(number, [])
 
 
@@ -83,14 +84,15 @@ def _ordinal(number: int) -> Iterable[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    ordinals = {1: [], 2: ["meio"], 3: ["terço"]}.get(under, _masculine_ordinal(under))
-    named = [part + "s" * (over != 1) for part in ordinals if " " not in part]
-    in_avos = say(_masculine(under), "avos") if under > 10 else ()
-    if (over, under) == (1, 2):
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    ordinals = {1: [], 2: ["meio"], 3: ["terço"]}.get(denominator, _masculine_ordinal(denominator))
+    plural = "" if numerator == 1 else "s"
+    named = [part + plural for part in ordinals if " " not in part]
+    in_avos = say(_masculine(denominator), "avos") if denominator > 10 else ()
+    if (numerator, denominator) == (1, 2):
         yield from ("meio", "meia", "metade")
-    yield from say(_masculine(over), either(in_avos, named) if under % 100 else either(named, in_avos))
-    yield from say(_cardinal(over), "sobre|de|barra", _masculine(under))
+    yield from say(_masculine(numerator), either(in_avos, named) if denominator % 100 else either(named, in_avos))
+    yield from say(_cardinal(numerator), "sobre|de|barra", _masculine(denominator))
 
 
 def _decimal(whole: int, digits: str) -> Iterable[str]:
@@ -110,8 +112,11 @@ def _clock(hour: int, minute: int) -> Iterator[str]:
     minutes = either(say(_masculine(minute), "|minutos" if minute > 1 else "|minuto"), named)
     past = say("e", minutes) if minute else "|em ponto"
     period = "|da tarde|da noite" if 12 < hour < 24 else ""
-    yield from say(_feminine(hour), past) if minute else ()
-    yield from either(say(_hour(hour), past), say(_hour(hour % 12), past, period) if period else ())
+    if minute:
+        yield from say(_feminine(hour), past)
+    yield from say(_hour(hour), past)
+    if period:
+        yield from say(_hour(hour % 12), past, period)
     if minute > 30:
         left = either(_masculine(60 - minute), "um quarto" if minute == 45 else ())
         following = _hour(0 if hour == 23 else hour % 12 + 1)
@@ -127,11 +132,14 @@ def _date(date: Date) -> Iterator[str]:
     elif not date.month_first:
         day = "primeiro|um" if date.day == 1 else _masculine(date.day)
         yield from say(day, "de|", month, year)
-        yield from say(day, "do", _masculine(date.month), year) if date.month_first is None else ()
+        if date.month_first is None:
+            yield from say(day, "do", _masculine(date.month), year)
 
 
 def _roman(number: int) -> Iterable[str]:
-    return either(_ordinal(number), _masculine(number)) if number < 11 else either(_masculine(number), _ordinal(number))
+    if number <= 10:
+        return either(_ordinal(number), _masculine(number))
+    return either(_masculine(number), _ordinal(number))
 
 
 _KILOMETRES = ("quilômetro", "quilómetro")
@@ -222,13 +230,14 @@ NUMBERS = Numbers(
     rules=(
         western.ordinal_rule(_ordinal_for, r"°|[ºªᵒᵃoa][sˢ]?", _cardinal, _NOUNS["°"], True),
         western.first_of_month_rule(_MONTHS, "primeiro|um"),
-        western.short_month_rule(_MONTHS, r"\d\.?[º°]?\sde\s"),
+        western.short_month_rule(_MONTHS, r"\d\.?[º°]?\sde\s", example="1.º de fev"),
         western.score_rule(_cardinal, "a|para"),
-        Rule(western.NUMBER_SIGN, lambda _: "número"),
+        Rule(western.NUMBER_SIGN, lambda _: "número", example="n.º 5"),
         Rule(
             rf"{western.ON_ITS_OWN}(?P<hour>[01]?\d|2[0-4])\s?[hH]\b(?!\s[0-5]\d(?!\d))",
             lambda match: _clock(int(match["hour"]), 0),
             r"\d\s?[hH]",
+            example="14h",
         ),
         after_number(dict.fromkeys("x×", "x|a|por|vezes")),
     ),
@@ -252,7 +261,7 @@ LANGUAGE = Language(
     # Not "um", which is "one".
     fillers=("ahn+", "ãh+n?", "hum+", "hm+", "mmm+", "[eu]hm+", "éé+h*", "éh+"),
     symbols={"&": "e", "%": "por cento", "@": "arroba", "+": "mais", "=": "igual|igual a|é igual a"},
-    titles=(
+    cased_rules=(
         dotted(
             table("""
                 a c: antes de cristo, d c: depois de cristo, p ex: por exemplo, séc: século, art: artigo,

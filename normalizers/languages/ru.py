@@ -39,7 +39,7 @@ _WHOLE = r"(?P<digits>[1-9]\d{0,2}(?:\s\d{3}){1,3}|\d{1,12})"
 
 
 def _read_suffixed(match: Match) -> Iterable[str]:
-    """The suffix is how the word ends, be it an ordinal ("9-го") or a cardinal ("5-ти")."""
+    """Returns the readings that end in the written suffix, as an ordinal ("9-го") or as a cardinal ("5-ти")."""
     number, suffix = int("".join(match["digits"].split())), match["suffix"].lower()
     # "1990-е" is a decade, and "2-х" is "двух".
     forms = (ordinal(number, "p" if number % 10 == 0 else "m"), cardinal(number), ordinal(number))
@@ -59,12 +59,12 @@ def _read_day(match: Match) -> Iterable[str]:
 
 @lazy
 def _read_numbered(match: Match) -> Iterator[str]:
-    """Digits before a noun that things are numbered by, or counted in: "2 года" is "два" or "второго"."""
+    """Reads digits before a noun that things are numbered by, or counted in: "2 года" is "два" or "второго"."""
     numbers = [int(digits) for digits in match.group("from", "digits") if digits]
     written = match["noun"].lower()
     short = _SHORT_PERIODS.get(written)
     as_ordinal = [
-        say(_through([ordinal_in(number, case, gender) for number in numbers]), [form])
+        say(_as_range([ordinal_in(number, case, gender) for number in numbers]), [form])
         for noun in ([short] if short else NUMBERED)
         for case in (GENITIVE, PREPOSITIONAL, *CASES)
         for form, gender in (
@@ -74,7 +74,7 @@ def _read_numbered(match: Match) -> Iterator[str]:
         )
         if gender and (short or form == written)
     ]
-    as_count = say(_through([cardinal(number) for number in numbers]), [written])
+    as_count = say(_as_range([cardinal(number) for number in numbers]), [written])
     if written == "г" and len(numbers) == 1:
         as_count = either(_measure([Amount((match["digits"],))], "", written), as_count)
     if written in ("года", "году") and numbers[-1] > 100 and numbers[-1] % 10 not in (1, 2, 3, 4):
@@ -86,7 +86,7 @@ def _read_numbered(match: Match) -> Iterator[str]:
         yield from either(as_count, *as_ordinal)
 
 
-def _through(ends: list[Iterable[str]]) -> Iterable[str]:
+def _as_range(ends: list[Iterable[str]]) -> Iterable[str]:
     return say(ends[0], "|до|по", ends[1]) if len(ends) > 1 else ends[0]
 
 
@@ -104,24 +104,27 @@ def _read_measure(match: Match) -> Iterable[str]:
 def _measure(amounts: list[Amount], scale: str, unit: str) -> Iterator[str]:
     last = amounts[-1]
     in_coins = either(*(_coins(last, unit, case) for case in CASES)) if len(amounts) == 1 and not scale else ()
-    yield from in_coins if len(last.decimals) == 2 else ()
+    if len(last.decimals) == 2:
+        yield from in_coins
     nouns = _NOUNS.get(unit) or _NOUNS.get(unit.lower()) or _NOUNS.get(unit.upper(), ())
     head = SCALES[scale][0] if scale in SCALES else _SPELLED_SCALES.get(scale)
     # What follows a scale word is in the genitive plural.
     rest = [form for noun in nouns for form in noun.many] if head and nouns else [""]
-    for noun in [head] if head else nouns:
+    counted_nouns = [head] if head else nouns
+    for noun in counted_nouns:
         for case in CASES:
             forms = [scale] if scale in _SPELLED_SCALES else noun_after(last, noun, case)
-            yield from say(_through([amount_in(amount, case, noun.gender) for amount in amounts]), forms, rest)
+            yield from say(_as_range([amount_in(amount, case, noun.gender) for amount in amounts]), forms, rest)
     if not head and not nouns:
-        yield from _through(
+        yield from _as_range(
             [numerals.decimal(int(a.whole), a.decimals) if a.decimals else cardinal(int(a.whole)) for a in amounts]
         )
     yield from in_coins
     if len(amounts) == 1:
-        as_written = " ".join(word for word in (scale, unit) if word)
-        as_nouns = [f"{noun.singular[GENITIVE]} {rest[0]}" for noun in ([head] if head else nouns) if last.decimals]
-        yield from say(quantity(NUMBERS, last), [*as_nouns, *[as_written] * (unit.isalpha() or unit in ("", "%"))])
+        endings = [f"{noun.singular[GENITIVE]} {rest[0]}" for noun in counted_nouns if last.decimals]
+        if unit.isalpha() or unit in ("", "%"):  # These may also stay as they are written.
+            endings.append(" ".join(word for word in (scale, unit) if word))
+        yield from say(quantity(NUMBERS, last), endings)
 
 
 def _coins(amount: Amount, unit: str, case: int) -> Iterable[str]:
@@ -129,11 +132,16 @@ def _coins(amount: Amount, unit: str, case: int) -> Iterable[str]:
         return ()
     whole, cents = int(amount.whole), int(amount.decimals.ljust(2, "0"))
     major, minor = counted(whole, CURRENCIES[unit][0], case), counted(cents, HUNDREDTHS[unit], case)
-    return either(major if not cents else minor if not whole else (), say(major, "|и", minor))
+    in_full = say(major, "|и", minor)
+    if cents == 0:
+        return either(major, in_full)
+    if whole == 0:
+        return either(minor, in_full)
+    return in_full
 
 
 def _forms(noun: Noun) -> str:
-    """For the engine's own rules, which read fractions of a unit and times with seconds."""
+    """Lists a noun's forms for the shared rules, which read fractions of a unit and times with seconds."""
     return "/".join((noun.singular[0], noun.many[0], noun.singular[GENITIVE]))
 
 
@@ -179,26 +187,30 @@ NUMBERS = Numbers(
             rf"{_ALONE}{_WHOLE}(?:-(?P<suffix>(?i:{_ENDING}|м))|(?P<suffix>{_ENDING})){END}",
             _read_suffixed,
             r"\d-?\p{L}",
+            example="9-го",
         ),
         Rule(
             rf"{_ALONE}(?P<digits>\d{{1,6}})-(?:(?:ти|ми|х)-?(?=лет|-))?(?P<rest>[а-яё]{{5,40}}){END}",
             _read_compound,
             r"\d-\p{L}",
+            example="5-летний",
         ),
         Rule(
             rf"{_ALONE}(?:(?P<from>\d\d?)-)?(?P<day>[0-2]?\d|3[01])\s"
             rf"(?P<month>(?i:{any_of([*MONTHS, *_SHORT_MONTHS])})){END}",
             _read_day,
             r"\d\s(?i:[яфмаисонд])",
+            example="9 мая",
         ),
         Rule(
             rf"{_ALONE}(?<!-|\d\s(?=\d{{3}}\D))(?:(?P<from>\d{{1,4}})-)?(?P<digits>\d{{1,4}})\s?"
             rf"(?P<noun>(?i:{any_of(_NUMBERED_FORMS)})|гг?|вв|в(?=\.)){END}",
             _read_numbered,
             r"\d\s?\p{L}",
+            example="в 1945 году",
         ),
-        Rule(rf"(?<=\d[./]\d{{4}}\s?)г{END}", lambda _: "года|г", r"\d\s?г"),
-        Rule(_MEASURE, _read_measure),
+        Rule(rf"(?<=\d[./]\d{{4}}\s?)г{END}", lambda _: "года|г", r"\d\s?г", example="09.05.1945 г."),
+        Rule(_MEASURE, _read_measure, example="2,5 км"),
     ),
     libraries=("num2words",),
 )
@@ -208,7 +220,7 @@ LANGUAGE = Language(
     numbers=NUMBERS,
     fillers=("э-?э(?:-?э){0,20}", "эм+", "хм+", "ммм+"),
     symbols={"%": "процентов|процента|процент", "№": "номер", "+": "плюс", "§": "параграф"},
-    titles=(Rule(rf"{START}ул\.", lambda _: "улица|улицы|улице|улицу|улицей|ул", r"ул\."),),
+    cased_rules=(Rule(rf"{START}ул\.", lambda _: "улица|улицы|улице|улицу|улицей|ул", r"ул\.", example="ул. Ленина"),),
     unify_spelling=lambda text: text.replace("ё", "е"),
     abbreviations={
         "т е": "то есть",

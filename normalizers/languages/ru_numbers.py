@@ -46,7 +46,7 @@ def cardinal_in(number: int, case: int, gender: str) -> Iterator[str]:
 
 @lazy
 def ordinal_in(number: int, case: int, gender: str) -> Iterator[str]:
-    """Only the last group of three digits goes to num2words, which makes 12345 "двенадцатый тысяч …"."""
+    """Spells an ordinal. num2words gets only the last group of digits, because it makes 12345 "двенадцатый тысяч …"."""
     last = next((number % 1000**power for power in range(1, 6) if number % 1000**power), 0)
     head = cardinal_in(number - last, NOMINATIVE, "m") if number > last else ""
     yield from say(head, _speller("ordinal", case, gender)(last))
@@ -68,44 +68,50 @@ def ordinal(number: int, genders: str = GENDERS) -> Iterator[str]:
 
 @lazy
 def combining(number: int) -> Iterator[str]:
-    """The start of a compound, as in "пятидесятитрёхлетний"."""
+    """Spells a number as the start of a compound, as in "пятидесятитрёхлетний"."""
     for words in cardinal_in(number, GENITIVE, "m"):
         words = re.sub(r"\b(ст|девяност)а\b", r"\1о", re.sub(r"\bодно(го|й)\b", "одно", words))
         yield re.sub("тысяч[и]?$", "тысяче", words).replace(" ", "")
 
 
-def _parts(over: int, under: int, case: int) -> Iterable[str]:
-    """As in "три пятых"."""
-    if over % 10 == 1 and over % 100 != 11:
-        return say(cardinal_in(over, case, "f"), ordinal_in(under, case, "f"))
+def _parts(numerator: int, denominator: int, case: int) -> Iterable[str]:
+    """Reads a fraction as a cardinal and an ordinal, as in "три пятых"."""
+    if numerator % 10 == 1 and numerator % 100 != 11:
+        return say(cardinal_in(numerator, case, "f"), ordinal_in(denominator, case, "f"))
     parts_case = GENITIVE if case in (NOMINATIVE, ACCUSATIVE) else case
-    return say(cardinal_in(over, case, "f"), ordinal_in(under, parts_case, "p"))
+    return say(cardinal_in(numerator, case, "f"), ordinal_in(denominator, parts_case, "p"))
 
 
 @lazy
-def fraction(over: int, under: int) -> Iterator[str]:
+def fraction(numerator: int, denominator: int) -> Iterator[str]:
     for case in CASES:
-        yield from _parts(over, under, case)
-    if under in (3, 4):
-        stem, endings = "трет" if under == 3 else "четверт", "ь|и|ью" if over == 1 else "и|ей|ям|ями|ях"
+        yield from _parts(numerator, denominator, case)
+    if denominator in (3, 4):
+        stem = "трет" if denominator == 3 else "четверт"
+        endings = "ь|и|ью" if numerator == 1 else "и|ей|ям|ями|ях"
         names = [stem + ending for ending in endings.split("|")]
-        yield from either(say(either(*(cardinal_in(over, case, "f") for case in CASES)), names), names * (over == 1))
-    if (over, under) == (1, 2):
+        yield from say(either(*(cardinal_in(numerator, case, "f") for case in CASES)), names)
+        if numerator == 1:
+            yield from names
+    if (numerator, denominator) == (1, 2):
         yield from ("половина", "половины", "половине", "половину", "половиной", "с половиной")
-    yield from say(cardinal_in(over, NOMINATIVE, "m"), "дробь", cardinal_in(under, NOMINATIVE, "m"))
+    yield from say(cardinal_in(numerator, NOMINATIVE, "m"), "дробь", cardinal_in(denominator, NOMINATIVE, "m"))
 
 
 @lazy
 def decimal_in(whole: int, digits: str, case: int, gender: str) -> Iterator[str]:
-    plain = case in (NOMINATIVE, ACCUSATIVE)
-    wholes = (_ONE_WHOLE if whole % 10 == 1 and whole % 100 != 11 else _WHOLES)[case]
+    ends_in_one = whole % 10 == 1 and whole % 100 != 11
+    wholes = _ONE_WHOLE[case] if ends_in_one else _WHOLES[case]
     count = cardinal_in(whole, case, "f")
     if len(digits) < 10:
         yield from say(count, f"{wholes}|{wholes} и|и", _parts(int(digits), 10 ** len(digits), case))
     if digits[0] != "0":
         yield from say(cardinal_in(whole, case, gender), "и", cardinal_in(int(digits), case, gender))
     if digits == "5" and whole == 1:
-        yield "полутора" if not plain else "полторы" if gender == "f" else "полтора"
+        if case in (NOMINATIVE, ACCUSATIVE):
+            yield "полторы" if gender == "f" else "полтора"
+        else:
+            yield "полутора"
     elif digits == "5" and whole:
         yield from say(cardinal_in(whole, case, gender), "с половиной")
 
@@ -123,7 +129,10 @@ def noun_after(amount: Amount, noun: Noun, case: int) -> Iterable[str]:
     if not amount.decimals:
         return noun.after(int(amount.whole), case)
     # The genitive singular is the rule. Speakers also use the plural.
-    return (noun.singular[GENITIVE], *noun.many, *([] if case in (NOMINATIVE, ACCUSATIVE) else [noun.plural[case]]))
+    forms = [noun.singular[GENITIVE], *noun.many]
+    if case not in (NOMINATIVE, ACCUSATIVE):
+        forms.append(noun.plural[case])
+    return forms
 
 
 def counted(number: int, noun: Noun, case: int) -> Iterable[str]:
@@ -139,16 +148,16 @@ def clock(hour: int, minute: int) -> Iterator[str]:
         if minute:
             minutes = either(cardinal_in(minute, case, "f"), cardinal_in(minute, case, "m"))
             yield from say(hours, "|и", counted(minute, MINUTE, case))
-            yield from say(
-                either(bare_hours, say("ноль", bare_hours) if not hour else ()), "ноль" * (minute < 10), minutes
-            )
+            digit_hours = either(bare_hours, say("ноль", bare_hours)) if hour == 0 else bare_hours
+            zero = "ноль" if minute < 10 else ""
+            yield from say(digit_hours, zero, minutes)
         else:
             yield from either(say(hours, "|ровно|ноль минут"), say(bare_hours, "ноль ноль|"))
     yield from _on_the_dial(hour, minute)
 
 
 def _on_the_dial(hour: int, minute: int) -> Iterable[str]:
-    """Time as counted towards the coming hour."""
+    """Reads a time as it is counted towards the coming hour: 2:15 is "четверть третьего"."""
     coming = hour % 12 + 1
     if not minute:
         return {0: ["полночь", "полуночи"], 12: ["полдень", "полудня", "полудню"]}.get(hour % 24, [])

@@ -18,7 +18,7 @@ class Noun:
     many: tuple[str, ...]
 
     def after(self, number: int, case: int) -> tuple[str, ...]:
-        """The forms that agree with a whole number."""
+        """Returns the forms that agree with a whole number."""
         ones = 0 if 10 < number % 100 < 15 else number % 10
         if ones == 1:
             return (self.singular[case],)
@@ -31,7 +31,7 @@ class Noun:
         return Noun(self.gender, *(tuple(f"{form} {words}" for form in group) for group in forms))
 
     def qualified(self, stem: str, vowel: str = "ы") -> "Noun":
-        """With an adjective before it. For masculine nouns."""
+        """Returns the noun with an adjective before it. The noun must be masculine."""
 
         def joined(endings: str, forms: tuple[str, ...]) -> tuple[str, ...]:
             pairs = zip(endings.replace("ы", vowel).split(), forms, strict=False)
@@ -42,7 +42,7 @@ class Noun:
 
 
 def _declined(gender: str, stem: str, endings: str) -> Noun:
-    """Six singular and six plural endings, with "-" for none."""
+    """Declines a noun. `endings` lists six singular and six plural endings, with "-" for none."""
     forms = tuple(stem + ending.strip("-") for ending in endings.split())
     return Noun(gender, forms[:6], forms[6:], (forms[GENITIVE],), (forms[6 + GENITIVE],))
 
@@ -60,7 +60,7 @@ def _soft(stem: str) -> Noun:
 
 
 def _with_bare_count(word: str) -> Noun:
-    """As in "пять вольт"."""
+    """Declines a masculine noun that may go without an ending after a number, as in "пять вольт"."""
     return replace(_masculine(word), many=(word, f"{word}ов"))
 
 
@@ -144,13 +144,13 @@ UNITS = by_symbol(
         "ккал": (_declined("f", "килокалори", "я и и ю ей и и й ям и ями ях"),),
         "дБ": (_with_bare_count("децибел"),),
         **{
-            prefix + symbol: (_with_bare_count(said + word),)
+            prefix + symbol: (_with_bare_count(spoken + word),)
             for symbol, word in (("Вт", "ватт"), ("Гц", "герц"))
-            for prefix, said in (("", ""), ("к", "кило"), ("М", "мега"), ("Г", "гига"))
+            for prefix, spoken in (("", ""), ("к", "кило"), ("М", "мега"), ("Г", "гига"))
         },
         **{
-            f"{prefix}Б {prefix}б {prefix}байт": (_with_bare_count(f"{said}байт"),)
-            for prefix, said in (("К", "кило"), ("М", "мега"), ("Г", "гига"), ("Т", "тера"))
+            f"{prefix}Б {prefix}б {prefix}байт": (_with_bare_count(f"{spoken}байт"),)
+            for prefix, spoken in (("К", "кило"), ("М", "мега"), ("Г", "гига"), ("Т", "тера"))
         },
     }
 )

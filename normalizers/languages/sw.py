@@ -42,11 +42,17 @@ def _counting(number: int, leads: bool = True) -> Iterator[str]:
 
 
 def _added(rest: int) -> Choices:
-    """The word "na" belongs before the last term, and is free before the others."""
+    """Reads what follows a scale word. "Na" is usual before the last term, and optional before the others."""
     if not rest:
         return ""
     is_last_term = len(str(rest).strip("0")) == 1
-    return say(("na" if rest < 100 else "na|") if is_last_term else "|na", _counting(rest, leads=False))
+    if not is_last_term:
+        joiner = "|na"
+    elif rest < 100:
+        joiner = "na"
+    else:
+        joiner = "na|"
+    return say(joiner, _counting(rest, leads=False))
 
 
 @lazy
@@ -61,10 +67,10 @@ def _cardinal(number: int) -> Iterator[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    name = {2: "nusu", 3: "theluthi|thuluthi", 4: "robo"}.get(under, ())
-    yield from say(name, "|moja" if over == 1 else _counting(over))
-    yield from say(_counting(over), "kwa|ya|juu ya", _counting(under))
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    name = {2: "nusu", 3: "theluthi|thuluthi", 4: "robo"}.get(denominator, ())
+    yield from say(name, "|moja" if numerator == 1 else _counting(numerator))
+    yield from say(_counting(numerator), "kwa|ya|juu ya", _counting(denominator))
 
 
 _UNITS = {

@@ -7,5 +7,9 @@ _T = TypeVar("_T")
 
 
 def by_symbol(entries: Mapping[str, _T]) -> dict[str, _T]:
-    """Gives each symbol of a key such as "km км" its own entry."""
+    """Gives each symbol of a key such as "km км" its own entry.
+
+    >>> by_symbol({"kg kgs": "kilo"})
+    {'kg': 'kilo', 'kgs': 'kilo'}
+    """
     return {symbol: value for symbols, value in entries.items() for symbol in symbols.split()}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages.symbol_tables import by_symbol
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_cldr
@@ -12,6 +13,11 @@ from asrscore.normalizers.rules import Match, Rule, any_of
 
 _standard = from_cldr("th", "numbering")
 _LAST_ONE = re.compile("(?:(?<=ร้อย)|(?<=พัน)|(?<=หมื่น)|(?<=แสน)|(?<=ล้าน))(?:หนึ่ง|เอ็ด)(?=ล้าน|$)")
+"""A 1 that ends a group after a higher place. It has two words: 101 is ร้อยเอ็ด or ร้อยหนึ่ง.
+
+>>> _LAST_ONE.sub("เอ็ด", "หนึ่งร้อยหนึ่ง")
+'หนึ่งร้อยเอ็ด'
+"""
 # Sara am is often typed as its two parts, with the tone mark before or between them.
 _SPLIT_SARA_AM = re.compile("\u0e4d([\u0e48-\u0e4b]?)\u0e32")
 
@@ -35,7 +41,7 @@ def _clock(hour: int, minute: int) -> Iterator[str]:
 
 
 def _everyday_hour(hour: int) -> Iterable[str]:
-    """Speech divides the day into quarters, each with its own word for the hour."""
+    """Reads an hour as in everyday speech, where each quarter of the day has its own word for it."""
     if hour in (0, 12):
         return ["เที่ยง", "เที่ยงวัน"] if hour else ["เที่ยงคืน"]
     if hour < 6:
@@ -44,25 +50,25 @@ def _everyday_hour(hour: int) -> Iterable[str]:
         return say(_cardinal(hour), "โมง|โมงเช้า")
     if hour < 16:
         return either(say("บ่าย", _cardinal(hour - 12), "โมง|"), "บ่ายโมง" if hour == 13 else ())
-    return say(_cardinal(hour - 12), "โมงเย็น|โมง") if hour < 19 else say(_cardinal(hour - 18), "ทุ่ม")
+    if hour < 19:
+        return say(_cardinal(hour - 12), "โมงเย็น|โมง")
+    return say(_cardinal(hour - 18), "ทุ่ม")
 
 
 def _read_times(match: Match) -> Iterable[str]:
-    """น. marks a time, or a range of times, even where a full stop stands for the colon."""
+    """Reads a time, or a range of times, that น. marks as one even where a full stop stands for the colon."""
     start, *until = map(_clock, map(int, match.captures("hour")), map(int, match.captures("minute")))
     return say(start, "ถึง|", *until) if until else start
 
 
 def _date(date: Date) -> Iterable[str]:
+    if date.day and date.month_first:
+        return ()
     return say(_cardinal(date.day) if date.day else "", month_name(NUMBERS, date), year_words(NUMBERS, date))
 
 
 def _unify_script(text: str) -> str:
     return _SPLIT_SARA_AM.sub("\\1\u0e33", text).replace("\u0e40\u0e40", "\u0e41")
-
-
-def _each(table: dict[str, str]) -> dict[str, str]:
-    return {symbol: words for symbols, words in table.items() for symbol in symbols.split()}
 
 
 _TIME = r"(?P<hour>[01]?\d|2[0-4])[.:](?P<minute>[0-5]\d)"
@@ -75,9 +81,9 @@ NUMBERS = Numbers(
     plus="บวก",
     to="ถึง",
     scales={word: word for word in ("พัน", "หมื่น", "แสน", "ล้าน", "พันล้าน", "หมื่นล้าน", "แสนล้าน", "ล้านล้าน")},
-    fraction=lambda over, under: say("|เศษ", _cardinal(over), "ส่วน", _cardinal(under)),
+    fraction=lambda numerator, denominator: say("|เศษ", _cardinal(numerator), "ส่วน", _cardinal(denominator)),
     fraction_joiner="|และ",
-    units=_each(
+    units=by_symbol(
         {
             "%": "เปอร์เซ็นต์|ร้อยละ{}",
             "°": "องศา",
@@ -115,8 +121,10 @@ NUMBERS = Numbers(
         *("มกราคม|ม.ค", "กุมภาพันธ์|ก.พ", "มีนาคม|มี.ค", "เมษายน|เม.ย", "พฤษภาคม|พ.ค", "มิถุนายน|มิ.ย"),
         *("กรกฎาคม|ก.ค", "สิงหาคม|ส.ค", "กันยายน|ก.ย", "ตุลาคม|ต.ค", "พฤศจิกายน|พ.ย", "ธันวาคม|ธ.ค"),
     ),
-    date=lambda date: () if date.day and date.month_first else _date(date),
-    rules=(Rule(rf"(?<![\d.,:]){_TIME}(?:\s?-\s?{_TIME})?\s?(?:น\.|นาฬิกา)", _read_times, r"\d[.:]\d"),),
+    date=_date,
+    rules=(
+        Rule(rf"(?<![\d.,:]){_TIME}(?:\s?-\s?{_TIME})?\s?(?:น\.|นาฬิกา)", _read_times, r"\d[.:]\d", example="10.30 น."),
+    ),
     libraries=("unicode-rbnf",),
 )
 
@@ -127,6 +135,6 @@ LANGUAGE = Language(
     prefers_cer=True,
     fillers=("เอ่อ+",),
     symbols={"%": "เปอร์เซ็นต์", "&": "&|และ"},
-    titles=(Rule(any_of(_ERAS), lambda match: _ERAS[match[0]], r"ศ\."),),
+    cased_rules=(Rule(any_of(_ERAS), lambda match: _ERAS[match[0]], r"ศ\.", example="พ.ศ. 2567"),),
     unify_script=_unify_script,
 )

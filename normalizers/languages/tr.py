@@ -29,12 +29,18 @@ def _ordinal(number: int) -> Iterator[str]:
 @lazy
 def _locative(number: int) -> Iterator[str]:
     for words in _cardinal(number):
-        yield words + ("t" if words[-1] in "çkşt" else "d") + ("a" if _last_vowel(words) in "aıou" else "e")
+        consonant = "t" if words[-1] in "çkşt" else "d"
+        vowel = "a" if _last_vowel(words) in "aıou" else "e"
+        yield words + consonant + vowel
 
 
-def _fraction(over: int, under: int) -> Iterable[str]:
-    named = {(1, 2): "yarım", (1, 4): "çeyrek"}.get((over, under), ())
-    return either(say(_locative(under), _cardinal(over)), say(_cardinal(over), "bölü", _cardinal(under)), named)
+def _fraction(numerator: int, denominator: int) -> Iterable[str]:
+    named = {(1, 2): "yarım", (1, 4): "çeyrek"}.get((numerator, denominator), ())
+    return either(
+        say(_locative(denominator), _cardinal(numerator)),
+        say(_cardinal(numerator), "bölü", _cardinal(denominator)),
+        named,
+    )
 
 
 @lazy
@@ -48,7 +54,10 @@ def _decimal(whole: int, digits: str) -> Iterator[str]:
 @lazy
 def _clock(hour: int, minute: int) -> Iterator[str]:
     hours = say("|sıfır" if hour < 10 else "", _cardinal(hour))
-    yield from say(hours, say("sıfır" if minute < 10 else "", _cardinal(minute)) if minute else "|sıfır sıfır")
+    if minute == 0:
+        yield from say(hours, "|sıfır sıfır")
+    else:
+        yield from say(hours, "sıfır" if minute < 10 else "", _cardinal(minute))
     if minute == 30:
         yield from say(_cardinal(hour), "buçuk")
 
@@ -67,7 +76,7 @@ def _read_percentage(match: Match) -> Iterable[str]:
 
 
 def _read_dotted_ordinal(match: Match) -> Iterable[str]:
-    """The dot of "3. kat" may also end a sentence, unless a word in lower case follows."""
+    """Reads an ordinal such as "3. kat". Its full stop may also end a sentence, unless a word in lower case follows."""
     number = int(match["digits"])
     return _ordinal(number) if match["lower"] else either(_cardinal(number), _ordinal(number))
 
@@ -88,7 +97,11 @@ _BEFORE_SUFFIX = re.compile(r"(?<=[^\W\d])'")
 
 
 def _join_suffixes(text: str) -> str:
-    """The apostrophe before a suffix is silent, and hides a softened consonant: 4'ü is "dördü"."""
+    """Removes the apostrophe before a suffix, and softens the consonant that it kept hard.
+
+    >>> _join_suffixes("dört'ü ankara'da")
+    'dördü ankarada'
+    """
     if "'" not in text:
         return text
     return _BEFORE_SUFFIX.sub("", _SOFTENING.sub(lambda match: _SOFTENED[match[1]], text))
@@ -151,17 +164,20 @@ NUMBERS = Numbers(
             rf"(?P<sign>{SIGN})?(?<!\d\s?(?=%\s))(?<!\d)%\s?(?P<sign>-)?(?P<amount>{_AMOUNT})(?:-%?(?P<until>{_AMOUNT}))?",
             _read_percentage,
             "%",
+            example="%5",
         ),
         Rule(
             r"(?<![^\s(\"“])(?<![\d\p{Sc}]\s)(?P<digits>[1-9]\d{0,2})\.(?=\s?(?:(?P<lower>\p{Ll})|\p{Lu})|\s?$)",
             _read_dotted_ordinal,
             r"\d\.",
+            example="3. kat",
         ),
         Rule(
             r"(?<![\d.,\p{Sc}-])(?P<hour>[01]?\d|2[0-4])\.(?P<minute>[0-5]\d)(?!\d|[.,]\d)"
             r"(?:(?<=[sS]aat\s[\d.]{4,5})|(?='))",
             _read_dotted_time,
             r"\d\.\d",
+            example="saat 10.30",
         ),
     ),
     libraries=("unicode-rbnf",),

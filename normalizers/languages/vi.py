@@ -33,21 +33,24 @@ _STYLES = (
 
 
 def _standard(number: int, inner: bool = False) -> str:
-    """After a higher scale word, a number names its empty places: "không trăm linh năm"."""
+    """Spells a number. An `inner` one follows a scale word, and names its empty places: "không trăm linh năm"."""
     for size, name in _SCALES:
         if number >= size or (inner and size == 100):
             count, rest = divmod(number, size)
             head = f"{_standard(count, inner and size > 100)} {name}"
             if not rest:
                 return head
-            return (
-                f"{head} {'linh ' * (rest < 10)}{_standard(rest)}" if size == 100 else f"{head} {_standard(rest, True)}"
-            )
+            if size > 100:
+                return f"{head} {_standard(rest, inner=True)}"
+            if rest < 10:
+                return f"{head} linh {_standard(rest)}"
+            return f"{head} {_standard(rest)}"
     tens, ones = divmod(number, 10)
     if not tens:
         return _DIGITS[ones]
     last = {0: "", 1: "một" if tens == 1 else "mốt", 5: "lăm"}.get(ones, _DIGITS[ones])
-    return f"{'mười' if tens == 1 else _DIGITS[tens] + ' mươi'} {last}".strip()
+    tens_words = "mười" if tens == 1 else f"{_DIGITS[tens]} mươi"
+    return f"{tens_words} {last}".strip()
 
 
 @lazy
@@ -63,7 +66,7 @@ def _cardinal(number: int) -> Iterator[str]:
 
 
 def _pair(number: int) -> Iterable[str]:
-    """Two digits of a year, a decimal or a clock."""
+    """Reads two digits of a year, a decimal or a clock."""
     return say("không|linh|lẻ", _ordinal_or_plain(number)) if number < 10 else _cardinal(number)
 
 
@@ -82,18 +85,24 @@ def _year(number: int) -> Iterable[str]:
 
 
 def _decimal(whole: int, digits: str) -> Iterable[str]:
-    halves = say(_cardinal(whole), "rưỡi") if whole and digits == "5" else ()
-    tail = _pair(int(digits)) if len(digits) == 2 else "tư" if digits == "4" else ()
-    return either(halves, say(_cardinal(whole), NUMBERS.point, tail))
+    if len(digits) == 2:
+        return say(_cardinal(whole), NUMBERS.point, _pair(int(digits)))
+    if digits == "4":
+        return say(_cardinal(whole), NUMBERS.point, "tư")
+    if digits == "5" and whole:
+        return say(_cardinal(whole), "rưỡi")
+    return ()
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    yield from say(_cardinal(over), "phần|trên|chia", either("tư" if under == 4 else (), _cardinal(under)))
-    if (over, under) == (1, 2):
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    yield from say(
+        _cardinal(numerator), "phần|trên|chia", either("tư" if denominator == 4 else (), _cardinal(denominator))
+    )
+    if (numerator, denominator) == (1, 2):
         yield from ("một nửa", "nửa", "rưỡi")
-    if under in (100, 1000):
-        yield from say(_cardinal(over), "phần", "trăm" if under == 100 else "nghìn|ngàn")
+    if denominator in (100, 1000):
+        yield from say(_cardinal(numerator), "phần", "trăm" if denominator == 100 else "nghìn|ngàn")
 
 
 @lazy
@@ -114,9 +123,8 @@ def _month(month: int) -> Iterable[str]:
 
 
 def _date(date: Date) -> Iterable[str]:
-    day = say(
-        "|ngày|mùng|mồng|ngày mùng|ngày mồng" if date.day and date.day <= 10 else "|ngày", _cardinal(date.day or 0)
-    )
+    lead = "|ngày|mùng|mồng|ngày mùng|ngày mồng" if date.day and date.day <= 10 else "|ngày"
+    day = say(lead, _cardinal(date.day or 0))
     year = say("năm", year_words(NUMBERS, date)) if date.year is not None else ""
     return say(day, "tháng", _month(date.month), year)
 
@@ -131,7 +139,7 @@ def _read_duration(match: Match) -> Iterable[str]:
 
 
 def _read_scaled(match: Match) -> Iterable[str]:
-    """The decimals may follow the scale word, in speech and in writing: 1,5 triệu is "1tr5", "một triệu rưỡi"."""
+    """Reads an amount with a scale word, which its decimals may follow: 1,5 triệu is "1tr5" or "một triệu rưỡi"."""
     amount, scale = parse_amount(NUMBERS, match["amount"]), match["scale"].lower()
     decimals, zeros = amount.decimals or match["decimals"] or "", _SCALE_ZEROS.get(scale, 0)
     if not zeros or len(amount.whole) > 5 or len(decimals) > zeros or (amount.decimals and match["decimals"]):
@@ -230,31 +238,36 @@ NUMBERS = Numbers(
             rf"(?P<day>0?[1-9]|[12]\d|3[01])[/-](?P<month>0?[1-9]|1[0-2]){_ENDS}(?!\s(?i:tháng))",
             lambda match: _date(Date(int(match["day"]), int(match["month"]), None, None)),
             r"\d[/-]\d",
+            example="ngày 2/9",
         ),
         Rule(
             rf"(?<={START}(?i:tháng)\s)(?P<month>0?[1-9]|1[0-2])(?:[/-](?P<year>1[1-9]\d\d|20\d\d))?{_ENDS}{END}"
             rf"(?!{_SYMBOL_AFTER})",
             _read_month,
             r"(?i:tháng)\s\d",
+            example="tháng 4/1975",
         ),
         Rule(
             rf"(?<={START}(?i:thứ|hạng|giải)\s)[124]{_ENDS}{END}(?!{_SYMBOL_AFTER})",
             lambda match: _ordinal(int(match[0])),
             r"[ứgiỨGI]\s[124]",
+            example="thứ 4",
         ),
         Rule(
             rf"{_ALONE}(?:(?P<hours>\d\d?)[hg])?(?P<minutes>\d\d?)(?:ph?|m)(?P<seconds>\d\d?)s{END}",
             _read_duration,
             r"\ds",
+            example="1h30p15s",
         ),
         Rule(
             rf"(?P<sign>{SIGN})?{_ALONE}(?P<amount>{amount_pattern(Numbers(_cardinal, decimal_mark=','))})\s?"
             rf"(?P<scale>(?i:{any_of(_SCALE_WORDS)}))(?P<decimals>\d{{1,3}})?{END}(?!{_SYMBOL_AFTER})",
             _read_scaled,
             r"\d\s?(?i:[knt])",
+            example="1tr5",
         ),
         # The dash of "10$-20$" is no minus sign.
-        Rule(r"(?<=\d[\p{Sc}đ%h])-(?=\d)", lambda _: _TO, r"-\d"),
+        Rule(r"(?<=\d[\p{Sc}đ%h])-(?=\d)", lambda _: _TO, r"-\d", example="10$-20$"),
     ),
     libraries=(),
 )
@@ -265,8 +278,12 @@ _TONE_ON_FIRST = {
     for first, second in ("oa", "oe", "uy")
     for tone in _TONES
 }
-# The u of "qu" belongs to the consonant, and never takes the mark.
 _TONE_ON_SECOND = re.compile(rf"(?<!q)(?:{'|'.join(_TONE_ON_FIRST)})\b")
+"""A final oa, oe or uy with the tone mark on its second vowel. The u of "qu" is a consonant, and never takes the mark.
+
+>>> _TONE_ON_SECOND.findall("hoà thuý quý hoàn")
+['oà', 'uý']
+"""
 
 LANGUAGE = Language(
     "vi",

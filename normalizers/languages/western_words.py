@@ -1,4 +1,4 @@
-"""Units and abbreviations, as the languages of western Europe all form them."""
+"""Builds the tables of units and the rules for abbreviations that the languages of western Europe have in common."""
 
 from collections.abc import Callable, Mapping
 
@@ -7,7 +7,11 @@ from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
 
 def table(entries: str) -> dict[str, str]:
-    """From "key: value, key: value", which keeps long lists short."""
+    """Parses a table that is written as text, which keeps long lists short.
+
+    >>> table("dr: doctor, st: saint|street")
+    {'dr': 'doctor', 'st': 'saint|street'}
+    """
     return dict(entry.strip().split(": ") for entry in entries.split(","))
 
 
@@ -23,14 +27,22 @@ _OTHER_SPELLINGS = {
 
 
 def regular(plural: Callable[[str], str], nouns: str) -> dict[str, str]:
-    """Nouns by symbol, from their singulars."""
+    """Parses a table of singular nouns by symbol, and adds the plurals.
+
+    >>> regular(lambda noun: noun + "s", "kg: kilogram|kilo")
+    {'kg': 'kilogram/kilograms|kilo/kilos'}
+    """
     return {
         symbol: "|".join(f"{noun}/{plural(noun)}" for noun in each(names)) for symbol, names in table(nouns).items()
     }
 
 
 def _phrases(nouns: str, *templates: str) -> str:
-    """Each noun in each template. Both may be "singular/plural"."""
+    """Puts each noun into each template. Both may be "singular/plural".
+
+    >>> _phrases("foot/feet", "square {}")
+    'square foot/square feet'
+    """
     return "|".join(
         "/".join(template.split("/")[number].format(noun.split("/")[number]) for number in (0, -1))
         for noun in each(nouns)
@@ -39,7 +51,7 @@ def _phrases(nouns: str, *templates: str) -> str:
 
 
 def unit_table(nouns: Mapping[str, str], square: str, cubic: str) -> dict[str, str]:
-    """The plain units, and the areas and volumes made of them."""
+    """Adds areas, volumes and other spellings of the symbols to a table of units."""
     units = dict(nouns)
     for length in _LENGTHS:
         units[f"{length}²"] = _phrases(units[length], *each(square))
@@ -49,31 +61,39 @@ def unit_table(nouns: Mapping[str, str], square: str, cubic: str) -> dict[str, s
 
 
 def dotted(readings: Mapping[str, str]) -> Rule:
-    """Abbreviations that need their full stops to be told from words. Keys are lower case: "z b" is "z. B."."""
+    """Builds a rule for abbreviations that only their full stops tell from words.
+
+    Keys are in lower case, with a space for each inner full stop: "z b" stands for "z. B.".
+    """
 
     def read(match: Match) -> str:
         parts = match[0].replace(".", " ").split()
-        said = readings.get(" ".join(parts).lower())
-        if said and len(parts) > 1 and match[0].isupper():  # "D.C." is more likely initials.
-            return f"{''.join(parts)}|{said}"
-        return f"{said}|{' '.join(parts)}" if said else match[0]
+        spoken = readings.get(" ".join(parts).lower())
+        if not spoken:
+            return str(match[0])
+        if len(parts) > 1 and match[0].isupper():  # "D.C." is more likely initials.
+            return f"{''.join(parts)}|{spoken}"
+        return f"{spoken}|{' '.join(parts)}"
 
     keys = sorted(readings, key=len, reverse=True)
     patterns = (key.replace(" ", r"\.\s?") + (END if " " in key else r"\.(?!\p{L}\.)") for key in keys)
     clue = rf"\.(?<=\b(?i:{any_of({key.split()[0] for key in keys})})\.)"
-    return Rule(rf"{START}(?<![.'])(?i:{'|'.join(patterns)})", read, clue)
+    example = keys[0].replace(" ", ". ") + "."
+    return Rule(rf"{START}(?<![.'])(?i:{'|'.join(patterns)})", read, clue, example=example)
 
 
 def before_number(readings: Mapping[str, str]) -> Rule:
-    """What is an abbreviation only where digits follow, as in "p. 5". Keys are lower case."""
+    """Builds a rule for what is an abbreviation only before digits, as in "p. 5". Keys are in lower case."""
     key = f"(?i:{any_of(readings)})"
-    return Rule(rf"{START}(?<![.'])(?P<key>{key})\.?(?=\s?\d)", _reader(readings), rf"\d(?<={key}\.?\s?\d)")
+    pattern = rf"{START}(?<![.'])(?P<key>{key})\.?(?=\s?\d)"
+    return Rule(pattern, _reader(readings), rf"\d(?<={key}\.?\s?\d)", example=f"{next(iter(readings))} 5")
 
 
 def after_number(readings: Mapping[str, str]) -> Rule:
-    """What is an abbreviation only after digits, as in "3 x 4". Keys are lower case."""
+    """Builds a rule for what is an abbreviation only after digits, as in "3 x 4". Keys are in lower case."""
     key = f"(?i:{any_of(readings)})"
-    return Rule(rf"(?<=\d\s?)(?P<key>{key})(?![-.']?\p{{L}})", _reader(readings), rf"\d\s?{key}")
+    pattern = rf"(?<=\d\s?)(?P<key>{key})(?![-.']?\p{{L}})"
+    return Rule(pattern, _reader(readings), rf"\d\s?{key}", example=f"3 {next(iter(readings))} 4")
 
 
 def _reader(readings: Mapping[str, str]) -> Callable[[Match], list[str]]:

@@ -13,15 +13,20 @@ _SCALES = {10: "fukk", 100: "téeméer", 1000: "junni", 10**6: "milyoŋ|million|
 
 @lazy
 def _counting(number: int) -> Iterator[str]:
+    if number <= 5:
+        yield from each(_ONES[number])
+        return
     if number < 10:
-        yield from each(_ONES[number]) if number <= 5 else say(_ONES[5], _ONES[number - 5])
+        yield from say(_ONES[5], _ONES[number - 5])
         return
     if number >= 10**12:
         return  # A multiplier with "ak junni" in it could not be told from the rest.
     multiplier, scale, rest = largest_scale(_SCALES, number)
     heads: Iterable[str]
-    if multiplier == 1:
-        heads = say("" if number < 100 else "|benn" if number < 10**6 else "benn|", scale)
+    if multiplier == 1 and number < 100:
+        heads = each(scale)
+    elif multiplier == 1:
+        heads = say("|benn" if number < 10**6 else "benn|", scale)
     elif number < 100:
         heads = either("fanweer|fanuweer" if multiplier == 3 else (), say(_counting(multiplier), scale))
     else:
@@ -31,9 +36,16 @@ def _counting(number: int) -> Iterator[str]:
 
 @lazy
 def _linked(number: int) -> Iterator[str]:
-    """With the ending that ties a number to its noun: "ñaari fan". "Benn" takes none."""
-    for words in _counting(number) if number else ():
-        yield words if words.endswith("benn") else words + ("y" if words.endswith("i") else "i")
+    """Spells a number with the ending that ties it to its noun: "ñaari fan". "Benn" takes none."""
+    if not number:
+        return
+    for words in _counting(number):
+        if words.endswith("benn"):
+            yield words
+        elif words.endswith("i"):
+            yield words + "y"
+        else:
+            yield words + "i"
 
 
 LANGUAGE = Language(

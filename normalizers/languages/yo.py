@@ -86,7 +86,7 @@ def _fused(*parts: str | Iterable[str]) -> Iterator[str]:
 
 
 def _round(number: int, after_ni: bool = False) -> Iterable[str]:
-    """20, 30 and so on to 200."""
+    """Spells a multiple of ten from 20 to 200."""
     if number in _NAMED_TENS:
         return each(_NAMED_TENS[number][after_ni])
     ending = _SCORES[(number + 10) // 20]
@@ -154,7 +154,7 @@ def _cardinal(number: int) -> Iterable[str]:
 
 
 def _unify_script(text: str) -> str:
-    """The mark under ẹ, ọ and ṣ is typed as a dot or as a vertical line."""
+    """Makes the mark under ẹ, ọ and ṣ a dot. It is also typed as a vertical line."""
     return normalize("NFC", text.replace("\u0329", "\u0323")) if "\u0329" in text else text
 
 
@@ -172,7 +172,7 @@ LANGUAGE = Language(
         decimal=lambda whole, digits: say(_spelled(whole), "àtààbọ̀|àti ààbọ̀|ààbọ̀") if whole and digits == "5" else (),
         minus="òdì",
         to="sí",
-        fraction=lambda over, under: ["ìdajì", "ààbọ̀"] if (over, under) == (1, 2) else (),
+        fraction=lambda numerator, denominator: ["ìdajì", "ààbọ̀"] if (numerator, denominator) == (1, 2) else (),
         fraction_joiner="àti",
         units={"%": "|".join(_PERCENT), **noun_first({"km": "kìlómítà", "m": "mítà", "kg": "kílò", "l": "lítà"})},
         currencies={symbol: Currency(noun, "kọ́bọ̀ {}" if symbol == "₦" else "") for symbol, noun in _MONEY.items()},

@@ -53,7 +53,7 @@ def _cardinal(number: int) -> Iterator[str]:
 
 @lazy
 def _bare(number: int) -> Iterator[str]:
-    """The last power may go unsaid after the one above it: 一千五 is 1500."""
+    """Adds the readings that leave out the last power after the one above it: 一千五 is 1500."""
     yield from _cardinal(number)
     digits = str(number).rstrip("0")
     if 100 < number < 10**5 and number % 10 == 0 and len(digits) > 1 and digits[-2] != "0":
@@ -74,11 +74,11 @@ def _date(date: Date) -> Iterable[str]:
 
 
 @lazy
-def _fraction(over: int, under: int) -> Iterator[str]:
-    parts = either(_spell(under), [name for name, power in _POWERS.items() if power == under])
-    yield from say(parts, "分之", _spell(over))
-    if 1 <= over <= 12 and under <= 31:
-        yield from _date(Date(under, over, None, None))
+def _fraction(numerator: int, denominator: int) -> Iterator[str]:
+    parts = either(_spell(denominator), [name for name, power in _POWERS.items() if power == denominator])
+    yield from say(parts, "分之", _spell(numerator))
+    if 1 <= numerator <= 12 and denominator <= 31:
+        yield from _date(Date(denominator, numerator, None, None))
 
 
 def _sixtieths(number: int) -> Iterable[str]:
@@ -99,7 +99,7 @@ def _clock(hour: int, minute: int) -> Iterator[str]:
 
 
 def _read_long_time(match: Match) -> Iterable[str]:
-    """A time with seconds, or with a.m. or p.m., which is said first."""
+    """Reads a time with seconds, or with a.m. or p.m., which is spoken first."""
     if not match["second"] and not match["half"]:
         return ()
     hour, minute = int(match["hour"]), int(match["minute"])
@@ -112,18 +112,22 @@ def _read_long_time(match: Match) -> Iterable[str]:
 
 
 def _read_yuan(match: Match) -> Iterable[str]:
-    """Tenths and hundredths of a yuan each have a name, and the last name may go unsaid."""
-    yuan, (jiao, fen) = int(match["yuan"]), map(int, match["decimals"].ljust(2, "0"))
+    """Reads a sum in yuan. Its tenths and hundredths each have a name, and the last name may be left out."""
+    yuan = int(match["yuan"])
+    jiao, fen = map(int, match["decimals"].ljust(2, "0"))
     nouns = NUMBERS.currencies["¥"].major
     as_decimal = with_noun(quantity(NUMBERS, Amount((match["yuan"],), match["decimals"])), nouns)
     if not jiao and not fen:
         return either(with_noun(_counted(yuan), nouns), as_decimal)
     whole = say(_counted(yuan), "元|块") if yuan else ""
-    if fen:
-        tenths = say(_counted(jiao), "角|毛") if jiao else "零" if yuan else ""
-        change = say(tenths, _counted(fen), "分|分钱|" if yuan or jiao else "分|分钱")
-    else:
+    if jiao and fen:
+        change = say(_counted(jiao), "角|毛", _counted(fen), "分|分钱|")
+    elif jiao:
         change = say(_counted(jiao), "角|毛|毛钱|" if yuan else "角|毛|毛钱")
+    elif yuan:
+        change = say("零", _counted(fen), "分|分钱|")
+    else:
+        change = say(_counted(fen), "分|分钱")
     return either(as_decimal, say(whole, change))
 
 
@@ -139,7 +143,7 @@ def _read_telephone(match: Match) -> Iterable[str]:
     return either(digit_by_digit(NUMBERS, digits), _cardinal(int(digits)) if digits == match[0] else ())
 
 
-def _read_frost(match: Match) -> Iterable[str]:
+def _read_below_zero(match: Match) -> Iterable[str]:
     degrees = quantity(NUMBERS, Amount((match["whole"],), match["decimals"] or ""))
     return say("零下|负", with_noun(degrees, NUMBERS.units[match["unit"]]) if match["unit"] else degrees)
 
@@ -166,33 +170,45 @@ NUMBERS: Numbers = with_shared_rules(
                 rf"(?:\s?(?P<half>[apAP])\.?[mM]{END})?",
                 _read_long_time,
                 r"\d:\d",
+                example="3:05 pm",
             ),
-            Rule(rf"(?<![-A-Z])¥\s?(?P<yuan>\d{{1,9}})\.(?P<decimals>\d\d?){ALONE_AFTER}", _read_yuan, "¥"),
-            Rule(rf"{ALONE_BEFORE}100\s?%", lambda _: "百分之百|百分之一百|百分百", r"100\s?%"),
+            Rule(
+                rf"(?<![-A-Z])¥\s?(?P<yuan>\d{{1,9}})\.(?P<decimals>\d\d?){ALONE_AFTER}",
+                _read_yuan,
+                "¥",
+                example="¥3.50",
+            ),
+            Rule(rf"{ALONE_BEFORE}100\s?%", lambda _: "百分之百|百分之一百|百分百", r"100\s?%", example="100%"),
             Rule(
                 rf"{SIGN}(?<=-)(?P<whole>\d{{1,3}})(?:\.(?P<decimals>\d{{1,3}}))?\s?(?:(?P<unit>°[CF]?)|(?=度|摄氏))",
-                _read_frost,
+                _read_below_zero,
                 "[°度]",
+                example="-5°C",
             ),
             Rule(
                 rf"{ALONE_BEFORE}(\d{{1,2}})-(\d{{1,2}}){ALONE_AFTER}(?!\s?[%°A-Za-z个只人天年月日岁次])",
                 lambda match: say(_cardinal(int(match[1])), f"{_TO}|比|杠", _cardinal(int(match[2]))),
                 r"\d-\d",
+                example="3-2",
             ),
             Rule(
                 rf"{ALONE_BEFORE}(?P<year>\d{{1,4}})(?:年(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)(?P<noun>[日号]))?)?)?"
                 rf"\s?(?P<era>(?i:b\.?c|a\.?d)){END}",
                 _read_era,
                 r"(?i:b\.?c|a\.?d)",
+                example="221 BC",
             ),
             Rule(
-                rf"{ALONE_BEFORE}(?:1[3-9]\d{{9}}(?<!000)|0\d{{2,3}}-\d{{7,8}}){ALONE_AFTER}", _read_telephone, r"\d{7}"
+                rf"{ALONE_BEFORE}(?:1[3-9]\d{{9}}(?<!000)|0\d{{2,3}}-\d{{7,8}}){ALONE_AFTER}",
+                _read_telephone,
+                r"\d{7}",
+                example="13812345678",
             ),
-            counting("年", _year, _TO, digits=r"(?:1\d|20)\d\d"),
-            counting("分", _sixtieths, _TO, digits=r"0?[1-9]", before=r"\d\s?[点时]\s?"),
-            counting("", _spell, _TO, digits=r"[1-9]\d?", before=r"第\s?"),
-            counting("月|日|楼|年级|分之", _spell, _TO, digits=r"0?[1-9]|[12]\d|3[01]"),
-            counting(r"(?![两号级班路期比加减乘除和与或是的])\p{Han}", _counted, _TO, digits="2"),
+            counting("年", _year, _TO, digits=r"(?:1\d|20)\d\d", example="2024年"),
+            counting("分", _sixtieths, _TO, digits=r"0?[1-9]", before=r"\d\s?[点时]\s?", example="3点05分"),
+            counting("", _spell, _TO, digits=r"[1-9]\d?", before=r"第\s?", example="第2"),
+            counting("月|日|楼|年级|分之", _spell, _TO, digits=r"0?[1-9]|[12]\d|3[01]", example="2月"),
+            counting(r"(?![两号级班路期比加减乘除和与或是的])\p{Han}", _counted, _TO, digits="2", example="2个"),
         ),
         libraries=("opencc-python-reimplemented",),
     ),

@@ -1,4 +1,4 @@
-"""Traditional characters to simplified ones, by OpenCC's tables.
+"""Converts traditional characters to simplified ones with OpenCC's tables.
 
 OpenCC's own converter is many times slower, and it rewrites simplified text too: 乾 becomes 干.
 """
