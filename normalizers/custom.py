@@ -1,14 +1,18 @@
 """Steps made of a user's own functions and word lists."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
+import regex
+
 from asrscore.normalizers import cleaning
 from asrscore.normalizers.errors import InputError
 from asrscore.normalizers.pipeline import Found, Reader, Step
-from asrscore.normalizers.rules import END, START, Rule, any_of
+from asrscore.normalizers.rules import END, START, any_of
+from asrscore.normalizers.substitution import Substitution
 
 Function = Callable[[str], Any]
 
@@ -26,11 +30,13 @@ def function_name(function: Function) -> str:
 
 
 def digest(text: str) -> str:
+    """A short fingerprint, for a text that is too long to stand in a signature."""
     return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:10]
 
 
 def checked_step(name: str, function: Function) -> Step:
-    if any(base.__module__ == "jiwer.transforms" for base in type(function).__mro__):
+    """A step that runs a function from outside, and raises InputError if it fails or returns no text."""
+    if _is_jiwer_transform(function):
         function = partial(_apply_jiwer, function)
 
     def apply(text: str) -> str:
@@ -46,48 +52,67 @@ def checked_step(name: str, function: Function) -> Step:
 
 
 def replacement_step(replacements: Mapping[str, str]) -> Step:
+    """A step that replaces whole phrases, in any case."""
     table = {_key(written): replacement for written, replacement in replacements.items()}
-    rule = _phrase_rule(table)
 
-    def replace(text: str) -> str:
-        parts, done = [], 0
-        for match in rule.matches(text):
-            parts += [text[done : match.start()], table.get(_key(match[0]), match[0])]
-            done = match.end()
-        return "".join(parts) + text[done:]
+    def replacement_for(match: re.Match[str]) -> str:
+        return table.get(_key(match[0]), match[0])
 
-    return Step("apply_replacements", replace)
+    return Step("apply_replacements", Substitution(_phrase_pattern(table), replacement_for))
 
 
 def equivalents_reader(groups: Iterable[Iterable[str]]) -> Reader:
+    """A reader by which a phrase reads as itself first, and then as each phrase of its groups."""
     table: dict[str, list[str]] = {}
     for group in groups:
         for phrase in group:
             table.setdefault(_key(phrase), []).extend(group)
-    rule = _phrase_rule(table)
+    pattern = _phrase_pattern(table)
 
     def find(text: str) -> list[Found]:
-        return [Found(m.start(), m.end(), m[0], table.get(_key(m[0]), [])) for m in rule.matches(text)]
+        forms = []
+        for match in pattern.finditer(text):
+            readings = table.get(_key(match[0]), [])
+            forms.append(Found(match.start(), match.end(), best=match[0], readings=readings))
+        return forms
 
     return Reader("read_equivalents", find)
 
 
 def _key(phrase: str) -> str:
+    """The phrase cleaned as the text has been by the time it is searched, and without case."""
     for step in cleaning.UNICODE_STEPS:
         phrase = step.apply(phrase)
     return " ".join(phrase.split()).casefold()
 
 
-def _phrase_rule(phrases: Iterable[str]) -> Rule:
-    """Whole phrases in any case: not the "can" of "can't", nor the 5 of 5.5."""
+def _phrase_pattern(phrases: Iterable[str]) -> re.Pattern[str]:
+    """Matches whole phrases in any case: not the "can" of "can't", nor the 5 of 5.5.
+
+    >>> _phrase_pattern(["can", "5", "new york"]).findall("Can New York scan 5? It can't, 5.5")
+    ['Can', 'New York', '5']
+    """
     listed = any_of(phrases).replace("\\ ", r"\s++")
-    return Rule(rf"{START}(?<!\d[.,](?=\d))(?i:{listed}){END}(?!'t\b|(?<=\d)[.,]\d)", lambda _: ())
+    not_after_decimal_mark = r"(?<!\d[.,](?=\d))"
+    not_before_rest_of_word = r"(?!'t\b|(?<=\d)[.,]\d)"
+    pattern: re.Pattern[str] = regex.compile(
+        rf"{START}{not_after_decimal_mark}(?i:{listed}){END}{not_before_rest_of_word}", regex.V1
+    )
+    return pattern
 
 
-def _apply_jiwer(transform: Any, text: str) -> Any:
+def _is_jiwer_transform(function: Function) -> bool:
+    # By name, so that jiwer need not be installed.
+    return any(base.__module__ == "jiwer.transforms" for base in type(function).__mro__)
+
+
+def _apply_jiwer(transform: Any, text: str) -> str:
     result: Any = text
     for part in getattr(transform, "transforms", [transform]):
         # Splitting into units is the scorer's job.
         if type(part).__name__ != "ReduceToListOfListOfChars":
             result = part(result)
-    return result if isinstance(result, str) else " ".join(word for words in result for word in words)
+    if isinstance(result, str):
+        return result
+    # ReduceToListOfListOfWords gives a list of sentences, each a list of words.
+    return " ".join(word for sentence in result for word in sentence)

@@ -1,0 +1,35 @@
+"""A step's function that can also say what it replaces, so that positions need not be guessed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    """`replacement` takes the place of `text[start:end]`."""
+
+    start: int
+    end: int
+    replacement: str
+
+
+@dataclass(frozen=True)
+class Substitution:
+    """Replaces each match of a pattern, which may also be one of the `regex` package.
+
+    >>> shout = Substitution(re.compile("no"), lambda match: match[0].upper())
+    >>> shout("oh no")
+    'oh NO'
+    >>> shout.edits("oh no")
+    [Edit(start=3, end=5, replacement='NO')]
+    """
+
+    pattern: re.Pattern[str]
+    replacement_for: Callable[[re.Match[str]], str]
+
+    def __call__(self, text: str) -> str:
+        return self.pattern.sub(self.replacement_for, text)
+
+    def edits(self, text: str) -> list[Edit]:
+        return [Edit(*match.span(), self.replacement_for(match)) for match in self.pattern.finditer(text)]
