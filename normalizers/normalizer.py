@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from asrscore.normalizers import cleaning, custom
+from asrscore.normalizers import cleaning, custom, stages
 from asrscore.normalizers.custom import Function
 from asrscore.normalizers.errors import InputError, unknown, warn
 from asrscore.normalizers.pipeline import Pipeline, Reader, Step
@@ -28,6 +28,14 @@ class Normalizer:
         add: Steps to run last: names, or functions from text to text.
         replacements: Phrases to replace on both sides, as whole words in any case.
         equivalents: Groups of phrases that count as the same. The reference keeps its own.
+
+    Raises:
+        InputError: If the preset or a step is unknown, or a word list is malformed.
+
+    >>> Normalizer("en")("Um, Dr. Grey paid $5.")
+    'doctor gray paid five dollars'
+    >>> Normalizer("en", strict=True, skip="read_numbers", replacements={"Dr.": "Doc"})("Um, Dr. Grey paid 5.")
+    'um doc grey paid 5'
     """
 
     preset: str = "basic"
@@ -42,93 +50,166 @@ class Normalizer:
         if not isinstance(self.preset, str):
             raise InputError(f"A preset is a name such as 'basic' or 'fr', not {self.preset!r:.60}.")
         # Equal settings get one spelling, so that they compare, hash and sign alike.
-        settled = {
+        canonical = {
             "preset": self.base.name,
-            "skip": tuple(sorted(set(_several(self.skip)))),
-            "add": _several(self.add),
+            "skip": tuple(sorted(set(_as_tuple(self.skip)))),
+            "add": _as_tuple(self.add),
             "replacements": tuple(sorted(_checked_phrases("replacements", dict(self.replacements).items()))),
             "equivalents": tuple(sorted(_checked_phrases("equivalents", self.equivalents))),
         }
-        for name, value in settled.items():
+        for name, value in canonical.items():
             object.__setattr__(self, name, value)
         self.steps  # noqa: B018 - builds the pipeline, so that a wrong name is refused now
         if self.base.language and not self.base.language.numbers:
             warn(f"There are no number words for {self.preset!r}: digits will not match spelled-out numbers.")
 
     def __getstate__(self) -> dict[str, Any]:
+        # The cached pipeline holds functions that cannot be pickled. It is built again on first use.
         return {option.name: getattr(self, option.name) for option in fields(self)}
 
     def __call__(self, text: str) -> str:
-        """The text as a reference is scored."""
-        if not isinstance(text, str):
-            raise InputError(f"Expected text to normalize, got {type(text).__name__}.")
+        """Normalizes a text as a reference: whatever can be said in several ways gets its most usual reading.
+
+        Args:
+            text: The text as it was written.
+
+        >>> Normalizer("en")("In 1990, it cost $5.")
+        'in nineteen ninety it cost five dollars'
+        """
+        _check_is_text(text)
         return self._pipeline.text(text)
 
     @property
     def steps(self) -> tuple[str, ...]:
+        """The names of the steps in the order in which they run. `skip` takes those of the preset.
+
+        >>> Normalizer("basic", skip="lowercase", add="remove_diacritics").steps
+        ('remove_invisibles', 'compose_unicode', 'unify_marks', 'remove_punctuation', 'remove_diacritics')
+        """
         return tuple(step.name for step in (*self._pipeline.steps, *self._pipeline.finishing))
 
     @property
     def base(self) -> Preset:
+        """The preset, without the user's changes."""
         return find_preset(self.preset)
 
     @property
     def unspaced(self) -> bool:
+        """Whether the language is written without spaces between words."""
         return self._pipeline.unspaced
 
     def pair(self, *, reference: str, prediction: str) -> tuple[str, str]:
-        """Both sides as they are scored: other right readings in the prediction get the reference's words."""
-        (said,), (heard,) = self.pairs([reference], [prediction])
-        return said, heard
+        """Normalizes a reference and its prediction, as scoring does.
+
+        Where the prediction has another right reading of what the reference says, it gets the reference's words.
+
+        Args:
+            reference: What was said. Its result does not depend on the prediction.
+            prediction: What the system wrote.
+
+        Returns:
+            The reference and the prediction as they are scored.
+
+        >>> Normalizer("en").pair(reference="In 1990.", prediction="in one thousand nine hundred ninety")
+        ('in nineteen ninety', 'in nineteen ninety')
+        """
+        references, predictions = self.pairs([reference], [prediction])
+        return references[0], predictions[0]
 
     def pairs(self, references: list[str], predictions: list[str]) -> tuple[list[str], list[str]]:
-        return _run(self._pipeline, references, predictions)
+        """`pair` for many rows. An InputError names its row."""
+        pipeline = self._pipeline
+        if pipeline.is_empty:
+            return references, predictions
+        pairs = []
+        try:
+            for reference, prediction in zip(references, predictions, strict=True):
+                pairs.append(pipeline.pair(reference, prediction))
+        except InputError as error:
+            raise error.at(len(pairs)) from error.__cause__
+        return [reference for reference, _ in pairs], [prediction for _, prediction in pairs]
 
     def explain(self, text: str) -> list[tuple[str, str]]:
-        """Each step's name, with the text after it."""
-        return [(name, pipeline.text(text)) for name, pipeline in self._pipeline.prefixes()]
+        """Shows what each step does to a text.
+
+        Args:
+            text: The text as it was written. It is treated as a reference.
+
+        Returns:
+            Each step's name with the text after it, in order.
+
+        >>> Normalizer("basic").explain("Hello, World!")[-2:]
+        [('lowercase', 'hello, world!'), ('remove_punctuation', 'hello world')]
+        """
+        _check_is_text(text)
+        return list(stages.text_by_step(self._pipeline, text))
 
     def pairs_by_step(
         self, references: list[str], predictions: list[str]
     ) -> Iterator[tuple[str, list[str], list[str]]]:
-        """Each step's name, with both sides as they would be scored if it were the last."""
-        for name, pipeline in self._pipeline.prefixes():
-            yield name, *_run(pipeline, references, predictions)
+        """Each step's name, with both sides as they would be scored if it were the last.
+
+        A text that a step leaves alone is the same object as before that step. An InputError names its row.
+        """
+        return stages.pairs_by_step(self._pipeline, references, predictions)
 
     @cached_property
     def _pipeline(self) -> Pipeline:
         base = self.base.pipeline
-        names = [step.name for step in base.steps]
-        for name in self.skip:
-            if name not in names:
-                raise unknown(f"step of {self.preset!r}", name, names)
-        own: list[Step | Reader] = []
-        if self.replacements:
-            own.append(custom.replacement_step(dict(self.replacements)))
-        if self.equivalents:
-            own.append(custom.equivalents_reader(self.equivalents))
+        left_out = self._names_left_out()
+        phrase_steps = self._phrase_steps()
         # The user's phrases see text in clean Unicode, but otherwise as it was written.
-        clean = sum(step in cleaning.UNICODE_STEPS for step in base.steps)
-        steps = (*base.steps[:clean], *own, *base.steps[clean:])
-        left_out = {*self.skip, *(_LENIENT_STEPS if self.strict else ())}
+        place = sum(step in cleaning.UNICODE_STEPS for step in base.steps)
+        steps = (*base.steps[:place], *phrase_steps, *base.steps[place:])
         kept = tuple(step for step in steps if step.name not in left_out)
-        shortcut = None if own or self.skip else base.shortcut
-        return replace(base, steps=kept, finishing=tuple(map(_added_step, self.add)), shortcut=shortcut)
+        finishing = tuple(map(_added_step, self.add))
+        # The shortcut stands for the preset's own steps, so it is wrong once the user has changed those.
+        shortcut = None if phrase_steps or self.skip else base.shortcut
+        return replace(base, steps=kept, finishing=finishing, shortcut=shortcut)
+
+    def _names_left_out(self) -> set[str]:
+        known = [step.name for step in self.base.pipeline.steps]
+        for name in self.skip:
+            if name not in known:
+                raise unknown(f"step of {self.preset!r}", name, known)
+        names = set(self.skip)
+        if self.strict:
+            names.update(_LENIENT_STEPS)
+        return names
+
+    def _phrase_steps(self) -> list[Step | Reader]:
+        steps: list[Step | Reader] = []
+        if self.replacements:
+            steps.append(custom.replacement_step(dict(self.replacements)))
+        if self.equivalents:
+            steps.append(custom.equivalents_reader(self.equivalents))
+        return steps
 
 
 def as_normalizer(value: Any) -> Normalizer:
-    """Whatever `normalizer=` accepts. None is the preset "none"."""
+    """The Normalizer for anything that `normalizer=` accepts. None is the preset "none"."""
     if isinstance(value, Normalizer):
         return value
-    if isinstance(value, str | None):
-        return _named("none" if value is None else value)
+    if value is None:
+        return _named("none")
+    if isinstance(value, str):
+        return _named(value)
     if callable(value) and not isinstance(value, type):
         return Normalizer("none", add=[value])
     raise InputError(f"A normalizer is a name, a Normalizer or a function from text to text, not {value!r:.60}.")
 
 
 def normalize(text: str, normalizer: Any = None) -> str:
-    """The text as a reference is scored with this normalizer."""
+    """Normalizes a text as a reference is normalized for scoring.
+
+    Args:
+        text: The text as it was written.
+        normalizer: A preset such as "basic", a language such as "fr", a `Normalizer`, or a function from text to
+            text. With None, only the white space is tidied.
+
+    >>> normalize("Il a 21 ans.", "fr")
+    'il a vingt et un ans'
+    """
     return as_normalizer(normalizer)(text)
 
 
@@ -137,16 +218,9 @@ def _named(preset: str) -> Normalizer:
     return Normalizer(preset)
 
 
-def _run(pipeline: Pipeline, references: list[str], predictions: list[str]) -> tuple[list[str], list[str]]:
-    if not pipeline.steps and not pipeline.finishing:
-        return references, predictions
-    pairs = []
-    try:
-        for reference, prediction in zip(references, predictions, strict=True):
-            pairs.append(pipeline.pair(reference, prediction))
-    except InputError as error:
-        raise error.at(len(pairs)) from error.__cause__
-    return [said for said, _ in pairs], [heard for _, heard in pairs]
+def _check_is_text(text: object) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"Expected text to normalize, got {type(text).__name__}.")
 
 
 def _added_step(step: str | Function) -> Step:
@@ -157,14 +231,19 @@ def _added_step(step: str | Function) -> Step:
     return cleaning.ADDABLE_STEPS[step]
 
 
-def _several(value: Any) -> tuple[Any, ...]:
-    return (value,) if isinstance(value, str) or callable(value) else tuple(value)
+def _as_tuple(value: Any) -> tuple[Any, ...]:
+    """An option that takes several names or functions also takes a single one."""
+    if isinstance(value, str) or callable(value):
+        return (value,)
+    return tuple(value)
 
 
 def _checked_phrases(option: str, groups: Iterable[Any]) -> Iterator[tuple[str, ...]]:
     for group in groups:
-        phrases = _several(group)
-        sought = phrases[:1] if option == "replacements" else phrases
-        if len(phrases) < 2 or not all(isinstance(p, str) for p in phrases) or not all(map(str.strip, sought)):
+        phrases = _as_tuple(group)
+        # A phrase may be replaced by nothing, but nothing cannot be searched for.
+        searched = phrases[:1] if option == "replacements" else phrases
+        are_texts = all(isinstance(phrase, str) for phrase in phrases)
+        if len(phrases) < 2 or not are_texts or not all(map(str.strip, searched)):
             raise InputError(f"{option}: each entry needs two or more phrases, but one is {group!r:.60}.")
         yield phrases

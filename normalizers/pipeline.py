@@ -1,7 +1,11 @@
 """Runs named steps over a text, and over a pair of texts.
 
 A Step rewrites text. A Reader finds the forms that can be said in several ways, such as "1990" or "Dr.".
-Each form leaves the text there, and its readings go through the remaining steps on their own.
+A form is taken out of the text there. Its readings, and the fragments of text on either side of it, go through
+the remaining steps on their own.
+
+This is the path that scoring takes. `stages` also reports the text after each step, and `traced_pipeline` where
+each word came from. Property tests hold the three equal.
 """
 
 import sys
@@ -11,16 +15,19 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
-from asrscore.normalizers.equivalence import Form, Piece, reconcile
+from asrscore.normalizers.equivalence import reconcile
 from asrscore.normalizers.readings import MAX_READINGS
 from asrscore.normalizers.shortcut import Shortcut
+from asrscore.normalizers.windows import Form, Piece
 from asrscore.normalizers.writing import close_up, words_of
 
 # In place of a number of steps done: the text needs no more, not even to have its spaces tidied.
-_FINAL = sys.maxsize
+_ALL_DONE = sys.maxsize
 
 
 class Found(NamedTuple):
+    """A form at `text[start:end]`, with the reading that a reference gets and all the right ones."""
+
     start: int
     end: int
     best: str
@@ -29,14 +36,23 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
+    """Rewrites text."""
+
     name: str
     apply: Callable[[str], str]
     # What the step does to a prediction, if that differs.
     apply_to_prediction: Callable[[str], str] | None = None
 
+    def function_for(self, is_prediction: bool) -> Callable[[str], str]:
+        if is_prediction and self.apply_to_prediction:
+            return self.apply_to_prediction
+        return self.apply
+
 
 @dataclass(frozen=True)
 class Reader:
+    """Finds forms that can be said in several ways."""
+
     name: str
     # The forms in a text, in order and not overlapping.
     find: Callable[[str], Sequence[Found]]
@@ -44,78 +60,123 @@ class Reader:
 
 @dataclass(frozen=True)
 class Pipeline:
+    """The steps of a normalizer, in order."""
+
     steps: tuple[Step | Reader, ...] = ()
     # Steps for whole texts, once the prediction has taken the reference's wording.
     finishing: tuple[Step, ...] = ()
     unspaced: bool = False
     shortcut: Shortcut | None = None
 
-    def text(self, text: str) -> str:
-        """A reference as it is scored: every form in its first reading."""
-        return self._finish(self._flatten(self._pieces(*self._head_start(text), False)))
-
-    def pair(self, reference: str, prediction: str) -> tuple[str, str]:
-        said_start, heard_start = self._head_start(reference), self._head_start(prediction)
-        if said_start[1] == heard_start[1] == _FINAL:
-            return self._finish(said_start[0]), self._finish(heard_start[0])
-        said = self._pieces(*said_start, False)
-        reference = self._flatten(said)
-        if said_start[1] and said_start == heard_start and not self.finishing:
-            return reference, reference
-        heard = self._pieces(*heard_start, True)
-        prediction = self._flatten(heard)
-        if reference != prediction and len(said) + len(heard) > 2:
-            prediction = " ".join(reconcile(said, heard, self.unspaced).split())
-        return self._finish(reference), self._finish(prediction)
-
-    def prefixes(self) -> Iterable[tuple[str, "Pipeline"]]:
-        """Each step's name, with the pipeline that stops after it."""
-        for count, step in enumerate(self.steps, 1):
-            yield step.name, Pipeline(self.steps[:count], (), self.unspaced)
-        for count, step in enumerate(self.finishing, 1):
-            yield step.name, Pipeline(self.steps, self.finishing[:count], self.unspaced)
-
-    def _head_start(self, text: str) -> tuple[str, int]:
-        """The text after the steps that the shortcut can do, and how many those are."""
-        if self.shortcut is None or (start := self.shortcut(text)) is None:
-            return text, 0
-        cleaned, is_final = start
-        return cleaned, _FINAL if is_final else self._shortcut_steps
+    @property
+    def is_empty(self) -> bool:
+        return not self.steps and not self.finishing
 
     @cached_property
-    def _shortcut_steps(self) -> int:
+    def joiner(self) -> str:
+        """What stands between a form's reading and the text beside it."""
+        return "" if self.unspaced else " "
+
+    def text(self, text: str) -> str:
+        """A reference as it is scored: every form in its best reading."""
+        text, steps_done = self._take_shortcut(text)
+        pieces = self._pieces(text, steps_done, is_prediction=False)
+        return self._finish(self.join(pieces))
+
+    def pair(self, reference: str, prediction: str) -> tuple[str, str]:
+        """A reference and its prediction as they are scored."""
+        reference, reference_steps_done = self._take_shortcut(reference)
+        prediction, prediction_steps_done = self._take_shortcut(prediction)
+        if reference_steps_done == prediction_steps_done == _ALL_DONE:
+            return self._finish(reference), self._finish(prediction)
+
+        # The shortcut takes a text past the steps that treat the two sides differently.
+        will_be_equal = reference_steps_done == prediction_steps_done > 0 and reference == prediction
+        reference_pieces = self._pieces(reference, reference_steps_done, is_prediction=False)
+        reference = self.join(reference_pieces)
+        if will_be_equal and not self.finishing:
+            return reference, reference
+
+        prediction_pieces = self._pieces(prediction, prediction_steps_done, is_prediction=True)
+        prediction = self.join(prediction_pieces)
+        if reference != prediction and has_forms(reference_pieces, prediction_pieces):
+            prediction = reconcile(reference_pieces, prediction_pieces, self.unspaced)
+        return self._finish(reference), self._finish(prediction)
+
+    def form(self, found: Found, text: str, steps_done: int) -> Form:
+        """What a reader found in `text`, with its readings taken through the steps after that reader."""
+        best = self._reading(found.best, steps_done)
+        readings = partial(self._readings, found, steps_done)
+        return Form(text[found.start : found.end], best, readings)
+
+    def join(self, pieces: list[Piece]) -> str:
+        """The text with every form in its best reading, and with single spaces."""
+        texts = [piece if isinstance(piece, str) else piece.best for piece in pieces]
+        return " ".join(words_of(self.joiner.join(texts)))
+
+    def join_reading(self, pieces: list[Piece]) -> str:
+        """Like `join`, for a reading: the spaces that hold its parts apart go where the script has none."""
+        text = self.join(pieces)
+        return close_up(text) if self.unspaced else text
+
+    def _take_shortcut(self, text: str) -> tuple[str, int]:
+        """The text after the steps that the shortcut can do, and how many those are."""
+        if self.shortcut is None:
+            return text, 0
+        result = self.shortcut(text)
+        if result is None:
+            return text, 0
+        cleaned, is_final = result
+        if is_final:
+            return cleaned, _ALL_DONE
+        return cleaned, self._steps_in_shortcut
+
+    @cached_property
+    def _steps_in_shortcut(self) -> int:
         return [step.name for step in self.steps].index("remove_punctuation") + 1
 
-    def _pieces(self, text: str, start: int, is_prediction: bool) -> list[Piece]:
+    def _pieces(self, text: str, steps_done: int, is_prediction: bool) -> list[Piece]:
+        """The text after the remaining steps."""
         pieces: list[Piece] = []
-        for following, step in enumerate(self.steps[start:], start + 1):
+        for step in self.steps[steps_done:]:
+            steps_done += 1
             if isinstance(step, Step):
-                text = ((is_prediction and step.apply_to_prediction) or step.apply)(text)
+                # Step.function_for, written out: this is the innermost loop of scoring.
+                if is_prediction and step.apply_to_prediction:
+                    text = step.apply_to_prediction(text)
+                else:
+                    text = step.apply(text)
             elif forms := step.find(text):
-                done = 0
+                position = 0
                 for found in forms:
-                    pieces += self._pieces(text[done : found.start], following, is_prediction)
-                    readings = partial(self._readings, found.readings, following)
-                    best = self._reading(found.best, following)
-                    pieces.append(Form(text[found.start : found.end], best, readings))
-                    done = found.end
-                text = text[done:]
+                    pieces += self._pieces(text[position : found.start], steps_done, is_prediction)
+                    pieces.append(self.form(found, text, steps_done))
+                    position = found.end
+                text = text[position:]
         pieces.append(text)
         return pieces
 
-    def _readings(self, readings: Iterable[str], start: int) -> list[str]:
-        distinct = dict.fromkeys(islice(readings, MAX_READINGS))
-        return list(filter(None, dict.fromkeys(self._reading(reading, start) for reading in distinct)))
+    def _readings(self, found: Found, steps_done: int) -> list[str]:
+        return distinct(self._reading(reading, steps_done) for reading in readings_to_try(found))
 
-    def _reading(self, reading: str, start: int) -> str:
-        text = self._flatten(self._pieces(reading, start, False))
-        return close_up(text) if self.unspaced else text
-
-    def _flatten(self, pieces: list[Piece]) -> str:
-        joiner = "" if self.unspaced else " "
-        return " ".join(words_of(joiner.join([p if isinstance(p, str) else p.best for p in pieces])))
+    def _reading(self, reading: str, steps_done: int) -> str:
+        return self.join_reading(self._pieces(reading, steps_done, is_prediction=False))
 
     def _finish(self, text: str) -> str:
         for step in self.finishing:
             text = step.apply(text)
         return text
+
+
+def has_forms(reference: list[Piece], prediction: list[Piece]) -> bool:
+    """Whether there is anything to reconcile. A text without forms is a single fragment."""
+    return len(reference) > 1 or len(prediction) > 1
+
+
+def readings_to_try(found: Found) -> Iterable[str]:
+    return dict.fromkeys(islice(found.readings, MAX_READINGS))
+
+
+def distinct(readings: Iterable[str]) -> list[str]:
+    """Steps may make two readings the same, or leave nothing of one."""
+    return list(filter(None, dict.fromkeys(readings)))
