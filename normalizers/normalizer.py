@@ -12,6 +12,8 @@ from asrscore.normalizers.custom import Function
 from asrscore.normalizers.errors import InputError, unknown, warn
 from asrscore.normalizers.pipeline import Pipeline, Reader, Step
 from asrscore.normalizers.presets import Preset, find_preset
+from asrscore.normalizers.traced_pipeline import trace_pair
+from asrscore.normalizers.tracing import TracedText
 
 # What `strict` leaves out.
 _LENIENT_STEPS = ("remove_fillers", "unify_spelling", "read_spelling_variants")
@@ -128,6 +130,17 @@ class Normalizer:
         except InputError as error:
             raise error.at(len(pairs)) from error.__cause__
         return [reference for reference, _ in pairs], [prediction for _, prediction in pairs]
+
+    def trace(self, reference: TracedText, prediction: TracedText) -> tuple[TracedText, TracedText]:
+        """`pair` for texts that know their place in the raw text, but without the steps of `add`.
+
+        Those may be a user's functions, which are not run again. `TracedText.rewritten` takes their stored result.
+
+        >>> reference, _ = Normalizer("en").trace(TracedText.of("Pay $5."), TracedText.of("pay five"))
+        >>> reference.text, reference.span(9, 16)
+        ('pay five dollars', (4, 6))
+        """
+        return trace_pair(self._pipeline, reference, prediction)
 
     def explain(self, text: str) -> list[tuple[str, str]]:
         """Shows what each step does to a text.

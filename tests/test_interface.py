@@ -22,7 +22,13 @@ SNAPSHOT = Path(__file__).with_name("interface.txt")
 SAVED_RESULT = Path(__file__).with_name("result_format_1.json")
 EXAMPLES = [ROOT / "examples/whisper-tiny.jsonl", ROOT / "examples/wav2vec2.jsonl"]
 # What the package's own modules ask of a Normalizer.
-INTERNAL = {"Normalizer.base", "Normalizer.pairs", "Normalizer.pairs_by_step", "Normalizer.unspaced"}
+INTERNAL = {
+    "Normalizer.base",
+    "Normalizer.pairs",
+    "Normalizer.pairs_by_step",
+    "Normalizer.trace",
+    "Normalizer.unspaced",
+}
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
