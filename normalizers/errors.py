@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import import_module
+from itertools import islice
 from typing import Any
 
 _ALREADY_SHOWN: dict[Any, Any] = {}
@@ -63,6 +64,16 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     nearest = get_close_matches(str(name), choices, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(choices) or '(none)'}.")
+
+
+def first_few(values: Iterable[object]) -> str:
+    """Examples for a message.
+
+    >>> first_few("abcdefg")
+    "'a', 'b', 'c', 'd', 'e', ..."
+    """
+    shown = [f"{value!r:.80}" for value in islice(values, 6)]
+    return ", ".join(shown[:5]) + (", ..." if shown[5:] else "")
 
 
 def import_extra(module: str, extra: str) -> Any:

@@ -1,4 +1,4 @@
-"""The `asrscore` command. Each subcommand is a module with a docstring, `add_arguments` and `run`."""
+"""The `asrscore` command. Each subcommand is a module of commands/ with a docstring, `add_arguments` and `run`."""
 
 import argparse
 import io
@@ -69,7 +69,7 @@ def build_parser(needed: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, **style)
         if name in needed:
-            module = import_module(f"asrscore.scripts.{name}")
+            module = import_module(f"asrscore.scripts.commands.{name}")
             command.description = module.__doc__
             module.add_arguments(command)
             command.set_defaults(run=module.run)

@@ -5,9 +5,9 @@ import warnings
 import numpy as np
 
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_block
-from asrscore.metrics.statistics.counted import Counted
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
 from asrscore.metrics.statistics.paired import permutation_p_value
+from asrscore.metrics.statistics.rates import RateCounts
 
 TRUE_WER = 0.10
 
@@ -31,7 +31,7 @@ def simulate(trials, speakers=40, by_speaker=True, resamples=1000):
     for trial in range(trials):
         speaker, systems = two_equal_systems(random, speakers)
         groups = rows_by_block(speaker, "speaker")
-        a, b = (Counted("wer", group_sums(rows, groups) if by_speaker else rows) for rows in systems)
+        a, b = (RateCounts("wer", group_sums(rows, groups) if by_speaker else rows) for rows in systems)
         bootstrap = Bootstrap(resamples=resamples, seed=trial)
         interval = interval_of(a, bootstrap)
         covered += interval.low <= TRUE_WER <= interval.high

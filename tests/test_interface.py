@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 import asrscore
-from asrscore.metrics.huggingface.loading import module_names
-from asrscore.metrics.scoring.aligners import ALIGNERS
-from asrscore.metrics.scoring.scorer import SCORER_OPTIONS
+from asrscore.metrics.alignment.aligners import ALIGNERS
+from asrscore.metrics.huggingface.modules.loading import module_names
+from asrscore.metrics.scoring.settings import SCORER_OPTIONS
 from asrscore.scripts.cli import build_parser
 from support import ROOT, json_lines, run_command
 

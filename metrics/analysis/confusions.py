@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asrscore.metrics.analysis.rows import row_errors
-from asrscore.metrics.scoring.alignment import Edit
-from asrscore.metrics.scoring.scores import Scores
+from asrscore.metrics.alignment.edits import Edit
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 
 KINDS = ("substitution", "deletion", "insertion")
 
@@ -22,11 +21,11 @@ class Confusion:
     rows: tuple[int, ...]
 
 
-def confusions(scores: Scores, level: str = "words", limit: int | None = None) -> dict[str, list[Confusion]]:
+def confusions(scored: ScoredRows, level: str = "words", limit: int | None = None) -> dict[str, list[Confusion]]:
     """Under "substitutions", "deletions" and "insertions": at most `limit` each, the most frequent first."""
     places: dict[Edit, list[int]] = defaultdict(list)
-    for row in np.flatnonzero(row_errors(scores, level)).tolist():
-        for edit in scores.alignment(row, level):
+    for row in np.flatnonzero(scored.row_errors(level)).tolist():
+        for edit in scored.readable_edits(row, level):
             if edit.kind in KINDS:
                 places[edit].append(row)
     ranked = sorted(places, key=lambda edit: (-len(places[edit]), edit))

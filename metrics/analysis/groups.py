@@ -1,16 +1,17 @@
-"""A result broken down by a column, for reports. `Scores.by` gives each group's whole Scores."""
+"""A result broken down by a column, or summed in blocks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.scoring.counts import Counts
+from asrscore.metrics.analysis import bands
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
-from asrscore.metrics.scoring.scores import Scores, counted, rows_by_group
-from asrscore.metrics.statistics.blocks import group_sums
-from asrscore.metrics.statistics.counted import RATE_NAMES, Counted
+from asrscore.metrics.statistics.blocks import group_sums, rows_by_block, rows_by_value
+from asrscore.metrics.statistics.counts import Counts
+from asrscore.metrics.statistics.rates import RATES, RateCounts
 
 
 @dataclass(frozen=True)
@@ -39,17 +40,36 @@ class Breakdown:
         return {"groups": groups, "mean_over_groups": self.mean_over_groups}
 
 
-def breakdown(scores: Scores, column: str, further: Sequence[Counted] = ()) -> Breakdown:
+def breakdown(scored: ScoredRows, column: str, further: Sequence[RateCounts] = ()) -> Breakdown:
     """The basic rates and any further ones, for each value of a column or each band of length or duration."""
-    rows = rows_by_group(scores, column)
-    metrics = [*(counted(scores, name) for name in RATE_NAMES), *further]
+    rows = rows_by_group(scored, column)
+    metrics = [*(scored.rate_counts(name) for name in RATES), *further]
     rates = {metric.name: metric.of(group_sums(metric.rows, rows)).tolist() for metric in metrics}
-    words, characters = (group_sums(scores.row_counts(level), rows).tolist() for level in LEVELS)
+    words, characters = (group_sums(scored.row_counts(level), rows).tolist() for level in LEVELS)
     groups = (
         Group(label, members, Counts(*words[n]), Counts(*characters[n]), {name: rates[name][n] for name in rates})
         for n, (label, members) in enumerate(zip(_labels(list(rows)), rows.values(), strict=True))
     )
     return Breakdown(column, tuple(groups), {name: float(np.mean(values)) for name, values in rates.items()})
+
+
+def rows_by_group(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
+    """The rows of each group: values in order of first appearance, bands from short to long."""
+    if column == "length" and column not in scored.metadata:
+        unspaced = all(scorer.normalizer.unspaced and scorer.units == "words" for scorer in scored.scorers.values())
+        level = "characters" if unspaced else "words"
+        return bands.by_length(scored.reference_lengths(level), level)
+    values = scored.column(column)
+    if column == "duration" and (by_duration := bands.by_duration(values)):
+        return by_duration
+    return rows_by_value(values, column)
+
+
+def in_blocks(scored: ScoredRows, metric: RateCounts, block: str | None) -> RateCounts:
+    """The metric with a line of counts for each block."""
+    if block is None:
+        return metric
+    return replace(metric, rows=group_sums(metric.rows, rows_by_block(scored.column(block), block)))
 
 
 def _labels(values: list[Any]) -> list[str]:

@@ -1,30 +1,26 @@
 """Which figure a report leads with, and how to read it."""
 
-from asrscore.metrics.analysis.diacritics import has_marks
-from asrscore.metrics.scoring.counts import RATES, Counts
-from asrscore.metrics.scoring.scores import Scores, scorers_of
+from asrscore.metrics.scoring.diacritics import has_marks
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import is_missing
+from asrscore.metrics.statistics.counts import Counts
 from asrscore.normalizers.writing import is_mostly_unspaced
 
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 200
 
 
-def leading_metric(scores: Scores) -> str:
+def leading_metric(scored: ScoredRows) -> str:
     """CER where words are too long or too loosely bounded to count, else WER."""
-    scorers = scorers_of(scores)
+    scorers = scored.scorers.values()
     if any(scorer.units != "words" for scorer in scorers):
         return "wer"
     known = [language for scorer in scorers if (language := scorer.normalizer.base.language)]
     if known:
         prefers_cer = any(language.unspaced for language in known) or all(language.prefers_cer for language in known)
     else:
-        prefers_cer = is_mostly_unspaced("".join(_sample(scores)))
+        prefers_cer = is_mostly_unspaced("".join(_sample(scored)))
     return "cer" if prefers_cer else "wer"
-
-
-def level_of(metric: str) -> str:
-    return RATES[metric].level if metric in RATES else "words"
 
 
 def accuracy(counts: Counts) -> float:
@@ -32,31 +28,31 @@ def accuracy(counts: Counts) -> float:
     return 1 - counts.error_rate
 
 
-def english_band(scores: Scores) -> str | None:
-    """The usual name for an English WER of this size. None if the language is another, or nothing was said."""
-    languages = (scorer.normalizer.base.language for scorer in scorers_of(scores))
+def english_band(scored: ScoredRows) -> str | None:
+    """The usual name for an English WER of this size. None if the language is another, or the references are empty."""
+    languages = (scorer.normalizer.base.language for scorer in scored.scorers.values())
     if any(language and language.code.split("-")[0] != "en" for language in languages):
         return None
-    if not scores.words.reference_length or is_mostly_unspaced("".join(_sample(scores))):
+    if not scored.words.reference_length or is_mostly_unspaced("".join(_sample(scored))):
         return None
-    wer = scores.words.error_rate
+    wer = scored.words.error_rate
     bands = {"excellent": wer < 0.05, "good": wer <= 0.10, "acceptable": wer <= 0.15, "fair": wer <= 0.20}
     return next((name for name, within in bands.items() if within), "poor")
 
 
-def is_accented(scores: Scores) -> bool:
+def is_accented(scored: ScoredRows) -> bool:
     """Whether tone marks or diacritics are common in the references, and not a stray "café"."""
-    sample = _sample(scores)
+    sample = _sample(scored)
     return 5 * sum(map(has_marks, sample)) > len(sample)
 
 
-def default_block(scores: Scores) -> str | None:
+def default_block(scored: ScoredRows) -> str | None:
     """The column "speaker", if it names one for every row and more than one in all."""
-    speakers = scores.metadata.get("speaker", [])
+    speakers = scored.metadata.get("speaker", [])
     named = all(isinstance(speaker, str | int | float) and not is_missing(speaker) for speaker in speakers)
     return "speaker" if named and "" not in speakers and len(set(speakers)) > 1 else None
 
 
-def _sample(scores: Scores) -> list[str]:
-    references = scores._texts.normalized_references if scores._texts else []
+def _sample(scored: ScoredRows) -> list[str]:
+    references = scored.texts.normalized_references if scored.kept_texts else []
     return [text[:_SAMPLE_CHARACTERS] for text in references[:: len(references) // _SAMPLE_ROWS + 1]]

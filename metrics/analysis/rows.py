@@ -1,38 +1,50 @@
 """Picking rows out of a result."""
 
-from dataclasses import replace
+import re
 
 import numpy as np
 
-from asrscore.metrics.scoring.scores import Scores
-from asrscore.metrics.statistics.counted import Integers
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.errors import InputError
 
 
-def row_errors(scores: Scores, level: str = "words") -> Integers:
-    return np.asarray(scores.row_counts(level)[:, 1:].sum(axis=1))
-
-
-def worst_rows(scores: Scores, level: str = "words", limit: int | None = None) -> list[int]:
+def worst_rows(scored: ScoredRows, level: str = "words", limit: int | None = None) -> list[int]:
     """The positions of the rows that have errors: most errors first, then fewest hits."""
-    hits, errors = scores.row_counts(level)[:, 0], row_errors(scores, level)
+    hits, errors = scored.row_counts(level)[:, 0], scored.row_errors(level)
     ranked: list[int] = np.lexsort((hits, -errors))[: np.count_nonzero(errors)][:limit].tolist()
     return ranked
 
 
-def row_name(scores: Scores, row: int) -> str:
+def row_name(scored: ScoredRows, row: int) -> str:
     """Its id, or else its position, from 0 as in error messages."""
-    return f"row {row}" if not scores.ids or scores.ids[row] is None else str(scores.ids[row])
+    return f"row {row}" if not scored.ids or scored.ids[row] is None else str(scored.ids[row])
 
 
-def without_short_rows(scores: Scores, min_words: int, judged_by: Scores | None = None) -> Scores:
+def without_short_rows(scored: ScoredRows, min_words: int, judged_by: ScoredRows | None = None) -> ScoredRows:
     """The rows whose reference has at least `min_words` once normalized, with a note of how many went.
 
     Systems that are compared must lose the same rows, so all are `judged_by` one of them.
     """
-    lengths = (judged_by or scores).row_counts("words")[:, :3].sum(axis=1)
+    lengths = (judged_by or scored).reference_lengths()
     kept = np.flatnonzero(lengths >= min_words).tolist()
     if not kept:
         raise InputError(f"No reference has {min_words} words or more, so no row is left to score.")
-    note = f"Left out {len(scores) - len(kept):,} of {len(scores):,} utterances with fewer than {min_words} words."
-    return replace(scores.select(kept), notes=(*scores.notes, note))
+    note = f"Left out {len(scored) - len(kept):,} of {len(scored):,} utterances with fewer than {min_words} words."
+    return scored.select(kept).with_notes(note)
+
+
+def with_id_columns(scored: ScoredRows, pattern: re.Pattern[str] | None) -> ScoredRows:
+    """With the columns that a pattern finds in the ids: its named groups, or else the speaker."""
+    if pattern is None:
+        return scored
+    if not scored.ids:
+        raise InputError("--id-pattern needs ids, and these rows have none.")
+    groups = pattern.groupindex or {"speaker": min(pattern.groups, 1)}
+    columns: dict[str, list[str]] = {name: [] for name in groups}
+    for id_ in map(str, scored.ids):
+        match = pattern.search(id_)
+        for name, group in groups.items():
+            if not match or not match[group]:
+                raise InputError(f"--id-pattern {pattern.pattern!r} finds no {name} in the id {id_!r:.80}.")
+            columns[name].append(match[group])
+    return scored.with_metadata(scored.metadata | columns)

@@ -1,15 +1,15 @@
 """What each step of normalization did to the errors."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
-from asrscore.metrics.scoring.scores import Scores
-from asrscore.metrics.statistics.blocks import rows_by_value
-from asrscore.metrics.statistics.counted import Integers
+from asrscore.metrics.statistics.rates import Integers
+from asrscore.metrics.transcripts.corpus import pick
 
 # Stands for what the scorer does beyond its normalizer, such as optional words, so that the steps add up.
 _NOTATION = "sclite_notation"
@@ -34,30 +34,44 @@ class Explanation:
     steps: tuple[StepEffect, ...]
 
 
-def explain(scores: Scores, level: str = "words") -> Explanation:
+def explain(scored: ScoredRows, level: str = "words") -> Explanation:
     """The steps in order. Where rows have their own languages, steps of one name are counted together."""
-    texts, scorers = scores.texts, scores._row_scorers or [scores._scorer] * len(scores)
-    before = 0
+    errors_before = 0
     # For each step and row: the change in errors, and in whether each side is empty.
-    changes = defaultdict[tuple[str, int], Integers](lambda: np.zeros((3, len(scores)), dtype=np.int64))
-    for rows in rows_by_value([scorer.normalizer.preset for scorer in scorers], "languages").values():
-        scorer = scorers[rows[0]]
-        said, heard = [texts.references[row] for row in rows], [texts.predictions[row] for row in rows]
-        state = _state(scorer, level, said, heard)
-        before += int(state[0].sum())
+    changes = defaultdict[tuple[str, int], Integers](lambda: np.zeros((3, len(scored)), dtype=np.int64))
+    for scorer, rows in scored.by_scorer():
+        (_, state), *later = _states(scored, scorer, rows, level)
+        errors_before += int(state[0].sum())
         names: list[str] = []
-        for name, *sides in scorer.normalizer.pairs_by_step(said, heard):
-            previous, state = state, _state(scorer, level, *sides)
-            changes[name, names.count(name)][:, rows] = state - previous
+        for name, next_state in later:
+            if name != _NOTATION or (next_state != state).any():
+                changes[name, names.count(name)][:, list(rows)] = next_state - state
             names.append(name)
-        scored = [[side[row] for row in rows] for side in (texts.normalized_references, texts.normalized_predictions)]
-        if (rest := _state(scorer, level, *scored) - state).any():
-            changes[_NOTATION, 0][:, rows] = rest
-    return Explanation(level, before, tuple(_effects(changes, before)))
+            state = next_state
+    return Explanation(level, errors_before, tuple(_effects(changes, errors_before)))
 
 
-def _state(scorer: Scorer, level: str, references: list[str], predictions: list[str]) -> Integers:
-    errors = [sum(tally[1:]) for tally in scorer.tally(level, references, predictions)]
+def _states(scored: ScoredRows, scorer: Scorer, rows: Sequence[int], level: str) -> Iterator[tuple[str, Integers]]:
+    """As given, after each step and as scored: each row's errors, and whether each of its sides is empty."""
+    given = pick(scored.texts.references, rows), pick(scored.texts.predictions, rows)
+    errors = _errors(scorer, level, *given)
+    yield "", _state(errors, *given)
+    previous = list(zip(*given, strict=True))
+    for name, references, predictions in scorer.normalizer.pairs_by_step(*given):
+        pairs = list(zip(references, predictions, strict=True))
+        changed = [row for row, pair in enumerate(pairs) if pair != previous[row]]
+        errors[changed] = _errors(scorer, level, pick(references, changed), pick(predictions, changed))
+        yield name, _state(errors, references, predictions)
+        previous = pairs
+    normalized = pick(scored.texts.normalized_references, rows), pick(scored.texts.normalized_predictions, rows)
+    yield _NOTATION, _state(scored.row_errors(level)[list(rows)], *normalized)
+
+
+def _errors(scorer: Scorer, level: str, references: list[str], predictions: list[str]) -> Integers:
+    return np.asarray(scorer.tallies(level, references, predictions, rate_only=True)[:, 1:].sum(axis=1))
+
+
+def _state(errors: Integers, references: list[str], predictions: list[str]) -> Integers:
     return np.array([errors, *([not text.strip() for text in side] for side in (references, predictions))])
 
 

@@ -1,5 +1,5 @@
 """The entry point for evaluate.load, which takes the one module class that it finds here."""
 
-from asrscore.metrics.huggingface.rates import Asr
+from asrscore.metrics.huggingface.modules.rates import Asr
 
 __all__ = ["Asr"]

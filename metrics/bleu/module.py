@@ -1,13 +1,13 @@
 """The evaluate module. It is apart from the measure, which works without importing evaluate."""
 
-from asrscore.metrics.bleu.measure import MEASURE
-from asrscore.metrics.huggingface.measure_module import MeasureModule
+from asrscore.metrics.huggingface.modules.measure_module import MeasureModule
+from asrscore.metrics.measures.bleu import Translation
 
 
 class Bleu(MeasureModule):
     """sacrebleu's BLEU and chrF after a normalizer, for speech translation. Both run from 0 to 100."""
 
-    measure = MEASURE
+    measure = Translation
     citation_text = """@inproceedings{post2018call,
   author = {Post, Matt},
   title = {A Call for Clarity in Reporting {BLEU} Scores},

@@ -1,1 +1,1 @@
-"""What the measures beyond the four counts have in common. Each lives in a folder of its own in metrics/."""
+"""The measures beyond the four counts. Each reads the table of scored rows."""

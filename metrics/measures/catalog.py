@@ -1,23 +1,36 @@
-"""Finding measures. Each is a folder of metrics/ whose measure.py names its class MEASURE."""
+"""The measures by name, and the rates that each gives."""
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
-from importlib import import_module
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any
 
+from asrscore.metrics.measures.bleu import Translation
+from asrscore.metrics.measures.disfluency.measure import Disfluencies
+from asrscore.metrics.measures.hallucination.measure import Hallucinations
+from asrscore.metrics.measures.keyword_wer.measure import KeywordErrors
 from asrscore.metrics.measures.measure import Measure
-from asrscore.metrics.statistics.counted import RATE_NAMES
+from asrscore.metrics.measures.punctuation.measure import PunctuationErrors
+from asrscore.metrics.measures.semdist.measure import SemanticDistance
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.intervals import Bootstrap
+from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.normalizers.errors import InputError, unknown
 
-_HERE = Path(__file__).resolve().parent
+MEASURES: dict[str, type[Measure]] = {
+    measure.name: measure
+    for measure in (Translation, Disfluencies, Hallucinations, KeywordErrors, PunctuationErrors, SemanticDistance)
+}
 
 
-@cache
-def all_measures() -> dict[str, type[Measure]]:
-    folders = sorted(file.parent.name for file in _HERE.parent.glob("*/measure.py") if file.parent != _HERE)
-    return {name: import_module(f"asrscore.metrics.{name}.measure").MEASURE for name in folders}
+def rate_counts(scored: ScoredRows, metric: str, options: Mapping[str, Any]) -> RateCounts:
+    """Each row's counts for any rate, basic or of a measure. `options` are that measure's."""
+    if metric in RATES:
+        if options:
+            raise unknown(f"option for {metric}", next(iter(options)), asdict(Bootstrap()))
+        return scored.rate_counts(metric)
+    (measure,) = build_measures(measure_of_rate(str(metric)), options)
+    return measure(scored).rate_counts()[metric]
 
 
 def metric_names(names: str | Iterable[str]) -> list[str]:
@@ -25,34 +38,34 @@ def metric_names(names: str | Iterable[str]) -> list[str]:
     text = names if isinstance(names, str) else " ".join(map(str, names))
     listed = re.findall(r"[^\s,]+", text.lower().replace("-", "_"))
     for name in listed:
-        if name not in RATE_NAMES and name not in all_measures():
-            raise unknown("metric", name, [*RATE_NAMES, *all_measures()])
+        if name not in RATES and name not in MEASURES:
+            raise unknown("metric", name, [*RATES, *MEASURES])
     return list(dict.fromkeys(listed))
 
 
 def measure_of_rate(rate: str) -> str:
     """The name of the measure that has this ratio, such as "keyword_wer" for "keyword_recall"."""
-    owners = {rate: name for name, measure in all_measures().items() for rate in measure.rates}
+    owners = {rate: name for name, measure in MEASURES.items() for rate in measure.rates}
     if rate not in owners:
-        raise unknown("rate", rate, [*RATE_NAMES, *owners])
+        raise unknown("rate", rate, [*RATES, *owners])
     return owners[rate]
 
 
 def directions() -> dict[str, bool]:
     """For each figure that can judge a model, whether higher is better."""
-    known = {name: name == "wip" for name in RATE_NAMES}
-    for measure in all_measures().values():
+    known = {name: rate.higher_is_better for name, rate in RATES.items()}
+    for measure in MEASURES.values():
         known |= dict.fromkeys(measure.rates, False) | measure.higher_is_better
     return known
 
 
 def build_measures(names: str | Iterable[str], options: Mapping[str, Any]) -> list[Measure]:
     """The measures among the names, each with those of the options that are its own. None means not given."""
-    chosen = [all_measures()[name] for name in metric_names(names) if name not in RATE_NAMES]
+    chosen = [MEASURES[name] for name in metric_names(names) if name not in RATES]
     given = {name: value for name, value in options.items() if value is not None}
     for name in given:
         if not any(name in measure.defaults() for measure in chosen):
-            owners = {option: owner for owner, measure in all_measures().items() for option in measure.defaults()}
+            owners = {option: owner for owner, measure in MEASURES.items() for option in measure.defaults()}
             if name not in owners:
                 raise unknown("option", name, owners)
             raise InputError(f"The option {name} belongs to {owners[name]}, which is not among the metrics.")

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar
 
 from asrscore.metrics.measures.result import Result
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
-from asrscore.metrics.scoring.scores import Scores
+from asrscore.metrics.scoring.signature import Fields, Scorers, merged, written
 from asrscore.normalizers.errors import InputError
 
 
@@ -34,7 +36,7 @@ def check_count(name: str, value: object, least: int) -> None:
 class Measure:
     """A subclass is a frozen dataclass whose fields are its options, checked when it is made."""
 
-    # Its folder's name.
+    # Also that of its evaluate module.
     name: ClassVar[str]
     # The keys of `Result.ratios` that it always has.
     rates: ClassVar[tuple[str, ...]] = ()
@@ -45,15 +47,20 @@ class Measure:
     # The options that the command line offers.
     flags: ClassVar[dict[str, Flag]] = {}
 
-    def __call__(self, scores: Scores) -> Result:
+    def __call__(self, scored: ScoredRows) -> Result:
         raise NotImplementedError
 
-    def signature(self, scorer: Scorer) -> str:
-        """All that changes its result beyond the scorer's own signature."""
-        return self._signature_of(self._signed(scorer))
+    def signature(self, scorers: Scorers) -> str:
+        """All that changes its result beyond the scorers' own signature."""
+        return self._signature_of(map(self._signed, scorers.values()))
 
-    def _signature_of(self, signed: dict[str, object]) -> str:
-        return "|".join(f"{key}:{value}" for key, value in {"measure": self.name, **signed}.items())
+    def without_versions(self, signed: Fields) -> Fields:
+        """What a stored signature must agree on. Its rules and libraries may have changed since."""
+        return {key: value for key, value in signed.items() if key != "version"}
+
+    def _signature_of(self, languages: Iterable[dict[str, object]]) -> str:
+        as_text = ({key: str(value) for key, value in signed.items()} for signed in languages)
+        return written({"measure": self.name, **merged(as_text)})
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
         """The signature's fields. The version of its rules comes first: raise it with every change to a result."""

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from asrscore.metrics.statistics.rates import RateCounts, ratio
 from asrscore.normalizers.writing import close_up
 
 # In a table, the column of this name holds positions among the scored rows, from 0.
@@ -19,7 +20,7 @@ _EXCERPT_CHARACTERS = 200
 def excerpt(words: Sequence[str]) -> str:
     """Some words, short enough for a table's cell."""
     text = close_up(" ".join(words[:_EXCERPT_CHARACTERS]))
-    whole = len(text) <= _EXCERPT_CHARACTERS >= len(words)
+    whole = max(len(text), len(words)) <= _EXCERPT_CHARACTERS
     return text if whole else text[:_EXCERPT_CHARACTERS] + "…"
 
 
@@ -34,7 +35,7 @@ class Ratio:
     @property
     def value(self) -> float:
         """With nothing to count it divides by 1, as WER does."""
-        return int(self.numerators.sum()) / max(int(self.denominators.sum()), 1)
+        return float(ratio(int(self.numerators.sum()), int(self.denominators.sum())))
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,14 @@ class Result:
     @property
     def values(self) -> dict[str, float]:
         """Every number, flat. No two measures share a key."""
-        return {**{name: ratio.value for name, ratio in self.ratios.items()}, **self.figures}
+        return {**{name: own.value for name, own in self.ratios.items()}, **self.figures}
+
+    def rate_counts(self) -> dict[str, RateCounts]:
+        """The ratios, as statistics take them."""
+        return {
+            name: RateCounts(name, np.column_stack([own.numerators, own.denominators]), ratio, own.higher_is_better)
+            for name, own in self.ratios.items()
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""

@@ -2,35 +2,39 @@
 
 from dataclasses import replace
 
-from asrscore.metrics.scoring import advice
+from asrscore.metrics.scoring.advice import warn_if_words_mean_little
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
-from asrscore.metrics.scoring.scores import Scores, scorers_of
-from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.normalizer import Normalizer
 from asrscore.normalizers.pipeline import Pipeline
 
 # The steps that leave words, case and punctuation as they were written.
 _CLEANING = ("remove_invisibles", "compose_unicode", "unify_marks", "unify_digits", "unify_script", "remove_tags")
 
 
-def scorer_of(scores: Scores) -> Scorer:
-    scorer, *others = scorers_of(scores)
-    if others:
-        raise InputError("A further measure takes one language at a time. Score each language's rows apart.")
-    return scorer
+def in_words(scored: ScoredRows) -> ScoredRows:
+    """The same rows, in which each character is a word if the row's language is written without spaces."""
+    scorers = {language: _with_word_units(scorer) for language, scorer in scored.scorers.items()}
+    if scorers != scored.scorers:
+        scored = replace(scored, scorers=scorers, arrays={})
+    warn_if_words_mean_little(scored)
+    return scored
 
 
-def in_words(scores: Scores) -> Scores:
-    """The same rows, in which each character is a word if the normalizer's language is written without spaces."""
-    scorer = scorer_of(scores)
-    if scorer.normalizer.unspaced and scorer.units == "words":
-        return replace(scores, _scorer=replace(scorer, units="mixed"), _counts={})
-    advice.warn_if_words_mean_little(scorer, scores.texts.references)
-    return scores
-
-
-def as_written(scores: Scores) -> list[tuple[str, str]]:
+def as_written(scored: ScoredRows) -> list[tuple[str, str]]:
     """Each reference and prediction after only those of the normalizer's steps that clean Unicode and drop tags."""
-    normalizer = scorer_of(scores).normalizer
+    pairs = list(zip(scored.texts.references, scored.texts.predictions, strict=True))
+    for scorer, rows in scored.by_scorer():
+        cleaning = _cleaning_of(scorer.normalizer)
+        for row in rows:
+            pairs[row] = cleaning.pair(*pairs[row])
+    return pairs
+
+
+def _with_word_units(scorer: Scorer) -> Scorer:
+    return replace(scorer, units="mixed") if scorer.normalizer.unspaced and scorer.units == "words" else scorer
+
+
+def _cleaning_of(normalizer: Normalizer) -> Pipeline:
     kept = set(_CLEANING).intersection(normalizer.steps)
-    cleaning = Pipeline(tuple(step for step in normalizer.base.pipeline.steps if step.name in kept))
-    return list(map(cleaning.pair, scores.texts.references, scores.texts.predictions))
+    return Pipeline(tuple(step for step in normalizer.base.pipeline.steps if step.name in kept))

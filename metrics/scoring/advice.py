@@ -2,15 +2,20 @@
 
 import regex
 
-from asrscore.metrics.scoring import minimal
-from asrscore.metrics.scoring.counts import Counts
-from asrscore.metrics.scoring.scorer import Scorer, Texts
+from asrscore.metrics.alignment.aligners import MINIMAL
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.texts import Texts
 from asrscore.normalizers.errors import warn
 from asrscore.normalizers.writing import is_mostly_unspaced
 
 _SAMPLE_ROWS = 40
 _SAMPLE_CHARACTERS = 1000
 _PUNCTUATION = regex.compile(r"[^\P{P}']")
+"""Any mark but the apostrophe.
+
+>>> _PUNCTUATION.sub("", "Well, it's done.")
+"Well it's done"
+"""
 
 
 def warn_if_formatting_dominates(texts: Texts) -> bool:
@@ -37,20 +42,22 @@ def warn_if_formatting_dominates(texts: Texts) -> bool:
     return True
 
 
-def warn_if_words_mean_little(scorer: Scorer, references: list[str]) -> None:
-    if scorer.units != "words":
-        return
-    if scorer.normalizer.unspaced or is_mostly_unspaced("".join(text[:100] for text in references[:5])):
-        warn(
-            "This script puts no spaces between words, so WER means little unless the texts are segmented. "
-            "Use CER, or units='mixed' (--units mixed)."
-        )
+def warn_if_words_mean_little(scored: ScoredRows) -> None:
+    for scorer in scored.scorers.values():
+        if scorer.units == "words" and (scorer.normalizer.unspaced or _looks_unspaced(scored.kept_texts)):
+            warn(
+                "This script puts no spaces between words, so WER means little unless the texts are segmented. "
+                "Use CER, or units='mixed' (--units mixed)."
+            )
 
 
-def warn_if_no_reference(counts: Counts) -> None:
-    if not counts.reference_length:
-        warn("Every reference is empty, so the error rate is the number of insertions divided by 1.")
+def warn_of_no_reference() -> None:
+    warn("Every reference is empty, so the error rate is the number of insertions divided by 1.")
+
+
+def _looks_unspaced(texts: Texts | None) -> bool:
+    return texts is not None and is_mostly_unspaced("".join([text[:100] for text in texts.references[:5]]))
 
 
 def _word_errors(reference: str, prediction: str) -> int:
-    return sum(minimal.tally(reference.split(), prediction.split())[1:])
+    return sum(MINIMAL.tally(reference.split(), prediction.split(), rate_only=True)[1:])

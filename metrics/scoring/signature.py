@@ -1,73 +1,78 @@
-"""One line that names all that changes a score, and the scorer rebuilt from it."""
+"""A signature is one line that names all that changes a score: `asrscore:1|norm:en|rules:1.1|...`.
 
-from dataclasses import replace
-from typing import Any
+Where each row has its own language, a field in which the languages differ has a value for each of them:
+`norm:en/zh|chars:codepoints/codepoints-nospace|languages:per-row`.
+"""
 
-from asrscore.metrics.scoring.scorer import NOTATION, SCORER_OPTIONS, Scorer
-from asrscore.normalizers.errors import InputError, unknown
-from asrscore.normalizers.normalizer import as_normalizer
-from asrscore.normalizers.signature import normalizer_fields, normalizer_from_fields
+from collections.abc import Iterable, Mapping
+
+from asrscore.metrics.scoring.scorer import NOTATION, Scorer
+from asrscore.normalizers.signature import normalizer_fields
 
 FORMAT = "1"
+PER_ROW = "|languages:per-row"
+
+Fields = dict[str, str]
+# The scorer for each language that rows have, in alphabetical order. Under None, that of rows without one.
+Scorers = Mapping[str | None, Scorer]
 
 
-def signature_of(scorer: Scorer) -> str:
-    return "|".join(f"{key}:{value}" for key, value in _fields(scorer).items())
+def signature_of(scorers: Scorers) -> str:
+    return written(merged(map(fields_of, scorers.values()))) + ("" if None in scorers else PER_ROW)
 
 
-def differences(one: str, other: str) -> str:
-    """The fields in which two signatures differ, in words."""
-    a, b = parse(one), parse(other)
-    return ", ".join(
-        f"{key} is {a.get(key, 'unset')} against {b.get(key, 'unset')}" for key in a | b if a.get(key) != b.get(key)
-    )
-
-
-def build_scorer(options: dict[str, Any]) -> Scorer:
-    """The scorer for a user's options, in which None means not given."""
-    for name in options:
-        if name not in SCORER_OPTIONS:
-            raise unknown("option", name, SCORER_OPTIONS)
-    given = {name: value for name, value in options.items() if value is not None}
-    signature = given.pop("signature", None)
-    if signature is None:
-        return Scorer(as_normalizer(given.pop("normalizer", None)), **given)
-    return _rebuild(str(signature).strip(), given)
-
-
-def _fields(scorer: Scorer) -> dict[str, str]:
+def fields_of(scorer: Scorer) -> Fields:
+    characters = "graphemes" if scorer.graphemes else "codepoints"
     return {
         "asrscore": FORMAT,
         **normalizer_fields(scorer.normalizer),
         "units": scorer.units,
-        "chars": ("graphemes" if scorer.graphemes else "codepoints") + ("-nospace" if scorer.ignores_spaces else ""),
+        "chars": f"{characters}-nospace" if scorer.ignores_spaces else characters,
         "align": scorer.align,
         **{name: "yes" for name in NOTATION if getattr(scorer, name)},
     }
 
 
-def parse(signature: str) -> dict[str, str]:
+def merged(languages: Iterable[Fields]) -> Fields:
+    """
+    >>> merged([{"norm": "en", "units": "words"}, {"norm": "fr", "units": "words", "strict": "yes"}])
+    {'norm': 'en/fr', 'units': 'words', 'strict': '/yes'}
+    """
+    each = list(languages)
+    fields = {}
+    for key in dict.fromkeys(key for own in each for key in own):
+        values = [own.get(key, "") for own in each]
+        fields[key] = "/".join(values) if len(set(values)) > 1 else values[0]
+    return fields
+
+
+def by_language(signature: str) -> dict[str, Fields]:
+    """Undoes `merged`.
+
+    >>> by_language("norm:en/fr|strict:/yes|languages:per-row")
+    {'en': {'norm': 'en'}, 'fr': {'norm': 'fr', 'strict': 'yes'}}
+    """
+    fields = {key: value.split("/") for key, value in parse(signature.removesuffix(PER_ROW)).items()}
+    languages = {}
+    for place, language in enumerate(fields.get("norm", [])):
+        own = {key: values[min(place, len(values) - 1)] for key, values in fields.items()}
+        languages[language] = {key: value for key, value in own.items() if value}
+    return languages
+
+
+def written(fields: Fields) -> str:
+    return "|".join(f"{key}:{value}" for key, value in fields.items())
+
+
+def parse(signature: str) -> Fields:
     return {key: value for key, _, value in (part.partition(":") for part in signature.split("|"))}
 
 
-def _rebuild(signature: str, given: dict[str, Any]) -> Scorer:
-    fields = parse(signature)
-    if not {"asrscore", "norm", "units", "chars", "align"} <= fields.keys():
-        raise InputError(f"{signature!r:.200} is not a whole asrscore signature.")
-    if fields["asrscore"] != FORMAT:
-        raise InputError(f"This signature has format {fields['asrscore']!r}. It needs a newer asrscore.")
-    own = given.pop("normalizer", None)
-    signed = Scorer(
-        normalizer_from_fields(fields) if own is None else as_normalizer(own),
-        align=fields["align"],
-        units=fields["units"],
-        graphemes=fields["chars"].startswith("graphemes"),
-        ignore_spaces=fields["chars"].endswith("-nospace"),
-    )
-    switches: dict[str, Any] = {name: name in fields for name in NOTATION}
-    scorer = replace(signed, **switches | given)
-    if mismatch := differences(signature, signature_of(scorer)):
-        raise InputError(
-            f"This installation, with the options given, cannot score as the signature says: {mismatch} here."
-        )
-    return scorer
+def differences(one: Fields, other: Fields) -> str:
+    """The fields in which two signatures differ, in words.
+
+    >>> differences({"norm": "en"}, {"norm": "fr", "strict": "yes"})
+    'norm is en against fr, strict is unset against yes'
+    """
+    differing = (key for key in one | other if one.get(key) != other.get(key))
+    return ", ".join(f"{key} is {one.get(key, 'unset')} against {other.get(key, 'unset')}" for key in differing)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.statistics.counted import Integers
+from asrscore.metrics.statistics.rates import Integers
 from asrscore.normalizers.errors import InputError
 
 
@@ -16,7 +16,7 @@ def rows_by_value(column: Sequence[Any], name: str) -> dict[Any, list[int]]:
         try:
             groups.setdefault(None if is_missing(value) else value, []).append(row)
         except TypeError:
-            raise InputError(f"{name}, row {row}: cannot group by {type(value).__name__} {value!r:.40}.") from None
+            raise InputError(f"cannot group by {type(value).__name__} {value!r:.40}.", row=row, column=name) from None
     return groups
 
 
@@ -24,11 +24,10 @@ def is_missing(value: Any) -> bool:
     return value is None or (isinstance(value, float) and value != value) or type(value).__name__ == "NAType"
 
 
-def rows_by_block(column: Sequence[Any], name: str, first_row: int = 0) -> dict[Any, list[int]]:
+def rows_by_block(column: Sequence[Any], name: str) -> dict[Any, list[int]]:
     groups = rows_by_value(column, name)
     if None in groups:
-        row = first_row + groups[None][0]
-        raise InputError(f"{name}, row {row}: the value is missing, and every row needs a block.")
+        raise InputError("the value is missing, and every row needs a block.", row=groups[None][0], column=name)
     return groups
 
 

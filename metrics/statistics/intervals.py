@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.statistics.counted import Counted, Floats, Integers
+from asrscore.metrics.statistics.rates import Floats, Integers, RateCounts
 from asrscore.metrics.statistics.resampling import bootstrap_sums, distinct_rows
 from asrscore.normalizers.errors import InputError, warn
 
@@ -46,10 +46,12 @@ class Bootstrap:
         drawn = f"blocks of {self.block}" if self.block else "utterances"
         return f"percentile bootstrap over {blocks:,} {drawn}, {self.resamples:,} resamples, seed {self.seed}"
 
-    def warn_if_few(self, blocks: int) -> None:
-        if blocks < FEW_BLOCKS:
-            drawn = f"blocks of {self.block!r}" if self.block else "utterances"
-            warn(f"Too few {drawn} to trust an interval or a test: {blocks}, where {FEW_BLOCKS} or more are needed.")
+    def caveat(self, blocks: int) -> str | None:
+        """What a reader must know of an interval or a test over so many blocks, if anything."""
+        if blocks >= FEW_BLOCKS:
+            return None
+        drawn = f"blocks of {self.block!r}" if self.block else "utterances"
+        return f"Too few {drawn} to trust an interval or a test: {blocks}, where {FEW_BLOCKS} or more are needed."
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,17 @@ class Interval:
         return asdict(self)
 
 
-def interval_of(blocks: Counted, bootstrap: Bootstrap, occurrences: Integers | None = None) -> Interval:
-    """`blocks` has a line for each block. With `occurrences`, a line stands for that many equal blocks."""
+def interval_of(
+    blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers | None = None, *, quiet: bool = False
+) -> Interval:
+    """`blocks` has a line for each block. With `occurrences`, a line stands for that many equal blocks.
+
+    A `quiet` caller shows the bootstrap's caveat itself.
+    """
     kinds, occurrences = distinct_rows(blocks.rows, occurrences)
     count = int(occurrences.sum())
-    bootstrap.warn_if_few(count)
+    if not quiet and (caveat := bootstrap.caveat(count)):
+        warn(caveat)
     low, high = bootstrap.bounds(blocks.of(bootstrap_sums(kinds, occurrences, bootstrap.resamples, bootstrap.seed)))
     value = float(blocks.of(occurrences @ kinds))
     return Interval(blocks.name, value, low, high, blocks=count, method=bootstrap.method(count), **asdict(bootstrap))

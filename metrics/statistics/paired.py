@@ -5,22 +5,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from asrscore.metrics.statistics.counted import Counted
 from asrscore.metrics.statistics.intervals import Bootstrap
+from asrscore.metrics.statistics.rates import RateCounts
 from asrscore.metrics.statistics.resampling import bootstrap_sums, distinct_rows, half_sums
 
 # Differences this close are equal but for rounding.
 _TOLERANCE = 1e-12
 
 
-def difference_bounds(a: Counted, b: Counted, bootstrap: Bootstrap) -> tuple[float, float]:
+def difference_bounds(a: RateCounts, b: RateCounts, bootstrap: Bootstrap) -> tuple[float, float]:
     """The interval of a - b. Each resample draws the same blocks for both (Bisani and Ney, 2004)."""
     sums = bootstrap_sums(*distinct_rows(np.hstack([a.rows, b.rows])), bootstrap.resamples, bootstrap.seed)
     of_a, of_b = np.hsplit(sums, 2)
     return bootstrap.bounds(a.of(of_a) - b.of(of_b))
 
 
-def permutation_p_value(a: Counted, b: Counted, bootstrap: Bootstrap) -> float:
+def permutation_p_value(a: RateCounts, b: RateCounts, bootstrap: Bootstrap) -> float:
     """How often the gap is as wide when a coin decides, for each block, which system made which output.
 
     Unlike a test read off the bootstrap, this keeps its error rate with few or unequal blocks.

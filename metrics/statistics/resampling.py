@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from asrscore.metrics.statistics.counted import Floats, Integers
+from asrscore.metrics.statistics.rates import Floats, Integers
 
 # Random numbers held at once: few enough to stay in the processor's cache.
 _CHUNK = 2**16

@@ -2,36 +2,38 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.scoring.counts import Counts, Tally, total
-from asrscore.metrics.statistics.blocks import rows_by_block
-from asrscore.metrics.statistics.counted import counted_rate
+from asrscore.metrics.statistics.blocks import group_sums, rows_by_block
 from asrscore.metrics.statistics.intervals import Bootstrap, Interval, interval_of
-from asrscore.normalizers.errors import InputError
+from asrscore.metrics.statistics.rates import Integers, Rate
+from asrscore.normalizers.errors import InputError, renumbering
 
 
 @dataclass
 class RunningCounts:
     """The counts of one level, words or characters."""
 
-    _utterances: Counter[Tally] = field(default_factory=Counter)
-    _blocks: dict[Any, Counts] = field(default_factory=dict)
+    _rows: int = 0
+    _utterances: Counter[tuple[int, ...]] = field(default_factory=Counter)
+    _blocks: dict[Any, Integers] = field(default_factory=dict)
 
-    def add(self, tallies: list[Tally], blocks: Sequence[Any] | None, first_row: int) -> None:
+    def add(self, tallies: Integers, blocks: Sequence[Any] | None) -> None:
         if blocks is None:
-            self._utterances.update(tallies)
+            self._utterances.update(map(tuple, tallies.tolist()))
         else:
-            for block, rows in rows_by_block(blocks, "blocks", first_row).items():
-                self._blocks[block] = self._blocks.get(block, Counts()) + total([tallies[row] for row in rows])
+            with renumbering(self._rows.__add__):
+                groups = rows_by_block(blocks, "blocks")
+            for block, sums in zip(groups, group_sums(tallies, groups), strict=True):
+                self._blocks[block] = self._blocks.get(block, 0) + sums
         if self._utterances and self._blocks:
-            raise InputError(f"blocks, row {first_row}: give blocks with every batch or with none.")
+            raise InputError("give blocks with every batch or with none.", row=self._rows, column="blocks")
+        self._rows += len(tallies)
 
-    def interval(self, metric: str, bootstrap: Bootstrap) -> Interval:
-        lines = self._utterances or Counter(map(astuple, self._blocks.values()))
-        counted = counted_rate(metric, lambda _: np.array(list(lines)))
+    def interval(self, rate: Rate, bootstrap: Bootstrap) -> Interval:
+        lines = self._utterances or Counter(tuple(sums.tolist()) for sums in self._blocks.values())
         named = replace(bootstrap, block="blocks" if self._blocks else None)
-        return interval_of(counted, named, np.array(list(lines.values())))
+        return interval_of(rate.counts(np.array(list(lines))), named, np.array(list(lines.values())))

@@ -1,30 +1,29 @@
 """What every source of a benchmark's split yields."""
 
-import argparse
 from dataclasses import dataclass
 
+from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError
 from asrscore.scripts.benchmarking.audio import Audio
+from asrscore.scripts.benchmarking.options import DataOptions
 from asrscore.scripts.benchmarking.table import Benchmark, Place
-from asrscore.scripts.readers.records import Record
 
 
 @dataclass(frozen=True)
 class Clip:
-    record: Record
+    row: Row
     audio: Audio
 
 
 @dataclass(frozen=True)
 class Request:
-    """One split of a benchmark, with the flags that say where it is and how to read it."""
+    """One split of a benchmark, with the options that say where it is and how to read it."""
 
     benchmark: Benchmark
     split: str
-    language: str | None
     # Whether it is the only split asked for.
     alone: bool
-    arguments: argparse.Namespace
+    data: DataOptions
 
     @property
     def place(self) -> Place:

@@ -1,29 +1,26 @@
 """What a benchmark's result says beside its score: how much of the split it covers, and how the run went."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 from typing import Any
 
-from asrscore.metrics.scoring.scores import Scores
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.normalizers.errors import first_few
 from asrscore.scripts.benchmarking.sources import Clips
 from asrscore.scripts.benchmarking.table import Benchmark
 from asrscore.scripts.benchmarking.transcription import Transcribed
-from asrscore.scripts.readers.source import first_few
 
 # The reference by which NIST's transcripts mark a stretch as not to be scored.
 _IGNORED = "ignore time segment in scoring"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class SplitScores(Scores):
-    facts: dict[str, Any] = field(default_factory=dict)
-
-    def to_dict(self, *arguments: Any, **options: Any) -> dict[str, Any]:
-        return super().to_dict(*arguments, **options) | self.facts
-
-
-def with_coverage(scores: Scores, split: str, benchmark: Benchmark, clips: Clips, run: Transcribed | None) -> Scores:
-    rows, whole = len(scores), clips.whole
-    partial = True if clips.cut_by_limit or rows < (whole or clips.count) else None if whole is None else False
+def with_coverage(
+    scored: ScoredRows, split: str, benchmark: Benchmark, clips: Clips, run: Transcribed | None
+) -> tuple[ScoredRows, dict[str, Any]]:
+    """The rows that count, with notes; and the same facts as keys for JSON."""
+    rows, whole = len(scored), clips.whole
+    partial: bool | None = clips.cut_by_limit or rows < (whole or clips.count)
+    if not partial and whole is None:
+        partial = None  # Nothing says how large the whole split is.
     notes = []
     if partial:
         of_whole = f" of {whole or clips.count:,}" if whole or not clips.cut_by_limit else ""
@@ -42,13 +39,12 @@ def with_coverage(scores: Scores, split: str, benchmark: Benchmark, clips: Clips
             "real_time_factor": run.seconds / run.audio_seconds if run.audio_seconds else None,
         }
     if benchmark.drops_empty_references:
-        texts = zip(scores.texts.references, scores.texts.normalized_references, strict=True)
-        kept = [row for row, (raw, scored) in enumerate(texts) if scored.strip() and raw.strip() != _IGNORED]
+        texts = zip(scored.texts.references, scored.texts.normalized_references, strict=True)
+        kept = [row for row, (raw, normalized) in enumerate(texts) if normalized.strip() and raw.strip() != _IGNORED]
         if len(kept) < rows:
-            scores = scores.select(kept)
+            scored = scored.select(kept)
             notes.append(f"Left out, as is this benchmark's custom: {rows - len(kept):,} with an empty reference.")
-    parts = {part.name: getattr(scores, part.name) for part in fields(Scores)}
-    return replace(SplitScores(**parts, facts=facts), notes=(*notes, *scores.notes))
+    return replace(scored, corpus=replace(scored.corpus, notes=(*notes, *scored.notes))), facts
 
 
 def _run_notes(run: Transcribed) -> list[str]:

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from asrscore.normalizers.errors import InputError, warn
+from asrscore.metrics.transcripts.file_names import AUDIO_ENDINGS, ending, file_name
+from asrscore.metrics.transcripts.transcript import Row
+from asrscore.normalizers.errors import InputError, first_few, warn
 from asrscore.scripts.benchmarking.audio import Audio
 from asrscore.scripts.benchmarking.clips import Clip, Request
 from asrscore.scripts.benchmarking.languages import name_for
-from asrscore.scripts.readers.file_names import AUDIO_ENDINGS, ending, file_name
+from asrscore.scripts.readers.contents import read
 from asrscore.scripts.readers.formats import FORMATS
-from asrscore.scripts.readers.records import Record
-from asrscore.scripts.readers.source import Source, first_few
-from asrscore.scripts.readers.transcripts import read
+from asrscore.scripts.readers.source import Source
 
 _SPLIT_WORDS = frozenset(["train", "dev", "validation", "test"])
 _CARD_WITH_CONFIGS = re.compile(rb"^configs:", re.MULTILINE)
@@ -39,7 +39,7 @@ def parquet_files(request: Request, path: Path) -> list[Path]:
         if found:
             request.check_alone(path)
     else:
-        config = request.arguments.config or request.place.config or ""
+        config = request.data.config or request.place.config or ""
         names = _words(request.split), _words(f"{config}/{request.place.split}")
         found = [file for file, words in files.items() if any(name <= words for name in names)]
         if not found:
@@ -51,16 +51,16 @@ def parquet_files(request: Request, path: Path) -> list[Path]:
 
 
 def local_clips(request: Request, path: Path) -> list[Clip]:
-    if path.is_dir() and (records := list(_common_voice(request, path))):
-        return _clips(records)
+    if path.is_dir() and (rows := list(_common_voice(request, path))):
+        return _clips(rows)
     place = _place_of_split(request, path)
-    records = _records(request, place)
-    if place.is_dir() and request.arguments.model:
-        named = {record.metadata.get("audio") for record in records}
+    rows = _rows(request, place)
+    if place.is_dir() and request.data.needs_audio:
+        named = {row.metadata.get("audio") for row in rows}
         sounds = (os.path.abspath(file) for file in sorted(place.rglob("[!.]*")) if ending(file.name) in AUDIO_ENDINGS)
         if unnamed := [file_name(sound) for sound in sounds if sound not in named]:
             warn(f"Audio files left out for having no transcript: {len(unnamed):,} ({first_few(unnamed)}).")
-    return _clips(records)
+    return _clips(rows)
 
 
 def _place_of_split(request: Request, path: Path) -> Path:
@@ -77,60 +77,52 @@ def _place_of_split(request: Request, path: Path) -> Path:
     return path
 
 
-def _common_voice(request: Request, path: Path) -> Iterator[Record]:
+def _common_voice(request: Request, path: Path) -> Iterator[Row]:
     """[LANGUAGE/]SPLIT.tsv, with the audio in clips/ beside it"""
     table = f"{request.split}.tsv"
     if not (path / table).is_file():
         languages = sorted(folder.name for folder in path.iterdir() if (folder / table).is_file())
-        chosen = request.arguments.config or name_for(request.language or "", languages, "folder", "--config")
+        chosen = request.data.config or name_for(request.data.language or "", languages, "folder", "--config")
         if chosen not in languages:
             return
         path /= chosen
-    for record in _records(request, path / table):
+    for row in _rows(request, path / table):
         if (path / "clips").is_dir():
-            clip = path.absolute() / "clips" / file_name(record.metadata.get("audio", ""))
-            record = replace(record, metadata={**record.metadata, "audio": str(clip)})
-        yield record
+            clip = path.absolute() / "clips" / file_name(row.metadata.get("audio", ""))
+            row = replace(row, metadata={**row.metadata, "audio": str(clip)})
+        yield row
 
 
-def _records(request: Request, path: Path) -> list[Record]:
-    flags = request.arguments
-    source = Source(
-        str(path),
-        "references",
-        format=flags.reference_format,
-        encoding=flags.encoding,
-        columns={"reference": flags.reference_column, "id": flags.id_column},
-        max_megabytes=flags.max_file_size,
-    )
-    found = read(source)
+def _rows(request: Request, path: Path) -> list[Row]:
+    reading = request.data.reading
+    found = read(Source.of(str(path), "references", reading, reading.reference_format))
     has_notation = any(FORMATS[name].has_alternations for _, name in found.files)
-    if has_notation and flags.alternations is None and any("{" in record.text for record in found.records):
+    if has_notation and not request.data.knows_braces and any("{" in text for text in found.texts):
         raise InputError(f"{path} has braces. Say --alternations to read them as sclite does, or --no-alternations.")
-    return found.records
+    return found.rows
 
 
-def _clips(records: list[Record]) -> list[Clip]:
+def _clips(rows: list[Row]) -> list[Clip]:
     """In a NeMo manifest, offsets make the rows of a file stretches of it."""
-    files = [record.metadata.get("audio") for record in records]
-    in_stretches = {file for file, r in zip(files, records, strict=True) if r.metadata.get("offset") not in (None, "")}
-    if shared := [file for file, rows in Counter(files).items() if file and rows > 1 and file not in in_stretches]:
+    files = [row.metadata.get("audio") for row in rows]
+    in_stretches = {file for file, r in zip(files, rows, strict=True) if r.metadata.get("offset") not in (None, "")}
+    if shared := [file for file, uses in Counter(files).items() if file and uses > 1 and file not in in_stretches]:
         warn(f"Several rows without an offset name the same audio, so each gets all of it: {first_few(shared)}.")
     return [
         Clip(
-            record,
-            Audio(file, _offset(record), record.metadata.get("duration")) if file in in_stretches else Audio(file),
+            row,
+            Audio(file, _offset(row), row.metadata.get("duration")) if file in in_stretches else Audio(file),
         )
-        for file, record in zip(files, records, strict=True)
+        for file, row in zip(files, rows, strict=True)
     ]
 
 
-def _offset(record: Record) -> float:
-    value = record.metadata.get("offset")
+def _offset(row: Row) -> float:
+    value = row.metadata.get("offset")
     try:
         return float(str(value or 0))
     except ValueError:
-        raise InputError(f"The offset of {record.id!r} must be in seconds, not {value!r:.40}.") from None
+        raise InputError(f"The offset of {row.id!r} must be in seconds, not {value!r:.40}.") from None
 
 
 def _words(name: str) -> frozenset[str]:

@@ -103,9 +103,9 @@ class Ctc:
         kept = []
         for start in range(0, len(clip), step):
             first = max(0, start - context)
-            heard = clip[first : start + step + context]
-            (ids,) = self._frames([heard])
-            frames_per_sample = len(ids) / len(heard)
+            excerpt = clip[first : start + step + context]
+            (ids,) = self._frames([excerpt])
+            frames_per_sample = len(ids) / len(excerpt)
             kept += ids[round((start - first) * frames_per_sample) : round((start + step - first) * frames_per_sample)]
         return kept
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from asrscore.normalizers.errors import InputError
-from asrscore.scripts.outputs import write_text
+from asrscore.scripts.writing import write_text
 
 # Later versions only add keys, and read this one.
 RUN_FORMAT = 1
 _LINE_START = b'{"id": '
 
-Row = dict[str, Any]
+Entry = dict[str, Any]
 # A split's name, and an id in it.
 Key = tuple[str, str]
 
 
-def key_of(row: Row) -> Key:
-    return row["split"], row["id"]
+def key_of(entry: Entry) -> Key:
+    return entry["split"], entry["id"]
 
 
 class PredictionFile:
@@ -31,7 +31,7 @@ class PredictionFile:
         self._run = {"format_version": RUN_FORMAT, **settings}
 
     @contextmanager
-    def resumed(self) -> Iterator[dict[Key, Row]]:
+    def resumed(self) -> Iterator[dict[Key, Entry]]:
         """The rows that are done. Unreadable clips are not among them, so that they are tried again."""
         from filelock import FileLock, Timeout
 
@@ -45,38 +45,40 @@ class PredictionFile:
             raise InputError(f"Another run is writing {self._path}. Wait for it, or choose another --output.") from None
         with held:
             try:
-                yield {key_of(row): row for row in self._read() if "error" not in row}
+                yield {key_of(entry): entry for entry in self._read() if "error" not in entry}
             finally:
                 if os.name == "posix":  # Elsewhere an open file cannot be removed, and filelock does it after.
                     lock.unlink(missing_ok=True)
 
-    def append(self, rows: Iterable[Row]) -> None:
+    def append(self, entries: Iterable[Entry]) -> None:
         with self._path.open("ab") as file:
-            file.write(self._lines(rows).encode(errors="backslashreplace"))
+            file.write(self._text(entries).encode(errors="backslashreplace"))
             file.flush()
             os.fsync(file.fileno())
 
-    def rewrite(self, rows: Iterable[Row]) -> None:
-        write_text(self._path, self._lines(rows))
+    def rewrite(self, entries: Iterable[Entry]) -> None:
+        write_text(self._path, self._text(entries))
 
-    def _lines(self, rows: Iterable[Row]) -> str:
-        return "".join(json.dumps(row | {"run": self._run}, ensure_ascii=False, default=str) + "\n" for row in rows)
+    def _text(self, entries: Iterable[Entry]) -> str:
+        return "".join(
+            json.dumps(entry | {"run": self._run}, ensure_ascii=False, default=str) + "\n" for entry in entries
+        )
 
-    def _read(self) -> Iterator[Row]:
+    def _read(self) -> Iterator[Entry]:
         lines = self._path.read_bytes().split(b"\n") if self._path.exists() else []
         for number, line in enumerate(lines, 1):
             try:
-                row = json.loads(line)
+                entry = json.loads(line)
             except (ValueError, RecursionError):
                 cut_short = number == len(lines) and _LINE_START.startswith(line[: len(_LINE_START)])
                 if cut_short or not line.strip():
                     continue
-                row = None
-            yield self._checked(row, number)
+                entry = None
+            yield self._checked(entry, number)
 
-    def _checked(self, row: Any, number: int) -> Row:
-        run = row.pop("run", None) if isinstance(row, dict) else None
-        if not isinstance(run, dict) or not all(isinstance(row.get(k), str) for k in ("id", "split", "prediction")):
+    def _checked(self, entry: Any, number: int) -> Entry:
+        run = entry.pop("run", None) if isinstance(entry, dict) else None
+        if not isinstance(run, dict) or not all(isinstance(entry.get(k), str) for k in ("id", "split", "prediction")):
             raise InputError(
                 f"{self._path}, line {number}: this is not a line that asrscore benchmark wrote, so the run "
                 "cannot resume. Choose another --output."
@@ -87,4 +89,4 @@ class PredictionFile:
                 f"{self._path} was begun with other settings: {'; '.join(changed)}. "
                 "Use those settings to resume it, or choose another --output."
             )
-        return dict(row)
+        return dict(entry)

@@ -15,7 +15,7 @@ class Clips:
 
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._limit: int | None = request.arguments.limit
+        self._limit: int | None = request.data.limit
         self._clips, size, complete = _opened(request)
         # How many utterances the whole split has, if that is known.
         self.whole = request.place.utterances or (size if complete else None)
@@ -31,31 +31,31 @@ class Clips:
             if len(seen) == self._limit:
                 self.cut_by_limit = True
                 return
-            if clip.record.id is None:
+            if clip.row.id is None:
                 raise InputError(f"The rows of the split {split!r} have no ids. Name their column with --id-column.")
-            if clip.record.id in seen:
+            if clip.row.id in seen:
                 raise InputError(
-                    f"The id {clip.record.id!r} names more than one row of the split {split!r}. "
+                    f"The id {clip.row.id!r} names more than one row of the split {split!r}. "
                     "Name a unique column with --id-column."
                 )
-            seen.add(clip.record.id)
+            seen.add(clip.row.id)
             self.count += 1
             yield _with_speaker(clip, self._request.benchmark.speaker_in_id)
         if not seen:
             raise InputError(f"The split {split!r} has no rows.")
-        if self.whole is None and not self._request.arguments.data:
+        if self.whole is None and not self._request.data.path:
             self.whole = len(seen)
 
 
 def _with_speaker(clip: Clip, pattern: str | None) -> Clip:
-    record = clip.record
-    found = pattern and "speaker" not in record.metadata and re.search(pattern, str(record.id))
-    return replace(clip, record=replace(record, metadata={**record.metadata, "speaker": found[1]})) if found else clip
+    row = clip.row
+    found = pattern and "speaker" not in row.metadata and re.search(pattern, str(row.id))
+    return replace(clip, row=replace(row, metadata={**row.metadata, "speaker": found[1]})) if found else clip
 
 
 def _opened(request: Request) -> tuple[Iterator[Clip], int | None, bool]:
     """The clips, their number if it is known, and whether a card gave it as the size of the whole split."""
-    data, repository = request.arguments.data, request.benchmark.repository
+    data, repository = request.data.path, request.benchmark.repository
     if not data and not repository:
         raise InputError(f"{request.benchmark.title} is not on the Hub. Name its folder or manifest with --data.")
     path = Path(data or ".")
@@ -65,7 +65,7 @@ def _opened(request: Request) -> tuple[Iterator[Clip], int | None, bool]:
     files = [] if in_repository else local.parquet_files(request, path)
     if not in_repository and not files:
         clips = local.local_clips(request, path)
-        if request.arguments.model and not any(clip.audio.file for clip in clips):
+        if request.data.needs_audio and not any(clip.audio.file for clip in clips):
             raise InputError(f"{path} names no audio files, so there is nothing for --model to transcribe.")
         return iter(clips), len(clips), False
 

@@ -1,6 +1,5 @@
 """A model run over the clips of some splits."""
 
-import argparse
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -10,14 +9,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import InputError, import_extra, warn
 from asrscore.scripts.benchmarking.audio import UnreadableAudioError
 from asrscore.scripts.benchmarking.clips import Clip
 from asrscore.scripts.benchmarking.models import Model, load_model, model_version
-from asrscore.scripts.benchmarking.prediction_file import Key, PredictionFile, Row, key_of
+from asrscore.scripts.benchmarking.options import DataOptions, ModelOptions
+from asrscore.scripts.benchmarking.prediction_file import Entry, Key, PredictionFile, key_of
 from asrscore.scripts.benchmarking.processes import Processes
 from asrscore.scripts.benchmarking.sources import Clips
-from asrscore.scripts.readers.records import Record
 
 # So many batches' clips are held and sorted by length at a time, which bounds the memory of a streamed split.
 _SORTED_BATCHES = 32
@@ -27,8 +27,8 @@ _SORTED_BATCHES = 32
 class Transcribed:
     """One split."""
 
-    pairs: list[Record] = field(default_factory=list)
-    # The cause, by id. These clips are among the pairs, with an empty prediction.
+    rows: list[Row] = field(default_factory=list)
+    # The cause, by id. These clips are among the rows, with an empty prediction.
     unreadable: dict[str, str] = field(default_factory=dict)
     resumed: int = 0
     # Of the clips that this run transcribed, without the loading of the model or the data.
@@ -37,19 +37,19 @@ class Transcribed:
 
 
 def transcribe(
-    splits: Mapping[str, Clips], language: str | None, arguments: argparse.Namespace
+    benchmark: str, splits: Mapping[str, Clips], data: DataOptions, model: ModelOptions
 ) -> dict[str, Transcribed] | None:
     """None in all processes but the first, which alone writes the file, so machines need share no folder."""
-    processes = Processes(arguments.device)
+    processes = Processes(model.device)
     with processes.joined(), ExitStack() as stack:
-        settings = processes.gather(lambda: _settings(list(splits), language, arguments) if arguments.output else {})
-        output = PredictionFile(Path(arguments.output), settings[0]) if arguments.output and processes.is_main else None
+        settings = processes.gather(lambda: _settings(benchmark, list(splits), data, model) if model.output else {})
+        output = PredictionFile(Path(model.output), settings[0]) if model.output and processes.is_main else None
         done = processes.gather(lambda: stack.enter_context(output.resumed()) if output else {})[0]
-        run = _Run(arguments, language, processes, output, done)
+        run = _Run(model, data.language, processes, output, done)
         results = {name: run.split(name, clips) for name, clips in splits.items()}
         if output:  # In the data's order, so that the file is the same however it came about.
-            keys = [(name, str(pair.id)) for name, result in results.items() for pair in result.pairs]
-            output.rewrite(({key: run.rows[key] for key in keys} | run.rows).values())
+            keys = [(name, str(row.id)) for name, result in results.items() for row in result.rows]
+            output.rewrite(({key: run.entries[key] for key in keys} | run.entries).values())
     return results if processes.is_main else None
 
 
@@ -61,42 +61,42 @@ def batches_by_length(clips: Iterable[Clip], size: int) -> Iterator[tuple[list[C
         yield stretch, [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
-def _settings(splits: list[str], language: str | None, arguments: argparse.Namespace) -> dict[str, Any]:
+def _settings(benchmark: str, splits: list[str], data: DataOptions, model: ModelOptions) -> dict[str, Any]:
     """All that decides which clips there are and what is predicted for them."""
-    local = Path(arguments.model).is_dir()
+    local = Path(model.name).is_dir()
     return {
-        "model": str(Path(arguments.model).resolve()) if local else arguments.model,
-        "model_version": model_version(arguments.model),
-        "language": language,
-        "dtype": arguments.dtype,
-        "benchmark": arguments.name,
+        "model": str(Path(model.name).resolve()) if local else model.name,
+        "model_version": model_version(model.name),
+        "language": data.language,
+        "dtype": model.dtype,
+        "benchmark": benchmark,
         "splits": sorted(splits),
-        "config": arguments.config,
-        "revision": arguments.revision,
-        "data": arguments.data and str(Path(arguments.data).resolve()),
+        "config": data.config,
+        "revision": data.revision,
+        "data": data.path and str(Path(data.path).resolve()),
     }
 
 
 @dataclass
 class _Run:
-    arguments: argparse.Namespace
+    options: ModelOptions
     language: str | None
     processes: Processes
     output: PredictionFile | None
-    rows: dict[Key, Row]
+    entries: dict[Key, Entry]
     _begun: bool = False
 
     @cached_property
     def model(self) -> Model:
         """Loaded when first needed: a finished run is scored again without it."""
-        return load_model(self.arguments.model, self.language, self.processes.device, self.arguments.dtype)
+        return load_model(self.options.name, self.language, self.processes.device, self.options.dtype)
 
     def split(self, name: str, clips: Clips) -> Transcribed:
         from datasets.utils import tqdm
 
         result = Transcribed()
         with tqdm(total=clips.expected, desc=name, unit=" clips", disable=not self.processes.is_main) as progress:
-            for stretch, batches in batches_by_length(clips, self.arguments.batch_size):
+            for stretch, batches in batches_by_length(clips, self.options.batch_size):
                 resumed = sum(self._is_done(name, clip) for clip in stretch)
                 result.resumed += resumed
                 progress.update(resumed)
@@ -105,72 +105,72 @@ class _Run:
                 for start in range(0, len(waiting), self.processes.count):
                     progress.update(self._round(name, waiting[start : start + self.processes.count], result))
                 for clip in stretch:
-                    row = self.rows[name, str(clip.record.id)]
-                    metadata = {**clip.record.metadata, "duration": row.get("duration")}
-                    result.pairs.append(replace(clip.record, prediction=row["prediction"], metadata=metadata))
+                    entry = self.entries[name, str(clip.row.id)]
+                    metadata = {**clip.row.metadata, "duration": entry.get("duration")}
+                    result.rows.append(replace(clip.row, prediction=Transcript(entry["prediction"]), metadata=metadata))
         return result
 
     def _is_done(self, split: str, clip: Clip) -> bool:
-        row = self.rows.get((split, str(clip.record.id)))
-        if row and row.get("reference") != _reference(clip):
+        entry = self.entries.get((split, str(clip.row.id)))
+        if entry and entry.get("reference") != _reference(clip):
             raise InputError(
-                f"{self.arguments.output} was begun with other data: the reference of {clip.record.id!r} has "
+                f"{self.options.output} was begun with other data: the reference of {clip.row.id!r} has "
                 "changed. Choose another --output."
             )
-        return row is not None
+        return entry is not None
 
     def _round(self, split: str, batches: list[list[Clip]], result: Transcribed) -> int:
         """Each process takes one batch. Returns how many rows are new."""
         self.processes.gather(lambda: bool(self.model))
         started = time.perf_counter()
         mine = batches[self.processes.index] if self.processes.index < len(batches) else []
-        rows = [row for part in self.processes.gather(partial(self._rows, split, mine)) for row in part]
+        entries = [entry for part in self.processes.gather(partial(self._entries, split, mine)) for entry in part]
         result.seconds += time.perf_counter() - started
-        result.audio_seconds += sum(row["duration"] for row in rows if "error" not in row)
+        result.audio_seconds += sum(entry["duration"] for entry in entries if "error" not in entry)
 
-        new = [row for row in rows if key_of(row) not in self.rows]
+        new = [entry for entry in entries if key_of(entry) not in self.entries]
         if self.output:
             if not self._begun:  # Drops a line that a kill cut short, and the rows that are tried again.
-                self.output.rewrite(self.rows.values())
+                self.output.rewrite(self.entries.values())
                 self._begun = True
             self.output.append(new)
-        for row in new:
-            self.rows[key_of(row)] = row
-            if "error" in row:
-                result.unreadable[row["id"]] = row["error"]
+        for entry in new:
+            self.entries[key_of(entry)] = entry
+            if "error" in entry:
+                result.unreadable[entry["id"]] = entry["error"]
                 if self.processes.is_main:
-                    warn(f"Cannot read the clip {row['id']}: {row['error']}.")
+                    warn(f"Cannot read the clip {entry['id']}: {entry['error']}.")
         return len(new)
 
-    def _rows(self, split: str, batch: list[Clip]) -> list[Row]:
-        rows, heard = [], []
+    def _entries(self, split: str, batch: list[Clip]) -> list[Entry]:
+        entries, sounds = [], []
         for clip in batch:
-            record = clip.record
-            row: Row = {
-                "id": record.id,
+            row = clip.row
+            entry: Entry = {
+                "id": row.id,
                 "reference": _reference(clip),
                 "prediction": "",
                 "split": split,
                 "duration": None,
             }
-            row |= {key: record.metadata[key] for key in ("speaker", "audio") if key in record.metadata}
+            entry |= {key: row.metadata[key] for key in ("speaker", "audio") if key in row.metadata}
             try:
                 samples = clip.audio.samples(self.model.rate)
             except UnreadableAudioError as error:
-                row["error"] = str(error)
+                entry["error"] = str(error)
             else:
-                row["duration"] = round(len(samples) / self.model.rate, 3)
-                heard.append(samples)
-            rows.append(row)
+                entry["duration"] = round(len(samples) / self.model.rate, 3)
+                sounds.append(samples)
+            entries.append(entry)
         try:
-            texts = self.model.transcribe(heard)
+            texts = self.model.transcribe(sounds)
         except import_extra("torch", "models").cuda.OutOfMemoryError:
             raise InputError("The GPU ran out of memory. Run again with a smaller --batch-size.") from None
-        for row, text in zip((row for row in rows if "error" not in row), texts, strict=True):
-            row["prediction"] = text
-        return rows
+        for entry, text in zip((entry for entry in entries if "error" not in entry), texts, strict=True):
+            entry["prediction"] = text
+        return entries
 
 
 def _reference(clip: Clip) -> str | list[str]:
     """As JSON gives it back."""
-    return clip.record.text if isinstance(clip.record.text, str) else list(clip.record.text)
+    return list(clip.row.reference.alternatives) or clip.row.reference.text

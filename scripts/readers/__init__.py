@@ -1,1 +1,1 @@
-"""Transcript files to records."""
+"""Reads transcript files as rows, one format a file."""

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from asrscore.scripts.readers.records import Record
+from asrscore.metrics.transcripts.transcript import Row
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.tables import HEADER_DEPTH, Line, find_header, read_table
 
@@ -12,11 +12,11 @@ _SEPARATORS = "\t,;|"
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"([^"]*(?:""[^"]*)*)"(?![^\t\n])')
 
 
-def read_csv(source: Source) -> list[Record]:
+def read_csv(source: Source) -> list[Row]:
     return read_table(source, list(_rows(source, _separator(source, ","))))
 
 
-def read_tsv(source: Source) -> list[Record]:
+def read_tsv(source: Source) -> list[Row]:
     return read_table(source, list(_rows(source, _separator(source, "\t"))))
 
 

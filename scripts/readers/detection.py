@@ -3,13 +3,13 @@
 import re
 from itertools import islice
 
+from asrscore.metrics.transcripts.file_names import file_name, recording_name
 from asrscore.normalizers.errors import InputError
-from asrscore.scripts.readers.columns import known_names
 from asrscore.scripts.readers.delimited import header_names
-from asrscore.scripts.readers.file_names import file_name, recording_name
 from asrscore.scripts.readers.ids import MANY_LINES, id_like, is_numbering, is_one_name, most, surely_ids
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.subtitles import TIMING
+from asrscore.scripts.readers.table_rows import known_names
 
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["\']|\[\s*["\[]|(?:\{\s*\}|\[\s*\])\s*\Z)')
 _SECONDS = r"-?\d+(?:\.\d*)?"
@@ -40,7 +40,7 @@ def detect(source: Source) -> str:
     if most([line for line in sample if "\t" in line], lines) and known["\t"]:
         return "tsv"
     if len(lines) > 1 and known_names(source, lines[:1]):
-        raise doubt(source, f"{lines[0]!r} may be a header or an utterance", "csv")
+        raise ambiguous(source, f"{lines[0]!r} may be a header or an utterance", "csv")
     if most(list(filter(_TIMES_FIRST.match, lines)), lines):
         raise source.error("its lines begin with times, which would count as words. Save it as SRT, VTT or JSON.")
     if name := _timed(source, lines) or _ids_last(source, lines):
@@ -56,10 +56,10 @@ def detect(source: Source) -> str:
     return _ids_first(source, lines) or "text"
 
 
-def doubt(source: Source, cause: str, other: str) -> InputError:
+def ambiguous(source: Source, cause: str, other: str) -> InputError:
     return source.error(
         f"{cause}. Say --format {other} if it is the first, or --format text if each line is only speech "
-        f"(--{source.role[:-1]}-format for this file alone)."
+        f"(--{source.side}-format for this file alone)."
     )
 
 
@@ -85,7 +85,7 @@ def _timed(source: Source, lines: list[str]) -> str | None:
             if repeats and any("." in fields[-2] and "." in fields[-1] for fields in timed):
                 return name
             if all("." in fields[-1] for fields in timed) or (repeats and most(id_like(f[0] for f in timed), lines)):
-                raise doubt(source, "its lines may be timed words or segments, or speech", name)
+                raise ambiguous(source, "its lines may be timed words or segments, or speech", name)
     return None
 
 
@@ -99,7 +99,7 @@ def _ids_last(source: Source, lines: list[str]) -> str | None:
     # Remarks such as (laughs) have no digit, and repeat.
     marked = [name for name in names if re.search(r"[\d_]", name)]
     if most(marked, lines) or len(set(names)) == len(lines) > 2:
-        raise doubt(source, f"({names[0]:.80}) at the end of a line may be an id or speech", "trn")
+        raise ambiguous(source, f"({names[0]:.80}) at the end of a line may be an id or speech", "trn")
     return None
 
 
@@ -111,18 +111,18 @@ def _ids_first(source: Source, lines: list[str]) -> str | None:
         names = [line.split("\t")[0].strip('" ') for line in lines]
         if len(tabbed) == len(spoken) and all(" " not in n and (re.search(r"\d", n) or id_like([n])) for n in names):
             return "tsv"
-        raise doubt(source, f"{names[0]!r:.80} before the tab may be an id or speech", "tsv")
+        raise ambiguous(source, f"{names[0]!r:.80} before the tab may be an id or speech", "tsv")
     decimals = most([line for line in lines if re.match(r"\d+,\d", line)], lines)
     for mark in ",;|":
         names = [line.split(mark)[0].strip('"') for line in lines if mark in line]
         if len(names) == len(lines) and (surely_ids(names) or (is_numbering(names) and not decimals)):
-            raise doubt(source, f"{names[0]!r:.80} before the {mark} may be an id or speech", "csv")
+            raise ambiguous(source, f"{names[0]!r:.80} before the {mark} may be an id or speech", "csv")
     all_differ = len(set(id_like(firsts))) == len(firsts)
     if spoken and (surely_ids(firsts) or (all_differ and file_name(source.path) == "text")):
         return "kaldi"
     if _may_begin_with_ids(source, [first.lstrip("[(<").rstrip(".:)]>") for first in firsts], most(spoken, lines)):
         example = next(iter(id_like(firsts)), firsts[0])
-        raise doubt(source, f"{example!r:.80} at the start of a line may be an id or a word", "kaldi")
+        raise ambiguous(source, f"{example!r:.80} at the start of a line may be an id or a word", "kaldi")
     return None
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from asrscore.metrics.transcripts.file_names import named_format
+from asrscore.metrics.transcripts.transcript import Row
 from asrscore.scripts.readers import nist
 from asrscore.scripts.readers.delimited import read_csv, read_tsv
 from asrscore.scripts.readers.detection import detect
-from asrscore.scripts.readers.file_names import named_format
 from asrscore.scripts.readers.json_files import read_json
 from asrscore.scripts.readers.lines import read_document, read_kaldi, read_text
 from asrscore.scripts.readers.parquet import read_parquet
-from asrscore.scripts.readers.records import Record
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.subtitles import read_subtitles
 from asrscore.scripts.readers.xlsx import read_xlsx
@@ -19,7 +19,7 @@ from asrscore.scripts.readers.xlsx import read_xlsx
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[Source], list[Record]]
+    read: Callable[[Source], list[Row]]
     holds_pairs: bool = False
     # Whether its braces are sclite's alternations.
     has_alternations: bool = False
@@ -35,9 +35,9 @@ FORMATS = {
     "text": Format(read_text),
     "document": Format(read_document),
     "kaldi": Format(read_kaldi),
-    "trn": Format(lambda source: nist.read_trn(source.text, source.name), has_alternations=True),
-    "stm": Format(lambda source: nist.read_stm(source.text, source.name), has_alternations=True),
-    "ctm": Format(lambda source: nist.read_ctm(source.text, source.name)),
+    "trn": Format(lambda source: nist.read_trn(source.text, source.name, source.side), has_alternations=True),
+    "stm": Format(lambda source: nist.read_stm(source.text, source.name, source.side), has_alternations=True),
+    "ctm": Format(lambda source: nist.read_ctm(source.text, source.name, source.side)),
     "srt": Format(read_subtitles),
     "vtt": Format(read_subtitles),
 }

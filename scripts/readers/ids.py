@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sized
 
-from asrscore.scripts.readers.file_names import AUDIO_ENDINGS, ending
+from asrscore.metrics.transcripts.file_names import AUDIO_ENDINGS, ending
 
 # So many sentences hardly ever begin with as many different words.
 MANY_LINES = 50

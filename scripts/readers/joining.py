@@ -1,79 +1,54 @@
-"""Giving each reference its prediction."""
+"""Gives each reference of one file or folder its prediction from another: by id, in order, or as one document."""
 
-import unicodedata
-from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from asrscore.normalizers.errors import InputError
+from asrscore.metrics.transcripts.columns import NO_IDS
+from asrscore.metrics.transcripts.joining import match_ids, paired
+from asrscore.metrics.transcripts.transcript import Row, Transcript
+from asrscore.normalizers.errors import InputError, first_few
 from asrscore.scripts.readers import nist
-from asrscore.scripts.readers.columns import NO_IDS
-from asrscore.scripts.readers.detection import doubt
-from asrscore.scripts.readers.file_names import recording_name
-from asrscore.scripts.readers.records import Record
-from asrscore.scripts.readers.source import duplicates, first_few
-from asrscore.scripts.readers.transcripts import Transcripts
-
-# The pairs, and what the result must say of how they were made.
-Joined = tuple[list[Record], list[str]]
+from asrscore.scripts.readers.contents import Contents
+from asrscore.scripts.readers.detection import ambiguous
 
 
-def join(said: Transcripts, heard: Transcripts, missing: str) -> Joined:
+class Joined(NamedTuple):
+    rows: list[Row]
+    # What the result must say of how they were paired.
+    notes: list[str]
+
+
+def join(references: Contents, predictions: Contents, missing: str) -> Joined:
     """`missing` is the value of --missing."""
-    if not said.records:
-        raise InputError(f"{said.name}: there are no rows to score.")
-    if said.is_in("stm") and heard.is_in("ctm"):
-        segments = nist.ctm_by_segment(*_text_of(heard), *_text_of(said))
-        return _by_id(said, replace(heard, records=segments), missing)
-    if _is_document(said) or _is_document(heard):
-        if len(said.records) == len(heard.records) == 1:
-            return [_pair(said.records[0], heard.records[0])], []
-        if not (said.has_ids and heard.has_ids):
-            return _as_documents(said, heard)
-    if said.has_ids and (heard.has_ids or not heard.records):
-        return _by_id(said, heard, missing)
-    return _in_order(said, heard)
+    if not references.rows:
+        raise InputError(f"{references.name}: there are no rows to score.")
+    if references.is_in("stm") and predictions.is_in("ctm"):
+        segments = nist.ctm_by_segment(*_text_of(predictions), *_text_of(references))
+        return _by_id(references, replace(predictions, rows=segments), missing)
+    if _is_document(references) or _is_document(predictions):
+        if len(references.rows) == len(predictions.rows) == 1:
+            return Joined([paired(references.rows[0], predictions.rows[0])], [])
+        if not (references.has_ids and predictions.has_ids):
+            return _as_documents(references, predictions)
+    if references.has_ids and (predictions.has_ids or not predictions.rows):
+        return _by_id(references, predictions, missing)
+    return _in_order(references, predictions)
 
 
-def shared_keys(first: Sequence[str], second: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
-    """Both lists of ids in the strictest form under which they match, and a note if that is not as written."""
-    keys, notes = (list(first), list(second)), []
-    shared = len(set(first) & set(second))
-    looser: dict[str, Callable[[str], str]] = {"regardless of case": _folded, "by file name": _bare}
-    for manner, key in looser.items():
-        # Where some paths match in full, the others differ in their folders for a reason.
-        if shared == min(len(first), len(second)) or (shared and key is _bare):
-            break
-        ours, theirs = list(map(key, first)), list(map(key, second))
-        distinct = len(set(ours)) == len(ours) and len(set(theirs)) == len(theirs)
-        if distinct and len(set(ours) & set(theirs)) > shared:
-            keys, notes, shared = (ours, theirs), [f"Ids were matched {manner}."], len(set(ours) & set(theirs))
-    return *keys, notes
-
-
-def _folded(name: str) -> str:
-    """macOS decomposes the accents in file names."""
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-def _bare(name: str) -> str:
-    return _folded(recording_name(name))
-
-
-def _by_id(said: Transcripts, heard: Transcripts, missing: str) -> Joined:
-    ours, theirs, notes = shared_keys(*([str(record.id) for record in side.records] for side in (said, heard)))
-    references = dict(zip(ours, said.records, strict=True))
-    if len(references) < len(ours):  # Files are checked as they are read, but a data set's rows come unchecked.
-        raise InputError(f"{said.name}: {duplicates(ours)}")
-    predictions = dict(zip(theirs, heard.records, strict=True))
-    absent = [record.id for key, record in references.items() if key not in predictions]
-    extra = [record.id for key, record in predictions.items() if key not in references]
+def _by_id(references: Contents, predictions: Contents, missing: str) -> Joined:
+    match = match_ids(references.ids, predictions.ids)
+    notes = list(match.notes)
+    absent = [id_ for id_, partner in zip(references.ids, match.partners, strict=True) if partner is None]
+    extra = [predictions.rows[stray].id for stray in match.strays]
     causes = []
     if absent:
-        causes.append(f"{len(absent):,} of {len(ours):,} references have no prediction ({first_few(absent)})")
+        causes.append(
+            f"{len(absent):,} of {len(references.rows):,} references have no prediction ({first_few(absent)})"
+        )
     if extra:
-        causes.append(f"{len(extra):,} of {len(theirs):,} predictions have no reference ({first_few(extra)})")
-    mismatch = f"{said.name} and {heard.name}: {'; '.join(causes)}."
-    if extra and len(absent) == len(ours):
+        causes.append(f"{len(extra):,} of {len(predictions.rows):,} predictions have no reference ({first_few(extra)})")
+    mismatch = f"{references.name} and {predictions.name}: {'; '.join(causes)}."
+    if extra and len(absent) == len(references.rows):
         raise InputError(f"{mismatch} They share no id: check --id-column and --format.")
     if causes and missing == "error":
         raise InputError(
@@ -85,32 +60,36 @@ def _by_id(said: Transcripts, heard: Transcripts, missing: str) -> Joined:
         notes.append(f"{causes[0]}, and were {outcome} (--missing {missing}).")
     if extra:
         notes.append(f"{causes[-1]}, and were left out (--missing {missing}).")
-    kept = [key for key in references if key in predictions or missing == "empty"]
-    return [_pair(references[key], predictions.get(key, Record(""))) for key in kept], notes
+    rows = [
+        paired(reference, Row() if partner is None else predictions.rows[partner])
+        for reference, partner in zip(references.rows, match.partners, strict=True)
+        if partner is not None or missing == "empty"
+    ]
+    return Joined(rows, notes)
 
 
-def _in_order(said: Transcripts, heard: Transcripts) -> Joined:
-    _refuse_hidden_ids(said, heard)
-    _refuse_hidden_ids(heard, said)
-    if len(said.records) != len(heard.records):
-        longer = max(said, heard, key=lambda side: len(side.records))
-        if not all(record.text for record in longer.records):
+def _in_order(references: Contents, predictions: Contents) -> Joined:
+    _refuse_hidden_ids(references, predictions)
+    _refuse_hidden_ids(predictions, references)
+    if len(references.rows) != len(predictions.rows):
+        longer = max(references, predictions, key=lambda side: len(side.rows))
+        if not all(longer.texts):
             hint = f"{longer.name} has empty lines, and each counts as an utterance."
         else:
             hint = "If each file is one whole transcript, say --format document."
         raise InputError(
-            f"{said.name} has {len(said.records):,} references and {heard.name} has {len(heard.records):,} "
-            f"predictions. Without ids on both sides, rows are paired in order. {hint}"
+            f"{references.name} has {len(references.rows):,} references and {predictions.name} has "
+            f"{len(predictions.rows):,} predictions. Without ids on both sides, rows are paired in order. {hint}"
         )
-    _refuse_other_order(said, heard)
-    one_sided = said.has_ids != heard.has_ids
+    _refuse_other_order(references, predictions)
+    one_sided = references.has_ids != predictions.has_ids
     notes = ["Only one side has ids, so rows were paired in order."] if one_sided else []
-    return list(map(_pair, said.records, heard.records)), notes
+    return Joined(list(map(paired, references.rows, predictions.rows)), notes)
 
 
-def _refuse_other_order(said: Transcripts, heard: Transcripts) -> None:
+def _refuse_other_order(references: Contents, predictions: Contents) -> None:
     """A column with an unusual name may be the ids, and show that the rows are not in the same order."""
-    ours, theirs = _distinct_columns(said), _distinct_columns(heard)
+    ours, theirs = _distinct_columns(references), _distinct_columns(predictions)
     shuffled = {
         (name, other): values != others
         for name, values in ours.items()
@@ -120,65 +99,62 @@ def _refuse_other_order(said: Transcripts, heard: Transcripts) -> None:
     if shuffled and all(shuffled.values()):
         column = next(filter(None, next(iter(shuffled))))
         raise InputError(
-            f"{said.name} and {heard.name} have the values of {column!r} in different orders. "
+            f"{references.name} and {predictions.name} have the values of {column!r} in different orders. "
             f"Say --id-column {column!r} to join by them, or --id-column none to pair the rows in order."
         )
 
 
-def _distinct_columns(side: Transcripts) -> dict[str | None, list[str]]:
+def _distinct_columns(side: Contents) -> dict[str | None, list[str]]:
     """The ids, under None, and each column that has another value in every row."""
-    if any(source.columns.get("id") == NO_IDS for source, _ in side.files):
+    if any(source.columns.id == NO_IDS for source, _ in side.files):
         return {}
-    columns: dict[str | None, list[str]] = {None: [str(record.id) for record in side.records]} if side.has_ids else {}
-    for name in side.records[0].metadata:
-        columns[name] = [str(record.metadata.get(name)).strip() for record in side.records]
+    columns: dict[str | None, list[str]] = {None: [str(row.id) for row in side.rows]} if side.has_ids else {}
+    for name in side.rows[0].metadata:
+        columns[name] = [str(row.metadata.get(name)).strip() for row in side.rows]
     return {name: values for name, values in columns.items() if len(set(values)) == len(values)}
 
 
-def _refuse_hidden_ids(side: Transcripts, other: Transcripts) -> None:
+def _refuse_hidden_ids(side: Contents, other: Contents) -> None:
     """Ids that look like words show only beside the other file."""
     if not side.is_in("text") or (source := side.files[0][0]).format:
         return
     firsts = _first_words(side)
     if other.has_ids:
         # A file of one spoken word may well be named after it.
-        same_start = [record.id for record in other.records] == _first_words(other)
-        named = set(firsts) & {record.id for record in other.records}
+        same_start = other.ids == _first_words(other)
+        named = set(firsts) & set(other.ids)
         found = not same_start and 2 * len(named) > sum(map(bool, firsts))
     else:
         others = _first_words(other)
-        has_words = any(len(str(record.text).split()) > 1 for record in side.records)
+        has_words = any(len(text.split()) > 1 for text in side.texts)
         shared = set(firsts) & set(others)
         moved = shared - {ours for ours, theirs in zip(firsts, others, strict=False) if ours == theirs}
         all_differ = len(set(firsts)) == len(firsts) and "" not in firsts
         found = has_words and all_differ and len(moved) > 1 and 2 * len(shared) > len(firsts)
     if found:
-        raise doubt(source, f"its first words ({first_few(firsts)}) may be ids, as {other.name} has them too", "kaldi")
+        raise ambiguous(
+            source, f"its first words ({first_few(firsts)}) may be ids, as {other.name} has them too", "kaldi"
+        )
 
 
-def _first_words(side: Transcripts) -> list[str]:
-    return [(*str(record.text).split(maxsplit=1), "")[0] for record in side.records]
+def _first_words(side: Contents) -> list[str]:
+    return [(*text.split(maxsplit=1), "")[0] for text in side.texts]
 
 
-def _is_document(side: Transcripts) -> bool:
-    return len(side.records) == 1 and (side.records[0].whole or side.is_in("ctm"))
+def _is_document(side: Contents) -> bool:
+    return len(side.rows) == 1 and (side.rows[0].is_whole_file or side.is_in("ctm"))
 
 
-def _as_documents(said: Transcripts, heard: Transcripts) -> Joined:
+def _as_documents(references: Contents, predictions: Contents) -> Joined:
     """One side is a whole recording, so the other's lines are the parts of one."""
-    parts = heard if _is_document(said) else said
-    if not all(isinstance(record.text, str) for record in parts.records):
+    parts = predictions if _is_document(references) else references
+    transcripts = [row.transcript(parts.side) for row in parts.rows]
+    if any(transcript.alternatives for transcript in transcripts):
         raise InputError(f"{parts.name}: rows with several references cannot be joined into one document.")
-    joined = Record(" ".join(str(record.text) for record in parts.records))
-    pair = _pair(said.records[0], joined) if parts is heard else _pair(joined, heard.records[0])
-    return [pair], [f"The {len(parts.records):,} rows of {parts.name} were scored as one document."]
+    whole = Row.of_side(parts.side, Transcript.joined(transcripts))
+    row = paired(references.rows[0], whole) if parts is predictions else paired(whole, predictions.rows[0])
+    return Joined([row], [f"The {len(parts.rows):,} rows of {parts.name} were scored as one document."])
 
 
-def _pair(reference: Record, prediction: Record) -> Record:
-    """The reference's metadata wins, since it is the same whichever system is scored."""
-    metadata = {**prediction.metadata, **reference.metadata} if prediction.metadata else reference.metadata
-    return Record(reference.text, reference.id or prediction.id, metadata, str(prediction.text))
-
-
-def _text_of(side: Transcripts) -> tuple[str, str]:
+def _text_of(side: Contents) -> tuple[str, str]:
     return "\n".join(source.text for source, _ in side.files), side.name

@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from asrscore.metrics.scoring.column_names import pick_column
-from asrscore.scripts.readers.columns import known_names, names_transcripts, records_of
-from asrscore.scripts.readers.records import Record
-from asrscore.scripts.readers.source import ROW_BYTES, Source, duplicates, first_few
+from asrscore.metrics.transcripts.column_names import pick_column
+from asrscore.metrics.transcripts.columns import Columns
+from asrscore.metrics.transcripts.joining import duplicates
+from asrscore.metrics.transcripts.transcript import Row
+from asrscore.normalizers.errors import first_few
+from asrscore.scripts.readers.source import ROW_BYTES, Source
+from asrscore.scripts.readers.table_rows import known_names, names_transcripts, rows_of
 from asrscore.scripts.readers.vendors import read_batch, read_result
 
 # A value and where it stands in the file.
@@ -19,7 +22,7 @@ Placed = tuple[str, Any]
 _NOT_SPACE = re.compile(r"\S")
 
 
-def read_json(source: Source) -> list[Record]:
+def read_json(source: Source) -> list[Row]:
     """One value or many: manifests are often JSON Lines in a file named .json."""
     values = list(_values(source))
     if len(values) != 1:
@@ -29,7 +32,7 @@ def read_json(source: Source) -> list[Record]:
         return _read_rows(source, _numbered(value))
     if not isinstance(value, dict):
         return _read_rows(source, values)
-    is_row = source.role == "pairs" or any(name in value for name in source.columns.values())
+    is_row = source.role == "pairs" or any(name in value for name in source.columns.names())
     if not is_row and (result := read_result(source, value)):
         return [result]
     return (read_batch(source, value) if not is_row else []) or _read_object(source, value, place)
@@ -62,7 +65,7 @@ def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _read_object(source: Source, value: dict[str, Any], place: str) -> list[Record]:
+def _read_object(source: Source, value: dict[str, Any], place: str) -> list[Row]:
     transcripts = [member for name, member in value.items() if names_transcripts(source, name)]
     tables = [member for member in value.values() if _is_table(source, member)]
     holds_table = any(table in transcripts for table in tables)
@@ -96,35 +99,39 @@ def _is_table(source: Source, value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict) and known_names(source, value[0]) > 0
 
 
-def _read_by_id(source: Source, rows: dict[str, Any]) -> list[Record]:
-    records = _read_rows(source, [(f"id {key!r:.80}", row) for key, row in rows.items()])
-    return [record if record.id else replace(record, id=key.strip()) for key, record in zip(rows, records, strict=True)]
+def _read_by_id(source: Source, values: dict[str, Any]) -> list[Row]:
+    rows = _read_rows(source, [(f"id {key!r:.80}", value) for key, value in values.items()])
+    return [row if row.id else replace(row, id=key.strip()) for key, row in zip(values, rows, strict=True)]
 
 
 def _numbered(rows: list[Any]) -> list[Placed]:
     return [(f"item {number}", row) for number, row in enumerate(rows, 1)]
 
 
-def _read_rows(source: Source, rows: list[Placed]) -> list[Record]:
+def _read_rows(source: Source, rows: list[Placed]) -> list[Row]:
     source.check_size(len(rows) * ROW_BYTES)
     if not rows:
         return []
     if not isinstance(rows[0][1], dict):
         if source.role == "pairs":
             raise source.error("it holds one side only. Give it as --references or --predictions.")
-        side = source.role[:-1]
-        return records_of(replace(source, columns={}), [side], ((place, {side: text}) for place, text in rows))
+        side = source.side
+        return rows_of(replace(source, columns=Columns()), [side], ((place, {side: text}) for place, text in rows))
     for place, row in rows:
         if not isinstance(row, dict):
             raise source.error(f"expected an object with named transcripts, not a {type(row).__name__}.", place)
     if source.role != "pairs" and not known_names(source, rows[0][1]):
         rows = [(place, _as_row(source, row)) for place, row in rows]
-    return records_of(source, list(dict.fromkeys(name for _, row in rows for name in row)), rows)
+    return rows_of(source, list(dict.fromkeys(name for _, row in rows for name in row)), rows)
 
 
 def _as_row(source: Source, value: dict[str, Any]) -> dict[str, Any]:
     """A vendor's result as a row, with any id that the user added. Azure's own "Id" names only the request."""
     if (result := read_result(source, value)) is None:
         return value
-    ids = (source.columns.get("id"), pick_column([name for name in value if name != "Id"], "id"))
-    return {"text": result.text, **result.metadata, **{name: value[name] for name in ids if name and name in value}}
+    ids = (source.columns.id, pick_column([name for name in value if name != "Id"], "id"))
+    return {
+        "text": result.transcript(source.side).text,
+        **result.metadata,
+        **{name: value[name] for name in ids if name and name in value},
+    }

@@ -12,13 +12,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from asrscore.metrics.transcripts.transcript import Row, Segment, Side, TimedWord, Transcript
 from asrscore.normalizers.errors import InputError
-from asrscore.scripts.readers.records import Record
 
 _IGNORED = "IGNORE_TIME_SEGMENT_IN_SCORING"
 _ALTERNATION_MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 # sclite scores "word;tag1;tag2" and "word*" as "word", and a backslash protects a semicolon.
 _NOT_SCORED = re.compile(r"\\(;)|;(?:\\;|[^\s{}/])*|(?<=\S)\*(?![^\s;])")
+"""
+>>> _NOT_SCORED.sub(r"\\1", "one;tag two* a*b")
+'one two a*b'
+"""
 
 
 class _Line(NamedTuple):
@@ -37,55 +41,57 @@ class _Word:
     channel: str
     start: float
     middle: float
+    end: float
     text: str
 
 
-def read_trn(text: str, name: str) -> list[Record]:
+def read_trn(text: str, name: str, side: Side = "reference") -> list[Row]:
     """Lines of `words (id)`. The speaker is the id up to its first hyphen, or else its first underscore."""
-    records = []
+    rows = []
     for line in _lines(text, name):
         words, bracket, rest = line.text.rpartition("(")
         utterance = rest[:-1].strip()
         if not (bracket and rest.endswith(")") and utterance):
             raise line.error("a trn line must end with its id in parentheses")
         speaker, separator, _ = utterance.partition("-" if "-" in utterance else "_")
-        records.append(Record(_scored(words), utterance, {"speaker": speaker} if separator else {}))
-    return records
+        metadata = {"speaker": speaker} if separator else {}
+        rows.append(Row.of_side(side, Transcript(_scored(words)), utterance, metadata))
+    return rows
 
 
-def read_stm(text: str, name: str) -> list[Record]:
+def read_stm(text: str, name: str, side: Side = "reference") -> list[Row]:
     """Lines of `recording channel speaker start end [<labels>] words`, without the ignored segments."""
-    return [segment for segment in _segments(text, name) if not _is_ignored(segment)]
+    return [segment for segment in _segments(text, name, side) if not _is_ignored(segment.transcript(side))]
 
 
-def read_ctm(text: str, name: str) -> list[Record]:
+def read_ctm(text: str, name: str, side: Side = "prediction") -> list[Row]:
     """Lines of `recording channel start duration word [confidence]`, as a document for each recording."""
     recordings = defaultdict[str, list[_Word]](list)
     for word in _words(text, name):
         recordings[word.recording].append(word)
-    return [Record(_spoken(_in_time(words)), recording) for recording, words in recordings.items()]
+    return [Row.of_side(side, _transcript(_in_time(words)), recording) for recording, words in recordings.items()]
 
 
-def ctm_by_segment(ctm: str, ctm_name: str, stm: str, stm_name: str) -> list[Record]:
+def ctm_by_segment(ctm: str, ctm_name: str, stm: str, stm_name: str) -> list[Row]:
     """A ctm's words as predictions with the ids of `read_stm`.
 
     A channel that only one of the files has gives ids on that side only, for the join to report.
     """
-    segments, words = defaultdict[str, list[Record]](list), defaultdict[str, list[_Word]](list)
-    for segment in _segments(stm, stm_name):
+    segments, words = defaultdict[str, list[Row]](list), defaultdict[str, list[_Word]](list)
+    for segment in _segments(stm, stm_name, "reference"):
         segments[f"{segment.metadata['recording']} {segment.metadata['channel']}".casefold()].append(segment)
     for word in _words(ctm, ctm_name):
         words[f"{word.recording} {word.channel}".casefold()].append(word)
-    records: list[Record] = []
-    for channel, heard in words.items():
+    rows: list[Row] = []
+    for channel, predicted in words.items():
         if channel in segments:
-            records += _distribute(_in_time(heard), segments[channel])
+            rows += _distribute(_in_time(predicted), segments[channel])
         else:
-            records.append(Record(_spoken(_in_time(heard)), channel))
-    return records
+            rows.append(Row(channel, prediction=_transcript(_in_time(predicted))))
+    return rows
 
 
-def _distribute(words: list[_Word], segments: list[Record]) -> Iterator[Record]:
+def _distribute(words: list[_Word], segments: list[Row]) -> Iterator[Row]:
     """Each segment takes the next words whose middles come before its end, and the last takes the rest."""
     segments = sorted(segments, key=lambda segment: segment.metadata["start"])
     taken = 0
@@ -95,11 +101,11 @@ def _distribute(words: list[_Word], segments: list[Record]) -> Iterator[Record]:
         first = taken
         while taken < len(words) and words[taken].middle < end:
             taken += 1
-        if not _is_ignored(segment):
-            yield Record(_spoken(words[first:taken]), segment.id)
+        if not _is_ignored(segment.reference):
+            yield Row(segment.id, prediction=_transcript(words[first:taken]))
 
 
-def _segments(text: str, name: str) -> Iterator[Record]:
+def _segments(text: str, name: str, side: Side) -> Iterator[Row]:
     for line in _lines(text, name):
         fields = line.text.split()
         if len(fields) < 5:
@@ -113,11 +119,12 @@ def _segments(text: str, name: str) -> Iterator[Record]:
         if words and words[0].startswith("<") and words[0].endswith(">"):
             metadata["labels"] = words.pop(0)[1:-1]
         segment = f"{recording}_{channel}_{speaker}_{start}_{end}"
-        yield Record(_scored(" ".join(words)), segment, metadata | {"duration": round(end - start, 6)})
+        transcript = Transcript.of([Segment(_scored(" ".join(words)), speaker, start, end)])
+        yield Row.of_side(side, transcript, segment, metadata | {"duration": round(end - start, 6)})
 
 
-def _is_ignored(segment: Record) -> bool:
-    return _IGNORED in str(segment.text).upper()
+def _is_ignored(segment: Transcript) -> bool:
+    return _IGNORED in segment.text.upper()
 
 
 def _words(text: str, name: str) -> Iterator[_Word]:
@@ -147,21 +154,28 @@ def _word(line: _Line) -> _Word:
         raise line.error("a ctm line needs a recording, a channel, a start, a duration and a word")
     recording, channel, start, duration, word = fields[:5]
     if mark := _ALTERNATION_MARKS.get(word.upper()):
-        return _Word(recording, channel, math.inf, -math.inf, mark)  # A mark has no time of its own.
+        return _Word(recording, channel, math.inf, -math.inf, -math.inf, mark)  # A mark has no time of its own.
     if len(fields) > 5 and fields[5].upper() not in ("NA", "<NA>") and _number(fields[5]) is None:
         raise line.error("a ctm line has one word, and then at most a confidence")
-    seconds = _seconds(start, line)
-    return _Word(recording, channel, seconds, seconds + _seconds(duration, line) / 2, _scored(word))
+    seconds, length = _seconds(start, line), _seconds(duration, line)
+    return _Word(recording, channel, seconds, seconds + length / 2, seconds + length, _scored(word))
 
 
 def _alternation(parts: list[_Word]) -> _Word:
     """As in sclite, it goes whole to the segment of its latest word."""
     start, middle = min(part.start for part in parts), max(part.middle for part in parts)
-    return replace(parts[0], start=start, middle=middle, text=_spoken(parts))
+    return replace(parts[0], start=start, middle=middle, end=max(part.end for part in parts), text=_spoken(parts))
 
 
 def _in_time(words: list[_Word]) -> list[_Word]:
     return sorted(words, key=lambda word: word.start)
+
+
+def _transcript(words: list[_Word]) -> Transcript:
+    timed = tuple(TimedWord(word.text, word.start, word.end) for word in words if word.start < math.inf)
+    if not timed:
+        return Transcript(_spoken(words))
+    return Transcript.of([Segment(_spoken(words), None, timed[0].start, max(word.end for word in timed), timed)])
 
 
 def _spoken(words: list[_Word]) -> str:

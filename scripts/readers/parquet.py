@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError
-from asrscore.scripts.readers.columns import records_of
-from asrscore.scripts.readers.records import Record
 from asrscore.scripts.readers.source import ROW_BYTES, Source
+from asrscore.scripts.readers.table_rows import rows_of
 
 
-def read_parquet(source: Source) -> list[Record]:
+def read_parquet(source: Source) -> list[Row]:
     import pyarrow
 
     try:
@@ -18,7 +18,7 @@ def read_parquet(source: Source) -> list[Record]:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise source.error(f"it is not a readable Parquet file ({error!s:.200}).") from None
-    return records_of(source, table.column_names, ((f"row {number}", row) for number, row in enumerate(rows, 1)))
+    return rows_of(source, table.column_names, ((f"row {number}", row) for number, row in enumerate(rows, 1)))
 
 
 def _table(source: Source) -> Any:

@@ -5,24 +5,20 @@ import io
 import os
 import sys
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
-from asrscore.metrics.decoding import decode
+from asrscore.metrics.transcripts.columns import Columns, Role
+from asrscore.metrics.transcripts.decoding import decode
+from asrscore.metrics.transcripts.transcript import Side
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.options import MAX_MEGABYTES, ReadOptions
 
 STANDARD_INPUT = "-"
 MEGABYTE = 1_000_000
-# A million utterances with both texts take about 250 MB.
-MAX_MEGABYTES = 500
 # A row takes memory however short it is, so each counts as at least this many bytes.
 ROW_BYTES = 100
-
-Role = Literal["references", "predictions", "pairs"]
 
 
 @dataclass(frozen=True)
@@ -31,10 +27,19 @@ class Source:
     role: Role
     format: str | None = None
     encoding: str = "utf-8"
-    # The columns that the user named, by role: "reference", "prediction", "id".
-    columns: Mapping[str, str | None] = field(default_factory=dict)
+    # Those that the user named.
+    columns: Columns = field(default_factory=Columns)
     sheet: str | None = None
     max_megabytes: int = MAX_MEGABYTES
+
+    @classmethod
+    def of(cls, path: str, role: Role, options: ReadOptions, format: str | None) -> "Source":
+        return cls(path, role, format, options.encoding, options.columns, options.sheet, options.max_file_size)
+
+    @property
+    def side(self) -> Side:
+        """The side that the file holds. Pairs go by their references."""
+        return "prediction" if self.role == "predictions" else "reference"
 
     @property
     def name(self) -> str:
@@ -72,7 +77,7 @@ class Source:
         return self.text.removesuffix("\n").split("\n") if self.text else []
 
     def error(self, cause: str, place: str = "") -> InputError:
-        return InputError(f"{self.name}{', ' if place else ''}{place}: {cause}")
+        return InputError(cause, source=f"{self.name}, {place}" if place else self.name)
 
     def check_size(self, size: int) -> None:
         limit = self.max_megabytes * MEGABYTE
@@ -98,14 +103,3 @@ class Source:
                 return file.read()
         except (OSError, EOFError, zlib.error) as error:
             raise self.error(f"the gzip file is damaged or cut short ({error}).") from None
-
-
-def first_few(values: Iterable[object]) -> str:
-    """For a message."""
-    shown = [f"{value!r:.80}" for value in islice(values, 6)]
-    return ", ".join(shown[:5]) + (", ..." if shown[5:] else "")
-
-
-def duplicates(ids: Iterable[object], kind: str = "ids") -> str:
-    repeated = [name for name, count in Counter(ids).items() if count > 1]
-    return f"duplicate {kind}, {len(repeated):,} in all: {first_few(repeated)}."

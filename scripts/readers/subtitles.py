@@ -1,15 +1,16 @@
-"""SRT and WebVTT, as one document without timing or markup."""
+"""SRT and WebVTT, as one recording with a segment for each line of a cue."""
 
 import html
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
 from asrscore.scripts.readers.lines import document
-from asrscore.scripts.readers.records import Record
 from asrscore.scripts.readers.source import Source
 
 _TIME = r"\d{1,4}(?::\d{1,2}){1,2}(?:[.,:]\d{1,6})?"
-TIMING = re.compile(rf"{_TIME}\s*-{{1,3}}>\s*{_TIME}")
+TIMING = re.compile(rf"({_TIME})\s*-{{1,3}}>\s*({_TIME})")
 _BROKEN_TIMING = re.compile(r"\d+:\d\d:\d\d[.,]\d|\d[\d:.,]*\s*-->")
 _WORD_TIME = re.compile(rf"<{_TIME}>")
 # Only the formats' own tags: <unk> and <laugh> are the transcript's. <rt> holds a reading aid, which is not said.
@@ -20,29 +21,60 @@ _MARKUP = re.compile(
 _BREAK = re.compile(r"<br\s*/?>|\\N")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]+)>")
+"""
+>>> _VOICE.search("<v.loud Ann Lee>Hello")[1]
+'Ann Lee'
+"""
 
 
-def read_subtitles(source: Source) -> list[Record]:
+class _CueLine(NamedTuple):
+    text: str
+    # The line with the cue's times.
+    timing: re.Match[str]
+    opens_cue: bool
+
+
+def read_subtitles(source: Source) -> list[Row]:
     rolling = bool(_WORD_TIME.search(source.text))
-    said: list[str] = []
-    for line, opens_cue in _cue_lines(source):
+    segments: list[Segment] = []
+    speaker = None
+    for line, timing, opens_cue in _cue_lines(source):
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", _BREAK.sub(" ", line))).strip()
+        if voice := _VOICE.search(line):
+            speaker = voice[1].strip()
+        elif opens_cue:
+            speaker = None
         # Captions that are timed word by word scroll: each cue first shows the last line again, untimed.
-        if not (rolling and opens_cue and said[-1:] == [text] and not _WORD_TIME.search(line)):
-            said.append(text)
-    return [document(source, said)]
+        repeats = opens_cue and bool(segments) and segments[-1].text == text
+        if not (rolling and repeats and not _WORD_TIME.search(line)):
+            segments.append(Segment(text, speaker, seconds_of(timing[1]), seconds_of(timing[2])))
+    return [document(source, Transcript.of(segments))]
 
 
-def _cue_lines(source: Source) -> Iterator[tuple[str, bool]]:
-    """Each line of text, and whether it is its cue's first."""
+def seconds_of(time: str) -> float:
+    """
+    >>> seconds_of("01:02:03,5"), seconds_of("02:03.250"), seconds_of("00:00:01:500")
+    (3723.5, 123.25, 1.5)
+    """
+    parts = re.split("[:.,]", time)
+    fraction = parts.pop() if len(parts) == 4 or not time.replace(":", "").isdigit() else "0"
+    seconds = 0
+    for part in parts:
+        seconds = 60 * seconds + int(part)
+    return float(f"{seconds}.{fraction}")
+
+
+def _cue_lines(source: Source) -> Iterator[_CueLine]:
     webvtt = source.text.lstrip().startswith("WEBVTT")
     lines = [(number, line.strip()) for number, line in enumerate(source.lines, 1) if line.strip()]
     padded = [(-1, ""), *lines, (-1, "")]
-    in_cue = in_comment = False
+    timing = None
+    in_comment = False
     for (before, previous), (number, line), (after, following) in zip(padded, lines, padded[2:], strict=False):
         opens_block, timing_follows = before != number - 1, TIMING.match(following)
-        if TIMING.match(line):
-            in_cue, in_comment = True, False
+        if found := TIMING.match(line):
+            timing, in_comment = found, False
         elif webvtt and (bool(_NOT_A_CUE.match(line)) if opens_block else in_comment):
             in_comment = True
         elif timing_follows and (
@@ -51,7 +83,7 @@ def _cue_lines(source: Source) -> Iterator[tuple[str, bool]]:
             continue  # The cue's number or name.
         elif _BROKEN_TIMING.match(line):
             raise source.error("expected a timing such as 00:00:01,000 --> 00:00:02,500.", f"line {number}")
-        elif not in_cue or (opens_block and line.isdigit() and not TIMING.match(previous)):
+        elif not timing or (opens_block and line.isdigit() and not TIMING.match(previous)):
             raise source.error(f"{line!r:.40} is in no cue: a timing line is missing or broken.", f"line {number}")
         else:
-            yield line, bool(TIMING.match(previous))
+            yield _CueLine(line, timing, bool(TIMING.match(previous)))

@@ -2,67 +2,65 @@
 
 from dataclasses import replace
 
-from asrscore.normalizers.errors import InputError
-from asrscore.scripts.readers.joining import Joined, join, shared_keys
-from asrscore.scripts.readers.records import Record
-from asrscore.scripts.readers.source import first_few
-from asrscore.scripts.readers.transcripts import Transcripts
+from asrscore.metrics.transcripts.joining import match_ids
+from asrscore.metrics.transcripts.transcript import Row, Transcript
+from asrscore.normalizers.errors import InputError, first_few
+from asrscore.scripts.readers.contents import Contents
+from asrscore.scripts.readers.joining import Joined, join
 
 
-def join_all(said: Transcripts, systems: list[Transcripts], missing: str) -> list[Joined]:
+def join_all(references: Contents, systems: list[Contents], missing: str) -> list[Joined]:
     """A row that --missing skip leaves out of one system is left out of all."""
-    joined = [join(said, heard, missing) for heard in systems]
+    joined = [join(references, predictions, missing) for predictions in systems]
     if len(joined) == 1:
         return joined
-    if not said.has_ids:  # Rows are the references' lines, whatever each system calls them.
-        if len({len(pairs) for pairs, _ in joined}) > 1:
+    if not references.has_ids:  # Rows are the references' lines, whatever each system calls them.
+        if len({len(rows) for rows, _ in joined}) > 1:
             raise InputError("Some systems are one document and others are rows. Say --reference-format document.")
-        return [([replace(pair, id=None) for pair in pairs], notes) for pairs, notes in joined]
-    shared = set.intersection(*({pair.id for pair in pairs} for pairs, _ in joined))
+        return [Joined([replace(row, id=None) for row in rows], notes) for rows, notes in joined]
+    shared = set.intersection(*({row.id for row in rows} for rows, _ in joined))
     common = []
-    for pairs, notes in joined:
-        kept = [pair for pair in pairs if pair.id in shared]
-        note = f"{len(pairs) - len(kept):,} rows were left out because another system lacks them (--missing skip)."
-        common.append((kept, [*notes, note] if len(kept) < len(pairs) else notes))
+    for rows, notes in joined:
+        kept = [row for row in rows if row.id in shared]
+        if left_out := len(rows) - len(kept):
+            notes = [*notes, f"{left_out:,} rows were left out because another system lacks them (--missing skip)."]
+        common.append(Joined(kept, notes))
     return common
 
 
-def align_pairs(files: list[Transcripts], missing: str) -> list[Joined]:
+def align_pairs(files: list[Contents], missing: str) -> list[Joined]:
     """Files of pairs, which must agree on the references."""
-    if empty := next((file for file in files if not file.records), None):
+    if empty := next((file for file in files if not file.rows), None):
         raise InputError(f"{empty.name}: there are no rows to score.")
     if len(files) == 1:
-        return [(files[0].records, [])]
-    said = _all_references(files) if missing == "empty" and all(file.has_ids for file in files) else files[0]
+        return [Joined(files[0].rows, [])]
+    references = files[0]
+    if missing == "empty" and all(file.has_ids for file in files):
+        references = _all_references(files)
     for file in files[1:]:
-        _check_references(said, file, missing)
-    heard = [
-        replace(file, records=[replace(pair, text=pair.prediction or "") for pair in file.records]) for file in files
-    ]
-    return join_all(said, heard, missing)
+        _check_references(references, file, missing)
+    return join_all(references, [replace(file, side="prediction") for file in files], missing)
 
 
-def _all_references(files: list[Transcripts]) -> Transcripts:
+def _all_references(files: list[Contents]) -> Contents:
     """A row that any system has is owed by all, whichever file comes first."""
-    records = list(files[0].records)
+    rows = list(files[0].rows)
     for file in files[1:]:
-        known, keys, _ = shared_keys([str(record.id) for record in records], [str(pair.id) for pair in file.records])
-        added = set(keys) - set(known)
-        records += [pair for key, pair in zip(keys, file.records, strict=True) if key in added]
-    return replace(files[0], records=records)
+        rows += [file.rows[stray] for stray in match_ids([row.id for row in rows], file.ids).strays]
+    return replace(files[0], rows=rows)
 
 
-def _check_references(said: Transcripts, file: Transcripts, missing: str) -> None:
-    # Joining each file's references as if they were predictions lines them up beside the first file's.
-    theirs = replace(file, records=[Record(_words(pair), pair.id) for pair in file.records])
-    pairs, _ = join(said, theirs, "error" if missing == "error" else "skip")
-    if differing := [pair.id or row for row, pair in enumerate(pairs) if _words(pair) != pair.prediction]:
+def _check_references(first: Contents, other: Contents, missing: str) -> None:
+    # Joining the other file's references as if they were predictions lines them up beside the first file's.
+    as_predictions = [Row(row.id, prediction=Transcript(_words(row))) for row in other.rows]
+    theirs = replace(other, side="prediction", rows=as_predictions)
+    rows, _ = join(first, theirs, "error" if missing == "error" else "skip")
+    if differing := [row.id or position for position, row in enumerate(rows) if _words(row) != row.prediction.text]:
         raise InputError(
-            f"{said.name} and {file.name} have different references in {len(differing):,} rows "
+            f"{first.name} and {other.name} have different references in {len(differing):,} rows "
             f"({first_few(differing)}). To score every system against one file's, give it as --references."
         )
 
 
-def _words(record: Record) -> str:
-    choices = [record.text] if isinstance(record.text, str) else record.text
-    return "\n".join(" ".join(choice.split()) for choice in choices)
+def _words(row: Row) -> str:
+    return "\n".join(" ".join(text.split()) for text in row.reference.alternatives or [row.reference.text])

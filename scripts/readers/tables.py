@@ -1,15 +1,15 @@
-"""Rows of cells, from a CSV file or a sheet, to records: finding the header, or doing without one."""
+"""Reads the cells of a CSV file or a sheet: it finds the header, or does without one."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from asrscore.metrics.scoring.column_names import pick_column
-from asrscore.normalizers.errors import warn
-from asrscore.scripts.readers.columns import Row, known_names, names_ids, names_transcripts, records_of
-from asrscore.scripts.readers.records import Record
-from asrscore.scripts.readers.source import Source, first_few
+from asrscore.metrics.transcripts.column_names import pick_column
+from asrscore.metrics.transcripts.transcript import Row, Transcript
+from asrscore.normalizers.errors import first_few, warn
+from asrscore.scripts.readers.source import Source
+from asrscore.scripts.readers.table_rows import Cells, known_names, names_ids, names_transcripts, rows_of
 
 # A row's place in the file, and its cells.
 Line = tuple[str, Sequence[Any]]
@@ -45,7 +45,7 @@ def find_header(source: Source, rows: Sequence[Sequence[Any]]) -> tuple[int, int
     return best, position
 
 
-def read_table(source: Source, lines: Sequence[Line]) -> list[Record]:
+def read_table(source: Source, lines: Sequence[Line]) -> list[Row]:
     known, position = find_header(source, [cells for _, cells in lines[:HEADER_DEPTH]])
     if not known:
         return _read_headerless(source, [line for line in lines if _filled(line[1])])
@@ -59,7 +59,7 @@ def read_table(source: Source, lines: Sequence[Line]) -> list[Record]:
     body = [line for line in body if (_filled(line[1]) or len(named) == 1) and line[1] != header]
     while len(body) > 1 and (kind := _footer(source, names, body[-1][1], body[0][1])):
         warn(f"{source.name}, {body.pop()[0]}: left out, as {kind}.")
-    return records_of(source, named, _named_rows(source, names, body))
+    return rows_of(source, named, _named_rows(source, names, body))
 
 
 def _column_names(source: Source, header: Line, body: Sequence[Line]) -> list[str]:
@@ -90,7 +90,7 @@ def _footer(source: Source, names: list[str], cells: Sequence[Any], first_row: S
     return "a note" if is_note else None
 
 
-def _named_rows(source: Source, names: list[str], body: Sequence[Line]) -> Iterator[tuple[str, Row]]:
+def _named_rows(source: Source, names: list[str], body: Sequence[Line]) -> Iterator[tuple[str, Cells]]:
     width = max(index for index, name in enumerate(names, 1) if name)
     widths = {len(cells) for _, cells in body}
     # A separator at the end of every row is harmless. In a few rows, it is a comma inside a transcript.
@@ -107,11 +107,11 @@ def _named_rows(source: Source, names: list[str], body: Sequence[Line]) -> Itera
         yield place, {name: cell for name, cell in zip(names, cells, strict=False) if name}
 
 
-def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Record]:
+def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Row]:
     """An id and a transcript in each row. Further columns may only be JSON lists, and the first is keywords."""
     if not lines:
         return []
-    side = source.role[:-1]
+    side = source.side
     ids = [str(cells[0]).strip() for _, cells in lines]
     # The only row with no digit in its id is a header of unknown names, and cells with spaces may be speech.
     digits = [any(map(str.isdigit, name)) for name in ids]
@@ -129,7 +129,7 @@ def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Record]:
         raise source.error(
             f"no header with usual names; it begins {first_few(lines[0][1])}. Name columns with {flags}. {other}"
         )
-    records = []
+    rows = []
     for name, (place, cells) in zip(ids, lines, strict=True):
         text, extra = (*cells, "")[1], _filled(cells[2:])
         if not all(str(cell).startswith("[") and str(cell).endswith("]") for cell in extra):
@@ -142,8 +142,8 @@ def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Record]:
             raise source.error(f"the transcript must be text, not {text!s:.60}.", place)
         if len(cells) == 1 and len(name.split()) > 1:
             raise source.error("there is no separator after the id.", place)
-        records.append(Record(text, name or None, {"keywords": extra[0]} if extra else {}))
-    return records
+        rows.append(Row.of_side(side, Transcript(text), name or None, {"keywords": extra[0]} if extra else {}))
+    return rows
 
 
 def _filled(cells: Sequence[Any]) -> list[Any]:

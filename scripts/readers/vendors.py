@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from asrscore.metrics.scoring.column_names import pick_column
+from asrscore.metrics.transcripts.column_names import pick_column
+from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import warn
-from asrscore.scripts.readers.lines import document
-from asrscore.scripts.readers.records import Record
+from asrscore.scripts.readers.lines import document, lines_joined
 from asrscore.scripts.readers.source import Source
 
 Result = dict[str, Any]
@@ -16,7 +16,7 @@ Channels = list[list[str]] | None
 _WHISPER_KEYS = {"segments", "words", "chunks", "usage", "logprobs", "language", "duration"}
 
 
-def read_result(source: Source, result: Any) -> Record | None:
+def read_result(source: Source, result: Any) -> Row | None:
     """None if it is no vendor's result."""
     if not isinstance(result, dict):
         return None
@@ -26,29 +26,29 @@ def read_result(source: Source, result: Any) -> Record | None:
         try:
             if (channels := reader(result)) is None:
                 continue
-            record = document(source, [text for channel in channels for text in channel], _duration(result))
+            row = document(source, lines_joined(text for channel in channels for text in channel), _duration(result))
         except (LookupError, TypeError, AttributeError):
             raise source.error(
                 f"it looks like a result of {vendor}, but its transcript is missing or not text."
             ) from None
         if sum(map(any, channels)) > 1:
             warn(f"{source.name} has several channels. They are scored one after another, not in order of time.")
-        return record
+        return row
     return None
 
 
-def read_batch(source: Source, result: Result) -> list[Record]:
+def read_batch(source: Source, result: Result) -> list[Row]:
     """Google's batch response, which has a result for each audio file's address. Empty for anything else."""
     response = result.get("response", result)
     files = response.get("results") if isinstance(response, dict) else None
     if not isinstance(files, dict) or not all("://" in address for address in files):
         return []
-    records = []
+    rows = []
     for address, entry in files.items():
-        if (record := read_result(source, entry)) is None:
+        if (row := read_result(source, entry)) is None:
             raise source.error(f"it has no transcript of {address}. Read the file that the batch wrote for it.")
-        records.append(replace(record, id=address, whole=len(files) == 1))
-    return records
+        rows.append(replace(row, id=address, is_whole_file=len(files) == 1))
+    return rows
 
 
 def _whisper(result: Result) -> Channels:

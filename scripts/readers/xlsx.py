@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from asrscore.normalizers.errors import InputError, import_extra, unknown
-from asrscore.scripts.readers.records import Record
-from asrscore.scripts.readers.source import ROW_BYTES, Source, first_few
+from asrscore.metrics.transcripts.transcript import Row
+from asrscore.normalizers.errors import InputError, first_few, import_extra, unknown
+from asrscore.scripts.readers.source import ROW_BYTES, Source
 from asrscore.scripts.readers.tables import Line, find_header, read_table
 
 _CELL_BYTES = 8
@@ -26,7 +26,7 @@ class NotText:
         return self.description
 
 
-def read_xlsx(source: Source) -> list[Record]:
+def read_xlsx(source: Source) -> list[Row]:
     openpyxl = import_extra("openpyxl", "xlsx")
     try:
         with warnings.catch_warnings():

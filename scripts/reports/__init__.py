@@ -1,1 +1,1 @@
-"""Scores to something that people read."""
+"""Shows results as tables, files and pages."""

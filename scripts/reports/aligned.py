@@ -1,9 +1,9 @@
 """An alignment as lines of text, with the two sides lined up and each error marked by its letter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from asrscore.metrics.scoring.alignment import Alignment, Edit
+from asrscore.metrics.alignment.edits import Edit
 from asrscore.scripts.reports.layout import one_line, pad, width
 
 _MARGINS = ("ref  ", "hyp  ", "     ")
@@ -13,7 +13,7 @@ _COLOURS = {"S": "33", "D": "31", "I": "36"}
 _CONTEXT = {"words": 8, "characters": 24}
 
 
-def aligned_lines(alignment: Alignment, level: str, columns: int, colour: bool) -> Iterator[str]:
+def aligned_lines(alignment: Sequence[Edit], level: str, columns: int, colour: bool) -> Iterator[str]:
     """Three lines for each stretch that fits in `columns`."""
     gap = " " if level == "words" else ""
     stretch: list[list[str]] = []
@@ -28,7 +28,7 @@ def aligned_lines(alignment: Alignment, level: str, columns: int, colour: bool) 
     yield from _lines(stretch, gap)
 
 
-def _shortened(alignment: Alignment, context: int) -> Iterator[Edit]:
+def _shortened(alignment: Sequence[Edit], context: int) -> Iterator[Edit]:
     for kind, edits in groupby(alignment, lambda edit: edit.kind):
         run = list(edits)
         if kind == "hit" and len(run) > 3 * context:
@@ -55,4 +55,6 @@ def _lines(stretch: list[list[str]], gap: str) -> Iterator[str]:
 def visible(unit: str) -> str:
     """A space or a lone combining mark gets something to show for it."""
     text = one_line(unit)
-    return "␣" if text == " " else f"◌{text}" if text and not width(text) else text
+    if text == " ":
+        return "␣"
+    return f"◌{text}" if text and not width(text) else text

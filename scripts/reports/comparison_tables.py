@@ -3,21 +3,18 @@
 from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.groups import Breakdown
-from asrscore.metrics.analysis.headline import level_of
-from asrscore.metrics.statistics.comparison import Comparison, Pair
-from asrscore.metrics.statistics.counted import RATE_NAMES
+from asrscore.metrics.analysis.ranking import Pair
+from asrscore.metrics.results.comparison import Comparison
+from asrscore.metrics.statistics.rates import RATES, level_of
+from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, percent, span
 
 # Of the rows that improved and that worsened. JSON has more, for every pair.
 _CHANGES = 5
 
 
-def comparison_tables(
-    comparison: Comparison,
-    rates: Mapping[str, Mapping[str, float]],
-    groups: Mapping[str, Mapping[str, Breakdown]],
-) -> Iterator[Table]:
-    """`rates` are each system's, and `groups` each column's breakdown for each system."""
+def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Table]:
+    rates = {name: found.rates for name, found in systems.items()}
     metric, baseline = comparison.metric, next(iter(comparison.systems))
     others = [name for name in rates[baseline] if name != metric]
     header = ["rank", "system", metric_label(metric), interval_heading(comparison.level), *map(metric_label, others)]
@@ -28,12 +25,12 @@ def comparison_tables(
     yield Table(header, lines, "><".ljust(len(header), ">"))
     for pair in comparison.pairs:
         yield _pair(pair, comparison)
-    for parts in groups.values():
-        yield _groups(parts, metric)
+    for parts in zip(*(found.breakdowns for found in systems.values()), strict=True):
+        yield _groups(dict(zip(systems, parts, strict=True)), metric)
     for pair in comparison.pairs:
         if pair.a == baseline:
             yield _changes(pair, metric)
-    yield Table((), list(_provenance(comparison)))
+    yield Table((), list(provenance(comparison)))
 
 
 def _pair(pair: Pair, comparison: Comparison) -> Table:
@@ -62,12 +59,12 @@ def _changes(pair: Pair, metric: str) -> Table:
         for direction, changes in (("improved", pair.improved), ("worsened", pair.worsened))
         for change in changes[:_CHANGES]
     ]
-    counted = f"errors in {level_of(metric)}" if metric in RATE_NAMES else f"the count behind {metric}"
+    counted = f"errors in {level_of(metric)}" if metric in RATES else f"the count behind {metric}"
     title = f"Largest changes from {pair.a} to {pair.b} ({counted})"
     return Table(["change", "utterance", "from", "to"], lines, "<<>>", title)
 
 
-def _provenance(comparison: Comparison) -> Iterator[tuple[str, str]]:
+def provenance(comparison: Comparison) -> Iterator[tuple[str, str]]:
     systems = comparison.systems
     yield "utterances", f"{len(next(iter(systems.values()))):,}"
     for note in dict.fromkeys(note for scores in systems.values() for note in scores.notes):

@@ -1,29 +1,31 @@
 """All that the flags ask to know about one set of rows, gathered once for every form of output."""
 
-import argparse
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.confusions import Confusion, confusions
-from asrscore.metrics.analysis.groups import Breakdown, breakdown
-from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric, level_of
-from asrscore.metrics.analysis.rows import row_name, without_short_rows, worst_rows
+from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks
+from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric
+from asrscore.metrics.analysis.rows import row_name, with_id_columns, without_short_rows, worst_rows
 from asrscore.metrics.analysis.steps import Explanation, explain
+from asrscore.metrics.analysis.summary import totals
 from asrscore.metrics.measures.result import Result
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
-from asrscore.metrics.scoring.scores import Scores, counted, counted_ratio, in_blocks
-from asrscore.metrics.statistics.counted import RATE_NAMES
+from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import Interval, interval_of
+from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.normalizers.errors import InputError
-from asrscore.scripts.measure_flags import chosen_metrics
-from asrscore.scripts.statistics_flags import chosen_bootstrap, measures_of, with_id_columns
+from asrscore.scripts.reports.options import ReportOptions
 
 MAIN_RATES = ("wer", "cer", "mer", "wil")
 
 
 @dataclass(frozen=True)
 class Findings:
-    scores: Scores
+    scored: ScoredRows
     # The rates to show, the leading one first.
     rates: dict[str, float]
     intervals: dict[str, Interval] = field(default_factory=dict)
@@ -33,6 +35,10 @@ class Findings:
     confusions: dict[str, dict[str, list[Confusion]]] = field(default_factory=dict)
     explanation: Explanation | None = None
     worst: list[int] | None = None
+    # Why the intervals are not to be trusted, or are absent.
+    caveat: str | None = None
+    # Further keys for JSON, such as how much of its split a benchmark covers.
+    facts: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def lead(self) -> str:
@@ -55,54 +61,62 @@ class Findings:
             "normalization": self.explanation and asdict(self.explanation),
         }
         return {
-            **self.scores.to_dict(),
+            **totals(self.scored),
+            **self.facts,
             **{name: value for result in self.measures.values() for name, value in result.values.items()},
             "leading_metric": self.lead,
-            "accuracy": accuracy(self.scores.words),
-            "english_band": english_band(self.scores),
+            "accuracy": accuracy(self.scored.words),
+            "english_band": english_band(self.scored),
             **{key: value for key, value in asked.items() if value},
             **({} if self.worst is None else {"worst": list(map(self._row, self.worst))}),
         }
 
     def _row(self, row: int) -> dict[str, Any]:
-        alignment = self.scores.alignment(row, self.level)
+        alignment = self.scored.readable_edits(row, self.level)
         return {
             "row": row,
-            "id": row_name(self.scores, row),
-            "reference": self.scores.texts.references[row],
-            "prediction": self.scores.texts.predictions[row],
-            **alignment.counts.to_dict(),
+            "id": row_name(self.scored, row),
+            "reference": self.scored.texts.references[row],
+            "prediction": self.scored.texts.predictions[row],
+            **Counts(*tally_of(alignment)).to_dict(),
             "alignment": [edit._asdict() for edit in alignment],
         }
 
 
-def gather(scores: Scores, arguments: argparse.Namespace) -> Findings:
-    scores = with_id_columns(scores, arguments.id_pattern)
-    if arguments.min_words:
-        scores = without_short_rows(scores, arguments.min_words)
-    lead = arguments.metric or leading_metric(scores)
+def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] | None = None) -> Findings:
+    analysis = options.analysis
+    scored = with_id_columns(scored, analysis.id_pattern)
+    if analysis.min_words:
+        scored = without_short_rows(scored, analysis.min_words)
+    lead = analysis.metric or leading_metric(scored)
     level = level_of(lead)
-    measures = measures_of(scores, arguments)
-    further = [counted_ratio(name, ratio) for result in measures.values() for name, ratio in result.ratios.items()]
-    basic = (name for name in (*MAIN_RATES, lead, *chosen_metrics(arguments)) if name in RATE_NAMES)
-    metrics = {metric.name: metric for metric in (*(counted(scores, name) for name in basic), *further)}
+    measures = analysis.measure_results(scored)
+    basic = {name: scored.rate_counts(name) for name in (*MAIN_RATES, lead, *analysis.rates) if name in RATES}
+    further = {name: counts for result in measures.values() for name, counts in result.rate_counts().items()}
+    metrics = basic | further
     metrics = {lead: metrics[lead]} | metrics
-    if arguments.fail_above is not None and metrics[lead].higher_is_better:
+    if options.fail_above is not None and metrics[lead].higher_is_better:
         raise InputError(f"--fail-above needs a rate of errors, but a higher {lead} is better.")
 
-    bootstrap = chosen_bootstrap(arguments, scores)
-    blocks = [] if arguments.no_interval else [in_blocks(scores, m, bootstrap.block) for m in metrics.values()]
-    if blocks and len(blocks[0].rows) == 1:  # Redrawing one block gives an interval of no width: false certainty.
-        if bootstrap.block:
-            bootstrap.warn_if_few(1)
-        blocks = []
+    intervals: dict[str, Interval] = {}
+    caveat = None
+    if options.intervals:
+        bootstrap = analysis.bootstrap(scored)
+        in_each_block = [in_blocks(scored, metric, bootstrap.block) for metric in metrics.values()]
+        blocks = len(in_each_block[0].rows)
+        if blocks > 1:  # Redrawing one block gives an interval of no width: false certainty.
+            intervals = {metric.name: interval_of(metric, bootstrap, quiet=True) for metric in in_each_block}
+        if blocks > 1 or bootstrap.block:
+            caveat = bootstrap.caveat(blocks)
     return Findings(
-        scores,
-        {name: metric.value for name, metric in metrics.items()},
-        {metric.name: interval_of(metric, bootstrap) for metric in blocks},
-        measures,
-        [breakdown(scores, column, further) for column in dict.fromkeys(arguments.by)],
-        {unit: confusions(scores, unit, arguments.confusions) for unit in LEVELS if arguments.confusions},
-        explain(scores, level) if arguments.explain else None,
-        worst_rows(scores, level, arguments.show_errors) if arguments.show_errors else None,
+        scored,
+        rates={name: metric.value for name, metric in metrics.items()},
+        intervals=intervals,
+        measures=measures,
+        breakdowns=[breakdown(scored, column, list(further.values())) for column in analysis.by],
+        confusions={unit: confusions(scored, unit, options.confusions) for unit in LEVELS if options.confusions},
+        explanation=explain(scored, level) if options.explain else None,
+        worst=worst_rows(scored, level, options.show_errors) if options.show_errors else None,
+        caveat=caveat,
+        facts=facts or {},
     )

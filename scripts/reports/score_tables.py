@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.groups import Breakdown
 from asrscore.metrics.analysis.headline import accuracy, english_band, is_accented, leading_metric
 from asrscore.metrics.analysis.rows import row_name
 from asrscore.metrics.analysis.steps import Explanation
+from asrscore.metrics.analysis.summary import totals
 from asrscore.metrics.measures import result
-from asrscore.metrics.scoring.counts import Counts
-from asrscore.metrics.scoring.scores import Scores
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.counts import Counts
 from asrscore.scripts.reports.aligned import aligned_lines, visible
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import (
@@ -29,12 +31,17 @@ _COUNTS = ("length", "hits", "substitutions", "deletions", "insertions")
 
 
 def summary(found: Findings) -> Iterator[Block]:
-    scores = found.scores
+    scored = found.scored
     lines = [[metric_label(name), percent(value), *_interval(found, name)] for name, value in found.rates.items()]
     yield Table(["metric", "rate", *_interval_heading(found)], lines, "<>>"[: len(lines[0])])
-    counts = [["words", *_counts(scores.words)], ["characters", *_counts(scores.characters)]]
+    counts = [["words", *_counts(scored.words)], ["characters", *_counts(scored.characters)]]
     yield Table(["units", *_COUNTS], counts, "<>>>>>")
-    yield Table((), [*_reading(scores), *_provenance(found)])
+    yield Table((), facts(found))
+
+
+def facts(found: Findings) -> list[tuple[str, str]]:
+    """How to read the score, and how it was computed."""
+    return [*_reading(found.scored), *_provenance(found)]
 
 
 def split_summary(splits: Mapping[str, Findings]) -> Iterator[Block]:
@@ -45,10 +52,10 @@ def split_summary(splits: Mapping[str, Findings]) -> Iterator[Block]:
     for split, found in splits.items():
         lead, *others = (percent(found.rates[name]) if name in found.rates else "" for name in names)
         interval = (_interval(found, first.lead) or [""])[: len(heading)]
-        lines.append([split, f"{len(found.scores):,}", lead, *interval, *others])
+        lines.append([split, f"{len(found.scored):,}", lead, *interval, *others])
     header = ["split", "utterances", metric_label(first.lead), *heading, *map(metric_label, names[1:])]
     yield Table(header, lines, "<".ljust(len(header), ">"))
-    counts = [[split, *_counts(getattr(found.scores, first.level))] for split, found in splits.items()]
+    counts = [[split, *_counts(getattr(found.scored, first.level))] for split, found in splits.items()]
     yield Table([first.level, *_COUNTS], counts, "<>>>>>")
 
     owners: dict[tuple[str, str], list[str]] = {}
@@ -62,10 +69,10 @@ def split_summary(splits: Mapping[str, Findings]) -> Iterator[Block]:
 def details(found: Findings, columns: int, colour: bool, split: str | None = None) -> Iterator[Block]:
     """What was asked for beyond the summary."""
     blocks = [
-        *(table for name, measure in found.measures.items() for table in _measure(name, measure, found.scores)),
+        *(table for name, measure in found.measures.items() for table in _measure(name, measure, found.scored)),
         *(_groups(part, found) for part in found.breakdowns),
         *_confusions(found),
-        *(_steps(found.explanation, found.scores) if found.explanation else ()),
+        *(_steps(found.explanation, found.scored) if found.explanation else ()),
         *(_worst(found, row, columns, colour) for row in found.worst or ()),
     ]
     return (block if split is None else replace(block, title=f"{split}: {block.title}") for block in blocks)
@@ -83,33 +90,37 @@ def _counts(counts: Counts) -> list[str]:
     return [f"{number:,}" for number in (counts.reference_length, *counts.to_dict().values())]
 
 
-def _reading(scores: Scores) -> Iterator[tuple[str, str]]:
-    figures = scores.to_dict()
-    yield "utterances", f"{len(scores):,}, of which {percent(scores.ser)} have a word error (SER)"
-    by_characters = f"{percent(accuracy(scores.characters))} (1 - CER), " if leading_metric(scores) == "cer" else ""
-    yield "accuracy", f"{by_characters}{percent(accuracy(scores.words))} (1 - WER)"
-    if band := english_band(scores):
+def _reading(scored: ScoredRows) -> Iterator[tuple[str, str]]:
+    figures = totals(scored)
+    yield "utterances", f"{len(scored):,}, of which {percent(figures['ser'])} have a word error (SER)"
+    by_characters = f"{percent(accuracy(scored.characters))} (1 - CER), " if leading_metric(scored) == "cer" else ""
+    yield "accuracy", f"{by_characters}{percent(accuracy(scored.words))} (1 - WER)"
+    if band := english_band(scored):
         yield "quality", f"{band}, by the usual bands for an English WER"
-    if figures["diacritic_errors"] or is_accented(scores):
+    if figures["diacritic_errors"] or is_accented(scored):
         share, errors = percent(figures["diacritic_error_share"]), figures["diacritic_errors"]
         yield "diacritics", f"{share} of word errors ({errors:,}) are only tone marks or diacritics"
 
 
 def _provenance(found: Findings) -> Iterator[tuple[str, str]]:
-    for note in found.scores.notes:
+    for note in found.scored.notes:
         yield "note", note
     if found.intervals:
         yield "interval", found.intervals[found.lead].method
-    yield "signature", found.scores.signature
+    if found.caveat:
+        yield "caution", found.caveat
+    yield "signature", found.scored.signature
     for name, measure in found.measures.items():
         yield name, measure.signature
 
 
-def _measure(name: str, measure: result.Result, scores: Scores) -> Iterator[Table]:
-    yield Table(["figure", "value"], [[key, _number(value)] for key, value in measure.figures.items()], "<>", name)
+def _measure(name: str, measure: result.Result, scored: ScoredRows) -> Iterator[Table]:
+    yield Table(["figure", "value"], [[key, number_text(value)] for key, value in measure.figures.items()], "<>", name)
     for table in measure.tables:
         shown = table.lines[:_MAX_LINES]
-        lines = [[_cell(table, *cell, scores) for cell in zip(table.columns, line, strict=True)] for line in shown]
+        lines = [
+            [measure_cell(table, *cell, scored) for cell in zip(table.columns, line, strict=True)] for line in shown
+        ]
         texts = [
             c == result.ROW or any(isinstance(line[n], str) for line in shown) for n, c in enumerate(table.columns)
         ]
@@ -117,15 +128,15 @@ def _measure(name: str, measure: result.Result, scores: Scores) -> Iterator[Tabl
         yield Table(table.columns, lines, "".join("<" if text else ">" for text in texts), table.title + more)
 
 
-def _cell(table: result.Table, column: str, value: str | float, scores: Scores) -> str:
+def measure_cell(table: result.Table, column: str, value: str | float, scored: ScoredRows) -> str:
     if isinstance(value, str):
         return value
     if column == result.ROW:
-        return row_name(scores, int(value))
-    return percent(value) if column in table.fractions else _number(value)
+        return row_name(scored, int(value))
+    return percent(value) if column in table.fractions else number_text(value)
 
 
-def _number(value: float) -> str:
+def number_text(value: float) -> str:
     return f"{value:,.4f}" if isinstance(value, float) else f"{value:,}"
 
 
@@ -137,7 +148,7 @@ def _groups(part: Breakdown, found: Findings) -> Table:
         return [label, f"{rows:,}", f"{counts.reference_length:,}", *rates(values)]
 
     lines = [line(group.label, len(group.rows), getattr(group, found.level), group.rates) for group in part.groups]
-    lines.append(line("all, pooled", len(found.scores), getattr(found.scores, found.level), found.rates))
+    lines.append(line("all, pooled", len(found.scored), getattr(found.scored, found.level), found.rates))
     lines.append(["mean over groups", "", "", *rates(part.mean_over_groups)])
     header = [part.column, "utterances", found.level, *map(metric_label, found.rates)]
     return Table(header, lines, "<".ljust(len(header), ">"), f"By {part.column}")
@@ -158,13 +169,13 @@ def _confusions(found: Findings) -> Iterator[Table]:
         yield Table(["error", "count", "reference", "prediction"], lines, "<><<", f"Most frequent errors in {level}")
 
 
-def _steps(explanation: Explanation, scores: Scores) -> Iterator[Table]:
+def _steps(explanation: Explanation, scored: ScoredRows) -> Iterator[Table]:
     lines = [["(as given)", "", "", f"{explanation.errors_before:,}"]]
     lines += [[s.step, f"{s.removed:,}", f"{s.created:,}", f"{s.errors_after:,}"] for s in explanation.steps]
     title = f"Errors in {explanation.level} after each step of normalization"
     yield Table(["step", "removed", "created", "errors"], lines, "<>>>", title)
     emptied = [
-        [step.step, side, f"{len(rows):,}", _some_names(scores, rows)]
+        [step.step, side, f"{len(rows):,}", _some_names(scored, rows)]
         for step in explanation.steps
         for side, rows in (("references", step.emptied_references), ("predictions", step.emptied_predictions))
         if rows
@@ -172,14 +183,14 @@ def _steps(explanation: Explanation, scores: Scores) -> Iterator[Table]:
     yield Table(["step", "side", "count", "rows"], emptied, "<<><", "Rows that normalization emptied")
 
 
-def _some_names(scores: Scores, rows: Sequence[int]) -> str:
-    names = [row_name(scores, row) for row in rows[:_MAX_LINES]]
+def _some_names(scored: ScoredRows, rows: Sequence[int]) -> str:
+    names = [row_name(scored, row) for row in rows[:_MAX_LINES]]
     return ", ".join(names) + (", ... (--json has all)" if len(rows) > len(names) else "")
 
 
 def _worst(found: Findings, row: int, columns: int, colour: bool) -> Verbatim:
-    alignment = found.scores.alignment(row, found.level)
-    counts = alignment.counts
+    alignment = found.scored.readable_edits(row, found.level)
+    counts = Counts(*tally_of(alignment))
     errors = f"{counts.errors:,} error{'' if counts.errors == 1 else 's'}"
-    title = f"{one_line(row_name(found.scores, row))}: {errors} in {counts.reference_length:,} {found.level}"
+    title = f"{one_line(row_name(found.scored, row))}: {errors} in {counts.reference_length:,} {found.level}"
     return Verbatim(title, [line for line in aligned_lines(alignment, found.level, columns, colour) if line])

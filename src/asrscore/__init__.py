@@ -4,37 +4,35 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from asrscore.metrics.huggingface.dataset import score_batch, score_dataset
-    from asrscore.metrics.huggingface.loading import load, path
-    from asrscore.metrics.huggingface.trainer import (
-        best_model_arguments,
-        compute_metrics,
-        preprocess_logits_for_metrics,
-    )
-    from asrscore.metrics.scoring.counts import Counts
-    from asrscore.metrics.scoring.score import score
-    from asrscore.metrics.scoring.scores import Scores
-    from asrscore.metrics.statistics.comparison import compare
+    from asrscore.metrics.huggingface.datasets.scoring import score_batch, score_dataset
+    from asrscore.metrics.huggingface.modules.loading import load, path
+    from asrscore.metrics.huggingface.trainer.metrics import best_model_arguments, compute_metrics
+    from asrscore.metrics.huggingface.trainer.model_outputs import preprocess_logits_for_metrics
+    from asrscore.metrics.results.comparison import compare
+    from asrscore.metrics.results.scores import Scores, score
+    from asrscore.metrics.statistics.counts import Counts
     from asrscore.normalizers.errors import AsrscoreWarning, InputError
     from asrscore.normalizers.normalizer import Normalizer, normalize
+    from asrscore.scripts.files import score_files
 
 # Names load on first use, so that the command starts quickly and evaluate is imported only if needed.
 _HOMES = {
     "AsrscoreWarning": "normalizers.errors",
-    "Counts": "metrics.scoring.counts",
+    "Counts": "metrics.statistics.counts",
     "InputError": "normalizers.errors",
     "Normalizer": "normalizers.normalizer",
-    "Scores": "metrics.scoring.scores",
-    "best_model_arguments": "metrics.huggingface.trainer",
-    "compare": "metrics.statistics.comparison",
-    "compute_metrics": "metrics.huggingface.trainer",
-    "load": "metrics.huggingface.loading",
+    "Scores": "metrics.results.scores",
+    "best_model_arguments": "metrics.huggingface.trainer.metrics",
+    "compare": "metrics.results.comparison",
+    "compute_metrics": "metrics.huggingface.trainer.metrics",
+    "load": "metrics.huggingface.modules.loading",
     "normalize": "normalizers.normalizer",
-    "path": "metrics.huggingface.loading",
-    "preprocess_logits_for_metrics": "metrics.huggingface.trainer",
-    "score": "metrics.scoring.score",
-    "score_batch": "metrics.huggingface.dataset",
-    "score_dataset": "metrics.huggingface.dataset",
+    "path": "metrics.huggingface.modules.loading",
+    "preprocess_logits_for_metrics": "metrics.huggingface.trainer.model_outputs",
+    "score": "metrics.results.scores",
+    "score_batch": "metrics.huggingface.datasets.scoring",
+    "score_dataset": "metrics.huggingface.datasets.scoring",
+    "score_files": "scripts.files",
 }
 
 __all__ = [
@@ -53,6 +51,7 @@ __all__ = [
     "score",
     "score_batch",
     "score_dataset",
+    "score_files",
 ]
 
 

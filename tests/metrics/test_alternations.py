@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.metrics.scoring.aligners import ALIGNERS
+from asrscore.metrics.alignment.aligners import ALIGNERS
 from asrscore.normalizers.errors import InputError
 from sctk import sclite_rows
 

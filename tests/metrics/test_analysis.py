@@ -6,7 +6,7 @@ from asrscore.metrics.analysis.groups import breakdown
 from asrscore.metrics.analysis.headline import english_band, leading_metric
 from asrscore.metrics.analysis.rows import without_short_rows, worst_rows
 from asrscore.metrics.analysis.steps import explain
-from asrscore.metrics.scoring.scores import without_texts
+from asrscore.metrics.results.scores import Scores, rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
@@ -21,11 +21,15 @@ def scored(*pairs, **options):
     return asrscore.score(references=[r for r, _ in pairs], predictions=[p for _, p in pairs], **options)
 
 
+def table(*pairs, **options):
+    return rows_of(scored(*pairs, **options))
+
+
 def test_groups_add_up_to_the_whole_and_their_mean_is_kept_apart():
     scores = scored(("a b c d", "a b c d"), ("a", "x"), ("a b c", "a b"), metadata={"who": [1, "1", 1]})
     assert {who: part.wer for who, part in scores.by("who").items()} == {1: 1 / 7, "1": 1.0}
     assert sum(scores.by("who").values()).words == scores.words
-    parts = breakdown(scores, "who").to_dict()
+    parts = breakdown(rows_of(scores), "who").to_dict()
     assert {label: group["wer"] for label, group in parts["groups"].items()} == {"1": 1 / 7, "'1'": 1.0}
     assert parts["mean_over_groups"]["wer"] == pytest.approx(4 / 7)
 
@@ -45,12 +49,12 @@ def test_bands():
 
 
 def test_short_rows_are_left_out_with_a_note():
-    scores = without_short_rows(scored(("a", "x"), ("a b c", "a b c")), 3)
+    scores = Scores(without_short_rows(table(("a", "x"), ("a b c", "a b c")), 3))
     assert (scores.wer, scores.notes) == (0, ("Left out 1 of 2 utterances with fewer than 3 words.",))
 
 
 def test_confusions_and_worst_rows():
-    scores = scored(("a b", "a b"), ("in it in", "and it and"), ("in the box", "and box"), ("go", "go on"))
+    scores = table(("a b", "a b"), ("in it in", "and it and"), ("in the box", "and box"), ("go", "go on"))
     found = confusions(scores, limit=1)
     assert found["substitutions"][0].prediction == "and"
     assert found["insertions"] == [Confusion("", "on", 1, (3,))]
@@ -75,12 +79,12 @@ def test_errors_that_are_only_diacritics(reference, prediction, errors, share):
     scores = scored((reference, prediction))
     result = scores.to_dict()
     assert (result["diacritic_errors"], result["diacritic_error_share"]) == (errors, share)
-    assert without_texts(scores).to_dict() == result
+    assert Scores(rows_of(scores).without_texts()).to_dict() == result
 
 
 def test_the_steps_account_for_every_error():
     scores = scored(("Hello, World", "hello world"), ("um", "so"), ("21", "twenty two"), normalizer="en")
-    explanation = explain(scores)
+    explanation = explain(rows_of(scores))
     steps = {step.step: step for step in explanation.steps}
     assert explanation.errors_before == 5
     assert (steps["lowercase"].removed, steps["remove_punctuation"].removed) == (1, 1)
@@ -89,13 +93,13 @@ def test_the_steps_account_for_every_error():
 
 
 def test_a_step_can_create_errors():
-    (step,) = explain(scored(("a-b-c", "x"), ("a-b", "a b"), normalizer=lambda text: text.replace("-", " "))).steps
+    (step,) = explain(table(("a-b-c", "x"), ("a-b", "a b"), normalizer=lambda text: text.replace("-", " "))).steps
     assert (step.removed, step.created, step.errors_after) == (2, 2, 3)
 
 
 def test_the_steps_add_up_with_optional_words():
     scores = scored(("(uh) yes", "yes"), optional_words=True, normalizer="lowercase")
-    assert explain(scores).steps[-1].errors_after == scores.words.errors == 0
+    assert explain(rows_of(scores)).steps[-1].errors_after == scores.words.errors == 0
 
 
 @pytest.mark.parametrize(
@@ -109,7 +113,7 @@ def test_the_steps_add_up_with_optional_words():
     ],
 )
 def test_the_leading_metric_suits_the_language(options, text, metric):
-    assert leading_metric(scored((text, text), **options)) == metric
+    assert leading_metric(table((text, text), **options)) == metric
 
 
 @pytest.mark.parametrize(
@@ -117,8 +121,8 @@ def test_the_leading_metric_suits_the_language(options, text, metric):
 )
 def test_quality_bands_are_for_english(errors, band):
     pair = ("dog " * 100, "dog " * (100 - errors))
-    assert english_band(scored(pair)) == english_band(scored(pair, normalizer="en-GB")) == band
-    assert english_band(scored(pair, normalizer="fr")) is english_band(scored(("", ""))) is None
+    assert english_band(table(pair)) == english_band(table(pair, normalizer="en-GB")) == band
+    assert english_band(table(pair, normalizer="fr")) is english_band(table(("", ""))) is None
 
 
 def test_each_row_is_scored_as_its_language_alone_would_be():
@@ -129,7 +133,7 @@ def test_each_row_is_scored_as_its_language_alone_would_be():
     assert scores.cer == 0
     assert "norm:en/fr/zh" in scores.signature
     assert "chars:codepoints/codepoints/codepoints-nospace" in scores.signature
-    assert explain(scores).steps[-1].errors_after == scores.words.errors
+    assert explain(rows_of(scores)).steps[-1].errors_after == scores.words.errors
     assert sum(scores.select([row]) for row in range(4)).to_dict() == scores.to_dict()
 
 

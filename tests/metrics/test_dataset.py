@@ -5,7 +5,7 @@ from datasets import ClassLabel, Dataset, DatasetDict, IterableDataset
 
 import asrscore
 from asrscore import AsrscoreWarning, Counts, InputError, score_batch, score_dataset
-from asrscore.metrics.huggingface import dataset_gathering
+from asrscore.metrics.huggingface.datasets import gathering
 from hub_layout import audio_table
 
 REFERENCES = ["a b c", "d e", "f"]
@@ -116,14 +116,14 @@ def test_spare_predictions_are_noted():
     ("split", "options", "message"),
     [
         (rows(sentence=REFERENCES), {}, "'text' and 'sentence' could each be the reference"),
-        (rows(pred=None, output=PREDICTIONS), {}, "Which column is the prediction.*output"),
+        (rows(pred=None, output=PREDICTIONS), {}, "no prediction column among .*output"),
         (rows(), {"reference": "txet"}, "Did you mean 'text'"),
         (rows(), {"metadata": ["accent"]}, "Unknown column 'accent'"),
         (rows(), {"normaliser": "en"}, "Did you mean 'normalizer'"),
         (rows(), {"prediction": PREDICTIONS[:2]}, "2 predictions, and at least 3 rows"),
         (rows(), {"prediction": PREDICTIONS * 2}, "6 predictions, and only 3 rows"),
         (rows(), {"prediction": {7: "", 8: ""}}, "no prediction for the id '9'"),
-        (rows(id=[7, 7, 9]), {"prediction": {7: "", 9: ""}}, "'7' names more than one row"),
+        (rows(id=[7, 7, 9]), {"prediction": {7: "", 9: ""}}, "'7'. An id that names more than one row"),
         (rows(id=None), {"prediction": {7: ""}}, "need a column of ids"),
         (rows(), {"prediction": lambda batch: ["a"]}, "1 texts for a batch of 3"),
         (rows(), {"split": "test"}, "single split"),
@@ -162,7 +162,7 @@ def test_chunks_and_processes_change_nothing(num_proc, keep_texts):
 
 
 def test_a_long_stream_keeps_only_counts_unless_asked(monkeypatch):
-    monkeypatch.setattr(dataset_gathering, "STREAM_TEXT_BYTES", 300_000)
+    monkeypatch.setattr(gathering, "STREAM_TEXT_BYTES", 300_000)
     split = many(3100)
     counted = score_dataset(split.to_iterable_dataset(), normalizer="basic")
     with pytest.raises(InputError, match="keep_texts=True"):

@@ -7,7 +7,7 @@ import datasets
 import pytest
 
 from asrscore import InputError, score_dataset
-from asrscore.metrics.huggingface.dataset_loading import Repository
+from asrscore.metrics.huggingface.datasets.loading import Repository
 from hub_layout import write_repository
 
 

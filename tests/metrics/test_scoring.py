@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import asrscore
 from asrscore import AsrscoreWarning, Counts, InputError
-from asrscore.metrics.scoring import fast, minimal, pieces
+from asrscore.metrics.alignment import fast, minimal, pieces
 from support import hub_model, json_lines, shared, shared_pairs
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
@@ -205,6 +205,24 @@ def test_scores_survive_pickle_and_json():
 def test_bad_input_names_the_cause(arguments, message):
     with pytest.raises(InputError, match=message):
         asrscore.score(**{"references": ["a", "b"], "predictions": ["a", "b"], **arguments})
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"predictions": ["a", "a", None]},
+        {"max_length": 1},
+        {"max_length": 1, "languages": ["fr", "en", "fr"]},
+        {"languages": ["fr", "en", "?"]},
+        {"alternations": True},
+        {"normalizer": {"a": "a"}.get},
+        {"normalizer": {"a": "a"}.get, "references": ["a", ["a", "a"], ["a", "a"]]},
+    ],
+)
+def test_an_error_carries_its_row(options):
+    with pytest.raises(InputError, match=r"[Rr]ow 2: ") as raised:
+        asrscore.score(**{"references": ["a"] * 3, "predictions": ["a", "a", "{ row 7"], **options})
+    assert raised.value.row == pickle.loads(pickle.dumps(raised.value)).row == 2
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.metrics.scoring.scores import counted, without_texts
+from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.statistics.paired import holm
 from asrscore.metrics.statistics.resampling import bootstrap_sums
 from simulation import simulate
@@ -73,7 +73,7 @@ def test_every_way_of_drawing_has_the_mean_and_spread_of_drawing_rows(scale, cop
 def test_statistics_use_the_same_rates_as_scores(pairs):
     scores = asrscore.score(references=[r for r, _ in pairs], predictions=[p for _, p in pairs])
     for name in ("wer", "cer", "mer", "wil", "wip", "ser"):
-        assert counted(scores, name).value == pytest.approx(getattr(scores, name))
+        assert rows_of(scores).rate_counts(name).value == pytest.approx(getattr(scores, name))
 
 
 def test_an_interval_depends_on_the_seed_and_level_but_not_on_the_order_of_rows():
@@ -171,7 +171,7 @@ def test_systems_may_match_different_alternatives():
     assert asrscore.compare({"a": a, "b": b}).pairs[0].difference == 0
 
 
-@pytest.mark.parametrize("keep", [lambda scores: scores, without_texts])
+@pytest.mark.parametrize("keep", [lambda scores: scores, lambda scores: Scores(rows_of(scores).without_texts())])
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -197,6 +197,24 @@ def test_the_labels_choose_among_sets_of_one_size(ctc):
     assert compute(evaluation(ctc)) == compute(evaluation(ctc, SAID[::-1], HEARD[::-1])) == EXPECTED
 
 
+def test_each_row_may_have_its_own_language(ctc):
+    both = evaluation(ctc, ["EUH OUI", "UM YES"], ["OUI", "YES"])
+    compute = asrscore.compute_metrics(ctc, metrics="wer", languages=["fr", "en"])
+    assert (compute(both), "norm:en/fr" in compute.signature) == ({"wer": 0}, True)
+    assert asrscore.compute_metrics(ctc, metrics="wer", languages=["en", "en"])(both) == {"wer": 1 / 3}
+    with pytest.raises(InputError, match="3 rows, but languages has 2"):
+        compute(evaluation(ctc))
+
+
+def test_references_tell_sets_of_languages_apart(ctc):
+    both = evaluation(ctc, ["EUH OUI", "UM YES"], ["OUI", "YES"])
+    languages = {"dev": ["de", "de"], "test": ["fr", "en"]}
+    references = {"dev": ["guten Tag", "bis bald"], "test": ["Euh, oui.", "Um, yes."]}
+    assert asrscore.compute_metrics(ctc, languages=languages, references=references)(both)["wer"] == 0
+    with pytest.raises(InputError, match="Several sets of languages"):
+        asrscore.compute_metrics(ctc, languages=languages)(both)
+
+
 def test_a_language_model_decodes_logits_and_refuses_ids(ctc):
     pyctcdecode = pytest.importorskip("pyctcdecode")
     decoder = pyctcdecode.build_ctcdecoder(VOCABULARY)

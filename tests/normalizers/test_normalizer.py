@@ -198,10 +198,6 @@ def test_functions_and_jiwer_transforms_are_normalizers():
         errors(["a", "b"], ["a", "b"], {"a": "a"}.get)
 
 
-def signature(**options):
-    return asrscore.score(references="a", predictions="a", **options).signature
-
-
 def test_a_signature_rebuilds_the_scorer():
     normalizer = Normalizer("en", strict=True, skip="read_hyphens", add="remove_diacritics", replacements={"a|b": "é"})
     normalizer = replace(normalizer, equivalents=[("Kyiv", "Kiev")])
@@ -210,29 +206,3 @@ def test_a_signature_rebuilds_the_scorer():
     assert asrscore.score(**pair, signature=first.signature).to_dict() == first.to_dict()
     assert first.words.errors == 1
     assert pickle.loads(pickle.dumps(normalizer)) == normalizer
-
-
-def test_functions_are_signed_by_name_and_never_imported():
-    lower, upper = str.lower, str.upper
-    assert "|add:lower@unverified|" in signature(normalizer=lower)
-    signed = signature(normalizer=lower)
-    assert signature(signature=signed, normalizer=lower) == signed
-    with pytest.raises(InputError, match="Give that normalizer"):
-        signature(signature=signed)
-    with pytest.raises(InputError, match="cannot score as the signature says"):
-        signature(signature=signed, normalizer=upper)
-
-
-@pytest.mark.parametrize(
-    ("pattern", "other", "message"),
-    [
-        (r"rules:[\d.]+", "rules:0.9", "rules is 0.9 against"),
-        (r"num2words:[\d.]+", "num2words:0.1", "num2words is 0.1 against"),
-        ("asrscore:1", "asrscore:2", "newer asrscore"),
-        (r"\|align.*", "", "not a whole"),
-        (r"\|units", "|replace:[1|units", "damaged"),
-    ],
-)
-def test_a_signature_that_this_installation_cannot_honour_is_refused(pattern, other, message):
-    with pytest.raises(InputError, match=message):
-        signature(signature=re.sub(pattern, other, signature(normalizer="fr")))

@@ -8,9 +8,9 @@ import pytest
 
 import asrscore
 from asrscore.metrics.analysis.spread import rows_by_error, rows_by_rate
-from asrscore.metrics.scoring.scores import without_texts
-from asrscore.scripts.cli import build_parser
+from asrscore.metrics.results.scores import rows_of
 from asrscore.scripts.reports.html import utterances
+from asrscore.scripts.reports.options import ReportOptions
 from asrscore.scripts.reports.results import show_results
 from support import ROOT, shared
 
@@ -171,8 +171,8 @@ def test_empty_sides(report, pairs, row):
 
 
 def test_scores_without_texts_show_their_counts(tmp_path):
-    scores = without_texts(asrscore.score(references=["a b", "c"], predictions=["a", "c"]))
-    show_results(scores, build_parser(["score"]).parse_args(["score", "--html", str(tmp_path / "report.html")]))
+    scores = rows_of(asrscore.score(references=["a b", "c"], predictions=["a", "c"])).without_texts()
+    show_results({"": scores}, ReportOptions(html=str(tmp_path / "report.html")))
     page = Page(tmp_path / "report.html")
     assert [row["outputs"] for row in page.rows] == [[{"counts": [1, 0, 1, 0]}], [{"counts": [1, 0, 0, 0]}]]
     assert "--keep-texts" in page.text
@@ -195,7 +195,7 @@ def test_test_clean_is_whole_in_under_3_mb(report):
 
 def test_a_band_of_the_spread_holds_its_upper_end():
     said = " ".join("abcdefghij")
-    scores = asrscore.score(references=[said] * 4, predictions=[said, said[2:], "", "x " * 11])
+    scores = rows_of(asrscore.score(references=[said] * 4, predictions=[said, said[2:], "", "x " * 11]))
     bands = {band: rows for band, rows in rows_by_rate(scores, "wer").items() if rows}
     assert bands == {"no errors": [0], "5-10%": [1], "50-100%": [2], "over 100%": [3]}
     assert rows_by_error(scores, "words") == {"substitutions": [3], "deletions": [1, 2], "insertions": [3]}

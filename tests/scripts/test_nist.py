@@ -67,14 +67,14 @@ def test_random_ctm_words_go_to_the_segments_that_sclite_gives_them(tmp_path):
     (tmp_path / "r.stm").write_text("".join(stm))
     (tmp_path / "h.ctm").write_text("".join(ctm))
     said, heard = read_stm("".join(stm), "r"), ctm_by_segment("".join(ctm), "h", "".join(stm), "r")
-    texts = {"references": [r.text for r in said], "predictions": [r.text for r in heard]}
+    texts = {"references": [r.reference.text for r in said], "predictions": [r.prediction.text for r in heard]}
     counts = asrscore.score(**texts, align="sclite", alternations=True).row_counts().tolist()
     found = {f"{record.metadata['speaker']}-000": row for record, row in zip(said, counts, strict=True)}
     assert found == sclite(tmp_path / "r.stm", tmp_path / "h.ctm")
 
 
 def test_trn_loses_its_tags_and_keeps_its_markup():
-    assert [(r.id, r.text, r.metadata) for r in read_trn(TRN, "x")] == [
+    assert [(r.id, r.reference.text, r.metadata) for r in read_trn(TRN, "x")] == [
         ("spk-1", "hello { a / b }", {"speaker": "spk"}),
         ("spk_2", "", {"speaker": "spk"}),
         ("3", "well (uh) a;b word", {}),
@@ -83,12 +83,12 @@ def test_trn_loses_its_tags_and_keeps_its_markup():
 
 def test_segments_take_words_by_time_and_a_silent_channel_is_missing():
     said, heard = read_stm(STM, "x"), ctm_by_segment(CTM + "g a 0 1 extra", "y", STM, "x")
-    assert [(r.metadata["speaker"], r.metadata["duration"], r.text) for r in said] == [
+    assert [(r.metadata["speaker"], r.metadata["duration"], r.reference.text) for r in said] == [
         ("one", 2, "a b"),
         ("two", 2, "c"),
         ("three", 1, ""),
     ]
-    assert [(r.id, r.text) for r in heard] == [
+    assert [(r.id, r.prediction.text) for r in heard] == [
         (said[0].id, "a b"),
         (said[1].id, "between { c / } late"),
         ("g a", "extra"),
@@ -97,13 +97,13 @@ def test_segments_take_words_by_time_and_a_silent_channel_is_missing():
 
 def test_a_ctm_alone_is_a_document_for_each_recording():
     records = read_ctm("f A 2 1 c\ng A 0 1 x\nf B 1 1 b\nf A 0 1 a", "x")
-    assert [(r.id, r.text) for r in records] == [("f", "a b c"), ("g", "x")]
+    assert [(r.id, r.prediction.text) for r in records] == [("f", "a b c"), ("g", "x")]
 
 
 def test_a_calls_ctm_keeps_every_word():
     text = shared("data/earnings21/rev-kaldi-4386541.ctm").read_text()
     (call,) = read_ctm(text, "x")
-    assert (call.id, call.text.split()) == ("4386541", [line.split()[4] for line in text.splitlines()])
+    assert (call.id, call.prediction.text.split()) == ("4386541", [line.split()[4] for line in text.splitlines()])
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,11 @@ import pytest
 from pyarrow import parquet
 
 import asrscore
+from asrscore.metrics.results.scores import rows_of
 from asrscore.normalizers.errors import InputError
-from asrscore.scripts.outputs import check_outputs, whole_file, write_text
-from asrscore.scripts.reports.per_utterance import write_per_utterance
+from asrscore.scripts.commands.result_flags import check_output_flags
+from asrscore.scripts.reports.table_files import write_per_utterance
+from asrscore.scripts.writing import whole_file, write_text
 from support import json_lines
 
 TEXTS = ["=1+1 is two", "-5 degrees", " @home", "'=quoted", "'tis so", "\t+x", 'a "b", c;=d\ne', "null", ""]
@@ -32,7 +34,7 @@ def test_each_row_has_its_texts_counts_and_rates(tmp_path):
         references="A b c", predictions="b c d", normalizer="lowercase", metadata={"speaker": "ann"}
     )
     for name in ("rows.jsonl", "rows.parquet"):
-        write_per_utterance(scores, tmp_path / name)
+        write_per_utterance(rows_of(scores), tmp_path / name)
     (row,) = json_lines(tmp_path / "rows.jsonl")
     expected = {"id": 0, "reference": "A b c", "normalized_reference": "a b c", "speaker": "ann", "hits": 2}
     expected |= {"deletions": 1, "insertions": 1, "wer": 2 / 3, "mer": 1 / 2, "cer": 3 / 5, "character_hits": 2}
@@ -61,7 +63,7 @@ def test_no_cell_of_a_csv_is_a_formula(pairs, cli):
 
 @pytest.mark.parametrize("ending", ["csv", "jsonl", "parquet"])
 def test_a_lone_surrogate_is_written_escaped(ending, tmp_path, cli):
-    write_per_utterance(asrscore.score(references="a \ud800", predictions="a"), tmp_path / f"rows.{ending}")
+    write_per_utterance(rows_of(asrscore.score(references="a \ud800", predictions="a")), tmp_path / f"rows.{ending}")
     assert json.loads(cli("score", tmp_path / f"rows.{ending}", "--json").out)["wer"] == 1 / 2
 
 
@@ -71,13 +73,13 @@ def test_an_unknown_ending_is_refused(pairs, cli):
 
 
 @pytest.mark.parametrize("link", [None, os.link, os.symlink])
-@pytest.mark.parametrize("as_input", [str, lambda path: [str(path)], lambda path: path.parent])
+@pytest.mark.parametrize("as_input", [str, lambda path: [str(path)], lambda path: str(path.parent)])
 def test_an_input_is_never_written_over(link, as_input, pairs, tmp_path_factory):
     output = tmp_path_factory.mktemp("elsewhere") / "link.jsonl" if link else pairs
     if link:
         link(pairs, output)
     with pytest.raises(InputError, match="would overwrite an input"):
-        check_outputs(Namespace(any_flag=as_input(pairs), per_utterance=str(output)))
+        check_output_flags(Namespace(any_flag=as_input(pairs), per_utterance=str(output)))
 
 
 def test_outputs_that_cannot_be_written_are_refused_first(tmp_path):
@@ -87,7 +89,7 @@ def test_outputs_that_cannot_be_written_are_refused_first(tmp_path):
         ({"html": tmp_path / "a.csv", "per_utterance": tmp_path / "a.csv"}, "different files"),
     ):
         with pytest.raises(InputError, match=cause):
-            check_outputs(Namespace(**outputs))
+            check_output_flags(Namespace(**outputs))
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
-import argparse
 import json
 
 import pytest
 from rich.cells import cell_len
 
 import asrscore
+from asrscore.metrics.results.scores import rows_of
 from asrscore.scripts.reports.aligned import aligned_lines
-from asrscore.scripts.reports.results import add_result_flags, show_splits
+from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
+from asrscore.scripts.reports.results import show_results
 from support import ROOT, hub_model, run_command, shared
 
 EXAMPLE = ROOT / "examples/whisper-tiny.jsonl"
@@ -59,6 +60,12 @@ def test_the_real_process_prints_only_json_on_stdout():
     done = run_command("score", EXAMPLE, "--json")
     assert json.loads(done.stdout)["intervals"]["wer"]["block"] == "speaker"
     assert "Too few blocks" in done.stderr
+
+
+def test_the_readmes_first_command_opens_with_its_result(cli):
+    done = cli("score", EXAMPLE, "--normalizer", "en")
+    assert (done.status, done.err, done.out.split()[:2]) == (0, "", ["metric", "rate"])
+    assert "Too few blocks of 'speaker'" in done.out
 
 
 def test_json_holds_all_that_was_asked_for(cli, pairs):
@@ -155,17 +162,16 @@ def test_bad_flags(cli, flags, message):
 
 @pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 def test_several_splits(capsys):
-    parser = argparse.ArgumentParser()
-    add_result_flags(parser)
     splits = {
         "dev": asrscore.score(references=["a b"], predictions=["a b"]),
         "test": asrscore.score(references=["a b", "c d"], predictions=["a", "c d"]),
     }
-    assert show_splits(splits, parser.parse_args(["--fail-above", "10%", "--by", "length"])) == 1
+    tables = {name: rows_of(scores) for name, scores in splits.items()}
+    assert show_results(tables, ReportOptions(AnalysisOptions(by=("length",)), fail_above=0.1)) == 1
     out, err = capsys.readouterr()
     assert [line.split()[:3] for line in out.splitlines()[1:3]] == [["dev", "1", "0.00%"], ["test", "2", "25.00%"]]
     assert "test: WER 25.0000% is above" in err
-    assert show_splits(splits, parser.parse_args(["--json"])) == 0
+    assert show_results(tables, ReportOptions(style="json")) == 0
     assert json.loads(capsys.readouterr().out)["test"].items() >= splits["test"].to_dict().items()
 
 

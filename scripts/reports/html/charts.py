@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from asrscore.metrics.analysis.groups import Group, breakdown
-from asrscore.metrics.analysis.headline import level_of
 from asrscore.metrics.analysis.spread import rows_by_error, rows_by_rate
-from asrscore.metrics.scoring.scores import counted, counted_ratio
-from asrscore.metrics.statistics.counted import Counted
+from asrscore.metrics.statistics.rates import RateCounts, level_of
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import MAX_LINES, Cell, Link, Panel, Plot, Section, of_system, place, plural
 from asrscore.scripts.reports.layout import metric_label, percent
@@ -25,8 +23,8 @@ def error_section(systems: Mapping[str, Findings], rate: str) -> Section:
 
 
 def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
-    counts = {name: getattr(found.scores, level).to_dict() for name, found in systems.items()}
-    rows = {name: rows_by_error(found.scores, level) for name, found in systems.items()}
+    counts = {name: getattr(found.scored, level).to_dict() for name, found in systems.items()}
+    rows = {name: rows_by_error(found.scored, level) for name, found in systems.items()}
     return Panel(
         "Error types",
         ["type", *(name or level for name in systems)],
@@ -37,7 +35,7 @@ def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
 
 
 def _spread(systems: Mapping[str, Findings], rate: str) -> Panel:
-    rows = {name: rows_by_rate(found.scores, rate) for name, found in systems.items()}
+    rows = {name: rows_by_rate(found.scored, rate) for name, found in systems.items()}
     counts = {name: {band: len(members) for band, members in bands.items()} for name, bands in rows.items()}
     return Panel(
         "Spread per utterance",
@@ -63,7 +61,7 @@ def _counted_lines(
 def _groups(systems: Mapping[str, Findings]) -> Iterator[Panel]:
     first = next(iter(systems.values()))
     asked = [part.column for part in first.breakdowns]
-    usual = [name for name, values in first.scores.metadata.items() if _is_grouping(name, values)][:_MAX_COLUMNS]
+    usual = [name for name, values in first.scored.metadata.items() if _is_grouping(name, values)][:_MAX_COLUMNS]
     for column in dict.fromkeys([*asked, "length", *usual]):
         panel = _group_chart(systems, column)
         if column in asked or len(panel.lines) > 1:
@@ -112,11 +110,11 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
     return Panel(f"{metric_label(lead)} by {column}", header, lines, note, wide=len(systems) > 1)
 
 
-def _leading(found: Findings) -> Counted:
-    ratios = {name: ratio for result in found.measures.values() for name, ratio in result.ratios.items()}
-    return counted_ratio(found.lead, ratios[found.lead]) if found.lead in ratios else counted(found.scores, found.lead)
+def _leading(found: Findings) -> RateCounts:
+    further = {name: counts for result in found.measures.values() for name, counts in result.rate_counts().items()}
+    return further.get(found.lead) or found.scored.rate_counts(found.lead)
 
 
-def _groups_of(found: Findings, column: str, metric: Counted) -> dict[str, Group]:
+def _groups_of(found: Findings, column: str, metric: RateCounts) -> dict[str, Group]:
     asked = next((part for part in found.breakdowns if part.column == column), None)
-    return {group.label: group for group in (asked or breakdown(found.scores, column, [metric])).groups}
+    return {group.label: group for group in (asked or breakdown(found.scored, column, [metric])).groups}

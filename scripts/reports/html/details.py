@@ -5,22 +5,22 @@ from collections.abc import Iterator, Mapping
 from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.steps import Explanation, StepEffect, explain
 from asrscore.metrics.measures.result import ROW, Result, Table
-from asrscore.metrics.scoring.scores import Scores
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.scripts.reports.aligned import visible
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import MAX_LINES, Cell, Link, Panel, Plot, Section, of_system, place, plural
 from asrscore.scripts.reports.layout import interval_heading, metric_label, percent, span
-from asrscore.scripts.reports.score_tables import _cell, _number
+from asrscore.scripts.reports.score_tables import measure_cell, number_text
 
 _CONFUSIONS = 25
-# Explaining scores the rows once for each step. Of more rows than this it takes a sample, unless --explain is given.
+# Explaining counts the errors again after each step. Of more rows it takes a sample, unless --explain is given.
 _EXPLAINED_ROWS = 10_000
 
 
 def confusion_section(systems: Mapping[str, Findings], level: str) -> Section:
     panels = []
     for name, found in systems.items():
-        kinds = found.confusions.get(level) or confusions(found.scores, level, _CONFUSIONS)
+        kinds = found.confusions.get(level) or confusions(found.scored, level, _CONFUSIONS)
         for kind, listed in kinds.items():
             title = of_system(kind.capitalize(), name)
             lines = [_confusion(title, confusion) for confusion in listed[:MAX_LINES]]
@@ -40,11 +40,11 @@ def _confusion(topic: str, confusion: Confusion) -> list[Cell]:
 
 def normalization_section(systems: Mapping[str, Findings], level: str) -> Section:
     first = next(iter(systems.values()))
-    rows = range(len(first.scores))
+    rows = range(len(first.scored))
     if not first.explanation:
         rows = rows[:: (len(rows) - 1) // _EXPLAINED_ROWS + 1]
     explained = {
-        name: found.explanation or explain(found.scores.select(rows), level) for name, found in systems.items()
+        name: found.explanation or explain(found.scored.select(rows), level) for name, found in systems.items()
     }
     if not any(own.steps for own in explained.values()):
         intro = "None: the texts were scored as given, so case, punctuation and the spelling of numbers all count."
@@ -107,24 +107,24 @@ def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
     intervals = (own for found in systems.values() for own in found.intervals.values() if own.metric in first.ratios)
     value = next((f"value, with its {interval_heading(own.level)}" for own in intervals), "value")
     figures = Panel("Figures", ["figure", *(name or value for name in systems)], lines, first.signature)
-    tables = (_table(table, name, systems[name].scores) for name, result in results.items() for table in result.tables)
+    tables = (_table(table, name, systems[name].scored) for name, result in results.items() for table in result.tables)
     return Section(f"Measure: {measure}", [figures, *tables])
 
 
 def _figure(found: Findings, result: Result, key: str) -> Cell:
     if key not in result.ratios:
-        return Cell(_number(result.figures[key]) if key in result.figures else "", numeric=True)
+        return Cell(number_text(result.figures[key]) if key in result.figures else "", numeric=True)
     interval = found.intervals.get(key)
     return Cell(percent(result.ratios[key].value), span(interval.low, interval.high) if interval else "", numeric=True)
 
 
-def _table(table: Table, system: str, scores: Scores) -> Panel:
+def _table(table: Table, system: str, scored: ScoredRows) -> Panel:
     title = of_system(table.title, system)
 
     def cells(line: Mapping[str, str | float]) -> Iterator[Cell]:
         phrase = str(line.get("reference") or line.get("prediction") or "")
         for column, value in line.items():
-            text = _cell(table, column, value, scores)
+            text = measure_cell(table, column, value, scored)
             link = Link(title, text, [int(value)], phrase=phrase) if column == ROW else None
             yield Cell(text, numeric=not link and not isinstance(value, str), link=link)
 

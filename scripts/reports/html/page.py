@@ -1,30 +1,28 @@
 """One self-contained page for a score, for several splits, or for a comparison."""
 
-import argparse
-import os
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-import asrscore
-from asrscore.metrics.analysis.headline import leading_metric, level_of
-from asrscore.metrics.scoring.scores import Scores
+from asrscore.metrics.analysis.headline import leading_metric
+from asrscore.metrics.results.comparison import Comparison
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import rows_by_value
-from asrscore.metrics.statistics.comparison import Comparison
-from asrscore.metrics.statistics.counted import RATE_NAMES
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS
-from asrscore.scripts.outputs import write_text
+from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.reports import comparison_tables, layout, score_tables
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html import charts, details, ranking
 from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, plural
 from asrscore.scripts.reports.html.utterances import Utterances, utterances
 from asrscore.scripts.reports.plain import printable
+from asrscore.scripts.writing import write_text
 
 _HERE = Path(__file__).parent
 _RATE_TITLES = {
@@ -52,28 +50,29 @@ class Sheet:
     utterances: Utterances
 
 
-def write_scores(splits: Mapping[str, Findings], arguments: argparse.Namespace) -> None:
+def write_scores(splits: Mapping[str, Findings], subject: str, path: str) -> None:
     sheets = []
     for name, found in splits.items():
-        *_, facts = score_tables.summary(found)
+        # The page has its own words for the caveat.
+        facts = score_tables.facts(replace(found, caveat=None))
         interval = found.intervals.get(found.lead)
-        caveats = _caveats(found.scores, interval.block, interval.blocks) if interval else _caveats(found.scores)
-        sheets.append(_sheet(name, {"": found}, found, [], facts, caveats, arguments.html, 1 / len(splits)))
-    _write(arguments.html, _subject(arguments), sheets, ranking.split_overview(splits) if len(splits) > 1 else None)
+        caveats = _caveats(found.scored, interval.block, interval.blocks) if interval else _caveats(found.scored)
+        sheets.append(_sheet(name, {"": found}, found, [], facts, caveats, path, 1 / len(splits)))
+    _write(path, subject, sheets, ranking.split_overview(splits) if len(splits) > 1 else None)
 
 
 def write_comparison(comparison: Comparison, systems: Mapping[str, Findings], path: str) -> None:
     # The rows are matched, so a column of one system's file, such as the speaker, holds for all.
     shared = {
-        name: column for found in reversed(list(systems.values())) for name, column in found.scores.metadata.items()
+        name: column for found in reversed(list(systems.values())) for name, column in found.scored.metadata.items()
     }
     systems = {
-        name: replace(found, scores=replace(found.scores, metadata=shared | found.scores.metadata))
+        name: replace(found, scored=found.scored.with_metadata(shared | found.scored.metadata))
         for name, found in systems.items()
     }
-    scores, block = next(iter(systems.values())).scores, comparison.block
-    caveats = _caveats(scores, block, len(rows_by_value(shared[block], block) if block else scores))
-    *_, facts = comparison_tables.comparison_tables(comparison, {name: f.rates for name, f in systems.items()}, {})
+    scored, block = next(iter(systems.values())).scored, comparison.block
+    caveats = _caveats(scored, block, len(rows_by_value(shared[block], block) if block else scored))
+    facts = list(comparison_tables.provenance(comparison))
     headline, changes = ranking.ranking_section(comparison, systems), ranking.change_section(comparison)
     _write(path, " vs ".join(systems), [_sheet("", systems, headline, [changes], facts, caveats, path)])
 
@@ -83,45 +82,37 @@ def _sheet(
     systems: Mapping[str, Findings],
     headline: Findings | Section,
     own_sections: Sequence[Section],
-    facts: layout.Block,
+    facts: Sequence[Sequence[str]],
     caveats: Iterator[str],
     path: str,
     share: float = 1,
 ) -> Sheet:
     first = next(iter(systems.values()))
-    rate = first.lead if first.lead in ("wer", "cer") else leading_metric(first.scores)
+    rate = first.lead if first.lead in ("wer", "cer") else leading_metric(first.scored)
     level = level_of(rate)
     sections = [charts.error_section(systems, rate), *own_sections]
-    if first.scores._texts:
+    if first.scored.kept_texts:
         sections += [details.confusion_section(systems, level), details.normalization_section(systems, level)]
     sections += [details.measure_section(systems, measure) for measure in first.measures]
     links = [link for section in sections for link in section.links()]
-    rows = utterances({name: f.scores for name, f in systems.items()}, level, links, Path(path).parent, share)
-    length = getattr(first.scores, level).reference_length
-    size = f"{plural(len(first.scores), 'utterance')}, {plural(length, f'reference {level[:-1]}')}"
+    rows = utterances({name: f.scored for name, f in systems.items()}, level, links, Path(path).parent, share)
+    length = getattr(first.scored, level).reference_length
+    size = f"{plural(len(first.scored), 'utterance')}, {plural(length, f'reference {level[:-1]}')}"
     numbers = {link: number for number, link in enumerate(links)}
-    return Sheet(name, size, headline, list(caveats), facts.lines, sections, numbers, rows)
+    return Sheet(name, size, headline, list(caveats), facts, sections, numbers, rows)
 
 
-def _caveats(scores: Scores, block: str | None = None, blocks: int = FEW_BLOCKS) -> Iterator[str]:
+def _caveats(scored: ScoredRows, block: str | None = None, blocks: int = FEW_BLOCKS) -> Iterator[str]:
     """Whoever is sent the page has not seen the command's warnings."""
     if blocks < FEW_BLOCKS:
         drawn = plural(blocks, "block") + f" of {block}" if block else plural(blocks, "utterance")
         yield f"The intervals rest on only {drawn}. With fewer than {FEW_BLOCKS}, they tend to be too narrow."
-    if not scores.words.reference_length:
+    if not scored.words.reference_length:
         yield "Every reference is empty, so WER and CER are counts of insertions divided by 1."
-    if leading_metric(scores) == "cer":
+    if leading_metric(scored) == "cer":
         yield "Words in this language are long or loosely bounded, so CER says more than WER, MER and WIL."
-    if not scores._texts:
+    if not scored.kept_texts:
         yield "These scores keep only counts. For alignments, confusions and normalization, add --keep-texts."
-
-
-def _subject(arguments: argparse.Namespace) -> str:
-    """What was scored, without the folders of the machine that did it."""
-    given = [getattr(arguments, name, None) for name in ("model", "pairs", "predictions", "name", "dataset")]
-    names = [os.path.basename(str(value).rstrip("/")) for value in given if value and value != "-"]
-    splits = ", ".join(getattr(arguments, "split", None) or ())
-    return " · ".join(filter(None, [*names, splits])) or "Scores"
 
 
 def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | None = None) -> None:
@@ -141,13 +132,13 @@ def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | Non
         title=title,
         sheets=sheets,
         overview=overview,
-        basic_rates=RATE_NAMES,
+        basic_rates=RATES,
         rate_titles=_RATE_TITLES,
         style=style,
         script=script,
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; media-src file:; "
         "base-uri 'none'; form-action 'none'",
-        version=asrscore.__version__,
+        version=version("asrscore"),
     )
     write_text(path, page)
 

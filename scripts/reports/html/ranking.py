@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from asrscore.metrics.statistics.comparison import Comparison, Pair
-from asrscore.metrics.statistics.counted import RATE_NAMES
+from asrscore.metrics.analysis.ranking import Pair
+from asrscore.metrics.results.comparison import Comparison
+from asrscore.metrics.statistics.rates import RATES
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, place
 from asrscore.scripts.reports.layout import interval_heading, metric_label, percent, span
@@ -11,7 +12,7 @@ from asrscore.scripts.reports.layout import interval_heading, metric_label, perc
 
 def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
     top = max(max(standing.value, standing.high) for standing in comparison.ranking)
-    others = [name for name in next(iter(systems.values())).rates if name in RATE_NAMES and name != comparison.metric]
+    others = [name for name in next(iter(systems.values())).rates if name in RATES and name != comparison.metric]
     lines = [
         [
             Cell(f"{standing.rank}. {standing.name}"),
@@ -28,13 +29,13 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
 def change_section(comparison: Comparison) -> Section:
     baseline = next(iter(comparison.systems))
     panels = [panel for pair in comparison.pairs if pair.a == baseline for panel in _changes(pair)]
-    counted = "errors" if comparison.metric in RATE_NAMES else f"count behind {comparison.metric}"
+    counted = "errors" if comparison.metric in RATES else f"count behind {comparison.metric}"
     return Section("Changes", panels, f"The utterances whose {counted} changed most from the first system, {baseline}.")
 
 
 def split_overview(splits: Mapping[str, Findings]) -> Panel:
     first = next(iter(splits.values()))
-    lead, *others = (name for name in first.rates if name in RATE_NAMES or name == first.lead)
+    lead, *others = (name for name in first.rates if name in RATES or name == first.lead)
     intervals = {split: found.intervals[lead] for split, found in splits.items() if lead in found.intervals}
     top = max([*(found.rates[lead] for found in splits.values()), *(own.high for own in intervals.values())])
 
@@ -46,7 +47,7 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
     lines = [
         [
             Cell(split),
-            Cell(f"{len(found.scores):,}", numeric=True),
+            Cell(f"{len(found.scored):,}", numeric=True),
             estimate(split, found.rates[lead]),
             *(Cell(percent(found.rates[name]), numeric=True) for name in others),
         ]

@@ -12,9 +12,9 @@ from urllib.parse import quote
 
 import numpy as np
 
-from asrscore.metrics.analysis.rows import row_errors, row_name, worst_rows
-from asrscore.metrics.scoring.alignment import Alignment
-from asrscore.metrics.scoring.scores import Scores
+from asrscore.metrics.alignment.edits import Edit
+from asrscore.metrics.analysis.rows import row_name, worst_rows
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import is_missing
 from asrscore.scripts.reports.html.parts import Link, clipped, plural
 from asrscore.scripts.reports.plain import printable
@@ -40,7 +40,7 @@ class Utterances:
 
 
 def utterances(
-    systems: Mapping[str, Scores], level: str, links: Sequence[Link], folder: Path, share: float = 1
+    systems: Mapping[str, ScoredRows], level: str, links: Sequence[Link], folder: Path, share: float = 1
 ) -> Utterances:
     """`folder` is the page's, and `share` the part of its room that these rows may take."""
     first = next(iter(systems.values()))
@@ -63,16 +63,16 @@ def utterances(
     return Utterances(written, _left_out(systems, level, list(kept)))
 
 
-def _by_interest(systems: Mapping[str, Scores], level: str, links: Sequence[Link]) -> Iterator[int]:
+def _by_interest(systems: Mapping[str, ScoredRows], level: str, links: Sequence[Link]) -> Iterator[int]:
     """Every row at least once. Systems take turns to name their next worst."""
-    turns = zip_longest(*(worst_rows(scores, level, MAX_ROWS) for scores in systems.values()))
+    turns = zip_longest(*(worst_rows(scored, level, MAX_ROWS) for scored in systems.values()))
     worst = [row for turn in turns for row in turn if row is not None]
     linked = (row for link in links for row in link.rows[:_ROWS_PER_LINK])
     return chain(worst[:_WORST], linked, worst, range(len(next(iter(systems.values())))))
 
 
-def _left_out(systems: Mapping[str, Scores], level: str, kept: list[int]) -> str:
-    errors = np.delete(np.max([row_errors(scores, level) for scores in systems.values()], axis=0), kept)
+def _left_out(systems: Mapping[str, ScoredRows], level: str, kept: list[int]) -> str:
+    errors = np.delete(np.max([scored.row_errors(level) for scored in systems.values()], axis=0), kept)
     if not len(errors):
         return ""
     faulty = int(np.count_nonzero(errors))
@@ -85,7 +85,7 @@ def _left_out(systems: Mapping[str, Scores], level: str, kept: list[int]) -> str
     )
 
 
-def _row(systems: Mapping[str, Scores], row: int, level: str, folder: Path) -> dict[str, Any]:
+def _row(systems: Mapping[str, ScoredRows], row: int, level: str, folder: Path) -> dict[str, Any]:
     first = next(iter(systems.values()))
     metadata = {name: column[row] for name, column in first.metadata.items() if not is_missing(column[row])}
     named = [(_label(name), _label(_rounded(value))) for name, value in metadata.items() if name != "audio"]
@@ -94,21 +94,21 @@ def _row(systems: Mapping[str, Scores], row: int, level: str, folder: Path) -> d
         "id": _label(row_name(first, row)),
         "metadata": named[:_MAX_METADATA],
         **({"audio": audio} if (audio := _audio(metadata, folder)) else {}),
-        **({"reference": _text(first.texts.references[row])} if first._texts else {}),
-        "outputs": [_output(scores, first, row, level) for scores in systems.values()],
+        **({"reference": _text(first.texts.references[row])} if first.kept_texts else {}),
+        "outputs": [_output(scored, first, row, level) for scored in systems.values()],
     }
 
 
-def _output(scores: Scores, first: Scores, row: int, level: str) -> dict[str, Any]:
-    output: dict[str, Any] = {"counts": scores.row_counts(level)[row].tolist()}
-    if texts := scores._texts:
-        output |= {"prediction": _text(texts.predictions[row]), **_edits(scores.alignment(row, level), level)}
+def _output(scored: ScoredRows, first: ScoredRows, row: int, level: str) -> dict[str, Any]:
+    output: dict[str, Any] = {"counts": scored.row_counts(level)[row].tolist()}
+    if texts := scored.kept_texts:
+        output |= {"prediction": _text(texts.predictions[row]), **_edits(scored.readable_edits(row, level), level)}
         if texts.references[row] != first.texts.references[row]:  # Another of the row's alternatives counted.
             output["reference"] = _text(texts.references[row])
     return output
 
 
-def _edits(alignment: Alignment, level: str) -> dict[str, Any]:
+def _edits(alignment: Sequence[Edit], level: str) -> dict[str, Any]:
     """A run of plain hits is one text. Any other edit is its initial and its two sides."""
     room, kept = _MAX_ALIGNMENT, []
     for edit in alignment:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.metrics.disfluency import marked
+from asrscore.metrics.measures.disfluency import marked
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 

@@ -1,4 +1,4 @@
-"""What all measures have in common. A new folder in metrics/ is tested here without further ado."""
+"""What all measures have in common. A new one in the catalog is tested here without further ado."""
 
 import json
 import math
@@ -10,12 +10,13 @@ import evaluate
 import pytest
 
 import asrscore
-from asrscore.metrics.measures.catalog import all_measures, build_measures
+from asrscore.metrics.measures.catalog import MEASURES, build_measures
+from asrscore.metrics.results.scores import rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
 # What a measure cannot do without. Those that run a model have only their own tests.
-OPTIONS = {name: {} for name in all_measures() if name != "semdist"} | {"keyword_wer": {"keywords": ["Ada", "go on"]}}
+OPTIONS = {name: {} for name in MEASURES if name != "semdist"} | {"keyword_wer": {"keywords": ["Ada", "go on"]}}
 TEXTS = {
     "references": ["Um, we we met Ada today.", "", "Please go on, then stop."],
     "predictions": ["we met Ava today", "thanks for watching", "Please go on. go on go on go on"],
@@ -44,7 +45,7 @@ def test_loads_through_evaluate_and_returns_flat_numbers(name):
     result = module.compute(**TEXTS)
     assert module.name == name
     assert {type(value) for value in result.values()} <= {int, float}
-    assert result.keys() >= set(all_measures()[name].rates)
+    assert result.keys() >= set(MEASURES[name].rates)
     for reference, prediction in zip(*TEXTS.values(), strict=True):
         module.add(reference=reference, prediction=prediction)
     assert pickle.loads(pickle.dumps(module)).compute() == result
@@ -53,7 +54,7 @@ def test_loads_through_evaluate_and_returns_flat_numbers(name):
 @each_measure
 def test_counts_belong_to_their_rows(name):
     (measure,) = build_measures(name, OPTIONS[name])
-    scores = asrscore.score(**TEXTS)
+    scores = rows_of(asrscore.score(**TEXTS))
     whole, last = measure(scores), measure(scores.select([2]))
     assert json.loads(json.dumps(whole.to_dict()))["signature"].startswith(f"measure:{name}|version:")
     for rate, ratio in last.ratios.items():
@@ -66,7 +67,9 @@ def test_counts_belong_to_their_rows(name):
 @pytest.mark.parametrize("case", STRESS)
 def test_stress_gives_finite_numbers(name, case):
     reference, prediction = STRESS[case]
-    result = build_measures(name, OPTIONS[name])[0](asrscore.score(references=reference, predictions=prediction))
+    result = build_measures(name, OPTIONS[name])[0](
+        rows_of(asrscore.score(references=reference, predictions=prediction))
+    )
     assert all(0 <= value < math.inf for value in result.values.values())
 
 
@@ -103,6 +106,6 @@ def test_a_missing_extra_is_named(name, package, monkeypatch):
 
 
 def test_finding_the_measures_imports_nothing_heavy():
-    code = "import sys; from asrscore.metrics.measures.catalog import all_measures; all_measures(); print(*sys.modules)"
+    code = "import sys; from asrscore.metrics.measures.catalog import MEASURES; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"evaluate", "datasets", "torch", "sacrebleu", "asrscore.normalizers.language"} & set(loaded)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import asrscore
 from asrscore.metrics.measures.catalog import build_measures
+from asrscore.metrics.results.scores import rows_of
 from support import json_lines, shared
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
@@ -139,4 +140,4 @@ def test_terms_may_come_as_a_file_or_as_pandas_saves_a_list(tmp_path):
     with pytest.raises(asrscore.InputError, match="Cannot read"):
         asrscore.load("keyword_wer", keywords=str(tmp_path / "absent.txt"))
     scores = asrscore.score(**texts, metadata={"keywords": ["['Ada', 'Byron']"]})
-    assert build_measures("keyword_wer", {})[0](scores).values["keyword_wer"] == 0.5
+    assert build_measures("keyword_wer", {})[0](rows_of(scores)).values["keyword_wer"] == 0.5

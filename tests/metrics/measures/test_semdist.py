@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.metrics.semdist.pieces import Piece, fitting_pieces
+from asrscore.metrics.measures.semdist.pieces import Piece, fitting_pieces
 from support import ROOT, hub_model, shared
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -55,7 +55,7 @@ def test_pieces_fit_the_window_and_lose_nothing(said, heard, window):
 
 
 def test_bad_input_is_refused(semdist, tmp_path):
-    with pytest.raises(asrscore.InputError, match="Row 1 holds a lone surrogate"):
+    with pytest.raises(asrscore.InputError, match="Row 1: it holds a lone surrogate"):
         semdist.compute(references=["a", "b"], predictions=["a", "\ud800"])
     with pytest.raises(asrscore.InputError, match="Cannot load the sentence encoder"):
         semdist.compute(references=["a"], predictions=["b"], model=tmp_path)

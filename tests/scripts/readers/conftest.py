@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from asrscore.scripts.inputs import add_input_flags, read_rows
+from asrscore.scripts.commands.input_flags import add_input_flags, read_options
+from asrscore.scripts.readers.corpora import read_system
 
 
 @pytest.fixture
@@ -24,16 +25,16 @@ def save(tmp_path):
 def flags():
     parser = argparse.ArgumentParser()
     add_input_flags(parser)
-    return lambda *words: parser.parse_args([str(word) for word in words])
+    return lambda *words: read_options(parser.parse_args([str(word) for word in words]))
 
 
 @pytest.fixture(scope="session")
 def pairs(flags):
     """The rows of a file of pairs."""
-    return lambda path, *words: read_rows(flags(*words), str(path))
+    return lambda path, *words: read_system(str(path), None, None, flags(*words)).corpus
 
 
 @pytest.fixture(scope="session")
 def sides(flags):
     """The rows of a file of references and a file of predictions."""
-    return lambda said, heard, *words: read_rows(flags("--references", said, "--predictions", heard, *words))
+    return lambda first, second, *words: read_system(None, str(first), str(second), flags(*words)).corpus

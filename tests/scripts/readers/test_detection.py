@@ -3,13 +3,13 @@
 import pytest
 
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.contents import read
 from asrscore.scripts.readers.source import Source
-from asrscore.scripts.readers.transcripts import read
 from support import json_lines, shared
 
 
 def entries(path):
-    return [(record.id, record.text) for record in read(Source(str(path), "references")).records]
+    return [(row.id, row.reference.text) for row in read(Source(str(path), "references")).rows]
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import unicodedata
 import pytest
 
 import asrscore
+from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import AsrscoreWarning, InputError
-from asrscore.scripts.inputs import join_predictions, read_rows, read_systems
-from asrscore.scripts.readers.records import Record
+from asrscore.scripts.readers.corpora import join_predictions, read_systems
 from support import json_lines, shared
 
 KALDI = "u1 one\nu2 two\nu3 three\n"
@@ -72,10 +72,10 @@ def test_standard_input_is_read_once(save, sides, monkeypatch):
         sides("-", "-")
 
 
-@pytest.mark.parametrize(("words", "path"), [((), None), (("--references", "a"), None), (("--references", "a"), "b")])
-def test_one_file_of_pairs_or_two_sides(words, path, flags):
+@pytest.mark.parametrize("files", [{}, {"references": "a"}, {"references": "a", "pairs": "b"}])
+def test_one_file_of_pairs_or_two_sides(files):
     with pytest.raises(InputError, match="either one file of pairs"):
-        read_rows(flags(*words), path)
+        asrscore.score_files(**files)
 
 
 def test_speakers_come_from_utt2spk(save, sides):
@@ -87,9 +87,10 @@ def test_speakers_come_from_utt2spk(save, sides):
         assert sides(text, text, "--utt2spk", save("other", "u2 cid\n")).metadata["speaker"] == [None, "cid", None]
 
 
-def test_only_sclite_formats_have_alternations(save, sides):
+def test_only_sclite_formats_have_alternations(save):
     trn, text = save("a.trn", "{ a / b } (u1)\n"), save("a.txt", "{ a / b }\n")
-    assert (sides(trn, trn).options, sides(text, text).options) == ({"alternations": True}, {})
+    assert "alternations:yes" in asrscore.score_files(references=trn, predictions=trn).signature
+    assert "alternations" not in asrscore.score_files(references=text, predictions=text).signature
 
 
 def test_folders_join_by_file_name(save, sides, tmp_path):
@@ -132,29 +133,30 @@ def test_subfolders_tell_equal_names_apart_and_unread_files_are_named(save, side
 
 def test_references_in_memory_join_like_a_file(save, flags):
     heard = save("b.jsonl", json.dumps({"id": "u2", "reference": "old", "prediction": "b", "speaker": "bob"}))
-    records = [Record("one", "u1"), Record("two", "u2", {"speaker": "ann"})]
-    rows = join_predictions(flags("--predictions", heard, "--missing", "skip"), records)
+    records = [Row("u1", Transcript("one")), Row("u2", Transcript("two"), metadata={"speaker": "ann"})]
+    rows = join_predictions(records, str(heard), flags("--missing", "skip")).corpus
     assert (rows.references, rows.predictions, rows.metadata) == (["two"], ["b"], {"speaker": ["ann"]})
+    assert rows.row(0).prediction.segments[0].speaker == "bob"
     with pytest.raises(InputError, match="duplicate ids, 2 in all"):
-        join_predictions(flags("--predictions", heard), records * 2)
+        join_predictions(records * 2, str(heard), flags())
 
 
 def test_systems_get_the_same_rows_and_distinct_names(save, flags):
     paths = [str(save("old/hyp.txt", "u3 c\nu1 a\n")), str(save("new/hyp.txt", "u2 y\nu3 z\n"))]
-    systems = read_systems(flags("--references", save("text", KALDI), "--missing", "skip"), paths)
-    assert {name: rows.predictions for name, rows in systems.items()} == {"old": ["c"], "new": ["z"]}
-    assert list(read_systems(flags("--references", paths[0]), paths[:1] * 2)) == ["hyp (1)", "hyp (2)"]
+    systems = read_systems(paths, str(save("text", KALDI)), flags("--missing", "skip"))
+    assert {name: rows.corpus.predictions for name, rows in systems.items()} == {"old": ["c"], "new": ["z"]}
+    assert list(read_systems(paths[:1] * 2, paths[0], flags())) == ["hyp (1)", "hyp (2)"]
 
 
 def test_files_of_pairs_must_agree_on_the_references(save, flags):
     texts = {"a": "u1,one,a\nu2,two,b", "b": "u2,two,y\nu1,one,x", "c": "u2,too,y\nu1,one,x", "d": "u2,two,z"}
     a, b, c, d = (str(save(f"{name}.csv", f"id,ref,hyp\n{text}")) for name, text in texts.items())
-    assert read_systems(flags(), [a, b])["b"].predictions == ["x", "y"]
-    assert read_systems(flags("--missing", "empty"), [d, a])["d"].predictions == ["z", ""]
+    assert read_systems([a, b], None, flags())["b"].corpus.predictions == ["x", "y"]
+    assert read_systems([d, a], None, flags("--missing", "empty"))["d"].corpus.predictions == ["z", ""]
     with pytest.raises(InputError, match=r"different references in 1 rows \('u2'\)"):
-        read_systems(flags(), [a, c])
+        read_systems([a, c], None, flags())
     with pytest.raises(InputError, match="--missing"):
-        read_systems(flags(), [a, d])
+        read_systems([a, d], None, flags())
 
 
 def test_librispeech_predictions_give_the_published_counts(sides):

@@ -1,0 +1,1 @@
+"""Lines up the units of two texts. `aligners.py` is the one way in to every aligner."""

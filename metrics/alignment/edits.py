@@ -1,0 +1,47 @@
+"""An alignment as a list of edits, and its four counts."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+Kind = Literal["hit", "substitution", "deletion", "insertion"]
+# Hits, substitutions, deletions and insertions.
+Tally = tuple[int, int, int, int]
+
+
+class Edit(NamedTuple):
+    """One column of an alignment. The side that has no unit there is an empty string."""
+
+    kind: Kind
+    reference: str
+    prediction: str
+
+
+def tally_of(edits: Iterable[Edit]) -> Tally:
+    kinds = Counter(edit.kind for edit in edits)
+    return kinds["hit"], kinds["substitution"], kinds["deletion"], kinds["insertion"]
+
+
+def add_up(tallies: Sequence[Tally]) -> Tally:
+    if len(tallies) == 1:
+        return tallies[0]
+    hits, substitutions, deletions, insertions = map(sum, zip((0, 0, 0, 0), *tallies, strict=True))
+    return hits, substitutions, deletions, insertions
+
+
+def edits_along(kinds: Iterable[Kind], reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+    """Lay both sides out along a path."""
+    reference_units, prediction_units = iter(reference), iter(prediction)
+    return [
+        Edit(
+            kind,
+            "" if kind == "insertion" else next(reference_units),
+            "" if kind == "deletion" else next(prediction_units),
+        )
+        for kind in kinds
+    ]
+
+
+def sides_of(edits: Sequence[Edit]) -> tuple[list[str], list[str]]:
+    """The units of the reference, and those of the prediction."""
+    return [edit.reference for edit in edits if edit.reference], [edit.prediction for edit in edits if edit.prediction]

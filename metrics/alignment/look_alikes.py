@@ -1,0 +1,123 @@
+"""Of the alignments with the same counts, the one whose substitutions pair the words that look most alike.
+
+An aligner has no reason to prefer [-big] [house -> mouse] to [big -> mouse] [-house]. A reader has.
+"""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from asrscore.metrics.alignment.edits import Edit, Kind, edits_along, sides_of, tally_of
+from asrscore.metrics.alignment.pieces import WORD_ANCHOR, numbered
+
+# In edits. A longer alignment is cut inside the next run of hits, or else at the largest size.
+_USUAL_WINDOW = 60
+_LARGEST_WINDOW = 500
+# The likeness of two words that differ only in case.
+_ALIKE = 1000
+
+
+def pair_look_alikes(edits: Sequence[Edit]) -> list[Edit]:
+    """
+    >>> edits = pair_look_alikes([Edit("substitution", "big", "mouse"), Edit("deletion", "house", "")])
+    >>> list(map(tuple, edits))
+    [('deletion', 'big', ''), ('substitution', 'house', 'mouse')]
+    """
+    paired: list[Edit] = []
+    for is_forgiven, stretch in groupby(edits, _is_forgiven):
+        if is_forgiven:
+            paired += stretch
+        else:
+            for window in _windows(list(stretch)):
+                paired += _most_alike(window) or _most_alike_between_hits(window)
+    return paired
+
+
+def _is_forgiven(edit: Edit) -> bool:
+    """Compounds, optional words and fragments stay where their aligner put them."""
+    return edit.kind == "hit" and edit.reference != edit.prediction
+
+
+def _windows(edits: list[Edit]) -> Iterator[list[Edit]]:
+    start = hits_in_a_row = 0
+    for end, edit in enumerate(edits, 1):
+        hits_in_a_row = hits_in_a_row + 1 if edit.kind == "hit" else 0
+        if end - start >= _USUAL_WINDOW and hits_in_a_row >= WORD_ANCHOR:
+            cut = end - WORD_ANCHOR // 2
+        elif end - start >= _LARGEST_WINDOW:
+            cut = end
+        else:
+            continue
+        yield edits[start:cut]
+        start = cut
+    yield edits[start:]
+
+
+def _most_alike_between_hits(edits: list[Edit]) -> list[Edit]:
+    runs = (list(run) for _, run in groupby(edits, lambda edit: edit.kind == "hit"))
+    return [edit for run in runs for edit in _most_alike(run) or run]
+
+
+def _most_alike(edits: list[Edit]) -> list[Edit] | None:
+    """None if these edits do not have the fewest errors and most hits, as those of sclite and jiwer need not."""
+    _, substitutions, deletions, insertions = tally = tally_of(edits)
+    if not substitutions or not deletions + insertions:
+        return edits
+    reference, prediction = sides_of(edits)
+    gains = _gains(reference, prediction)
+    kinds, best_gain = _best_path(gains, reference, prediction)
+    best = edits_along(kinds, reference, prediction)
+    if tally_of(best) != tally:
+        return None
+    return best if best_gain > _gain_of(edits, gains) else edits
+
+
+def _gains(reference: list[str], prediction: list[str]) -> NDArray[np.int64]:
+    """What pairing two words gains over deleting one and inserting the other: errors, then hits, then likeness."""
+    likeness = cdist(reference, prediction, scorer=Indel.normalized_similarity, processor=_decomposed)
+    most_pairs = min(len(reference), len(prediction))
+    hit = _ALIKE * most_pairs + 1
+    error = hit * (most_pairs + 1)
+    reference_numbers, prediction_numbers = map(np.array, numbered(reference, prediction))
+    is_hit = reference_numbers[:, None] == prediction_numbers
+    return np.where(is_hit, 2 * error + hit, error + (_ALIKE * likeness).astype(np.int64))
+
+
+def _best_path(gains: NDArray[np.int64], reference: list[str], prediction: list[str]) -> tuple[list[Kind], int]:
+    table = np.zeros((len(reference) + 1, len(prediction) + 1), np.int64)
+    for (above, row), row_gains in zip(pairwise(table), gains, strict=True):
+        np.maximum(above[:-1] + row_gains, above[1:], out=row[1:])
+        np.maximum.accumulate(row, out=row)
+    kinds: list[Kind] = []
+    i, j = gains.shape
+    while i or j:
+        if i and table[i, j] == table[i - 1, j]:
+            kinds.append("deletion")
+            i -= 1
+        elif j and table[i, j] == table[i, j - 1]:
+            kinds.append("insertion")
+            j -= 1
+        else:
+            i, j = i - 1, j - 1
+            kinds.append("hit" if reference[i] == prediction[j] else "substitution")
+    return kinds[::-1], int(table[-1, -1])
+
+
+def _gain_of(edits: list[Edit], gains: NDArray[np.int64]) -> int:
+    i = j = gain = 0
+    for edit in edits:
+        if edit.reference and edit.prediction:
+            gain += int(gains[i, j])
+        i += bool(edit.reference)
+        j += bool(edit.prediction)
+    return gain
+
+
+def _decomposed(word: str) -> str:
+    """So that "À" resembles "a"."""
+    return unicodedata.normalize("NFD", word.casefold())

@@ -1,0 +1,73 @@
+"""The default aligner: fewest errors, then most hits.
+
+With insertions and deletions at cost K and substitutions at K + 1, for a K above both lengths together,
+divmod(distance, K) is (errors, substitutions). Among paths with equally few errors, the one with the
+fewest substitutions has the most hits.
+"""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from asrscore.metrics.alignment.edits import Edit, Kind, Tally, add_up, edits_along
+from asrscore.metrics.alignment.pieces import Symbols, as_symbols, between, cuts
+from asrscore.metrics.alignment.table import Rules, cheapest_path
+
+# The weighted distance is quadratic, so a longer pair is cut on a path with the fewest errors.
+# That keeps the error total exact.
+MAX_PIECE = 1500
+_USUAL_CELLS = 40**2
+_LARGEST_CELLS = 400**2
+
+_KINDS: dict[str, Kind] = {"equal": "hit", "replace": "substitution", "delete": "deletion", "insert": "insertion"}
+
+
+def tally(reference: Sequence[str], prediction: Sequence[str]) -> Tally:
+    if reference == prediction:
+        return len(reference), 0, 0, 0
+    symbols = as_symbols(reference, prediction)
+    if points := _cuts(*symbols):
+        return add_up([_tally_piece(*piece) for piece in between(points, *symbols)])
+    return _tally_piece(*symbols)
+
+
+def rate_only_tally(reference: Sequence[str], prediction: Sequence[str]) -> Tally:
+    """Enough for an error rate, and much quicker: the errors and the lengths are exact, but not the kinds of error."""
+    n, p = len(reference), len(prediction)
+    if reference == prediction:
+        return n, 0, 0, 0
+    errors = Levenshtein.distance(*as_symbols(reference, prediction), score_hint=n // 2)
+    return max(n, p) - errors, errors - abs(n - p), max(n - p, 0), max(p - n, 0)
+
+
+def align(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+    points = _cuts(*as_symbols(reference, prediction))
+    return [edit for piece in between(points, reference, prediction) for edit in _align_piece(*piece)]
+
+
+def _cuts(reference: Symbols, prediction: Symbols) -> list[tuple[int, int]]:
+    if len(reference) * len(prediction) <= MAX_PIECE**2:
+        return []
+    return list(cuts(reference, prediction, usual=_USUAL_CELLS, largest=_LARGEST_CELLS, counts_fewest_errors=True))
+
+
+def _tally_piece(reference: Symbols, prediction: Symbols) -> Tally:
+    n, p = len(reference), len(prediction)
+    k = n + p + 1
+    errors, substitutions = divmod(Levenshtein.distance(reference, prediction, weights=(k, k, k + 1)), k)
+    deletions = (errors - substitutions + n - p) // 2
+    return n - substitutions - deletions, substitutions, deletions, errors - substitutions - deletions
+
+
+def _align_piece(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+    # RapidFuzz's own path has the fewest errors, and nearly always the most hits too.
+    symbols = as_symbols(reference, prediction)
+    kinds: list[Kind] = []
+    for tag, i, end_i, j, end_j in Levenshtein.opcodes(*symbols).as_list():
+        kinds += [_KINDS[tag]] * max(end_i - i, end_j - j)
+    if kinds.count("hit") == _tally_piece(*symbols)[0]:
+        return edits_along(kinds, reference, prediction)
+    k = (
+        min(len(reference), len(prediction)) + 1
+    )  # More than there can be substitutions, and small enough for the table.
+    return cheapest_path(reference, prediction, Rules(k, k + 1, ("hit", "substitution", "deletion", "insertion")), {})

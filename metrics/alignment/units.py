@@ -1,0 +1,47 @@
+"""Splits a normalized text into the units that are aligned: words or characters."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from asrscore.normalizers.writing import graphemes, mixed_units
+
+Splitter = Callable[[str], Sequence[str]]
+
+_ASCII_WORD_OR_OTHER_CHARACTER = re.compile(r"[^\s\x80-\U0010ffff]+|\S")
+"""The units of sclite's -c NOASCII.
+
+>>> _ASCII_WORD_OR_OTHER_CHARACTER.findall("ok 你好 café")
+['ok', '你', '好', 'caf', 'é']
+"""
+_HYPHEN_IN_WORD = re.compile(r"(?<=\S)-|-(?=\S)")
+
+WORD_UNITS: dict[str, Splitter] = {
+    "words": str.split,
+    "mixed": mixed_units,
+    "non-ascii": _ASCII_WORD_OR_OTHER_CHARACTER.findall,
+}
+
+
+def without_hyphens(text: str) -> str:
+    """sclite's DH, which leaves a hyphen that stands alone.
+
+    >>> without_hyphens("e-mail fi- - so")
+    'email fi - so'
+    """
+    return _HYPHEN_IN_WORD.sub("", text)
+
+
+def characters(text: str) -> str:
+    """A str is its own characters. Any white space between two words counts as one space."""
+    return " ".join(text.split())
+
+
+def character_splitter(as_graphemes: bool, ignore_spaces: bool) -> Splitter:
+    code_points = _characters_without_spaces if ignore_spaces else characters
+    if as_graphemes:
+        return lambda text: graphemes(code_points(text))
+    return code_points
+
+
+def _characters_without_spaces(text: str) -> str:
+    return "".join(text.split())

@@ -1,0 +1,83 @@
+"""Every word error, with its place in the texts and in the recording."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from asrscore.metrics.scoring.positions import given_texts, placed_edits
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.blocks import is_missing
+from asrscore.metrics.transcripts.timeline import Moment, Timeline
+from asrscore.normalizers.tracing import Span
+
+
+@dataclass(frozen=True, slots=True)
+class WordError:
+    """One substitution, deletion or insertion, as `Scores.errors` lists them.
+
+    Attributes:
+        row: The row's position, from 0.
+        kind: "substitution", "deletion" or "insertion".
+        reference: The reference's word as it was scored. Empty for an insertion.
+        prediction: The prediction's word as it was scored. Empty for a deletion.
+        reference_span: (start, end) in the reference as it was given, or None for an insertion. The words that were
+            read from one written form, such as "$5", share its span.
+        prediction_span: The same in the prediction, or None for a deletion.
+        speaker: Who speaks there in the reference. None if that is unknown.
+        time: Seconds into the recording at which the word starts, or else its segment. None if that is unknown.
+        category: The kind of mistake. None if that is unknown.
+    """
+
+    row: int
+    kind: str
+    reference: str
+    prediction: str
+    reference_span: Span | None
+    prediction_span: Span | None
+    speaker: str | None = None
+    time: float | None = None
+    category: str | None = None
+
+
+def word_errors(scored: ScoredRows) -> Iterator[WordError]:
+    return (error for error, _ in errors_in_place(scored))
+
+
+def errors_in_place(scored: ScoredRows) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
+    """Each error with its place on both sides. On a side that has no word, that is the empty span of the gap."""
+    scored.texts  # noqa: B018 - refuses scores that kept none, even if they have no errors
+    for row in np.flatnonzero(scored.row_errors()).tolist():
+        yield from _errors_of(scored, row)
+
+
+def _errors_of(scored: ScoredRows, row: int) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
+    reference, prediction = given_texts(scored, row)
+    given = scored.corpus.row(row)
+    reference_timeline = Timeline(reference.given, given.reference.segments)
+    prediction_timeline = Timeline(prediction.given, given.prediction.segments)
+    row_speaker = given.metadata.get("speaker")
+    row_speaker = None if is_missing(row_speaker) or row_speaker == "" else str(row_speaker)
+
+    # The latest word on each side stands in where an error has none.
+    last_reference = last_prediction = (0, 0)
+    for edit, reference_span, prediction_span in placed_edits(scored, row):
+        last_reference = reference_span or last_reference
+        last_prediction = prediction_span or last_prediction
+        if edit.kind == "hit":
+            continue
+        in_reference = reference_timeline.at(last_reference[0])
+        in_prediction = prediction_timeline.at(last_prediction[0])
+        time = _time(in_prediction, in_reference) if edit.kind == "insertion" else _time(in_reference, in_prediction)
+        error = WordError(row, *edit, reference_span, prediction_span, in_reference.speaker or row_speaker, time)
+        yield error, (reference_span or _after(last_reference), prediction_span or _after(last_prediction))
+
+
+def _time(own: Moment, opposite: Moment) -> float | None:
+    """A word's own time is best, and a word's time on the other side is closer than the start of a segment."""
+    times = own.word_start, opposite.word_start, own.segment_start, opposite.segment_start
+    return next((time for time in times if time is not None), None)
+
+
+def _after(span: Span) -> Span:
+    return span[1], span[1]

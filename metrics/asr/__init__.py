@@ -1,0 +1,1 @@
+"""The evaluate module asr: its script and its card."""

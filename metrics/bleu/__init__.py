@@ -1,0 +1,1 @@
+"""The evaluate module bleu: its script and its card."""

@@ -1,0 +1,1 @@
+"""The evaluate module cer: its script and its card."""

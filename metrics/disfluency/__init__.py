@@ -1,0 +1,1 @@
+"""The evaluate module disfluency: its script and its card."""

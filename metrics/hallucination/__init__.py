@@ -1,0 +1,1 @@
+"""The evaluate module hallucination: its script and its card."""

@@ -1,0 +1,1 @@
+"""Scoring the splits of a Hugging Face data set."""

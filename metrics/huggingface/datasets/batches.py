@@ -1,0 +1,135 @@
+"""Reads a split's columns in batches, with no audio decoded."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import datasets
+from datasets.features.features import require_decoding
+from datasets.formatting import PythonFormatter
+
+from asrscore.metrics.transcripts.column_names import UnclearColumnError, pick_column
+from asrscore.metrics.transcripts.columns import Columns, Role, choose_columns
+from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.metrics.transcripts.inputs import corpus_of
+from asrscore.normalizers.errors import InputError, warn
+
+Batch = Mapping[str, Any]
+BATCH_ROWS = 1000
+
+
+_CSV_HINT = ' If the data came from CSV: datasets reads "null", "NA" and "" as None, and "007" as 7.'
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The columns that the user named; after `among`, those that will be read."""
+
+    columns: Columns
+    role: Role
+    # The column for each name in Scores.metadata.
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    language: str | None = None
+
+    def among(self, names: list[str]) -> "Selection":
+        try:
+            columns = choose_columns(names, self.columns, self.role)
+        except UnclearColumnError as error:
+            raise InputError(f"{error} In Python, the arguments are reference, prediction and id_column.") from None
+        usual = {"speaker": columns.speaker, "duration": columns.duration}
+        named = {name: pick_column(names, "metadata", column) for name, column in self.metadata.items()}
+        metadata = {name: column for name, column in (usual | named).items() if column}
+        return Selection(columns, self.role, metadata, self.language and _language_column(names, self.language))
+
+    def size_of(self, batch: Batch) -> int:
+        return len(_values(batch, str(self.columns.reference)))
+
+    def corpus_of(
+        self, batch: Batch, features: Any, predictions: list[Any] | None = None, languages: list[Any] | None = None
+    ) -> Corpus:
+        """Predictions and languages are given where they are no columns. Without any, predictions are empty."""
+        references = _values(batch, str(self.columns.reference))
+        if self.columns.prediction:
+            predictions = _values(batch, self.columns.prediction)
+        if self.language:
+            languages = _labelled(batch, self.language, features)
+        ids = _values(batch, self.columns.id) if self.columns.id else None
+        metadata = {
+            name: list(map(_seconds if name == "duration" else _shared, _labelled(batch, column, features)))
+            for name, column in self.metadata.items()
+        }
+        try:
+            return corpus_of(references, predictions or [""] * len(references), ids, metadata, languages)
+        except InputError as error:
+            raise InputError(error.cause + _CSV_HINT, row=error.row, column=error.column) from None
+
+
+def plain_names(split: Any, first: Batch) -> list[str]:
+    """The columns that can be read without decoding anything."""
+    if not split.features:
+        return [name for name in first if not isinstance(first[name][0], dict | bytes)]
+    return [name for name, feature in split.features.items() if is_plain(feature)]
+
+
+def is_plain(feature: Any) -> bool:
+    """Not audio in any of its forms: a feature that decodes, a record of bytes or samples, or a list of samples."""
+    if require_decoding(feature, ignore_decode_attribute=True) or isinstance(feature, dict):
+        return False
+    item = feature[0] if isinstance(feature, list) else getattr(feature, "feature", None)
+    if isinstance(item, dict):
+        return "words" in item  # A list of segments.
+    if item is not None:
+        return "string" in getattr(item, "dtype", "")
+    return "binary" not in getattr(feature, "dtype", "binary")
+
+
+def batches(split: Any, size: int = BATCH_ROWS, audio: bool = False) -> Iterator[Batch]:
+    """Python lists by column name. A column is converted, and audio decoded, only if it is looked at."""
+    if isinstance(split, datasets.Dataset) and split.format["type"] == "custom":
+        warn("This data set has a transform (set_transform), which is not applied: its stored columns are scored.")
+    if not split.features:
+        yield from split.with_format(None).iter(size)
+        return
+    if not audio:
+        split = split.with_format(None).select_columns(plain_names(split, {}))
+    formatter = PythonFormatter(split.features, lazy=True)
+    yield from map(formatter.format_batch, split.with_format("arrow").iter(size))
+
+
+def _language_column(names: list[str], named: str) -> str | None:
+    try:
+        return pick_column(names, "language", named)
+    except InputError as error:
+        raise InputError(f"languages names a column. {error} For one language, give normalizer={named!r}.") from None
+
+
+def _values(batch: Batch, column: str) -> list[Any]:
+    """A stream without features may lack a column in some of its batches."""
+    return list(batch[column]) if column in batch else [None] * len(next(iter(batch.values())))
+
+
+def _labelled(batch: Batch, column: str, features: Any) -> list[Any]:
+    """Of a ClassLabel, the names in place of the numbers."""
+    cells = _values(batch, column)
+    if labels := getattr((features or {}).get(column), "names", None):
+        return [None if cell is None or cell < 0 else labels[cell] for cell in cells]
+    return cells
+
+
+def _seconds(cell: Any) -> Any:
+    """CSV cells are read as text."""
+    if cell == "":
+        return None
+    if isinstance(cell, str):
+        with suppress(ValueError):
+            return float(cell)
+    return cell
+
+
+def _shared(cell: Any) -> Any:
+    """One string for each speaker, not one for each row; and a tuple for a list, since rows are grouped by it."""
+    if type(cell) is str:
+        return sys.intern(cell)
+    return tuple(cell) if isinstance(cell, list) else cell

@@ -1,0 +1,128 @@
+"""Opens a Hub id or a local repository. Splits are streamed, so no other split is downloaded or built."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import datasets
+
+from asrscore.metrics.huggingface.datasets.batches import is_plain
+from asrscore.normalizers.errors import InputError, unknown
+
+# The files by which save_to_disk marks a DatasetDict and a Dataset.
+_SAVED_MARKS = ("dataset_dict.json", "state.json")
+_LOCAL_COPY = "name the folder of a local copy (for a benchmark, with --data)"
+
+
+@dataclass(frozen=True)
+class Repository:
+    path: str
+    config: str | None = None
+    revision: str | None = None
+    # These files for each split, in place of the repository's own layout.
+    files: dict[str, list[str]] | None = None
+
+    @property
+    def is_saved(self) -> bool:
+        return any(os.path.isfile(os.path.join(self.path, mark)) for mark in _SAVED_MARKS)
+
+    def configs(self) -> list[str]:
+        with self.explained():
+            return list(datasets.get_dataset_config_names(self.path, revision=self.revision))
+
+    def load(self, audio: bool = False) -> Any:
+        """The splits by name, or the one Dataset that save_to_disk wrote."""
+        if os.path.isfile(self.path):
+            raise InputError(f"{self.path} is a file. Name a Hub id or a folder, or score it with `asrscore score`.")
+        if self.revision and os.path.isdir(self.path):
+            raise InputError(f"A revision applies to a Hub id, and {self.path} is a local folder.")
+        with self.explained():
+            if self.is_saved:
+                if self.config:
+                    raise InputError(f"{self.path} was written by save_to_disk, so it has no configs.")
+                return datasets.load_from_disk(self.path)
+            builder = self._builder()
+            if builder.name == "audiofolder" and not audio and (tables := _metadata_files(builder)):
+                return replace(self, files=tables).load()
+            splits = builder.as_streaming_dataset()
+            changes = _loader_changes(builder.name, splits, audio)
+            return self._builder(**changes).as_streaming_dataset() if changes else splits
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Turns the many errors of datasets, its loaders and the network into one that says what to do."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"Cannot load the data set {self.path}. {self._advice(error)}") from error
+
+    def _builder(self, **changes: Any) -> Any:
+        return datasets.load_dataset_builder(
+            self.path, self.config, revision=self.revision, data_files=self.files, **changes
+        )
+
+    def _advice(self, error: Exception) -> str:
+        message = str(error).strip() or type(error).__name__
+        first_line = f"{message.splitlines()[0]:.300}"
+        if "gated dataset" in message:
+            return (
+                f"It is gated: accept its terms at https://huggingface.co/datasets/{self.path}, "
+                "then run `hf auth login` or set HF_TOKEN."
+            )
+        if "Config name is missing" in message or message.startswith("BuilderConfig"):
+            fault = f"It has no config {self.config!r}" if self.config else "It has several configs"
+            return f"{fault}. Choose with config= (--config) from: {', '.join(self.configs())}."
+        if "scripts are no longer supported" in message:
+            return "It has a loading script, which datasets no longer runs. Try the revision refs/convert/parquet."
+        if isinstance(error, datasets.exceptions.DatasetNotFoundError):
+            return f"{first_line} Check the name, run `hf auth login` if it is private, or {_LOCAL_COPY}."
+        if _is_network_fault(error):
+            return f"The Hub cannot be reached. Check the network and HF_HUB_OFFLINE, or {_LOCAL_COPY}."
+        return first_line
+
+
+def chosen_splits(splits: Any, names: str | Sequence[str] | None) -> dict[str, Any]:
+    """The named splits, or all of them."""
+    available = {str(name): split for name, split in splits.items()}
+    if names is None:
+        names = list(available)
+    wanted = names if isinstance(names, list | tuple) else [str(names)]
+    for name in wanted:
+        if name not in available:
+            raise unknown("split", name, available)
+    if not wanted:
+        raise InputError("There are no splits to score.")
+    return {name: available[name] for name in wanted}
+
+
+def _metadata_files(builder: Any) -> dict[str, list[str]]:
+    """An audio folder's texts are in these. Its own loader needs torchcodec, and damages CSV cells."""
+    found = {
+        str(split): [file for file in files if os.path.basename(file).startswith("metadata.")]
+        for split, files in builder.config.data_files.items()
+    }
+    return {split: files for split, files in found.items() if files}
+
+
+def _loader_changes(loader: str, splits: Any, audio: bool) -> dict[str, Any]:
+    first = next(iter(splits.values()))
+    if loader == "csv":
+        # Left to itself it turns "null", "NA" and "" into None, and "007" into 7.
+        names: list[str] = first.column_names or list(next(iter(first), ()))
+        return {"na_filter": False, "features": datasets.Features({n: datasets.Value("string") for n in names})}
+    if loader == "parquet" and not audio:
+        # Parquet is stored by column, so the audio need not even be downloaded.
+        names = [name for name, feature in first.features.items() if is_plain(feature)]
+        return {"columns": names} if 0 < len(names) < len(first.features) else {}
+    return {}
+
+
+def _is_network_fault(error: BaseException) -> bool:
+    """By class name, because each release of huggingface_hub brings another HTTP library."""
+    marks = ("Connect", "Timeout", "Offline", "TransportError", "HfHubHTTPError", "LocalEntryNotFound")
+    names = [kind.__name__ for kind in type(error).__mro__]
+    return any(mark in name for mark in marks for name in names) or "on the Hugging Face Hub either" in str(error)

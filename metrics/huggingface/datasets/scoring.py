@@ -1,0 +1,203 @@
+"""`asrscore.score_dataset`, and `asrscore.score_batch` for Dataset.map."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import datasets
+
+from asrscore.metrics.analysis.summary import count_columns, row_rates
+from asrscore.metrics.huggingface.datasets.batches import BATCH_ROWS, Batch, Selection
+from asrscore.metrics.huggingface.datasets.gathering import gathered
+from asrscore.metrics.huggingface.datasets.parallel import in_processes
+from asrscore.metrics.huggingface.datasets.predictions import (
+    ListedColumn,
+    Predictions,
+    join_mapping,
+    lists_for,
+    predictions_for,
+)
+from asrscore.metrics.huggingface.datasets.splits import Split, open_splits
+from asrscore.metrics.results.scores import Scores
+from asrscore.metrics.scoring.advice import warn_if_words_mean_little
+from asrscore.metrics.scoring.loop import score_batches, score_job
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scorer import check_switch
+from asrscore.metrics.scoring.settings import SCORER_OPTIONS, Settings
+from asrscore.metrics.statistics.rates import POOLED_RATES
+from asrscore.metrics.transcripts.columns import Columns
+from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.metrics.transcripts.inputs import as_list, corpus_of, with_predictions
+from asrscore.normalizers.errors import InputError, unknown
+
+
+def score_dataset(
+    dataset: Any,
+    *,
+    reference: str | None = None,
+    prediction: Any = None,
+    id_column: str | None = None,
+    metadata: str | Iterable[str] | Mapping[str, str] = (),
+    languages: Any = None,
+    config: str | None = None,
+    split: str | Sequence[str] | None = None,
+    revision: str | None = None,
+    batch_size: int = 16,
+    num_proc: int | None = None,
+    keep_texts: bool | None = None,
+    **options: Any,
+) -> Any:
+    """Score a split, without decoding its audio. Returns Scores, or for several splits a dict of them.
+
+    >>> split = datasets.Dataset.from_dict({"text": ["21 ans"], "pred": ["vingt et un ans"], "locale": ["fr"]})
+    >>> score_dataset(split, languages="locale").wer
+    0.0
+
+    Args:
+        dataset: A Dataset, an IterableDataset, a dict of either, or a Hub id or local folder, which is streamed.
+        reference: The column of references. Default: one with a usual name.
+        prediction: A column's name (default: a usual one), a list in the order of the rows, a mapping by id,
+            or a function from a batch to its texts. For several splits, also a dict of these by split.
+        id_column: The column of ids. Default: one with a usual name.
+        metadata: Columns to carry along, or {name: column}. Speaker and duration come unasked.
+        languages: Each row's language, which picks its normalizer: a column's name, or a list in the order of the
+            rows. For several splits, also a dict of lists by split.
+        config: The config of a Hub id.
+        split: A name gives Scores; a list of names, or None for all, gives a dict.
+        revision: The branch, tag or commit of a Hub id.
+        batch_size: Rows in each batch that a prediction function gets.
+        num_proc: Processes that normalize and align.
+        keep_texts: Alignments and reports need them. Default: yes, except for a stream with over 50 MB of them.
+        options: Those of `asrscore.score`, such as normalizer.
+    """
+    for name in options.keys() - SCORER_OPTIONS:
+        raise unknown("option", name, [*SCORER_OPTIONS, *(score_dataset.__kwdefaults__ or ())])
+    settings = Settings(options)
+    processes = 1 if num_proc is None else num_proc
+    for name, count in (("batch_size", batch_size), ("num_proc", processes)):
+        if not isinstance(count, int) or count < 1:
+            raise InputError(f"{name} must be a whole number from 1 up, not {count!r}.")
+    check_switch("keep_texts", keep_texts or False)
+    named = Columns(reference, prediction if isinstance(prediction, str) else None, id_column)
+    selection = Selection(named, "pairs", _carried(metadata), languages if isinstance(languages, str) else None)
+
+    sources = prediction.values() if isinstance(prediction, Mapping) else [prediction]
+    splits = open_splits(dataset, config, split, revision, audio=any(map(callable, sources)))
+    names = [each.name for each in splits]
+    listed = {} if isinstance(languages, str | None) else lists_for(languages, names, "languages")
+    corpora = _corpora(splits, selection, predictions_for(prediction, names, batch_size), listed)
+    results = {
+        each.name: Scores(_score_split(each, corpora[each.name], settings, processes, keep_texts)) for each in splits
+    }
+    several = isinstance(split, list | tuple) or (split is None and "" not in results)
+    return results if several else results[names[0]]
+
+
+def score_batch(
+    batch: Batch,
+    *,
+    reference: str | None = None,
+    prediction: str | None = None,
+    languages: Any = None,
+    metrics: str | Sequence[str] = ("wer",),
+    **options: Any,
+) -> dict[str, Any]:
+    """For Dataset.map, batched or not: each row's word counts and WER, as new columns.
+
+    >>> score_batch({"text": "open the gate", "pred": "open gate"}, metrics="mer")
+    {'hits': 2, 'substitutions': 0, 'deletions': 1, 'insertions': 0, 'mer': 0.3333333333333333}
+
+    Args:
+        batch: A row, or a batch of rows.
+        reference: The column of references. Default: one with a usual name.
+        prediction: The column of predictions. Default: one with a usual name.
+        languages: Each row's language, which picks its normalizer: a column's name, or a list for this batch.
+        metrics: The rates to add, of "wer", "cer", "mer", "wil" and "wip".
+        options: Those of `asrscore.score`, such as normalizer.
+    """
+    if not isinstance(batch, Mapping):
+        raise InputError("score_batch is a function to map: dataset.map(asrscore.score_batch, fn_kwargs={...}).")
+    rates = as_list(metrics, "metrics")
+    for name in rates:
+        if name not in POOLED_RATES:
+            raise unknown("metric", name, POOLED_RATES)
+    language_column = languages if isinstance(languages, str) else None
+    chosen = Selection(Columns(reference, prediction), "pairs", language=language_column).among(list(batch))
+    is_one_row = _is_one_prediction(batch[str(chosen.columns.prediction)])
+
+    def cells(column: str | None) -> Any:
+        return [batch[str(column)]] if is_one_row else batch[str(column)]
+
+    if chosen.language:
+        languages = cells(chosen.language)
+    corpus = corpus_of(cells(chosen.columns.reference), cells(chosen.columns.prediction), languages=languages)
+    if not corpus:
+        raise InputError("There are no rows to score.")
+    # Advice would be given anew for each batch, and judged on a part of the rows.
+    scored = score_job((0, corpus), Settings(options))
+    added: dict[str, list[Any]] = {**count_columns(scored, "words")}
+    added |= {name: row_rates(scored, name) for name in rates}
+    return {name: column[0] for name, column in added.items()} if is_one_row else added
+
+
+def _carried(metadata: Any) -> Mapping[str, str]:
+    carried = (
+        metadata if isinstance(metadata, Mapping) else {name: name for name in as_list(metadata or (), "metadata")}
+    )
+    if not all(isinstance(column, str) for column in carried.values()):
+        raise InputError('metadata names columns of the data set, such as ["accent"] or {"speaker": "reader"}.')
+    return carried
+
+
+def _corpora(
+    splits: list[Split],
+    selection: Selection,
+    predictions: Mapping[str, Predictions],
+    languages: dict[str, ListedColumn],
+) -> dict[str, Iterator[Corpus]]:
+    """Each split's batches. They are read when asked for, except where all ids are needed for a join."""
+    references_only = replace(selection, role="references")
+    corpora: dict[str, Iterator[Corpus]] = {}
+    for split in splits:
+        source = predictions[split.name]
+        if not isinstance(source, Mapping):
+            own = selection if source is None else references_only
+            corpora[split.name] = split.corpora(own, source, languages.get(split.name))
+        elif split.name not in corpora:
+            sharing = [each for each in splits if predictions[each.name] is source]
+            references = {each.name: each.references(references_only, languages.get(each.name)) for each in sharing}
+            corpora |= {name: _in_batches(*sides) for name, sides in join_mapping(references, source).items()}
+    return corpora
+
+
+def _in_batches(references: Corpus, predictions: list[Any]) -> Iterator[Corpus]:
+    corpus = with_predictions(references, predictions)
+    rows = range(len(corpus))
+    for first in rows[::BATCH_ROWS]:
+        yield corpus.select(rows[first : first + BATCH_ROWS])
+
+
+def _score_split(
+    split: Split, corpora: Iterator[Corpus], settings: Settings, processes: int, keep_texts: bool | None
+) -> ScoredRows:
+    if keep_texts is None and isinstance(split.rows, datasets.Dataset):
+        keep_texts = True
+    parts = score_batches(corpora, settings, run=partial(in_processes, processes) if processes > 1 else None)
+    with split.named_in_errors():
+        return gathered(parts if settings.names_normalizer else _with_script_checked(parts), keep_texts)
+
+
+def _with_script_checked(parts: Iterator[ScoredRows]) -> Iterator[ScoredRows]:
+    """`Scores.wer` gives this warning too, but the texts may be gone by then."""
+    first = next(parts)
+    if not first.corpus.languages:
+        warn_if_words_mean_little(first)
+    yield first
+    yield from parts
+
+
+def _is_one_prediction(value: Any) -> bool:
+    """And not a batch of them."""
+    is_segments = isinstance(value, list) and bool(value) and isinstance(value[0], Mapping)
+    return is_segments or isinstance(value, str) or not isinstance(value, Iterable)

@@ -1,0 +1,115 @@
+"""Opens whatever names a data set, and reads each split as batches of a corpus."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+import datasets
+
+from asrscore.metrics.huggingface.datasets.batches import BATCH_ROWS, Batch, Selection, batches, plain_names
+from asrscore.metrics.huggingface.datasets.loading import Repository, chosen_splits
+from asrscore.metrics.huggingface.datasets.predictions import FromFunction, ListedColumn
+from asrscore.metrics.transcripts.corpus import Corpus, concatenate
+from asrscore.normalizers.errors import InputError, renumbering
+
+_ONE_SPLIT = (datasets.Dataset, datasets.IterableDataset)
+
+
+@dataclass(frozen=True)
+class Split:
+    name: str
+    rows: Any
+    # Surrounds each read. The errors of a user's own stream stay as they are.
+    reading: Callable[[], AbstractContextManager[None]] = nullcontext
+
+    @property
+    def size(self) -> int | None:
+        """Of a stream, what its card says: `take` and `filter` do not change that."""
+        if isinstance(self.rows, datasets.Dataset):
+            return len(self.rows)
+        described = (self.rows.info.splits or {}).get(str(self.rows.split))
+        return described and (described.num_examples or None)
+
+    def batches(self, size: int = BATCH_ROWS, audio: bool = False) -> Iterator[Batch]:
+        with self.reading():
+            yield from batches(self.rows, size, audio)
+
+    def corpora(
+        self,
+        selection: Selection,
+        predictions: FromFunction | ListedColumn | None = None,
+        languages: ListedColumn | None = None,
+    ) -> Iterator[Corpus]:
+        """About BATCH_ROWS rows at a time, and in one pass: a stream may be costly to start again, or impossible."""
+        waiting: list[Corpus] = []
+        for corpus in self._small_corpora(selection, predictions, languages):
+            waiting.append(corpus)
+            if sum(map(len, waiting)) >= BATCH_ROWS:
+                yield concatenate(waiting)
+                waiting = []
+        if waiting:
+            yield concatenate(waiting)
+
+    def references(self, selection: Selection, languages: ListedColumn | None = None) -> Corpus:
+        """All rows, to be joined to predictions from elsewhere."""
+        with self.named_in_errors():
+            return concatenate(list(self.corpora(selection, languages=languages)))
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if error.row is None or not self.name:
+                raise
+            source = f"Split {self.name!r}"
+            raise InputError(error.cause, row=error.row, column=error.column, source=source) from error.__cause__
+
+    def _small_corpora(
+        self, selection: Selection, predictions: FromFunction | ListedColumn | None, languages: ListedColumn | None
+    ) -> Iterator[Corpus]:
+        if isinstance(predictions, FromFunction):
+            stored = self.batches(predictions.batch_size, audio=True)
+        else:
+            stored = self.batches()
+        rows = 0
+        with datasets.utils.tqdm(total=self.size, desc=self.name or "Scoring", unit=" rows", leave=False) as progress:
+            for batch in stored:
+                if not rows:
+                    selection = selection.among(plain_names(self.rows, batch))
+                size = selection.size_of(batch)
+                given = [source.take(batch, size) if source else None for source in (predictions, languages)]
+                with renumbering(rows.__add__):
+                    corpus = selection.corpus_of(batch, self.rows.features, *given)
+                rows += size
+                progress.update(size)
+                yield corpus
+        if not rows:
+            raise InputError(f"There are no rows to score{f' in the split {self.name!r}' if self.name else ''}.")
+        for source in (predictions, languages):
+            if isinstance(source, ListedColumn):
+                source.check_used_up()
+
+
+def open_splits(
+    dataset: Any, config: str | None, split: str | Sequence[str] | None, revision: str | None, audio: bool = False
+) -> list[Split]:
+    """A lone Dataset or IterableDataset is one split without a name."""
+    reading: Callable[[], AbstractContextManager[None]] = nullcontext
+    if isinstance(dataset, str | os.PathLike):
+        repository = Repository(os.fspath(dataset), config, revision)
+        dataset, reading = repository.load(audio), repository.explained
+    elif config or revision:
+        raise InputError("config and revision apply to a Hub id, not to a data set that is already loaded.")
+    if isinstance(dataset, _ONE_SPLIT):
+        if split is not None and str(split) != str(dataset.split):
+            raise InputError(f"This data set is a single split, so there is no {split!r} to choose from it.")
+        return [Split("", dataset, reading)]
+    if not isinstance(dataset, Mapping) or not all(isinstance(rows, _ONE_SPLIT) for rows in dataset.values()):
+        raise InputError(
+            f"Expected a Dataset, an IterableDataset, a DatasetDict or a Hub id, not a {type(dataset).__name__}. "
+            "For plain columns of text, call asrscore.score."
+        )
+    return [Split(name, rows, reading) for name, rows in chosen_splits(dataset, split).items()]

@@ -1,0 +1,1 @@
+"""Scoring inside the Trainer of transformers."""

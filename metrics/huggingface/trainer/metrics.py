@@ -1,0 +1,123 @@
+"""`asrscore.compute_metrics` and `asrscore.best_model_arguments`, for the Trainer of transformers."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import Any
+
+from asrscore.metrics.analysis.summary import basic_rate
+from asrscore.metrics.huggingface.trainer import raw_references, row_languages
+from asrscore.metrics.huggingface.trainer.model_outputs import rows_of
+from asrscore.metrics.huggingface.trainer.token_decoding import (
+    Decoded,
+    decoder_for,
+    warn_of_cut_predictions,
+    warn_of_unknown_tokens,
+)
+from asrscore.metrics.measures.catalog import MEASURES, build_measures, directions, metric_names
+from asrscore.metrics.scoring.loop import score_corpus
+from asrscore.metrics.scoring.settings import SCORER_OPTIONS, Settings
+from asrscore.metrics.scoring.signature import signature_of
+from asrscore.metrics.statistics.rates import RATES
+from asrscore.metrics.transcripts.inputs import corpus_of
+from asrscore.normalizers.errors import InputError, unknown
+
+
+class TrainerMetrics:
+    """What `compute_metrics` returns. It is a class so that it can be pickled."""
+
+    def __init__(
+        self, processor: Any, metrics: str | Iterable[str], references: Any, languages: Any, options: Mapping[str, Any]
+    ) -> None:
+        names = metric_names(metrics)
+        if not names:
+            raise InputError('metrics is empty. Name at least one, such as "wer".')
+        others = {name: value for name, value in options.items() if name not in SCORER_OPTIONS}
+        for name in others:
+            known = [option for measure in MEASURES.values() for option in measure.defaults()]
+            if name not in known:
+                raise unknown("option", name, [*SCORER_OPTIONS, *known, "metrics", "references", "languages"])
+        self._settings = Settings({name: value for name, value in options.items() if name in SCORER_OPTIONS})
+        self._rates = [name for name in names if name in RATES]
+        self._measures = build_measures(names, others)
+        self._references = None if references is None else raw_references.checked_sets(references)
+        self._languages = None if languages is None else row_languages.checked_sets(languages)
+        # Built now, so that a fault in the options shows before the training and not after it.
+        self._scorers = self._settings.scorers(chain(*self._languages.values()) if self._languages else [None])
+        self._decode = decoder_for(processor)
+        self._earlier_batches: list[Decoded] = []
+
+    @property
+    def signature(self) -> str:
+        """All that changes the scores. It is not among the results, since Trainer logs only numbers."""
+        return "|".join(
+            [signature_of(self._scorers), *(measure.signature(self._scorers) for measure in self._measures)]
+        )
+
+    def __call__(self, evaluation: Any, compute_result: bool = True) -> dict[str, float]:
+        """Score an EvalPrediction. With batch_eval_metrics, Trainer sets compute_result on the last batch only."""
+        # Taken out first, so that a refused evaluation leaves no rows to the next.
+        rows, self._earlier_batches = self._earlier_batches, []
+        rows.extend(map(self._decode, *rows_of(evaluation)))
+        if compute_result:
+            return self._score(rows)
+        self._earlier_batches = rows
+        return {}
+
+    def _score(self, rows: list[Decoded]) -> dict[str, float]:
+        references: list[Any] = [row.label for row in rows]
+        name = None
+        if self._references is None:
+            warn_of_unknown_tokens(rows)
+        else:
+            name = raw_references.set_of([row.known_label for row in rows], self._references)
+            references = self._references[name]
+        languages = row_languages.languages_for(len(rows), self._languages, name) if self._languages else None
+        corpus = corpus_of(references, [row.prediction for row in rows], languages=languages)
+        scored = score_corpus(corpus, self._settings)
+        warn_of_cut_predictions(rows)
+        values = {rate: basic_rate(scored, rate) for rate in self._rates}
+        for measure in self._measures:
+            values |= measure(scored).values
+        return {name: float(value) for name, value in values.items()}
+
+
+def compute_metrics(
+    processor: Any,
+    *,
+    metrics: str | Iterable[str] = ("wer", "cer"),
+    references: Any = None,
+    languages: Any = None,
+    **options: Any,
+) -> TrainerMetrics:
+    """Make the function that Trainer and Seq2SeqTrainer take as `compute_metrics`.
+
+    Args:
+        processor: The model's processor or tokenizer.
+        metrics: Any of wer, cer, mer, wil, wip and ser, and of the further measures such as "hallucination".
+        references: Raw texts to score against in place of the labels, one for each row of the evaluation set.
+            For several sets, a mapping from their names to such texts.
+        languages: A language for each row of the evaluation set, in its order, which picks that row's normalizer.
+            For several sets, a mapping from their names to such lists.
+        **options: Those of `asrscore.score`, such as normalizer and align, and those of the chosen measures.
+    """
+    return TrainerMetrics(processor, metrics, references, languages, options)
+
+
+def best_model_arguments(metric: str = "wer") -> dict[str, Any]:
+    """Keyword arguments for TrainingArguments. Given only a metric's name, Trainer keeps the highest error rate.
+
+    >>> best_model_arguments("cer")
+    {'metric_for_best_model': 'cer', 'greater_is_better': False}
+
+    Args:
+        metric: A rate that `compute_metrics` gives, such as "wer", "bleu" or "keyword_recall". With several
+            evaluation sets, put one's name before it: "dev_wer".
+    """
+    known = directions()
+    rate = max((name for name in known if f"_{metric}".endswith(f"_{name}")), key=len, default=None)
+    if rate is None:
+        raise InputError(
+            f"{unknown('rate', metric, known)} For any other figure, give TrainingArguments "
+            "metric_for_best_model and greater_is_better yourself."
+        )
+    return {"metric_for_best_model": metric, "greater_is_better": known[rate]}

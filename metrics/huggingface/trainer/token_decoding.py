@@ -1,0 +1,138 @@
+"""Decodes token ids. CTC models, CTC models with a language model and generating models each need their own way."""
+
+from dataclasses import dataclass
+from itertools import dropwhile, groupby
+from typing import Any
+
+from asrscore.metrics.huggingface.trainer.model_outputs import Row, came_from_logits, ids_of, unpadded
+from asrscore.normalizers.errors import InputError, warn
+
+# A prediction with less than this share of its label's characters lacks more than a misheard word.
+_WHOLE = 0.85
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """One row's texts, and what its ids say of how far to trust them."""
+
+    label: str
+    # The label without its unknown tokens.
+    known_label: str
+    prediction: str
+    label_tokens: int
+    unknown_tokens: int
+    # Both are about generation: how many tokens of text it gave, and whether it stopped before its end token.
+    generated_tokens: int = 0
+    unfinished: bool = False
+
+
+class CtcDecoder:
+    def __init__(self, tokenizer: Any) -> None:
+        self.tokenizer = tokenizer
+        # skip_special_tokens would drop the blanks before merging repeats, and so turn "LL" into "L".
+        self._silent = {tokenizer.pad_token_id, tokenizer.bos_token_id, tokenizer.eos_token_id}
+
+    def __call__(self, output: Row, label: Row) -> Decoded:
+        ids = [token for token in ids_of(label) if token not in self._silent]
+        unknown = ids.count(self.tokenizer.unk_token_id)
+        text = self._text(ids)
+        known_text = text.replace(self._text([self.tokenizer.unk_token_id]), "") if unknown else text
+        return Decoded(text, known_text, self._prediction(output), len(ids), unknown)
+
+    def _prediction(self, output: Row) -> str:
+        return self._text([token for token, _ in groupby(ids_of(output)) if token not in self._silent])
+
+    def _text(self, ids: list[int]) -> str:
+        return str(self.tokenizer.decode(ids, group_tokens=False))
+
+
+class LanguageModelDecoder(CtcDecoder):
+    def __init__(self, processor: Any) -> None:
+        super().__init__(processor.tokenizer)
+        self.processor = processor
+
+    def _prediction(self, output: Row) -> str:
+        if output.ndim != 2:
+            raise InputError(
+                "A processor with a language model decodes logits, and these are ids. Leave out "
+                "preprocess_logits_for_metrics, or pass processor.tokenizer to score without the language model."
+            )
+        return str(self.processor.decode(unpadded(output)).text)
+
+
+class GenerationDecoder:
+    def __init__(self, processor: Any, tokenizer: Any) -> None:
+        self.processor = processor
+        self._special = set(tokenizer.all_special_ids)
+        self._end = tokenizer.eos_token_id
+        # Whisper's tokenizer can spell anything, and names its end token as the unknown one.
+        self._unknown = (
+            None if tokenizer.unk_token_id in (self._end, tokenizer.pad_token_id) else tokenizer.unk_token_id
+        )
+
+    def __call__(self, output: Row, label: Row) -> Decoded:
+        ids, label_ids = ids_of(output), ids_of(label)
+        # Some models start with their end token.
+        body = list(dropwhile(self._special.__contains__, ids))
+        if came_from_logits(output, label) or (output.shape == label.shape and self._goes_on_after_end(body)):
+            raise InputError(
+                "These predictions are teacher-forced: the model saw the right words before each guess, so their "
+                "error rate means nothing. Use Seq2SeqTrainer, with predict_with_generate=True in its arguments."
+            )
+        text = self.processor.decode(label_ids, skip_special_tokens=True)
+        return Decoded(
+            text,
+            text,
+            self.processor.decode(ids, skip_special_tokens=True),
+            label_tokens=sum(token == self._unknown or token not in self._special for token in label_ids),
+            unknown_tokens=sum(token == self._unknown for token in label_ids),
+            generated_tokens=sum(token not in self._special for token in body),
+            # Whisper may strip its start and end tokens: only a row that kept the one must have the other.
+            unfinished=self._end is not None and 0 < len(body) < len(ids) and self._end not in body,
+        )
+
+    def _goes_on_after_end(self, ids: list[int]) -> bool:
+        return self._end in ids and not self._special.issuperset(ids[ids.index(self._end) :])
+
+
+def decoder_for(processor: Any) -> CtcDecoder | GenerationDecoder:
+    tokenizer = getattr(processor, "tokenizer", processor)
+    if not hasattr(tokenizer, "all_special_ids"):
+        raise InputError(
+            f"compute_metrics takes the model's processor or tokenizer, not a {type(processor).__name__}. "
+            "Give Trainer what it returns: compute_metrics=asrscore.compute_metrics(processor)."
+        )
+    if hasattr(processor, "language_model"):
+        return LanguageModelDecoder(processor)
+    return CtcDecoder(tokenizer) if _merges_repeats(processor, tokenizer) else GenerationDecoder(processor, tokenizer)
+
+
+def warn_of_unknown_tokens(rows: list[Decoded]) -> None:
+    if unknown := sum(row.unknown_tokens for row in rows):
+        first = next(number for number, row in enumerate(rows) if row.unknown_tokens)
+        warn(
+            f"{unknown:,} of the labels' {sum(row.label_tokens for row in rows):,} tokens are the unknown token, "
+            f"first in row {first}, so the score is against damaged text. Check that the transcripts have the "
+            "vocabulary's case and characters, or give compute_metrics the raw texts as references=."
+        )
+
+
+def warn_of_cut_predictions(rows: list[Decoded]) -> None:
+    """Trainer does not pass the limit on, but the rows that reached it are the longest."""
+    most = max(row.generated_tokens for row in rows)
+    longest = [row for row in rows if row.generated_tokens == most]
+    cut = sum(row.unfinished or len(row.prediction) < _WHOLE * len(row.label) for row in longest)
+    if most and cut:
+        warn(
+            f"{cut:,} of {len(rows):,} predictions seem cut at the length limit, after {most} tokens of text. "
+            "The words that they lack count as deletions. Raise generation_max_length."
+        )
+
+
+def _merges_repeats(processor: Any, tokenizer: Any) -> bool:
+    """Whether this is a CTC model's processor. They share no class, but all read a repeated token as one."""
+    special = set(tokenizer.all_special_ids)
+    for token in tokenizer.get_vocab().values():
+        if token not in special and (text := processor.decode([token])).isalpha():
+            return bool(processor.decode([token, token]) == text)
+    raise InputError("This tokenizer's vocabulary has no letters.")

@@ -1,0 +1,1 @@
+"""The evaluate module keyword_wer: its script and its card."""

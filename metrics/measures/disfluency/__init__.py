@@ -1,0 +1,1 @@
+"""Fillers, repetitions and cut-off words."""

@@ -1,0 +1,1 @@
+"""Invented and omitted passages."""

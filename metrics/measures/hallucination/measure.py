@@ -1,0 +1,130 @@
+"""Errors that come in runs: invented and omitted passages, text over silence, and repetition loops."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, ClassVar
+
+import numpy as np
+
+from asrscore.metrics.alignment.edits import sides_of
+from asrscore.metrics.measures.hallucination.loops import MIN_INVENTED, find_loops
+from asrscore.metrics.measures.measure import Column, Flag, Measure, check_count
+from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
+from asrscore.metrics.measures.views import in_words
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.metrics.transcripts.inputs import as_list, checked_column
+from asrscore.normalizers.errors import InputError, warn
+
+# A table's line: the row, a size, and texts.
+_Finding = tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Hallucinations(Measure):
+    name = "hallucination"
+    rates = ("hallucination_rate", "omission_rate", "silence_hallucination_rate", "loop_rate")
+    higher_is_better: ClassVar = {"hallucinations_per_hour": False, "omissions_per_hour": False}
+    row_options: ClassVar = {"durations": "duration"}
+    flags: ClassVar = {
+        "min_run": Flag("--min-run", "the fewest wrong words in a row that make a run (default: 3)", int),
+    }
+
+    min_run: int = 3
+    durations: Any = None
+
+    def __post_init__(self) -> None:
+        check_count("min_run", self.min_run, least=2)
+        if self.durations is not None:
+            self._settle("durations", _checked_seconds(as_list(self.durations, "durations")))
+
+    def __call__(self, scored: ScoredRows) -> Result:
+        hours = self._hours(scored)
+        scored = in_words(scored)
+        hits, substituted, deleted, inserted = scored.row_counts().T
+        words = hits + substituted + deleted
+
+        invented: list[_Finding] = []
+        omitted: list[_Finding] = []
+        loops: list[_Finding] = []
+        suspect = np.maximum(substituted + inserted, deleted) >= min(self.min_run, MIN_INVENTED)
+        for row in np.flatnonzero(suspect).tolist():
+            edits = scored.edits(row)
+            # Between two hits every order of the edits costs the same, so only their numbers count.
+            for is_hit, stretch in groupby(edits, lambda edit: edit.kind == "hit"):
+                if not is_hit:
+                    reference, prediction = sides_of(list(stretch))
+                    for runs, length in ((invented, len(prediction)), (omitted, len(reference) - len(prediction))):
+                        if length >= self.min_run:
+                            runs.append((row, length, excerpt(reference), excerpt(prediction)))
+            predicted = [edit for edit in edits if edit.prediction]
+            found = find_loops([e.prediction for e in predicted], [e.kind != "hit" for e in predicted])
+            loops += [(row, loop.copies, excerpt(loop.phrase)) for loop in found]
+        silence = [
+            (row, int(inserted[row]), excerpt(scored.texts.normalized_predictions[row].split()))
+            for row in np.flatnonzero((words == 0) & (inserted > 0)).tolist()
+        ]
+
+        def per_row(findings: list[_Finding]) -> Any:
+            return np.bincount([row for row, *_ in findings], minlength=len(scored)).astype(np.int64)
+
+        ratios = {
+            "hallucination_rate": Ratio(per_row(invented), words),
+            "omission_rate": Ratio(per_row(omitted), words),
+            "silence_hallucination_rate": Ratio(per_row(silence), (words == 0).astype(np.int64)),
+            "loop_rate": Ratio(np.minimum(per_row(loops), 1), np.ones_like(words)),
+        }
+        figures: dict[str, float] = {
+            "hallucinations": len(invented),
+            "hallucinated_words": sum(length for _, length, *_ in invented),
+            "omissions": len(omitted),
+            "omitted_words": sum(length for _, length, *_ in omitted),
+            "silence_hallucinations": len(silence),
+            "loops": len(loops),
+        }
+        if hours:
+            figures |= {"hallucinations_per_hour": len(invented) / hours, "omissions_per_hour": len(omitted) / hours}
+        tables = [
+            _table("Invented runs", ("words", "reference", "prediction"), invented),
+            _table("Omitted runs", ("words", "reference", "prediction"), omitted),
+            _table("Text over silence", ("words", "prediction"), silence),
+            _table("Repetition loops", ("copies", "phrase"), loops),
+        ]
+        return Result(self.signature(scored.scorers), ratios, figures, tables)
+
+    def _signed(self, scorer: Scorer) -> dict[str, object]:
+        return {"version": 1, "min-run": self.min_run}
+
+    def _hours(self, scored: ScoredRows) -> float:
+        """0 where durations are not known."""
+        if self.durations is not None:
+            seconds = checked_column(self.durations, "durations", len(scored))
+        elif "duration" in scored.metadata:
+            try:
+                seconds = _checked_seconds(scored.metadata["duration"])
+            except InputError as error:
+                warn(f"There are no rates per hour. {error}")
+                return 0
+        else:
+            return 0
+        if not any(seconds):
+            warn("There are no rates per hour: every duration is 0.")
+        return float(sum(seconds)) / 3600
+
+
+def _checked_seconds(values: Sequence[Any]) -> Column:
+    seconds = Column()
+    for row, value in enumerate(values):
+        try:
+            seconds.append(float(value))
+        except (TypeError, ValueError, OverflowError):
+            seconds.append(math.nan)
+        if not 0 <= seconds[-1] < math.inf:
+            raise InputError(f"expected a number of seconds, got {value!r:.40}.", row=row, column="durations")
+    return seconds
+
+
+def _table(title: str, columns: tuple[str, ...], findings: list[_Finding]) -> Table:
+    return Table(title, (ROW, *columns), sorted(findings, key=lambda finding: -finding[1]))

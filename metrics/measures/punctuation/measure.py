@@ -1,0 +1,110 @@
+"""Punctuation error rate (Meister et al., 2023), F1 for each mark, and case error rate."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, ClassVar
+
+import numpy as np
+
+from asrscore.metrics.alignment.aligners import MINIMAL
+from asrscore.metrics.alignment.edits import Edit, edits_along
+from asrscore.metrics.measures.measure import Flag, Measure
+from asrscore.metrics.measures.punctuation.marks import NAMES, STANDARD, tokens
+from asrscore.metrics.measures.result import Ratio, Result, Table
+from asrscore.metrics.measures.views import as_written
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.metrics.transcripts.inputs import as_list
+from asrscore.normalizers import cleaning
+from asrscore.normalizers.errors import InputError, warn
+
+# No word holds a space.
+_MASK = " "
+
+
+@dataclass(frozen=True, eq=False)
+class PunctuationErrors(Measure):
+    name = "punctuation"
+    rates = ("punctuation_error_rate", "case_error_rate")
+    higher_is_better: ClassVar = {f"f1_{name}": True for name in NAMES.values()}
+    flags: ClassVar = {
+        "marks": Flag("--punctuation-marks", "judge only these marks, such as '.,?' (default: all)"),
+    }
+
+    marks: Any = None
+
+    def __post_init__(self) -> None:
+        given = "".join(NAMES if self.marks is None else map(str, as_list(self.marks, "marks"))).replace(" ", "")
+        if not given or not set(given) <= STANDARD.keys():
+            raise InputError(f"marks must be some of {''.join(STANDARD)}, not {self.marks!r:.40}.")
+        chosen = {STANDARD[mark] for mark in given}
+        self._settle("marks", "".join(mark for mark in NAMES if mark in chosen))
+
+    def __call__(self, scored: ScoredRows) -> Result:
+        ignored = NAMES.keys() - set(self.marks)
+
+        # Wrong marks of all that were judged, and words in the wrong case of all that match.
+        counts = np.zeros((len(scored), 4), dtype=np.int64)
+        # For each mark, how often it is right, in the reference and in the prediction.
+        by_mark = defaultdict[str, Any](lambda: np.zeros((len(scored), 3), dtype=np.int64))
+        miscased = Counter[tuple[str, str]]()
+        for row, texts in enumerate(as_written(scored)):
+            normalizer = scored.scorer_of(row).normalizer
+            language = normalizer.base.language
+            lowercase = language.lowercase if language else cleaning.lowercase
+            reference, prediction = ([t for t in tokens(text, normalizer) if t not in ignored] for text in texts)
+            edits = _align(reference, prediction, lowercase)
+            words = [(r, p) for kind, r, p in edits if kind == "hit" and r not in NAMES]
+            wrong_case = [(r, p) for r, p in words if r != p]
+            marks = Counter(_mark_pairs(edits))
+            wrong_marks = sum(count for (r, p), count in marks.items() if r != p)
+            counts[row] = wrong_marks, marks.total(), len(wrong_case), len(words)
+            miscased.update(wrong_case)
+            for (r, p), count in marks.items():
+                for column, mark in enumerate((r if r == p else "", r, p)):
+                    if mark:
+                        by_mark[mark][row, column] += count
+
+        ratios = {"punctuation_error_rate": Ratio(*counts.T[:2]), "case_error_rate": Ratio(*counts.T[2:])}
+        lines = []
+        for mark in sorted(by_mark, key=lambda mark: (-by_mark[mark][:, 1:].sum(), mark)):
+            right, in_reference, in_prediction = by_mark[mark].T
+            f1 = ratios[f"f1_{NAMES[mark]}"] = Ratio(2 * right, in_reference + in_prediction, higher_is_better=True)
+            recall, precision = Ratio(right, in_reference).value, Ratio(right, in_prediction).value
+            lines.append((mark, int(in_reference.sum()), int(in_prediction.sum()), recall, precision, f1.value))
+        reference_marks = sum(line[1] for line in lines)
+        if not reference_marks:
+            warn(
+                "The references have no punctuation, so punctuation_error_rate says nothing: "
+                "it is 1 if the predictions have any, and else 0."
+            )
+        shares = ("recall", "precision", "F1")
+        tables = [
+            Table("Punctuation marks", ("mark", "in references", "in predictions", *shares), lines, shares),
+            Table("Case errors", ("reference", "prediction", "count"), [(*w, n) for w, n in miscased.most_common()]),
+        ]
+        return Result(self.signature(scored.scorers), ratios, {"reference_marks": reference_marks}, tables)
+
+    def _signed(self, scorer: Scorer) -> dict[str, object]:
+        return {"version": 1, "marks": "all" if len(self.marks) == len(NAMES) else self.marks}
+
+
+def _align(reference: list[str], prediction: list[str], lowercase: Callable[[str], str]) -> list[Edit]:
+    """The tokens as written, lined up without regard to case and with all marks alike."""
+    masked = ([_MASK if token in NAMES else lowercase(token) for token in side] for side in (reference, prediction))
+    return edits_along((edit.kind for edit in MINIMAL.align(*masked)), reference, prediction)
+
+
+def _mark_pairs(edits: list[Edit]) -> Iterator[tuple[str, str]]:
+    """Each mark with the one that stands in its place on the other side, or with ""."""
+    pairs = ((r if r in NAMES else "", p if p in NAMES else "") for _, r, p in edits)
+    for has_marks, run in groupby(pairs, any):
+        if has_marks:
+            adjacent = list(run)
+            reference, prediction = ([mark for mark in side if mark] for side in zip(*adjacent, strict=True))
+            if len(reference) != len(prediction) and any(map(all, adjacent)):
+                # Masked, the ? of ?" fits the quotation mark as well as the question mark. Prefer like with like.
+                adjacent = [(r, p) for _, r, p in MINIMAL.align(reference, prediction)]
+            yield from adjacent

@@ -1,0 +1,128 @@
+"""Semantic distance (Kim et al., 2021): 1 minus the cosine between sentence embeddings."""
+
+import math
+import os
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any, ClassVar
+from urllib.parse import quote
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asrscore.metrics.measures.measure import Flag, Measure, check_count
+from asrscore.metrics.measures.result import ROW, Result, Table, excerpt
+from asrscore.metrics.measures.semdist.pieces import Piece, fitting_pieces
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scorer import Scorer, check_switch
+from asrscore.normalizers.errors import InputError, import_extra, warn
+
+# The card gives the reasons for this choice.
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Only so many rows' embeddings are in memory at once.
+_CHUNK_ROWS = 2000
+_SHOWN_ROWS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class SemanticDistance(Measure):
+    name = "semdist"
+    higher_is_better: ClassVar = {"semdist": False}
+    flags: ClassVar = {
+        "model": Flag("--semdist-model", f"the encoder (default: {DEFAULT_MODEL})"),
+    }
+
+    model: Any = DEFAULT_MODEL
+    per_utterance: bool = False
+    batch_size: int = 32
+    device: Any = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.model, str | os.PathLike) or not os.fspath(self.model):
+            raise InputError(f"model must be the name or folder of a sentence encoder, not {self.model!r:.60}.")
+        self._settle("model", os.fspath(self.model))
+        check_switch("per_utterance", self.per_utterance)
+        check_count("batch_size", self.batch_size, least=1)
+
+    def __call__(self, scored: ScoredRows) -> Result:
+        signature = self.signature(scored.scorers)
+        encoder = _load(self.model, self.device)
+        references, predictions = scored.texts.normalized_references, scored.texts.normalized_predictions
+        differing = [
+            Piece(row, *pair)
+            for row, pair in enumerate(zip(references, predictions, strict=True))
+            if pair[0] != pair[1]
+        ]
+        _check_encodable(differing)
+        window = encoder.max_seq_length or math.inf
+
+        weighted, weights, piece_counts = np.zeros((3, len(scored)))
+        for start in range(0, len(differing), _CHUNK_ROWS):
+            chunk = differing[start : start + _CHUNK_ROWS]
+            pieces, sizes = zip(*fitting_pieces(chunk, partial(_count_tokens, encoder), window), strict=True)
+            rows = [piece.row for piece in pieces]
+            np.add.at(weighted, rows, self._distances(encoder, pieces) * sizes)
+            np.add.at(weights, rows, sizes)
+            np.add.at(piece_counts, rows, 1)
+        distances = weighted / np.maximum(weights, 1)
+
+        if long_rows := int((piece_counts > 1).sum()):
+            warn(
+                f"{long_rows} of {len(scored)} rows exceed the encoder's window of {window} tokens. "
+                "The semantic distance of each is the mean over its pieces."
+            )
+        farthest = [
+            (row, float(distances[row]), excerpt(references[row].split()), excerpt(predictions[row].split()))
+            for row in np.argsort(-distances, kind="stable")[:_SHOWN_ROWS].tolist()
+            if distances[row]
+        ]
+        return Result(
+            signature,
+            figures={"semdist": float(distances.mean())},
+            tables=[Table("Farthest in meaning", (ROW, "distance", "reference", "prediction"), farthest)],
+            per_row={"distances": distances.tolist()} if self.per_utterance else {},
+        )
+
+    def _signed(self, scorer: Scorer) -> dict[str, object]:
+        return {"version": 1, "model": quote(self.model, errors="backslashreplace")}
+
+    def _distances(self, encoder: Any, pieces: tuple[Piece, ...]) -> NDArray[np.float64]:
+        differ = np.array([piece.reference != piece.prediction for piece in pieces])
+        pairs = [piece[1:] for piece, differs in zip(pieces, differ, strict=True) if differs]
+        distances = np.zeros(len(pieces))
+        if pairs:
+            place = {text: at for at, text in enumerate(dict.fromkeys(text for pair in pairs for text in pair))}
+            embeddings = encoder.encode(
+                list(place), batch_size=self.batch_size, normalize_embeddings=True, show_progress_bar=False
+            )
+            first, second = (embeddings[[place[text] for text in side]] for side in zip(*pairs, strict=True))
+            # Rounding can put a cosine just above 1.
+            distances[differ] = np.maximum(1 - np.einsum("ij,ij->i", first, second, dtype=np.float64), 0)
+        return distances
+
+
+@lru_cache(maxsize=1)
+def _load(model: str, device: Any) -> Any:
+    library = import_extra("sentence_transformers", "semdist")
+    try:
+        return library.SentenceTransformer(model, device=device)
+    except Exception as error:  # The Hub, transformers and torch each have errors of their own.
+        reason = str(error).strip().partition("\n")[0]
+        raise InputError(f"Cannot load the sentence encoder {model!r}: {reason}") from error
+
+
+def _count_tokens(encoder: Any, texts: list[str]) -> list[int]:
+    """As the encoder sees them, with its prompt and special tokens. Encoders without a window count words."""
+    if not callable(encoder.tokenizer):
+        return [len(text.split()) + 1 for text in texts]
+    prompt = encoder.prompts.get(encoder.default_prompt_name) or ""
+    encoded = encoder.tokenizer([prompt + text for text in texts], truncation=False, verbose=False)
+    return list(map(len, encoded["input_ids"]))
+
+
+def _check_encodable(pieces: list[Piece]) -> None:
+    for row, reference, prediction in pieces:
+        try:
+            (reference + prediction).encode()
+        except UnicodeEncodeError:
+            raise InputError("it holds a lone surrogate, which no encoder can read.", row=row) from None

@@ -1,0 +1,1 @@
+"""The evaluate module mer: its script and its card."""

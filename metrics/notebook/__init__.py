@@ -1,1 +1,0 @@
-"""How scores, comparisons and alignments look in a notebook."""

@@ -1,0 +1,1 @@
+"""The evaluate module punctuation: its script and its card."""

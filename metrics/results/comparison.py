@@ -1,0 +1,116 @@
+"""`asrscore.compare`: several systems on the same references, ranked and tested pair by pair."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from importlib import import_module
+from typing import Any
+
+from asrscore.metrics.analysis.groups import in_blocks
+from asrscore.metrics.analysis.matching import matched_systems, system_with_blocks
+from asrscore.metrics.analysis.ranking import Pair, Standing, System, judge_pairs, rank
+from asrscore.metrics.analysis.summary import RESULT_FORMAT
+from asrscore.metrics.measures.catalog import rate_counts
+from asrscore.metrics.results import display
+from asrscore.metrics.results.scores import Scores, rows_of
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
+from asrscore.metrics.statistics.rates import RateCounts
+from asrscore.normalizers.errors import InputError
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `asrscore.compare` returns. `systems` holds each one's Scores, with their rows in one order."""
+
+    metric: str
+    ranking: tuple[Standing, ...]
+    pairs: tuple[Pair, ...]
+    level: float
+    block: str | None
+    method: str
+    signature: str
+    systems: Mapping[str, Scores] = field(repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        return display.rendered("comparison", self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON."""
+        return {
+            "format_version": RESULT_FORMAT,
+            "metric": self.metric,
+            "ranking": list(map(asdict, self.ranking)),
+            "pairs": [
+                vars(pair) | {name: list(map(asdict, getattr(pair, name))) for name in ("improved", "worsened")}
+                for pair in self.pairs
+            ],
+            "level": self.level,
+            "block": self.block,
+            "method": self.method,
+            "signature": self.signature,
+            "systems": {name: scores.to_dict() for name, scores in self.systems.items()},
+        }
+
+    def to_pandas(self) -> Any:
+        """A DataFrame of the ranking."""
+        return import_module("pandas").DataFrame(map(asdict, self.ranking))
+
+
+def compare(
+    systems: Mapping[str, Scores],
+    metric: str = "wer",
+    *,
+    block: str | None = None,
+    level: float = LEVEL,
+    resamples: int = RESAMPLES,
+    seed: int = 0,
+    **options: Any,
+) -> Comparison:
+    """Rank two or more systems, and test each pair.
+
+    >>> references = ["open the gate"] * 30
+    >>> old = asrscore.score(references=references, predictions=["open a gate"] * 30)
+    >>> new = asrscore.score(references=references, predictions=references)
+    >>> compare({"old": old, "new": new}).pairs[0].verdict
+    'new is better than old'
+
+    Args:
+        systems: Each system's Scores by name, with the same references and signature.
+        metric: Any rate made of counts, such as "wer", "cer" or "keyword_recall".
+        block: A metadata column, such as "speaker", whose rows are resampled together.
+        level: Of the intervals. A pair differs if its corrected p-value is below 1 - level.
+        resamples: How many times the rows are redrawn.
+        seed: Of the random draws.
+        options: Those of the metric's measure, such as `keywords`.
+    """
+    bootstrap = Bootstrap(block, level, resamples, seed)
+    if not isinstance(systems, Mapping) or len(systems) < 2:
+        raise InputError('compare needs two or more systems by name, such as {"old": scores, "new": scores}.')
+    for name, scores in systems.items():
+        if not isinstance(scores, Scores):
+            raise InputError(f"System {name!r} is a {type(scores).__name__}, not the Scores of asrscore.score.")
+    matched = matched_systems({name: rows_of(scores) for name, scores in systems.items()})
+    metrics = {name: rate_counts(scored, metric, options) for name, scored in matched.items()}
+    return compare_counts(matched, metrics, bootstrap)
+
+
+def compare_counts(
+    matched: Mapping[str, ScoredRows], metrics: Mapping[str, RateCounts], bootstrap: Bootstrap
+) -> Comparison:
+    """Compare matched systems, given each one's counts for the metric."""
+    holder = system_with_blocks(matched, bootstrap.block)
+    systems = {
+        name: System(scored, metrics[name], in_blocks(holder, metrics[name], bootstrap.block))
+        for name, scored in matched.items()
+    }
+    blocks = next(iter(systems.values())).by_block
+    return Comparison(
+        metric=blocks.name,
+        ranking=rank(systems, bootstrap),
+        pairs=judge_pairs(systems, bootstrap, holder),
+        level=bootstrap.level,
+        block=bootstrap.block,
+        method=f"{bootstrap.method(len(blocks.rows))}; paired permutation test with Holm's correction",
+        signature=holder.signature,
+        systems={name: Scores(scored) for name, scored in matched.items()},
+    )

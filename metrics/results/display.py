@@ -1,0 +1,33 @@
+"""Small pieces of HTML, with no script, for `_repr_html_`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+# A notebook saves its outputs, so a long alignment is cut.
+MAX_EDITS = 2000
+
+
+def rendered(macro: str, *arguments: Any) -> str:
+    """`macro` is one of those in display.html."""
+    return str(getattr(_macros(), macro)(*arguments))
+
+
+def legible(text: str) -> str:
+    """With control and invisible characters spelled out: they may be the whole difference between two words."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+@cache
+def _macros() -> Any:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # It would slow every start.
+
+    loader = FileSystemLoader(Path(__file__).parent)
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters |= {
+        "legible": lambda text: legible(str(text)),
+        "percent": "{:.2%}".format,
+        "points": lambda difference: f"{difference:+.2%}".removesuffix("%"),
+        "count": "{:,}".format,
+    }
+    return environment.get_template("display.html").module

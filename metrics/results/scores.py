@@ -1,0 +1,242 @@
+"""`asrscore.score`, and the `Scores` that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from typing import Any
+
+from asrscore.metrics.analysis.errors import WordError, word_errors
+from asrscore.metrics.analysis.groups import in_blocks, rows_by_group
+from asrscore.metrics.analysis.headline import leading_metric
+from asrscore.metrics.analysis.summary import basic_rate, row_columns, totals
+from asrscore.metrics.measures.catalog import rate_counts
+from asrscore.metrics.results import display
+from asrscore.metrics.results.alignment import Alignment
+from asrscore.metrics.scoring.loop import score_corpus
+from asrscore.metrics.scoring.merging import concatenate
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.settings import Settings
+from asrscore.metrics.scoring.texts import Texts
+from asrscore.metrics.statistics.counts import Counts
+from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap, Interval, interval_of
+from asrscore.metrics.statistics.rates import Integers
+from asrscore.metrics.transcripts.inputs import corpus_of
+from asrscore.normalizers.errors import InputError
+
+
+def score(
+    *,
+    references: Any,
+    predictions: Any,
+    ids: Any = None,
+    metadata: Mapping[str, Any] | None = None,
+    languages: Any = None,
+    **options: Any,
+) -> Scores:
+    """Score predictions against references.
+
+    Both are keyword-only because other libraries take them in opposite orders.
+
+    >>> score(references=["It costs $5."], predictions=["it cost five dollars"], normalizer="en").wer
+    0.25
+
+    Args:
+        references: A text, or a sequence of texts. A row may hold a list of alternatives, or a list of segments with
+            the keys "words" and, where they are known, "speaker", "start_time" and "end_time".
+        predictions: A text, or a list of such segments, for each reference.
+        ids: A name for each row.
+        metadata: Columns to break the score down by, such as {"speaker": [...]}.
+        languages: A language for each row, which takes the place of the normalizer's preset there.
+        normalizer: A preset or language tag, a Normalizer, a jiwer transform or a function. Default: none.
+        align: "minimal" (the default: fewest errors, then most hits), "jiwer", "sclite" or "compounds".
+        units: "words" (the default); "mixed" to count each Han, kana or Thai character as a word; or "non-ascii" to
+            count each character outside ASCII as one.
+        graphemes: CER counts grapheme clusters, not code points.
+        ignore_spaces: CER leaves spaces out. Default: only for languages written without them.
+        alternations: Read sclite's "{ a / b }" as a choice.
+        optional_words: A word in parentheses may be left out.
+        fragments: "fi-" and "-ing" match the words that they begin or end.
+        delete_hyphens: Take the hyphens out of words.
+        signature: The signature of an earlier score, in place of the options above.
+        max_length: The most characters that one text may have. Default: a million.
+    """
+    settings = Settings(options)
+    return Scores(score_corpus(corpus_of(references, predictions, ids, metadata, languages), settings))
+
+
+class Scores:
+    """What `asrscore.score` returns. Rates are fractions, each computed when first asked for.
+
+    Results add: `a + b` and `sum(parts)` hold all their rows.
+    """
+
+    def __init__(self, rows: ScoredRows) -> None:
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __repr__(self) -> str:
+        return f"Scores(wer={self.wer:.4f}, utterances={len(self)}, signature={self.signature!r})"
+
+    def _repr_html_(self) -> str:
+        names = (leading_metric(self._rows), "wer", "cer", "mer", "wil")
+        return display.rendered("scores", self, {name: basic_rate(self._rows, name) for name in names})
+
+    def __add__(self, other: Scores) -> Scores:
+        return Scores(concatenate([self._rows, other._rows])) if isinstance(other, Scores) else NotImplemented
+
+    def __radd__(self, other: int) -> Scores:
+        """Lets sum() start from 0."""
+        return self if other == 0 else NotImplemented
+
+    @property
+    def ids(self) -> list[Any] | None:
+        """Each row's name, if the rows have any."""
+        return self._rows.ids
+
+    @property
+    def metadata(self) -> dict[str, list[Any]]:
+        """Further columns by name, such as "speaker"."""
+        return self._rows.metadata
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader of the score must know, such as rows left out."""
+        return self._rows.notes
+
+    @property
+    def signature(self) -> str:
+        """One line that names all that changes the score. Publish it beside the figure."""
+        return self._rows.signature
+
+    @property
+    def texts(self) -> Texts:
+        """Each row's `references` and `predictions`, and their `normalized_` forms."""
+        return self._rows.texts
+
+    @property
+    def words(self) -> Counts:
+        """Hits, substitutions, deletions and insertions of words."""
+        return self._rows.words
+
+    @property
+    def characters(self) -> Counts:
+        """The same counts, of characters."""
+        return self._rows.characters
+
+    @property
+    def wer(self) -> float:
+        """Word error rate."""
+        return basic_rate(self._rows, "wer")
+
+    @property
+    def cer(self) -> float:
+        """Character error rate."""
+        return basic_rate(self._rows, "cer")
+
+    @property
+    def mer(self) -> float:
+        """Match error rate."""
+        return basic_rate(self._rows, "mer")
+
+    @property
+    def wil(self) -> float:
+        """Word information lost."""
+        return basic_rate(self._rows, "wil")
+
+    @property
+    def wip(self) -> float:
+        """Word information preserved."""
+        return basic_rate(self._rows, "wip")
+
+    @property
+    def ser(self) -> float:
+        """The share of rows with any word error."""
+        return basic_rate(self._rows, "ser")
+
+    def row_counts(self, level: str = "words") -> Integers:
+        """Hits, substitutions, deletions and insertions: an array of four columns, with a line for each row.
+
+        Args:
+            level: "words" or "characters".
+        """
+        counts = self._rows.row_counts(level).view()
+        counts.flags.writeable = False
+        return counts
+
+    def alignment(self, row: int, level: str = "words") -> Alignment:
+        """The edits of one row, which have its score's counts. Words that look alike are paired.
+
+        Args:
+            row: The row's position, from 0.
+            level: "words" or "characters".
+        """
+        if not -len(self) <= row < len(self):
+            raise InputError(f"There is no row {row} among {len(self)} rows.")
+        return Alignment(tuple(self._rows.readable_edits(row, level)))
+
+    def errors(self) -> list[WordError]:
+        """Every word error in order, with its place in both texts as they were given.
+
+        >>> reference = "It costs $15."
+        >>> (error,) = score(references=reference, predictions="it costs fifty dollars", normalizer="en").errors()
+        >>> error.kind, error.reference, error.prediction
+        ('substitution', 'fifteen', 'fifty')
+        >>> reference[slice(*error.reference_span)]
+        '$15'
+        """
+        return list(word_errors(self._rows))
+
+    def select(self, rows: Iterable[int]) -> Scores:
+        """The scores of some rows.
+
+        Args:
+            rows: Their positions, from 0.
+        """
+        return Scores(self._rows.select(list(rows)))
+
+    def by(self, column: str) -> dict[Any, Scores]:
+        """The scores of each group of rows.
+
+        Args:
+            column: A column of metadata, for its values; or "length" or "duration", for bands of them.
+        """
+        return {value: self.select(rows) for value, rows in rows_by_group(self._rows, column).items()}
+
+    def interval(
+        self,
+        metric: str = "wer",
+        *,
+        block: str | None = None,
+        level: float = LEVEL,
+        resamples: int = RESAMPLES,
+        seed: int = 0,
+        **options: Any,
+    ) -> Interval:
+        """The range in which more speech of the same kind would put a rate, by the bootstrap.
+
+        Args:
+            metric: Any rate made of counts, such as "wer", "cer" or "keyword_recall".
+            block: A metadata column, such as "speaker", whose rows are resampled together. Default: each row alone.
+            level: How often such an interval should hold the true rate.
+            resamples: How many times the rows are redrawn.
+            seed: Of the random draws.
+            options: Those of the metric's measure, such as `keywords`.
+        """
+        bootstrap = Bootstrap(block, level, resamples, seed)
+        return interval_of(in_blocks(self._rows, rate_counts(self._rows, metric, options), block), bootstrap)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The rates, counts and signature, ready for JSON."""
+        return totals(self._rows)
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with each row's id, texts, counts, rates and metadata."""
+        return import_module("pandas").DataFrame(row_columns(self._rows))
+
+
+def rows_of(scores: Scores) -> ScoredRows:
+    """The table behind a result that a user hands back."""
+    return scores._rows  # noqa: SLF001 - the one way in

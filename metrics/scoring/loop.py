@@ -1,0 +1,78 @@
+"""The one scoring loop. Files, data sets, Trainer, the evaluate modules and `asrscore.score` all run it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from asrscore.metrics.scoring import advice
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.settings import Settings, preset_names
+from asrscore.metrics.scoring.signature import Scorers
+from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.normalizers.errors import InputError
+
+# A batch of rows, with the position of its first among all rows.
+Job = tuple[int, Corpus]
+# Does `score_job` for each job, and gives the results in order.
+Runner = Callable[[Iterator[Job], Settings, str], Iterator[ScoredRows]]
+
+
+def score_corpus(corpus: Corpus, settings: Settings) -> ScoredRows:
+    """Rows that are all in memory."""
+    (scored,) = score_batches([corpus], settings)
+    return scored
+
+
+def score_batches(
+    batches: Iterable[Corpus], settings: Settings, level: str = "words", run: Runner | None = None
+) -> Iterator[ScoredRows]:
+    """Each batch in turn, with warnings about them all. Of several references, the best at `level` counts."""
+    jobs = _numbered(batches)
+    parts = run(jobs, settings, level) if run else (score_job(job, settings, level) for job in jobs)
+    first = next(parts, None)
+    if first is None:
+        raise InputError("There are no rows to score.")
+    if not (settings.names_normalizer or first.corpus.languages or settings.has_warned_of_formatting):
+        settings.has_warned_of_formatting = advice.warn_if_formatting_dominates(first.texts)
+    has_speech = _has_speech(first)
+    yield first
+    for part in parts:
+        has_speech = has_speech or _has_speech(part)
+        yield part
+    if not has_speech:
+        advice.warn_of_no_reference()
+
+
+def score_job(job: Job, settings: Settings, level: str = "words") -> ScoredRows:
+    """One batch, without the warnings. An error names its row by the position among all rows."""
+    first_row, corpus = job
+    try:
+        if corpus.languages is None:
+            scorers: Scorers = {None: settings.scorer(None)}
+        else:
+            languages = preset_names(corpus.languages)
+            corpus = replace(corpus, languages=languages)
+            scorers = settings.scorers(languages)
+        scored = ScoredRows.of(corpus, scorers, level)
+    except InputError as error:
+        if error.row is None:
+            raise
+        raise error.at(first_row + error.row) from error.__cause__
+    notes = settings.notes(scorers)
+    return scored.with_notes(*notes) if notes else scored
+
+
+def _numbered(batches: Iterable[Corpus]) -> Iterator[Job]:
+    first_row = 0
+    has_languages = False
+    for corpus in batches:
+        if not corpus.references:
+            continue
+        if first_row and has_languages != bool(corpus.languages):
+            raise InputError("give languages with every batch or with none.", row=first_row, column="languages")
+        has_languages = bool(corpus.languages)
+        yield first_row, corpus
+        first_row += len(corpus.references)
+
+
+def _has_speech(scored: ScoredRows) -> bool:
+    return any(map(str.strip, scored.texts.normalized_references))

@@ -1,0 +1,61 @@
+"""Where the words of an alignment stand in the texts as they were given."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from asrscore.metrics.alignment.edits import Edit
+from asrscore.metrics.scoring.choices import ChosenText
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.normalizers.tracing import Span, TracedText
+
+
+class PlacedEdit(NamedTuple):
+    """The side that has no word has no span."""
+
+    edit: Edit
+    reference_span: Span | None
+    prediction_span: Span | None
+
+
+def given_texts(scored: ScoredRows, row: int) -> tuple[ChosenText, ChosenText]:
+    """The texts that a row's spans point into: with their markup and, of several references, the one that counts."""
+    if scored.choices and (choice := scored.choices[row]):
+        return choice.reference, choice.prediction
+    return ChosenText(scored.texts.references[row]), ChosenText(scored.texts.predictions[row])
+
+
+def placed_edits(scored: ScoredRows, row: int) -> Iterator[PlacedEdit]:
+    """The row's readable word alignment."""
+    reference, prediction = scored.scorer_of(row).normalizer.trace(*map(_traced, given_texts(scored, row)))
+    # What follows the normalizer's own steps, such as a user's function, is not run again but compared.
+    reference_cursor = _Cursor(reference.rewritten(scored.texts.normalized_references[row]))
+    prediction_cursor = _Cursor(prediction.rewritten(scored.texts.normalized_predictions[row]))
+    follows_markup = bool(scored.markup_edits(row))
+    for edit in scored.readable_edits(row):
+        reference_words, prediction_words = edit.reference, edit.prediction
+        if follows_markup and edit.kind == "hit":  # A word that the marks forgive stands in both normalized texts.
+            reference_words = prediction_words = edit.reference or edit.prediction
+        reference_span = reference_cursor.pass_over(reference_words)
+        prediction_span = prediction_cursor.pass_over(prediction_words)
+        yield PlacedEdit(edit, reference_span if edit.reference else None, prediction_span if edit.prediction else None)
+
+
+def _traced(chosen: ChosenText) -> TracedText:
+    whole = TracedText.of(chosen.given)
+    return whole if chosen.words is None else whole.excerpts(chosen.words)
+
+
+class _Cursor:
+    """Walks through a normalized text, unit by unit."""
+
+    def __init__(self, traced: TracedText) -> None:
+        self._traced = traced
+        self._offset = 0
+
+    def pass_over(self, units: str) -> Span | None:
+        """The span of the next unit or, for a compound, of the next few."""
+        starts = []
+        for unit in filter(None, units.split(" ")):
+            starts.append(self._traced.text.index(unit, self._offset))
+            self._offset = starts[-1] + len(unit)
+        return self._traced.span(starts[0], self._offset) if starts else None

@@ -1,0 +1,198 @@
+"""The table of scored rows. Every figure derives from its integer counts, each worked out when first needed."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
+from asrscore.metrics.alignment.look_alikes import pair_look_alikes
+from asrscore.metrics.scoring import diacritics
+from asrscore.metrics.scoring.scorer import LEVELS, Scorer, check_level
+from asrscore.metrics.scoring.signature import Scorers, signature_of
+from asrscore.metrics.scoring.texts import Choices, Texts, columns_of, normalize_corpus, rows_by_scorer
+from asrscore.metrics.statistics.counts import Counts
+from asrscore.metrics.statistics.rates import RATES, Integers, RateCounts
+from asrscore.metrics.transcripts.corpus import Corpus, pick
+from asrscore.metrics.transcripts.transcript import Reference
+from asrscore.normalizers.errors import InputError, unknown
+
+# Beside the counts of each level, these two are all that a result needs of its texts.
+DIACRITIC_ERRORS = "diacritic_errors"
+REFERENCE_CHECKSUMS = "reference_checksums"
+ARRAYS = (*LEVELS, DIACRITIC_ERRORS, REFERENCE_CHECKSUMS)
+# Training loops often score fewer rows a call than this, too few to repay an array.
+_FEW_ROWS = 30
+
+
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
+class ScoredRows:
+    # The rows as they were given, with each language by the name of its preset.
+    corpus: Corpus
+    scorers: Scorers
+    # None once they are dropped to save memory. The corpus then has empty texts too.
+    kept_texts: Texts | None
+    choices: Choices | None = None
+    # Those of ARRAYS that have been worked out, each with a line for each row.
+    arrays: dict[str, Integers] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
+        """Of several references or branches, those count that score best at `level`."""
+        return cls(corpus, scorers, *normalize_corpus(corpus, scorers, level))
+
+    def __len__(self) -> int:
+        return len(self.corpus.references)
+
+    @property
+    def ids(self) -> list[Any] | None:
+        return self.corpus.ids
+
+    @property
+    def metadata(self) -> dict[str, list[Any]]:
+        return self.corpus.metadata
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.corpus.notes
+
+    @property
+    def signature(self) -> str:
+        return signature_of(self.scorers)
+
+    @property
+    def texts(self) -> Texts:
+        if self.kept_texts is None:
+            raise InputError("These scores keep only counts. Score with keep_texts=True to see their texts.")
+        return self.kept_texts
+
+    @property
+    def words(self) -> Counts:
+        return self.total("words")
+
+    @property
+    def characters(self) -> Counts:
+        return self.total("characters")
+
+    def column(self, name: str) -> list[Any]:
+        if not isinstance(name, str) or name not in self.metadata:
+            raise unknown("metadata column", name, map(str, self.metadata))
+        return self.metadata[name]
+
+    def scorer_of(self, row: int) -> Scorer:
+        return self.scorers[self.corpus.languages[row] if self.corpus.languages else None]
+
+    def by_scorer(self) -> Iterator[tuple[Scorer, Sequence[int]]]:
+        """Each language's scorer, with the positions of its rows."""
+        return rows_by_scorer(self.corpus, self.scorers)
+
+    def row_counts(self, level: str = "words") -> Integers:
+        """Hits, substitutions, deletions and insertions: four columns, and a line for each row."""
+        check_level(level)
+        return self.array(level)
+
+    def row_errors(self, level: str = "words") -> Integers:
+        return np.asarray(self.row_counts(level)[:, 1:].sum(axis=1))
+
+    def reference_lengths(self, level: str = "words") -> Integers:
+        return np.asarray(self.row_counts(level)[:, :3].sum(axis=1))
+
+    def total(self, level: str) -> Counts:
+        return Counts(*self.row_counts(level).sum(axis=0).tolist())
+
+    def quick_total(self, level: str, rate_only: bool) -> Tally:
+        """The total, for a caller that needs no more: each row's counts are not kept. See `Aligner` for `rate_only`."""
+        if len(self) < _FEW_ROWS and not (self.choices or self.corpus.languages):
+            scorer, texts = self.scorers[None], self.texts
+            return scorer.total(level, texts.normalized_references, texts.normalized_predictions, rate_only)
+        tallies = self.arrays[level] if level in self.arrays else self._tallies(level, rate_only)
+        hits, substitutions, deletions, insertions = tallies.sum(axis=0).tolist()
+        return hits, substitutions, deletions, insertions
+
+    def rate_counts(self, name: str) -> RateCounts:
+        """For one of the basic rates."""
+        return RATES[name].counts(self.row_counts(RATES[name].level))
+
+    def edits(self, row: int, level: str = "words") -> list[Edit]:
+        """The aligner's own path, which has the row's counts. Further figures are counted on it."""
+        texts = self.texts
+        if level == "words" and (known := self.markup_edits(row)):
+            return known
+        return self.scorer_of(row).edits(level, texts.normalized_references[row], texts.normalized_predictions[row])
+
+    def readable_edits(self, row: int, level: str = "words") -> list[Edit]:
+        """An alignment with the same counts, in which the words that look most alike are paired."""
+        edits = self.edits(row, level)
+        return pair_look_alikes(edits) if level == "words" else edits
+
+    def markup_edits(self, row: int) -> list[Edit] | None:
+        """The word alignment of a row in which it depends on sclite's markup."""
+        choice = self.choices[row] if self.choices else None
+        return choice.scored.edits if choice else None
+
+    def array(self, name: str) -> Integers:
+        if name not in self.arrays:
+            if name == REFERENCE_CHECKSUMS:
+                self.arrays[name] = np.fromiter(map(_checksum, self.corpus.references), np.int64)
+            elif name == DIACRITIC_ERRORS:
+                self.arrays[name] = self._diacritic_errors()
+            else:
+                self.arrays[name] = self._tallies(name)
+        return self.arrays[name]
+
+    def select(self, rows: Sequence[int]) -> "ScoredRows":
+        if not rows:
+            raise InputError("There are no rows to score.")
+        corpus = self.corpus.select(rows)
+        languages = set(corpus.languages or [None])
+        return ScoredRows(
+            corpus,
+            {language: scorer for language, scorer in self.scorers.items() if language in languages},
+            self.kept_texts and Texts(*(pick(column, rows) for column in columns_of(self.kept_texts))),
+            self.choices and pick(self.choices, rows),
+            {name: array[list(rows)] for name, array in self.arrays.items()},
+        )
+
+    def with_notes(self, *notes: str) -> "ScoredRows":
+        return replace(self, corpus=replace(self.corpus, notes=(*self.notes, *notes)))
+
+    def with_metadata(self, metadata: Mapping[str, list[Any]]) -> "ScoredRows":
+        """In place of the present columns."""
+        return replace(self, corpus=replace(self.corpus, metadata=dict(metadata)))
+
+    def without_texts(self) -> "ScoredRows":
+        """The same counts, ids and metadata in a small part of the memory."""
+        arrays = {name: self.array(name) for name in ARRAYS}
+        empty: list[Any] = [""] * len(self)
+        corpus = replace(self.corpus, references=empty, predictions=empty, segments=None)
+        return ScoredRows(corpus, self.scorers, None, arrays=arrays)
+
+    def _tallies(self, level: str, rate_only: bool = False) -> Integers:
+        references, predictions = self.texts.normalized_references, self.texts.normalized_predictions
+        if self.corpus.languages is None:
+            tallies = self.scorers[None].tallies(level, references, predictions, rate_only)
+        else:
+            tallies = np.empty((len(self), 4), np.int64)
+            for scorer, rows in self.by_scorer():
+                tallies[list(rows)] = scorer.tallies(level, pick(references, rows), pick(predictions, rows), rate_only)
+        if self.choices and level == "words":
+            for row in range(len(self)):
+                if edits := self.markup_edits(row):
+                    tallies[row] = tally_of(edits)
+        return tallies
+
+    def _diacritic_errors(self) -> Integers:
+        errors = np.zeros(len(self), dtype=np.int64)
+        for row in np.flatnonzero(self.row_errors()).tolist():
+            both = f"{self.texts.normalized_references[row]} {self.texts.normalized_predictions[row]}"
+            if not both.isascii() and diacritics.may_have_errors(self.scorer_of(row).splitter("words")(both)):
+                errors[row] = diacritics.count_errors(self.edits(row))
+        return errors
+
+
+def _checksum(reference: Reference) -> int:
+    """Of all that was given. Which alternative or branch counts differs from system to system."""
+    text = reference if isinstance(reference, str) else "\0".join(sorted(set(reference)))
+    return zlib.crc32(text.encode(errors="surrogatepass"))

@@ -1,0 +1,76 @@
+"""Rebuilds a scorer from a stored signature, which outlives the rules and libraries that it names.
+
+The settings in it are kept exactly. Versions that differ from this installation's give a note.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from asrscore.metrics.scoring.scorer import NOTATION, Scorer
+from asrscore.metrics.scoring.signature import FORMAT, Fields, differences, fields_of, written
+from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.normalizer import as_normalizer
+from asrscore.normalizers.signature import normalizer_from_fields
+
+_LIBRARY_VERSION = re.compile(r"\d+(?:\.\d+)+[\w.+!-]*")
+"""No setting has such a value. It tells a library's field from one that a newer asrscore added.
+
+>>> [bool(_LIBRARY_VERSION.fullmatch(value)) for value in ("0.5.14", "5.0.0.dev0", "1", "yes")]
+[True, True, False, False]
+"""
+_FUNCTION_DIGEST = re.compile(r"@[0-9a-f]{10}(?=,|$)")
+"""Signatures were once issued with a digest of each function's code.
+
+>>> _FUNCTION_DIGEST.sub("@unverified", "clean@0a1b2c3d4e,lowercase")
+'clean@unverified,lowercase'
+"""
+
+
+def rebuild(stored: Fields, given: Mapping[str, Any]) -> tuple[Scorer, list[str]]:
+    """The scorer, and notes on how it differs from the signed one. `given` are the options beside the signature."""
+    if not {"asrscore", "norm", "units", "chars", "align"} <= stored.keys():
+        raise InputError(f"{written(stored)!r:.200} is not a whole asrscore signature.")
+    if stored["asrscore"] != FORMAT:
+        raise InputError(f"This signature has format {stored['asrscore']!r}. It needs a newer asrscore.")
+    own = given.get("normalizer")
+    signed = Scorer(
+        normalizer_from_fields(stored) if own is None else as_normalizer(own),
+        align=stored["align"],
+        units=stored["units"],
+        graphemes=stored["chars"].startswith("graphemes"),
+        ignore_spaces=stored["chars"].endswith("-nospace"),
+    )
+    switches: dict[str, Any] = {name: name in stored for name in NOTATION}
+    scorer = replace(signed, **switches | {name: value for name, value in given.items() if name != "normalizer"})
+
+    notes = []
+    if _FUNCTION_DIGEST.search(stored.get("add", "")):
+        notes.append(
+            f"The signature names {stored['add']}. A digest cannot vouch for what a function does, "
+            "so only the name was checked."
+        )
+        stored = stored | {"add": _FUNCTION_DIGEST.sub("@unverified", stored["add"])}
+    return scorer, notes + check_settings(stored, fields_of(scorer), _settings_of, stored["norm"])
+
+
+def check_settings(stored: Fields, today: Fields, settings_of: Callable[[Fields], Fields], subject: str) -> list[str]:
+    """Refuse other settings than the stored ones. What else differs is versions, and gets a note.
+
+    `settings_of` gives the fields without their versions.
+    """
+    if mismatch := differences(settings_of(stored), settings_of(today)):
+        raise InputError(
+            f"This installation, with the options given, cannot score as the signature says: {mismatch} here."
+        )
+    if changes := differences(stored, today):
+        return [
+            f"The signature has other versions for {subject!r}: {changes} here. "
+            "The rules installed here were used, so the score may differ from the one that was signed."
+        ]
+    return []
+
+
+def _settings_of(fields: Fields) -> Fields:
+    return {key: value for key, value in fields.items() if key != "rules" and not _LIBRARY_VERSION.fullmatch(value)}

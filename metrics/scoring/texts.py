@@ -1,0 +1,106 @@
+"""Normalizes the rows of a corpus, each in its own language."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from asrscore.metrics.scoring.alternations import Chooser
+from asrscore.metrics.scoring.choices import Choice
+from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.metrics.scoring.signature import Scorers
+from asrscore.metrics.statistics.blocks import rows_by_value
+from asrscore.metrics.transcripts.corpus import Corpus, pick
+from asrscore.metrics.transcripts.transcript import Reference
+from asrscore.normalizers.errors import InputError, renumbering
+
+# What counted in each row. A row with one reference and no markup had nothing to choose, and may have None.
+Choices = list[Choice | None]
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Both sides of some rows as given and as scored. Of several references or branches, those that count."""
+
+    references: list[str]
+    predictions: list[str]
+    normalized_references: list[str]
+    normalized_predictions: list[str]
+
+
+def columns_of(texts: Texts) -> list[list[str]]:
+    return list(vars(texts).values())
+
+
+def rows_by_scorer(corpus: Corpus, scorers: Scorers) -> Iterator[tuple[Scorer, Sequence[int]]]:
+    """Each language's scorer, with the positions of its rows."""
+    if corpus.languages is None:
+        yield scorers[None], range(len(corpus))
+    else:
+        for language, rows in rows_by_value(corpus.languages, "languages").items():
+            yield scorers[language], rows
+
+
+def normalize_corpus(corpus: Corpus, scorers: Scorers, level: str) -> tuple[Texts, Choices | None]:
+    """Of several references or branches, those count that score best at `level`."""
+    if corpus.languages is None:
+        return _normalize(scorers[None], corpus.references, corpus.predictions, level)
+    texts = Texts(*([""] * len(corpus) for _ in range(4)))
+    choices: Choices = [None] * len(corpus)
+    for scorer, rows in rows_by_scorer(corpus, scorers):
+        with renumbering(rows.__getitem__):
+            own_texts, own_choices = _normalize(
+                scorer, pick(corpus.references, rows), pick(corpus.predictions, rows), level
+            )
+        for column, values in zip(columns_of(texts), columns_of(own_texts), strict=True):
+            _put(column, rows, values)
+        if own_choices:
+            _put(choices, rows, own_choices)
+    return texts, choices if any(choices) else None
+
+
+def _normalize(
+    scorer: Scorer, references: list[Reference], predictions: list[str], level: str
+) -> tuple[Texts, Choices | None]:
+    if scorer.reads_markup or tuple in map(type, references):
+        return _choose(scorer, references, predictions, level)
+    single = cast(list[str], references)
+    _check_lengths(single, predictions, scorer.max_length)
+    return Texts(single, predictions, *scorer.normalize(single, predictions)), None
+
+
+def _choose(scorer: Scorer, references: list[Reference], predictions: list[str], level: str) -> tuple[Texts, Choices]:
+    alternatives = [(reference,) if isinstance(reference, str) else reference for reference in references]
+    _check_lengths([max(texts, key=len) for texts in alternatives], predictions, scorer.max_length)
+    chooser = Chooser(scorer, level)
+    choices = []
+    for row, pair in enumerate(zip(alternatives, predictions, strict=True)):
+        try:
+            choices.append(chooser.choose(*pair))
+        except InputError as error:
+            raise error.at(row) from error.__cause__
+    texts = Texts(
+        [choice.reference.text for choice in choices],
+        [choice.prediction.text for choice in choices],
+        [choice.scored.reference for choice in choices],
+        [choice.scored.prediction for choice in choices],
+    )
+    return texts, list(choices)
+
+
+def _check_lengths(references: list[str], predictions: list[str], limit: int) -> None:
+    if max(map(len, references + predictions)) <= limit:
+        return
+    for column, texts in (("references", references), ("predictions", predictions)):
+        for row, text in enumerate(texts):
+            if len(text) > limit:
+                raise InputError(
+                    f"{len(text):,} characters is over the limit of {limit:,} for one row. "
+                    "Split the row, or raise max_length (--max-length).",
+                    row=row,
+                    column=column,
+                )
+
+
+def _put(column: list[Any], rows: Sequence[int], values: list[Any]) -> None:
+    for row, value in zip(rows, values, strict=True):
+        column[row] = value

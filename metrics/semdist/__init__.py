@@ -1,0 +1,1 @@
+"""The evaluate module semdist: its script and its card."""

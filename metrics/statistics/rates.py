@@ -1,0 +1,104 @@
+"""The formula of every rate. Each works on numbers and on arrays alike, so scores and resamples share it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+
+def ratio(numerator: Any, denominator: Any) -> Any:
+    """With nothing to count it divides by 1, as jiwer 4 does for an empty reference."""
+    return numerator / (denominator + (denominator == 0))
+
+
+@dataclass(frozen=True, eq=False)
+class RateCounts:
+    """A rate as statistics see it: integer counts for each row or block, and the formula of their sums."""
+
+    name: str
+    rows: Integers
+    # It takes one argument for each column of `rows`.
+    formula: Callable[..., Any] = ratio
+    higher_is_better: bool = False
+
+    @property
+    def value(self) -> float:
+        return float(self.of(self.rows.sum(axis=0)))
+
+    def of(self, sums: NDArray[Any]) -> Floats:
+        """The rate of each line of sums."""
+        return np.asarray(self.formula(*sums.astype(np.float64).T))
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A rate that derives from hits, substitutions, deletions and insertions."""
+
+    name: str
+    # "words" or "characters".
+    level: str
+    # The fewest terms that give it: the fewer distinct rows there are, the quicker they are to resample.
+    terms: Callable[[Any, Any, Any, Any], tuple[Any, ...]]
+    formula: Callable[..., Any] = ratio
+    higher_is_better: bool = False
+
+    def of(self, hits: int, substitutions: int, deletions: int, insertions: int) -> float:
+        """
+        >>> WER.of(hits=3, substitutions=1, deletions=0, insertions=1)
+        0.5
+        """
+        return float(self.formula(*self.terms(hits, substitutions, deletions, insertions)))
+
+    def counts(self, tallies: Integers) -> RateCounts:
+        """`tallies` has a line of four counts for each row."""
+        return RateCounts(self.name, np.column_stack(self.terms(*tallies.T)), self.formula, self.higher_is_better)
+
+
+def _errors_and_reference_length(hits: Any, substitutions: Any, deletions: Any, insertions: Any) -> tuple[Any, Any]:
+    return substitutions + deletions + insertions, hits + substitutions + deletions
+
+
+def _errors_and_edits(hits: Any, substitutions: Any, deletions: Any, insertions: Any) -> tuple[Any, Any]:
+    errors = substitutions + deletions + insertions
+    return errors, hits + errors
+
+
+def _hits_and_lengths(hits: Any, substitutions: Any, deletions: Any, insertions: Any) -> tuple[Any, Any, Any]:
+    return hits, hits + substitutions + deletions, hits + substitutions + insertions
+
+
+def _wrong_rows_and_rows(hits: Any, substitutions: Any, deletions: Any, insertions: Any) -> tuple[Any, Any]:
+    return substitutions + deletions + insertions > 0, np.ones_like(hits)
+
+
+def _preserved(hits: Any, reference_length: Any, prediction_length: Any) -> Any:
+    """Morris, Maier and Green (2004). Two empty sides preserve everything."""
+    both_empty = reference_length + prediction_length == 0
+    return ratio(hits**2, reference_length * prediction_length) + both_empty
+
+
+def _lost(hits: Any, reference_length: Any, prediction_length: Any) -> Any:
+    return 1 - _preserved(hits, reference_length, prediction_length)
+
+
+WER = Rate("wer", "words", _errors_and_reference_length)
+CER = Rate("cer", "characters", _errors_and_reference_length)
+MER = Rate("mer", "words", _errors_and_edits)
+WIL = Rate("wil", "words", _hits_and_lengths, _lost)
+WIP = Rate("wip", "words", _hits_and_lengths, _preserved, higher_is_better=True)
+SER = Rate("ser", "words", _wrong_rows_and_rows)
+
+# The rates that the summed counts give.
+POOLED_RATES = {rate.name: rate for rate in (WER, CER, MER, WIL, WIP)}
+# SER needs each row's own counts.
+RATES = {**POOLED_RATES, "ser": SER}
+
+
+def level_of(metric: str) -> str:
+    """The further measures count words."""
+    return RATES[metric].level if metric in RATES else "words"

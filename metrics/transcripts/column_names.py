@@ -1,0 +1,80 @@
+"""What people call their columns, in files and in data sets."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from asrscore.normalizers.errors import InputError, unknown
+
+
+def _ranks(*lines: str) -> tuple[frozenset[str], ...]:
+    return tuple(frozenset(line.replace("_", "").split()) for line in lines)
+
+
+_EITHER_SIDE = "text sentence transcription transcript"
+_PREDICTION = (
+    "prediction predictions pred preds predicted pred_text predicted_text prediction_text pred_str "
+    "hypothesis hypotheses hyp hyps hyp_text hypothesis_text asr_output asr_text "
+    "predicted_transcript predicted_transcription hypothesis_transcript asr_transcript asr_transcription"
+)
+
+# For each part, names in order of rank. Two columns of the same rank leave the choice to the user.
+USUAL_NAMES = {
+    "reference": _ranks(
+        "reference references ref refs reference_text ref_text ground_truth truth "
+        "reference_transcript reference_transcription",
+        _EITHER_SIDE,
+        "raw_text raw_transcription target_text label_str",
+        "normalized_text",
+    ),
+    "prediction": _ranks(_PREDICTION),
+    # In a file that holds only predictions, a column such as "text" can be nothing else.
+    "lone prediction": _ranks(_PREDICTION, _EITHER_SIDE),
+    "id": _ranks(
+        "id",
+        "utt_id utterance_id",
+        "audio_filepath",
+        *("segment_id", "sample_id", "audio_id", "utt", "uid", "key"),
+        *("audio_path", "audio_file", "path", "file_path", "file_name", "file_id", "file", "wav", "audio"),
+    ),
+    "speaker": _ranks("speaker", "speaker_id spk spk_id", "client_id"),
+    "duration": _ranks("duration", "duration_s duration_sec duration_seconds audio_length_s"),
+    "audio": _ranks("audio_filepath", "audio_path audio_file", "audio wav", "path file_path", "file file_name"),
+}
+
+_DECORATION = re.compile(r"[\s_\-\ufeff\u200b-\u200f]+|^#|[:*]\s*$")
+"""
+>>> _DECORATION.sub("", "#Ground_truth text:")
+'Groundtruthtext'
+"""
+
+
+class UnclearColumnError(InputError):
+    """No column has a usual name for a part, or several have."""
+
+
+def pick_column(columns: Iterable[str], part: str, named: str | None = None, ask_if_unsure: bool = False) -> str | None:
+    """The column that the user named, or else the one with a usual name for `part`; None if there is none.
+
+    Case, spaces, hyphens and underscores do not count. Of several equally likely columns the first counts, or with
+    `ask_if_unsure` the user must choose.
+    """
+    names = {name: bare_name(name) for name in columns}
+    if named in names:
+        return named
+    ranks = USUAL_NAMES[part] if named is None else [frozenset([bare_name(named)])]
+    for rank in ranks:
+        found = [name for name, bare in names.items() if bare in rank]
+        if len(found) > 1 and ask_if_unsure:
+            listed = " and ".join(map(repr, found))
+            side = part.split()[-1]
+            raise UnclearColumnError(f"The columns {listed} could each be the {side}. Choose one with --{side}-column.")
+        if found:
+            return found[0]
+    if named is not None:
+        raise unknown("column", named, names)
+    return None
+
+
+def bare_name(name: str) -> str:
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", name)).casefold()

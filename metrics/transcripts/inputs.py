@@ -1,0 +1,134 @@
+"""Checks the texts that a user passes in Python, in whatever container, and makes a corpus of them."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
+from typing import Any
+
+from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.metrics.transcripts.joining import paired
+from asrscore.metrics.transcripts.seglst import from_seglst
+from asrscore.metrics.transcripts.transcript import Reference, Row, Transcript
+from asrscore.normalizers.errors import InputError, warn
+
+
+def corpus_of(
+    references: Any, predictions: Any, ids: Any = None, metadata: Any = None, languages: Any = None
+) -> Corpus:
+    """Every row is checked, and every column is a copy. The arguments are those of `asrscore.score`."""
+    references = as_list(references, "references")
+    predictions = as_list(predictions, "predictions")
+    size = len(references)
+    if size != len(predictions):
+        raise InputError(f"There are {size} references and {len(predictions)} predictions. Each row needs one of each.")
+    segments = None
+    if not {*map(type, references), *map(type, predictions)} <= {str}:
+        checked = _checked_transcripts(references, predictions)
+        references, predictions, segments = checked.references, checked.predictions, checked.segments
+    return Corpus(
+        references[:],
+        predictions[:],
+        None if ids is None else checked_column(ids, "ids", size),
+        {} if metadata is None else _checked_metadata(metadata, size),
+        None if languages is None else checked_column(as_languages(languages), "languages", size),
+        segments,
+    )
+
+
+def with_predictions(references: Corpus, predictions: list[Any]) -> Corpus:
+    """References that were read first, with a prediction for each."""
+    checked = corpus_of(references.references, predictions)
+    if not (references.segments or checked.segments):
+        return replace(references, predictions=checked.predictions)
+    joined = Corpus.of(list(map(paired, references, checked)))
+    return replace(references, predictions=joined.predictions, segments=joined.segments)
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    """The rows of a list, tuple, array, Series, Arrow array, datasets column or generator."""
+    if type(values) is list:
+        return values
+    if isinstance(values, str):
+        return [values]
+    if isinstance(values, Mapping | Set | bytes) or hasattr(values, "columns"):
+        raise InputError(f"{name} must be one sequence of rows in order, not a {type(values).__name__}.")
+    for method in ("to_pylist", "tolist"):
+        if hasattr(values, method):
+            rows = getattr(values, method)()
+            return rows if isinstance(rows, list) else [rows]
+    if type(values).__name__ == "Column":  # datasets slices a column 58 times faster than it iterates it.
+        return list(values[:])
+    if not isinstance(values, Iterable):
+        raise InputError(f"{name} must be a text or a sequence of texts, not {_describe(values)}.")
+    return list(values)
+
+
+def as_languages(languages: Any) -> list[Any]:
+    if isinstance(languages, str):
+        raise InputError(f"languages needs a value for each row. For one language, give normalizer={languages!r}.")
+    return as_list(languages, "languages")
+
+
+def checked_column(values: Any, name: str, rows: int) -> list[Any]:
+    """A fresh list of ids or metadata, which must have a value for each row."""
+    column = list(as_list(values, name))
+    if len(column) != rows:
+        raise InputError(f"{name} has {len(column)} values for {rows} rows.")
+    return column
+
+
+def _checked_metadata(metadata: Any, rows: int) -> dict[str, list[Any]]:
+    if not isinstance(metadata, Mapping):
+        raise InputError('metadata must map names to columns, such as {"speaker": [...]}.')
+    return {name: checked_column(column, f"metadata {name!r}", rows) for name, column in metadata.items()}
+
+
+def _checked_transcripts(references: list[Any], predictions: list[Any]) -> Corpus:
+    rows = [
+        Row(None, _transcript(reference, "references", row), _transcript(prediction, "predictions", row))
+        for row, (reference, prediction) in enumerate(zip(references, predictions, strict=True))
+    ]
+    corpus = Corpus.of(rows)
+    if any(map(_looks_split_into_words, corpus.references, corpus.predictions)):
+        warn(
+            "A list in references means several alternative references for that row, but these look like "
+            "the words of one. If they are, join them with spaces."
+        )
+    return corpus
+
+
+def _transcript(value: Any, column: str, row: int) -> Transcript:
+    """Of a text, a list of segments or, for a reference, a list of alternatives."""
+    if getattr(value, "ndim", None) == 1:
+        value = value.tolist()
+    is_list = isinstance(value, list | tuple)
+    if is_list and value and isinstance(value[0], Mapping):
+        try:
+            return from_seglst(value)
+        except InputError as error:
+            raise InputError(error.cause, row=row, column=column) from None
+    if not is_list or column == "predictions":
+        return Transcript(_text(value, column, row))
+    if not value:
+        raise InputError("the list of alternative references is empty.", row=row, column=column)
+    return Transcript.from_reference(tuple(_text(text, column, row) for text in value))
+
+
+def _text(value: Any, column: str, row: int) -> str:
+    if not isinstance(value, str):
+        hint = ' Use "" for an empty transcript.' if value is None or isinstance(value, float) else ""
+        raise InputError(f"expected text, got {_describe(value)}.{hint}", row=row, column=column)
+    return str(value)
+
+
+def _looks_split_into_words(reference: Reference, prediction: str) -> bool:
+    if isinstance(reference, str) or len(reference) < 2:
+        return False
+    return all(len(text.split()) == 1 for text in reference) and len(prediction.split()) > 1
+
+
+def _describe(value: Any) -> str:
+    if value is None:
+        return "None"
+    if isinstance(value, float) and value != value:
+        return "NaN"
+    return f"{type(value).__name__} {value!r:.40}"

@@ -1,0 +1,92 @@
+"""A transcript with its speakers and times, and a row that pairs two of them. Times are in seconds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Side = Literal["reference", "prediction"]
+# A row has one reference, or several of which the best counts.
+Reference = str | tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TimedWord:
+    """A word as it stands in its segment's text."""
+
+    text: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A stretch of one speaker's speech. What its source does not say is None."""
+
+    text: str
+    speaker: str | None = None
+    start: float | None = None
+    end: float | None = None
+    words: tuple[TimedWord, ...] = ()
+
+
+Segments = tuple[Segment, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """One side's account of an utterance or of a whole recording."""
+
+    text: str = ""
+    # Where speakers or times are known. Their texts stand in `text`, in this order.
+    segments: Segments = ()
+    # Of a reference that was given as a list: all of its texts. `text` is the first.
+    alternatives: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, segments: Iterable[Segment]) -> "Transcript":
+        """
+        >>> Transcript.of([Segment("Hello.", "ann"), Segment("Hi.", "bob")]).text
+        'Hello. Hi.'
+        """
+        kept = tuple(segments)
+        return cls(" ".join(segment.text for segment in kept if segment.text), kept)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Transcript"]) -> "Transcript":
+        """One after another, each with its own speakers and times."""
+        if not any(part.segments for part in parts):
+            return cls(" ".join(part.text for part in parts if part.text))
+        return cls.of(segment for part in parts for segment in part.segments or [Segment(part.text)])
+
+    @classmethod
+    def from_reference(cls, reference: Reference, segments: Segments = ()) -> "Transcript":
+        if isinstance(reference, str):
+            return cls(reference, segments)
+        return cls(reference[0], alternatives=reference)
+
+    def as_reference(self) -> Reference:
+        return self.alternatives or self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """An utterance or a recording. A file of one side leaves the other side empty, until the two are joined."""
+
+    id: str | None = None
+    reference: Transcript = Transcript()
+    prediction: Transcript = Transcript()
+    # "speaker", "duration" (seconds) and "audio" (a local path) mean the same whatever the source.
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    # Of a file that is all one transcript, such as subtitles. Its id is only the file's name.
+    is_whole_file: bool = False
+
+    @classmethod
+    def of_side(
+        cls, side: Side, transcript: Transcript, id: str | None = None, metadata: Mapping[str, Any] | None = None
+    ) -> "Row":
+        if side == "reference":
+            return cls(id, reference=transcript, metadata=metadata or {})
+        return cls(id, prediction=transcript, metadata=metadata or {})
+
+    def transcript(self, side: Side) -> Transcript:
+        return self.reference if side == "reference" else self.prediction

@@ -1,0 +1,1 @@
+"""The evaluate module wer: its script and its card."""

@@ -1,0 +1,1 @@
+"""The evaluate module wil: its script and its card."""

@@ -1,0 +1,142 @@
+"""Score a model, or its saved predictions, on a public benchmark.
+
+examples:
+  asrscore benchmark --list
+  asrscore benchmark librispeech --split test-clean test-other --model openai/whisper-tiny --output tiny.jsonl
+  asrscore benchmark librispeech --split test-clean --data LibriSpeech --predictions saved.jsonl
+  asrscore benchmark fleurs --language fr --model openai/whisper-small --limit 100
+  accelerate launch --module asrscore benchmark mls --language de --model facebook/mms-1b-all
+"""
+
+import argparse
+import json
+from typing import Any
+
+from asrscore.metrics.scoring.settings import Settings
+from asrscore.normalizers.errors import InputError, unknown
+from asrscore.normalizers.tags import find_language
+from asrscore.scripts.benchmarking.clips import Request
+from asrscore.scripts.benchmarking.coverage import with_coverage
+from asrscore.scripts.benchmarking.languages import language_code
+from asrscore.scripts.benchmarking.options import DataOptions, ModelOptions
+from asrscore.scripts.benchmarking.runs import score_saved, score_transcribed
+from asrscore.scripts.benchmarking.sources import Clips
+from asrscore.scripts.benchmarking.table import BENCHMARKS, Benchmark, described
+from asrscore.scripts.benchmarking.transcription import Transcribed, transcribe
+from asrscore.scripts.commands.dataset_flags import split_names
+from asrscore.scripts.commands.input_flags import add_input_flags, read_options
+from asrscore.scripts.commands.result_flags import add_result_flags, check_output_flags, report_options
+from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
+from asrscore.scripts.readers.formats import FORMATS
+from asrscore.scripts.reports.results import show_results
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.add_argument("--list", action="store_true", help="describe the benchmarks, and exit")
+    data = parser.add_argument_group("data")
+    data.add_argument("--split", nargs="+", action="extend", metavar="NAME", help="default: the test splits")
+    data.add_argument("--data", metavar="PATH", help="a local copy, in place of the Hub")
+    data.add_argument("--language", metavar="CODE", help="chooses the config, the normalizer and the model's language")
+    data.add_argument("--config", metavar="NAME", help="of the repository (default: from the split or the language)")
+    data.add_argument("--revision", metavar="REV", help="of the data set on the Hub")
+    data.add_argument("--limit", type=int, metavar="N", help="only the first N utterances of each split")
+    data.add_argument("--reference-column", metavar="NAME", help="default: the one that --list shows")
+    data.add_argument("--reference-format", choices=FORMATS, metavar="FORMAT", help="of the files under --data")
+    model = parser.add_argument_group("transcription")
+    model.add_argument("--model", metavar="ID", help="Whisper, or a CTC model such as wav2vec2 or MMS: id or folder")
+    model.add_argument("--output", metavar="FILE", help="predictions as JSON Lines; a stopped run resumes from it")
+    model.add_argument("--batch-size", type=int, default=8, metavar="N", help="default: 8")
+    model.add_argument("--device", metavar="NAME", help="such as cpu or cuda:1 (default: the GPU, if there is one)")
+    model.add_argument("--dtype", choices=("float32", "float16", "bfloat16"), default="float32")
+    add_input_flags(parser, references=False)
+    add_scoring_flags(parser)
+    add_result_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.list:
+        return _list(arguments.json)
+    key = _checked_name(arguments)
+    benchmark = BENCHMARKS[key]
+    report = report_options(arguments, (arguments.model, arguments.predictions, key), arguments.split or ())
+    data = DataOptions(
+        path=arguments.data,
+        config=arguments.config,
+        revision=arguments.revision,
+        language=_language(benchmark, arguments),
+        limit=arguments.limit,
+        reading=read_options(arguments),
+        columns=tuple(report.analysis.needed_columns()),
+        knows_braces=arguments.alternations is not None,
+        needs_audio=bool(arguments.model),
+    )
+    scoring = _options(benchmark, data.language, arguments)
+    names = split_names(arguments.split) or benchmark.default_splits
+    for name in names:
+        if name not in benchmark.splits and benchmark.language and not (data.path or data.config):
+            raise unknown("split", name, benchmark.splits)
+    splits = {name: Clips(Request(benchmark, name, len(names) == 1, data)) for name in names}
+
+    runs: dict[str, Transcribed] | None = {}
+    if arguments.model:
+        model = ModelOptions(arguments.model, arguments.output, arguments.batch_size, arguments.device, arguments.dtype)
+        runs = transcribe(key, splits, data, model)
+    if runs is None:  # Another process reports.
+        return 0
+    if runs:
+        results = {name: score_transcribed(name, each, scoring) for name, each in runs.items()}
+    else:
+        results = score_saved(splits, arguments.predictions, data.reading, scoring)
+    facts = {}
+    for name in names:
+        results[name], facts[name] = with_coverage(results[name], name, benchmark, splits[name], runs.get(name))
+    return show_results(results, report, facts)
+
+
+def _list(as_json: bool) -> int:
+    table = {name: described(name) for name in BENCHMARKS}
+    entries = (
+        f"{name}\n" + "".join(f"  {key:12}{value}\n" for key, value in facts.items()) for name, facts in table.items()
+    )
+    print(json.dumps(table, indent=2) if as_json else "\n".join(entries).rstrip())
+    return 0
+
+
+def _checked_name(arguments: argparse.Namespace) -> str:
+    if arguments.name is None:
+        raise InputError(f"Name a benchmark: {', '.join(BENCHMARKS)}. --list describes them.")
+    name: str = arguments.name.lower().replace("_", "-")
+    if name not in BENCHMARKS:
+        raise unknown("benchmark", name, BENCHMARKS)
+    if bool(arguments.model) == bool(arguments.predictions):
+        raise InputError("Give either --model, to transcribe, or --predictions, to score saved output.")
+    if arguments.output and not arguments.model:
+        raise InputError("--output is where --model writes. To save the rows of a score, use --per-utterance.")
+    for flag, count in (("--limit", arguments.limit), ("--batch-size", arguments.batch_size)):
+        if count is not None and count < 1:
+            raise InputError(f"{flag} must be 1 or more, not {count}.")
+    # --output may lie in the data's folder: it is only ever written over if an earlier run made it.
+    check_output_flags(arguments, ignoring="output")
+    check_output_flags(arguments, ignoring="data")
+    return name
+
+
+def _language(benchmark: Benchmark, arguments: argparse.Namespace) -> str | None:
+    config = arguments.config if arguments.config and find_language(language_code(arguments.config)) else None
+    language: str | None = arguments.language or benchmark.language or config
+    if not language and benchmark.reference and not (arguments.config or (arguments.normalizer and arguments.data)):
+        raise InputError(f"{benchmark.title} has several languages. Choose one with --language, such as fr.")
+    return language
+
+
+def _options(benchmark: Benchmark, language: str | None, arguments: argparse.Namespace) -> dict[str, Any]:
+    """Checked now, and not after hours of transcription."""
+    own = language and next((tag for tag in (language, language_code(language)) if find_language(tag)), None)
+    if language and not (own or benchmark.normalizer or arguments.normalizer or arguments.signature):
+        raise InputError(f"There is no normalizer for the language {language!r}. Check it, or add --normalizer basic.")
+    options = scoring_options(arguments, benchmark.normalizer or own)
+    if not arguments.signature:
+        options["align"] = options["align"] or benchmark.align
+    Settings(options).scorer(None)
+    return options

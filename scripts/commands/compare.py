@@ -1,0 +1,45 @@
+"""Rank two or more systems on the same references, and test whether they really differ.
+
+examples:
+  asrscore compare old.jsonl new.jsonl --normalizer en
+  asrscore compare a.txt b.txt c.txt --references text --normalizer en --html report.html
+  asrscore compare baseline.jsonl candidate.jsonl --id-pattern '^[^-]+' --fail-if-worse
+"""
+
+import argparse
+
+from asrscore.normalizers.errors import InputError
+from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, read_options
+from asrscore.scripts.commands.measure_flags import add_measure_flags
+from asrscore.scripts.commands.result_flags import add_output_flags, check_output_flags, chosen_style
+from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
+from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options
+from asrscore.scripts.files import score_reading
+from asrscore.scripts.readers.corpora import read_systems
+from asrscore.scripts.reports.comparison import show_comparison
+from asrscore.scripts.reports.options import ReportOptions
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s A B [C ...] [--references FILE] [options]"
+    parser.add_argument("systems", nargs="+", metavar="FILE", help="pairs, or predictions with --references")
+    add_input_flags(parser, predictions=False)
+    add_scoring_flags(parser)
+    add_language_flag(parser)
+    add_output_flags(parser).add_argument(
+        "--fail-if-worse", action="store_true", help="exit 1 if the first system is significantly better than another"
+    )
+    add_statistics_flags(parser)
+    add_measure_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if len(arguments.systems) < 2:
+        raise InputError("Give two or more files to compare.")
+    check_output_flags(arguments)
+    report = ReportOptions(
+        analysis_options(arguments), chosen_style(arguments), html=arguments.html, fail_if_worse=arguments.fail_if_worse
+    )
+    scoring = scoring_options(arguments)
+    readings = read_systems(arguments.systems, arguments.references, read_options(arguments))
+    return show_comparison({name: score_reading(reading, scoring) for name, reading in readings.items()}, report)

@@ -1,0 +1,61 @@
+"""The flags that say where transcripts are and how to read them."""
+
+import argparse
+from typing import Any
+
+from asrscore.metrics.transcripts.columns import Columns
+from asrscore.scripts.readers.formats import FORMATS
+from asrscore.scripts.readers.options import MAX_MEGABYTES, MISSING, ReadOptions
+
+
+def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, predictions: bool = True) -> None:
+    """A command that gets one side from elsewhere leaves that side's flag out."""
+    group = parser.add_argument_group("input", "A FILE may be gzipped, a folder, or - for standard input.")
+    formats: dict[str, Any] = {"choices": FORMATS, "metavar": "FORMAT", "type": str.lower}
+    if references:
+        group.add_argument("--references", metavar="FILE", help="what was said")
+    if predictions:
+        group.add_argument("--predictions", metavar="FILE", help="what the system wrote")
+    group.add_argument("--format", **formats, help=f"{', '.join(FORMATS)} (default: from the name and content)")
+    if references:
+        group.add_argument("--reference-format", **formats, help="the format of the references alone")
+        group.add_argument("--reference-column", metavar="NAME", help="default: reference, ref, text, sentence...")
+    group.add_argument("--prediction-format", **formats, help="the format of the predictions alone")
+    group.add_argument("--prediction-column", metavar="NAME", help="default: prediction, hypothesis, pred_text...")
+    group.add_argument("--id-column", metavar="NAME", help="default: id, utt_id, audio_filepath...; or none")
+    group.add_argument("--sheet", metavar="NAME", help="of an xlsx workbook that has several")
+    group.add_argument("--encoding", default="utf-8", help="of files without a byte-order mark (default: utf-8)")
+    group.add_argument("--utt2spk", metavar="FILE", help="lines of an id and its speaker")
+    group.add_argument(
+        "--missing",
+        choices=MISSING,
+        default="error",
+        help="ids on one side only: error (default); empty, to score absent predictions as deletions; "
+        "or skip, to score only the shared ids",
+    )
+    group.add_argument(
+        "--max-file-size",
+        type=int,
+        default=MAX_MEGABYTES,
+        metavar="MB",
+        help=f"of one file, once unpacked (default: {MAX_MEGABYTES})",
+    )
+
+
+def add_language_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language-column", metavar="NAME", help="a column that picks each row's normalizer")
+
+
+def read_options(arguments: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(
+        format=arguments.format,
+        reference_format=arguments.reference_format,
+        prediction_format=arguments.prediction_format,
+        columns=Columns(arguments.reference_column, arguments.prediction_column, arguments.id_column),
+        language_column=getattr(arguments, "language_column", None),
+        sheet=arguments.sheet,
+        encoding=arguments.encoding,
+        utt2spk=arguments.utt2spk,
+        missing=arguments.missing,
+        max_file_size=arguments.max_file_size,
+    )

@@ -1,0 +1,78 @@
+"""The flags that choose and change a normalizer."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from asrscore.metrics.transcripts.decoding import decode
+from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.normalizer import Normalizer, as_normalizer
+
+
+def add_normalizer_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("normalization")
+    group.add_argument(
+        "--normalizer",
+        metavar="NAME",
+        help="a language (en, fr, pt-BR, german), none, lowercase, basic, whisper-english, whisper-basic, "
+        "or your own function as module:name",
+    )
+    group.add_argument("--strict", action="store_true", help="keep fillers and spelling variants")
+    group.add_argument("--skip-step", action="append", default=[], metavar="STEP", help="leave a step out")
+    group.add_argument(
+        "--add-step", action="append", default=[], metavar="STEP", help="run a step or a module:name last"
+    )
+    group.add_argument("--replacements", metavar="FILE", help="lines such as: gonna -> going to")
+    group.add_argument("--equivalents", metavar="FILE", help="lines such as: Kyiv = Kiev")
+
+
+def chosen_normalizer(arguments: argparse.Namespace, default: str | None = None) -> Normalizer | None:
+    """None if the flags say nothing of normalization and there is no default."""
+    encoding = getattr(arguments, "encoding", None) or "utf-8"
+    changes: dict[str, Any] = {
+        "strict": arguments.strict,
+        "skip": arguments.skip_step,
+        "add": [_imported(step) if ":" in step else step for step in arguments.add_step],
+        "replacements": arguments.replacements and _replacements(arguments.replacements, encoding),
+        "equivalents": arguments.equivalents and list(_entries(arguments.equivalents, "=", encoding)),
+    }
+    changes = {name: value for name, value in changes.items() if value}
+    name = arguments.normalizer or default
+    if name and ":" in name:
+        own = _imported(name)
+        if not changes:
+            return as_normalizer(own)
+        name, changes["add"] = "none", [own, *changes.get("add", [])]
+    return Normalizer(name or "none", **changes) if name or changes else None
+
+
+def _imported(name: str) -> Any:
+    """A function, or an instance of a class that needs no arguments. The working folder is searched too."""
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        found = resolve_name(name)
+        return found() if isinstance(found, type) else found
+    except Exception as error:
+        raise InputError(f"Cannot load {name!r} as module:name: {error}") from error
+
+
+def _replacements(path: str, encoding: str) -> dict[str, str]:
+    table: dict[str, str] = {}
+    for written, *replacement in _entries(path, "->", encoding):
+        if len(replacement) > 1 or table.setdefault(written, replacement[0]) != replacement[0]:
+            raise InputError(f"{path}: {written!r} has more than one replacement.")
+    return table
+
+
+def _entries(path: str, separator: str, encoding: str) -> Iterator[list[str]]:
+    for number, line in enumerate(decode(Path(path).read_bytes(), path, encoding).splitlines(), 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            phrases = [phrase.strip() for phrase in line.split(separator if separator in line else "\t")]
+            if len(phrases) < 2 or not phrases[0]:
+                raise InputError(f"{path}, line {number}: expected phrases with {separator!r} or a tab between.")
+            yield phrases

@@ -1,0 +1,96 @@
+"""The flags that say what to print and write."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from decimal import Decimal, InvalidOperation
+from typing import Literal
+
+from asrscore.scripts.commands.measure_flags import add_measure_flags
+from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options, count
+from asrscore.scripts.reports.options import ReportOptions
+from asrscore.scripts.reports.table_files import writer_for
+from asrscore.scripts.writing import check_outputs
+
+# The arguments, in any command, that name a file to write, and those whose value is never a path.
+_OUTPUTS = ("per_utterance", "errors", "html", "output")
+_WORDS = ("format", "reference_format", "prediction_format", "missing", "encoding", "normalizer", "align", "units")
+
+
+def add_result_flags(parser: argparse.ArgumentParser) -> None:
+    group = add_output_flags(parser)
+    group.add_argument("--per-utterance", metavar="FILE", help="write each row's counts: .csv, .tsv, .jsonl, .parquet")
+    group.add_argument("--errors", metavar="FILE", help="write each word error with its place, in the same formats")
+    group.add_argument("--show-errors", type=count, metavar="N", help="show the alignments of the N worst rows")
+    group.add_argument("--confusions", type=count, metavar="N", help="show the N most frequent errors of each kind")
+    group.add_argument("--explain", action="store_true", help="show what each step of normalization did to the errors")
+    group.add_argument(
+        "--fail-above", type=_threshold, metavar="RATE", help="exit 1 if the leading rate is above this: 0.05 or 5%%"
+    )
+    add_statistics_flags(parser).add_argument("--no-interval", action="store_true", help="leave the intervals out")
+    add_measure_flags(parser)
+
+
+def add_output_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Those that scoring and comparing share."""
+    group = parser.add_argument_group("output")
+    styles = group.add_mutually_exclusive_group()
+    styles.add_argument("--json", action="store_true", help="print the result as JSON, and nothing else")
+    styles.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
+    group.add_argument("--html", metavar="FILE", help="write a self-contained report, with charts and alignments")
+    return group
+
+
+def report_options(
+    arguments: argparse.Namespace, sources: Sequence[str | None], splits: Sequence[str]
+) -> ReportOptions:
+    """`sources` name what is scored. All that can be refused before any work is refused here."""
+    for flag, path in (("--per-utterance", arguments.per_utterance), ("--errors", arguments.errors)):
+        if path:
+            writer_for(path, flag)
+    # A page is sent to others, so it names no folder of this machine.
+    names = [os.path.basename(source.rstrip("/")) for source in sources if source and source != "-"]
+    return ReportOptions(
+        analysis_options(arguments),
+        style=chosen_style(arguments),
+        subject=" · ".join(filter(None, [*names, ", ".join(splits)])) or "Scores",
+        html=arguments.html,
+        per_utterance=arguments.per_utterance,
+        errors=arguments.errors,
+        show_errors=arguments.show_errors,
+        confusions=arguments.confusions,
+        explain=arguments.explain,
+        intervals=not arguments.no_interval,
+        fail_above=arguments.fail_above,
+    )
+
+
+def chosen_style(arguments: argparse.Namespace) -> Literal["table", "markdown", "json"]:
+    if arguments.json:
+        return "json"
+    return "markdown" if arguments.markdown else "table"
+
+
+def check_output_flags(arguments: argparse.Namespace, ignoring: str = "") -> None:
+    """Any other argument that names an existing file is taken for an input, so no new flag can be forgotten here."""
+    given = {name: value for name, value in vars(arguments).items() if value and name != ignoring}
+    outputs = {f"--{name.replace('_', '-')}": given[name] for name in _OUTPUTS if name in given}
+    inputs: list[str] = []
+    for name, value in given.items():
+        if name not in (*_OUTPUTS, *_WORDS):
+            values = value if isinstance(value, list) else [value]
+            inputs += [text for text in values if isinstance(text, str)]
+    check_outputs(outputs, inputs)
+
+
+def _threshold(text: str) -> float:
+    """Decimal keeps 7% equal to 0.07."""
+    try:
+        limit = Decimal(text.removesuffix("%")).scaleb(-2 if text.endswith("%") else 0)
+        if not limit.is_finite() or limit < 0:
+            raise InvalidOperation
+    except ArithmeticError:
+        raise argparse.ArgumentTypeError(f"expected a rate such as 0.05 or 5%, not {text!r}") from None
+    if limit > 1 and not text.endswith("%"):  # Most likely a percentage, with which the check would never fail.
+        raise argparse.ArgumentTypeError(f"{text} would be {limit:%}. Write a fraction, or a percentage as {text}%")
+    return float(limit)

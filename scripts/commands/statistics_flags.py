@@ -1,0 +1,82 @@
+"""The flags for intervals and groups, which scoring and comparing share."""
+
+import argparse
+import re
+
+from asrscore.metrics.measures.catalog import measure_of_rate, metric_names
+from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
+from asrscore.metrics.statistics.rates import RATES
+from asrscore.normalizers.errors import InputError
+from asrscore.scripts.commands.measure_flags import measure_requests
+from asrscore.scripts.reports.options import UTTERANCE, AnalysisOptions
+
+
+def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("intervals and groups")
+    group.add_argument(
+        "--metric",
+        type=_rate,
+        metavar="NAME",
+        help="the rate to lead with and judge by (default: wer or cer, by language)",
+    )
+    group.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="break the score down by a column, or into bands of length or duration; may be repeated",
+    )
+    group.add_argument("--min-words", type=count, metavar="N", help="leave out references with fewer words")
+    group.add_argument(
+        "--block",
+        metavar="COLUMN",
+        help=f"resample the rows of one value together (default: speaker if known, else {UTTERANCE})",
+    )
+    group.add_argument(
+        "--id-pattern",
+        type=_pattern,
+        metavar="REGEX",
+        help="finds the speaker in each id, as in '^[^-]+'; named groups make columns of their own",
+    )
+    group.add_argument("--level", type=float, default=LEVEL, metavar="P", help=f"of intervals (default: {LEVEL})")
+    group.add_argument("--resamples", type=int, default=RESAMPLES, metavar="N", help=f"default: {RESAMPLES}")
+    group.add_argument("--seed", type=int, default=0, metavar="N", help="of the resampling (default: 0)")
+    return group
+
+
+def count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, 0 or more, not {text!r}")
+    return int(text)
+
+
+def analysis_options(arguments: argparse.Namespace) -> AnalysisOptions:
+    """Of these flags and the measures'."""
+    named = metric_names(arguments.metrics)
+    if arguments.metric and arguments.metric not in RATES:
+        named.append(measure_of_rate(arguments.metric))
+    return AnalysisOptions(
+        metric=arguments.metric,
+        rates=tuple(name for name in named if name in RATES),
+        measures=measure_requests(arguments, named),
+        by=tuple(dict.fromkeys(arguments.by)),
+        min_words=arguments.min_words,
+        id_pattern=arguments.id_pattern,
+        resampling=Bootstrap(arguments.block, arguments.level, arguments.resamples, arguments.seed),
+    )
+
+
+def _rate(name: str) -> str:
+    try:
+        if name.lower() not in RATES:
+            measure_of_rate(name.lower())
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name.lower()
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise argparse.ArgumentTypeError(f"{text!r:.80} is not a regular expression: {error}") from None

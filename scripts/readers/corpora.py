@@ -1,0 +1,135 @@
+"""Reads the files of one or more systems, and joins them into a corpus for each."""
+
+import os
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from asrscore.metrics.transcripts.columns import Role
+from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.metrics.transcripts.file_names import file_name, named_format, recording_name
+from asrscore.metrics.transcripts.joining import match_ids
+from asrscore.metrics.transcripts.transcript import Row
+from asrscore.normalizers.errors import InputError, first_few, unknown, warn
+from asrscore.scripts.readers.contents import Contents, read
+from asrscore.scripts.readers.formats import FORMATS
+from asrscore.scripts.readers.joining import Joined, join
+from asrscore.scripts.readers.options import ReadOptions
+from asrscore.scripts.readers.source import STANDARD_INPUT, Source
+from asrscore.scripts.readers.systems import align_pairs, join_all
+
+
+@dataclass(frozen=True)
+class Reading:
+    corpus: Corpus
+    # Whether the format of either side says that braces are sclite's alternations.
+    has_alternations: bool = False
+
+    def scorer_options(self, chosen: Mapping[str, Any]) -> dict[str, Any]:
+        """The user's options override what the format implies. A signature overrides it too."""
+        implied = {"alternations": True} if self.has_alternations and not chosen.get("signature") else {}
+        return implied | {name: value for name, value in chosen.items() if value is not None}
+
+
+def read_system(pairs: str | None, references: str | None, predictions: str | None, options: ReadOptions) -> Reading:
+    """A file of pairs, or else a file for each side."""
+    path = pairs or predictions
+    if not path or bool(references) != bool(predictions) or (pairs and predictions):
+        raise InputError("Give either one file of pairs, or both --references and --predictions.")
+    (reading,) = read_systems([path], references, options).values()
+    return reading
+
+
+def read_systems(paths: Sequence[str], references: str | None, options: ReadOptions) -> dict[str, Reading]:
+    """Files of pairs, or of predictions for `references`. Each gets a short name, and all get the same rows."""
+    files = [path for path in (references, *paths) if path]
+    if files.count(STANDARD_INPUT) > 1:
+        raise InputError("Only one file can be read from standard input.")
+    reference_side = read(_source(references, "references", options, files)) if references else None
+    systems = [read(_source(path, "predictions" if references else "pairs", options, files)) for path in paths]
+    if reference_side:
+        joined = join_all(reference_side, systems, options.missing)
+        has_alternations = any(map(_has_alternations, [reference_side, *systems]))
+    else:
+        joined = align_pairs(systems, options.missing)
+        has_alternations = False
+    speakers = _speakers(options, reference_side)
+    names = _short_names([system.name for system in systems])
+    return {
+        name: Reading(_corpus(rows, speakers, options), has_alternations)
+        for name, rows in zip(names, joined, strict=True)
+    }
+
+
+def join_predictions(references: Sequence[Row], path: str, options: ReadOptions) -> Reading:
+    """References that the caller holds, with the predictions in a file."""
+    predictions = read(_source(path, "predictions", options, [path]))
+    joined = join(Contents("The data set", "reference", list(references)), predictions, options.missing)
+    return Reading(_corpus(joined, _speakers(options, None), options), _has_alternations(predictions))
+
+
+def _source(path: str, role: Role, options: ReadOptions, files: Sequence[str]) -> Source:
+    chosen = {"references": options.reference_format, "predictions": options.prediction_format}.get(role)
+    # --format is for the files whose names do not tell, if there are any. A JSON file beside them stays JSON.
+    if not chosen and (not named_format(path) or all(map(named_format, files))):
+        chosen = options.format
+    if chosen and chosen not in FORMATS:
+        raise unknown("format", chosen, FORMATS)
+    return Source.of(path, role, options, chosen)
+
+
+def _has_alternations(side: Contents) -> bool:
+    return any(
+        FORMATS[name].has_alternations or (name == "ctm" and "<ALT_BEGIN>" in source.text.upper())
+        for source, name in side.files
+    )
+
+
+def _short_names(paths: list[str]) -> list[str]:
+    """The shortest kind of name that tells the files apart."""
+    for shorten in (recording_name, file_name, lambda path: Path(path).parent.name, str):
+        names = list(map(shorten, paths))
+        if all(names) and len(set(names)) == len(names):
+            return names
+    return [f"{name} ({number})" for number, name in enumerate(map(recording_name, paths), 1)]
+
+
+def _speakers(options: ReadOptions, references: Contents | None) -> Contents | None:
+    """--utt2spk, or else the file of that name beside a Kaldi text."""
+    path = options.utt2spk
+    if not path and references and references.is_in("kaldi") and file_name(references.name) == "text":
+        beside = os.path.join(os.path.dirname(references.name), "utt2spk")
+        path = beside if os.path.isfile(beside) else None
+    return read(Source.of(path, "references", options, "kaldi")) if path else None
+
+
+def _corpus(joined: Joined, speakers: Contents | None, options: ReadOptions) -> Corpus:
+    corpus = Corpus.of(*joined)
+    if speakers:
+        corpus.metadata["speaker"] = _speaker_column(corpus.ids, speakers)
+    _warn_of_lookalikes(corpus.metadata.get("speaker", []))
+    if not options.language_column:
+        return corpus
+    if options.language_column not in corpus.metadata:
+        raise unknown("language column", options.language_column, corpus.metadata)
+    return replace(corpus, languages=corpus.metadata[options.language_column])
+
+
+def _speaker_column(ids: list[str] | None, speakers: Contents) -> list[str | None]:
+    if ids is None:
+        raise InputError(f"{speakers.name} gives speakers by id, but the transcripts have no ids.")
+    names = [text.strip() or None for text in speakers.texts]
+    column = [None if partner is None else names[partner] for partner in match_ids(ids, speakers.ids).partners]
+    if absent := [id_ for id_, speaker in zip(ids, column, strict=True) if not speaker]:
+        warn(f"{speakers.name} gives no speaker for {len(absent):,} of {len(ids):,} ids: {first_few(absent)}.")
+    return column
+
+
+def _warn_of_lookalikes(speakers: list[Any]) -> None:
+    seen: dict[str, str] = {}
+    for name in dict.fromkeys(speaker for speaker in speakers if isinstance(speaker, str)):
+        if (first := seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)) != name:
+            warn(f"The speakers {first!r} and {name!r} are written differently, and count as two.")
+            return

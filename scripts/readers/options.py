@@ -1,0 +1,33 @@
+"""What a user may say about how to read transcript files."""
+
+from dataclasses import dataclass, field
+
+from asrscore.metrics.transcripts.columns import Columns
+from asrscore.normalizers.errors import InputError, unknown
+
+# A million utterances with both texts take about 250 MB.
+MAX_MEGABYTES = 500
+# What to do about ids that only one side has.
+MISSING = ("error", "empty", "skip")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`asrscore.score_files` describes each."""
+
+    format: str | None = None
+    reference_format: str | None = None
+    prediction_format: str | None = None
+    columns: Columns = field(default_factory=Columns)
+    language_column: str | None = None
+    sheet: str | None = None
+    encoding: str = "utf-8"
+    utt2spk: str | None = None
+    missing: str = "error"
+    max_file_size: int = MAX_MEGABYTES
+
+    def __post_init__(self) -> None:
+        if self.missing not in MISSING:
+            raise unknown("value of missing", self.missing, MISSING)
+        if not isinstance(self.max_file_size, int):
+            raise InputError(f"max_file_size must be a whole number of megabytes, not {self.max_file_size!r}.")

@@ -1,0 +1,98 @@
+"""Prints and writes a comparison of systems, and gives the command's exit status."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+
+from asrscore.metrics.analysis.groups import breakdown
+from asrscore.metrics.analysis.headline import leading_metric
+from asrscore.metrics.analysis.matching import matched_systems
+from asrscore.metrics.analysis.rows import with_id_columns, without_short_rows
+from asrscore.metrics.measures.result import Result
+from asrscore.metrics.results.comparison import Comparison, compare_counts
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.intervals import Bootstrap
+from asrscore.metrics.statistics.paired import can_tell_apart
+from asrscore.metrics.statistics.rates import RATES, RateCounts
+from asrscore.normalizers.errors import InputError, warn
+from asrscore.scripts.reports.comparison_tables import comparison_tables
+from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.layout import one_line, render
+from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
+from asrscore.scripts.reports.results import CHECK_FAILED, print_json
+
+
+def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -> int:
+    analysis = options.analysis
+    systems = _matched(systems, analysis)
+    lead = analysis.metric or leading_metric(next(iter(systems.values())))
+    found = {}
+    leading = {}
+    for name, scored in systems.items():
+        measures = analysis.measure_results(scored)
+        metrics = _metrics(scored, measures, lead, analysis)
+        leading[name] = metrics[lead]
+        found[name] = Findings(
+            scored,
+            rates={rate: metric.value for rate, metric in ({lead: metrics[lead]} | metrics).items()},
+            measures=measures,
+            breakdowns=[breakdown(scored, column, [metrics[lead]]) for column in analysis.by],
+        )
+    comparison = compare_counts(systems, leading, _bootstrap(systems, analysis))
+    if options.html:
+        from asrscore.scripts.reports.html.page import write_comparison  # Jinja2 would slow every start.
+
+        write_comparison(comparison, found, options.html)
+    if options.style == "json":
+        result = comparison.to_dict()
+        for name, figures in result["systems"].items():
+            figures |= found[name].rates
+            if analysis.by:
+                figures["by"] = {part.column: part.to_dict() for part in found[name].breakdowns}
+        print_json(result)
+    else:
+        print(render(comparison_tables(comparison, found), markdown=options.style == "markdown"))
+    return _status(comparison) if options.fail_if_worse else 0
+
+
+def _matched(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> dict[str, ScoredRows]:
+    matched = matched_systems({name: with_id_columns(scored, analysis.id_pattern) for name, scored in systems.items()})
+    if not analysis.min_words:
+        return matched
+    first = next(iter(matched.values()))
+    return {name: without_short_rows(scored, analysis.min_words, first) for name, scored in matched.items()}
+
+
+def _bootstrap(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> Bootstrap:
+    """By speaker, unless that was not asked for and would leave a test that nothing can fail."""
+    bootstrap = analysis.bootstrap(*systems.values())
+    if analysis.resampling.block or not bootstrap.block:
+        return bootstrap
+    speakers = max(len(set(map(str, scored.metadata.get(bootstrap.block, ())))) for scored in systems.values())
+    if can_tell_apart(speakers, len(systems), bootstrap):
+        return bootstrap
+    warn(
+        f"{speakers} speakers are too few to test by speaker, so utterances are resampled. "
+        "The verdicts hold for these speakers, and may not for others."
+    )
+    return replace(bootstrap, block=None)
+
+
+def _metrics(
+    scored: ScoredRows, measures: dict[str, Result], lead: str, analysis: AnalysisOptions
+) -> dict[str, RateCounts]:
+    """The rates to show beside the leading one."""
+    metrics = {name: scored.rate_counts(name) for name in (lead, "wer", "cer", *analysis.rates) if name in RATES}
+    for name, measure in measures.items():
+        if not measure.ratios:
+            raise InputError(f"{name} is not made of counts, so it cannot be compared. asrscore score gives it.")
+        metrics |= measure.rate_counts()
+    return metrics
+
+
+def _status(comparison: Comparison) -> int:
+    baseline = next(iter(comparison.systems))
+    worse = [pair.b for pair in comparison.pairs if pair.better == pair.a == baseline]
+    for name in worse:
+        print(one_line(f"asrscore: {name} is worse than {baseline}."), file=sys.stderr)
+    return CHECK_FAILED if worse else 0

@@ -1,0 +1,85 @@
+"""What a user asks to know about a result, and in what form."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from asrscore.metrics.analysis.headline import default_block
+from asrscore.metrics.measures.catalog import build_measures
+from asrscore.metrics.measures.measure import Column
+from asrscore.metrics.measures.result import Result
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.intervals import Bootstrap
+from asrscore.normalizers.errors import unknown
+
+# As the block: no blocks, even where speakers are known.
+UTTERANCE = "utterance"
+
+
+@dataclass(frozen=True)
+class MeasureRequest:
+    name: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    # For an option that has a value in each row, the column of metadata that holds it.
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+    def result(self, scored: ScoredRows) -> Result:
+        options = dict(self.options)
+        for option, column in self.columns.items():
+            if column not in scored.metadata:
+                raise unknown("column", column, scored.metadata)
+            options[option] = Column(scored.metadata[column])
+        (measure,) = build_measures(self.name, options)
+        return measure(scored)
+
+
+@dataclass(frozen=True)
+class AnalysisOptions:
+    """The figures to work out. Scoring and comparing share these."""
+
+    # The rate to lead with. None leaves it to the language.
+    metric: str | None = None
+    # Basic rates to show beside the usual ones.
+    rates: tuple[str, ...] = ()
+    measures: tuple[MeasureRequest, ...] = ()
+    by: tuple[str, ...] = ()
+    min_words: int | None = None
+    id_pattern: re.Pattern[str] | None = None
+    # Its block is the one that the user named, if any.
+    resampling: Bootstrap = field(default_factory=Bootstrap)
+
+    def bootstrap(self, *systems: ScoredRows) -> Bootstrap:
+        """By speaker, if the rows have speakers and the user named no block."""
+        block = self.resampling.block or next(filter(None, map(default_block, systems)), None)
+        return replace(self.resampling, block=None if block == UTTERANCE else block)
+
+    def measure_results(self, scored: ScoredRows) -> dict[str, Result]:
+        return {request.name: request.result(scored) for request in self.measures}
+
+    def needed_columns(self) -> list[str]:
+        """Those to read from a data set, other than those that always come or that the report makes itself."""
+        made = {"speaker", "duration", "length", "split", UTTERANCE}
+        if self.id_pattern:
+            made.update(self.id_pattern.groupindex)
+        of_measures = (column for request in self.measures for column in request.columns.values())
+        return [name for name in (*self.by, self.resampling.block, *of_measures) if name and name not in made]
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    analysis: AnalysisOptions = field(default_factory=AnalysisOptions)
+    style: Literal["table", "markdown", "json"] = "table"
+    # What was scored, as the title of a page.
+    subject: str = "Scores"
+    # Files to write.
+    html: str | None = None
+    per_utterance: str | None = None
+    errors: str | None = None
+    # How many of the worst rows, and of the most frequent errors, to show.
+    show_errors: int | None = None
+    confusions: int | None = None
+    explain: bool = False
+    intervals: bool = True
+    fail_above: float | None = None
+    fail_if_worse: bool = False
