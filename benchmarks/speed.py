@@ -143,8 +143,8 @@ def in_batches(rows: int, references: Texts, predictions: Texts) -> None:
     for first in range(0, rows, 1000):
         at = first % (len(references) - 1000)
         # Fresh strings, as a model would give: shared ones would cost no memory.
-        said, heard = ([f"{text} {first}" for text in side[at : at + 1000]] for side in (references, predictions))
-        wer.add_batch(references=said, predictions=heard)
+        fresh = [[f"{text} {first}" for text in side[at : at + 1000]] for side in (references, predictions)]
+        wer.add_batch(references=fresh[0], predictions=fresh[1])
     wer.compute()
 
 

@@ -10,6 +10,10 @@ from asrscore.metrics.alignment.edits import Edit
 
 # Unicode's Diacritic property has accents, tones and Arabic and Hebrew points, but not Thai or Indic vowel signs.
 _MARK = regex.compile(r"[\p{Diacritic}&&\p{Mn}]", regex.V1)
+"""
+>>> _MARK.sub("", normalize("NFD", "má कि"))
+'ma कि'
+"""
 _decomposed = partial(normalize, "NFD")
 
 

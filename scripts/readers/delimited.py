@@ -10,6 +10,10 @@ from asrscore.scripts.readers.tables import HEADER_DEPTH, Line, find_header, rea
 
 _SEPARATORS = "\t,;|"
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"([^"]*(?:""[^"]*)*)"(?![^\t\n])')
+r"""
+>>> _QUOTED_CELL.findall('u1\t"say ""hi"" now"\nu2\t"Hi," he said')
+['say ""hi"" now']
+"""
 
 
 def read_csv(source: Source) -> list[Row]:

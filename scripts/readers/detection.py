@@ -12,14 +12,38 @@ from asrscore.scripts.readers.subtitles import TIMING
 from asrscore.scripts.readers.table_rows import known_names
 
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["\']|\[\s*["\[]|(?:\{\s*\}|\[\s*\])\s*\Z)')
+"""
+>>> [bool(_JSON.match(text)) for text in ('[{"id": 1', '["a"', ' {}', '[noise] so', '{ a / b }')]
+[True, True, True, False, False]
+"""
 _SECONDS = r"-?\d+(?:\.\d*)?"
 _CTM = re.compile(rf"\S+\s+\S+\s+(?:{_SECONDS}\s+{_SECONDS}|\*\s+\*)\s+\S+(?:\s+\S+){{0,3}}$")
+"""
+>>> [bool(_CTM.match(text)) for text in ('talk A 0.5 0.2 hello 0.9', 'talk A * * <ALT>', 'it is 5 past')]
+[True, True, False]
+"""
 _STM = re.compile(rf"\S+\s+\S+\s+\S+\s+{_SECONDS}\s+{_SECONDS}(?:\s|$)")
+"""
+>>> [bool(_STM.match(text)) for text in ('talk A ann 0.5 2 hello', 'talk A 0.5 hello')]
+[True, False]
+"""
 # Sphinx writes a score after the id.
 _TRN = re.compile(r"\(\s*([^\s()]+)(\s+-\d+)?\s*\)$")
+"""
+>>> [bool(_TRN.search(text)) for text in ('hello (spk-1)', 'hello (spk-1 -4711)', 'so (he said)')]
+[True, True, False]
+"""
 _BARE_ID_LAST = re.compile(r"\s(?:[^\W_]+_\w*\d|(?i:utt)\d+|\d+-\d+-0\d+)$")
+"""
+>>> [bool(_BARE_ID_LAST.search(text)) for text in ('hello spk_1', 'hello 61-70970-0000', 'room 101')]
+[True, True, False]
+"""
 # As Whisper prints its segments.
 _TIMES_FIRST = re.compile(r"\[[\d:.,]+s? *-{1,2}> *[\d:.,]+s?\]")
+"""
+>>> [bool(_TIMES_FIRST.match(text)) for text in ('[00:01.000 --> 00:02.500] hi', '[0.00s -> 2.50s] hi', '[noise] hi')]
+[True, True, False]
+"""
 # The lines that are looked at.
 _SAMPLE = 2000
 

@@ -46,6 +46,10 @@ _FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 # Read as lines of speech, their markup would count as words.
 _MARKED_UP = re.compile(rb'(?i)(?:\xef\xbb\xbf)?\s*(?:\{\\rtf|%PDF-|<\?xml|<!doctype|<html|<tt\s|File type = "ooText)')
+r"""
+>>> [bool(_MARKED_UP.match(text)) for text in (b'%PDF-1.7', b' <?xml ', b'{\\rtf1', b'<unk> so')]
+[True, True, True, False]
+"""
 
 
 def format_of(source: Source) -> str:

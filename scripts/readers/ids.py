@@ -9,12 +9,28 @@ from asrscore.metrics.transcripts.file_names import AUDIO_ENDINGS, ending
 MANY_LINES = 50
 
 _NAME = re.compile(r"[\w./\\-][\w./\\:#@+=-]{0,500}(?<![.:])")
+"""
+>>> [bool(_NAME.fullmatch(text)) for text in ('clips/a-1.wav', 'a@1.5', 'Ann:', 'two words')]
+[True, True, False, False]
+"""
 # Such as 21st, 10am, 1990s, 3D, 5-star, 3.5, 10:30, 2020-21 and dates.
 _SPOKEN_NUMBER = re.compile(r"-?[1-9][\d.:]*(?:[A-Za-z]{1,3}|(?:-[A-Za-z]+)+)|-?[\d.:]+|\d{1,4}(?:[-/]\d{1,2}){1,2}")
+"""
+>>> [bool(_SPOKEN_NUMBER.fullmatch(text)) for text in ('21st', '5-star', '10:30', '2020-21', 'u1', '1_2')]
+[True, True, True, True, False, False]
+"""
 # B12 and COVID-19 are words. spk_a, utt1 and 61-70970-0000 are not.
 _NEVER_SAID = re.compile(r"[^\W_]_+[^\W_]|(?i:utt)|\d\D+\d+\D+\d")
+"""
+>>> [bool(_NEVER_SAID.search(text)) for text in ('spk_a', 'utt1', '61-70970-0000', 'COVID-19')]
+[True, True, True, False]
+"""
 # One spk1-a1, a01 or a12345 may be a code that was said, but not one in every line.
 _RARELY_SAID = re.compile(r"\d[A-Za-z-]+\d+$|\D0\d|\d{5}")
+"""
+>>> [bool(_RARELY_SAID.search(text)) for text in ('spk1-a1', 'a01', 'a12345', 'B12')]
+[True, True, True, False]
+"""
 # A few of LibriSpeech's ids have this shape too.
 _TELEPHONE = re.compile(r"\d{3}-\d{3}-\d{4}")
 

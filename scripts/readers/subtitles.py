@@ -11,13 +11,25 @@ from asrscore.scripts.readers.source import Source
 
 _TIME = r"\d{1,4}(?::\d{1,2}){1,2}(?:[.,:]\d{1,6})?"
 TIMING = re.compile(rf"({_TIME})\s*-{{1,3}}>\s*({_TIME})")
+"""
+>>> TIMING.match("00:00:01,000 --> 00:02.5 align:start").groups()
+('00:00:01,000', '00:02.5')
+"""
 _BROKEN_TIMING = re.compile(r"\d+:\d\d:\d\d[.,]\d|\d[\d:.,]*\s*-->")
+"""
+>>> [bool(_BROKEN_TIMING.match(text)) for text in ('00:00:01,000 00:00:02,000', '1.5 --> x', '10:30 is fine')]
+[True, True, False]
+"""
 _WORD_TIME = re.compile(rf"<{_TIME}>")
 # Only the formats' own tags: <unk> and <laugh> are the transcript's. <rt> holds a reading aid, which is not said.
 _MARKUP = re.compile(
     rf"<rt>[^<]*|</?(?:[biusvc]|em|strong|font|span|lang|ruby|rt)(?:[.\s][^<>]*)?>|<{_TIME}>|\{{\\[^{{}}]*\}}|\{{/?[biu]\}}",
     re.IGNORECASE,
 )
+r"""
+>>> _MARKUP.sub("", r"{\an8}<i>Hi</i> <00:01.5><c.red>you</c> <unk>")
+'Hi you <unk>'
+"""
 _BREAK = re.compile(r"<br\s*/?>|\\N")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")

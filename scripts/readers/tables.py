@@ -18,12 +18,24 @@ Line = tuple[str, Sequence[Any]]
 HEADER_DEPTH = 50
 
 _TOTALS = re.compile(r"(?:(?:Grand )?[Tt]otals?|Sum|Average|Mean|Overall|TOTALS?|SUM|AVERAGE):?")
+"""
+>>> [bool(_TOTALS.fullmatch(text)) for text in ('Grand total', 'Average:', 'totally')]
+[True, True, False]
+"""
 # The line under a Markdown table's header.
 _RULE = re.compile(r"\|?(?:\s*:?-{2,}:?\s*\|)+(?:\s*:?-{2,}:?)?\s*")
+"""
+>>> [bool(_RULE.fullmatch(text)) for text in ('|---|:--:|', 'well -- no')]
+[True, False]
+"""
 
 # A spreadsheet runs a cell that begins so, unless an apostrophe comes first. Matching apostrophes too
 # makes adding one reversible.
 FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
+"""
+>>> [bool(FORMULA.match(text)) for text in ('=1+1', ' -5', "'@x", "'tis")]
+[True, True, True, False]
+"""
 # The column by which a file is known for one that --per-utterance wrote, with those apostrophes.
 _OWN_COLUMN = "normalized_prediction"
 

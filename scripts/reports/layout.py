@@ -9,6 +9,10 @@ from asrscore.scripts.reports.plain import printable
 # A longer cell overflows its column, so that nothing is cut and the other lines stay short.
 _MAX_COLUMN = 48
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+r"""
+>>> print(_MARKUP.sub(r"\\\g<0>", "*a* _b_ c_d http://www.x"))
+\*a\* \_b\_ c_d http\://www\.x
+"""
 
 
 @dataclass(frozen=True)

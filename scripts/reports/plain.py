@@ -4,6 +4,10 @@ import re
 
 # Control characters, which carry escape codes, and the overrides that reorder what follows them.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+r"""
+>>> _ACTIVE.findall("a\x1b[31m\tb\u202e\n")
+['\x1b', '\u202e']
+"""
 
 
 def printable(text: str) -> str:
