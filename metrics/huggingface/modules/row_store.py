@@ -20,6 +20,7 @@ class RowStore:
     def __init__(self, batches: Iterable[Corpus] = ()) -> None:
         self._lock = threading.RLock()
         self._spill: IO[bytes] | None = None
+        self._recent: Corpus | None = None
         self._clear()
         for batch in batches:
             self.append(batch)
@@ -69,7 +70,7 @@ class RowStore:
             with suppress(OSError):  # On a full disk, closing fails again on what could not be written.
                 self._spill.close()
         self.rows = 0
-        self._recent: Corpus | None = None
+        self._recent = None
         self._spill = None
         self._offsets = [0]
 
