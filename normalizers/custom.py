@@ -26,6 +26,8 @@ def function_name(function: Function) -> str:
     'lower@unverified'
     """
     name = getattr(function, "__name__", type(function).__name__).strip("<>")
+    if type(function).__module__ == "jiwer.transforms":  # "Compose" alone would say nothing.
+        name += "".join(f".{type(part).__name__}" for part in getattr(function, "transforms", ()))
     return f"{name}@unverified"
 
 

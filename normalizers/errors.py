@@ -22,20 +22,22 @@ class InputError(ValueError):
     (3, 'predictions, row 3: expected text, got None.')
     """
 
-    def __init__(self, cause: str = "", *, row: int | None = None, column: str = "", source: str = "") -> None:
-        """`source` is what holds the rows, such as a split. The message is made of these parts."""
+    def __init__(
+        self, cause: str = "", *, row: int | None = None, column: str = "", source: str = "", place: str = ""
+    ) -> None:
+        """`source` is what holds the rows, such as a split. `place` names the row another way, such as by its line."""
         self.cause = cause
         self.row = row
         self.column = column
         self.source = source
-        place = ""
-        if row is not None:
+        self.place = place
+        if row is not None and not place:
             place = f"{column}, row {row}" if column else f"Row {row}"
         super().__init__(": ".join(filter(None, [source, place, cause])))
 
     def at(self, row: int) -> "InputError":
         """The same fault, in this row."""
-        return InputError(self.cause, row=row, column=self.column, source=self.source)
+        return InputError(self.cause, row=row, column=self.column, source=self.source, place=self.place)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from asrscore.metrics.scoring.signature import Scorers, differences, fields_of, 
 from asrscore.metrics.scoring.texts import Texts, columns_of
 from asrscore.metrics.transcripts import corpus
 from asrscore.normalizers.errors import InputError, warn
+from asrscore.normalizers.signature import normalizer_fields
 
 
 def concatenate(parts: Sequence[ScoredRows]) -> ScoredRows:
@@ -43,8 +44,9 @@ def all_scorers(parts: Iterable[Scorers]) -> Scorers:
 
 def function_notes(parts: Sequence[ScoredRows]) -> list[str]:
     """Warns of results whose signatures agree only because their users' functions share a name."""
-    first, *others = (tuple(scorer.normalizer.add) for part in parts for scorer in part.scorers.values())
-    if all(steps == first for steps in others):
+    first, *others = (scorer.normalizer for part in parts for scorer in part.scorers.values())
+    names = normalizer_fields(first).get("add")
+    if not any(other.add != first.add and normalizer_fields(other).get("add") == names for other in others):
         return []
     note = (
         "These results were normalized by different functions of the same name. "

@@ -23,8 +23,8 @@ _LIBRARY_VERSION = re.compile(r"\d+(?:\.\d+)+[\w.+!-]*")
 _FUNCTION_DIGEST = re.compile(r"@[0-9a-f]{10}(?=,|$)")
 """Signatures were once issued with a digest of each function's code.
 
->>> _FUNCTION_DIGEST.sub("@unverified", "clean@0a1b2c3d4e,lowercase")
-'clean@unverified,lowercase'
+>>> _FUNCTION_DIGEST.findall("clean@0a1b2c3d4e,tidy@unverified")
+['@0a1b2c3d4e']
 """
 
 
@@ -45,14 +45,15 @@ def rebuild(stored: Fields, given: Mapping[str, Any]) -> tuple[Scorer, list[str]
     switches: dict[str, Any] = {name: name in stored for name in NOTATION}
     scorer = replace(signed, **switches | {name: value for name, value in given.items() if name != "normalizer"})
 
+    today = fields_of(scorer)
     notes = []
-    if _FUNCTION_DIGEST.search(stored.get("add", "")):
+    if _FUNCTION_DIGEST.search(stored.get("add", "")) and _bare_names(stored) == _bare_names(today):
         notes.append(
             f"The signature names {stored['add']}. A digest cannot vouch for what a function does, "
             "so only the name was checked."
         )
-        stored = stored | {"add": _FUNCTION_DIGEST.sub("@unverified", stored["add"])}
-    return scorer, notes + check_settings(stored, fields_of(scorer), _settings_of, stored["norm"])
+        stored = stored | {"add": today["add"]}
+    return scorer, notes + check_settings(stored, today, _settings_of, stored["norm"])
 
 
 def check_settings(stored: Fields, today: Fields, settings_of: Callable[[Fields], Fields], subject: str) -> list[str]:
@@ -74,3 +75,11 @@ def check_settings(stored: Fields, today: Fields, settings_of: Callable[[Fields]
 
 def _settings_of(fields: Fields) -> Fields:
     return {key: value for key, value in fields.items() if key != "rules" and not _LIBRARY_VERSION.fullmatch(value)}
+
+
+def _bare_names(fields: Fields) -> list[str]:
+    """
+    >>> _bare_names({"add": "clean@0a1b2c3d4e,Compose.Strip@unverified,lowercase"})
+    ['clean', 'Compose', 'lowercase']
+    """
+    return [re.split("[.@]", step)[0] for step in fields.get("add", "").split(",")]

@@ -1,7 +1,7 @@
 """Normalizes the rows of a corpus, each in its own language."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, cast
 
 from asrscore.metrics.scoring.alternations import Chooser
@@ -25,9 +25,12 @@ class Texts:
     predictions: list[str]
     normalized_references: list[str]
     normalized_predictions: list[str]
+    # With every alternative and branch, whether it counts or not.
+    given_references: list[Reference]
+    given_predictions: list[str]
 
 
-def columns_of(texts: Texts) -> list[list[str]]:
+def columns_of(texts: Texts) -> list[list[Any]]:
     return list(vars(texts).values())
 
 
@@ -44,7 +47,8 @@ def normalize_corpus(corpus: Corpus, scorers: Scorers, level: str) -> tuple[Text
     """Of several references or branches, those count that score best at `level`."""
     if corpus.languages is None:
         return _normalize(scorers[None], corpus.references, corpus.predictions, level)
-    texts = Texts(*([""] * len(corpus) for _ in range(4)))
+    blank: list[Any] = [None] * len(corpus)
+    texts = Texts(*(blank.copy() for _ in fields(Texts)))
     choices: Choices = [None] * len(corpus)
     for scorer, rows in rows_by_scorer(corpus, scorers):
         with renumbering(rows.__getitem__):
@@ -65,7 +69,7 @@ def _normalize(
         return _choose(scorer, references, predictions, level)
     single = cast(list[str], references)
     _check_lengths(single, predictions, scorer.max_length)
-    return Texts(single, predictions, *scorer.normalize(single, predictions)), None
+    return Texts(single, predictions, *scorer.normalize(single, predictions), references, predictions), None
 
 
 def _choose(scorer: Scorer, references: list[Reference], predictions: list[str], level: str) -> tuple[Texts, Choices]:
@@ -83,6 +87,8 @@ def _choose(scorer: Scorer, references: list[Reference], predictions: list[str],
         [choice.prediction.text for choice in choices],
         [choice.scored.reference for choice in choices],
         [choice.scored.prediction for choice in choices],
+        references,
+        predictions,
     )
     return texts, list(choices)
 

@@ -59,7 +59,7 @@ def choose_columns(names: Sequence[str], named: Columns, role: Role) -> Columns:
         reference,
         prediction,
         # Pairs are not joined, so it matters little which of two columns names their rows.
-        _id_column(rest, named.id, ask_if_unsure=role != "pairs"),
+        _id_column(names if named.id else rest, named.id, ask_if_unsure=role != "pairs"),
         speaker=pick_column(rest, "speaker"),
         duration=pick_column(rest, "duration"),
         audio=pick_column(rest, "audio"),

@@ -1,11 +1,9 @@
 """Checks the texts that a user passes in Python, in whatever container, and makes a corpus of them."""
 
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import replace
 from typing import Any
 
 from asrscore.metrics.transcripts.corpus import Corpus
-from asrscore.metrics.transcripts.joining import paired
 from asrscore.metrics.transcripts.seglst import from_seglst
 from asrscore.metrics.transcripts.transcript import Reference, Row, Transcript
 from asrscore.normalizers.errors import InputError, warn
@@ -32,15 +30,6 @@ def corpus_of(
         None if languages is None else checked_column(as_languages(languages), "languages", size),
         segments,
     )
-
-
-def with_predictions(references: Corpus, predictions: list[Any]) -> Corpus:
-    """References that were read first, with a prediction for each."""
-    checked = corpus_of(references.references, predictions)
-    if not (references.segments or checked.segments):
-        return replace(references, predictions=checked.predictions)
-    joined = Corpus.of(list(map(paired, references, checked)))
-    return replace(references, predictions=joined.predictions, segments=joined.segments)
 
 
 def as_list(values: Any, name: str) -> list[Any]:
@@ -101,6 +90,8 @@ def _transcript(value: Any, column: str, row: int) -> Transcript:
     if getattr(value, "ndim", None) == 1:
         value = value.tolist()
     is_list = isinstance(value, list | tuple)
+    if is_list and not value and column == "predictions":
+        return Transcript()  # A system that recognized nothing has no segments.
     if is_list and value and isinstance(value[0], Mapping):
         try:
             return from_seglst(value)
@@ -109,7 +100,7 @@ def _transcript(value: Any, column: str, row: int) -> Transcript:
     if not is_list or column == "predictions":
         return Transcript(_text(value, column, row))
     if not value:
-        raise InputError("the list of alternative references is empty.", row=row, column=column)
+        raise InputError('the list of alternative references is empty. For silence, give "".', row=row, column=column)
     return Transcript.from_reference(tuple(_text(text, column, row) for text in value))
 
 

@@ -21,23 +21,39 @@ class IdMatch:
     notes: list[str]
 
 
+class IdJoin:
+    """Finds each reference's prediction. References may come a batch at a time, as those of a stream do."""
+
+    def __init__(self, prediction_ids: Iterable[Any]) -> None:
+        keys = list(map(str, prediction_ids))
+        if not are_distinct(keys):
+            raise _repeated("predictions", keys)
+        self._unclaimed = {key: position for position, key in enumerate(keys)}
+        self._seen: set[str] = set()
+
+    def partners(self, reference_ids: Iterable[Any]) -> list[int | None]:
+        """The position of each one's prediction, or None. Ids are compared as text: JSON turns the key 7 into "7"."""
+        keys = list(map(str, reference_ids))
+        if not (are_distinct(keys) and self._seen.isdisjoint(keys)):
+            raise _repeated("references", [*keys, *self._seen.intersection(keys)])
+        self._seen.update(keys)
+        return [self._unclaimed.pop(key, None) for key in keys]
+
+    @property
+    def strays(self) -> list[int]:
+        """The positions of the predictions that no reference has had so far."""
+        return list(self._unclaimed.values())
+
+
 def match_ids(references: Iterable[Any], predictions: Iterable[Any]) -> IdMatch:
-    """Ids are compared as text, in the strictest form under which they match.
+    """Where all ids are known at once, they are compared in the strictest form under which they match.
 
     >>> match_ids(["a", "b"], ["clips/B.wav", "clips/c.wav"])
     IdMatch(partners=[None, 0], strays=[1], notes=['Ids were matched by file name.'])
     """
-    reference_ids, prediction_ids = list(map(str, references)), list(map(str, predictions))
-    for side, ids in (("references", reference_ids), ("predictions", prediction_ids)):
-        if not are_distinct(ids):
-            raise InputError(
-                f"The {side} have {duplicates(ids)} An id that names more than one row cannot be joined. "
-                "Name a unique column with id_column= (--id-column), or score one split at a time."
-            )
-    reference_keys, prediction_keys, notes = _keys(reference_ids, prediction_ids)
-    positions = {key: position for position, key in enumerate(prediction_keys)}
-    partners = [positions.pop(key, None) for key in reference_keys]
-    return IdMatch(partners, list(positions.values()), notes)
+    reference_keys, prediction_keys, notes = _keys(list(map(str, references)), list(map(str, predictions)))
+    join = IdJoin(prediction_keys)
+    return IdMatch(join.partners(reference_keys), join.strays, notes)
 
 
 def paired(reference: Row, prediction: Row) -> Row:
@@ -49,6 +65,13 @@ def paired(reference: Row, prediction: Row) -> Row:
 def duplicates(ids: Iterable[object], kind: str = "ids") -> str:
     repeated = [name for name, count in Counter(ids).items() if count > 1]
     return f"duplicate {kind}, {len(repeated):,} in all: {first_few(repeated)}."
+
+
+def _repeated(side: str, ids: list[str]) -> InputError:
+    return InputError(
+        f"The {side} have {duplicates(ids)} An id that names more than one row cannot be joined. "
+        "Name a unique column with id_column= (--id-column), or score one split at a time."
+    )
 
 
 def _keys(first: list[str], second: list[str]) -> tuple[list[str], list[str], list[str]]:

@@ -38,7 +38,8 @@ def segment_of(entry: Any) -> Segment:
     if start is not None and end is not None and end < start:
         raise InputError(f"it ends at {end:g}, before its start at {start:g}.")
     speaker = entry.get("speaker")
-    return Segment(entry["words"], None if speaker is None else str(speaker), start, end)
+    is_unknown = speaker is None or speaker != speaker  # pandas has NaN for it.
+    return Segment(entry["words"], None if is_unknown else str(speaker), start, end)
 
 
 def in_time_order(segments: list[Segment]) -> list[Segment]:
@@ -49,7 +50,9 @@ def in_time_order(segments: list[Segment]) -> list[Segment]:
 
 
 def _seconds(entry: Mapping[str, Any], key: str) -> float | None:
-    """SegLST files often hold times as text, to keep their digits."""
+    """SegLST files often hold times as text, to keep their digits. Whisper's names for them have no "_time"."""
+    if key not in entry:
+        key = key.removesuffix("_time")
     if entry.get(key) is None:
         return None
     try:

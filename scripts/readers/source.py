@@ -77,7 +77,7 @@ class Source:
         return self.text.removesuffix("\n").split("\n") if self.text else []
 
     def error(self, cause: str, place: str = "") -> InputError:
-        return InputError(cause, source=f"{self.name}, {place}" if place else self.name)
+        return InputError(cause, place=f"{self.name}, {place}" if place else self.name)
 
     def check_size(self, size: int) -> None:
         limit = self.max_megabytes * MEGABYTE

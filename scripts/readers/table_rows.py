@@ -43,12 +43,12 @@ def rows_of(source: Source, names: Sequence[str], lines: Iterable[tuple[str, Cel
     columns = _chosen_columns(source, names)
     not_metadata = _not_metadata(source, names, columns)
     folder = os.path.dirname(os.path.abspath(source.path))
-    rows = []
+    rows: list[Row] = []
     for place, cells in lines:
         try:
             rows.append(_row(cells, columns, _metadata(cells, columns, not_metadata, folder)))
         except InputError as error:
-            raise source.error(str(error), place) from None
+            raise source.error(str(error), place).at(len(rows)) from None
         except RecursionError:
             raise source.error("a value is nested too deeply.", place) from None
     if source.role == "predictions" and rows:

@@ -106,6 +106,21 @@ def test_metadata_is_carried_with_class_names():
     assert score_dataset(split, metadata={"speaker": "reader"}).metadata == {"speaker": ["x", "x", "y"]}
 
 
+def test_a_column_of_segments_counts_only_if_it_is_named():
+    split = rows(reference=[[{"words": text, "speaker": "ann"}] for text in ("a x c", "d", "g")])
+    assert score_dataset(split).words == WORDS
+    assert [(error.prediction, error.speaker) for error in score_dataset(split, reference="reference").errors()] == [
+        ("f", "ann")
+    ]
+
+
+def test_the_references_may_be_their_own_ids():
+    assert (
+        score_dataset(rows(), id_column="text", prediction=dict(zip(REFERENCES, PREDICTIONS, strict=True))).words
+        == WORDS
+    )
+
+
 def test_spare_predictions_are_noted():
     with pytest.warns(AsrscoreWarning, match="matching no row: 1"):
         scores = score_dataset(rows(), prediction={7: "", 8: "", 9: "", 10: ""})
@@ -124,6 +139,12 @@ def test_spare_predictions_are_noted():
         (rows(), {"prediction": PREDICTIONS * 2}, "6 predictions, and only 3 rows"),
         (rows(), {"prediction": {7: "", 8: ""}}, "no prediction for the id '9'"),
         (rows(id=[7, 7, 9]), {"prediction": {7: "", 9: ""}}, "'7'. An id that names more than one row"),
+        (
+            rows(id=["t/1", "t/2", "t/3"]),
+            {"prediction": {f"d/{n}": "" for n in "123"}},
+            "no prediction for the id 't/1'",
+        ),
+        (rows(), {"languages": pandas.Series({"9": "fr", "8": "en", "7": "en"})}, "not by their index"),
         (rows(id=None), {"prediction": {7: ""}}, "need a column of ids"),
         (rows(), {"prediction": lambda batch: ["a"]}, "1 texts for a batch of 3"),
         (rows(), {"split": "test"}, "single split"),

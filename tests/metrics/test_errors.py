@@ -146,6 +146,22 @@ def test_spans_point_into_the_text_as_it_was_given(reference, prediction, option
     assert written(reference, prediction, **options) == expected
 
 
+def test_the_given_texts_keep_the_marks_that_spans_count():
+    scores = asrscore.score(references="I { um / @ } went", predictions="I want", alternations=True)
+    assert scores.texts.given_references[0][slice(*scores.errors()[0].reference_span)] == "went"
+
+
+def test_a_prediction_without_segments_is_silence():
+    assert asrscore.score(references=["a b"], predictions=[[]]).words.deletions == 2
+
+
+def test_a_bad_cell_of_a_file_carries_its_row(tmp_path):
+    (tmp_path / "p.jsonl").write_text('{"ref": "a", "hyp": "a"}\n\n{"ref": "a", "hyp": null}')
+    with pytest.raises(InputError, match="line 3") as raised:
+        asrscore.score_files(tmp_path / "p.jsonl")
+    assert raised.value.row == 1
+
+
 def test_spans_point_into_the_reference_that_counts():
     (error,) = asrscore.score(references=[["x y z", "one two three"]], predictions=["one too three"]).errors()
     assert error.reference_span == (4, 7)

@@ -3,6 +3,7 @@
 import json
 import re
 
+import jiwer
 import pytest
 
 import asrscore
@@ -107,6 +108,16 @@ def test_a_function_is_signed_by_name_and_never_imported():
         signature(signature=signed)
     with pytest.raises(InputError, match="add is clean@unverified against upper@unverified"):
         signature(signature=signed, normalizer=str.upper)
+
+
+def test_a_jiwer_pipeline_is_named_by_its_transforms():
+    pipeline = jiwer.Compose([jiwer.ToLowerCase(), jiwer.Strip()])
+    signed = signature(normalizer=pipeline)
+    assert "|add:Compose.ToLowerCase.Strip@unverified|" in signed
+    with pytest.warns(AsrscoreWarning, match="only the name"):
+        assert (
+            signature(signature=re.sub(r"add:[^|]+", "add:Compose@0123456789", signed), normalizer=pipeline) == signed
+        )
 
 
 def test_a_digest_that_was_issued_is_accepted_for_a_function_of_its_name():

@@ -1,7 +1,7 @@
 """Reads a split's columns in batches, with no audio decoded."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -41,10 +41,16 @@ class Selection:
         usual = {"speaker": columns.speaker, "duration": columns.duration}
         named = {name: pick_column(names, "metadata", column) for name, column in self.metadata.items()}
         metadata = {name: column for name, column in (usual | named).items() if column}
-        return Selection(columns, self.role, metadata, self.language and _language_column(names, self.language))
+        language = self.language and _language_column(names, self.language)
+        if language:
+            metadata.setdefault(language, language)
+        return Selection(columns, self.role, metadata, language)
 
     def size_of(self, batch: Batch) -> int:
         return len(_values(batch, str(self.columns.reference)))
+
+    def ids_of(self, batch: Batch) -> list[Any] | None:
+        return _values(batch, self.columns.id) if self.columns.id else None
 
     def corpus_of(
         self, batch: Batch, features: Any, predictions: list[Any] | None = None, languages: list[Any] | None = None
@@ -55,33 +61,40 @@ class Selection:
             predictions = _values(batch, self.columns.prediction)
         if self.language:
             languages = _labelled(batch, self.language, features)
-        ids = _values(batch, self.columns.id) if self.columns.id else None
         metadata = {
             name: list(map(_seconds if name == "duration" else _shared, _labelled(batch, column, features)))
             for name, column in self.metadata.items()
         }
         try:
-            return corpus_of(references, predictions or [""] * len(references), ids, metadata, languages)
+            return corpus_of(references, predictions or [""] * len(references), self.ids_of(batch), metadata, languages)
         except InputError as error:
             raise InputError(error.cause + _CSV_HINT, row=error.row, column=error.column) from None
 
 
-def plain_names(split: Any, first: Batch) -> list[str]:
-    """The columns that can be read without decoding anything."""
+def plain_names(split: Any, first: Batch, named: Container[str] = ()) -> list[str]:
+    """The columns that can be read without decoding anything. One of segments counts only if it is `named`."""
     if not split.features:
         return [name for name in first if not isinstance(first[name][0], dict | bytes)]
-    return [name for name, feature in split.features.items() if is_plain(feature)]
+    features = split.features.items()
+    return [name for name, feature in features if is_plain(feature) and (name in named or not _has_segments(feature))]
+
+
+def _has_segments(feature: Any) -> bool:
+    item = _item_of(feature)
+    return isinstance(item, dict) and "words" in item
+
+
+def _item_of(feature: Any) -> Any:
+    """Of a list, the feature of its items."""
+    return feature[0] if isinstance(feature, list) else getattr(feature, "feature", None)
 
 
 def is_plain(feature: Any) -> bool:
     """Not audio in any of its forms: a feature that decodes, a record of bytes or samples, or a list of samples."""
     if require_decoding(feature, ignore_decode_attribute=True) or isinstance(feature, dict):
         return False
-    item = feature[0] if isinstance(feature, list) else getattr(feature, "feature", None)
-    if isinstance(item, dict):
-        return "words" in item  # A list of segments.
-    if item is not None:
-        return "string" in getattr(item, "dtype", "")
+    if (item := _item_of(feature)) is not None:
+        return _has_segments(feature) or "string" in getattr(item, "dtype", "")
     return "binary" not in getattr(feature, "dtype", "binary")
 
 
@@ -93,7 +106,7 @@ def batches(split: Any, size: int = BATCH_ROWS, audio: bool = False) -> Iterator
         yield from split.with_format(None).iter(size)
         return
     if not audio:
-        split = split.with_format(None).select_columns(plain_names(split, {}))
+        split = split.with_format(None).select_columns(plain_names(split, {}, split.features))
     formatter = PythonFormatter(split.features, lazy=True)
     yield from map(formatter.format_batch, split.with_format("arrow").iter(size))
 

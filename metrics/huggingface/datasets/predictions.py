@@ -1,15 +1,13 @@
 """Predictions that are not a column: a list, a function of a batch, or a mapping by id."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass
 from typing import Any
 
 from asrscore.metrics.huggingface.datasets.batches import Batch
-from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.inputs import as_list
-from asrscore.metrics.transcripts.joining import match_ids
-from asrscore.normalizers.errors import InputError, warn
+from asrscore.metrics.transcripts.joining import IdJoin
+from asrscore.normalizers.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -17,7 +15,7 @@ class FromFunction:
     function: Callable[[Batch], Any]
     batch_size: int
 
-    def take(self, batch: Batch, rows: int) -> list[Any]:
+    def take(self, batch: Batch, ids: list[Any] | None, rows: int) -> list[Any]:
         texts = as_list(self.function(batch), "What the prediction function returns")
         if len(texts) != rows:
             raise InputError(f"The prediction function returned {len(texts)} texts for a batch of {rows} rows.")
@@ -33,7 +31,7 @@ class ListedColumn:
         self._name = name
         self._taken = 0
 
-    def take(self, batch: Batch, rows: int) -> list[Any]:
+    def take(self, batch: Batch, ids: list[Any] | None, rows: int) -> list[Any]:
         self._taken += rows
         if self._taken > len(self._values):
             raise InputError(f"There are {len(self._values)} {self._name}, and at least {self._taken} rows.")
@@ -44,7 +42,34 @@ class ListedColumn:
             raise InputError(f"There are {len(self._values)} {self._name}, and only {self._taken} rows.")
 
 
-Predictions = FromFunction | ListedColumn | Mapping[Any, Any] | None
+class FromMapping:
+    def __init__(self, predictions: Mapping[Any, Any]) -> None:
+        self._ids = list(map(str, predictions))
+        self._texts = list(predictions.values())
+        self._join = IdJoin(self._ids)
+
+    def take(self, batch: Batch, ids: list[Any] | None, rows: int) -> list[Any]:
+        if ids is None:
+            raise InputError("Predictions by id need a column of ids. Name it with id_column=.")
+        texts = []
+        for row, partner in enumerate(self._join.partners(ids)):
+            if partner is None:
+                example = next(iter(self._ids), None)
+                raise InputError(
+                    f"there is no prediction for the id {str(ids[row])!r}. Their ids look like {example!r}.", row=row
+                )
+            texts.append(self._texts[partner])
+        return texts
+
+    def notes(self) -> list[str]:
+        """Once every split that shares the mapping is read."""
+        strays = self._join.strays
+        if not strays:
+            return []
+        return [f"Predictions left out for matching no row: {len(strays):,}, such as {self._ids[strays[0]]!r}."]
+
+
+Predictions = FromFunction | ListedColumn | FromMapping | None
 
 
 def predictions_for(given: Any, splits: list[str], batch_size: int) -> dict[str, Predictions]:
@@ -53,7 +78,7 @@ def predictions_for(given: Any, splits: list[str], batch_size: int) -> dict[str,
         return dict.fromkeys(splits)
     if callable(given):
         return dict.fromkeys(splits, FromFunction(given, batch_size))
-    if type(given).__name__ == "Series" and all(isinstance(name, str) for name in getattr(given, "index", [None])):
+    if _is_indexed_by_ids(given):
         if not given.index.is_unique:
             raise InputError("The index of the predictions has an id more than once.")
         given = given.to_dict()  # pandas would match these rows by their index too, and not by position.
@@ -61,39 +86,19 @@ def predictions_for(given: Any, splits: list[str], batch_size: int) -> dict[str,
         return dict(lists_for(given, splits, "predictions"))
     if all(split in given and not isinstance(given[split], str | None) for split in splits):
         return {split: predictions_for(given[split], [split], batch_size)[split] for split in splits}
-    return dict.fromkeys(splits, given)
+    return dict.fromkeys(splits, FromMapping(given))
 
 
 def lists_for(given: Any, splits: list[str], name: str) -> dict[str, ListedColumn]:
     """One list for a lone split, or a list under each split's name."""
     if isinstance(given, Mapping) and all(split in given for split in splits):
         return {split: ListedColumn(given[split], name) for split in splits}
+    if _is_indexed_by_ids(given):
+        raise InputError(f"{name} are taken in the order of the rows, not by their index. Give them as a list.")
     if len(splits) > 1:
         raise InputError(f"One list cannot serve the splits {', '.join(splits)}. Give {name} for each, by its name.")
     return {splits[0]: ListedColumn(given, name)}
 
 
-def join_mapping(splits: Mapping[str, Corpus], predictions: Mapping[Any, Any]) -> dict[str, tuple[Corpus, list[Any]]]:
-    """Each split's references with their predictions, not yet checked.
-
-    All splits are joined at once, so that one's predictions are not strays to another.
-    """
-    if not all(corpus.ids for corpus in splits.values()):
-        raise InputError("Predictions by id need a column of ids. Name it with id_column=.")
-    ids = [id_ for corpus in splits.values() for id_ in corpus.ids or ()]
-    keys, texts = list(map(str, predictions)), list(predictions.values())
-    match = match_ids(ids, keys)
-    if None in match.partners:
-        absent, example = ids[match.partners.index(None)], next(iter(keys), None)
-        raise InputError(f"There is no prediction for the id {str(absent)!r}. Their ids look like {example!r}.")
-    notes = list(match.notes)
-    if match.strays:
-        notes.append(
-            f"Predictions left out for matching no row: {len(match.strays):,}, such as {keys[match.strays[0]]!r}."
-        )
-        warn(notes[-1])
-    in_order = (texts[partner] for partner in match.partners if partner is not None)
-    return {
-        name: (replace(corpus, notes=tuple(notes)), list(islice(in_order, len(corpus))))
-        for name, corpus in splits.items()
-    }
+def _is_indexed_by_ids(given: Any) -> bool:
+    return type(given).__name__ == "Series" and all(isinstance(name, str) for name in getattr(given, "index", [None]))

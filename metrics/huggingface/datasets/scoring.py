@@ -8,13 +8,11 @@ from typing import Any
 import datasets
 
 from asrscore.metrics.analysis.summary import count_columns, row_rates
-from asrscore.metrics.huggingface.datasets.batches import BATCH_ROWS, Batch, Selection
+from asrscore.metrics.huggingface.datasets.batches import Batch, Selection
 from asrscore.metrics.huggingface.datasets.gathering import gathered
 from asrscore.metrics.huggingface.datasets.parallel import in_processes
 from asrscore.metrics.huggingface.datasets.predictions import (
-    ListedColumn,
-    Predictions,
-    join_mapping,
+    FromMapping,
     lists_for,
     predictions_for,
 )
@@ -28,8 +26,8 @@ from asrscore.metrics.scoring.settings import SCORER_OPTIONS, Settings
 from asrscore.metrics.statistics.rates import POOLED_RATES
 from asrscore.metrics.transcripts.columns import Columns
 from asrscore.metrics.transcripts.corpus import Corpus
-from asrscore.metrics.transcripts.inputs import as_list, corpus_of, with_predictions
-from asrscore.normalizers.errors import InputError, unknown
+from asrscore.metrics.transcripts.inputs import as_list, corpus_of
+from asrscore.normalizers.errors import InputError, unknown, warn
 
 
 def score_dataset(
@@ -86,10 +84,19 @@ def score_dataset(
     splits = open_splits(dataset, config, split, revision, audio=any(map(callable, sources)))
     names = [each.name for each in splits]
     listed = {} if isinstance(languages, str | None) else lists_for(languages, names, "languages")
-    corpora = _corpora(splits, selection, predictions_for(prediction, names, batch_size), listed)
-    results = {
-        each.name: Scores(_score_split(each, corpora[each.name], settings, processes, keep_texts)) for each in splits
-    }
+    predictions = predictions_for(prediction, names, batch_size)
+    scored = {}
+    for each in splits:
+        source = predictions[each.name]
+        own = selection if source is None else replace(selection, role="references")
+        corpora = each.corpora(own, source, listed.get(each.name))
+        scored[each.name] = _score_split(each, corpora, settings, processes, keep_texts)
+    results = {}
+    for name, source in predictions.items():
+        notes = source.notes() if isinstance(source, FromMapping) else []
+        for note in notes:
+            warn(note)
+        results[name] = Scores(scored[name].with_notes(*notes))
     several = isinstance(split, list | tuple) or (split is None and "" not in results)
     return results if several else results[names[0]]
 
@@ -148,34 +155,6 @@ def _carried(metadata: Any) -> Mapping[str, str]:
     if not all(isinstance(column, str) for column in carried.values()):
         raise InputError('metadata names columns of the data set, such as ["accent"] or {"speaker": "reader"}.')
     return carried
-
-
-def _corpora(
-    splits: list[Split],
-    selection: Selection,
-    predictions: Mapping[str, Predictions],
-    languages: dict[str, ListedColumn],
-) -> dict[str, Iterator[Corpus]]:
-    """Each split's batches. They are read when asked for, except where all ids are needed for a join."""
-    references_only = replace(selection, role="references")
-    corpora: dict[str, Iterator[Corpus]] = {}
-    for split in splits:
-        source = predictions[split.name]
-        if not isinstance(source, Mapping):
-            own = selection if source is None else references_only
-            corpora[split.name] = split.corpora(own, source, languages.get(split.name))
-        elif split.name not in corpora:
-            sharing = [each for each in splits if predictions[each.name] is source]
-            references = {each.name: each.references(references_only, languages.get(each.name)) for each in sharing}
-            corpora |= {name: _in_batches(*sides) for name, sides in join_mapping(references, source).items()}
-    return corpora
-
-
-def _in_batches(references: Corpus, predictions: list[Any]) -> Iterator[Corpus]:
-    corpus = with_predictions(references, predictions)
-    rows = range(len(corpus))
-    for first in rows[::BATCH_ROWS]:
-        yield corpus.select(rows[first : first + BATCH_ROWS])
 
 
 def _score_split(

@@ -10,7 +10,7 @@ import datasets
 
 from asrscore.metrics.huggingface.datasets.batches import BATCH_ROWS, Batch, Selection, batches, plain_names
 from asrscore.metrics.huggingface.datasets.loading import Repository, chosen_splits
-from asrscore.metrics.huggingface.datasets.predictions import FromFunction, ListedColumn
+from asrscore.metrics.huggingface.datasets.predictions import FromFunction, ListedColumn, Predictions
 from asrscore.metrics.transcripts.corpus import Corpus, concatenate
 from asrscore.normalizers.errors import InputError, renumbering
 
@@ -39,7 +39,7 @@ class Split:
     def corpora(
         self,
         selection: Selection,
-        predictions: FromFunction | ListedColumn | None = None,
+        predictions: Predictions = None,
         languages: ListedColumn | None = None,
     ) -> Iterator[Corpus]:
         """About BATCH_ROWS rows at a time, and in one pass: a stream may be costly to start again, or impossible."""
@@ -52,10 +52,10 @@ class Split:
         if waiting:
             yield concatenate(waiting)
 
-    def references(self, selection: Selection, languages: ListedColumn | None = None) -> Corpus:
+    def references(self, selection: Selection) -> Corpus:
         """All rows, to be joined to predictions from elsewhere."""
         with self.named_in_errors():
-            return concatenate(list(self.corpora(selection, languages=languages)))
+            return concatenate(list(self.corpora(selection)))
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
@@ -68,7 +68,7 @@ class Split:
             raise InputError(error.cause, row=error.row, column=error.column, source=source) from error.__cause__
 
     def _small_corpora(
-        self, selection: Selection, predictions: FromFunction | ListedColumn | None, languages: ListedColumn | None
+        self, selection: Selection, predictions: Predictions, languages: ListedColumn | None
     ) -> Iterator[Corpus]:
         if isinstance(predictions, FromFunction):
             stored = self.batches(predictions.batch_size, audio=True)
@@ -78,10 +78,10 @@ class Split:
         with datasets.utils.tqdm(total=self.size, desc=self.name or "Scoring", unit=" rows", leave=False) as progress:
             for batch in stored:
                 if not rows:
-                    selection = selection.among(plain_names(self.rows, batch))
-                size = selection.size_of(batch)
-                given = [source.take(batch, size) if source else None for source in (predictions, languages)]
+                    selection = selection.among(plain_names(self.rows, batch, selection.columns.names()))
+                size, ids = selection.size_of(batch), selection.ids_of(batch)
                 with renumbering(rows.__add__):
+                    given = [source.take(batch, ids, size) if source else None for source in (predictions, languages)]
                     corpus = selection.corpus_of(batch, self.rows.features, *given)
                 rows += size
                 progress.update(size)

@@ -121,7 +121,10 @@ class Module(evaluate.Metric):  # type: ignore[misc]
             if not options.keys().isdisjoint(SCORER_OPTIONS):
                 settings = self._build_settings(all_options)
         given = []
-        if predictions is not None or references is not None or any(c is not None for c in columns.values()):
+        if predictions is None and references is None:
+            for name in (name for name, values in columns.items() if values is not None):
+                raise InputError(f"{name} has a value for each row, so give it with the rows, to add or add_batch.")
+        else:
             batch = self._batch(references, predictions, columns)
             given = [batch] if batch.references else []
         if given and self.num_process == 1 and not self._store.rows:  # The usual call, with nothing to gather.
