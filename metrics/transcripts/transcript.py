@@ -79,6 +79,8 @@ class Row:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     # Of a file that is all one transcript, such as subtitles. Its id is only the file's name.
     is_whole_file: bool = False
+    # Of a whole recording that its file names, as SegLST names its sessions.
+    is_recording: bool = False
 
     @classmethod
     def of_side(

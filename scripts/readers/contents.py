@@ -15,10 +15,10 @@ from asrscore.metrics.transcripts.file_names import (
 )
 from asrscore.metrics.transcripts.joining import duplicates
 from asrscore.metrics.transcripts.transcript import Row, Side
-from asrscore.normalizers.errors import first_few, warn
+from asrscore.normalizers.errors import first_few
 from asrscore.scripts.readers.formats import FORMATS, format_of
 from asrscore.scripts.readers.lines import document, lines_joined
-from asrscore.scripts.readers.source import STANDARD_INPUT, Source
+from asrscore.scripts.readers.source import STANDARD_INPUT, Note, Source
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Contents:
     rows: list[Row]
     # Each file with its format. Rows that a command made itself have none.
     files: tuple[tuple[Source, str], ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def has_ids(self) -> bool:
@@ -49,9 +50,21 @@ class Contents:
 
 def read(source: Source) -> Contents:
     if source.path != STANDARD_INPUT and os.path.isdir(source.path):
-        return _checked(_read_folder(source), source)
-    name = format_of(source)
-    return _checked(Contents(source.name, source.side, FORMATS[name].read(source), ((source, name),)), source)
+        contents = _read_folder(source)
+    else:
+        name = format_of(source)
+        contents = Contents(source.name, source.side, FORMATS[name].read(source), ((source, name),))
+    return replace(_checked(contents, source), notes=_grouped(source.notes))
+
+
+def _grouped(notes: list[Note]) -> tuple[str, ...]:
+    files: dict[str, list[str]] = {}
+    for file, text in dict.fromkeys(notes):
+        files.setdefault(text, []).append(file)
+    return tuple(
+        f"{first} and {len(others):,} more: {text}" if others else f"{first}: {text}"
+        for text, (first, *others) in files.items()
+    )
 
 
 def _checked(contents: Contents, source: Source) -> Contents:
@@ -109,7 +122,7 @@ def _transcript_files(folder: Source, paths: list[str]) -> list[str]:
     if not known:
         raise folder.error("the folder has no file with a transcript's ending, such as .txt. Give their --format.")
     if unread := sorted(set(others) - set(known)):
-        warn(f"{folder.name}: not read as transcripts, {len(unread):,} in all: {first_few(map(file_name, unread))}.")
+        folder.warn(f"not read as transcripts, {len(unread):,} in all: {first_few(map(file_name, unread))}.")
     # Whisper saves each recording in five formats side by side, and --format picks one.
     named = folder.format if folder.format in FORMAT_BY_ENDING.values() else None
     return [path for path in known if folder.format and named_format(path) == named] or known

@@ -58,8 +58,8 @@ def read_systems(paths: Sequence[str], references: str | None, options: ReadOpti
     speakers = _speakers(options, reference_side)
     names = _short_names([system.name for system in systems])
     return {
-        name: Reading(_corpus(rows, speakers, options), has_alternations)
-        for name, rows in zip(names, joined, strict=True)
+        name: Reading(_corpus(rows, [reference_side, system], speakers, options), has_alternations)
+        for name, system, rows in zip(names, systems, joined, strict=True)
     }
 
 
@@ -67,7 +67,7 @@ def join_predictions(references: Sequence[Row], path: str, options: ReadOptions)
     """References that the caller holds, with the predictions in a file."""
     predictions = read(_source(path, "predictions", options, [path]))
     joined = join(Contents("The data set", "reference", list(references)), predictions, options.missing)
-    return Reading(_corpus(joined, _speakers(options, None), options), _has_alternations(predictions))
+    return Reading(_corpus(joined, [predictions], _speakers(options, None), options), _has_alternations(predictions))
 
 
 def _source(path: str, role: Role, options: ReadOptions, files: Sequence[str]) -> Source:
@@ -105,8 +105,9 @@ def _speakers(options: ReadOptions, references: Contents | None) -> Contents | N
     return read(Source.of(path, "references", options, "kaldi")) if path else None
 
 
-def _corpus(joined: Joined, speakers: Contents | None, options: ReadOptions) -> Corpus:
-    corpus = Corpus.of(*joined)
+def _corpus(joined: Joined, sides: list[Contents | None], speakers: Contents | None, options: ReadOptions) -> Corpus:
+    notes = [note for side in sides if side for note in side.notes]
+    corpus = Corpus.of(joined.rows, dict.fromkeys([*notes, *joined.notes]))
     if speakers:
         corpus.metadata["speaker"] = _speaker_column(corpus.ids, speakers)
     _warn_of_lookalikes(corpus.metadata.get("speaker", []))

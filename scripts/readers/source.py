@@ -7,18 +7,24 @@ import sys
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from asrscore.metrics.transcripts.columns import Columns, Role
 from asrscore.metrics.transcripts.decoding import decode
+from asrscore.metrics.transcripts.file_names import file_name
 from asrscore.metrics.transcripts.transcript import Side
-from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.errors import InputError, warn
 from asrscore.scripts.readers.options import MAX_MEGABYTES, ReadOptions
 
 STANDARD_INPUT = "-"
 MEGABYTE = 1_000_000
 # A row takes memory however short it is, so each counts as at least this many bytes.
 ROW_BYTES = 100
+
+
+class Note(NamedTuple):
+    file: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class Source:
     columns: Columns = field(default_factory=Columns)
     sheet: str | None = None
     max_megabytes: int = MAX_MEGABYTES
+    # What the result must say of how the file was read. Copies of a source share the list.
+    notes: list[Note] = field(default_factory=list, compare=False)
 
     @classmethod
     def of(cls, path: str, role: Role, options: ReadOptions, format: str | None) -> "Source":
@@ -78,6 +86,15 @@ class Source:
 
     def error(self, cause: str, place: str = "") -> InputError:
         return InputError(cause, place=f"{self.name}, {place}" if place else self.name)
+
+    def note(self, text: str) -> None:
+        """Say in the result how the file was read. A folder's files that have the same text share one note."""
+        self.notes.append(Note(file_name(self.name) or self.name, text))
+
+    def warn(self, text: str) -> None:
+        """A note that is a warning too, for what was left out or may be misread."""
+        self.note(text)
+        warn(f"{self.name}: {text}")
 
     def check_size(self, size: int) -> None:
         limit = self.max_megabytes * MEGABYTE
