@@ -9,9 +9,21 @@ from rapidfuzz.distance import Levenshtein
 from asrscore.normalizers.digit_check import digits_differ
 from asrscore.normalizers.windows import Form, PlacedForm, Side, Tokens, tokenizer
 
+_MAX_PASSES = 3
+
 
 def with_closest_readings(side: Side, other: Side, unspaced: bool) -> Side:
     """`side` with each form that is at or beside an error in the reading that leaves the fewest errors."""
+    # Forms are chosen from left to right, each against neighbours that may yet change. So choices are looked at again.
+    for _ in range(_MAX_PASSES):
+        closer = _closer(side, other, unspaced)
+        if closer.tokens == side.tokens or len(side.forms) == 1:
+            return closer
+        side = closer
+    return side
+
+
+def _closer(side: Side, other: Side, unspaced: bool) -> Side:
     if not side.forms:
         return side
     beside_error = _forms_beside_errors(side, other)

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from asrscore.normalizers.language import Language
 
 # Raise this with every change to the output of a step that presets share. It is part of the signature.
-RULES_VERSION = 1
+RULES_VERSION = 2
+# These two share no step with the others, and never change.
+_FIXED_VERSIONS = {"none": "", "lowercase": "1"}
 
 _PLAIN = {
     "none": Pipeline(),
@@ -52,7 +54,7 @@ def find_preset(name: str) -> Preset:
     """
     key = name.strip().lower().replace("_", "-")
     if key in _PLAIN:
-        rules_version = "" if key == "none" else str(RULES_VERSION)
+        rules_version = _FIXED_VERSIONS.get(key, str(RULES_VERSION))
         return Preset(key, _PLAIN[key], rules_version)
     if key in _WHISPER:
         step = checked_step(key.replace("-", "_"), _WHISPER[key]())

@@ -12,8 +12,10 @@ from rapidfuzz.distance import Levenshtein
 # Words, or characters where the script has no spaces.
 Tokens = list[str]
 
-# A window ends in the first long run of matches after its usual size, or else at its largest.
+# A window ends in the first long run of matches after its usual size, in any match once it is long, or else at its
+# largest. Each of these is likelier than the one before to part a spoken number from its digits.
 _USUAL_WINDOW = 30
+_LONG_WINDOW = 100
 _LARGEST_WINDOW = 400
 _MATCHES_BESIDE_CUT = 3
 
@@ -93,9 +95,9 @@ def _cuts(reference: Side, prediction: Side) -> Iterator[tuple[int, int]]:
             i = min(start_i + step, end_i)
             j = min(start_j + step, end_j)
             size = max(i - last_i, j - last_j)
-            among_matches = tag == "equal" and min(step, length - step) >= _MATCHES_BESIDE_CUT
+            matches_beside = min(step, length - step) if tag == "equal" else 0
             splits_form = i in inside_reference_form or j in inside_prediction_form
-            if size >= _size_to_cut_at(among_matches, splits_form):
+            if size >= _size_to_cut_at(matches_beside, splits_form):
                 yield i, j
                 last_i, last_j = i, j
                 size = 0
@@ -103,11 +105,13 @@ def _cuts(reference: Side, prediction: Side) -> Iterator[tuple[int, int]]:
             step += max(1, _USUAL_WINDOW - size)
 
 
-def _size_to_cut_at(among_matches: bool, splits_form: bool) -> int:
+def _size_to_cut_at(matches_beside: int, splits_form: bool) -> int:
     if splits_form:
         return 2 * _LARGEST_WINDOW
-    if among_matches:
+    if matches_beside >= _MATCHES_BESIDE_CUT:
         return _USUAL_WINDOW
+    if matches_beside:
+        return _LONG_WINDOW
     return _LARGEST_WINDOW
 
 

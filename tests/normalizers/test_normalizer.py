@@ -1,4 +1,5 @@
 import pickle
+import random
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ import jiwer
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from num2words import num2words
 
 import asrscore
 from asrscore import AsrscoreWarning, InputError, Normalizer, normalize
@@ -206,3 +208,11 @@ def test_a_signature_rebuilds_the_scorer():
     assert asrscore.score(**pair, signature=first.signature).to_dict() == first.to_dict()
     assert first.words.errors == 1
     assert pickle.loads(pickle.dumps(normalizer)) == normalizer
+
+
+@pytest.mark.parametrize("frame", ["in {} it rained.", "{} then"])
+def test_hundreds_of_years_in_one_row_score_as_their_sentences_do(frame):
+    years = random.Random(0).choices(range(1100, 2000), k=400)
+    written = " ".join(frame.format(year) for year in years)
+    spoken = " ".join(frame.format(num2words(year)) for year in years)
+    assert errors(written, spoken, "en") == errors(spoken, written, "en") == 0
