@@ -34,6 +34,8 @@ def score_files(
     languages: Any = None,
     sheet: str | None = None,
     encoding: str = "utf-8",
+    reference_encoding: str | None = None,
+    prediction_encoding: str | None = None,
     utt2spk: FilePath | None = None,
     missing: str = "error",
     max_file_size: int = MAX_MEGABYTES,
@@ -61,6 +63,8 @@ def score_files(
             references.
         sheet: Of an Excel workbook that has several.
         encoding: Of the files that have no byte-order mark.
+        reference_encoding: The encoding of the references alone.
+        prediction_encoding: The encoding of the predictions alone.
         utt2spk: A file with lines of an id and its speaker.
         missing: For ids that only one side has: "error"; "empty", to score absent predictions as deletions; or
             "skip", to score only the shared ids.
@@ -77,6 +81,8 @@ def score_files(
         language_column=languages if isinstance(languages, str) else None,
         sheet=sheet,
         encoding=encoding,
+        reference_encoding=reference_encoding,
+        prediction_encoding=prediction_encoding,
         utt2spk=_path(utt2spk),
         missing=missing,
         max_file_size=max_file_size,

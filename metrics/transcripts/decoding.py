@@ -8,12 +8,12 @@ import webencodings
 from asrscore.normalizers.errors import InputError
 
 
-def decode(data: bytes, source: str, encoding: str = "utf-8") -> str:
+def decode(data: bytes, source: str, encoding: str = "utf-8", flag: str = "--encoding") -> str:
     """A byte-order mark (UTF-8 or UTF-16) overrides `encoding`."""
     try:
         text: str = webencodings.decode(data, _named(encoding), errors="strict")[0]
     except UnicodeError:
-        raise InputError(f"{source} is not {encoding} text. Name its encoding with --encoding.") from None
+        raise InputError(f"{source} is not {encoding} text. Name its encoding with {flag}.") from None
     return text
 
 

@@ -11,6 +11,8 @@ FORMAT_BY_ENDING = {
         f".{name}": name
         for name in ("jsonl", "json", "csv", "tsv", "xlsx", "parquet", "trn", "stm", "ctm", "srt", "vtt")
     },
+    ".nlp": "nlp",
+    ".textgrid": "textgrid",
     ".ndjson": "jsonl",
     ".tab": "tsv",
     ".xlsm": "xlsx",

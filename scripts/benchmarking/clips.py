@@ -1,6 +1,6 @@
 """What every source of a benchmark's split yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError
@@ -24,6 +24,8 @@ class Request:
     # Whether it is the only split asked for.
     alone: bool
     data: DataOptions
+    # What the result must say of how the split was read.
+    notes: list[str] = field(default_factory=list)
 
     @property
     def place(self) -> Place:

@@ -44,7 +44,7 @@ def with_coverage(
         if len(kept) < rows:
             scored = scored.select(kept)
             notes.append(f"Left out, as is this benchmark's custom: {rows - len(kept):,} with an empty reference.")
-    return replace(scored, corpus=replace(scored.corpus, notes=(*notes, *scored.notes))), facts
+    return replace(scored, corpus=replace(scored.corpus, notes=(*notes, *clips.notes, *scored.notes))), facts
 
 
 def _run_notes(run: Transcribed) -> list[str]:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from asrscore.scripts.benchmarking.clips import Clip, Request
 from asrscore.scripts.benchmarking.languages import name_for
 from asrscore.scripts.readers.contents import read
 from asrscore.scripts.readers.formats import FORMATS
+from asrscore.scripts.readers.releases import is_spontaneous
 from asrscore.scripts.readers.source import Source
 
 _SPLIT_WORDS = frozenset(["train", "dev", "validation", "test"])
@@ -51,7 +51,7 @@ def parquet_files(request: Request, path: Path) -> list[Path]:
 
 
 def local_clips(request: Request, path: Path) -> list[Clip]:
-    if path.is_dir() and (rows := list(_common_voice(request, path))):
+    if path.is_dir() and (rows := _from_tables(request, path)):
         return _clips(rows)
     place = _place_of_split(request, path)
     rows = _rows(request, place)
@@ -59,7 +59,10 @@ def local_clips(request: Request, path: Path) -> list[Clip]:
         named = {row.metadata.get("audio") for row in rows}
         sounds = (os.path.abspath(file) for file in sorted(place.rglob("[!.]*")) if ending(file.name) in AUDIO_ENDINGS)
         if unnamed := [file_name(sound) for sound in sounds if sound not in named]:
-            warn(f"Audio files left out for having no transcript: {len(unnamed):,} ({first_few(unnamed)}).")
+            request.notes.append(
+                f"Audio files left out for having no transcript: {len(unnamed):,} ({first_few(unnamed)})."
+            )
+            warn(request.notes[-1])
     return _clips(rows)
 
 
@@ -77,25 +80,47 @@ def _place_of_split(request: Request, path: Path) -> Path:
     return path
 
 
-def _common_voice(request: Request, path: Path) -> Iterator[Row]:
-    """[LANGUAGE/]SPLIT.tsv, with the audio in clips/ beside it"""
-    table = f"{request.split}.tsv"
-    if not (path / table).is_file():
-        languages = sorted(folder.name for folder in path.iterdir() if (folder / table).is_file())
-        chosen = request.data.config or name_for(request.data.language or "", languages, "folder", "--config")
-        if chosen not in languages:
-            return
-        path /= chosen
-    for row in _rows(request, path / table):
-        if (path / "clips").is_dir():
-            clip = path.absolute() / "clips" / file_name(row.metadata.get("audio", ""))
-            row = replace(row, metadata={**row.metadata, "audio": str(clip)})
-        yield row
+def _from_tables(request: Request, path: Path) -> list[Row]:
+    """Common Voice and FLEURS have a table for each split, perhaps in a folder for each language."""
+    folders = {folder.name: folder for folder in sorted(path.iterdir()) if _table_in(folder, request.split)}
+    if not _table_in(path, request.split):
+        # Common Voice Spontaneous ends its folders' names with the language.
+        by_language = {name.rsplit("-", 1)[-1] if "corpus" in name else name: name for name in folders}
+        language = name_for(request.data.language or "", by_language, "folder", "--config")
+        chosen = request.data.config or by_language.get(language or "")
+        if chosen not in folders:
+            return []
+        path = folders[chosen]
+    table = _table_in(path, request.split)
+    if table is None:
+        return []
+    rows = _rows(request, table)
+    if is_spontaneous(table.name):  # One table holds every split.
+        rows = [row for row in rows if row.metadata.get("split") == request.split]
+        if not rows:
+            raise InputError(f"{table} has no row whose split is {request.split!r}.")
+    for audio in (path.absolute() / "clips", path.absolute() / "audios"):
+        if audio.is_dir():
+            return [_with_audio_in(audio, row) for row in rows]
+    return rows
+
+
+def _table_in(folder: Path, split: str) -> Path | None:
+    # FLEURS calls its split dev in the release, and validation on the Hub.
+    names = [split, "dev"] if split == "validation" else [split]
+    tables = [*(folder / f"{name}.tsv" for name in names), *sorted(folder.glob("ss-corpus-*.tsv"))]
+    return next((table for table in tables if table.is_file()), None)
+
+
+def _with_audio_in(folder: Path, row: Row) -> Row:
+    clip = folder / file_name(row.metadata.get("audio", ""))
+    return replace(row, metadata={**row.metadata, "audio": str(clip)})
 
 
 def _rows(request: Request, path: Path) -> list[Row]:
     reading = request.data.reading
     found = read(Source.of(str(path), "references", reading, reading.reference_format))
+    request.notes.extend(found.notes)
     has_notation = any(FORMATS[name].has_alternations for _, name in found.files)
     if has_notation and not request.data.knows_braces and any("{" in text for text in found.texts):
         raise InputError(f"{path} has braces. Say --alternations to read them as sclite does, or --no-alternations.")

@@ -15,6 +15,7 @@ class Clips:
 
     def __init__(self, request: Request) -> None:
         self._request = request
+        self.notes = request.notes
         self._limit: int | None = request.data.limit
         self._clips, size, complete = _opened(request)
         # How many utterances the whole split has, if that is known.

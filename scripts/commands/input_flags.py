@@ -25,6 +25,8 @@ def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, pr
     group.add_argument("--id-column", metavar="NAME", help="default: id, utt_id, audio_filepath...; or none")
     group.add_argument("--sheet", metavar="NAME", help="of an xlsx workbook that has several")
     group.add_argument("--encoding", default="utf-8", help="of files without a byte-order mark (default: utf-8)")
+    group.add_argument("--reference-encoding", metavar="ENCODING", help="of the references alone")
+    group.add_argument("--prediction-encoding", metavar="ENCODING", help="of the predictions alone")
     group.add_argument("--utt2spk", metavar="FILE", help="lines of an id and its speaker")
     group.add_argument(
         "--missing",
@@ -55,6 +57,8 @@ def read_options(arguments: argparse.Namespace) -> ReadOptions:
         language_column=getattr(arguments, "language_column", None),
         sheet=arguments.sheet,
         encoding=arguments.encoding,
+        reference_encoding=arguments.reference_encoding,
+        prediction_encoding=arguments.prediction_encoding,
         utt2spk=arguments.utt2spk,
         missing=arguments.missing,
         max_file_size=arguments.max_file_size,

@@ -8,13 +8,25 @@ from typing import Literal
 
 from asrscore.scripts.commands.measure_flags import add_measure_flags
 from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options, count
+from asrscore.scripts.overwriting import check_outputs
+from asrscore.scripts.readers.corpora import utt2spk_beside
 from asrscore.scripts.reports.options import ReportOptions
 from asrscore.scripts.reports.table_files import writer_for
-from asrscore.scripts.writing import check_outputs
 
 # The arguments, in any command, that name a file to write, and those whose value is never a path.
 _OUTPUTS = ("per_utterance", "errors", "html", "output")
-_WORDS = ("format", "reference_format", "prediction_format", "missing", "encoding", "normalizer", "align", "units")
+_WORDS = (
+    "format",
+    "reference_format",
+    "prediction_format",
+    "missing",
+    "encoding",
+    "reference_encoding",
+    "prediction_encoding",
+    "normalizer",
+    "align",
+    "units",
+)
 
 
 def add_result_flags(parser: argparse.ArgumentParser) -> None:
@@ -80,6 +92,8 @@ def check_output_flags(arguments: argparse.Namespace, ignoring: str = "") -> Non
         if name not in (*_OUTPUTS, *_WORDS):
             values = value if isinstance(value, list) else [value]
             inputs += [text for text in values if isinstance(text, str)]
+    if "references" in given:
+        inputs += filter(None, [utt2spk_beside(given["references"])])
     check_outputs(outputs, inputs)
 
 

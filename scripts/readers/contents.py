@@ -2,22 +2,12 @@
 
 import os
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from asrscore.metrics.transcripts.file_names import (
-    AUDIO_ENDINGS,
-    FORMAT_BY_ENDING,
-    ending,
-    file_name,
-    is_librispeech,
-    named_format,
-    recording_name,
-)
 from asrscore.metrics.transcripts.joining import duplicates
-from asrscore.metrics.transcripts.transcript import Row, Side
-from asrscore.normalizers.errors import first_few
+from asrscore.metrics.transcripts.transcript import Row, Side, Transcript
+from asrscore.scripts.readers import folders
 from asrscore.scripts.readers.formats import FORMATS, format_of
-from asrscore.scripts.readers.lines import document, lines_joined
+from asrscore.scripts.readers.lines import document
 from asrscore.scripts.readers.source import STANDARD_INPUT, Note, Source
 
 
@@ -84,48 +74,19 @@ def _checked(contents: Contents, source: Source) -> Contents:
 
 
 def _read_folder(folder: Source) -> Contents:
-    paths = _files_in(folder)
+    paths = folders.files_in(folder)
     if (kaldi := os.path.join(folder.path, "text")) in paths:
         return read(replace(folder, path=kaldi, format=folder.format or "kaldi"))
-    chosen = _transcript_files(folder, paths)
-    names = [recording_name(path) for path in chosen]
-    # The same name in several subfolders, such as speaker1/001.txt and speaker2/001.txt.
-    if len({(os.path.dirname(path), name) for path, name in zip(chosen, names, strict=True)}) > len(set(names)):
-        names = [(Path(p).parent.relative_to(folder.path) / n).as_posix() for p, n in zip(chosen, names, strict=True)]
-    audio = {os.path.splitext(path)[0]: os.path.abspath(path) for path in paths if ending(path) in AUDIO_ENDINGS}
+    chosen = folders.transcript_files(folder, paths)
+    names = folders.recording_names(folder, chosen)
     rows, files, size = [], [], 0
-    for path, name in zip(chosen, names, strict=True):
+    for path, name, audio in zip(chosen, names, folders.audio_beside(paths, chosen), strict=True):
         source = replace(folder, path=path)
-        folder.check_size(size := size + len(source.data))
+        size += len(source.data)
+        folder.check_size(size)
         files.append((source, format_of(source)))
-        sound = audio.get(os.path.join(os.path.dirname(path), recording_name(path)))
-        rows += _recording(*files[-1], name, sound)
+        rows += _recording(*files[-1], name, audio)
     return Contents(folder.name, folder.side, rows, tuple(files))
-
-
-def _files_in(folder: Source) -> list[str]:
-    def refuse(error: OSError) -> None:
-        raise folder.error(f"cannot read {error.filename}: {error.strerror}.")
-
-    paths = []
-    for parent, subfolders, names in os.walk(folder.path, onerror=refuse):
-        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__MACOSX"))]
-        paths += [os.path.join(parent, name) for name in names if not name.startswith((".", "~$"))]
-    return sorted(paths)
-
-
-def _transcript_files(folder: Source, paths: list[str]) -> list[str]:
-    if librispeech := list(filter(is_librispeech, paths)):
-        return librispeech
-    others = [path for path in paths if ending(path) not in AUDIO_ENDINGS]
-    known = [path for path in others if ending(path) in FORMAT_BY_ENDING] or (others if folder.format else [])
-    if not known:
-        raise folder.error("the folder has no file with a transcript's ending, such as .txt. Give their --format.")
-    if unread := sorted(set(others) - set(known)):
-        folder.warn(f"not read as transcripts, {len(unread):,} in all: {first_few(map(file_name, unread))}.")
-    # Whisper saves each recording in five formats side by side, and --format picks one.
-    named = folder.format if folder.format in FORMAT_BY_ENDING.values() else None
-    return [path for path in known if folder.format and named_format(path) == named] or known
 
 
 def _recording(source: Source, format_name: str, name: str, audio: str | None) -> list[Row]:
@@ -138,6 +99,10 @@ def _recording(source: Source, format_name: str, name: str, audio: str | None) -
     if len(rows) != 1:
         if source.role == "pairs":
             raise source.error("in a folder, a file of several pairs needs an id column.")
-        rows = [document(source, lines_joined(row.transcript(source.side).text for row in rows))]
+        rows = [document(source, Transcript.joined([_stripped(row.transcript(source.side)) for row in rows]))]
     metadata = {**rows[0].metadata, "audio": audio} if audio else rows[0].metadata
     return [replace(rows[0], id=name, metadata=metadata, is_whole_file=False)]
+
+
+def _stripped(transcript: Transcript) -> Transcript:
+    return transcript if transcript.segments else Transcript(transcript.text.strip())

@@ -70,6 +70,12 @@ def join_predictions(references: Sequence[Row], path: str, options: ReadOptions)
     return Reading(_corpus(joined, [predictions], _speakers(options, None), options), _has_alternations(predictions))
 
 
+def utt2spk_beside(references: str) -> str | None:
+    """Kaldi keeps the speakers beside a file named text."""
+    path = os.path.join(os.path.dirname(references), "utt2spk")
+    return path if file_name(references) == "text" and os.path.isfile(path) else None
+
+
 def _source(path: str, role: Role, options: ReadOptions, files: Sequence[str]) -> Source:
     chosen = {"references": options.reference_format, "predictions": options.prediction_format}.get(role)
     # --format is for the files whose names do not tell, if there are any. A JSON file beside them stays JSON.
@@ -99,14 +105,18 @@ def _short_names(paths: list[str]) -> list[str]:
 def _speakers(options: ReadOptions, references: Contents | None) -> Contents | None:
     """--utt2spk, or else the file of that name beside a Kaldi text."""
     path = options.utt2spk
-    if not path and references and references.is_in("kaldi") and file_name(references.name) == "text":
-        beside = os.path.join(os.path.dirname(references.name), "utt2spk")
-        path = beside if os.path.isfile(beside) else None
+    if not path and references and references.is_in("kaldi"):
+        path = utt2spk_beside(references.name)
     return read(Source.of(path, "references", options, "kaldi")) if path else None
 
 
 def _corpus(joined: Joined, sides: list[Contents | None], speakers: Contents | None, options: ReadOptions) -> Corpus:
     notes = [note for side in sides if side for note in side.notes]
+    if options.has_one_legacy_encoding and sum(map(bool, sides)) > 1:
+        notes.append(
+            f"Both sides were read as {options.encoding}, which garbles one that is UTF-8. "
+            "For one side alone, say --reference-encoding or --prediction-encoding."
+        )
     corpus = Corpus.of(joined.rows, dict.fromkeys([*notes, *joined.notes]))
     if speakers:
         corpus.metadata["speaker"] = _speaker_column(corpus.ids, speakers)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from asrscore.metrics.transcripts.file_names import named_format
 from asrscore.metrics.transcripts.transcript import Row
-from asrscore.scripts.readers import nist
+from asrscore.scripts.readers import icefall, nist, releases, rev_nlp, textgrid
 from asrscore.scripts.readers.delimited import read_csv, read_tsv
 from asrscore.scripts.readers.detection import detect
 from asrscore.scripts.readers.json_files import read_json
@@ -21,6 +21,8 @@ from asrscore.scripts.readers.xlsx import read_xlsx
 class Format:
     read: Callable[[Source], list[Row]]
     holds_pairs: bool = False
+    # Whether a file is surely in this format, whatever its name.
+    claims: Callable[[Source], bool] | None = None
     # Whether its braces are sclite's alternations.
     has_alternations: bool = False
 
@@ -32,6 +34,11 @@ FORMATS = {
     "tsv": Format(read_tsv, holds_pairs=True),
     "xlsx": Format(read_xlsx, holds_pairs=True),
     "parquet": Format(read_parquet, holds_pairs=True),
+    "recogs": Format(icefall.read_recogs, holds_pairs=True, claims=icefall.is_recogs),
+    "nlp": Format(rev_nlp.read_nlp, claims=rev_nlp.is_nlp),
+    "textgrid": Format(textgrid.read_textgrid, claims=textgrid.is_textgrid),
+    "fleurs": Format(releases.read_fleurs, claims=releases.is_fleurs),
+    "mls": Format(releases.read_mls, claims=releases.is_mls),
     "text": Format(read_text),
     "document": Format(read_document),
     "kaldi": Format(read_kaldi),
@@ -45,7 +52,7 @@ FORMATS = {
 _FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 # Read as lines of speech, their markup would count as words.
-_MARKED_UP = re.compile(rb'(?i)(?:\xef\xbb\xbf)?\s*(?:\{\\rtf|%PDF-|<\?xml|<!doctype|<html|<tt\s|File type = "ooText)')
+_MARKED_UP = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:\{\\rtf|%PDF-|<\?xml|<!doctype|<html|<tt\s)")
 r"""
 >>> [bool(_MARKED_UP.match(text)) for text in (b'%PDF-1.7', b' <?xml ', b'{\\rtf1', b'<unk> so')]
 [True, True, True, False]
@@ -53,13 +60,22 @@ r"""
 
 
 def format_of(source: Source) -> str:
-    """What the user said, or else the file's first bytes, its name, or its text."""
+    """What the user said, or else what the file's start proves, its name says, or its text suggests."""
     if source.data.startswith(_OLD_EXCEL):
         raise source.error("it is an old or password-protected Office file. Save it as xlsx or CSV.")
     if not source.format and _MARKED_UP.match(source.data):
-        raise source.error("it is RTF, PDF, HTML, XML or a TextGrid. Save its transcripts as plain text or CSV.")
+        raise source.error("it is RTF, PDF, HTML or XML. Save its transcripts as plain text or CSV.")
     binary = next((name for start, name in _FIRST_BYTES.items() if source.data.startswith(start)), None)
-    name = source.format or binary or named_format(source.path) or detect(source)
+    if source.format in ("text", "document") and not binary and (claimed := _claimed(source)) in ("nlp", "textgrid"):
+        source.note(f"It is in the format {claimed}, and was read so.")
+        return claimed
+    name = source.format or binary or _claimed(source) or named_format(source.path) or detect(source)
     if source.role == "pairs" and not FORMATS[name].holds_pairs:
         raise source.error(f"a {name} file holds one side only. Give --references and --predictions.")
     return name
+
+
+def _claimed(source: Source) -> str | None:
+    if named_format(source.path) in ("xlsx", "parquet"):  # A damaged one is still no text.
+        return None
+    return next((name for name, format in FORMATS.items() if format.claims and format.claims(source)), None)

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from asrscore.metrics.transcripts.columns import NO_IDS
 from asrscore.metrics.transcripts.joining import match_ids, paired
 from asrscore.metrics.transcripts.transcript import Row, Transcript
-from asrscore.normalizers.errors import InputError, first_few
-from asrscore.scripts.readers import nist
+from asrscore.normalizers.errors import InputError, first_few, warn
+from asrscore.scripts.readers import nist, recordings
 from asrscore.scripts.readers.contents import Contents
-from asrscore.scripts.readers.detection import ambiguous
+from asrscore.scripts.readers.contradictions import refuse_hidden_ids, refuse_other_order, refuse_other_partners
 
 
 class Joined(NamedTuple):
@@ -25,9 +24,25 @@ def join(references: Contents, predictions: Contents, missing: str) -> Joined:
     if references.is_in("stm") and predictions.is_in("ctm"):
         segments = nist.ctm_by_segment(*_text_of(predictions), *_text_of(references))
         return _by_id(references, replace(predictions, rows=segments), missing)
+    if recordings.is_cut_otherwise(references, predictions) or recordings.is_cut_otherwise(predictions, references):
+        return _by_recording(references, predictions, missing)
+    return _as_cut(references, predictions, missing)
+
+
+def _by_recording(references: Contents, predictions: Contents, missing: str) -> Joined:
+    whole = [recordings.by_recording(side) if side.is_in("stm") else side for side in (references, predictions)]
+    rows, notes = _as_cut(whole[0], whole[1], missing)
+    notes.insert(0, "The two sides are not cut alike, so each recording was scored whole, in order of time.")
+    if references.is_in("stm"):
+        rows, on_ignored = recordings.without_ignored_speech(rows, references)
+        notes += on_ignored
+    return Joined(rows, notes)
+
+
+def _as_cut(references: Contents, predictions: Contents, missing: str) -> Joined:
     if _is_document(references) or _is_document(predictions):
         if len(references.rows) == len(predictions.rows) == 1:
-            return Joined([paired(references.rows[0], predictions.rows[0])], [])
+            return _as_one_pair(references.rows[0], predictions.rows[0])
         if not (references.has_ids and predictions.has_ids):
             return _as_documents(references, predictions)
     if references.has_ids and (predictions.has_ids or not predictions.rows):
@@ -35,8 +50,18 @@ def join(references: Contents, predictions: Contents, missing: str) -> Joined:
     return _in_order(references, predictions)
 
 
+def _as_one_pair(reference: Row, prediction: Row) -> Joined:
+    """A file's own name says little, but two that name their recordings should agree."""
+    notes = []
+    if reference.is_recording and prediction.is_recording and match_ids([reference.id], [prediction.id]).strays:
+        notes.append(f"The recordings {reference.id!r} and {prediction.id!r} were paired, though their names differ.")
+        warn(notes[0])
+    return Joined([paired(reference, prediction)], notes)
+
+
 def _by_id(references: Contents, predictions: Contents, missing: str) -> Joined:
     match = match_ids(references.ids, predictions.ids)
+    refuse_other_partners(references, predictions, match.partners)
     notes = list(match.notes)
     absent = [id_ for id_, partner in zip(references.ids, match.partners, strict=True) if partner is None]
     extra = [predictions.rows[stray].id for stray in match.strays]
@@ -69,10 +94,16 @@ def _by_id(references: Contents, predictions: Contents, missing: str) -> Joined:
 
 
 def _in_order(references: Contents, predictions: Contents) -> Joined:
-    _refuse_hidden_ids(references, predictions)
-    _refuse_hidden_ids(predictions, references)
+    refuse_hidden_ids(references, predictions)
+    refuse_hidden_ids(predictions, references)
+    notes = []
+    shorter, longer = sorted((references, predictions), key=lambda side: len(side.rows))
+    size = len(shorter.rows)
+    # Editors and scripts add such lines.
+    if 0 < size < len(longer.rows) and longer.is_in("text") and not "".join(longer.texts[size:]).strip():
+        notes.append(f"{len(longer.rows) - size:,} empty lines at the end of the {longer.side}s were left out.")
+        references, predictions = (replace(side, rows=side.rows[:size]) for side in (references, predictions))
     if len(references.rows) != len(predictions.rows):
-        longer = max(references, predictions, key=lambda side: len(side.rows))
         if not all(longer.texts):
             hint = f"{longer.name} has empty lines, and each counts as an utterance."
         else:
@@ -81,68 +112,14 @@ def _in_order(references: Contents, predictions: Contents) -> Joined:
             f"{references.name} has {len(references.rows):,} references and {predictions.name} has "
             f"{len(predictions.rows):,} predictions. Without ids on both sides, rows are paired in order. {hint}"
         )
-    _refuse_other_order(references, predictions)
-    one_sided = references.has_ids != predictions.has_ids
-    notes = ["Only one side has ids, so rows were paired in order."] if one_sided else []
+    refuse_other_order(references, predictions)
+    if references.has_ids != predictions.has_ids:
+        notes.append("Only one side has ids, so rows were paired in order.")
     return Joined(list(map(paired, references.rows, predictions.rows)), notes)
 
 
-def _refuse_other_order(references: Contents, predictions: Contents) -> None:
-    """A column with an unusual name may be the ids, and show that the rows are not in the same order."""
-    ours, theirs = _distinct_columns(references), _distinct_columns(predictions)
-    shuffled = {
-        (name, other): values != others
-        for name, values in ours.items()
-        for other, others in theirs.items()
-        if (name == other or None in (name, other)) and set(values) == set(others)
-    }
-    if shuffled and all(shuffled.values()):
-        column = next(filter(None, next(iter(shuffled))))
-        raise InputError(
-            f"{references.name} and {predictions.name} have the values of {column!r} in different orders. "
-            f"Say --id-column {column!r} to join by them, or --id-column none to pair the rows in order."
-        )
-
-
-def _distinct_columns(side: Contents) -> dict[str | None, list[str]]:
-    """The ids, under None, and each column that has another value in every row."""
-    if any(source.columns.id == NO_IDS for source, _ in side.files):
-        return {}
-    columns: dict[str | None, list[str]] = {None: [str(row.id) for row in side.rows]} if side.has_ids else {}
-    for name in side.rows[0].metadata:
-        columns[name] = [str(row.metadata.get(name)).strip() for row in side.rows]
-    return {name: values for name, values in columns.items() if len(set(values)) == len(values)}
-
-
-def _refuse_hidden_ids(side: Contents, other: Contents) -> None:
-    """Ids that look like words show only beside the other file."""
-    if not side.is_in("text") or (source := side.files[0][0]).format:
-        return
-    firsts = _first_words(side)
-    if other.has_ids:
-        # A file of one spoken word may well be named after it.
-        same_start = other.ids == _first_words(other)
-        named = set(firsts) & set(other.ids)
-        found = not same_start and 2 * len(named) > sum(map(bool, firsts))
-    else:
-        others = _first_words(other)
-        has_words = any(len(text.split()) > 1 for text in side.texts)
-        shared = set(firsts) & set(others)
-        moved = shared - {ours for ours, theirs in zip(firsts, others, strict=False) if ours == theirs}
-        all_differ = len(set(firsts)) == len(firsts) and "" not in firsts
-        found = has_words and all_differ and len(moved) > 1 and 2 * len(shared) > len(firsts)
-    if found:
-        raise ambiguous(
-            source, f"its first words ({first_few(firsts)}) may be ids, as {other.name} has them too", "kaldi"
-        )
-
-
-def _first_words(side: Contents) -> list[str]:
-    return [(*text.split(maxsplit=1), "")[0] for text in side.texts]
-
-
 def _is_document(side: Contents) -> bool:
-    return len(side.rows) == 1 and (side.rows[0].is_whole_file or side.is_in("ctm"))
+    return len(side.rows) == 1 and (side.rows[0].is_whole_file or side.rows[0].is_recording)
 
 
 def _as_documents(references: Contents, predictions: Contents) -> Joined:

@@ -15,7 +15,8 @@ import numpy as np
 from asrscore.metrics.transcripts.transcript import Row, Segment, Side, TimedWord, Transcript
 from asrscore.normalizers.errors import InputError
 
-_IGNORED = "IGNORE_TIME_SEGMENT_IN_SCORING"
+# NIST's own files have it with underscores and without.
+_IGNORED = "IGNORETIMESEGMENTINSCORING"
 _ALTERNATION_MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 # sclite scores "word;tag1;tag2" and "word*" as "word", and a backslash protects a semicolon.
 _NOT_SCORED = re.compile(r"\\(;)|;(?:\\;|[^\s{}/])*|(?<=\S)\*(?![^\s;])")
@@ -64,12 +65,20 @@ def read_stm(text: str, name: str, side: Side = "reference") -> list[Row]:
     return [segment for segment in _segments(text, name, side) if not _is_ignored(segment.transcript(side))]
 
 
+def ignored_stretches(text: str, name: str) -> Iterator[tuple[str, tuple[float, float]]]:
+    """The recording, start and end of each segment of an stm that is not to be scored."""
+    for segment in _segments(text, name, "reference"):
+        if _is_ignored(segment.reference):
+            yield segment.metadata["recording"], (segment.metadata["start"], segment.metadata["end"])
+
+
 def read_ctm(text: str, name: str, side: Side = "prediction") -> list[Row]:
     """Lines of `recording channel start duration word [confidence]`, as a document for each recording."""
     recordings = defaultdict[str, list[_Word]](list)
     for word in _words(text, name):
         recordings[word.recording].append(word)
-    return [Row.of_side(side, _transcript(_in_time(words)), recording) for recording, words in recordings.items()]
+    rows = (Row.of_side(side, _transcript(_in_time(words)), recording) for recording, words in recordings.items())
+    return [replace(row, is_recording=True) for row in rows]
 
 
 def ctm_by_segment(ctm: str, ctm_name: str, stm: str, stm_name: str) -> list[Row]:
@@ -124,7 +133,7 @@ def _segments(text: str, name: str, side: Side) -> Iterator[Row]:
 
 
 def _is_ignored(segment: Transcript) -> bool:
-    return _IGNORED in segment.text.upper()
+    return _IGNORED in segment.text.upper().replace("_", "")
 
 
 def _words(text: str, name: str) -> Iterator[_Word]:

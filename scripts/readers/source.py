@@ -42,7 +42,7 @@ class Source:
 
     @classmethod
     def of(cls, path: str, role: Role, options: ReadOptions, format: str | None) -> "Source":
-        return cls(path, role, format, options.encoding, options.columns, options.sheet, options.max_file_size)
+        return cls(path, role, format, options.encoding_of(role), options.columns, options.sheet, options.max_file_size)
 
     @property
     def side(self) -> Side:
@@ -70,9 +70,9 @@ class Source:
     @cached_property
     def text(self) -> str:
         """With every line end as \\n."""
-        text = decode(self.data, self.name, self.encoding)
+        text = decode(self.data, self.name, self.encoding, self._encoding_flag)
         if "\0" in text:
-            raise self.error("it holds NUL characters, so it is not text, or it needs --encoding (such as utf-16).")
+            raise self.error(f"it holds NUL characters, so it is not text, or it needs {self._encoding_flag} utf-16.")
         # Python's csv module on Windows doubles the \r.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         self.check_size(text.count("\n") * ROW_BYTES)
@@ -103,6 +103,11 @@ class Source:
                 f"it holds more than the limit of {self.max_megabytes:,} MB or {limit // ROW_BYTES:,} rows. "
                 "Raise it with --max-file-size."
             )
+
+    @property
+    def _encoding_flag(self) -> str:
+        """Not --encoding for one of two files: that would be applied to the other too."""
+        return "--encoding" if self.role == "pairs" else f"--{self.side}-encoding"
 
     def _read(self, stream: BinaryIO) -> bytes:
         content = io.BytesIO()

@@ -42,6 +42,11 @@ SAMPLES = {
     "a.ctm": lambda: b"r A 0.1 0.2 a 0.9\nr A 1.1 0.2 c 0.9\n",
     "a.srt": lambda: b"1\n00:00:01,000 --> 00:00:02,000\n<i>a</i>\n\n2\n00:00:02,000 --> 00:00:03,000\nb\n",
     "a.vtt": lambda: b"WEBVTT\n\nNOTE x\n\n00:01.000 --> 00:02.000\n<v A>a<00:01.500> &#38; b\n",
+    "a.nlp": lambda: b"token|speaker|ts|endTs|punctuation\na|1|0.5|1|,\nb|2|||\n",
+    "a.TextGrid": lambda: b'File type = "ooTextFile"\n"TextGrid" 0 2 1 "IntervalTier" "A" 0 2 2 0 1 "a" 1 2 "b ""c"""',
+    "recogs.txt": lambda: b"u1:\tref=['A', 'B']\nu1:\thyp=['A']\n",
+    "test.tsv": lambda: b"1\t11.wav\tA.\ta\ta |\t16000\tMALE\n1\t12.wav\tA.\ta\ta |\t8000\tOTHER\n",
+    "transcripts.txt": lambda: b"1_2_000000\ta\n1_2_000001\tb\n",
     "a.xlsx": lambda: workbook([["id", "ref", "hyp"], ["u1", "a", 7]]),
     "a.parquet": lambda: parquet_of(id=[1, 2], ref=["a", "b"], hyp=["a", ""]),
 }

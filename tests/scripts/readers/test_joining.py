@@ -61,7 +61,12 @@ def test_ids_that_differ_only_in_case_or_folder_are_not_merged(save, sides):
 def test_without_ids_rows_pair_in_order(save, sides):
     assert "in order" in sides(save("text", KALDI), save("b.txt", "a\n\nc")).notes[0]
     with pytest.raises(InputError, match=r"2 references .* 3 predictions.*empty lines"):
-        sides(save("a.txt", "a\nb\n"), save("b.txt", "a\nb\n\n"))
+        sides(save("a.txt", "a\nb\n"), save("b.txt", "a\n\nb\n"))
+    padded = sides(save("a.txt", "a\nb\n"), save("b.txt", "a\n\n\n \n"))
+    assert (padded.predictions, padded.notes) == (
+        ["a", ""],
+        ("2 empty lines at the end of the predictions were left out.",),
+    )
     assert sides(save("a.txt", "a\nb\n"), save("b.txt", "a b"), "--format", "document").references == ["a b"]
 
 
@@ -216,3 +221,36 @@ def test_first_words_that_change_places_may_be_ids(save, sides):
     with pytest.raises(InputError, match="--format kaldi"):
         sides(said, save("heard.txt", "bob stop it\nann go on\ndee wait here\n"))
     assert sides(said, save("heard.txt", "\nbob stop it\ncy wait here\n")).ids is None
+
+
+def test_a_join_by_row_numbers_that_the_file_names_contradict_is_refused(save, sides):
+    references = save("r.csv", "id,path,sentence\n0,clips/a.wav,one\n1,clips/b.wav,two\n")
+    predictions = save("p.csv", "id,path,prediction\n0,b.wav,two\n1,a.wav,one\n")
+    with pytest.raises(InputError, match="Say --id-column 'path'"):
+        sides(references, predictions)
+    assert sides(references, predictions, "--id-column", "path").predictions == ["one", "two"]
+    assert sides(references, predictions, "--id-column", "id").predictions == ["two", "one"]
+    assert sides(references, save("q.csv", "id,path,prediction\n1,b.flac,two\n0,a.flac,one\n")).predictions == [
+        "one",
+        "two",
+    ]
+
+
+def test_what_a_folder_leaves_out_is_in_the_notes(save, sides, tmp_path):
+    folder = save("refs/a.txt", "one").parent
+    save("refs/b.srt", "1\n00:00:01,000 --> 00:00:02,000\ntwo\n")
+    save("refs/c.docx", "three")
+    (folder / "more").symlink_to(save("elsewhere/d.txt", "four").parent)
+    with pytest.warns(AsrscoreWarning):
+        notes = " ".join(sides(folder, save("heard/a.txt", "one").parent, "--reference-format", "text").notes)
+    assert all(name in notes for name in ("'more'", "'c.docx'", "'b.srt'"))
+
+
+def test_each_side_has_its_own_encoding(save, sides):
+    references, predictions = save("r.txt", "très élevée".encode("cp1252")), save("p.txt", "très élevée")
+    with pytest.raises(InputError, match="--reference-encoding"):
+        sides(references, predictions)
+    right = sides(references, predictions, "--reference-encoding", "windows-1252")
+    assert (right.references, right.notes) == (right.predictions, ())
+    assert sides(predictions, references, "--prediction-encoding", "cp1252").predictions == right.predictions
+    assert "--reference-encoding" in sides(references, predictions, "--encoding", "windows-1252").notes[0]

@@ -1,0 +1,69 @@
+"""Rev's .nlp files, in which Earnings-21 and Earnings-22 are published: a token a line, with bars between fields."""
+
+import math
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from asrscore.metrics.transcripts.transcript import Row, Segment, TimedWord, Transcript
+from asrscore.scripts.readers.lines import document
+from asrscore.scripts.readers.source import Source
+
+
+class _Token(NamedTuple):
+    # With its punctuation.
+    text: str
+    speaker: str | None
+    word: TimedWord | None
+
+
+def is_nlp(source: Source) -> bool:
+    return _names(source)[:2] == ["token", "speaker"]
+
+
+def read_nlp(source: Source) -> list[Row]:
+    """One recording, with a segment for each turn."""
+    if not is_nlp(source):
+        raise source.error("an nlp file begins with a header such as token|speaker|ts|endTs|punctuation.")
+    turns = groupby(_tokens(source), lambda token: token.speaker)
+    return [document(source, Transcript.of(_turn(speaker, list(tokens)) for speaker, tokens in turns))]
+
+
+def _names(source: Source) -> list[str]:
+    header = next((line for line in source.lines if line.strip()), "")
+    return [name.strip() for name in header[:1000].lower().split("|")]
+
+
+def _tokens(source: Source) -> Iterator[_Token]:
+    names = _names(source)
+    for number, line in enumerate(source.lines, 1):
+        cells = [cell.strip() for cell in line.split("|")]
+        if not any(cells) or line.lower().replace(" ", "").startswith("token|speaker|"):
+            continue
+        if len(cells) != len(names):
+            raise source.error(f"it has {len(cells)} fields, and the header has {len(names)}.", f"line {number}")
+        fields = dict(zip(names, cells, strict=True))
+        start, end = (_seconds(fields.get(name), source, number) for name in ("ts", "endts"))
+        word = None if start is None else TimedWord(fields["token"], start, start if end is None else end)
+        text = fields.get("prepunctuation", "") + fields["token"] + fields.get("punctuation", "")
+        yield _Token(text, fields["speaker"] or None, word)
+
+
+def _seconds(field: str | None, source: Source, line: int) -> float | None:
+    if not field:
+        return None
+    try:
+        seconds = float(field)
+    except ValueError:
+        seconds = math.nan
+    if not math.isfinite(seconds):
+        raise source.error(f"{field!r:.30} is not a time in seconds.", f"line {line}")
+    return seconds
+
+
+def _turn(speaker: str | None, tokens: list[_Token]) -> Segment:
+    text = " ".join(token.text for token in tokens if token.text)
+    words = tuple(token.word for token in tokens if token.word)
+    if not words:
+        return Segment(text, speaker)
+    return Segment(text, speaker, words[0].start, words[-1].end, words)
