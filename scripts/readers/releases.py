@@ -63,7 +63,7 @@ def _fleurs_lines(source: Source) -> Iterator[tuple[str, Cells]]:
 
 
 def is_mls(source: Source) -> bool:
-    return file_name(source.path) == "transcripts.txt" and bool(_MLS_ID.fullmatch(source.text[:100].split("\t")[0]))
+    return file_name(source.path) == "transcripts.txt" and bool(_MLS_ID.fullmatch(source.text[:100].lstrip().split("\t")[0]))
 
 
 def read_mls(source: Source) -> list[Row]:
@@ -73,8 +73,8 @@ def read_mls(source: Source) -> list[Row]:
         if not line.strip():
             continue
         name, text = (*line.split(maxsplit=1), "")[:2]
-        if not (parts := _MLS_ID.fullmatch(name)):
-            raise source.error("a line of MLS begins with an id such as 11_22_000000.", f"line {number}")
+        if not (parts := _MLS_ID.fullmatch(name)) or "\t" in text.strip():
+            raise source.error("a line of MLS is an id such as 11_22_000000, a tab and a text.", f"line {number}")
         stem = os.path.join(os.path.dirname(os.path.abspath(source.path)), "audio", *parts.groups(), name)
         audio = f"{stem}.opus" if os.path.exists(f"{stem}.opus") else f"{stem}.flac"
         rows.append(Row.of_side(source.side, Transcript(text), name, {"speaker": parts["speaker"], "audio": audio}))
