@@ -7,18 +7,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from asrscore.metrics.transcripts.column_names import pick_column
+from asrscore.metrics.transcripts.column_names import bare_name, pick_column
 from asrscore.metrics.transcripts.columns import Columns
 from asrscore.metrics.transcripts.joining import duplicates
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import first_few
+from asrscore.scripts.readers.json_recordings import names_own_column, read_recordings
+from asrscore.scripts.readers.json_results import read_results, read_whole_result
+from asrscore.scripts.readers.json_shapes import has_ids_as_keys, unknown_shape
 from asrscore.scripts.readers.source import ROW_BYTES, Source
 from asrscore.scripts.readers.table_rows import known_names, names_transcripts, rows_of
-from asrscore.scripts.readers.vendors import read_batch, read_result
+from asrscore.scripts.readers.vendors.failures import refuse_failure, refuse_pointer
 
 # A value and where it stands in the file.
 Placed = tuple[str, Any]
 
+_ALTERNATIVES = ("alternatives", "nbest", "candidates")
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -26,16 +30,30 @@ def read_json(source: Source) -> list[Row]:
     """One value or many: manifests are often JSON Lines in a file named .json."""
     values = list(_values(source))
     if len(values) != 1:
-        return _read_rows(source, values)
+        return _read_list(source, values)
     place, value = values[0]
+    match value:
+        # Google's client for Node gives a response with the next request and the raw response, both null.
+        case [dict() as response, None, None] if source.role != "pairs":
+            value = response
     if isinstance(value, list):
-        return _read_rows(source, _numbered(value))
+        return _read_list(source, _numbered(value))
     if not isinstance(value, dict):
         return _read_rows(source, values)
-    is_row = source.role == "pairs" or any(name in value for name in source.columns.names())
-    if not is_row and (result := read_result(source, value)):
-        return [result]
-    return (read_batch(source, value) if not is_row else []) or _read_object(source, value, place)
+    if rows := read_recordings(source, [(place, value)]):
+        return rows
+    is_row = source.role == "pairs" or names_own_column(source, value) or source.columns.id in value
+    if not is_row and (rows := read_whole_result(source, value)):
+        return rows
+    return _read_object(source, value, place)
+
+
+def _read_list(source: Source, values: list[Placed]) -> list[Row]:
+    source.check_size(len(values) * ROW_BYTES)
+    are_objects = values and all(isinstance(value, dict) for _, value in values)
+    if are_objects and (rows := read_recordings(source, values)):
+        return rows
+    return _read_rows(source, values)
 
 
 def _values(source: Source) -> Iterator[Placed]:
@@ -89,10 +107,24 @@ def _read_object(source: Source, value: dict[str, Any], place: str) -> list[Row]
         rows = {key: {name: column[key] for name, column in value.items() if key in column} for key in keys}
         return _read_by_id(source, rows)
     if len(tables) == 1:  # Rows under one key, such as "data", beside settings or totals.
-        return _read_rows(source, _numbered(tables[0]))
+        return _read_wrapped(source, value, tables[0])
     if known_names(source, value):
         return _read_rows(source, [(place, value)])
+    if source.role != "pairs" and not has_ids_as_keys(value):
+        refuse_failure(source, value)
+        refuse_pointer(source, value)
+        raise unknown_shape(source, value)
     return _read_by_id(source, value)
+
+
+def _read_wrapped(source: Source, value: dict[str, Any], table: list[Any]) -> list[Row]:
+    name = next(name for name, member in value.items() if member is table)
+    if source.role != "pairs" and not pick_column(table[0], "id"):
+        refuse_failure(source, value)
+        if bare_name(name) in _ALTERNATIVES:  # One after another, they would count as insertions.
+            source.note(f"of the alternatives under {name!r}, only the first is scored.")
+            table = table[:1]
+    return _read_list(source, _numbered(table))
 
 
 def _is_table(source: Source, value: Any) -> bool:
@@ -100,7 +132,7 @@ def _is_table(source: Source, value: Any) -> bool:
 
 
 def _read_by_id(source: Source, values: dict[str, Any]) -> list[Row]:
-    rows = _read_rows(source, [(f"id {key!r:.80}", value) for key, value in values.items()])
+    rows = _read_rows(source, [(f"id {key!r:.80}", value) for key, value in values.items()], has_keys=True)
     return [row if row.id else replace(row, id=key.strip()) for key, row in zip(values, rows, strict=True)]
 
 
@@ -108,7 +140,7 @@ def _numbered(rows: list[Any]) -> list[Placed]:
     return [(f"item {number}", row) for number, row in enumerate(rows, 1)]
 
 
-def _read_rows(source: Source, rows: list[Placed]) -> list[Row]:
+def _read_rows(source: Source, rows: list[Placed], has_keys: bool = False) -> list[Row]:
     source.check_size(len(rows) * ROW_BYTES)
     if not rows:
         return []
@@ -120,18 +152,6 @@ def _read_rows(source: Source, rows: list[Placed]) -> list[Row]:
     for place, row in rows:
         if not isinstance(row, dict):
             raise source.error(f"expected an object with named transcripts, not a {type(row).__name__}.", place)
-    if source.role != "pairs" and not known_names(source, rows[0][1]):
-        rows = [(place, _as_row(source, row)) for place, row in rows]
+    if source.role != "pairs":
+        return read_results(source, rows, has_keys)
     return rows_of(source, list(dict.fromkeys(name for _, row in rows for name in row)), rows)
-
-
-def _as_row(source: Source, value: dict[str, Any]) -> dict[str, Any]:
-    """A vendor's result as a row, with any id that the user added. Azure's own "Id" names only the request."""
-    if (result := read_result(source, value)) is None:
-        return value
-    ids = (source.columns.id, pick_column([name for name in value if name != "Id"], "id"))
-    return {
-        "text": result.transcript(source.side).text,
-        **result.metadata,
-        **{name: value[name] for name in ids if name and name in value},
-    }

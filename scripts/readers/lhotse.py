@@ -1,0 +1,87 @@
+"""Lhotse's manifests of cuts. A cut is a row, and its supervisions are the segments."""
+
+from typing import Any
+
+from asrscore.metrics.transcripts.seglst import in_time_order
+from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
+from asrscore.normalizers.errors import InputError, first_few
+from asrscore.scripts.readers.source import Source
+from asrscore.scripts.readers.vendors.fields import label, objects, seconds
+
+Cut = dict[str, Any]
+
+# "Cut" is the old name of MonoCut.
+_TYPES = ("MonoCut", "MultiCut", "MixedCut", "PaddingCut", "Cut")
+# Seconds by which a supervision may reach out of its cut through rounding.
+_TOLERANCE = 0.1
+
+
+def is_cut(entry: Cut) -> bool:
+    return entry.get("type") in _TYPES and not entry.keys().isdisjoint({"supervisions", "tracks", "duration"})
+
+
+def read_cuts(source: Source, cuts: list[tuple[str, Cut]]) -> list[Row]:
+    rows, unsupervised = [], []
+    for place, cut in cuts:
+        try:
+            rows.append(_row(source, cut))
+        except InputError as error:
+            raise source.error(str(error), place) from None
+        except RecursionError:
+            raise source.error("its tracks are nested too deeply.", place) from None
+        if not rows[-1].transcript(source.side).segments and cut["type"] != "PaddingCut":
+            unsupervised.append(rows[-1].id)
+    if len(unsupervised) == len(rows):
+        raise source.error("its cuts have no supervisions, so it holds no transcripts.")
+    if unsupervised:
+        source.warn(f"cuts with no supervision are scored as silence: {first_few(unsupervised)}.")
+    return rows
+
+
+def _row(source: Source, cut: Cut) -> Row:
+    if not is_cut(cut) or not (name := label(cut.get("id"))):
+        raise InputError("expected a Lhotse cut, with its id and type.")
+    segments, duration = _contents(source, cut, 0)
+    metadata: dict[str, Any] = {"duration": duration}
+    if speakers := {segment.speaker for segment in segments} - {None}:
+        metadata["speaker"] = speakers.pop() if len(speakers) == 1 else None
+    return Row.of_side(source.side, Transcript.of(in_time_order(segments)), name, metadata)
+
+
+def _contents(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], float | None]:
+    """A cut's segments and its end, when it begins at `offset`."""
+    if "tracks" in cut:
+        return _mixed(source, cut, offset)
+    supervisions = objects(cut, "supervisions")
+    if supervisions is None and cut.get("supervisions") is not None:
+        raise InputError('"supervisions" must be a list of objects.')
+    duration = seconds(cut.get("duration"))
+    end = None if duration is None else offset + duration
+    segments = [_segment(supervision, offset) for supervision in supervisions or []]
+    for segment in segments:
+        begins_early = segment.start is not None and segment.start < offset - _TOLERANCE
+        ends_late = segment.end is not None and end is not None and segment.end > end + _TOLERANCE
+        if begins_early or ends_late:
+            source.warn("some supervisions reach out of their cuts. All their words are scored.")
+    return segments, end
+
+
+def _mixed(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], float | None]:
+    tracks = objects(cut, "tracks")
+    if not tracks or not all(isinstance(track.get("cut"), dict) for track in tracks):
+        raise InputError('each of "tracks" must hold a cut.')
+    audible = [track for track in tracks if not track.get("mute")] or tracks
+    contents = [_contents(source, track["cut"], offset + (seconds(track.get("offset")) or 0)) for track in audible]
+    ends = [end for _, end in contents if end is not None]
+    return [segment for segments, _ in contents for segment in segments], max(ends, default=None)
+
+
+def _segment(supervision: dict[str, Any], offset: float) -> Segment:
+    text, speaker = supervision.get("text"), label(supervision.get("speaker"))
+    if not isinstance(text, str):
+        raise InputError(f'the supervision {supervision.get("id")!r:.80} has no text. An empty transcript is "".')
+    start, duration = supervision.get("start"), seconds(supervision.get("duration"))
+    # It is negative where the supervision began before the cut.
+    if not isinstance(start, int | float) or seconds(abs(start)) is None:
+        return Segment(text, speaker)
+    return Segment(text, speaker, offset + start, None if duration is None else offset + start + duration)

@@ -1,0 +1,1 @@
+"""The saved JSON results of speech services, one vendor a file. `results.py` lists them."""

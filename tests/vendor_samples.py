@@ -1,0 +1,249 @@
+"""One short talk, as each service writes it. Ann says "Hello there." from 0 to 1, and Bob "Hi." from 2 to 2.5."""
+
+SPOKEN = "Hello there. Hi."
+WORDS = [("Hello", 0.0, 0.5, 0), ("there.", 0.5, 1.0, 0), ("Hi.", 2.0, 2.5, 1)]
+TURNS = [("Hello there.", 0.0, 1.0, 0), ("Hi.", 2.0, 2.5, 1)]
+JOB = "9ea68fd3-f953-42c1-9742-976c447fb463"
+
+
+def bare(word):
+    return word.rstrip(".")
+
+
+def timed(key, speaker=None, name="speaker", scale=1):
+    """The words of one speaker, or of both with their speakers."""
+    return [
+        {key: word, "start": start * scale, "end": end * scale, **({name: who} if speaker is None else {})}
+        for word, start, end, who in WORDS
+        if speaker in (None, who)
+    ]
+
+
+def google_words(start, end, speaker=None, who=None):
+    return [
+        {"word": word, end: f"{b}s", **({start: f"{a}s"} if a else {}), **({speaker: own + 1} if speaker else {})}
+        for word, a, b, own in WORDS
+        if who in (None, own)
+    ]
+
+
+def amazon_items(who=None):
+    items = []
+    for word, a, b, own in WORDS:
+        if who in (None, own):
+            items.append({"start_time": str(a), "end_time": str(b), "alternatives": [{"content": bare(word)}]})
+            items += [{"type": "punctuation", "alternatives": [{"content": "."}]}] * word.endswith(".")
+    return items
+
+
+def speechmatics_item(content, start=0.0, end=0.0, speaker="UU", kind="word", **more):
+    alternatives = [{"content": content, "speaker": speaker}, {"content": "other"}]
+    return {"type": kind, "start_time": start, "end_time": end, "alternatives": alternatives, **more}
+
+
+def speechmatics_items(channels=False):
+    items = []
+    for word, a, b, who in WORDS:
+        speaker, more = ("UU", {"channel": f"c{who}"}) if channels else (f"S{who}", {})
+        items.append(speechmatics_item(bare(word), a, b, speaker, **more))
+        items += [speechmatics_item(".", b, b, speaker, "punctuation", **more)] * word.endswith(".")
+    return items
+
+
+def rev_elements(who):
+    elements = []
+    for word in timed("value", who):
+        elements.append({"type": "text", "value": bare(word["value"]), "ts": word["start"], "end_ts": word["end"]})
+        elements.append({"type": "punct", "value": "." if word["value"].endswith(".") else " "})
+    return elements
+
+
+def ticks(start, end):
+    return {"offsetInTicks": start * 1e7, "durationInTicks": (end - start) * 1e7}
+
+
+def milliseconds(start, end):
+    return {"offsetMilliseconds": start * 1000, "durationMilliseconds": (end - start) * 1000}
+
+
+def best(text, **more):
+    return {"alternatives": [{"transcript": text, **more}, {"transcript": "other"}]}
+
+
+SEGMENTS = [
+    {"start": a, "end": b, "text": f" {text}", "speaker": f"S{who}", "words": timed("word", who)}
+    for text, a, b, who in TURNS
+]
+RESULTS = {
+    "deepgram": {"results": {"channels": [best(SPOKEN, words=timed("punctuated_word"))]}},
+    "deepgram-channels": {"results": {"channels": [best(TURNS[n][0], words=timed("word", n)) for n in (1, 0)]}},
+    "amazon": {
+        "status": "COMPLETED",
+        "results": {
+            "transcripts": [{"transcript": SPOKEN}],
+            "items": amazon_items(),
+            "speaker_labels": {
+                "segments": [{"items": [{"start_time": str(a), "speaker_label": f"spk_{n}"} for _, a, _, n in WORDS]}]
+            },
+        },
+    },
+    "amazon-channels": {
+        "results": {
+            "transcripts": [{"transcript": "Hi. Hello there."}],
+            "channel_labels": {"channels": [{"channel_label": f"ch_{n}", "items": amazon_items(n)} for n in (1, 0)]},
+        }
+    },
+    "google-v1": {
+        "results": [
+            *(best(text, words=google_words("startTime", "endTime", who=who)) for text, _, _, who in TURNS),
+            {"alternatives": [{"words": google_words("startTime", "endTime", "speakerTag")}]},
+        ]
+    },
+    "google-v1-text-repeated": {
+        "results": [
+            *(best(text) for text, *_ in TURNS),
+            best(SPOKEN, words=google_words("start_time", "end_time", "speaker_tag")),
+        ]
+    },
+    "google-v2": {
+        "results": [best(t, words=google_words("startOffset", "endOffset", "speakerLabel", n)) for t, _, _, n in TURNS]
+    },
+    "google-node": [{"results": [best(SPOKEN, words=google_words("startTime", "endTime", "speakerTag"))]}, None, None],
+    "azure-batch": {
+        "combinedRecognizedPhrases": [{"channel": 0, "display": SPOKEN}],
+        "recognizedPhrases": [
+            {
+                "speaker": who + 1,
+                **ticks(a, b),
+                "nBest": [{"display": text, "words": [{"word": w, **ticks(c, d)} for w, c, d, n in WORDS if n == who]}],
+            }
+            for text, a, b, who in TURNS
+        ],
+    },
+    "azure-fast-channels": {
+        "combinedPhrases": [{"channel": who, "text": text} for text, _, _, who in reversed(TURNS)],
+        "phrases": [
+            {
+                "channel": who,
+                "text": text,
+                **milliseconds(a, b),
+                "words": [{"text": w, **milliseconds(c, d)} for w, c, d, n in WORDS if n == who],
+            }
+            for text, a, b, who in TURNS
+        ],
+    },
+    "speechmatics": {"format": "2.9", "job": {"id": "j"}, "results": speechmatics_items()},
+    "speechmatics-channels": {"format": "2.9", "job": {"id": "j"}, "results": speechmatics_items(channels=True)},
+    "assemblyai": {
+        "id": JOB,
+        "status": "completed",
+        "audio_url": "https://example.org/a.wav",
+        "error": None,
+        "text": SPOKEN,
+        "words": timed("text", scale=1000),
+    },
+    "rev-ai": {"monologues": [{"speaker": who, "elements": rev_elements(who)} for who in (0, 1)]},
+    "elevenlabs": {
+        "text": "Hello there. (laughter) Hi.",
+        "words": [
+            *({"type": "word", **word} for word in timed("text", name="speaker_id")),
+            {"type": "spacing", "text": " "},
+            {"type": "audio_event", "text": "(laughter)"},
+        ],
+    },
+    "elevenlabs-channels": {
+        "transcripts": [
+            {"text": text, "channel_index": who, "words": [{"type": "word", **word} for word in timed("text", who)]}
+            for text, _, _, who in reversed(TURNS)
+        ]
+    },
+    "gladia": {
+        "id": JOB,
+        "status": "done",
+        "file": {"filename": "a.wav"},
+        "result": {"transcription": {"full_transcript": SPOKEN, "utterances": SEGMENTS}},
+    },
+    "whisper": {"text": f" {SPOKEN}", "segments": SEGMENTS},
+    "whisperx": {"segments": SEGMENTS},
+    "faster-whisper": [{"id": number, "seek": 0, **segment} for number, segment in enumerate(SEGMENTS, 1)],
+    "openai-diarized": {"text": "S0: Hello there.\nS1: Hi.", "segments": SEGMENTS},
+}
+
+
+def deepgram(text, final):
+    return [{"type": "Results", "is_final": final, "channel": best(text)}]
+
+
+def amazon(text, final):
+    return [{"Transcript": {"Results": [{"IsPartial": not final, "Alternatives": [{"Transcript": text}]}]}}]
+
+
+def google(text, final):
+    return [{"results": [best(text) | ({"isFinal": True} if final else {})]}]
+
+
+def azure(text, final):
+    return [
+        {
+            "Offset": 1,
+            "Duration": 1,
+            **({"RecognitionStatus": "Success", "DisplayText": text} if final else {"Text": text}),
+        }
+    ]
+
+
+def speechmatics(text, final):
+    kind = "AddTranscript" if final else "AddPartialTranscript"
+    return [{"message": "AudioAdded"}, {"message": kind, "results": list(map(speechmatics_item, text.split()))}]
+
+
+def assemblyai(text, final):
+    turn = {"type": "Turn", "turn_order": len(text), "end_of_turn": final, "transcript": text.lower()}
+    return [turn, turn | {"turn_is_formatted": True, "transcript": text}] if final else [turn]
+
+
+def rev_ai(text, final):
+    return [{"type": "final" if final else "partial", "elements": [{"type": "text", "value": w} for w in text.split()]}]
+
+
+def elevenlabs(text, final):
+    kinds = ["committed_transcript", "committed_transcript_with_timestamps"] if final else ["partial_transcript"]
+    return [{"message_type": kind, "text": text} for kind in kinds]
+
+
+def gladia(text, final):
+    return [{"type": "transcript", "data": {"is_final": final, "utterance": {"text": text}}}]
+
+
+def vosk(text, final):
+    return [{"text" if final else "partial": text}]
+
+
+def openai(text, final):
+    return [
+        {"type": "transcript.text.done", "text": text} if final else {"type": "transcript.text.delta", "delta": text}
+    ]
+
+
+STREAMS = [deepgram, amazon, google, azure, speechmatics, assemblyai, rev_ai, elevenlabs, gladia, vosk, openai]
+
+
+def log(stream):
+    said = [("Hello", False), ("Hello there.", True), ("High", False), ("Hi.", True)]
+    return [message for text, final in said for message in stream(text, final)]
+
+
+def supervision(text, start, speaker):
+    return {"id": f"s{start}", "start": start, "duration": 1, "text": text, "speaker": speaker}
+
+
+MONO_CUT = {"id": "u1", "type": "MonoCut", "duration": 2, "supervisions": [supervision("shut it", 0.5, "ann")]}
+PADDING_CUT = {"id": "u3", "type": "PaddingCut", "duration": 1}
+MULTI_CUT = {**MONO_CUT, "type": "MultiCut", "supervisions": [supervision("no", 1, "bob"), supervision("oh", 0, "cy")]}
+TRACKS = [{"cut": MONO_CUT, "offset": 3}, {"cut": MULTI_CUT}, {"cut": MONO_CUT, "mute": True}, {"cut": PADDING_CUT}]
+CUTS = [MONO_CUT, {"id": "u2", "type": "MixedCut", "tracks": TRACKS}, PADDING_CUT]
+SEGLST = [
+    {"session_id": "m1", "speaker": "bob", "start_time": "10.5", "end_time": "11", "words": "hi"},
+    {"session_id": "m2", "speaker": "cy", "start_time": 0, "end_time": 1, "words": "bye"},
+    {"session_id": "m1", "speaker": "ann", "start_time": "9", "end_time": "10", "words": "hello"},
+]
