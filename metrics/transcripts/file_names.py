@@ -17,6 +17,7 @@ FORMAT_BY_ENDING = {
     ".tab": "tsv",
     ".xlsm": "xlsx",
     ".webvtt": "vtt",
+    ".sbv": "sbv",
     **dict.fromkeys((".txt", ".text", ".lab", ".ref", ".hyp")),
 }
 

@@ -3,13 +3,17 @@
 import re
 from itertools import islice
 
+import regex
+
 from asrscore.metrics.transcripts.file_names import file_name, recording_name
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.cues import SBV_TIMING, TIMING
 from asrscore.scripts.readers.delimited import header_names
-from asrscore.scripts.readers.ids import MANY_LINES, id_like, is_numbering, is_one_name, most, surely_ids
+from asrscore.scripts.readers.id_prefixes import split_at_ids
+from asrscore.scripts.readers.ids import MANY_LINES, id_like, is_audio, is_numbering, is_one_name, most, surely_ids
 from asrscore.scripts.readers.source import Source
-from asrscore.scripts.readers.subtitles import TIMING
 from asrscore.scripts.readers.table_rows import known_names
+from asrscore.scripts.readers.turns import parsed_lines
 
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["\']|\[\s*["\[]|(?:\{\s*\}|\[\s*\])\s*\Z)')
 """
@@ -38,14 +42,17 @@ _BARE_ID_LAST = re.compile(r"\s(?:[^\W_]+_\w*\d|(?i:utt)\d+|\d+-\d+-0\d+)$")
 >>> [bool(_BARE_ID_LAST.search(text)) for text in ('hello spk_1', 'hello 61-70970-0000', 'room 101')]
 [True, True, False]
 """
-# As Whisper prints its segments.
-_TIMES_FIRST = re.compile(r"\[[\d:.,]+s? *-{1,2}> *[\d:.,]+s?\]")
+_NUMBERED_NAME = regex.compile(r"\p{L}[\p{L}\p{M}_.-]{0,40}\d+[:：]?")
 """
->>> [bool(_TIMES_FIRST.match(text)) for text in ('[00:01.000 --> 00:02.500] hi', '[0.00s -> 2.50s] hi', '[noise] hi')]
-[True, True, False]
+>>> [bool(_NUMBERED_NAME.fullmatch(text)) for text in ('José-01', '录音1', 'वक्ता-2:', '2008年')]
+[True, True, True, False]
 """
 # The lines that are looked at.
 _SAMPLE = 2000
+
+
+class AmbiguousFormatError(InputError):
+    """A file may be plain speech or another format, and only the user or the other side can tell."""
 
 
 def detect(source: Source) -> str:
@@ -54,8 +61,10 @@ def detect(source: Source) -> str:
     top = list(filter(None, map(str.strip, source.lines[:20])))
     if top and (top[0].startswith("WEBVTT") or any(map(TIMING.match, top))):
         return "vtt" if top[0].startswith("WEBVTT") else "srt"
+    if any(map(SBV_TIMING.match, top)):
+        return "sbv"
     known = header_names(source)
-    if source.role == "pairs" or max(known.values()) > 1:
+    if source.role == "pairs" or any(count > 1 and _has_header(source, mark) for mark, count in known.items()):
         return "csv"
     sample = list(islice((line for line in source.lines if line.strip() and not line.startswith(";;")), _SAMPLE))
     lines = list(map(str.strip, sample))
@@ -65,8 +74,8 @@ def detect(source: Source) -> str:
         return "tsv"
     if len(lines) > 1 and known_names(source, lines[:1]):
         raise ambiguous(source, f"{lines[0]!r} may be a header or an utterance", "csv")
-    if most(list(filter(_TIMES_FIRST.match, lines)), lines):
-        raise source.error("its lines begin with times, which would count as words. Save it as SRT, VTT or JSON.")
+    if _is_turns(lines):
+        return "text"
     if name := _timed(source, lines) or _ids_last(source, lines):
         return name
     if most(list(filter(_is_all_codes, lines)), lines):
@@ -80,11 +89,38 @@ def detect(source: Source) -> str:
     return _ids_first(source, lines) or "text"
 
 
-def ambiguous(source: Source, cause: str, other: str) -> InputError:
-    return source.error(
+def ambiguous(source: Source, cause: str, other: str) -> AmbiguousFormatError:
+    return AmbiguousFormatError(
         f"{cause}. Say --format {other} if it is the first, or --format text if each line is only speech "
-        f"(--{source.side}-format for this file alone)."
+        f"(--{source.side}-format for this file alone).",
+        place=source.name,
     )
+
+
+def _has_header(source: Source, mark: str) -> bool:
+    """A sentence may list two column names between its commas. It has a space after each, and other words too."""
+    lines = [line[:10_000] for line in islice(filter(str.strip, source.lines), _SAMPLE)]
+    counts = [known_names(source, line.replace('"', "").split(mark)) for line in lines[:50]]
+    position = counts.index(max(counts))
+    cells = lines[position].split(mark)
+    if mark in "\t|" or not all(cell.startswith(" ") for cell in cells[1:]):
+        return True
+    if position == 0 and (counts[0] == len(cells) or all(len(cell.split()) == 1 for cell in cells)):
+        return True
+    below = lines[position + 1 :]
+    fits = most([line for line in below if line.count(mark) >= len(cells) - 1], below)
+    if fits and (position == 0 or 2 * counts[position] > len(cells)):
+        raise ambiguous(source, f"{lines[position]!r:.80} may be a header or an utterance", "csv")
+    return False
+
+
+def _is_turns(lines: list[str]) -> bool:
+    """Whether speaker labels or time stamps explain how the lines begin, and leave no columns."""
+    parsed = [line for line in parsed_lines(lines) if line]
+    marked = [line for line in parsed if line[0].speaker or line[0].start is not None]
+    has_headers = any(not line[0].text for line in marked) and 4 * len(marked) >= len(parsed)
+    has_columns = most([line for line in parsed if "\t" in line[-1].text], parsed)
+    return (has_headers or most(marked, parsed)) and not has_columns
 
 
 def _is_all_codes(line: str) -> bool:
@@ -136,6 +172,8 @@ def _ids_first(source: Source, lines: list[str]) -> str | None:
         if len(tabbed) == len(spoken) and all(" " not in n and (re.search(r"\d", n) or id_like([n])) for n in names):
             return "tsv"
         raise ambiguous(source, f"{names[0]!r:.80} before the tab may be an id or speech", "tsv")
+    if name := _ids_with_spaces(source, lines):
+        return name
     decimals = most([line for line in lines if re.match(r"\d+,\d", line)], lines)
     for mark in ",;|":
         names = [line.split(mark)[0].strip('"') for line in lines if mark in line]
@@ -150,12 +188,26 @@ def _ids_first(source: Source, lines: list[str]) -> str | None:
     return None
 
 
+def _ids_with_spaces(source: Source, lines: list[str]) -> str | None:
+    names = [name for name, _ in split_at_ids(lines)]
+    if len(set(names)) < len(names) or not any(" " in name for name in names):
+        return None
+    if len(names) > 1 and all(map(is_audio, names)):
+        return "kaldi"
+    is_numbered = all(re.search(r"\d", name) and len(name.split()) < 5 for name in names)
+    if (len(names) > 1 and is_numbered) or is_audio(names[0]):
+        raise ambiguous(source, f"{names[0]!r:.80} at the start of a line may be an id or speech", "kaldi")
+    return None
+
+
 def _may_begin_with_ids(source: Source, firsts: list[str], has_words: bool) -> bool:
     marked = id_like(firsts)
     if 2 * len(marked) > len(firsts) or most([name for name in marked if surely_ids([name])], firsts):
         return has_words or len(firsts) > 1
     if not has_words:
         return False
+    if len(numbered := set(filter(_NUMBERED_NAME.fullmatch, firsts))) > 1 and 2 * len(numbered) > len(firsts):
+        return True
     if all(re.fullmatch(r"0\d+", first) for first in firsts):
         return True
     if len(set(firsts)) > 1 == len(set(map(_stem, firsts))) and _stem(firsts[0]).isalpha():  # A series, in any script.

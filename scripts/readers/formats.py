@@ -47,6 +47,7 @@ FORMATS = {
     "ctm": Format(lambda source: nist.read_ctm(source.text, source.name, source.side)),
     "srt": Format(read_subtitles),
     "vtt": Format(read_subtitles),
+    "sbv": Format(read_subtitles),
 }
 
 _FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}

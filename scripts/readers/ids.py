@@ -41,14 +41,14 @@ def is_one_name(name: str) -> bool:
 
 def id_like(names: Iterable[str]) -> list[str]:
     """Those that are more likely ids than words."""
-    return [name for name in names if is_one_name(name) and ("_" in name or _is_audio(name) or _is_code(name))]
+    return [name for name in names if is_one_name(name) and ("_" in name or is_audio(name) or _is_code(name))]
 
 
 def surely_ids(names: list[str]) -> bool:
     distinct = len(set(names))
     if len(id_like(names)) < len(names) or distinct == 1 < len(names) or all(map(_TELEPHONE.fullmatch, names)):
         return False
-    if all(_NEVER_SAID.search(n) or _is_audio(n) or (distinct > 1 and _RARELY_SAID.search(n)) for n in names):
+    if all(_NEVER_SAID.search(n) or is_audio(n) or (distinct > 1 and _RARELY_SAID.search(n)) for n in names):
         return True
     # A series, such as u1 and u2. B6 and B12 are too few, in capitals, to be one.
     stems = {re.sub(r"\d+", "", name) for name in names}
@@ -71,7 +71,7 @@ def most(some: Sized, among: Sized) -> bool:
     return 0 < len(among) <= 2 * len(some)
 
 
-def _is_audio(name: str) -> bool:
+def is_audio(name: str) -> bool:
     return ending(name) in AUDIO_ENDINGS
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from asrscore.normalizers.errors import InputError
 from asrscore.scripts.readers.contents import read
+from asrscore.scripts.readers.detection import AmbiguousFormatError
+from asrscore.scripts.readers.lines import read_by_known_ids
 from asrscore.scripts.readers.source import Source
 from support import json_lines, shared
 
@@ -48,6 +50,7 @@ def test_ids_are_found(names, line, save):
         ["{laugh} hello", "one, two"],
         ["Text, he said, is all", "well, yes"],
         ["text", ""],
+        ["good morning", "Send the audio, text, speaker, and more", "bye now, my, good, friend"],
         ["1 2 3 4 5", "1 2 9 4 6"],
         ["a\x0cb\u2028c", "d"],
     ],
@@ -101,8 +104,7 @@ def test_ids_that_look_like_words_show_beside_the_other_file(name, text, save, s
 
 def test_times_are_not_scored_as_words(save):
     assert entries(save("a.txt", "call 1 0.0 0.5 4\ncall 1 0.5 0.5 2\n")) == [("call", "4 2")]
-    with pytest.raises(InputError, match="begin with times"):
-        entries(save("a.txt", "[00:00.000 --> 00:02.000]  hello\n"))
+    assert entries(save("a.txt", "[00:00.000 --> 00:02.000]  hello\n")) == [(None, "hello")]
 
 
 def test_an_utterance_that_is_a_column_name_is_no_header(save):
@@ -150,7 +152,6 @@ def test_real_sentences_in_any_language_are_plain_text(save):
     "content",
     [
         "[utt1] go on\n[utt2] stop\n",
-        "[00:00:01] go on\n[00:00:05] stop\n",
         "001 go on\n",
         "запись1 да\nзапись2 нет\n",
         "go on spk_1\nstop spk_2\n",
@@ -173,3 +174,37 @@ def test_made_up_words_are_not_ids(save, sides):
 def test_a_header_above_kaldi_lines_is_not_a_row(save, sides):
     path = save("a.txt", "id text\nu1 go on\n")
     assert sides(path, path, "--format", "kaldi").ids == ["u1"]
+
+
+@pytest.mark.parametrize("line", ["Take {}: {}", "Take {}\t{}", "José-0{} {}", "录音{} {}", "录音 {}：{}", "utt{}: {}"])
+def test_following_the_advice_joins_by_ids_of_any_kind(line, save, sides):
+    lines = [line.format(1, "go on") + "\n", line.format(2, "he said: stop") + "\n"]
+    files = save("a.txt", "".join(lines)), save("b.txt", "".join(reversed(lines)))
+    with pytest.raises(AmbiguousFormatError) as refusal:
+        entries(files[0])
+    rows = sides(*files, "--format", str(refusal.value).split("--format ")[1].split()[0])
+    assert rows.references == rows.predictions == ["go on", "he said: stop"]
+
+
+@pytest.mark.parametrize("separator", [": ", " "])
+def test_names_of_audio_files_may_hold_spaces(separator, save):
+    expected = [("My take.wav", "go on"), ("Take 2.wav", "")]
+    assert entries(save("a.txt", "\n".join(map(separator.join, expected)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('no way: go on\n\nyes,"a, b"\nno\n', [("no way", "go on"), ("yes", "a, b"), ("no", "")]),
+        ("u1\n", [("u1", "")]),
+        ("yes\nno\n", None),
+        ("yes please\n", None),
+        ("yes a\nyes b\n", None),
+        ("yes a\nnot b\n", None),
+        ("yes|a|a\nno|b|b\n", None),
+        ("", None),
+    ],
+)
+def test_the_other_sides_ids_are_ids(text, expected, save):
+    rows = read_by_known_ids(Source(str(save("a.txt", text)), "references"), ["yes", "no", "no way", "u1"])
+    assert (rows and [(row.id, row.reference.text) for row in rows]) == expected

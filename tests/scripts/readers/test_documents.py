@@ -1,61 +1,10 @@
-"""Subtitles and vendors' results, each of which is one document."""
+"""Vendors' results, each of which is one document."""
 
 import pytest
 
 from asrscore.normalizers.errors import AsrscoreWarning, InputError
-from support import shared
 
 SPOKEN = "Hello there. 42 R&D <unk>"
-
-SRT = """1
-00:00:01,000 --> 00:00:02,000
-{\\an8}<i>Hello</i>
-<font color="#ff0">there.</font>
-
-2
-00:00:02,000 --> 00:00:03,000 X1:1 X2:2
-42
-
-3
-00:00:03,000 --> 00:00:04,000
-
-4
-00:00:04,000 --> 00:00:05,000
-R&D <unk>
-"""
-VTT = """WEBVTT - a title
-Kind: captions
-
-STYLE
-::cue { color: red }
-
-NOTE a comment
-of two lines
-
-opening cue
-00:01.000 --> 00:02.000 align:start
-<v Ann Lee>Hello <c.loud>there.</c></v>
-
-00:02.000 --> 00:03.000
-42
-
-NOTE 7
-
-00:03.000 --> 00:04.000
-<ruby>R&amp;D<rt>are and dee</rt></ruby> &lt;unk&gt;
-"""
-SCROLLING = """WEBVTT
-
-00:01.000 --> 00:02.000
- \nHello<00:01.500><c> there.</c>
-
-00:02.000 --> 00:02.010
-Hello there.
- \n
-00:02.010 --> 00:03.000
-Hello there.
-42<00:02.500><c> R&amp;D</c> &lt;unk&gt;
-"""
 
 
 def alternatives(*texts):
@@ -65,12 +14,6 @@ def alternatives(*texts):
 GOOGLE = {"results": [alternatives("Hello there.", "yellow"), alternatives(" 42 R&D <unk>"), {"alternatives": [{}]}]}
 SEGMENTS = [{"id": 0, "start": 0, "text": " Hello there."}, {"id": 1, "start": 2, "text": " 42 R&D <unk>"}]
 DOCUMENTS = {
-    "a.srt": SRT,
-    "windows.srt": SRT.replace("\n", "\r\n").encode("utf-16"),
-    "spaced.srt": SRT.replace("\n", "\n\n"),
-    "cramped.srt": SRT.replace("\n\n", "\n"),
-    "a.vtt": VTT,
-    "scrolling.vtt": SCROLLING,
     "whisper.json": {"text": f" {SPOKEN}", "segments": SEGMENTS, "language": "en"},
     "whisperx.json": {"segments": SEGMENTS, "word_segments": []},
     "whisper.cpp.json": {"systeminfo": "", "transcription": [{"offsets": {"from": 0}, "text": SPOKEN}]},
@@ -115,9 +58,6 @@ def test_silence_is_an_empty_transcript(result, save, sides):
         ("a.json", {"err_code": "Bad Request", "err_msg": "corrupt data", "request_id": "1"}, "corrupt data"),
         ("a.json", {"RecognitionStatus": "Error"}, "failed request"),
         ("a.json", {"results": {"channels": [{"alternatives": [{"transcript": None}]}]}}, "Deepgram"),
-        ("a.srt", SRT.replace("02,000 --> 00:00:03", "02,000 - 00:00:03"), "line 6"),
-        ("a.srt", SRT + "\n5\n00:00:0", "line 17"),
-        ("a.srt", "hello\n", "line 1.*no cue"),
     ],
 )
 def test_a_failure_is_not_scored_as_speech(name, content, cause, save, sides):
@@ -147,14 +87,3 @@ def test_several_channels_are_all_scored_with_a_warning(save, sides):
 def test_a_result_gives_its_duration_in_seconds(duration, save, sides):
     result = save("a.json", {"combinedPhrases": [{"text": "a"}], **duration})
     assert sides(save("a.txt", "a"), result).metadata == {"duration": [2.5]}
-
-
-@pytest.mark.parametrize(
-    "name", ["TOS-en.srt", "TOS-fr-Goofy.srt", *(f"elephantsdream.{x}.vtt" for x in ("en", "ja", "ar"))]
-)
-def test_real_subtitles_give_the_lines_under_each_timing(name, sides):
-    path = shared(f"data/subtitles/{name}")
-    cues = [
-        block.split("-->")[1].partition("\n")[2] for block in path.read_text("utf-8").split("\n\n") if "-->" in block
-    ]
-    assert sides(path, path).references[0].split() == " ".join(cues).split()

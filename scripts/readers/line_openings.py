@@ -1,0 +1,131 @@
+"""What may stand before a line's speech: a time stamp, a turn mark and a speaker's name."""
+
+import re
+from dataclasses import dataclass, replace
+
+from asrscore.scripts.readers.clock import TIME, seconds_of
+from asrscore.scripts.readers.speaker_labels import NUMBERED, is_name
+
+_BLANK = "[\\s\u061c\u200e\u200f\u202a-\u202e]*"
+_CLOCK = r"\d{1,3}(?::[0-5]\d){1,2}(?:[.,]\d{1,6})?"
+_SECONDS = r"\d{1,6}(?:\.\d{1,20})?"
+_TO = r" ?(?:-{1,3}>|[-–]) ?"
+_SURE_STAMP = re.compile(
+    rf"(?:\[ ?({TIME})(?:{_TO}({TIME}))? ?\]|\[ ?({_SECONDS})s? *-{{1,2}}> *({_SECONDS})s? ?\]"
+    rf"|[\[(] ?({_SECONDS})s?{_TO}({_SECONDS})s ?[\])]|\[(\d{{1,6}}\.\d{{1,20}}){_TO}(\d{{1,6}}\.\d{{1,20}})\]"
+    rf"|\((\d\d:\d\d:\d\d)\)):?{_BLANK}"
+)
+"""
+>>> [bool(_SURE_STAMP.match(text)) for text in ('[00:01.0 --> 00:02.5] a', '[0.00s -> 2.50s] a', '[0:01] a', '[1] a')]
+[True, True, True, False]
+"""
+_LOOSE_STAMP = re.compile(rf"\(?({_CLOCK})(?:{_TO}({_CLOCK}))?\)?(?::| [-–|])?(?:\s+|$)")
+"""
+>>> [bool(_LOOSE_STAMP.match(text)) for text in ('00:01', '(0:01) a', '0:01 - 0:05 a', '10:30 is late', '10:30am')]
+[True, True, True, True, False]
+"""
+_MARK = re.compile(rf"(?:>>+|＞＞|\[SPEAKER[_ ]TURN\]){_BLANK}")
+_DASH = re.compile(r"[-‐–—](?:\s+|(?=[^\d.,–—-])|(?=\.\.))")
+"""
+>>> [bool(_DASH.match(text)) for text in ('- Hi', '-Hi', '-5 degrees', '--and')]
+[True, True, False, False]
+"""
+_SURE_LABEL = re.compile(
+    rf"(?:[\[(<] ?({NUMBERED}) ?[\])>] ?[:：]?|\[([^\[\]\d][^\[\]:]{{0,40}})\][:：]"
+    rf"|(?!(?i:person|guest))({NUMBERED})(?:$| [-–] )){_BLANK}"
+)
+"""
+>>> [bool(_SURE_LABEL.match(text)) for text in ('(speaker 0) a', '[Ann]: a', 'Speaker 1', '[noise] a', 'Speaker 1 is')]
+[True, True, True, False, False]
+"""
+_LABEL = re.compile(
+    rf"\*{{0,2}}([^\W_][^:：\t!?。，*\[\]\"]{{0,59}}?)\*{{0,2}}\s?"
+    rf"(?:：|:(?![\d/\\])|(?<=\D):(?=\d))\*{{0,2}}{_BLANK}"
+)
+"""
+>>> [found and found[1] for found in map(_LABEL.match, ('Ann Lee: a', '**Q:** a', '张三：好', 'at 10:30', 'http://a'))]
+['Ann Lee', 'Q', '张三', None, None]
+"""
+_NAME_AND_TIME = re.compile(
+    rf"\[?([^\W\d_][^:：\t\[\]]{{0,59}}?)(\]?:?\s{{1,8}}(?:[-|] )?[\[(]?)({_CLOCK})"
+    rf"(?:{_TO}{_CLOCK})?(?:[\])][:：]?\s*|:\s+|:?$)"
+)
+"""
+>>> [_NAME_AND_TIME.match(text).group(1, 3) for text in ('Ann Lee  0:03', 'Speaker 1 (00:03): a', '[Ann] 10:00:03')]
+[('Ann Lee', '0:03'), ('Speaker 1', '00:03'), ('Ann', '10:00:03')]
+"""
+_LONGEST_NAME = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A line, or a part of one, without what is surely not speech."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+    # Whether a mark says that the speaker changes.
+    is_turn: bool = False
+
+    @property
+    def is_marked(self) -> bool:
+        return self.is_turn or self.start is not None or self.speaker is not None
+
+
+def opening_of(line: str, loose_stamps: bool, dashes: bool) -> Opening:
+    """`loose_stamps` and `dashes` say whether the file's bare times and its dashes are structure too."""
+    opening = Opening(re.sub(f"^{_BLANK}", "", line).rstrip())
+    if stamp := _SURE_STAMP.match(opening.text) or (loose_stamps and _LOOSE_STAMP.match(opening.text)):
+        opening = _after_stamp(opening, stamp)
+    if mark := _MARK.match(opening.text) or (dashes and _DASH.match(opening.text)):
+        opening = replace(opening, text=opening.text[mark.end() :], is_turn=True)
+    if (header := _header(opening.text)) and (loose_stamps or _is_sure_header(header)):
+        return replace(opening, text=opening.text[header.end() :], speaker=header[1], start=seconds_of(header[3]))
+    if label := _SURE_LABEL.match(opening.text):
+        return with_speaker(opening, next(filter(None, label.groups())), opening.text[label.end() :])
+    return opening
+
+
+def with_speaker(opening: Opening, speaker: str, text: str) -> Opening:
+    opening = replace(opening, speaker=speaker, text=text)
+    stamp = _SURE_STAMP.match(text)
+    return _after_stamp(opening, stamp) if stamp else opening
+
+
+def name_and_text(text: str) -> tuple[str, str] | None:
+    """A few words before a colon, which may be a label, an id or speech."""
+    found = _LABEL.match(text)
+    return (found[1].strip(), text[found.end() :]) if found and len(found[1].split()) <= _LONGEST_NAME else None
+
+
+def loose_stamp(line: str) -> tuple[str, bool] | None:
+    """A time that may be a stamp or speech, and whether it heads the lines below it."""
+    if found := _LOOSE_STAMP.match(line):
+        return found[1], found.end() == len(line)
+    header = _header(line)
+    return (header[3], header.end() == len(line)) if header else None
+
+
+def has_dash(line: str) -> bool:
+    return bool(_DASH.match(line))
+
+
+def _after_stamp(opening: Opening, stamp: re.Match[str]) -> Opening:
+    start, *end = map(seconds_of, filter(None, stamp.groups()))
+    return replace(opening, text=opening.text[stamp.end() :], start=start, end=end[0] if end else None)
+
+
+def _header(text: str) -> re.Match[str] | None:
+    found = _NAME_AND_TIME.match(text)
+    if not found or len(found[1].split()) > _LONGEST_NAME:
+        return None
+    if found[2].strip() == ":":  # In "Ann: 10:30", the time is what she said.
+        return None
+    return found if is_name(found[1]) or found[2].startswith(("  ", "\t")) else None
+
+
+def _is_sure_header(header: re.Match[str]) -> bool:
+    is_set_apart = header[2] != " " and "(" not in header[2]
+    is_set_apart |= "):" in header[0]
+    return bool(re.fullmatch(NUMBERED, header[1])) or (is_set_apart and is_name(header[1]))
