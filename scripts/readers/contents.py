@@ -8,7 +8,7 @@ from asrscore.metrics.transcripts.transcript import Row, Side, Transcript
 from asrscore.scripts.readers import folders
 from asrscore.scripts.readers.formats import FORMATS, format_of
 from asrscore.scripts.readers.lines import document
-from asrscore.scripts.readers.source import STANDARD_INPUT, Note, Source
+from asrscore.scripts.readers.source import Note, Source
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Contents:
 
 
 def read(source: Source) -> Contents:
-    if source.path != STANDARD_INPUT and os.path.isdir(source.path):
+    if source.is_folder:
         contents = _read_folder(source)
     else:
         name = format_of(source)

@@ -16,6 +16,7 @@ from asrscore.normalizers.errors import InputError, first_few, unknown, warn
 from asrscore.scripts.readers.contents import Contents, read
 from asrscore.scripts.readers.formats import FORMATS
 from asrscore.scripts.readers.joining import Joined, join
+from asrscore.scripts.readers.known_ids import read_sides
 from asrscore.scripts.readers.options import ReadOptions
 from asrscore.scripts.readers.source import STANDARD_INPUT, Source
 from asrscore.scripts.readers.systems import align_pairs, join_all
@@ -47,12 +48,14 @@ def read_systems(paths: Sequence[str], references: str | None, options: ReadOpti
     files = [path for path in (references, *paths) if path]
     if files.count(STANDARD_INPUT) > 1:
         raise InputError("Only one file can be read from standard input.")
-    reference_side = read(_source(references, "references", options, files)) if references else None
-    systems = [read(_source(path, "predictions" if references else "pairs", options, files)) for path in paths]
-    if reference_side:
+    reference_side = None
+    if references:
+        sources = [_source(path, "predictions", options, files) for path in paths]
+        reference_side, *systems = read_sides([_source(references, "references", options, files), *sources])
         joined = join_all(reference_side, systems, options.missing)
         has_alternations = any(map(_has_alternations, [reference_side, *systems]))
     else:
+        systems = [read(_source(path, "pairs", options, files)) for path in paths]
         joined = align_pairs(systems, options.missing)
         has_alternations = False
     speakers = _speakers(options, reference_side)
@@ -65,7 +68,7 @@ def read_systems(paths: Sequence[str], references: str | None, options: ReadOpti
 
 def join_predictions(references: Sequence[Row], path: str, options: ReadOptions) -> Reading:
     """References that the caller holds, with the predictions in a file."""
-    predictions = read(_source(path, "predictions", options, [path]))
+    (predictions,) = read_sides([_source(path, "predictions", options, [path])], [row.id for row in references])
     joined = join(Contents("The data set", "reference", list(references)), predictions, options.missing)
     return Reading(_corpus(joined, [predictions], _speakers(options, None), options), _has_alternations(predictions))
 

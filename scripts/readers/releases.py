@@ -63,7 +63,9 @@ def _fleurs_lines(source: Source) -> Iterator[tuple[str, Cells]]:
 
 
 def is_mls(source: Source) -> bool:
-    return file_name(source.path) == "transcripts.txt" and bool(_MLS_ID.fullmatch(source.text[:100].lstrip().split("\t")[0]))
+    return file_name(source.path) == "transcripts.txt" and bool(
+        _MLS_ID.fullmatch(source.text[:100].lstrip().split("\t")[0])
+    )
 
 
 def read_mls(source: Source) -> list[Row]:

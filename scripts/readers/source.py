@@ -50,6 +50,10 @@ class Source:
         return "prediction" if self.role == "predictions" else "reference"
 
     @property
+    def is_folder(self) -> bool:
+        return self.path != STANDARD_INPUT and os.path.isdir(self.path)
+
+    @property
     def name(self) -> str:
         return "Standard input" if self.path == STANDARD_INPUT else self.path
 
