@@ -1,5 +1,6 @@
 """JSON and JSON Lines, in the shapes that people save transcripts in."""
 
+import contextlib
 import json
 import re
 import sys
@@ -28,7 +29,7 @@ _NOT_SPACE = re.compile(r"\S")
 
 def read_json(source: Source) -> list[Row]:
     """One value or many: manifests are often JSON Lines in a file named .json."""
-    values = list(_values(source))
+    values = [(place, _decoded(value)) for place, value in _values(source)]
     if len(values) != 1:
         return _read_list(source, values)
     place, value = values[0]
@@ -37,7 +38,7 @@ def read_json(source: Source) -> list[Row]:
         case [dict() as response, None, None] if source.role != "pairs":
             value = response
     if isinstance(value, list):
-        return _read_list(source, _numbered(value))
+        return _read_list(source, _numbered(list(map(_decoded, value))))
     if not isinstance(value, dict):
         return _read_rows(source, values)
     if rows := read_recordings(source, [(place, value)]):
@@ -73,6 +74,14 @@ def _values(source: Source) -> Iterator[Placed]:
         except ValueError as error:
             raise source.error(str(error), place) from None
         yield place, value
+
+
+def _decoded(value: Any) -> Any:
+    """Vosk, Azure and others give a result as JSON text, which people then save as JSON again."""
+    if isinstance(value, str) and value.startswith("{") and '":' in value.replace(" ", ""):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
 
 
 def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -132,7 +141,8 @@ def _is_table(source: Source, value: Any) -> bool:
 
 
 def _read_by_id(source: Source, values: dict[str, Any]) -> list[Row]:
-    rows = _read_rows(source, [(f"id {key!r:.80}", value) for key, value in values.items()], has_keys=True)
+    placed = [(f"id {key!r:.80}", _decoded(value)) for key, value in values.items()]
+    rows = _read_rows(source, placed, has_keys=True)
     return [row if row.id else replace(row, id=key.strip()) for key, row in zip(values, rows, strict=True)]
 
 

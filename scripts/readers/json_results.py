@@ -16,8 +16,7 @@ from asrscore.scripts.readers.vendors.results import read_result
 Cells = dict[str, Any]
 
 # A row with a transcript's column is looked at more closely only if it has one of these.
-_RESULT_KEYS = frozenset({"words", "segments", "chunks", "result", "utterances", "inlineResult", "inline_result"})
-_TEXT_KEYS = frozenset({"text", "transcript", "transcription"})
+_RESULT_KEYS = frozenset({"words", "segments", "chunks", "result", "utterances", "monologues", "audio_url"})
 _FAILURE_KEYS = frozenset({"status", "error", "errors", "error_message", "errorMessage", "failure"})
 _JOB_ID = re.compile(r"[0-9a-z]{6,}(?:-[0-9a-z]{4}){3}-[0-9a-z]{12}")
 """
@@ -64,19 +63,23 @@ def _as_cells(
     texts = [value[name] for name in columns if isinstance(value.get(name), str)]
     if texts and _RESULT_KEYS.isdisjoint(value) and _FAILURE_KEYS.isdisjoint(value):
         return value, None
-    has_details = not texts or not _RESULT_KEYS.isdisjoint(value) or "audio_url" in value
-    may_be_result = has_details and not names_own_column(source, value) and columns & value.keys() <= _TEXT_KEYS
+    has_details = columns & value.keys() == {"text"} and not _RESULT_KEYS.isdisjoint(value)
+    may_be_result = (has_details or not texts) and not names_own_column(source, value)
     if may_be_result and (result := read_result(source, value, place)):
         transcript = result.transcript(source.side)
         ids = _added_ids(source, value)
         if not ids and not has_keys and "id" in value:
             ids = {"id": value["id"]}
-        others = {name: cell for name, cell in value.items() if name not in _RESULT_KEYS and name != "id"}
+        others = {name: cell for name, cell in value.items() if name != "id" and not _is_detail(name, cell)}
         return {**(others if texts else {}), "text": transcript.text, **result.metadata, **ids}, transcript
-    if not texts or not all(text.strip() for text in texts):
+    if not texts or (source.role == "predictions" and not all(text.strip() for text in texts)):
         refuse_failure(source, value, place)
         refuse_pointer(source, value, place)
     return value, None
+
+
+def _is_detail(name: str, value: Any) -> bool:
+    return name in _RESULT_KEYS and isinstance(value, list | dict)
 
 
 def _added_ids(source: Source, result: Cells) -> Cells:

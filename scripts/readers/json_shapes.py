@@ -28,9 +28,10 @@ def has_ids_as_keys(value: dict[str, Any]) -> bool:
     (True, False)
     """
     fields = sum(map(_is_field, value))
-    kinds = {type(member) for member in value.values()}
-    is_mixed = dict in kinds and len(kinds) > 1
-    return not value or (2 * fields < len(value) and not (fields and is_mixed))
+    is_mixed = len({type(member) for member in value.values()} - {list, type(None)}) > 1
+    if value.keys() & {"id", "status"} or (fields and is_mixed):
+        return False
+    return not value or 2 * fields < len(value)
 
 
 def unknown_shape(source: Source, value: dict[str, Any]) -> InputError:

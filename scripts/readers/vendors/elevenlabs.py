@@ -8,7 +8,7 @@ from asrscore.scripts.readers.vendors.fields import (
     objects,
     text_of,
 )
-from asrscore.scripts.readers.vendors.passages import Passage, Passages, space_between, words_of
+from asrscore.scripts.readers.vendors.passages import SOUNDS_LEFT_OUT, Passage, Passages, space_between, words_of
 
 _FINAL = ("committed_transcript", "committed_transcript_with_timestamps")
 
@@ -47,4 +47,4 @@ def _passage(result: Result) -> Passage:
         before, _, after = text.partition(text_of(event["text"]) or "\0")
         text = before.rstrip() + space_between(before, after) + after.lstrip()
     spoken = [item for item in items if item.get("type") not in ("spacing", "audio_event")]
-    return Passage(text, words=words_of({"words": spoken}, "words", "text"), had_events=bool(events))
+    return Passage(text, words=words_of({"words": spoken}, "words", "text"), note=SOUNDS_LEFT_OUT if events else None)

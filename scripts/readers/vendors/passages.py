@@ -27,8 +27,8 @@ class Passage:
     channel: str | None = None
     # Whether it follows the passage before it with no space.
     continues: bool = False
-    # Whether sounds such as laughter were taken out of its text.
-    had_events: bool = False
+    # What the result's notes must say of how it was read.
+    note: str | None = None
     # In a streaming log, a final result may come twice: the revision replaces the first one of the same turn.
     is_final: bool = True
     turn: Any = None
@@ -37,6 +37,8 @@ class Passage:
     def __post_init__(self) -> None:
         text_of(self.text)
 
+
+SOUNDS_LEFT_OUT = "sounds that the service marks as no words, such as laughter, are not scored."
 
 # What a vendor's reader gives. None if the result is not that vendor's.
 Passages = list[Passage] | None

@@ -62,6 +62,8 @@ def read_result(source: Source, result: Result, place: str = "") -> Row | None:
             transcript = transcript_of(source, passages)
             if not transcript.text:
                 refuse_pointer(source, result, place)
+                if any(word.text.strip() for passage in passages for word in passage.words):
+                    raise source.error(f"this result of {vendor} lists words, but its transcript is empty.", place)
             return document(source, transcript, _duration(result))
     return None
 

@@ -9,7 +9,7 @@ from asrscore.scripts.readers.vendors.fields import (
     seconds,
     text_of,
 )
-from asrscore.scripts.readers.vendors.passages import Passage, Passages, Word, space_between
+from asrscore.scripts.readers.vendors.passages import SOUNDS_LEFT_OUT, Passage, Passages, Word, space_between
 
 
 def read(result: Result) -> Passages:
@@ -41,5 +41,5 @@ def _passage(elements: list[Result], speaker: str | None) -> Passage:
             words.append(Word(value, seconds(element.get("ts")), seconds(element.get("end_ts"))))
         pieces.append(value)
         follows_word = is_word
-    had_events = any(element["type"] == "unknown" for element in elements)
-    return Passage(" ".join("".join(pieces).split()), speaker=speaker, words=words, had_events=had_events)
+    note = SOUNDS_LEFT_OUT if any(element["type"] == "unknown" for element in elements) else None
+    return Passage(" ".join("".join(pieces).split()), speaker=speaker, words=words, note=note)

@@ -16,8 +16,8 @@ _PAUSE = 1.0
 
 
 def transcript_of(source: Source, passages: list[Passage]) -> Transcript:
-    if any(passage.had_events for passage in passages):
-        source.note("sounds that the service marks as no words, such as laughter, are not scored.")
+    for note in dict.fromkeys(passage.note for passage in passages if passage.note):
+        source.note(note)
     channels: dict[str | None, list[Passage]] = {}
     for passage in passages:
         if passage.text.strip():

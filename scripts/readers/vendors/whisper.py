@@ -1,5 +1,7 @@
 """Whisper and what writes like it: OpenAI's API, WhisperX, faster-whisper, whisper.cpp and transformers."""
 
+from dataclasses import replace
+
 from asrscore.metrics.transcripts.column_names import pick_column
 from asrscore.scripts.readers.vendors.fields import MILLISECONDS, Result, label, member, objects, seconds, text_of
 from asrscore.scripts.readers.vendors.passages import Passage, Passages, divided, space_between, words_of
@@ -23,7 +25,7 @@ def read(result: Result) -> Passages:
         return None
     parts = [_segment(segment) for segment in segments if isinstance(segment.get("text"), str)]
     if _labels_speakers(result["text"], parts):
-        return parts
+        return [replace(part, note="the speakers' labels in its text are not scored.") for part in parts]
     whole = Passage(result["text"], words=words_of(result, "words", "word"))
     return [whole] if whole.words and not any(part.speaker for part in parts) else divided(whole, parts)
 
