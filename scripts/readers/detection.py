@@ -108,8 +108,7 @@ def _has_header(source: Source, mark: str) -> bool:
     if position == 0 and (counts[0] == len(cells) or all(len(cell.split()) == 1 for cell in cells)):
         return True
     below = lines[position + 1 :]
-    fits = most([line for line in below if line.count(mark) >= len(cells) - 1], below)
-    if fits and (position == 0 or 2 * counts[position] > len(cells)):
+    if most([line for line in below if line.count(mark) >= len(cells) - 1], below):
         raise ambiguous(source, f"{lines[position]!r:.80} may be a header or an utterance", "csv")
     return False
 
@@ -190,12 +189,12 @@ def _ids_first(source: Source, lines: list[str]) -> str | None:
 
 def _ids_with_spaces(source: Source, lines: list[str]) -> str | None:
     names = [name for name, _ in split_at_ids(lines)]
-    if len(set(names)) < len(names) or not any(" " in name for name in names):
+    if not any(" " in name for name in names):
         return None
     if len(names) > 1 and all(map(is_audio, names)):
         return "kaldi"
     is_numbered = all(re.search(r"\d", name) and len(name.split()) < 5 for name in names)
-    if (len(names) > 1 and is_numbered) or is_audio(names[0]):
+    if (len(set(names)) == len(names) > 1 and is_numbered) or is_audio(names[0]):
         raise ambiguous(source, f"{names[0]!r:.80} at the start of a line may be an id or speech", "kaldi")
     return None
 

@@ -48,7 +48,7 @@ _LABEL = re.compile(
 """
 _NAME_AND_TIME = re.compile(
     rf"\[?([^\W\d_][^:：\t\[\]]{{0,59}}?)(\]?:?\s{{1,8}}(?:[-|] )?[\[(]?)({_CLOCK})"
-    rf"(?:{_TO}{_CLOCK})?(?:[\])][:：]?\s*|:\s+|:?$)"
+    rf"(?:{_TO}{_CLOCK})?(?:[\])][:：]?\s*|:\s+|:?$|(?=[A-Z])(?![AP]M\b))"
 )
 """
 >>> [_NAME_AND_TIME.match(text).group(1, 3) for text in ('Ann Lee  0:03', 'Speaker 1 (00:03): a', '[Ann] 10:00:03')]
@@ -101,6 +101,8 @@ def name_and_text(text: str) -> tuple[str, str] | None:
 
 def loose_stamp(line: str) -> tuple[str, bool] | None:
     """A time that may be a stamp or speech, and whether it heads the lines below it."""
+    if ":" not in line:
+        return None
     if found := _LOOSE_STAMP.match(line):
         return found[1], found.end() == len(line)
     header = _header(line)
@@ -126,6 +128,5 @@ def _header(text: str) -> re.Match[str] | None:
 
 
 def _is_sure_header(header: re.Match[str]) -> bool:
-    is_set_apart = header[2] != " " and "(" not in header[2]
-    is_set_apart |= "):" in header[0]
+    is_set_apart = header[2].startswith(("  ", "\t", "]")) or header[0].rstrip().endswith(("):", "]:"))
     return bool(re.fullmatch(NUMBERED, header[1])) or (is_set_apart and is_name(header[1]))

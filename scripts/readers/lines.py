@@ -9,7 +9,7 @@ from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.scripts.readers.id_prefixes import split_at_ids, split_at_known_ids
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.table_rows import names_ids, names_transcripts
-from asrscore.scripts.readers.turns import turns_of_lines
+from asrscore.scripts.readers.turns import parsed_lines, turns_of_lines
 
 
 def read_text(source: Source) -> list[Row]:
@@ -40,6 +40,8 @@ def read_kaldi(source: Source) -> list[Row]:
         del entries[0]  # A header.
     if any(" " in name for name, _ in entries):
         source.note("Its ids hold spaces: each was read up to its tab, colon or audio ending.")
+    if entries and all(line and line[0].is_marked for line in parsed_lines([text for _, text in entries[:20]])):
+        source.note("Its texts seem to begin with speaker labels or times. After an id, they are scored as speech.")
     folder = os.path.dirname(os.path.abspath(source.path)) if is_librispeech(source.path) else None
     return [
         Row.of_side(source.side, Transcript(text), name, _librispeech_metadata(name, folder) if folder else None)

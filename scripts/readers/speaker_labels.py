@@ -5,7 +5,7 @@ from collections import Counter
 
 import regex
 
-from asrscore.scripts.readers.ids import id_like, most
+from asrscore.scripts.readers.ids import id_like, is_audio, most
 
 _SPEAKER = (
     "speaker|spk|spkr|participant|guest|person|sprecher(?:in)?|locuteur|intervenant|hablante|orador|falante|locutor"
@@ -30,7 +30,7 @@ SENTENCE_LABEL = re.compile(r"(?:^|(?<=[.?!] )(?<!\b[DM][Rr]\. ))((?:[DM][Rr]\. 
 >>> SENTENCE_LABEL.findall("Ann: Hi. Dr. Lee: Hello, I said: go.")
 ['Ann', 'Dr. Lee']
 """
-_TITLED = re.compile(r"(?:MRS?|MS|DR|PROF)\.? [A-Z'’ -]+")
+_TITLED = re.compile(r"(?i)(?:mrs?|ms|dr|prof)\.? ")
 # Words that lead in what follows them, and are said.
 _LEAD_IN = re.compile(
     r"(?i)(?:warning|note|caution|attention|danger|important|remember|reminder|tip|hint|example|for example|update"
@@ -73,9 +73,9 @@ def speakers(labelled: list[tuple[str, str]], openings: list[str | None], in_sub
     # A sentence that was recorded twice is no second turn.
     headers = [name for name, text in labelled if not text]
     spoken = [name for name, text in set(labelled) if text]
-    turns = Counter(name for name in headers + spoken if not _LEAD_IN.fullmatch(name))
+    turns = Counter(name for name in headers + spoken if not _LEAD_IN.fullmatch(name) and not is_audio(name))
     names = set(filter(is_name, turns))
-    sure = {name for name in turns if is_numbered(name) or _TITLED.fullmatch(name)}
+    sure = {name for name in names if is_numbered(name) or _TITLED.match(name)}
     if in_subtitles:  # As subtitles for the deaf name a speaker who is out of sight.
         sure |= {name for name, text in labelled if name in names and name.isupper() and not text.isupper()}
     recurring = {name for name, count in turns.items() if count > 1}

@@ -30,7 +30,7 @@ def has_loose_stamps(lines: list[str]) -> bool:
     # Nobody says 0:03 or 10:30:15 for a time of day.
     is_elapsed = times[0] < 60 or all(len(re.findall(r"\d+", time)) > 2 for time, _ in stamps)
     if len(stamps) == 1:
-        return is_elapsed and bool(found[0]) and (times[0] < 10 or stamps[0][1])
+        return is_elapsed and bool(found[0]) and not lines[0][0].isalpha() and (times[0] < 10 or stamps[0][1])
     heads_lines = all(alone for _, alone in stamps) and not any(one and other for one, other in pairwise(found))
     if heads_lines and found[0] and not found[-1] and len(stamps) > 2:
         return True

@@ -30,13 +30,20 @@ _BRACKETED = re.compile(r"[\[(]([^\[\]()]{1,40})[\])]:? +\S")
 >>> _BRACKETED.match("[Ann] Hello")[1]
 'Ann'
 """
-_EARLY_NUMBER = re.compile(r"(?:\S{1,30} )?#?\d[\d.:]{0,12}[.)]?\s+\S")
+_DOUBTFUL = re.compile(
+    r"(?:\S{1,30} )?#?\d[\d.:]{0,12}[.)]?\s+\S|\w{1,8}[一二三四五六七八九十]\s|(?:\S{1,30} ){1,2}[-–] "
+)
 """
->>> [bool(_EARLY_NUMBER.match(text)) for text in ('Take 2 go', '0.5 1.2 go', '10:30 is late', 'go at 2 then')]
-[True, True, True, False]
+>>> [bool(_DOUBTFUL.match(text)) for text in ('Take 2 go', '0.5 1.2 go', '10:30 is late', 'Ann - go', 'go at 2 then')]
+[True, True, True, True, False]
 """
 # Cheap to look for, and in every line that has structure.
 _ANY_STRUCTURE = re.compile(rf"[:：\[(<>＞]|^\W*(?:[-‐–—]|0 |\d+ \d|{NUMBERED})")
+
+_BARE_LABEL = re.compile(rf"({NUMBERED})[\t ]+")
+_OTTER_FOOTER = "Transcribed by https://otter.ai"
+# The lines that are looked at for beginnings that may not be speech.
+_SAMPLE = 2000
 
 # The parts of one line: it is cut where another turn begins inside it.
 Line = list[Opening]
@@ -44,6 +51,9 @@ Line = list[Opening]
 
 def turns_of_lines(source: Source) -> list[Transcript]:
     """One for each utterance. Lines that only head a turn, and blank lines that set turns apart, are none."""
+    if not any(map(_ANY_STRUCTURE.search, source.lines)):
+        _note(source, [[Opening(line.strip())] for line in source.lines[:_SAMPLE]])
+        return [Transcript(line) for line in source.lines]
     lines = parsed_lines(source.lines)
     _note(source, lines)
     if not any(part.is_marked for line in lines for part in line):
@@ -52,6 +62,9 @@ def turns_of_lines(source: Source) -> list[Transcript]:
     headers = {one for one, other in pairwise(filled) if _heads(lines[one], lines[other])}
     turns = [position for position in filled[1:] if lines[position][0].is_marked]
     is_spaced = bool(headers) or (most(turns, filled[1:]) and not any(lines[position - 1] for position in turns))
+    is_spaced |= all(lines[position][0].start is not None for position in filled)
+    if headers and lines[filled[-1]] == [Opening(_OTTER_FOOTER)]:
+        headers.add(filled[-1])
     transcripts = []
     speaker = None
     stamp = Opening("")
@@ -71,7 +84,7 @@ def turns_of_lines(source: Source) -> list[Transcript]:
 
 def parsed_lines(texts: list[str]) -> list[Line]:
     """A blank line has no parts."""
-    stripped = list(map(str.strip, texts))
+    stripped = _with_colons(list(map(str.strip, texts)))
     filled = list(filter(None, stripped))
     if spans := sample_spans(filled):
         remaining = iter(spans)
@@ -105,6 +118,19 @@ def turns_of_cues(source: Source, cues: list[list[Segment]]) -> list[Segment]:
     return turns
 
 
+def _with_colons(texts: list[str]) -> list[str]:
+    """A numbered speaker with no colon is a label if one begins every line, and they repeat as ids do not."""
+    names = [found[1] for text in texts if (found := _BARE_LABEL.match(text))]
+    if len(names) < sum(map(bool, texts)) or len(set(names)) == len(names):
+        return texts
+    if not all(
+        "_" in text[: len(name)] or text[len(name)] == "\t"
+        for name, text in zip(names, filter(None, texts), strict=True)
+    ):
+        return texts
+    return [_BARE_LABEL.sub(r"\1: ", text, count=1) for text in texts]
+
+
 def _cut(text: str, names: set[str]) -> list[str]:
     """Before each sentence that one of the names labels."""
     if not names:
@@ -121,7 +147,7 @@ def _parts(text: str, loose_stamps: bool, dashes: bool) -> Line:
         pieces = [turn for piece in pieces for turn in _INNER_DASH.split(piece)]
     first, *others = filter(str.strip, pieces)
     # As in "Ann [00:03]: Hello", where the stamp belongs to the name before it.
-    if others and re.match(r"\[[\d:.,]+\](?::|$)", others[0]) and is_name(first.strip()) and first.strip()[-1] != ".":
+    if others and is_name(first.strip()) and opening_of(first + others[0], loose_stamps, dashes).start is not None:
         first += others.pop(0)
     return [opening_of(first, loose_stamps, dashes), *(opening_of(piece, False, dashes) for piece in others)]
 
@@ -194,7 +220,7 @@ def _note(source: Source, lines: list[Line], openers: list[Line] | None = None) 
     }
     if structure := [kind for kind, is_there in kinds.items() if is_there]:
         source.note(f"Read as structure, and not scored as words: {', '.join(structure)}.")
-    firsts = [part for line in (lines if openers is None else openers) if (part := _first_speech(line))]
+    firsts = [part for line in (lines if openers is None else openers)[:_SAMPLE] if (part := _first_speech(line))]
     doubtful = [part for part in firsts if not part.speaker and _may_be_labelled(part.text)]
     if most(doubtful, firsts):
         source.note("Most lines begin with what may be an id, a label or a time. It was scored as speech.")
@@ -203,4 +229,4 @@ def _note(source: Source, lines: list[Line], openers: list[Line] | None = None) 
 
 
 def _may_be_labelled(text: str) -> bool:
-    return bool(name_and_text(text) or _BRACKETED.match(text) or _EARLY_NUMBER.match(text))
+    return bool(name_and_text(text) or _BRACKETED.match(text) or _DOUBTFUL.match(text))

@@ -24,6 +24,8 @@ def contents(save):
         ("{name} : {text}", ("Иван", "राम")),
         ("{name}：{text}", ("张三", "李四")),
         ("[{name}]: {text}", ("SPEAKER_00", "SPEAKER_01")),
+        ("{name} {text}", ("SPEAKER_00", "SPEAKER_01")),
+        ("{name}\t{text}", ("Speaker 1", "Speaker 2")),
         ("({name}) {text}", ("speaker 0", "speaker 1")),
         ("**{name}:** {text}", ("Ann", "Bob")),
         (">> {name}: {text}", ("ANN", "BOB")),
@@ -63,6 +65,12 @@ def test_a_dialogue_may_run_on_in_one_line(contents):
     assert contents("Doctor: Hi. Patient: Hello. Doctor: Note: rest.").texts == ["Hi. Hello. Note: rest."]
 
 
+def test_only_speech_makes_rows_in_an_export(contents):
+    assert contents("Ann  0:03\nHello\n\nTranscribed by https://otter.ai\n").texts == ["Hello"]
+    assert contents("\n[00:00.000 --> 00:02.000] Hello\n\n").texts == ["Hello"]
+    assert contents("Hello [00:03]\nthere\n").texts == ["Hello", "there"]
+
+
 def test_an_empty_utterance_stays_a_row(contents):
     assert contents("Speaker 1: a\nSpeaker 2:\nSpeaker 1: b\n\nSpeaker 2: c\n").texts == ["a", "", "b", "", "c"]
 
@@ -92,3 +100,7 @@ def test_doubtful_beginnings_stay_speech_with_a_note(lines, contents):
 @pytest.mark.parametrize("text", ["John 3:16\nis a verse\n", "At 10:30\nwe left\n", "0:01\n0:02\n", "- one\ntwo\n"])
 def test_speech_that_looks_like_a_header_stays(text, contents):
     assert contents(text).texts == text.splitlines()
+
+
+def test_labels_after_ids_are_noted(contents):
+    assert "speaker labels" in contents("utt1 Speaker 1: go\nutt2 Speaker 2: stop\n").notes[0]
