@@ -22,6 +22,7 @@ from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap, Interval, interval_of
 from asrscore.metrics.statistics.rates import Integers
 from asrscore.metrics.transcripts.inputs import corpus_of
+from asrscore.metrics.transcripts.positions import positions_of
 from asrscore.normalizers.errors import InputError
 
 
@@ -193,9 +194,9 @@ class Scores:
         """The scores of some rows.
 
         Args:
-            rows: Their positions, from 0.
+            rows: Their positions, from 0; or a mask, with a boolean for each row.
         """
-        return Scores(self._rows.select(list(rows)))
+        return Scores(self._rows.select(positions_of(rows, len(self), self._rows.ids)))
 
     def by(self, column: str) -> dict[Any, Scores]:
         """The scores of each group of rows.
