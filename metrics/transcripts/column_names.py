@@ -42,6 +42,9 @@ USUAL_NAMES = {
     "audio": _ranks("audio_filepath", "audio_path audio_file", "audio wav", "path file_path", "file file_name"),
 }
 
+# The column by which a file is known for one that --per-utterance wrote.
+OWN_COLUMN = "normalized_prediction"
+
 _DECORATION = re.compile(r"[\s_\-\ufeff\u200b-\u200f]+|^#|[:*]\s*$")
 """
 >>> _DECORATION.sub("", "#Ground_truth text:")
@@ -73,6 +76,14 @@ def pick_column(columns: Iterable[str], part: str, named: str | None = None, ask
             return found[0]
     if named is not None:
         raise unknown("column", named, names)
+    return None
+
+
+def chunk_columns(columns: Iterable[str]) -> tuple[str, str] | None:
+    """Where rows are the chunks of longer recordings, the columns of the recording's id and the chunk's index."""
+    names = {bare_name(name): name for name in columns}
+    if "parentid" in names and "chunkindex" in names:
+        return names["parentid"], names["chunkindex"]
     return None
 
 

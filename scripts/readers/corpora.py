@@ -14,6 +14,7 @@ from asrscore.metrics.transcripts.joining import match_ids
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError, first_few, unknown, warn
 from asrscore.scripts.readers.contents import Contents, read
+from asrscore.scripts.readers.copies import refuse_copied_references
 from asrscore.scripts.readers.formats import FORMATS
 from asrscore.scripts.readers.joining import Joined, join
 from asrscore.scripts.readers.known_ids import read_sides
@@ -114,6 +115,7 @@ def _speakers(options: ReadOptions, references: Contents | None) -> Contents | N
 
 
 def _corpus(joined: Joined, sides: list[Contents | None], speakers: Contents | None, options: ReadOptions) -> Corpus:
+    refuse_copied_references(sides[-1], joined.rows)
     notes = [note for side in sides if side for note in side.notes]
     if options.has_one_legacy_encoding and sum(map(bool, sides)) > 1:
         notes.append(

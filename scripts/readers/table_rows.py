@@ -4,44 +4,41 @@ import json
 import math
 import os
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from asrscore.metrics.transcripts.column_doubts import (
+    SAMPLE_ROWS,
+    Sample,
+    check_columns,
+    holds_ids,
+    rival_columns,
+)
 from asrscore.metrics.transcripts.column_names import USUAL_NAMES, UnclearColumnError, bare_name, pick_column
 from asrscore.metrics.transcripts.columns import NO_IDS, Columns, choose_columns
+from asrscore.metrics.transcripts.headers import known_names, names_ids, names_transcripts
+from asrscore.metrics.transcripts.odd_texts import odd_text_notes
+from asrscore.metrics.transcripts.table_source import Cells, listed_places
 from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
-from asrscore.normalizers.errors import InputError, warn
+from asrscore.normalizers.errors import InputError, first_few
+from asrscore.scripts.readers.chunks import join_chunks
 from asrscore.scripts.readers.source import Source
 
-Cells = Mapping[str, Any]
+__all__ = ["known_names", "names_ids", "names_transcripts", "rows_of"]
 
-_TRANSCRIPT_NAMES = frozenset().union(*USUAL_NAMES["reference"], *USUAL_NAMES["prediction"])
 # Other columns that can serve as ids, such as "file", are metadata too.
 _SURE_IDS = frozenset().union(*USUAL_NAMES["id"][:3])
-_ALL_NAMES = frozenset().union(*(rank for ranks in USUAL_NAMES.values() for rank in ranks))
-
-
-def known_names(source: Source, cells: Iterable[Any]) -> int:
-    """How many different column names, usual or given by the user, `cells` has; 0 if none names a transcript."""
-    names = {bare_name(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
-    given = {bare_name(name) for name in source.columns.names()}
-    return len(names & (_ALL_NAMES | given)) if names & (_TRANSCRIPT_NAMES | given) else 0
-
-
-def names_transcripts(source: Source, cell: Any) -> bool:
-    return known_names(source, [cell]) > 0 and bare_name(cell) != bare_name(source.columns.id or "")
-
-
-def names_ids(cell: str) -> bool:
-    """Whether this looks like the heading of a column of ids, and not like one of them."""
-    return bool(pick_column([cell], "id")) or bare_name(cell) in ("name", "utterance", "clip", "recording", "index")
 
 
 def rows_of(source: Source, names: Sequence[str], lines: Iterable[tuple[str, Cells]]) -> list[Row]:
     """Each line comes with its place in the file, for messages."""
+    lines = list(lines)
     columns = _chosen_columns(source, names)
-    not_metadata = _not_metadata(source, names, columns)
+    sample = _sample(names, lines)
+    not_metadata = _not_metadata(source, sample, columns)
+    if rivals := _rivals_of_predictions(source, sample, columns):
+        not_metadata.discard(columns.prediction)  # By this, `refuse_copied_references` knows that it was a guess.
     folder = os.path.dirname(os.path.abspath(source.path))
     rows: list[Row] = []
     for place, cells in lines:
@@ -51,13 +48,32 @@ def rows_of(source: Source, names: Sequence[str], lines: Iterable[tuple[str, Cel
             raise source.error(str(error), place).at(len(rows)) from None
         except RecursionError:
             raise source.error("a value is nested too deeply.", place) from None
-    if source.role == "predictions" and rows:
-        _warn_if_unsure(source, columns, rows)
-    # Pairs need no ids, so a "file" that several of them share is only metadata.
-    if source.role == "pairs" and columns.id and columns.id not in not_metadata:
-        ids = {row.id for row in rows} - {None}
-        return rows if len(ids) == len(rows) else [replace(row, id=None) for row in rows]
-    return rows
+    _warn_of_columns(source, sample, columns, rivals)
+    _warn_of_cells(source, lines, columns)
+    joined = join_chunks(source, names, lines, rows)
+    if source.role == "pairs" and columns.id and joined is rows:
+        return _without_shared_ids(source, rows, columns.id, is_metadata=columns.id not in not_metadata)
+    return joined
+
+
+def _sample(names: Sequence[str], lines: Sequence[tuple[str, Cells]]) -> Sample:
+    """Rows of JSON may each have names of their own, so many columns get fewer rows."""
+    size = max(1, min(SAMPLE_ROWS, 100 * SAMPLE_ROWS // len(names)))
+    return {name: [cells.get(name) for _, cells in lines[:size]] for name in names}
+
+
+def _without_shared_ids(source: Source, rows: list[Row], column: str, is_metadata: bool) -> list[Row]:
+    """Pairs need no ids, so a "file" that several of them share is only metadata."""
+    if len({row.id for row in rows} - {None}) == len(rows):
+        return rows
+    if is_metadata:
+        return [replace(row, id=None) for row in rows]
+    # The leaderboard keeps only a file's base name. With the same reference too, a row is there twice.
+    all_differ = len({(row.id, row.reference) for row in rows if row.id}) == len(rows)
+    if source.columns.id or not pick_column([column], "audio") or not all_differ:
+        return rows
+    source.note(f"some rows share their {column!r} but not their reference, so all are scored, without ids.")
+    return [replace(row, id=None, metadata={**row.metadata, column: row.id}) for row in rows]
 
 
 def _chosen_columns(source: Source, names: Sequence[str]) -> Columns:
@@ -65,7 +81,7 @@ def _chosen_columns(source: Source, names: Sequence[str]) -> Columns:
     # Of two files, only one may have the column of ids that the user named.
     lacks_ids = named.id not in (None, NO_IDS) and bare_name(str(named.id)) not in map(bare_name, names)
     if lacks_ids and source.role != "pairs" and (usual := pick_column(names, "id")):
-        warn(f"{source.name} has no column {named.id!r}, so its ids are taken from {usual!r}.")
+        source.warn(f"it has no column {named.id!r}, so its ids are taken from {usual!r}.")
         named = replace(named, id=usual)
     try:
         return choose_columns(names, named, source.role)
@@ -75,29 +91,55 @@ def _chosen_columns(source: Source, names: Sequence[str]) -> Columns:
         raise source.error(f"{error}{hint}") from None
 
 
-def _not_metadata(source: Source, names: Sequence[str], columns: Columns) -> set[str | None]:
+def _not_metadata(source: Source, sample: Sample, columns: Columns) -> set[str | None]:
     """The transcripts, and ids that are nothing else."""
     taken = {columns.reference, columns.prediction}
     if source.role != "pairs":
         other_side = "reference" if source.role == "predictions" else "prediction"
-        taken.add(pick_column([name for name in names if name not in taken], other_side))
+        other = pick_column([name for name in sample if name not in taken], other_side)
+        # A "Ref" that holds ids can still show that two files are in different orders.
+        if other and not holds_ids(sample[other]):
+            taken.add(other)
     if columns.id and (source.columns.id or bare_name(columns.id) in _SURE_IDS):
         taken.add(columns.id)
     return taken
 
 
-def _warn_if_unsure(source: Source, columns: Columns, rows: list[Row]) -> None:
-    """Beside a column of sentences with an unusual name, "text" may be a copy of the references."""
-    if source.columns.prediction or pick_column([str(columns.prediction)], "prediction"):
+def _rivals_of_predictions(source: Source, sample: Sample, columns: Columns) -> list[str]:
+    """Beside a column of words with an unusual name, "text" may be a copy of the references."""
+    if source.role != "predictions" or source.columns.prediction:
+        return []
+    if pick_column([str(columns.prediction)], "prediction"):
+        return []
+    return [name for name in rival_columns(sample, columns) if not pick_column([name], "reference")]
+
+
+def _warn_of_columns(source: Source, sample: Sample, columns: Columns, rivals: list[str]) -> None:
+    try:
+        doubts = check_columns(sample, columns, source.columns)
+    except InputError as error:
+        raise source.error(str(error)) from None
+    for doubt in doubts:
+        source.warn(doubt)
+    if sentences := [name for name in rivals if any(" " in str(value).strip() for value in sample[name])]:
+        source.warn(
+            f"the predictions are read from {columns.prediction!r}. "
+            f"For {first_few(sentences)}, use --prediction-column."
+        )
+
+
+def _warn_of_cells(source: Source, lines: Sequence[tuple[str, Cells]], columns: Columns) -> None:
+    texts = {name: [cells[name] for _, cells in lines] for name in (columns.reference, columns.prediction) if name}
+    for note in odd_text_notes(texts, [place for place, _ in lines]):
+        source.warn(note)
+    if not columns.duration:
         return
-    longest = max(rows[:20], key=lambda row: len(row.prediction.text))
-    for name, value in longest.metadata.items():
-        is_sentence = isinstance(value, str) and " " in value.strip() and value[0] not in "[{"
-        if is_sentence and name not in (columns.id, "audio"):
-            warn(
-                f"{source.name}: the predictions are read from {columns.prediction!r}. "
-                f"For {name!r}, use --prediction-column."
-            )
+    durations = ((place, cells.get(columns.duration)) for place, cells in lines)
+    if unknown := [place for place, written in durations if written not in (None, "") and _seconds(written) is None]:
+        source.warn(
+            f"some values of {columns.duration!r} are not numbers of seconds, and count as unknown: "
+            f"{listed_places(unknown)}."
+        )
 
 
 def _row(cells: Cells, columns: Columns, metadata: dict[str, Any]) -> Row:
@@ -153,10 +195,7 @@ def _metadata(cells: Cells, columns: Columns, not_metadata: set[str | None], fol
             speaker = unicodedata.normalize("NFC", speaker.strip()) or None
         metadata["speaker"] = speaker
     if columns.duration:
-        written = cells.get(columns.duration)
-        metadata["duration"] = _seconds(written)
-        if metadata["duration"] is None and written not in (None, ""):
-            warn(f"Some values of {columns.duration!r} are not numbers of seconds, and count as unknown.")
+        metadata["duration"] = _seconds(cells.get(columns.duration))
     if columns.audio and isinstance(audio := _path_of(cells.get(columns.audio)), str) and audio and "://" not in audio:
         metadata["audio"] = os.path.join(folder, audio.strip())
     return metadata

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from asrscore.metrics.transcripts.headers import find_header
+from asrscore.metrics.transcripts.table_source import Line, filled_cells, listed_lines
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError, first_few, import_extra, unknown
 from asrscore.scripts.readers.source import ROW_BYTES, Source
-from asrscore.scripts.readers.tables import Line, find_header, read_table
+from asrscore.scripts.readers.tables import read_table
 
 _CELL_BYTES = 8
 
@@ -40,7 +42,14 @@ def read_xlsx(source: Source) -> list[Row]:
     chosen = [name for name in sheets if headers[name][0]] or list(sheets)
     if len(chosen) > 1:
         raise source.error(f"the sheets {first_few(chosen)} could each hold the transcripts. Choose one with --sheet.")
-    return read_table(source, _lines(sheets[chosen[0]], *headers[chosen[0]])) if chosen else []
+    if not chosen:
+        return []
+    (name,) = chosen
+    if others := [other for other in sheets if other != name]:
+        source.warn(
+            f"only the sheet {name!r} is read. Left out, for having no header with usual names: {first_few(others)}."
+        )
+    return read_table(source, _lines(source, sheets[name], *headers[name]))
 
 
 def _sheets(source: Source, openpyxl: Any) -> Iterator[tuple[str, list[list[Any]]]]:
@@ -52,6 +61,7 @@ def _sheets(source: Source, openpyxl: Any) -> Iterator[tuple[str, list[list[Any]
     )
     if source.sheet and source.sheet not in values.sheetnames:
         raise source.error(str(unknown("sheet", source.sheet, values.sheetnames)))
+    _note_unread_sheets(source, values.worksheets)
     size = 0
     for sheet, written in zip(values.worksheets, formulas.worksheets, strict=True):
         if sheet.title == source.sheet if source.sheet else sheet.sheet_state == "visible":
@@ -67,6 +77,14 @@ def _sheets(source: Source, openpyxl: Any) -> Iterator[tuple[str, list[list[Any]
                 rows.pop()
             if rows:
                 yield sheet.title, rows
+
+
+def _note_unread_sheets(source: Source, sheets: list[Any]) -> None:
+    if source.sheet:
+        if others := [sheet.title for sheet in sheets if sheet.title != source.sheet]:
+            source.note(f"only the sheet {source.sheet!r} is read (--sheet), and not {first_few(others)}.")
+    elif hidden := [sheet.title for sheet in sheets if sheet.sheet_state != "visible"]:
+        source.note(f"left out, as hidden sheets: {first_few(hidden)}. To read one, name it with --sheet.")
 
 
 def _shown(cell: Any, typed: Any) -> Any:
@@ -87,9 +105,12 @@ def _shown(cell: Any, typed: Any) -> Any:
     return f"{value:.15g}" if cell.number_format in ("General", "@") else value
 
 
-def _lines(rows: list[list[Any]], known: int, header: int) -> list[Line]:
+def _lines(source: Source, rows: list[list[Any]], known: int, header: int) -> list[Line]:
     """Cells cannot slip into another column here, so notes beside the table are left out and short rows filled."""
-    width = max(index for index, cell in enumerate(rows[header], 1) if cell != "") if known else 0
-    return [
-        (f"row {number}", (cells + [""] * width)[:width] if known else cells) for number, cells in enumerate(rows, 1)
-    ]
+    lines = [(f"row {number}", cells) for number, cells in enumerate(rows, 1)]
+    if not known:
+        return list(lines)
+    width = max(index for index, cell in enumerate(rows[header], 1) if cell != "")
+    if beside := [(place, cells[width:]) for place, cells in lines if filled_cells(cells[width:])]:
+        source.warn(f"left out, as cells beside the table: {listed_lines(beside)}.")
+    return [(place, (cells + [""] * width)[:width]) for place, cells in lines]

@@ -162,7 +162,7 @@ def test_a_file_column_that_pairs_share_is_metadata(save, pairs):
 @pytest.mark.parametrize(
     ("last_row", "warning", "expected"),
     [
-        ("Total,,3.5,,", "line 3: left out, as a row of totals", ["a"]),
+        ("Total,,3.5,,", "left out, as rows of totals: line 3", ["a"]),
         ("u2,Ann.,2,c,d", "'ann' and 'Ann.' .* count as two", ["a", "c"]),
         ("u2,ann,0:02,c,d", "not numbers of seconds", ["a", "c"]),
     ],
@@ -173,7 +173,7 @@ def test_doubtful_rows_are_warned_of(last_row, warning, expected, save, pairs):
 
 
 def test_doubtful_columns_are_warned_of(save, sides):
-    said, heard = save("a.csv", "clip,text\nu1,a b\n"), save("b.csv", "id,text,model_said\nu1,a b,a c\n")
+    said, heard = save("a.csv", "clip,text\nu1,a b\n"), save("b.csv", "id,text,model_said\nu1,a x,a c\n")
     with pytest.warns(AsrscoreWarning) as warnings:
         assert sides(said, heard, "--id-column", "clip").ids == ["u1"]
     assert "taken from 'id'" in str(warnings[0].message)
