@@ -53,5 +53,6 @@ def score_against_file(
 
     carried = {name: name for name in (*metadata, reading.language_column) if name}
     selection = Selection(reading.columns, "references", carried)
-    splits = open_splits(dataset.path, dataset.config, dataset.splits, dataset.revision)
-    return score_splits({split.name: split.references(selection) for split in splits}, predictions, reading, options)
+    splits = open_splits(dataset.path, dataset.config, dataset.splits, dataset.revision, columns=reading.columns)
+    scored = score_splits({split.name: split.references(selection) for split in splits}, predictions, reading, options)
+    return {split.name: scored[split.name].with_notes(*split.notes) for split in splits}

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import datasets
 
 from asrscore.metrics.huggingface.datasets.batches import is_plain
+from asrscore.metrics.huggingface.datasets.delimited import TableSplits, are_tables, table_splits
+from asrscore.metrics.transcripts.columns import Columns
 from asrscore.normalizers.errors import InputError, unknown
 
 # The files by which save_to_disk marks a DatasetDict and a Dataset.
@@ -23,6 +25,8 @@ class Repository:
     revision: str | None = None
     # These files for each split, in place of the repository's own layout.
     files: dict[str, list[str]] | None = None
+    # Those that the user named, by which a table's header is known too.
+    columns: Columns = field(default_factory=Columns)
 
     @property
     def is_saved(self) -> bool:
@@ -44,8 +48,13 @@ class Repository:
                     raise InputError(f"{self.path} was written by save_to_disk, so it has no configs.")
                 return datasets.load_from_disk(self.path)
             builder = self._builder()
-            if builder.name == "audiofolder" and not audio and (tables := _metadata_files(builder)):
-                return replace(self, files=tables).load()
+            if builder.name == "audiofolder" and (tables := _metadata_files(builder)):
+                if not audio:
+                    return replace(self, files=tables).load()
+                if are_tables(tables) and not _has_archives(builder):
+                    return TableSplits(tables, self.columns, has_audio=True)
+            if builder.name == "csv" and (delimited := table_splits(builder.config, self.columns)):
+                return delimited
             splits = builder.as_streaming_dataset()
             changes = _loader_changes(builder.name, splits, audio)
             return self._builder(**changes).as_streaming_dataset() if changes else splits
@@ -87,7 +96,7 @@ class Repository:
 
 def chosen_splits(splits: Any, names: str | Sequence[str] | None) -> dict[str, Any]:
     """The named splits, or all of them."""
-    available = {str(name): split for name, split in splits.items()}
+    available = {str(name): name for name in splits}
     if names is None:
         names = list(available)
     wanted = names if isinstance(names, list | tuple) else [str(names)]
@@ -96,7 +105,7 @@ def chosen_splits(splits: Any, names: str | Sequence[str] | None) -> dict[str, A
             raise unknown("split", name, available)
     if not wanted:
         raise InputError("There are no splits to score.")
-    return {name: available[name] for name in wanted}
+    return {name: splits[available[name]] for name in wanted}
 
 
 def _metadata_files(builder: Any) -> dict[str, list[str]]:
@@ -106,6 +115,10 @@ def _metadata_files(builder: Any) -> dict[str, list[str]]:
         for split, files in builder.config.data_files.items()
     }
     return {split: files for split, files in found.items() if files}
+
+
+def _has_archives(builder: Any) -> bool:
+    return any(file.lower().endswith(".zip") for files in builder.config.data_files.values() for file in files)
 
 
 def _loader_changes(loader: str, splits: Any, audio: bool) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from asrscore.metrics.huggingface.datasets.gathering import gathered
 from asrscore.metrics.huggingface.datasets.parallel import in_processes
 from asrscore.metrics.huggingface.datasets.predictions import (
     FromMapping,
+    FromSeries,
     lists_for,
     predictions_for,
 )
@@ -55,8 +56,9 @@ def score_dataset(
     Args:
         dataset: A Dataset, an IterableDataset, a dict of either, or a Hub id or local folder, which is streamed.
         reference: The column of references. Default: one with a usual name.
-        prediction: A column's name (default: a usual one), a list in the order of the rows, a mapping by id,
-            or a function from a batch to its texts. For several splits, also a dict of these by split.
+        prediction: A column's name (default: a usual one), a list in the order of the rows, a mapping or a
+            pandas Series by id, or a function from a batch to its texts. For several splits, also a dict of these
+            by split.
         id_column: The column of ids. Default: one with a usual name.
         metadata: Columns to carry along, or {name: column}. Speaker and duration come unasked.
         languages: Each row's language, which picks its normalizer: a column's name, or a list in the order of the
@@ -81,7 +83,7 @@ def score_dataset(
     selection = Selection(named, "pairs", _carried(metadata), languages if isinstance(languages, str) else None)
 
     sources = prediction.values() if isinstance(prediction, Mapping) else [prediction]
-    splits = open_splits(dataset, config, split, revision, audio=any(map(callable, sources)))
+    splits = open_splits(dataset, config, split, revision, audio=any(map(callable, sources)), columns=named)
     names = [each.name for each in splits]
     listed = {} if isinstance(languages, str | None) else lists_for(languages, names, "languages")
     predictions = predictions_for(prediction, names, batch_size)
@@ -90,10 +92,11 @@ def score_dataset(
         source = predictions[each.name]
         own = selection if source is None else replace(selection, role="references")
         corpora = each.corpora(own, source, listed.get(each.name))
-        scored[each.name] = _score_split(each, corpora, settings, processes, keep_texts)
+        rows = _score_split(each, corpora, settings, processes, keep_texts)
+        scored[each.name] = rows.with_notes(*each.notes)
     results = {}
     for name, source in predictions.items():
-        notes = source.notes() if isinstance(source, FromMapping) else []
+        notes = source.notes() if isinstance(source, FromMapping | FromSeries) else []
         for note in notes:
             warn(note)
         results[name] = Scores(scored[name].with_notes(*notes))

@@ -3,16 +3,19 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import datasets
 
 from asrscore.metrics.huggingface.datasets.batches import BATCH_ROWS, Batch, Selection, batches, plain_names
+from asrscore.metrics.huggingface.datasets.delimited import TableSplits
+from asrscore.metrics.huggingface.datasets.doubts import MAX_NOTES, cell_notes, column_notes
 from asrscore.metrics.huggingface.datasets.loading import Repository, chosen_splits
-from asrscore.metrics.huggingface.datasets.predictions import FromFunction, ListedColumn, Predictions
+from asrscore.metrics.huggingface.datasets.predictions import FromFunction, FromSeries, ListedColumn, Predictions
+from asrscore.metrics.transcripts.columns import Columns
 from asrscore.metrics.transcripts.corpus import Corpus, concatenate
-from asrscore.normalizers.errors import InputError, renumbering
+from asrscore.normalizers.errors import InputError, renumbering, warn
 
 _ONE_SPLIT = (datasets.Dataset, datasets.IterableDataset)
 
@@ -23,6 +26,8 @@ class Split:
     rows: Any
     # Surrounds each read. The errors of a user's own stream stay as they are.
     reading: Callable[[], AbstractContextManager[None]] = nullcontext
+    # What the result must say of how the rows were read. It grows while they are.
+    notes: list[str] = field(default_factory=list)
 
     @property
     def size(self) -> int | None:
@@ -75,34 +80,52 @@ class Split:
         else:
             stored = self.batches()
         rows = 0
+        doubts: list[str] = []
         with datasets.utils.tqdm(total=self.size, desc=self.name or "Scoring", unit=" rows", leave=False) as progress:
             for batch in stored:
                 if not rows:
-                    selection = selection.among(plain_names(self.rows, batch, selection.columns.names()))
+                    named = selection.columns
+                    names = plain_names(self.rows, batch, named.names())
+                    selection = selection.among(names)
+                    doubts += column_notes(batch, names, selection.columns, named)
                 size, ids = selection.size_of(batch), selection.ids_of(batch)
                 with renumbering(rows.__add__):
                     given = [source.take(batch, ids, size) if source else None for source in (predictions, languages)]
                     corpus = selection.corpus_of(batch, self.rows.features, *given)
+                if len(doubts) < MAX_NOTES:
+                    doubts += cell_notes(batch, selection.columns, range(rows, rows + size))
                 rows += size
                 progress.update(size)
                 yield corpus
         if not rows:
             raise InputError(f"There are no rows to score{f' in the split {self.name!r}' if self.name else ''}.")
         for source in (predictions, languages):
-            if isinstance(source, ListedColumn):
+            if isinstance(source, ListedColumn | FromSeries):
                 source.check_used_up()
+        for doubt in doubts:
+            warn(doubt)
+        self.notes.extend(doubts)
 
 
 def open_splits(
-    dataset: Any, config: str | None, split: str | Sequence[str] | None, revision: str | None, audio: bool = False
+    dataset: Any,
+    config: str | None,
+    split: str | Sequence[str] | None,
+    revision: str | None,
+    audio: bool = False,
+    columns: Columns | None = None,
 ) -> list[Split]:
-    """A lone Dataset or IterableDataset is one split without a name."""
+    """A lone Dataset or IterableDataset is one split without a name. `columns` are those that the user named."""
     reading: Callable[[], AbstractContextManager[None]] = nullcontext
     if isinstance(dataset, str | os.PathLike):
-        repository = Repository(os.fspath(dataset), config, revision)
+        repository = Repository(os.fspath(dataset), config, revision, columns=columns or Columns())
         dataset, reading = repository.load(audio), repository.explained
     elif config or revision:
         raise InputError("config and revision apply to a Hub id, not to a data set that is already loaded.")
+    if isinstance(dataset, TableSplits):
+        with reading():
+            chosen = chosen_splits(dataset, split)
+        return [Split(name, rows, reading, dataset.notes[name]) for name, rows in chosen.items()]
     if isinstance(dataset, _ONE_SPLIT):
         if split is not None and str(split) != str(dataset.split):
             raise InputError(f"This data set is a single split, so there is no {split!r} to choose from it.")
