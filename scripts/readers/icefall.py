@@ -11,11 +11,12 @@ r"""
 >>> _LINE.fullmatch("u1-0:\thyp=['COME', 'IN']").groups()
 ('u1-0', 'hyp', "['COME', 'IN']")
 """
+_FIRST_LINE = re.compile(r"[^\t\n]+:[ \t,;|]+\"?(?:ref|hyp)=")
 
 
 def is_recogs(source: Source) -> bool:
-    first = _LINE.match(source.text[:1000].lstrip())
-    return bool(first and first["key"] in ("ref", "hyp"))
+    """Also where another separator has replaced the tab, so that such a file is refused and not scored as speech."""
+    return bool(_FIRST_LINE.match(source.text[:1000].lstrip()))
 
 
 def read_recogs(source: Source) -> list[Row]:
