@@ -10,6 +10,7 @@ from asrscore.scripts.readers.json_recordings import names_own_column
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.table_rows import known_names, names_transcripts, rows_of
 from asrscore.scripts.readers.vendors.failures import refuse_failure, refuse_pointer
+from asrscore.scripts.readers.vendors.fields import member
 from asrscore.scripts.readers.vendors.google import batch_files
 from asrscore.scripts.readers.vendors.results import read_result
 
@@ -45,6 +46,8 @@ def read_results(source: Source, rows: list[tuple[str, Cells]], has_keys: bool) 
     found = [_as_cells(source, place, value, columns, has_keys) for place, value in rows]
     names = list(dict.fromkeys(name for cells, _ in found for name in cells))
     table = rows_of(source, names, ((place, cells) for (place, _), (cells, _) in zip(rows, found, strict=True)))
+    if len(table) < len(found):  # Chunks were joined, and each one's times start anew.
+        return table
     return [_with_segments(source, row, transcript) for row, (_, transcript) in zip(table, found, strict=True)]
 
 
@@ -62,6 +65,10 @@ def _as_cells(
 ) -> tuple[Cells, Transcript | None]:
     texts = [value[name] for name in columns if isinstance(value.get(name), str)]
     if texts and _RESULT_KEYS.isdisjoint(value) and _FAILURE_KEYS.isdisjoint(value):
+        return value, None
+    if texts and member(value, "run", "format_version"):  # The benchmark has already scored such a clip as silence.
+        if value.get("error"):
+            source.note("Clips that the benchmark could not read are empty predictions.")
         return value, None
     has_details = columns & value.keys() == {"text"} and not _RESULT_KEYS.isdisjoint(value)
     may_be_result = (has_details or not texts) and not names_own_column(source, value)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from asrscore.metrics.transcripts.file_names import file_name, is_librispeech, recording_name
+from asrscore.metrics.transcripts.table_source import Cells
 from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.scripts.readers.source import Source
-from asrscore.scripts.readers.table_rows import Cells, rows_of
+from asrscore.scripts.readers.table_rows import rows_of
 
 # Its tables have no header. The first column numbers the sentence, which several people read.
 _FLEURS_COLUMNS = ("sentence_id", "file_name", "raw_transcription", "transcription", "letters", "num_samples", "gender")

@@ -10,8 +10,8 @@ from asrscore.scripts.readers.source import Source
 from support import json_lines, shared
 
 
-def entries(path):
-    return [(row.id, row.reference.text) for row in read(Source(str(path), "references")).rows]
+def entries(path, format=None):
+    return [(row.id, row.reference.text) for row in read(Source(str(path), "references", format=format)).rows]
 
 
 @pytest.mark.parametrize(
@@ -89,15 +89,19 @@ def test_a_file_that_could_be_either_needs_the_flag(name, text, other, save, sid
     with pytest.raises(InputError, match=f"--format {other} .*--format text"):
         entries(path)
     assert sides(path, path, "--format", "text").references == text.splitlines()
-    assert sides(path, path, "--format", other).references != text.splitlines()
+    assert [spoken for _, spoken in entries(path, other)] != text.splitlines()
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [("b.txt", "cid three\nann one\nbob two\n"), ("b.json", '{"ann": "one", "bob": "two", "cid": "three"}')],
-)
-def test_ids_that_look_like_words_show_beside_the_other_file(name, text, save, sides):
-    files = save("a.txt", "ann one\nbob two\ncid three\n"), save(name, text)
+def test_words_that_are_the_other_sides_ids_are_ids(save, sides):
+    ids = save("b.json", '{"cid": "three", "ann": "one", "bob": "two"}')
+    lines = save("a.txt", "ann one\nbob two\ncid three\n")
+    for rows in (sides(lines, ids), sides(ids, lines)):
+        assert rows.references == rows.predictions
+        assert sorted(rows.references) == ["one", "three", "two"]
+
+
+def test_ids_that_look_like_words_show_beside_the_other_file(save, sides):
+    files = save("a.txt", "ann one\nbob two\ncid three\n"), save("b.txt", "cid three\nann one\nbob two\n")
     with pytest.raises(InputError, match="--format kaldi"):
         sides(*files)
     rows = sides(*files, "--format", "kaldi")
