@@ -18,6 +18,13 @@ FIGURE = re.compile(r"[1-9]\d*")
 ['18', '5']
 """
 
+_IDLE_ZEROS = re.compile(r"(?<=\d)[.,]0{1,2}(?!\d)|(?:(?<=\d[.,]\d)0|(?<=\d\.\d\d)0)(?!\d)")
+"""Zeros at the end of a decimal.
+
+>>> _IDLE_ZEROS.sub("", "2.50 5.0 150 1,500")
+'2.5 5 150 1,500'
+"""
+
 # Between the written forms where several are compared at once.
 _SEPARATOR = ";"
 _CODE = re.compile(rf"[\d{_SEPARATOR}-]+")
@@ -48,7 +55,9 @@ def digits_differ(written: str, opposite: Sequence[str], same_extent: bool) -> b
     other = _SEPARATOR.join(opposite)
     own_digits = _digits(written)
     other_digits = _digits(other)
-    if not own_digits or not other_digits:
+    if not own_digits:  # One word is not two numbers.
+        return sum(bool(_digits(text)) for text in opposite) > 1
+    if not other_digits or _IDLE_ZEROS.sub("", written) == _IDLE_ZEROS.sub("", other):
         return False
 
     own_figures = _figures(written)
@@ -57,10 +66,10 @@ def digits_differ(written: str, opposite: Sequence[str], same_extent: bool) -> b
     if same_extent and not any(map(str.isalpha, both)):
         return own_figures != other_figures
     # A round number may be written with a scale word: 1.5 million.
-    if "000" in both:
+    if "000" in both or (not same_extent and _in_hundreds(own_digits, other_digits)):
         return False
     # A code may be written in other groups: 20 20.
-    if own_digits == other_digits and len(own_digits) > 2 and _CODE.fullmatch(both):
+    if own_digits == other_digits and len(own_digits) > 3 and _CODE.fullmatch(both):
         return False
     if same_extent and not _WORD.search(both):
         return sorted(own_figures) != sorted(other_figures)
@@ -68,6 +77,22 @@ def digits_differ(written: str, opposite: Sequence[str], same_extent: bool) -> b
     own_counts = Counter(own_figures)
     other_counts = Counter(other_figures)
     return not (own_counts <= other_counts or other_counts <= own_counts)
+
+
+def is_head_of(shorter: str, longer: str) -> bool:
+    """Whether the first is a round number, and the second only a little more, so that it begins with the same words.
+
+    >>> is_head_of("2020", "2025"), is_head_of("30", "32nd"), is_head_of("20", "20.5"), is_head_of("20", "2020")
+    (True, True, False, False)
+    """
+    head, whole = _figures(shorter)[0], _figures(longer)[0]
+    zeros = len(head) - len(head.rstrip("0"))
+    # French counts in twenties: "soixante et onze".
+    return zeros > 0 and 0 < int(whole) - int(head) < max(10**zeros, 20)
+
+
+def _in_hundreds(one: str, other: str) -> bool:
+    return one == f"{other}00" or other == f"{one}00"
 
 
 def _digits(written: str) -> str:

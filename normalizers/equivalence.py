@@ -13,7 +13,9 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from asrscore.normalizers.closest_readings import with_closest_readings
 from asrscore.normalizers.digit_check import FIGURE
+from asrscore.normalizers.joined_numbers import with_joined_numbers_in_digits, written_numbers
 from asrscore.normalizers.windows import Piece, Side, Tokens, Window, cut_into_windows
+from asrscore.normalizers.written_alike import stretches_written_alike
 
 
 class Change(NamedTuple):
@@ -39,10 +41,34 @@ def reconcile(reference: list[Piece], prediction: list[Piece], unspaced: bool) -
     return join_windows([reconcile_window(window, unspaced).tokens for window in windows], unspaced)
 
 
+def needs_reconciling(reference: list[Piece], prediction: list[Piece], read_alike: bool) -> bool:
+    """`read_alike` is whether their best readings are equal. A text without forms is a single fragment."""
+    if len(reference) == len(prediction) == 1:
+        return False
+    if not read_alike:
+        return True
+    said, heard = written_numbers(reference), written_numbers(prediction)
+    return bool(said and heard) and said != heard
+
+
 def reconcile_window(window: Window, unspaced: bool) -> Reconciled:
-    prediction = with_closest_readings(window.prediction, window.reference, unspaced)
-    closest_reference = with_closest_readings(window.reference, prediction, unspaced)
-    rewordings = _rewordings(prediction.tokens, window.reference, closest_reference)
+    reference, prediction = window
+    closest = with_closest_readings(prediction, reference, unspaced)
+    outcome = _reworded(closest, reference, unspaced)
+    if outcome.tokens == reference.tokens or closest.tokens == prediction.tokens:
+        return outcome
+    # A reading that is only near the reference's best one may have replaced one that the reference also has.
+    unmoved = _reworded(prediction, reference, unspaced)
+    return min(outcome, unmoved, key=lambda result: Levenshtein.distance(reference.tokens, result.tokens))
+
+
+def _reworded(prediction: Side, reference: Side, unspaced: bool) -> Reconciled:
+    closest_reference = with_closest_readings(reference, prediction, unspaced)
+    prediction = with_joined_numbers_in_digits(prediction, closest_reference, unspaced)
+    rewordings = _rewordings(prediction.tokens, reference, closest_reference)
+    for said, heard in stretches_written_alike(reference, prediction, unspaced):
+        others = [change for change in rewordings if change.end <= heard.start or change.start >= heard.stop]
+        rewordings = sorted([*others, Change(heard.start, heard.stop, reference.tokens[said])])
     return Reconciled(prediction, rewordings, _with_changes(prediction.tokens, rewordings))
 
 
@@ -73,6 +99,8 @@ def _rewordings(prediction: Tokens, reference: Side, closest_reference: Side) ->
     for original, closest in zip(reference.forms, closest_reference.forms, strict=True):
         wording = reference.tokens[original.start : original.end]
         reading = closest_reference.tokens[closest.start : closest.end]
+        if not reading:
+            continue
         start, _ = opposite[closest.start]
         _, end = opposite[closest.end - 1]
         predicted = prediction[start:end]

@@ -12,6 +12,7 @@ from typing import cast
 from babel import Locale, localedata
 
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages.function_words import AFRIKAANS, DUTCH
 from asrscore.normalizers.numbers.amounts import SIGN, amount_pattern, bare_number, parse_amount
 from asrscore.normalizers.numbers.grammar import Numbers, Spell
 from asrscore.normalizers.numbers.libraries import (
@@ -22,9 +23,12 @@ from asrscore.normalizers.numbers.libraries import (
 )
 from asrscore.normalizers.readings import lazy, say
 from asrscore.normalizers.rules import Match, Rule
+from asrscore.normalizers.spacing import compounds
 
 _UNSPACED = ("km", "lo", "my", "yue")
 _AGGLUTINATIVE = ("az", "et", "eu", "fi", "hu", "kk", "kn", "ky", "ml", "rw", "ta", "te", "uz", "xh", "zu")
+_NUMERAL = "(?:een|twee|drie|vier|v(?:ij|y)f|[sz]es|sewe|zeven|a(?:ch|g)t|negen?|\\w{2,5}tig|tien|honderd|dui[sz]end)+"
+_COMPOUNDS = {"nl": compounds(DUTCH, _NUMERAL), "af": compounds(AFRIKAANS, _NUMERAL)}
 # The codes under which the libraries list a language, where they differ from ours.
 _NUM2WORDS_CODES = {"kk": "kz", "nb": "no"}
 _CLDR_CODES = {"nb": "no"}
@@ -83,6 +87,7 @@ def general_language(code: str) -> Language:
         numbers=general_numbers(code),
         unspaced=code in _UNSPACED,
         prefers_cer=code in _UNSPACED + _AGGLUTINATIVE,
+        optional_spaces=_COMPOUNDS.get(code),
     )
 
 

@@ -9,14 +9,16 @@ from string import ascii_lowercase
 
 import regex
 
-from asrscore.normalizers import cleaning, nonspeech
+from asrscore.normalizers import acronyms, cleaning, nonspeech
+from asrscore.normalizers.abbreviations import abbreviation_finder, last_words
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
 from asrscore.normalizers.numbers.ranges import join_ranges
 from asrscore.normalizers.numbers.roman import roman_rules
-from asrscore.normalizers.pipeline import Found, Pipeline, Reader, Step
-from asrscore.normalizers.rules import END, NEVER, START, Match, Phrases, Rule, find_by_rules
+from asrscore.normalizers.pipeline import Found, PairStep, Pipeline, Reader, Step
+from asrscore.normalizers.rules import NEVER, START, Match, Phrases, Rule, find_by_rules
 from asrscore.normalizers.shortcut import Shortcut
+from asrscore.normalizers.spacing import SameSpeech, respacings
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,12 @@ class Language:
     # The letters that are also words, such as "a" and "i". A run of only these letters is not read as an acronym.
     # With None, only acronyms written like "U.S.A." are read.
     one_letter_words: str | None = None
+    # Single letters that spell one of these are not that word: "U.S." is not "us".
+    function_words: frozenset[str] = frozenset()
+    # A pattern for the hyphenated words that are other words without the hyphen: "re-sign".
+    hyphen_counts: str = NEVER
+    # Which differences of spacing alone are forgiven.
+    optional_spaces: SameSpeech | None = None
 
     # Maps variant characters to standard ones. It runs before numbers are read, and `strict` keeps it.
     unify_script: Callable[[str], str] | None = None
@@ -50,6 +58,7 @@ class Language:
     unify_spelling: Callable[[str], str] | None = None
 
     # These map a phrase, in lower case and without punctuation, to its readings. A reference gets the first reading.
+    # Those of an abbreviation may state their contexts, as `contexts.py` describes.
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     contractions: Mapping[str, str] = field(default_factory=dict)
     spelling_variants: Mapping[str, str] = field(default_factory=dict)
@@ -68,24 +77,7 @@ _ROMAN_CLUE = re.compile(r"[IVX]|\b[ivx](?:[ivx]|\b)")
 >>> [word for word in ("XIV", "xiv", "v", "six", "in") if _ROMAN_CLUE.search(word)]
 ['XIV', 'xiv', 'v']
 """
-_LETTER_RUN_CLUE = re.compile(r"\b[A-Za-z][.\s-]\s?[A-Za-z]\b")
-"""A quick test for two single letters in a row.
-
->>> _LETTER_RUN_CLUE.findall("a man from the U. K. or the U.S.")
-['U. K', 'U.S']
-"""
-_LETTER_RUN = rf"{START}(?:(?<!')|(?=\w\.\w))[A-Za-z](?:(?:\.\s?|[ -])[A-Za-z](?!'(?!s\b)){END}){{1,9}}(?:\.(?='s\b))?"
-"""Two to ten single letters. The letters of a contraction do not count.
-
->>> regex.findall(_LETTER_RUN, "the U.S.A.'s B B C, but it's a I'm", flags=regex.V1)
-['U.S.A.', 'B B C']
-"""
-# A hyphen may be written as a space or as nothing. A form matches however it is spaced, so one reading is enough.
-_HYPHENATED = Rule(
-    rf"{START}\p{{L}}[\p{{L}}\p{{M}}']{{0,40}}+(?:-\p{{L}}[\p{{L}}\p{{M}}']{{0,40}}+){{1,9}}",
-    lambda match: [match[0]],
-    example="mother-in-law",
-)
+_HYPHENATED = rf"{START}\p{{L}}[\p{{L}}\p{{M}}']{{0,40}}+(?:-\p{{L}}[\p{{L}}\p{{M}}']{{0,40}}+){{1,9}}"
 
 
 def pipeline_for(language: Language) -> Pipeline:
@@ -99,22 +91,29 @@ def pipeline_for(language: Language) -> Pipeline:
         Step("unify_digits", _unify_digits),
         _step("unify_script", language.unify_script),
         nonspeech.REMOVE_TAGS,
-        _step("remove_fillers", nonspeech.filler_remover(language.fillers) if language.fillers else None),
+        nonspeech.filler_remover(language.fillers) if language.fillers else None,
         *_number_readers(language.numbers),
         _reader("read_symbols", symbol_rules(language), lambda text: any(map(text.__contains__, language.symbols))),
         # Users' signatures hold this step's name, so it stays although the rules are not all for titles.
         _reader("read_titles", language.cased_rules, bool),
-        _reader("read_acronyms", acronym_rules(language), _LETTER_RUN_CLUE.search),
+        _reader("read_acronyms", acronym_rules(language), acronyms.LETTER_RUN_CLUE.search),
         _reader("read_hyphens", hyphen_rules(language), lambda text: "-" in text),
+        _abbreviation_reader(language),
+        _reader("read_capitals", [] if language.unspaced else [acronyms.CAPITALS], acronyms.may_have_acronym),
         Step("lowercase", language.lowercase),
         cleaning.REMOVE_PUNCTUATION,
         _step("split_elisions", language.split_elisions),
         _step("unify_spelling", language.unify_spelling),
-        _phrase_reader("read_abbreviations", language.abbreviations),
         _phrase_reader("read_contractions", language.contractions),
         _phrase_reader("read_spelling_variants", language.spelling_variants),
     )
-    return Pipeline(tuple(filter(None, steps)), unspaced=language.unspaced, shortcut=_shortcut_for(language))
+    spaces = language.optional_spaces
+    return Pipeline(
+        tuple(filter(None, steps)),
+        unspaced=language.unspaced,
+        shortcut=_shortcut_for(language),
+        pair_steps=(PairStep("unify_spacing", partial(respacings, spaces)),) if spaces else (),
+    )
 
 
 def symbol_rules(language: Language) -> list[Rule]:
@@ -129,12 +128,19 @@ def acronym_rules(language: Language) -> list[Rule]:
     """Returns the rule for runs of single letters, unless the language is written without spaces."""
     if language.unspaced:
         return []
-    return [Rule(_LETTER_RUN, partial(_read_letters, language.one_letter_words), example="B.B.C.")]
+    return [acronyms.letter_run_rule(language.one_letter_words, language.function_words)]
 
 
 def hyphen_rules(language: Language) -> list[Rule]:
     """Returns the rule for hyphenated words, unless the language is written without spaces."""
-    return [] if language.unspaced else [_HYPHENATED]
+    if language.unspaced:
+        return []
+    return [Rule(_HYPHENATED, partial(_read_hyphenated, language.hyphen_counts), example="mother-in-law")]
+
+
+def _abbreviation_reader(language: Language) -> Reader | None:
+    table = language.abbreviations
+    return Reader("read_abbreviations", abbreviation_finder(table, language.lowercase)) if table else None
 
 
 def _number_readers(numbers: Numbers | None) -> list[Reader | None]:
@@ -150,7 +156,15 @@ def _shortcut_for(language: Language) -> Shortcut | None:
     if language.unspaced:  # The shortcut caches words, which such a text does not mark.
         return None
     roman_neighbours = language.numbers.roman_neighbours if language.numbers else ""
-    return Shortcut(language.lowercase, _first_steps_test(language), _last_steps_test(language), roman_neighbours)
+    needs_rule = _first_steps_test(language)
+    shortcut = Shortcut(language.lowercase, needs_rule, _last_steps_test(language), roman_neighbours)
+    for rule in language.cased_rules:
+        if not rule.example or shortcut(rule.example) is not None:
+            raise ValueError(
+                f"In {language.code!r}, the word cache would skip the rule {rule.pattern!r}. "
+                "Give it an example, and a clue that matches within one word of that."
+            )
+    return shortcut
 
 
 def _first_steps_test(language: Language) -> Callable[[str, str], object]:
@@ -161,6 +175,7 @@ def _first_steps_test(language: Language) -> Callable[[str, str], object]:
     numbers = language.numbers
     unify_script = language.unify_script
     acronym_letters = set(ascii_lowercase) - set(language.one_letter_words or "")
+    abbreviated = last_words(language.abbreviations)
     # `re` starts a match four times as fast as `regex`, which only the few words in I, V or X need.
     is_filler = re.compile(rf"(?:{'|'.join(language.fillers) or NEVER})\b", re.I).match
     suffix = numbers.ordinal_suffix if numbers else ""
@@ -171,6 +186,7 @@ def _first_steps_test(language: Language) -> Callable[[str, str], object]:
         return (
             letters.lower() in acronym_letters
             or is_filler(letters)
+            or language.lowercase(letters) in abbreviated
             or (numbers and letters[:1] in "IVXivx" and is_numeral(letters))
             or ("'" in letters and any(needs_rule(word, part) for part in letters.split("'") if len(part) > 1))
             or (language.cased_rules and has_cased_clue(f" {word} "))
@@ -182,7 +198,7 @@ def _first_steps_test(language: Language) -> Callable[[str, str], object]:
 
 def _last_steps_test(language: Language) -> Callable[[str], bool]:
     """Builds the test of whether a step after `remove_punctuation` may act on a lower-case word."""
-    phrases = *language.abbreviations, *language.contractions, *language.spelling_variants
+    phrases = *language.contractions, *language.spelling_variants
     first_words = {phrase.split()[0] for phrase in phrases}
     # `str` returns a text unchanged, and so stands in for a step that the language lacks.
     split_elisions = language.split_elisions or str
@@ -217,14 +233,9 @@ def _fixed_readings(readings: str, match: Match) -> str:
     return readings
 
 
-def _read_letters(one_letter_words: str | None, match: Match) -> list[str]:
-    """Reads a run of single letters as an acronym, unless it may be a run of ordinary words."""
-    letters = [letter for letter in match[0] if letter.isalpha()]
-    if "." in match[0] and " " not in match[0]:
-        return ["".join(letters)]
-    if one_letter_words is None or set(one_letter_words).issuperset(map(str.lower, letters)):
-        return []
-    return [" ".join(letters)]
+def _read_hyphenated(hyphen_counts: str, match: Match) -> list[str]:
+    """A hyphen may be written as a space or as nothing. A form matches however it is spaced, so one reading does."""
+    return [] if re.fullmatch(hyphen_counts, match[0], re.IGNORECASE) else [match[0]]
 
 
 def _unify_digits(text: str) -> str:

@@ -1,9 +1,10 @@
 """Tags and fillers: what a transcript holds beside words."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 
-from asrscore.normalizers.pipeline import Step
-from asrscore.normalizers.substitution import Substitution
+from asrscore.normalizers.pipeline import Found, Reader
 
 # Only listed tags go, because brackets also hold speech.
 _SOUNDS = """
@@ -22,8 +23,8 @@ _CLOSING_BRACKET = r"[\]>)}）】*]"
 
 # Han characters touch a filler without making it part of a word.
 _LETTER = r"[^\W\u4e00-\u9fff]"
-# Capitals beside a lower-case word: "the ER", "HM government".
-_ACRONYM = r"(?-i:(?<=[a-z] )[A-Z]{2}|[A-Z]{2,3} [a-z])"
+# Capitals beside a lower-case word: "the ER", "HM Treasury".
+_ACRONYM = r"(?-i:(?<=[a-z] )[A-Z]{2}|[A-Z]{2,3} [A-Z]?[a-z])"
 
 
 def _tag_pattern(tags: str) -> re.Pattern[str]:
@@ -36,16 +37,29 @@ def _tag_pattern(tags: str) -> re.Pattern[str]:
     return re.compile(rf"{_OPENING_BRACKET} ?(?:{names}) ?/?{_CLOSING_BRACKET}", re.IGNORECASE)
 
 
-def _remover(pattern: re.Pattern[str]) -> Substitution:
-    """A match leaves a space, so that the words beside it stay apart."""
-    return Substitution(pattern, lambda match: " ")
+SOUND_TAG = _tag_pattern(_SOUNDS)
+GAP_TAG = _tag_pattern(_GAPS)
 
 
-REMOVE_TAGS = Step(
-    "remove_tags",
-    apply=_remover(_tag_pattern(_SOUNDS + _GAPS)),
-    apply_to_prediction=_remover(_tag_pattern(_SOUNDS)),
-)
+def _silent(pattern: re.Pattern[str], text: str) -> list[Found]:
+    """Forms that leave nothing, unless the other side has the same as a word in that place."""
+    return [Found(*match.span(), "", [match[0]]) for match in pattern.finditer(text)]
+
+
+def _sounds(text: str) -> list[Found]:
+    return [Found(*match.span(), "", ()) for match in SOUND_TAG.finditer(text)]
+
+
+def _sounds_and_gaps(text: str) -> Sequence[Found]:
+    """A gap in a prediction is an error, except where the reference has it too."""
+    tags: list[Found] = []
+    for tag in sorted([*_sounds(text), *_silent(GAP_TAG, text)], key=lambda tag: tag.start):
+        if not tags or tag.start >= tags[-1].end:
+            tags.append(tag)
+    return tags
+
+
+REMOVE_TAGS = Reader("remove_tags", _sounds_and_gaps, find_in_prediction=_sounds)
 
 
 def filler_pattern(fillers: tuple[str, ...]) -> re.Pattern[str]:
@@ -60,6 +74,6 @@ def filler_pattern(fillers: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"{word_start}(?!{_ACRONYM})(?:{sounds}){word_end}", re.IGNORECASE)
 
 
-def filler_remover(fillers: tuple[str, ...]) -> Substitution:
-    """A function from text to the text without these fillers."""
-    return _remover(filler_pattern(fillers))
+def filler_remover(fillers: tuple[str, ...]) -> Reader:
+    """Without its case or its hyphen, a word may look like a filler: "ER", "uh-uh". So a filler can match one."""
+    return Reader("remove_fillers", partial(_silent, filler_pattern(fillers)))

@@ -16,7 +16,7 @@ from asrscore.normalizers.traced_pipeline import trace_pair
 from asrscore.normalizers.tracing import TracedText
 
 # What `strict` leaves out.
-_LENIENT_STEPS = ("remove_fillers", "unify_spelling", "read_spelling_variants")
+_LENIENT_STEPS = ("remove_fillers", "unify_spelling", "read_spelling_variants", "unify_spacing")
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Normalizer:
 
     Args:
         preset: "none", "lowercase", "basic", a language, "whisper-english" or "whisper-basic".
-        strict: Keep fillers and spelling variants, for medical and legal work.
+        strict: Keep fillers, spelling variants and spacing, for medical and legal work.
         skip: Names of the preset's steps to leave out.
         add: Steps to run last: names, or functions from text to text.
         replacements: Phrases to replace on both sides, as whole words in any case.
@@ -88,7 +88,7 @@ class Normalizer:
         >>> Normalizer("basic", skip="lowercase", add="remove_diacritics").steps
         ('remove_invisibles', 'compose_unicode', 'unify_marks', 'remove_punctuation', 'remove_diacritics')
         """
-        return tuple(step.name for step in (*self._pipeline.steps, *self._pipeline.finishing))
+        return tuple(step.name for step in self._pipeline.all_steps)
 
     @property
     def base(self) -> Preset:
@@ -178,10 +178,11 @@ class Normalizer:
         finishing = tuple(map(_added_step, self.add))
         # The shortcut stands for the preset's own steps, so it is wrong once the user has changed those.
         shortcut = None if phrase_steps or self.skip else base.shortcut
-        return replace(base, steps=kept, finishing=finishing, shortcut=shortcut)
+        pair_steps = tuple(step for step in base.pair_steps if step.name not in left_out)
+        return replace(base, steps=kept, pair_steps=pair_steps, finishing=finishing, shortcut=shortcut)
 
     def _names_left_out(self) -> set[str]:
-        known = [step.name for step in self.base.pipeline.steps]
+        known = [step.name for step in self.base.pipeline.all_steps]
         for name in self.skip:
             if name not in known:
                 raise unknown(f"step of {self.preset!r}", name, known)

@@ -15,9 +15,10 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
-from asrscore.normalizers.equivalence import reconcile
+from asrscore.normalizers.equivalence import needs_reconciling, reconcile
 from asrscore.normalizers.readings import MAX_READINGS
 from asrscore.normalizers.shortcut import Shortcut
+from asrscore.normalizers.substitution import Edit, edited
 from asrscore.normalizers.windows import Form, Piece
 from asrscore.normalizers.writing import close_up, words_of
 
@@ -40,13 +41,6 @@ class Step:
 
     name: str
     apply: Callable[[str], str]
-    # What the step does to a prediction, if that differs.
-    apply_to_prediction: Callable[[str], str] | None = None
-
-    def function_for(self, is_prediction: bool) -> Callable[[str], str]:
-        if is_prediction and self.apply_to_prediction:
-            return self.apply_to_prediction
-        return self.apply
 
 
 @dataclass(frozen=True)
@@ -56,6 +50,26 @@ class Reader:
     name: str
     # The forms in a text, in order and not overlapping.
     find: Callable[[str], Sequence[Found]]
+    # What it finds in a prediction, if that differs.
+    find_in_prediction: Callable[[str], Sequence[Found]] | None = None
+
+    def forms(self, text: str, is_prediction: bool) -> Sequence[Found]:
+        if is_prediction and self.find_in_prediction:
+            return self.find_in_prediction(text)
+        return self.find(text)
+
+
+@dataclass(frozen=True)
+class PairStep:
+    """Edits a prediction in view of its reference, once both have been through the other steps."""
+
+    name: str
+    edits: Callable[[str, str], list[Edit]]
+
+    def apply(self, reference: str, prediction: str) -> str:
+        if reference == prediction:
+            return prediction
+        return edited(prediction, self.edits(reference, prediction))
 
 
 @dataclass(frozen=True)
@@ -67,10 +81,17 @@ class Pipeline:
     finishing: tuple[Step, ...] = ()
     unspaced: bool = False
     shortcut: Shortcut | None = None
+    # These run before the finishing steps.
+    pair_steps: tuple[PairStep, ...] = ()
+
+    @property
+    def all_steps(self) -> tuple[Step | Reader | PairStep, ...]:
+        """In the order in which they run."""
+        return *self.steps, *self.pair_steps, *self.finishing
 
     @property
     def is_empty(self) -> bool:
-        return not self.steps and not self.finishing
+        return not self.all_steps
 
     @cached_property
     def joiner(self) -> str:
@@ -88,7 +109,7 @@ class Pipeline:
         reference, reference_steps_done = self._take_shortcut(reference)
         prediction, prediction_steps_done = self._take_shortcut(prediction)
         if reference_steps_done == prediction_steps_done == _ALL_DONE:
-            return self._finish(reference), self._finish(prediction)
+            return self._finish_pair(reference, prediction)
 
         # The shortcut takes a text past the steps that treat the two sides differently.
         will_be_equal = reference_steps_done == prediction_steps_done > 0 and reference == prediction
@@ -99,9 +120,9 @@ class Pipeline:
 
         prediction_pieces = self._pieces(prediction, prediction_steps_done, is_prediction=True)
         prediction = self.join(prediction_pieces)
-        if reference != prediction and has_forms(reference_pieces, prediction_pieces):
+        if needs_reconciling(reference_pieces, prediction_pieces, reference == prediction):
             prediction = reconcile(reference_pieces, prediction_pieces, self.unspaced)
-        return self._finish(reference), self._finish(prediction)
+        return self._finish_pair(reference, prediction)
 
     def form(self, found: Found, text: str, steps_done: int) -> Form:
         """What a reader found in `text`, with its readings taken through the steps after that reader."""
@@ -141,12 +162,8 @@ class Pipeline:
         for step in self.steps[steps_done:]:
             steps_done += 1
             if isinstance(step, Step):
-                # Step.function_for, written out: this is the innermost loop of scoring.
-                if is_prediction and step.apply_to_prediction:
-                    text = step.apply_to_prediction(text)
-                else:
-                    text = step.apply(text)
-            elif forms := step.find(text):
+                text = step.apply(text)
+            elif forms := step.forms(text, is_prediction):
                 position = 0
                 for found in forms:
                     pieces += self._pieces(text[position : found.start], steps_done, is_prediction)
@@ -162,15 +179,15 @@ class Pipeline:
     def _reading(self, reading: str, steps_done: int) -> str:
         return self.join_reading(self._pieces(reading, steps_done, is_prediction=False))
 
+    def _finish_pair(self, reference: str, prediction: str) -> tuple[str, str]:
+        for step in self.pair_steps:
+            prediction = step.apply(reference, prediction)
+        return self._finish(reference), self._finish(prediction)
+
     def _finish(self, text: str) -> str:
         for step in self.finishing:
             text = step.apply(text)
         return text
-
-
-def has_forms(reference: list[Piece], prediction: list[Piece]) -> bool:
-    """Whether there is anything to reconcile. A text without forms is a single fragment."""
-    return len(reference) > 1 or len(prediction) > 1
 
 
 def readings_to_try(found: Found) -> Iterable[str]:

@@ -7,13 +7,14 @@ That result can be cached word by word. Property tests check that it equals the 
 from collections.abc import Callable
 from unicodedata import is_normalized
 
-from asrscore.normalizers.writing import words_of
+from asrscore.normalizers.writing import TWO_CAPITALS, is_shouted, words_of
 
 _EDGE_PUNCTUATION = ".,;:!?'‘’\"“”„«»¿¡…"
 # Flags that are stored inside the cached words, so that one search of the joined text tells what it needs.
 _NEEDS_RULES = "\0"
 _NEEDS_LAST_STEPS = "\1"
 _ROMAN_NEIGHBOUR = "\2"
+_CAPITALS = "\3"
 _MAX_WORD_LENGTH = 40
 _MAX_WORDS = 200_000
 
@@ -50,6 +51,10 @@ class Shortcut(dict[str, str]):
         cleaned = " ".join(map(self.__getitem__, text.split()))
         if _NEEDS_RULES in cleaned:
             return None
+        if _CAPITALS in cleaned:
+            if not is_shouted(text):
+                return None
+            cleaned = cleaned.replace(_CAPITALS, "")
         is_final = _NEEDS_LAST_STEPS not in cleaned
         if not is_final:
             cleaned = cleaned.replace(_NEEDS_LAST_STEPS, "")
@@ -80,5 +85,7 @@ class Shortcut(dict[str, str]):
                 cleaned += _NEEDS_LAST_STEPS
             if lowered in self._roman_neighbours:
                 cleaned += _ROMAN_NEIGHBOUR
+            if TWO_CAPITALS.search(letters):
+                cleaned += _CAPITALS
         self[word] = cleaned
         return cleaned

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from asrscore.normalizers.equivalence import join_windows, reconcile_window
+from asrscore.normalizers.equivalence import join_windows, needs_reconciling, reconcile_window
 from asrscore.normalizers.errors import InputError
-from asrscore.normalizers.pipeline import Found, Pipeline, Reader, Step, distinct, has_forms, readings_to_try
+from asrscore.normalizers.pipeline import Found, PairStep, Pipeline, Reader, Step, distinct, readings_to_try
 from asrscore.normalizers.windows import Form, Piece, Tokens, Window, cut_into_windows
 
 
@@ -23,6 +23,8 @@ def text_by_step(pipeline: Pipeline, text: str) -> Iterator[tuple[str, str]]:
         stage.steps_done += 1
         text = pipeline.join(staged.pieces())
         yield step.name, text
+    for pair_step in pipeline.pair_steps:
+        yield pair_step.name, text
     for step in pipeline.finishing:
         text = step.apply(text)
         yield step.name, text
@@ -34,7 +36,7 @@ def pairs_by_step(
     """Each step's name, with both sides after it. A text that the step leaves alone stays the same object."""
     stage = _Stage(pipeline)
     pairs = [_StagedPair(stage, *texts) for texts in zip(references, predictions, strict=True)]
-    for step in (*pipeline.steps, *pipeline.finishing):
+    for step in pipeline.all_steps:
         stage.steps_done += 1
         for row, pair in enumerate(pairs):
             try:
@@ -80,8 +82,7 @@ class _StagedText:
         return [part if isinstance(part, str) else part.form() for part in self._parts]
 
     def _rewrite(self, step: Step) -> None:
-        apply = step.function_for(self._is_prediction)
-        self._parts = [apply(part) if isinstance(part, str) else part for part in self._parts]
+        self._parts = [step.apply(part) if isinstance(part, str) else part for part in self._parts]
 
     def _read(self, reader: Reader) -> None:
         parts: list[str | _StagedForm] = []
@@ -90,7 +91,7 @@ class _StagedText:
                 parts.append(part)
                 continue
             position = 0
-            for found in reader.find(part):
+            for found in reader.forms(part, self._is_prediction):
                 parts.append(part[position : found.start])
                 parts.append(_StagedForm(self._stage, found, part, self._steps_done))
                 position = found.end
@@ -188,13 +189,15 @@ class _StagedPair:
 
     def advance(self) -> None:
         pipeline = self._stage.pipeline
-        finishing_done = self._stage.steps_done - len(pipeline.steps)
-        # Without any steps before them, finishing steps still get text with single spaces.
-        if finishing_done <= 0 or self._pieces is None:
+        step = pipeline.all_steps[self._stage.steps_done - 1]
+        is_on_whole_texts = self._stage.steps_done > len(pipeline.steps)
+        # Without any steps before them, the last steps still get text with single spaces.
+        if not is_on_whole_texts or self._pieces is None:
             self._catch_up()
-        if finishing_done > 0:
-            finish = pipeline.finishing[finishing_done - 1].apply
-            self._update(finish(self.reference), finish(self.prediction))
+        if isinstance(step, PairStep):
+            self._update(self.reference, step.apply(self.reference, self.prediction))
+        elif is_on_whole_texts and isinstance(step, Step):
+            self._update(step.apply(self.reference), step.apply(self.prediction))
 
     def _catch_up(self) -> None:
         pipeline = self._stage.pipeline
@@ -203,7 +206,7 @@ class _StagedPair:
         if pieces != self._pieces:
             self._pieces = pieces
             reference, prediction = map(pipeline.join, pieces)
-            if reference != prediction and has_forms(*pieces):
+            if needs_reconciling(*pieces, reference == prediction):
                 self._keep_or_replace_windows(cut_into_windows(*pieces, pipeline.unspaced))
             else:
                 self._windows = []

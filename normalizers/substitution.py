@@ -14,6 +14,16 @@ class Edit(NamedTuple):
     replacement: str
 
 
+def edited(text: str, edits: list[Edit]) -> str:
+    """The text after these edits, which come in order."""
+    parts = []
+    done = 0
+    for start, end, replacement in edits:
+        parts += [text[done:start], replacement]
+        done = end
+    return "".join(parts) + text[done:]
+
+
 @dataclass(frozen=True)
 class Substitution:
     """Replaces each match of a pattern, which may also be one of the `regex` package.

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from asrscore.normalizers.equivalence import Change, reconcile_window
-from asrscore.normalizers.pipeline import Pipeline, Step, has_forms
+from asrscore.normalizers.equivalence import Change, needs_reconciling, reconcile_window
+from asrscore.normalizers.pipeline import Pipeline, Step
 from asrscore.normalizers.substitution import Edit, Substitution
 from asrscore.normalizers.tracing import TracedText
 from asrscore.normalizers.windows import Piece, Side, Tokens, Window, cut_into_windows
@@ -21,11 +21,20 @@ def trace_pair(pipeline: Pipeline, reference: TracedText, prediction: TracedText
     """Both sides after the steps and the reconciliation, but before the finishing steps."""
     if pipeline.is_empty:
         return reference, prediction
+    reference, prediction = _reconciled_pair(pipeline, reference, prediction)
+    for step in pipeline.pair_steps:
+        prediction = prediction.edited(step.edits(reference.text, prediction.text))
+    return reference, prediction
+
+
+def _reconciled_pair(
+    pipeline: Pipeline, reference: TracedText, prediction: TracedText
+) -> tuple[TracedText, TracedText]:
     reference_pieces, reference = _after_steps(pipeline, reference, is_prediction=False)
     prediction_pieces, untidy_prediction = _after_steps(pipeline, prediction, is_prediction=True)
     reference = reference.with_single_spaces()
     prediction = untidy_prediction.with_single_spaces()
-    if reference.text == prediction.text or not has_forms(reference_pieces, prediction_pieces):
+    if not needs_reconciling(reference_pieces, prediction_pieces, reference.text == prediction.text):
         return reference, prediction
 
     if pipeline.unspaced:
@@ -46,8 +55,8 @@ def _pieces(pipeline: Pipeline, traced: TracedText, steps_done: int, is_predicti
     for step in pipeline.steps[steps_done:]:
         steps_done += 1
         if isinstance(step, Step):
-            traced = _applied(step.function_for(is_prediction), traced)
-        elif forms := step.find(traced.text):
+            traced = _applied(step.apply, traced)
+        elif forms := step.forms(traced.text, is_prediction):
             position = 0
             for found in forms:
                 yield from _pieces(pipeline, traced.part(position, found.start), steps_done, is_prediction)

@@ -24,6 +24,7 @@ class Form(NamedTuple):
     """Something written that can be said in several ways. Its readings have been through the later steps."""
 
     written: str
+    # Empty for what is left out unless the other side has it as a word, such as a filler.
     best: str
     # A function, because most forms match in their best reading and the others are costly.
     readings: Callable[[], list[str]]
@@ -76,7 +77,8 @@ def _side(pieces: list[Piece], unspaced: bool) -> Side:
     for piece in pieces:
         if isinstance(piece, str):
             tokens += tokenize(piece)
-        elif reading := tokenize(piece.best):
+        else:
+            reading = tokenize(piece.best)
             forms.append(PlacedForm(len(tokens), len(tokens) + len(reading), piece))
             tokens += reading
     return Side(tokens, forms)

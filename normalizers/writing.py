@@ -1,5 +1,6 @@
 """Splits text into words or characters, in scripts with and without spaces."""
 
+import re
 from functools import lru_cache
 
 import regex
@@ -43,6 +44,14 @@ def graphemes(text: str) -> list[str]:
 def is_mostly_unspaced(text: str) -> bool:
     """Tells whether more than half of the characters belong to scripts without spaces."""
     return not text.isascii() and 2 * len(_UNSPACED_CHARACTER.findall(text)) > len(text)
+
+
+TWO_CAPITALS = re.compile("[A-Z]{2}")
+
+
+def is_shouted(text: str) -> bool:
+    """Tells whether this is a sentence in capitals, in which they mark no acronym."""
+    return text.isupper() and len(text.split(maxsplit=2)) > 2
 
 
 def close_up(text: str) -> str:

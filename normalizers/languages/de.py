@@ -16,6 +16,7 @@ from asrscore.normalizers.languages.de_words import (
     VARIANTS,
     unify_spelling,
 )
+from asrscore.normalizers.languages.function_words import GERMAN
 from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN, restyled
 from asrscore.normalizers.languages.western_words import after_number, dotted
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, money, parse_amount
@@ -24,6 +25,7 @@ from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.readings import each, either, lazy, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
+from asrscore.normalizers.spacing import compounds
 
 _library = from_num2words("de")
 _library_ordinal = from_num2words("de", "ordinal")
@@ -287,7 +289,7 @@ NUMBERS: Numbers = Numbers(
             example="1 Katze",
         ),
         western.score_rule(_counting, "zu"),
-        after_number({"x": "x|mal", "×": "mal"}),
+        after_number({"x": "mal if attached|x|mal", "×": "mal"}),
         Rule(
             r"§§?", lambda match: "paragraf|paragraph" if match[0] == "§" else "paragrafen|paragraphen", example="§ 5"
         ),
@@ -307,6 +309,8 @@ LANGUAGE = Language(
         western.spelled_compound_rule(_PARTS, "hundert|tausend|zig|ßig", example="einundzwanzig"),
     ),
     one_letter_words="",
+    function_words=GERMAN,
+    optional_spaces=compounds(GERMAN, numeral=rf"(?:{_PARTS}|hundert|tausend|zig|ßig|ssig){{2,16}}"),
     unify_spelling=unify_spelling,
     abbreviations=ABBREVIATIONS,
     spelling_variants=VARIANTS,

@@ -57,7 +57,8 @@ ERAS = {"v chr": "vor christus|vor christi geburt", "n chr": "nach christus|nach
 DOTTED = table("""
     z b: zum beispiel, d h: das heißt, u a: unter anderem|und andere|unter anderen, z t: zum teil,
     u u: unter umständen, v a: vor allem, i d r: in der regel, u s w: und so weiter, o ä: oder ähnliches,
-    e v: ev|eingetragener verein, fr: frau|freitag|franken, hr: herr|herrn, tel: telefon, abs: absatz,
+    e v: ev|eingetragener verein, fr: frau|freitag if not before_name|franken if not before_name,
+    hr: herr|herrn, tel: telefon, abs: absatz,
     mind: mindestens, sog: sog|sogenannte|sogenannten|sogenannter|sogenanntes, geb: geboren|geborene, str: straße
 """)
 ABBREVIATIONS = table("""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import en_words
 from asrscore.normalizers.languages.en_units import CURRENCIES, UNITS
+from asrscore.normalizers.languages.function_words import ENGLISH
 from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN, score_rule, short_month_rule
 from asrscore.normalizers.languages.western_words import after_number, before_number, dotted
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, parse_amount, quantity, with_noun
@@ -13,6 +14,7 @@ from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.readings import either, lazy, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of, respelling
+from asrscore.normalizers.spacing import compounds
 
 _british = from_num2words("en")
 _british_ordinal = from_num2words("en", "ordinal")
@@ -205,7 +207,7 @@ _RULES = (
         example="the 1980s",
     ),
     Rule(
-        rf"(?<![\d.,:])(?P<hour>0?[1-9]|1[0-2])(?:[:.](?P<minute>[0-5]\d))?\s?(?i:(?P<half>[ap])\.?\s?m){END}",
+        rf"(?<![\d.,:])(?P<hour>0?[1-9]|1[0-2])(?:[:.]?(?P<minute>[0-5]\d))?\s?(?i:(?P<half>[ap])\.?\s?m){END}",
         _read_hour_with_meridiem,
         r"(?i)\d\s?[ap]\.?\s?m",
         example="5.30 pm",
@@ -284,6 +286,7 @@ NUMBERS = Numbers(
         "act alexander article benedict book chapter charles edward elizabeth george henry james john louis "
         "napoleon part paul phase philip pius richard scene section stage title type volume war william"
     ),
+    roman_comes_first=False,
     rules=_RULES,
     libraries=("num2words",),
 )
@@ -291,10 +294,10 @@ NUMBERS = Numbers(
 LANGUAGE = Language(
     "en",
     numbers=NUMBERS,
-    # Not "mm", which is a unit, nor the halves of "uh huh", "uh oh" and "mm hmm", nor "the er", which is a place.
+    # Not the units "mm" and "5 um", nor the halves of "uh huh", "uh oh", "Uh uh." and "mm hmm", nor "the er", a place.
     fillers=(
-        r"uh+(?! huh| oh\b)",
-        r"um+(?! hum\b)",
+        r"(?!(?<=uh )uh(?:[.,!]|$))uh+(?! huh| oh\b| uh(?:[.,!]|$))",
+        r"(?!(?<=\d )um(?![m,]))um+(?! hum\b)",
         "uhm",
         "erm",
         r"(?<!\bthe )(?<!\ban )er",
@@ -304,13 +307,6 @@ LANGUAGE = Language(
     symbols=en_words.SYMBOLS,
     cased_rules=(
         dotted(en_words.DOTTED),
-        # After a name and before none, these are roads.
-        Rule(
-            rf"(?<=(?:\w\s\p{{Lu}}\p{{Ll}}{{1,20}}|\d(?:st|nd|rd|th))\s)(?:St|Dr){END}(?!\.?\s\p{{Lu}})",
-            lambda match: ["street" if match[0] == "St" else "drive", match[0]],
-            r"St\b|Dr\b",
-            example="on Main St.",
-        ),
         Rule(
             rf"(?<!\s)\.(?={_DOMAIN}{END})|(?<=\b(?i:www))\.(?=\w)",
             lambda _: "dot|",
@@ -319,6 +315,9 @@ LANGUAGE = Language(
         ),
     ),
     one_letter_words="aio",
+    function_words=ENGLISH,
+    hyphen_counts=en_words.OTHER_WITHOUT_HYPHEN,
+    optional_spaces=compounds(ENGLISH),
     unify_spelling=respelling(en_words.AMERICAN),
     abbreviations=en_words.ABBREVIATIONS,
     contractions=en_words.CONTRACTIONS,

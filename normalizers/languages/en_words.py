@@ -83,24 +83,40 @@ AMERICAN = {
     **dict(pair.split(":") for pair in _PAIRS.split()),
 }
 
-ABBREVIATIONS = table("""
-    mr: mister, mrs: missus|missis|misses, ms: ms|miz, messrs: messieurs, dr: doctor|drive, prof: professor,
-    st: saint|street, mt: mount, ft: ft|fort|feet|foot, ave: ave|avenue, blvd: boulevard, rd: road, hwy: highway,
-    jr: junior, sr: senior, capt: captain, lt: lieutenant, sgt: sergeant, maj: major, col: col|colonel,
-    gen: gen|general, gov: gov|governor, sen: sen|senator, pres: pres|president, rev: rev|reverend,
-    hon: hon|honorable, esq: esquire, dept: department, govt: government, inc: inc|incorporated, ltd: limited,
-    corp: corp|corporation, bros: bros|brothers, vs: versus, v: v|versus, etc: etcetera, approx: approximately,
+_ROAD = "after_name and not before_name"
+ABBREVIATIONS = table(f"""
+    mr: mister, mrs: missus|missis|misses, ms: ms|miz, messrs: messieurs, prof: professor, mt: mount,
+    dr: drive if {_ROAD}|doctor|drive if not before_name,
+    st: street if {_ROAD}|saint if before_name|saint if not after_name|street if not before_name,
+    ft: ft|fort|feet if not before_name|foot if not before_name, ave: ave|avenue, blvd: boulevard, rd: road,
+    hwy: highway, jr: junior, sr: senior, capt: captain, lt: lieutenant, sgt: sergeant, maj: major, esq: esquire,
+    dept: department, govt: government, inc: inc|incorporated, ltd: limited, corp: corp|corporation,
+    bros: bros|brothers, vs: versus|versus if acronym, v: v|versus, etc: etcetera, approx: approximately,
     feb: feb|february, aug: aug|august, sept: sept|september, oct: oct|october, nov: nov|november, dec: dec|december,
     tues: tuesday, thurs: thursday, fri: friday, wwi: world war one|ww one, wwii: world war two|ww two
-""")
+""") | {
+    # These are also words, or short for others.
+    word: f"{word}|{title} if before_name and capitalized"
+    for word, title in table("""
+        col: colonel, gen: general, gov: governor, sen: senator, pres: president, rev: reverend, hon: honorable
+    """).items()
+}
 DOTTED = table("""
-    e g: eg|for example, i e: ie|that is, ph d: phd, co: co|company, rep: rep|representative, fr: fr|father
+    e g: eg|for example, i e: ie|that is, ph d: phd, co: co|company, rep: rep|representative if before_name,
+    fr: fr|father
 """)
 BEFORE_NUMBER = table("""
-    #: number|hash|hashtag, №: number, no: no|number, §: section, p: p|page, pp: pages, fig: fig|figure,
+    #: number|hash|hashtag, №: number, no: no|number if capitalized, §: section, p: p|page, pp: pages, fig: fig|figure,
     vol: vol|volume, ch: ch|chapter, apt: apt|apartment, ext: ext|extension
 """)
-AFTER_NUMBER = table("x: x|times|by, ×: times|by, in: in|inch|inches, p: p|pence")
+_AS_UNIT = ("attached", "not before_word and not before_number")
+AFTER_NUMBER = {
+    **table("x: x|times|by, ×: times|by, p: p|pence"),
+    "in": "in|" + "|".join(f"{noun} if {context}" for noun in ("inch", "inches") for context in _AS_UNIT),
+}
+_REPEATABLE = """act bound call cede claim coil collect count cover creat dress form fus lay leas mark member pair
+    place pos present press prov search sen[dt] serv side sign solv sort sound strain tir trac treat view"""
+OTHER_WITHOUT_HYPHEN = rf"re-(?:{'|'.join(_REPEATABLE.split())})(?:e?[ds]?|ing|ation|ion)|co-ops?|un-ionized"
 SYMBOLS = table("&: and, %: percent|per cent, @: at, +: plus, =: equals, ±: plus or minus|plus minus")
 
 _SUBJECTS = "he she it that there here what who where when how why"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
-from asrscore.normalizers.languages.western_words import after_number, dotted, regular, table, unit_table
+from asrscore.normalizers.languages.western_words import after_number, before_number, dotted, regular, table, unit_table
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
@@ -241,6 +241,7 @@ NUMBERS = Numbers(
         western.first_of_month_rule(_MONTHS, "uno|primero"),
         western.short_month_rule(_MONTHS, r"\d\.?[º°]?\sde\s", example="1.º de oct"),
         western.score_rule(_cardinal, "a"),
+        before_number({"p": "p|página if dotted", "pp": "páginas"}),
         after_number({"x": "x|por", "×": "por"}),
         Rule(western.NUMBER_SIGN, lambda _: "número", example="n.º 5"),
         Rule(

@@ -147,7 +147,7 @@ _BARE_CAPITAL = "E(?:[bcdfgjlmnprstv]|[bcdfgpt][hlr]|qu)[aeiouyéèê]"
 _ERA = Rule(
     rf"{START}(?i:(?P<side>{any_of(fr_words.ERAS)})\.?\sJ\.?[- ]?C){END}",
     lambda match: either(fr_words.ERAS.get(match["side"].lower(), ()), [match[0]]),
-    r"\b(?i:J\.?-?C)\b",
+    r"\b(?i:J\.?[- ]?C)\b",
     example="av. J.-C.",
 )
 

@@ -64,8 +64,8 @@ _BEFORE_CHRIST, _AFTER_CHRIST = "avant jésus christ|avant j c", "après jésus 
 ERAS = {"av": _BEFORE_CHRIST, "avant": _BEFORE_CHRIST, **dict.fromkeys(("ap", "apr", "après"), _AFTER_CHRIST)}
 DOTTED = table("p ex: par exemple, prof: prof|professeur, av: av|avenue, env: environ, mm: mm|messieurs, cf: cf|confer")
 BEFORE_NUMBER = table("""
-    n°: numéro, nº: numéro, №: numéro, no: no|numéro, §: paragraphe, p: p|page, pp: pages, art: art|article,
-    chap: chapitre, vol: vol|volume, fig: figure
+    n°: numéro, nº: numéro, №: numéro, no: no|numéro, §: paragraphe, p: p|page, pp: pages, chap: chapitre,
+    art: art|article if dotted, vol: vol|volume if dotted, fig: figure
 """)
 
 # The spellings of 1990 that change no sound.

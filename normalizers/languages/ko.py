@@ -15,6 +15,7 @@ from asrscore.normalizers.numbers.amounts import Amount, bare_number, digit_by_d
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.readings import Choices, each, either, lazy, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
+from asrscore.normalizers.spacing import any_spacing
 
 _TENS = ("", "열", "스물", "서른", "마흔", "쉰", "예순", "일흔", "여든", "아흔")
 _ONES = ("", "하나", "둘", "셋", "넷", "다섯", "여섯", "일곱", "여덟", "아홉")
@@ -200,6 +201,7 @@ LANGUAGE = Language(
     "ko",
     numbers=NUMBERS,
     # 어 and 응 also mean yes, and 음 is a word.
+    optional_spaces=any_spacing(numeral="[공영일이삼사오육칠팔구십백천만억]+"),
     fillers=("으+음", "음{2,}", "어{2,}"),
     symbols={"&": "&|앤드|앤", "%": "퍼센트|프로", "+": "플러스|더하기"},
     unify_script=unify_widths,

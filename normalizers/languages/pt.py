@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
-from asrscore.normalizers.languages.western_words import after_number, dotted, regular, table, unit_table
+from asrscore.normalizers.languages.western_words import after_number, before_number, dotted, regular, table, unit_table
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_all, from_num2words
@@ -239,6 +239,7 @@ NUMBERS = Numbers(
             r"\d\s?[hH]",
             example="14h",
         ),
+        before_number({"p": "p|página if dotted", "pp": "páginas"}),
         after_number(dict.fromkeys("x×", "x|a|por|vezes")),
     ),
     libraries=("num2words",),

@@ -291,5 +291,10 @@ LANGUAGE = Language(
     fillers=("hm+", "mmm+"),
     symbols={"&": "và", "%": "phần trăm", "+": "cộng", "=": "bằng", "@": "a còng"},
     unify_spelling=lambda text: _TONE_ON_SECOND.sub(lambda match: _TONE_ON_FIRST[match[0]], text),
-    abbreviations={"tp": "thành phố", "hcm": "hồ chí minh", "tphcm": "thành phố hồ chí minh", "vv": "vân vân"},
+    abbreviations={
+        "tp": "thành phố|thành phố if acronym",
+        "hcm": "hồ chí minh",
+        "tphcm": "thành phố hồ chí minh",
+        "vv": "vân vân",
+    },
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from asrscore.normalizers.contexts import Place, check_conditions
 from asrscore.normalizers.readings import each
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
@@ -68,13 +69,15 @@ def dotted(readings: Mapping[str, str]) -> Rule:
 
     def read(match: Match) -> str:
         parts = match[0].replace(".", " ").split()
-        spoken = readings.get(" ".join(parts).lower())
+        place = Place(match.string, match.start(), match.start() + len(match[0].rstrip(".")))
+        spoken = "|".join(place.readings(each(readings.get(" ".join(parts).lower(), ()))))
         if not spoken:
             return str(match[0])
         if len(parts) > 1 and match[0].isupper():  # "D.C." is more likely initials.
             return f"{''.join(parts)}|{spoken}"
         return f"{spoken}|{' '.join(parts)}"
 
+    check_conditions(readings.values())
     keys = sorted(readings, key=len, reverse=True)
     patterns = (key.replace(" ", r"\.\s?") + (END if " " in key else r"\.(?!\p{L}\.)") for key in keys)
     clue = rf"\.(?<=\b(?i:{any_of({key.split()[0] for key in keys})})\.)"
@@ -97,4 +100,10 @@ def after_number(readings: Mapping[str, str]) -> Rule:
 
 
 def _reader(readings: Mapping[str, str]) -> Callable[[Match], list[str]]:
-    return lambda match: [*each(readings.get(match["key"].lower(), match["key"])), match["key"]]
+    check_conditions(readings.values())
+
+    def read(match: Match) -> list[str]:
+        choices = each(readings.get(match["key"].lower(), match["key"]))
+        return [*Place(match.string, *match.span("key")).readings(choices), match["key"]]
+
+    return read

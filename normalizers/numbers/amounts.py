@@ -107,6 +107,9 @@ def _other_digit_words(numbers: Numbers, digit: str) -> Iterator[str]:
 
 def quantity(numbers: Numbers, amount: Amount) -> Iterable[str]:
     """Returns the readings of a number that counts something, as the 5 of "5 km" does."""
+    if amount.decimals.endswith("0") and amount.whole:  # The same value: 2.50 and 2.5.
+        shorter = Amount(amount.groups, amount.decimals.rstrip("0"))
+        return either(_decimal(numbers, amount), quantity(numbers, shorter))
     if amount.decimals:
         return _decimal(numbers, amount)
     if len(amount.whole) > MAX_CARDINAL_DIGITS:
@@ -127,6 +130,11 @@ def bare_number(numbers: Numbers, amount: Amount) -> Iterator[str]:
     digits = amount.whole
     if amount.decimals or len(digits) > MAX_CARDINAL_DIGITS:
         yield from quantity(numbers, amount)
+        if amount.decimals and len(amount.groups) == 1 and 2 < len(digits) < 6 and numbers.point:
+            # Frequencies, versions and scores: "one oh six point three".
+            whole = bare_number(numbers, Amount(amount.groups))
+            decimals = either(digit_by_digit(numbers, amount.decimals), _zeros_then_number(numbers, amount.decimals))
+            yield from say(whole, numbers.point, decimals)
         return
     value = int(digits)
     if digits[0] == "0" and len(digits) > 1:

@@ -108,6 +108,8 @@ class Numbers:
     roman: Spell = unspoken
     # Lower-case words beside which even an ambiguous numeral counts: names of monarchs, "chapter".
     roman_neighbours: str = ""
+    # Whether a numeral may also stand before such a word: "XX secolo".
+    roman_comes_first: bool = True
 
     # The language's own rules for text with digits, which are tried before the shared ones.
     rules: tuple[Rule, ...] = ()

@@ -18,6 +18,7 @@ from asrscore.normalizers.numbers.amounts import (
     with_noun,
 )
 from asrscore.normalizers.numbers.calendar import calendar_rules
+from asrscore.normalizers.numbers.codes import code_rule
 from asrscore.normalizers.numbers.grammar import Date, Numbers, unspoken
 from asrscore.normalizers.readings import each, either, first, lazy, say
 from asrscore.normalizers.rules import END, LETTER, NEVER, Match, Rule, any_of
@@ -91,19 +92,13 @@ def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
             example=f"14{a_suffix}" if a_suffix else "",
         ),
         rule(rf"{signed}{span}{word_scale}{unit}", _read_measure, example=f"-5 {a_unit}" if a_unit else ""),
-        rule(rate, _read_rate, r"/\p{L}(?<=\d.{2,12})", example=f"5 {a_unit}/kg" if a_unit and numbers.per else ""),
-        rule(r"(?<![\d.,])0\d(?:\.\d\d){3,5}(?!\d|[.,]\d)", _read_code, r"\.\d\d\.\d\d\.", example="01.23.45.67.89"),
+        rule(rate, _read_rate, r"/\p{L}(?<=\d.{2,30})", example=f"5 {a_unit}/kg" if a_unit and numbers.per else ""),
+        code_rule(numbers),
         rule(
             r"(?<![\d.,])\d{1,15}(?:\.\d{1,15}){2,9}(?!\d|[.,]\d)",
             _read_dotted,
             r"\.\d+\.\d",
             example="1.2.3" if numbers.point else "",
-        ),
-        rule(
-            r"(?<![\d.,-])\d{1,6}(?:-\d{2,6}){2,6}(?![\d-])|(?<![\d.,-])\d{3}-\d{4}(?![\d-])",
-            _read_code,
-            r"\d-\d",
-            example="555-0123",
         ),
         rule(
             rf"{signed}(?P<amount>{amount})(?<=\d[.,]5){word_scale}",
@@ -316,21 +311,11 @@ def _read_dotted(numbers: Numbers, match: Match) -> Iterable[str]:
         if not parse_amount(numbers, match[0]).decimals:  # The full stops group thousands: 1.000.000.
             return ()
         dot = [*dot[1:], dot[0]]  # The first word means "comma", so it goes last.
-    first_part, *other_parts = _bare_numbers(numbers, match[0].split("."))
-    slots = [first_part]
-    for part in other_parts:
-        slots += [dot, part]
-    return say(*slots)
-
-
-def _read_code(numbers: Numbers, match: Match) -> Iterable[str]:
-    """Reads a telephone number or a similar code. One with two groups may also be a range."""
-    groups = match[0].replace(".", "-").split("-")
-    readings = either(digit_by_digit(numbers, "".join(groups)), say(*_bare_numbers(numbers, groups)))
-    if len(groups) != 2:
-        return readings
-    start, end = (numbers.cardinal(int(group)) for group in groups)
-    return either(readings, _as_range(numbers, start, end))
+    parts = match[0].split(".")
+    # Digit by digit is listed apart, since mixed readings are too many to try them all.
+    styles = _bare_numbers(numbers, parts), [digit_by_digit(numbers, part) for part in parts]
+    mixed, in_digits = (say(head, *(slot for part in rest for slot in (dot, part))) for head, *rest in styles)
+    return either([first(mixed) or ""], in_digits, mixed)
 
 
 def _read_list(numbers: Numbers, match: Match) -> Iterable[str]:

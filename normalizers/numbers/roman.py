@@ -3,14 +3,20 @@
 from collections.abc import Iterable
 from functools import partial
 
+from asrscore.normalizers.contexts import Place
 from asrscore.normalizers.numbers.grammar import Numbers, unspoken
 from asrscore.normalizers.readings import either
 from asrscore.normalizers.rules import END, NEVER, START, Match, Rule, any_of
 
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _VALUES = {"X" * (value // 10) + _ONES[value % 10]: value for value in range(1, 40)}
-# These may also be a pronoun, a letter, an abbreviation ("an IV"), a name or a placeholder.
-_AMBIGUOUS = {"I", "V", "X", "IV", "VI", "XI", "XX", "XXX"}
+# These may also be a pronoun, a letter, a name or a placeholder. Each needs one of its contexts, or a neighbour.
+_CONTEXTS = {
+    "I": (),
+    "X": ("among_numerals",),
+    "IV": ("after_name", "after_capital and not before_word", "among_numerals"),  # Not "Give IV fluids".
+    **dict.fromkeys(("V", "VI", "XI", "XX", "XXX"), ("after_capital", "among_numerals")),
+}
 
 
 def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
@@ -19,6 +25,7 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
         return ()
     neighbours = numbers.roman_neighbours.split()
     neighbour = any_of(neighbours)
+    followers = neighbours if numbers.roman_comes_first else []
     numeral = rf"{START}(?P<numeral>[IVX]{{1,7}})"
     in_any_case = rf"{START}(?P<numeral>[IVXivx]{{1,7}}){END}(?!')"
     suffix = rf"(?!\.)(?:{numbers.ordinal_suffix or NEVER}){END}"
@@ -35,13 +42,13 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
         ),
         # A numeral in any case, beside a word such as "chapter".
         Rule(
-            rf"{in_any_case}(?:(?<={START}(?i:{neighbour})\s\w{{1,7}})|(?=\s(?i:{neighbour}){END}))",
-            partial(_read_numeral, numbers),
+            rf"(?:(?<={START}(?i:{neighbour})\s)|(?=\w{{1,7}}\s(?i:{any_of(followers)}){END})){in_any_case}",
+            partial(_read_beside_neighbour, numbers),
             example=f"{a_neighbour} iv" if a_neighbour else "",
         ),
         # A numeral in capitals that is unambiguous, or follows a name.
         Rule(
-            rf"{numeral}{END}(?P<after_name>(?<=\p{{Lu}}\p{{Ll}}{{2,20}}\s\w{{2,7}}))?",
+            rf"{numeral}{END}",
             partial(_read_if_certain, numbers),
             example="Rocky IV",
         ),
@@ -64,13 +71,23 @@ def _read_numeral(numbers: Numbers, match: Match) -> Iterable[str]:
     if not value:
         return ()
     as_written = [match[0]]
-    # What may be a word stays one in a reference: "the part I like", "Giovanni vi ha detto".
-    if len(match[0]) == 1 or match[0] in ("vi", "Vi"):
+    if len(match[0]) == 1:  # What may be a word or an initial stays one in a reference.
         return either(as_written, numbers.roman(value))
     return either(numbers.roman(value), as_written)
 
 
+def _read_beside_neighbour(numbers: Numbers, match: Match) -> Iterable[str]:
+    written, place = match[0], Place(match.string, *match.span())
+    # Words, in "Giovanni vi ha detto" and "the part I like".
+    if written in ("vi", "Vi") or (len(written) == 1 and place.holds("small_among_capitals")):
+        return ()
+    if written in "Ii" and place.holds("after_noun_phrase and before_word"):
+        return ()
+    return _read_numeral(numbers, match)
+
+
 def _read_if_certain(numbers: Numbers, match: Match) -> Iterable[str]:
-    if match["numeral"] in _AMBIGUOUS and match["after_name"] is None:
+    place = Place(match.string, *match.span())
+    if match[0] in _CONTEXTS and not any(map(place.holds, _CONTEXTS[match[0]])):
         return ()
     return _read_numeral(numbers, match)

@@ -1,6 +1,7 @@
 """The texts after each step, against the pipeline that stops there."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -17,8 +18,10 @@ def prefixes(normalizer):
     pipeline = normalizer._pipeline
     for count, step in enumerate(pipeline.steps, 1):
         yield step.name, Pipeline(pipeline.steps[:count], (), pipeline.unspaced)
+    for step in pipeline.pair_steps:
+        yield step.name, replace(pipeline, finishing=(), shortcut=None)
     for count, step in enumerate(pipeline.finishing, 1):
-        yield step.name, Pipeline(pipeline.steps, pipeline.finishing[:count], pipeline.unspaced)
+        yield step.name, replace(pipeline, finishing=pipeline.finishing[:count], shortcut=None)
 
 
 def check_against_prefixes(normalizer, pairs):
