@@ -6,6 +6,7 @@ from itertools import groupby
 
 import regex
 
+from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
 from asrscore.normalizers.pipeline import Step
 from asrscore.normalizers.writing import UNSPACED
 
@@ -95,6 +96,7 @@ ADDABLE_STEPS = {
     step.name: step
     for step in (
         *UNICODE_STEPS,
+        REMOVE_MACHINE_TOKENS,
         LOWERCASE,
         REMOVE_PUNCTUATION,
         Step("remove_diacritics", remove_diacritics),

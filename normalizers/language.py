@@ -11,6 +11,7 @@ import regex
 
 from asrscore.normalizers import acronyms, cleaning, nonspeech
 from asrscore.normalizers.abbreviations import abbreviation_finder, last_words
+from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
 from asrscore.normalizers.numbers.ranges import join_ranges
@@ -88,6 +89,7 @@ def pipeline_for(language: Language) -> Pipeline:
     """
     steps = (
         *cleaning.UNICODE_STEPS,
+        REMOVE_MACHINE_TOKENS,
         Step("unify_digits", _unify_digits),
         _step("unify_script", language.unify_script),
         nonspeech.REMOVE_TAGS,

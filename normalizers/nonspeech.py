@@ -5,40 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from asrscore.normalizers.pipeline import Found, Reader
-
-# Only listed tags go, because brackets also hold speech.
-_SOUNDS = """
-    applause background_noise beep blank_audio breath breathing chuckles clapping clears_throat cough
-    coughing coughs crosstalk laugh laughing laughs laughter lipsmack music music_playing no_speech noise
-    pause sigh sighs sil silence sneeze static vocalized_noise
-    applaudissements bruit bruits musique rire rires soupir toux aplausos música risa risas risos ruido
-    ruído silencio silêncio applaus gelächter geräusch lachen musik stille applausi musica risate rumore
-    silenzio аплодисменты музыка смех шум 掌声 笑声 音乐 噪音 拍手 音楽 笑 박수 웃음 음악
-"""
-# A reference marks with these what its transcriber could not make out. In a prediction they are errors.
-_GAPS = "foreign inaudible indistinct oov spoken_noise unclear unintelligible unk unknown"
-
-_OPENING_BRACKET = r"[\[<({（【*]"
-_CLOSING_BRACKET = r"[\]>)}）】*]"
+from asrscore.normalizers.tag_patterns import GAP_TAG, SOUND_TAG
 
 # Han characters touch a filler without making it part of a word.
 _LETTER = r"[^\W\u4e00-\u9fff]"
 # Capitals beside a lower-case word: "the ER", "HM Treasury".
 _ACRONYM = r"(?-i:(?<=[a-z] )[A-Z]{2}|[A-Z]{2,3} [A-Z]?[a-z])"
-
-
-def _tag_pattern(tags: str) -> re.Pattern[str]:
-    """Matches one of these tags in any brackets and any case.
-
-    >>> _tag_pattern("noise clears_throat").findall("[Noise] noise (clears throat) <noise/> [door]")
-    ['[Noise]', '(clears throat)', '<noise/>']
-    """
-    names = "|".join(tag.replace("_", "[ _-]") for tag in tags.split())
-    return re.compile(rf"{_OPENING_BRACKET} ?(?:{names}) ?/?{_CLOSING_BRACKET}", re.IGNORECASE)
-
-
-SOUND_TAG = _tag_pattern(_SOUNDS)
-GAP_TAG = _tag_pattern(_GAPS)
 
 
 def _silent(pattern: re.Pattern[str], text: str) -> list[Found]:

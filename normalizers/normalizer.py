@@ -86,7 +86,8 @@ class Normalizer:
         """The names of the steps in the order in which they run. `skip` takes those of the preset.
 
         >>> Normalizer("basic", skip="lowercase", add="remove_diacritics").steps
-        ('remove_invisibles', 'compose_unicode', 'unify_marks', 'remove_punctuation', 'remove_diacritics')
+        ('remove_invisibles', 'compose_unicode', 'unify_marks', 'remove_machine_tokens', 'remove_punctuation',
+         'remove_diacritics')
         """
         return tuple(step.name for step in self._pipeline.all_steps)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from asrscore.normalizers import cleaning, whisper
 from asrscore.normalizers.custom import Function, checked_step
 from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
 from asrscore.normalizers.pipeline import Pipeline, Step
 
 if TYPE_CHECKING:
@@ -22,7 +23,9 @@ _FIXED_VERSIONS = {"none": "", "lowercase": "1"}
 _PLAIN = {
     "none": Pipeline(),
     "lowercase": Pipeline((Step("lowercase", str.lower),)),
-    "basic": Pipeline((*cleaning.UNICODE_STEPS, cleaning.LOWERCASE, cleaning.REMOVE_PUNCTUATION)),
+    "basic": Pipeline(
+        (*cleaning.UNICODE_STEPS, REMOVE_MACHINE_TOKENS, cleaning.LOWERCASE, cleaning.REMOVE_PUNCTUATION)
+    ),
 }
 _WHISPER: dict[str, Callable[[], Function]] = {"whisper-english": whisper.english, "whisper-basic": whisper.basic}
 

@@ -75,7 +75,9 @@ class Shortcut(dict[str, str]):
         only_letters = letters.isalpha() or not letters or all(map(str.isalpha, letters.split("'")))
         # The Unicode steps would change the modifier letter "ʼ", and any letter that is not composed.
         is_standard = letters.isascii() or ("ʼ" not in letters and is_normalized("NFC", letters))
-        if not only_letters or not is_standard or self._needs_rule(word, letters):
+        # "A:" may end a speaker's label, and three apostrophes may start a code fence.
+        may_be_token = (len(letters) == 1 and ":" in word) or not word[:3].strip("'‘’")
+        if not only_letters or not is_standard or may_be_token or self._needs_rule(word, letters):
             cleaned = _NEEDS_RULES
         else:
             lowered = self._lowercase(letters)

@@ -9,7 +9,15 @@ from asrscore.normalizers.normalizer import Normalizer
 from asrscore.normalizers.pipeline import Pipeline
 
 # The steps that leave words, case and punctuation as they were written.
-_CLEANING = ("remove_invisibles", "compose_unicode", "unify_marks", "unify_digits", "unify_script", "remove_tags")
+_CLEANING = (
+    "remove_invisibles",
+    "compose_unicode",
+    "unify_marks",
+    "remove_machine_tokens",
+    "unify_digits",
+    "unify_script",
+    "remove_tags",
+)
 
 
 def in_words(scored: ScoredRows) -> ScoredRows:

@@ -6,6 +6,7 @@ from asrscore.metrics.alignment.aligners import MINIMAL
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.texts import Texts
 from asrscore.normalizers.errors import warn
+from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
 from asrscore.normalizers.writing import is_mostly_unspaced
 
 _SAMPLE_ROWS = 40
@@ -16,6 +17,20 @@ _PUNCTUATION = regex.compile(r"[^\P{P}']")
 >>> _PUNCTUATION.sub("", "Well, it's done.")
 "Well it's done"
 """
+
+
+def warn_of_machine_tokens(texts: Texts) -> bool:
+    """Judging by a sample of rows, say so if tokens such as "<|en|>" are scored as words."""
+    stride = len(texts.references) // _SAMPLE_ROWS + 1
+    for reference, prediction in zip(texts.references[::stride], texts.predictions[::stride], strict=True):
+        if reference != prediction and (_has_machine_tokens(prediction) or _has_machine_tokens(reference)):
+            warn(
+                "The texts hold control tokens, speaker labels, time stamps or markup, which are scored as words. "
+                "To leave them out, name a normalizer: a language such as 'en', 'basic', or for nothing else "
+                "Normalizer('none', add='remove_machine_tokens'). To count them without this warning, name 'none'."
+            )
+            return True
+    return False
 
 
 def warn_if_formatting_dominates(texts: Texts) -> bool:
@@ -53,6 +68,11 @@ def warn_if_words_mean_little(scored: ScoredRows) -> None:
 
 def warn_of_no_reference() -> None:
     warn("Every reference is empty, so the error rate is the number of insertions divided by 1.")
+
+
+def _has_machine_tokens(text: str) -> bool:
+    start = text[:_SAMPLE_CHARACTERS]
+    return REMOVE_MACHINE_TOKENS.apply(start) != start
 
 
 def _looks_unspaced(texts: Texts | None) -> bool:

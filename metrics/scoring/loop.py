@@ -32,7 +32,9 @@ def score_batches(
     if first is None:
         raise InputError("There are no rows to score.")
     if not (settings.names_normalizer or first.corpus.languages or settings.has_warned_of_formatting):
-        settings.has_warned_of_formatting = advice.warn_if_formatting_dominates(first.texts)
+        # Both warnings have the same cure, so one is enough.
+        has_warned = advice.warn_of_machine_tokens(first.texts) or advice.warn_if_formatting_dominates(first.texts)
+        settings.has_warned_of_formatting = has_warned
     has_speech = _has_speech(first)
     yield first
     for part in parts:
