@@ -47,10 +47,15 @@ def letter_run_rule(one_letter_words: str | None, function_words: Collection[str
 def _read_letters(one_letter_words: str | None, function_words: Collection[str], match: Match) -> list[str]:
     letters = [letter for letter in match[0] if letter.isalpha()]
     joined = "".join(letters)
-    is_like_a_word = joined.lower() in function_words or _LIKE_A_WORD.fullmatch(joined.lower())
+    is_dotted = "." in match[0] and " " not in match[0]
+    # Nobody spells a word out as "q.i.d.".
+    is_abbreviation = is_dotted and joined.islower()
+    is_like_a_word = joined.lower() in function_words or (
+        _LIKE_A_WORD.fullmatch(joined.lower()) and not is_abbreviation
+    )
     if is_like_a_word and not match.string.startswith("'s", match.end()):
         return []  # The letters stay apart. They still match the word in capitals, which is a form.
-    if "." in match[0] and " " not in match[0]:
+    if is_dotted:
         return [joined]
     if one_letter_words is None or set(one_letter_words).issuperset(joined.lower()):
         return []

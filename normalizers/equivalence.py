@@ -5,6 +5,7 @@ the reading that is closest to the reference. Then each form in the reference is
 where the prediction has one of them, the prediction gets the reference's own wording.
 """
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
@@ -12,10 +13,16 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from asrscore.normalizers.closest_readings import with_closest_readings
-from asrscore.normalizers.digit_check import FIGURE
 from asrscore.normalizers.joined_numbers import with_joined_numbers_in_digits, written_numbers
 from asrscore.normalizers.windows import Piece, Side, Tokens, Window, cut_into_windows
 from asrscore.normalizers.written_alike import stretches_written_alike
+
+_HAS_PARTS = re.compile(r"[1-9]|\w\w[.@]\w\w")
+"""A number or an address, of which one part may be wrong and the others right.
+
+>>> [bool(_HAS_PARTS.search(written)) for written in ("$18", "example.org", "U.S.A.", "Dr")]
+[True, True, False, False]
+"""
 
 
 class Change(NamedTuple):
@@ -107,7 +114,7 @@ def _rewordings(prediction: Tokens, reference: Side, closest_reference: Side) ->
         if predicted == reading:
             if reading != wording:
                 changes.append(Change(start, end, wording))
-        elif FIGURE.search(original.form.written):
+        elif _HAS_PARTS.search(original.form.written):
             for change in _carry_errors_over(predicted, reading, wording):
                 changes.append(Change(start + change.start, start + change.end, change.tokens))
     return changes

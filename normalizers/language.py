@@ -11,6 +11,7 @@ import regex
 
 from asrscore.normalizers import acronyms, cleaning, nonspeech
 from asrscore.normalizers.abbreviations import abbreviation_finder, last_words
+from asrscore.normalizers.addresses import ADDRESS_CLUE, address_rules
 from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
@@ -38,6 +39,8 @@ class Language:
     fillers: tuple[str, ...] = ()
     # Readings of symbols that stand alone, such as "&".
     symbols: Mapping[str, str] = field(default_factory=dict)
+    # Readings of the parts of an address, such as ".", "@" and "www". Without them, addresses are not read.
+    address_words: Mapping[str, str] = field(default_factory=dict)
     # Rules for forms without digits that need case or punctuation, such as French "M.". They make up the step
     # `read_titles`. Each rule's clue must match within a single word.
     cased_rules: tuple[Rule, ...] = ()
@@ -63,8 +66,11 @@ class Language:
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     contractions: Mapping[str, str] = field(default_factory=dict)
     spelling_variants: Mapping[str, str] = field(default_factory=dict)
+    # The last steps, for the Latin words in a language of another script. They act only where `LATIN_CLUE` matches.
+    latin_readers: tuple[Reader, ...] = ()
 
 
+LATIN_CLUE = re.compile("[a-z]")
 _DIGIT = re.compile(f"[0-9{VULGAR_FRACTIONS}]")
 _NATIVE_DIGIT = regex.compile(r"[\d--[0-9]]", regex.V1)
 """A digit other than 0 to 9.
@@ -93,6 +99,7 @@ def pipeline_for(language: Language) -> Pipeline:
         Step("unify_digits", _unify_digits),
         _step("unify_script", language.unify_script),
         nonspeech.REMOVE_TAGS,
+        _reader("read_addresses", address_rules(language.address_words, language.numbers), ADDRESS_CLUE.search),
         nonspeech.filler_remover(language.fillers) if language.fillers else None,
         *_number_readers(language.numbers),
         _reader("read_symbols", symbol_rules(language), lambda text: any(map(text.__contains__, language.symbols))),
@@ -108,6 +115,7 @@ def pipeline_for(language: Language) -> Pipeline:
         _step("unify_spelling", language.unify_spelling),
         _phrase_reader("read_contractions", language.contractions),
         _phrase_reader("read_spelling_variants", language.spelling_variants),
+        *language.latin_readers,
     )
     spaces = language.optional_spaces
     return Pipeline(
@@ -205,7 +213,12 @@ def _last_steps_test(language: Language) -> Callable[[str], bool]:
     # `str` returns a text unchanged, and so stands in for a step that the language lacks.
     split_elisions = language.split_elisions or str
     unify_spelling = language.unify_spelling or str
-    return lambda word: word in first_words or split_elisions(word) != word or unify_spelling(word) != word
+    return lambda word: (
+        word in first_words
+        or split_elisions(word) != word
+        or unify_spelling(word) != word
+        or bool(language.latin_readers and LATIN_CLUE.search(word))
+    )
 
 
 def _step(name: str, apply: Callable[[str], str] | None) -> Step | None:

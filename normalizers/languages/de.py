@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages import address_words
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.de_words import (
     ABBREVIATIONS,
@@ -301,6 +302,7 @@ NUMBERS: Numbers = Numbers(
 LANGUAGE = Language(
     "de",
     numbers=NUMBERS,
+    address_words=address_words.GERMAN,
     # Not "um", "eh" or "er", which are words, nor "mhm", which is a yes.
     fillers=("ä+h+m*", "äm+", "ö+h+m*", "ehm+", "hm+", "mmm+"),
     symbols={"&": "und", "%": "prozent", "@": "at", "+": "plus", "=": "gleich|ist gleich"},

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import en_words
+from asrscore.normalizers.languages import address_words, en_words
 from asrscore.normalizers.languages.en_units import CURRENCIES, UNITS
 from asrscore.normalizers.languages.function_words import ENGLISH
 from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN, score_rule, short_month_rule
@@ -177,7 +177,6 @@ _MONTHS = (
     *("august|aug", "september|sep|sept", "october|oct", "november|nov", "december|dec"),
 )
 _MONTH = f"(?i:{any_of('|'.join(_MONTHS).split('|'))})"
-_DOMAIN = "(?i:com|org|net|gov|edu)"
 _DAY = r"(?:[12]\d|3[01]|[1-9])"
 _AND = r"(?i:(?:st|nd|rd|th)?(?:-| (?:and|or|to|through) ))"
 _TWO_DAYS = rf"\b\d\d?{_AND}\d\d?\b"
@@ -294,6 +293,7 @@ NUMBERS = Numbers(
 LANGUAGE = Language(
     "en",
     numbers=NUMBERS,
+    address_words=address_words.ENGLISH,
     # Not the units "mm" and "5 um", nor the halves of "uh huh", "uh oh", "Uh uh." and "mm hmm", nor "the er", a place.
     fillers=(
         r"(?!(?<=uh )uh(?:[.,!]|$))uh+(?! huh| oh\b| uh(?:[.,!]|$))",
@@ -305,15 +305,7 @@ LANGUAGE = Language(
         "mmm+",
     ),
     symbols=en_words.SYMBOLS,
-    cased_rules=(
-        dotted(en_words.DOTTED),
-        Rule(
-            rf"(?<!\s)\.(?={_DOMAIN}{END})|(?<=\b(?i:www))\.(?=\w)",
-            lambda _: "dot|",
-            rf"\.{_DOMAIN}|[Ww]{{3}}\.",
-            example="example.com",
-        ),
-    ),
+    cased_rules=(dotted(en_words.DOTTED),),
     one_letter_words="aio",
     function_words=ENGLISH,
     hyphen_counts=en_words.OTHER_WITHOUT_HYPHEN,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages import address_words
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
 from asrscore.normalizers.languages.western_words import after_number, before_number, dotted, regular, table, unit_table
@@ -264,6 +265,7 @@ NUMBERS = Numbers(
 LANGUAGE = Language(
     "es",
     numbers=NUMBERS,
+    address_words=address_words.SPANISH,
     fillers=("e+h+", "eh?m+", "hm+", "mmm+", "uh?m+"),
     symbols={"&": "y", "%": "por ciento", "@": "arroba", "+": "más", "=": "igual|igual a|es igual a"},
     cased_rules=(

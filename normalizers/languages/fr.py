@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import fr_words
+from asrscore.normalizers.languages import address_words, fr_words
 from asrscore.normalizers.languages.western_numbers import score_rule, with_preposition
 from asrscore.normalizers.languages.western_words import after_number, before_number, dotted
 from asrscore.normalizers.numbers.calendar import month_name, year_words
@@ -240,6 +240,7 @@ def _unify_script(text: str) -> str:
 LANGUAGE = Language(
     "fr",
     numbers=NUMBERS,
+    address_words=address_words.FRENCH,
     fillers=("h?euh+", "heu", "hum+", "hm+", "mmm+", "mmh+"),
     symbols={
         "&": "et",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages.embedded_english import ENGLISH_READERS, respell_english
 from asrscore.normalizers.languages.hi_words import (
     BELOW_HUNDRED,
     ENGLISH_ORDINALS,
@@ -204,4 +205,6 @@ LANGUAGE = Language(
         ),
     ),
     abbreviations={"डॉ": "डॉक्टर|डाक्टर", "ई पू": "ईसा पूर्व", "ईपू": "ईसा पूर्व"},
+    unify_spelling=respell_english,
+    latin_readers=ENGLISH_READERS,
 )

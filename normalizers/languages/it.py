@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages import address_words
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
 from asrscore.normalizers.languages.western_words import after_number, dotted, regular, table, unit_table
@@ -251,6 +252,7 @@ def _unify_script(text: str) -> str:
 LANGUAGE = Language(
     "it",
     numbers=NUMBERS,
+    address_words=address_words.ITALIAN,
     # Not a plain "eh", which can mean yes.
     fillers=("e+hm+", "uhm+", "um+", "ee+h+", "ehh+", "hm+", "mmm+"),
     symbols={"&": "e", "%": "per cento", "@": "chiocciola", "+": "più", "=": "uguale|uguale a"},

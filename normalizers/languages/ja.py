@@ -13,6 +13,7 @@ from asrscore.normalizers.languages.eastern_numbers import (
     unify_widths,
     with_shared_rules,
 )
+from asrscore.normalizers.languages.embedded_english import ENGLISH_READERS, respell_english
 from asrscore.normalizers.numbers.amounts import digit_by_digit
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.readings import either, lazy, say
@@ -120,5 +121,6 @@ LANGUAGE = Language(
     fillers=("えー+(?:っ?と)?", "えっと", "ええと", "あのー+", "あー+"),
     symbols={"&": "&|アンド", "+": "プラス|足す", "=": "イコール", "×": "×|かける|掛ける", "±": "プラスマイナス"},
     unify_script=unify_widths,
-    unify_spelling=lambda text: _KA.sub("か", text),
+    unify_spelling=lambda text: respell_english(_KA.sub("か", text)),
+    latin_readers=ENGLISH_READERS,
 )

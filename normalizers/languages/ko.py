@@ -11,6 +11,7 @@ from asrscore.normalizers.languages.eastern_numbers import (
     unify_widths,
     with_shared_rules,
 )
+from asrscore.normalizers.languages.embedded_english import ENGLISH_READERS, respell_english
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, digit_by_digit
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.readings import Choices, each, either, lazy, say
@@ -205,4 +206,6 @@ LANGUAGE = Language(
     fillers=("으+음", "음{2,}", "어{2,}"),
     symbols={"&": "&|앤드|앤", "%": "퍼센트|프로", "+": "플러스|더하기"},
     unify_script=unify_widths,
+    unify_spelling=respell_english,
+    latin_readers=ENGLISH_READERS,
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages import address_words
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
 from asrscore.normalizers.languages.western_words import after_number, before_number, dotted, regular, table, unit_table
@@ -259,6 +260,7 @@ _respell = respelling(
 LANGUAGE = Language(
     "pt",
     numbers=NUMBERS,
+    address_words=address_words.PORTUGUESE,
     # Not "um", which is "one".
     fillers=("ahn+", "ãh+n?", "hum+", "hm+", "mmm+", "[eu]hm+", "éé+h*", "éh+"),
     symbols={"&": "e", "%": "por cento", "@": "arroba", "+": "mais", "=": "igual|igual a|é igual a"},

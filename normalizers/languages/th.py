@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages.embedded_english import ENGLISH_READERS, respell_english
 from asrscore.normalizers.languages.symbol_tables import by_symbol
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
@@ -137,4 +138,6 @@ LANGUAGE = Language(
     symbols={"%": "เปอร์เซ็นต์", "&": "&|และ"},
     cased_rules=(Rule(any_of(_ERAS), lambda match: _ERAS[match[0]], r"ศ\.", example="พ.ศ. 2567"),),
     unify_script=_unify_script,
+    unify_spelling=respell_english,
+    latin_readers=ENGLISH_READERS,
 )

@@ -11,6 +11,7 @@ from asrscore.normalizers.languages.eastern_numbers import (
     unify_widths,
     with_shared_rules,
 )
+from asrscore.normalizers.languages.embedded_english import ENGLISH_READERS, respell_english
 from asrscore.normalizers.languages.zh_script import simplify
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, digit_by_digit, quantity, with_noun
 from asrscore.normalizers.numbers.grammar import Date, Numbers
@@ -227,5 +228,6 @@ LANGUAGE = Language(
     fillers=("呃+(?!逆)",),
     symbols={"&": "&|和", "+": "加", "=": "等于", "×": "乘|乘以", "÷": "除以", "±": "正负"},
     unify_script=lambda text: simplify(unify_widths(text)),
-    unify_spelling=lambda text: text.replace("〇", "零"),
+    unify_spelling=lambda text: respell_english(text.replace("〇", "零")),
+    latin_readers=ENGLISH_READERS,
 )

@@ -1,0 +1,69 @@
+"""Gives English rules to the Latin words in the text of a language that has another script.
+
+Abbreviations and fillers are left out. Among such words "ST" and "MR" are mostly acronyms, and "er" may be pinyin.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+import regex
+
+from asrscore.normalizers.language import LATIN_CLUE, Language
+from asrscore.normalizers.pipeline import Found, Reader
+from asrscore.normalizers.rules import Phrases
+
+_LATIN_WORDS = regex.compile(r"\p{Latin}[\p{Latin}\d]*+(?:(?:'| ++)\p{Latin}[\p{Latin}\d]*+)*+")
+"""Latin words in a row, whatever touches them.
+
+>>> _LATIN_WORDS.findall("他说i don't know这个colour")
+["i don't know", 'colour']
+"""
+_PARTICLE = regex.compile(r"\p{Hangul}*+")
+
+
+@cache
+def _english() -> Language:
+    # Imported here, so that only a text with Latin letters pays for loading English.
+    from asrscore.normalizers.languages import en
+
+    return en.LANGUAGE
+
+
+@cache
+def _contractions() -> Phrases:
+    return Phrases(_english().contractions)
+
+
+@cache
+def _variants() -> Phrases:
+    return Phrases(_english().spelling_variants)
+
+
+def respell_english(text: str) -> str:
+    """Unifies the spelling of the Latin words in lower-case text.
+
+    >>> respell_english("这个colour好看")
+    '这个color好看'
+    """
+    if not LATIN_CLUE.search(text):
+        return text
+    respell = _english().unify_spelling or str
+    return str(_LATIN_WORDS.sub(lambda words: respell(words[0]), text))
+
+
+def _find(phrases: Callable[[], Phrases], text: str) -> list[Found]:
+    return list(_forms(phrases(), text)) if LATIN_CLUE.search(text) else []
+
+
+def _forms(phrases: Phrases, text: str) -> Iterator[Found]:
+    for words in _LATIN_WORDS.finditer(text):
+        for start, end, best, readings in phrases.find(words[0]):
+            # A Korean particle stays on its word.
+            after = _PARTICLE.match(text, words.start() + end)
+            yield Found(words.start() + start, after.end(), best + after[0], [each + after[0] for each in readings])
+
+
+ENGLISH_READERS = (
+    Reader("read_contractions", partial(_find, _contractions)),
+    Reader("read_spelling_variants", partial(_find, _variants)),
+)
