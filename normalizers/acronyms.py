@@ -50,13 +50,12 @@ def _read_letters(one_letter_words: str | None, function_words: Collection[str],
     is_dotted = "." in match[0] and " " not in match[0]
     # Nobody spells a word out as "q.i.d.".
     is_abbreviation = is_dotted and joined.islower()
-    is_like_a_word = joined.lower() in function_words or (
-        _LIKE_A_WORD.fullmatch(joined.lower()) and not is_abbreviation
-    )
+    word = joined.lower()
+    is_like_a_word = word in function_words or (_LIKE_A_WORD.fullmatch(word) and not is_abbreviation)
     if is_like_a_word and not match.string.startswith("'s", match.end()):
         return []  # The letters stay apart. They still match the word in capitals, which is a form.
     if is_dotted:
         return [joined]
-    if one_letter_words is None or set(one_letter_words).issuperset(joined.lower()):
+    if one_letter_words is None or set(one_letter_words).issuperset(word):
         return []
     return [" ".join(letters)]

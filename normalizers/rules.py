@@ -211,22 +211,3 @@ def variants(*groups: str) -> dict[str, str]:
     {'okay': 'okay|okay|ok', 'ok': 'ok|okay|ok'}
     """
     return {phrase: f"{phrase}|{group}" for group in groups for phrase in group.split("|")}
-
-
-def respelling(table: Mapping[str, str]) -> Callable[[str], str]:
-    """Builds a step that replaces whole words.
-
-    >>> respelling({"colour": "color"})("a colour of colours")
-    'a color of colours'
-    """
-    listed = frozenset(table)
-
-    def respell(text: str) -> str:
-        if text.isalpha():  # The shortcut passes single words, which need no splitting.
-            return table.get(text, text)
-        words = words_of(text)
-        if listed.isdisjoint(words):
-            return text
-        return " ".join([table.get(word, word) for word in words])
-
-    return respell

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import address_words
 from asrscore.normalizers.languages import western_numbers as western
+from asrscore.normalizers.languages.de_spelling import VARIANTS, unify_spelling
 from asrscore.normalizers.languages.de_words import (
     ABBREVIATIONS,
     CURRENCIES,
@@ -14,8 +15,6 @@ from asrscore.normalizers.languages.de_words import (
     MONTHS,
     SCALES,
     UNITS,
-    VARIANTS,
-    unify_spelling,
 )
 from asrscore.normalizers.languages.function_words import GERMAN
 from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN, restyled

@@ -1,8 +1,7 @@
-"""German's units, abbreviations and spellings."""
+"""German's units and abbreviations."""
 
 from asrscore.normalizers.languages.western_words import regular, table, unit_table
 from asrscore.normalizers.numbers.grammar import Currency
-from asrscore.normalizers.rules import respelling, variants
 
 _LENGTHS_AND_VOLUMES = table("""
     m: meter, km: kilometer, dm: dezimeter, cm: zentimeter, mm: millimeter, µm: mikrometer, nm: nanometer,
@@ -68,23 +67,3 @@ ABBREVIATIONS = table("""
     abb: abb|abbildung, mio: millionen|million, mrd: milliarden|milliarde, tsd: tausend, vs: versus|gegen,
     jh: jahrhundert|jahrhunderts, jhd: jahrhundert|jahrhunderts
 """)
-VARIANTS = variants(
-    *("ok|okay", "circa|zirka", "sodass|so dass", "mithilfe|mit hilfe", "aufgrund|auf grund", "zu hause|zuhause"),
-    *("infrage|in frage", "zugunsten|zu gunsten", "zustande|zu stande", "anstelle|an stelle", "geht's|gehts"),
-    *("gibt's|gibts", "kennenlernen|kennen lernen", "sogenannte|so genannte", "sogenannten|so genannten"),
-)
-
-# With ss these are other words, said with a short vowel.
-_KEEP_SHARP_S = {"aß", "buße", "bußen", "floß", "flöße", "maße", "maßen", "rußen", "schoß", "schöße"}
-_respell = respelling(
-    {"delphin": "delfin", "photo": "foto", "photos": "fotos", "photographie": "fotografie", "phantasie": "fantasie"}
-    | {"geographie": "geografie", "biographie": "biografie", "graphik": "grafik", "mikrophon": "mikrofon"}
-    | {"potential": "potenzial", "aufwändig": "aufwendig", "alptraum": "albtraum", "jogurt": "joghurt"}
-    | {f"potentiell{ending}": f"potenziell{ending}" for ending in ("", "e", "en", "er", "es", "em")}
-)
-
-
-def unify_spelling(text: str) -> str:
-    if "ß" in text:
-        text = " ".join(word if word in _KEEP_SHARP_S else word.replace("ß", "ss") for word in text.split())
-    return _respell(text)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import address_words, en_words
+from asrscore.normalizers.languages import address_words, en_spelling, en_words
 from asrscore.normalizers.languages.en_units import CURRENCIES, UNITS
 from asrscore.normalizers.languages.function_words import ENGLISH
 from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN, score_rule, short_month_rule
@@ -13,7 +13,7 @@ from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import END, START, Match, Rule, any_of, respelling
+from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.spacing import compounds
 
 _british = from_num2words("en")
@@ -294,24 +294,15 @@ LANGUAGE = Language(
     "en",
     numbers=NUMBERS,
     address_words=address_words.ENGLISH,
-    # Not the units "mm" and "5 um", nor the halves of "uh huh", "uh oh", "Uh uh." and "mm hmm", nor "the er", a place.
-    fillers=(
-        r"(?!(?<=uh )uh(?:[.,!]|$))uh+(?! huh| oh\b| uh(?:[.,!]|$))",
-        r"(?!(?<=\d )um(?![m,]))um+(?! hum\b)",
-        "uhm",
-        "erm",
-        r"(?<!\bthe )(?<!\ban )er",
-        r"(?<!\bmm )hm+",
-        "mmm+",
-    ),
+    fillers=en_spelling.FILLERS,
     symbols=en_words.SYMBOLS,
-    cased_rules=(dotted(en_words.DOTTED),),
+    cased_rules=(dotted(en_words.DOTTED), en_spelling.ACCENTED_NOUN, en_spelling.NOUN_CONTRACTION),
     one_letter_words="aio",
     function_words=ENGLISH,
     hyphen_counts=en_words.OTHER_WITHOUT_HYPHEN,
     optional_spaces=compounds(ENGLISH),
-    unify_spelling=respelling(en_words.AMERICAN),
+    unify_spelling=en_spelling.unify_spelling,
     abbreviations=en_words.ABBREVIATIONS,
-    contractions=en_words.CONTRACTIONS,
-    spelling_variants=en_words.VARIANTS,
+    contractions=en_spelling.CONTRACTIONS,
+    spelling_variants=en_spelling.VARIANTS,
 )

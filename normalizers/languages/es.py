@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import address_words
+from asrscore.normalizers.languages import address_words, es_spelling
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
 from asrscore.normalizers.languages.western_words import after_number, before_number, dotted, regular, table, unit_table
@@ -12,7 +12,7 @@ from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import END, Rule, variants
+from asrscore.normalizers.rules import END, Rule
 
 _library = from_num2words("es")
 _POINT = "coma|punto|con"
@@ -276,8 +276,10 @@ LANGUAGE = Language(
                 ing: ingeniero|ingeniera, lic: licenciado|licenciada, ej: ejemplo
             """)
         ),
+        es_spelling.DETACHED_PREFIX,
     ),
     one_letter_words="aeouy",
+    unify_spelling=es_spelling.unify_spelling,
     abbreviations={
         **table("""
             sr: señor, sra: señora, srta: señorita, sres: señores, sras: señoras, dr: doctor, dra: doctora,
@@ -288,16 +290,5 @@ LANGUAGE = Language(
         """),
         **dict.fromkeys(("ee uu", "eeuu"), "estados unidos|eeuu"),
     },
-    spelling_variants={
-        "porciento": "por ciento",
-        **variants(
-            "ok|okay|okey",
-            "solo|sólo",
-            "méxico|méjico",
-            "enseguida|en seguida",
-            "whisky|güisqui",
-            "kiosco|quiosco",
-            "yodo|iodo",
-        ),
-    },
+    spelling_variants=es_spelling.VARIANTS,
 )

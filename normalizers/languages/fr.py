@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import address_words, fr_words
+from asrscore.normalizers.languages import address_words, fr_spelling, fr_words
 from asrscore.normalizers.languages.western_numbers import score_rule, with_preposition
 from asrscore.normalizers.languages.western_words import after_number, before_number, dotted
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import END, START, Match, Rule, any_of, respelling
+from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
 _standard = from_num2words("fr")
 _TEENS = ("dix", "onze", "douze", "treize", "quatorze", "quinze", "seize", "dix sept", "dix huit", "dix neuf")
@@ -143,7 +143,6 @@ _ORDINAL_SUFFIX = r"(?:(?:i?[èe]me|[eè]|(?<=\b[1Ii])(?:i?[èe]re|i?er|re)|(?<=
 >>> [word for word in words if regex.fullmatch(f"[0-9IVX]+{_ORDINAL_SUFFIX}", word)]
 ['1re', '2nde', '3ème', 'XIXe']
 """
-_BARE_CAPITAL = "E(?:[bcdfgjlmnprstv]|[bcdfgpt][hlr]|qu)[aeiouyéèê]"
 _ERA = Rule(
     rf"{START}(?i:(?P<side>{any_of(fr_words.ERAS)})\.?\sJ\.?[- ]?C){END}",
     lambda match: either(fr_words.ERAS.get(match["side"].lower(), ()), [match[0]]),
@@ -263,19 +262,13 @@ LANGUAGE = Language(
         Rule(rf"{START}(?<![.\d]\s?)m\.(?=\s\p{{L}})", lambda _: "m|monsieur", r"\bm\.", example="m. roux"),
         Rule(rf"{START}Me(?=\s\p{{Lu}}\p{{Ll}})", lambda _: "me|maître", r"\bMe\b", example="Me Roux"),
         Rule(rf"{START}(?i:c\.?-à-d){END}", lambda match: ["c'est à dire", match[0]], "-[àÀ]-", example="c.-à-d."),
-        # Capitals are often typed without their accent: "Etat". An E that ends its syllable has one.
-        Rule(
-            rf"{START}{_BARE_CAPITAL}\p{{Ll}}{{0,20}}{END}",
-            lambda m: [m[0], f"É{m[0][1:]}"],
-            rf"\b{_BARE_CAPITAL}",
-            example="Etat",
-        ),
+        fr_spelling.BARE_CAPITALS,
     ),
     # With the elided words, so that "l a" is never "la".
     one_letter_words="acdjlmnsty",
     unify_script=_unify_script,
     split_elisions=lambda text: _ELISION.sub(r"\1 ", text) if "'" in text else text,
-    unify_spelling=respelling(fr_words.SPELLINGS),
+    unify_spelling=fr_spelling.unify_spelling,
     abbreviations=fr_words.ABBREVIATIONS,
-    spelling_variants=fr_words.VARIANTS,
+    spelling_variants=fr_spelling.VARIANTS,
 )

@@ -1,9 +1,8 @@
-"""French units, abbreviations and spellings."""
+"""French units and abbreviations."""
 
 from asrscore.normalizers.languages.symbol_tables import by_symbol
 from asrscore.normalizers.languages.western_words import regular, table, unit_table
 from asrscore.normalizers.numbers.grammar import Currency
-from asrscore.normalizers.rules import variants
 
 _NOUNS = {
     **regular(
@@ -67,21 +66,3 @@ BEFORE_NUMBER = table("""
     n°: numéro, nº: numéro, №: numéro, no: no|numéro, §: paragraphe, p: p|page, pp: pages, chap: chapitre,
     art: art|article if dotted, vol: vol|volume if dotted, fig: figure
 """)
-
-# The spellings of 1990 that change no sound.
-_CIRCUMFLEX = """abîme abîmé abîmer aîné aînée aînés août apparaît apparaître boîte boîtes brûle brûlé brûlée brûlées
-    brûler brûlés brûlure brûlures bûche chaîne chaînes connaît connaître coût coûte coûté coûtent coûter coûteuse
-    coûteux coûts croûte déchaîné dégoût dîne dîné dîner disparaît disparaître enchaîne enchaîner entraîne entraîné
-    entraînée entraînement entraînent entraîner entraîneur flûte fraîche fraîches fraîcheur goût goûter goûts huître
-    huîtres île îles îlot maître maîtres maîtresse maîtrise maîtriser naît naître paraît paraître piqûre plaît
-    reconnaît reconnaître sûrement sûreté traîne traîner traître voûte"""
-SPELLINGS = {word.replace("î", "i").replace("û", "u"): word for word in _CIRCUMFLEX.split()} | table("""
-    évènement: événement, évènements: événements, clef: clé, clefs: clés, ognon: oignon, ognons: oignons,
-    règlementation: réglementation, règlementaire: réglementaire, cuiller: cuillère, cuillers: cuillères,
-    ambigüe: ambiguë, ambigüité: ambiguïté, aigüe: aiguë
-""")
-
-VARIANTS = {
-    **dict.fromkeys(("pourcent", "pourcents"), "pour cent"),
-    **variants("ok|okay", "aujourd'hui|aujourd hui", "quelqu'un|quelqu un", "presqu'île|presqu île"),
-}

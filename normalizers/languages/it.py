@@ -12,7 +12,8 @@ from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_cldr
 from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import END, START, Rule, respelling, variants
+from asrscore.normalizers.respelling import respeller
+from asrscore.normalizers.rules import END, START, Rule, variants
 
 # Not num2words, which gives "centodicotto".
 _library = from_cldr("it", "numbering")
@@ -280,9 +281,7 @@ LANGUAGE = Language(
     unify_script=_unify_script,
     split_elisions=lambda text: _ELISION.sub(" ", text) if "'" in text else text,
     # The wrong accent, which makes no other word.
-    unify_spelling=respelling(
-        {f"{stem}chè": f"{stem}ché" for stem in ("affin", "ben", "fin", "non", "per", "poi", "pur", "sic")}
-    ),
+    unify_spelling=respeller({"^(affin|ben|fin|non|per|poi|pur|sic)chè$": r"\1ché"}, {}),
     abbreviations=table("""
         sig: signor|signore, sigg: signori, dott: dottor|dottore, dr: dottor|dottore,
         prof: professor|professore|professoressa, avv: avvocato, ing: ingegner|ingegnere, geom: geometra,

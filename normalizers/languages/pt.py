@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import address_words
+from asrscore.normalizers.languages import address_words, pt_spelling
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
 from asrscore.normalizers.languages.western_words import after_number, before_number, dotted, regular, table, unit_table
@@ -12,7 +12,7 @@ from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_all, from_num2words
 from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import Rule, respelling, variants
+from asrscore.normalizers.rules import Rule
 
 # 10**9 is "um bilhão" in Brazil and "mil milhões" in Portugal.
 _library = from_all(from_num2words("pt_BR"), from_num2words("pt"))
@@ -246,17 +246,6 @@ NUMBERS = Numbers(
     libraries=("num2words",),
 )
 
-# Silent consonants and accents that the agreement of 1990 dropped, where no other word results.
-_SILENT_CONSONANT = """acção acções actividade actividades acto actor actores actos actriz actual actuais actualmente
-    adopção adoptar arquitecto arquitectura baptismo colecção correcto correcta direcção directo directa directamente
-    director directora efectivo egipto eléctrico eléctrica exacto exacta exactamente excepção excepto factor factores
-    objectivo objectivos objecto objectos óptimo óptima projecto projectos protecção reacção selecção"""
-_DROPPED_ACCENT = "assembléia coréia crêem enjôo estréia européia heróico idéia idéias jóia jóias lêem vêem vôo vôos"
-_respell = respelling(
-    {word: re.sub("[cp](?=[tç])", "", word) for word in _SILENT_CONSONANT.split()}
-    | {word: word.translate(str.maketrans("éêóô", "eeoo")) for word in _DROPPED_ACCENT.split()}
-)
-
 LANGUAGE = Language(
     "pt",
     numbers=NUMBERS,
@@ -275,12 +264,12 @@ LANGUAGE = Language(
         ),
     ),
     one_letter_words="aeo",
-    unify_spelling=lambda text: _respell(re.sub("(?<=[gq])ü(?=[eéêií])", "u", text)),
+    unify_spelling=pt_spelling.unify_spelling,
     abbreviations=table("""
         sr: senhor, sra: senhora, srª: senhora, srta: senhorita, srs: senhores, sras: senhoras, dr: doutor,
         dra: doutora, drª: doutora, sto: santo, sta: santa, prof: professor|professora, profa: professora,
         profª: professora, ltda: limitada, exmo: excelentíssimo, exma: excelentíssima, depto: departamento,
         vs: versus|contra, pág: página, págs: páginas, aprox: aproximadamente, etc: etcétera|et cetera|et cétera
     """),
-    spelling_variants={"porcento": "por cento", **variants("ok|okay", "catorze|quatorze", "connosco|conosco")},
+    spelling_variants=pt_spelling.VARIANTS,
 )

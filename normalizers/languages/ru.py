@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import ru_numbers as numerals
 from asrscore.normalizers.languages.ru_numbers import amount_in, cardinal, counted, noun_after, ordinal, ordinal_in
+from asrscore.normalizers.languages.ru_spelling import unify_spelling
 from asrscore.normalizers.languages.ru_words import (
     AMBIGUOUS_UNITS,
     CASES,
@@ -221,7 +222,7 @@ LANGUAGE = Language(
     fillers=("э-?э(?:-?э){0,20}", "эм+", "хм+", "ммм+"),
     symbols={"%": "процентов|процента|процент", "№": "номер", "+": "плюс", "§": "параграф"},
     cased_rules=(Rule(rf"{START}ул\.", lambda _: "улица|улицы|улице|улицу|улицей|ул", r"ул\.", example="ул. Ленина"),),
-    unify_spelling=lambda text: text.replace("ё", "е"),
+    unify_spelling=unify_spelling,
     abbreviations={
         "т е": "то есть",
         "т к": "так как",
