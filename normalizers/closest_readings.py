@@ -14,6 +14,9 @@ _MAX_PASSES = 3
 
 def with_closest_readings(side: Side, other: Side, unspaced: bool) -> Side:
     """`side` with each form that is at or beside an error in the reading that leaves the fewest errors."""
+    # A reading that the other side lacks may still be the closest, by taking the words of the next form.
+    if len(side.forms) > 1:
+        side = _closer(side, other, unspaced, only_present=True)
     # Forms are chosen from left to right, each against neighbours that may yet change. So choices are looked at again.
     for _ in range(_MAX_PASSES):
         closer = _closer(side, other, unspaced)
@@ -23,7 +26,7 @@ def with_closest_readings(side: Side, other: Side, unspaced: bool) -> Side:
     return side
 
 
-def _closer(side: Side, other: Side, unspaced: bool) -> Side:
+def _closer(side: Side, other: Side, unspaced: bool, only_present: bool = False) -> Side:
     if not side.forms:
         return side
     beside_error = _forms_beside_errors(side, other)
@@ -39,8 +42,9 @@ def _closer(side: Side, other: Side, unspaced: bool) -> Side:
         tokens += side.tokens[done:start]
         chosen = side.tokens[start:end]
         if is_beside_error:
-            # The present reading comes first, so that it wins a tie.
-            candidates = [chosen, *_candidates(form, other, unspaced)]
+            # The current reading comes first, so that it wins a tie.
+            present, absent = _candidates(form, other, unspaced)
+            candidates = [chosen, *present] if only_present else [chosen, *present, *absent]
             before = encode(tokens)
             after = encode(side.tokens[end:])
             distances = [Levenshtein.distance(before + encode(reading) + after, target) for reading in candidates]
@@ -69,8 +73,8 @@ def _token_encoder() -> Callable[[Tokens], str]:
     return lambda tokens: "".join(map(character_of, tokens))
 
 
-def _candidates(form: Form, other: Side, unspaced: bool) -> list[Tokens]:
-    """The form's readings, led by those that the other side has, spaced as it has them."""
+def _candidates(form: Form, other: Side, unspaced: bool) -> tuple[list[Tokens], list[Tokens]]:
+    """The form's readings that the other side has, spaced as it has them, and those that it lacks."""
     # In an unspaced script a space is a token, and takes no room here.
     bare_tokens = [token.strip() for token in other.tokens]
     other_letters = "".join(bare_tokens)
@@ -92,7 +96,7 @@ def _candidates(form: Form, other: Side, unspaced: bool) -> list[Tokens]:
         for start, end in places:
             if not _is_another_number(form, other, start, end):
                 present.append(other.tokens[start:end])
-    return present + absent
+    return present, absent
 
 
 def _occurrences(part: str, text: str) -> Iterator[tuple[int, int]]:

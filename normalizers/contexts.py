@@ -19,11 +19,11 @@ _PATTERNS = {
     "before_name": r"⟧\.?\s\p{Lu}[\p{Ll}.']",
     # The first word of a sentence has a capital, name or not.
     "after_name": r"(?:[\w,]\s\p{Lu}\p{Ll}+|\d\p{Ll}{2})\s⟦",
-    "after_capital": r"\p{Lu}\p{Ll}{2,}\s⟦",
+    "after_capital": r"\p{Lu}\p{Ll}{2,}\s_?⟦",
     "after_noun_phrase": r"\b(?i:the|this|that|an?|any|every|one|my|your|his|her|our|which)\s(?:\p{Ll}+\s){1,2}⟦",
+    "first_in_sentence": r"(?:^|[.?!]\s)⟦",
     "before_word": r"⟧\s\p{L}",
     "before_number": r"⟧\.?\s?\d",
-    "beside_number": r"\d\p{Ll}{0,2},?\s?⟦|⟧\.?\s?\d",
     "attached": r"\d-?⟦",
     "among_numerals": r"\b[IVX]{2,}(?:,\s|-|\s\p{Ll}{1,3}\s)⟦|⟧(?:,\s|-|\s\p{Ll}{1,3}\s)[IVX]{2,}\b",
 }

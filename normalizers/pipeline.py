@@ -127,7 +127,7 @@ class Pipeline:
     def form(self, found: Found, text: str, steps_done: int) -> Form:
         """What a reader found in `text`, with its readings taken through the steps after that reader."""
         best = self._reading(found.best, steps_done)
-        readings = partial(self._readings, found, steps_done)
+        readings = _once(partial(self._readings, found, steps_done))
         return Form(text[found.start : found.end], best, readings)
 
     def join(self, pieces: list[Piece]) -> str:
@@ -188,6 +188,18 @@ class Pipeline:
         for step in self.finishing:
             text = step.apply(text)
         return text
+
+
+def _once(work_out: Callable[[], list[str]]) -> Callable[[], list[str]]:
+    """Like `functools.cache`, which is too slow to build for every form."""
+    kept: list[list[str]] = []
+
+    def readings() -> list[str]:
+        if not kept:
+            kept.append(work_out())
+        return kept[0]
+
+    return readings
 
 
 def readings_to_try(found: Found) -> Iterable[str]:

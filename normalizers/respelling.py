@@ -28,7 +28,7 @@ def without_foreign_marks(own_letters: str, word: str) -> str:
     """
     if word.isascii():
         return word
-    return "".join(letter if letter in own_letters else _bare(letter) for letter in word)
+    return "".join(letter if letter.lower() in own_letters else _bare(letter) for letter in word)
 
 
 def _bare(letter: str) -> str:

@@ -18,7 +18,7 @@ from asrscore.normalizers.languages.de_words import (
 )
 from asrscore.normalizers.languages.function_words import GERMAN
 from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN, restyled
-from asrscore.normalizers.languages.western_words import after_number, dotted
+from asrscore.normalizers.languages.western_words import after_number, before_number, dotted
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, money, parse_amount
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Date, Numbers
@@ -290,6 +290,7 @@ NUMBERS: Numbers = Numbers(
         ),
         western.score_rule(_counting, "zu"),
         after_number({"x": "mal if attached|x|mal", "×": "mal"}),
+        before_number({"x": "x|mal"}),
         Rule(
             r"§§?", lambda match: "paragraf|paragraph" if match[0] == "§" else "paragrafen|paragraphen", example="§ 5"
         ),

@@ -159,7 +159,8 @@ _COUNTS = """one two three four five six seven eight nine ten eleven twelve teen
     eighty ninety hundred thousand zero half few several many square cubic per"""
 _NO_COUNT_BEFORE = "".join(rf"(?<!{count} )(?<!{count}[,.?] )" for count in (r"\d", *_COUNTS.split()))
 _NO_HUM_BEFORE = r"(?<!\bmm )(?<!\bmm[,.?] )(?<!\bmmm )(?<!\bmmm[,.?] )"
-# Not the halves of "uh huh", "uh oh", "Uh uh.", "mm hmm" and "mm mm", nor "the er", a place, nor "mm" and "um" as units.
+# Not the halves of "uh huh", "uh oh", "Uh uh.", "mm hmm" and "mm mm".
+# Nor "the er", which is a place, nor "mm" and "um" as units.
 FILLERS = (
     r"(?!(?<=uh )uh(?:[.,!]|$))uh+(?! huh| oh\b| uh(?:[.,!]|$))",
     r"(?!(?<=\d )um(?![m,]))um+(?! hum\b)",

@@ -4,8 +4,9 @@ from asrscore.normalizers.languages.western_words import table
 
 _ROAD = "after_name and not before_name"
 ABBREVIATIONS = table(f"""
-    mr: mister, mrs: missus|missis|misses, ms: ms|miz, messrs: messieurs, prof: professor, mt: mount,
-    dr: drive if {_ROAD}|doctor|drive if not before_name,
+    mr: mister, mrs: missus|missis|misses, ms: ms|miz, messrs: messieurs, mt: mount,
+    prof: professor if before_name|professor if not small_among_capitals,
+    dr: drive if {_ROAD}|doctor if before_name|doctor if not after_name|drive if not before_name,
     st: street if {_ROAD}|saint if before_name|saint if not after_name|street if not before_name,
     ft: ft|fort|feet if not before_name|foot if not before_name, ave: ave|avenue, blvd: boulevard, rd: road,
     hwy: highway, jr: junior, sr: senior, capt: captain, lt: lieutenant, sgt: sergeant, maj: major, esq: esquire,
@@ -25,7 +26,8 @@ DOTTED = table("""
     fr: fr|father
 """)
 BEFORE_NUMBER = table("""
-    #: number|hash|hashtag, №: number, no: no|number if capitalized, §: section, p: p|page, pp: pages, fig: fig|figure,
+    #: number|hash|hashtag, №: number, no: no|number if capitalized and not first_in_sentence, §: section, p: p|page,
+    pp: pages, fig: fig|figure, x: x|times|by,
     vol: vol|volume, ch: ch|chapter, apt: apt|apartment, ext: ext|extension
 """)
 _AS_UNIT = ("attached", "not before_word and not before_number")

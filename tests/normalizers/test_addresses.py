@@ -79,7 +79,7 @@ def test_one_wrong_part_costs_one_word(other):
         ("en", "The end.It was late", "the end it was late"),
         ("en", "the end.so we left", "the end so we left"),
         ("en", "See www.harbor.org.Then call", "see www dot harbor dot org then call"),
-        ("en", "At 9 a.m. in the U.S.", "at nine am in the us"),
+        ("en", "At 9 a.m. in the U.S.", "at nine am in the u s"),
         ("de", "Obst, z.B. Birnen", "obst zum beispiel birnen"),
         ("it", "Frutta, p.es. pere", "frutta per esempio pere"),
     ],

@@ -87,7 +87,8 @@ def test_the_general_engine_never_falls_back_to_another_language():
         ("we sold 1,250", "we sold bananas", 5),
         ("the <unk> left", "the left", 0),
         ("the left", "the <unk> left", 1),
-        ("the <unk> left", "the <unk> left", 1),
+        ("the <unk> left", "the <unk> left", 0),
+        ("the <unk> left", "the left <unk>", 1),
     ],
 )
 def test_an_error_is_as_large_as_the_words_that_differ(reference, prediction, expected):
@@ -149,7 +150,7 @@ def test_any_text_normalizes_and_the_reference_alone_fixes_n(language, data):
     reference, prediction = (joiner.join(data.draw(fragments(language))) for joiner in ("", " "))
     for said, heard in ((reference, prediction), (prediction, reference)):
         assert normalizer.pair(reference=said, prediction=heard)[0] == normalizer(said)
-        assert len(set(normalizer.pair(reference=said, prediction=said))) == 1 or re.search(r"[<\[(]", said)
+        assert len(set(normalizer.pair(reference=said, prediction=said))) == 1
 
 
 @pytest.mark.parametrize("language", described_codes())
