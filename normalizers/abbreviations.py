@@ -37,6 +37,6 @@ def _read(table: Mapping[str, str], lowercase: Callable[[str], str], match: Matc
     choices = list(each(table.get(" ".join(_WORD.findall(lowercase(match[0]))), ())))
     # Most pairs of capitals are also initials: MS, DR, ST. They have only the readings that are stated for acronyms.
     if len(match[0]) == 2 and place.holds("acronym"):
-        choices = [choice for choice in choices if choice.endswith(" if acronym")]
+        choices = [choice for choice in choices if " if acronym" in choice]
     readings = place.readings(choices)
     return [*readings, match[0]] if readings else []

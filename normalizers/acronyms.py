@@ -48,10 +48,9 @@ def _read_letters(one_letter_words: str | None, function_words: Collection[str],
     letters = [letter for letter in match[0] if letter.isalpha()]
     joined = "".join(letters)
     is_dotted = "." in match[0] and " " not in match[0]
-    # Nobody spells a word out as "q.i.d.".
-    is_abbreviation = is_dotted and joined.islower()
     word = joined.lower()
-    is_like_a_word = word in function_words or (_LIKE_A_WORD.fullmatch(word) and not is_abbreviation)
+    # A word is spelled out with spaces or hyphens. With full stops it is an acronym: "N.A.S.A.", "q.i.d.".
+    is_like_a_word = word in function_words or (_LIKE_A_WORD.fullmatch(word) and not is_dotted)
     if is_like_a_word and not match.string.startswith("'s", match.end()):
         return []  # The letters stay apart. They still match the word in capitals, which is a form.
     if is_dotted:

@@ -20,10 +20,12 @@ _PATTERNS = {
     # The first word of a sentence has a capital, name or not.
     "after_name": r"(?:[\w,]\s\p{Lu}\p{Ll}+|\d\p{Ll}{2})\s⟦",
     "after_capital": r"\p{Lu}\p{Ll}{2,}\s_?⟦",
-    "after_noun_phrase": r"\b(?i:the|this|that|an?|any|every|one|my|your|his|her|our|which)\s(?:\p{Ll}+\s){1,2}⟦",
     "first_in_sentence": r"(?:^|[.?!]\s)⟦",
     "before_word": r"⟧\s\p{L}",
     "before_number": r"⟧\.?\s?\d",
+    # A version or a section, which follows a name or such a word. "About 2.50 million" is an amount.
+    "numbering": r"(?:\b(?i:v|versi\w+|release|secti?\w+|chap\w+|fig\w*|table)|\w\s\p{Lu}\w+)\.?\s?⟦"
+    r"|\p{Lu}\w+\s⟦[^⟧]+⟧(?!\s\p{L}*illi)",
     "attached": r"\d-?⟦",
     "among_numerals": r"\b[IVX]{2,}(?:,\s|-|\s\p{Ll}{1,3}\s)⟦|⟧(?:,\s|-|\s\p{Ll}{1,3}\s)[IVX]{2,}\b",
 }

@@ -57,7 +57,7 @@ def digits_differ(written: str, opposite: Sequence[str], same_extent: bool) -> b
     other_digits = _digits(other)
     if not own_digits:  # One word is not two numbers.
         return sum(bool(_digits(text)) for text in opposite) > 1
-    if not other_digits or _IDLE_ZEROS.sub("", written) == _IDLE_ZEROS.sub("", other):
+    if not other_digits or _differ_in_last_zeros(written, other):
         return False
 
     own_figures = _figures(written)
@@ -89,6 +89,11 @@ def is_head_of(shorter: str, longer: str) -> bool:
     zeros = len(head) - len(head.rstrip("0"))
     # French counts in twenties: "soixante et onze".
     return zeros > 0 and 0 < int(whole) - int(head) < max(10**zeros, 20)
+
+
+def _differ_in_last_zeros(one: str, other: str) -> bool:
+    shortened = _IDLE_ZEROS.sub("", one), _IDLE_ZEROS.sub("", other)
+    return shortened != (one, other) and _figures(shortened[0]) == _figures(shortened[1])
 
 
 def _in_hundreds(one: str, other: str) -> bool:

@@ -14,6 +14,8 @@ SameSpeech = Callable[[list[str], list[str]], bool]
 _SHORTEST_PART = 3
 # How far ahead in a run of errors the same letters are looked for, in words.
 _REACH = 12
+# The most words that may be written as one.
+_LONGEST_STRETCH = 100
 
 
 def compounds(function_words: Collection[str], numeral: str = "(?!)") -> SameSpeech:
@@ -74,9 +76,11 @@ def _same_letters(ours: list[str], theirs: list[str], own: range, other: range) 
     for i in own:
         if i < done_i:
             continue
-        said = ours[i : min(own.stop, i + _REACH)]
+        said = ours[i : min(own.stop, i + _LONGEST_STRETCH)]
         for j in range(done_j, min(other.stop, done_j + _REACH)):
-            if said[0][0] == theirs[j][0] and (ends := _common_end(said, theirs[j : min(other.stop, j + _REACH)])):
+            if said[0][0] != theirs[j][0]:
+                continue
+            if ends := _common_end(said, theirs[j : min(other.stop, j + _LONGEST_STRETCH)]):
                 done_i, done_j = i + ends[0], j + ends[1]
                 yield slice(i, done_i), slice(j, done_j)
                 break

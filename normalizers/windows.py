@@ -97,7 +97,7 @@ def _cuts(reference: Side, prediction: Side) -> Iterator[tuple[int, int]]:
             i = min(start_i + step, end_i)
             j = min(start_j + step, end_j)
             size = max(i - last_i, j - last_j)
-            matches_beside = min(step, length - step) if tag == "equal" else 0
+            matches_beside = min(step, length - step) if tag == "equal" else None
             splits_form = i in inside_reference_form or j in inside_prediction_form
             if size >= _size_to_cut_at(matches_beside, splits_form):
                 yield i, j
@@ -107,14 +107,16 @@ def _cuts(reference: Side, prediction: Side) -> Iterator[tuple[int, int]]:
             step += max(1, _USUAL_WINDOW - size)
 
 
-def _size_to_cut_at(matches_beside: int, splits_form: bool) -> int:
+def _size_to_cut_at(matches_beside: int | None, splits_form: bool) -> int:
     if splits_form:
         return 2 * _LARGEST_WINDOW
+    if matches_beside is None:
+        return _LARGEST_WINDOW
     if matches_beside >= _MATCHES_BESIDE_CUT:
         return _USUAL_WINDOW
     if matches_beside:
         return _LONG_WINDOW
-    return _LARGEST_WINDOW
+    return 2 * _LONG_WINDOW
 
 
 def _positions_inside_forms(side: Side) -> set[int]:

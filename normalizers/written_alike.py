@@ -12,10 +12,10 @@ _SENTENCE_MARKS = re.compile(r"[.,;:!?]+(?!\S)")
 >>> _SENTENCE_MARKS.sub("", "No. 1,5 or .5!")
 'No 1,5 or .5'
 """
-_LONG_NUMBER = re.compile(r"(?<!\S)(?=(?: ?\d){6})\d{2,}(?: \d{2,})+(?!\S)")
-"""Six or more digits in groups.
+_LONG_NUMBER = re.compile(r"(?<!\S)(?=(?: ?\d){6})(?!(?:19|20)\d\d |\d+0 \d+0(?!\S))\d{2,}(?: \d{2,})+(?!\S)")
+"""Six or more digits in groups. A year and a count, or two round numbers, are no code.
 
->>> _LONG_NUMBER.findall("482 913 or 2020 5 or 20 20")
+>>> _LONG_NUMBER.findall("482 913 or 2020 25 or 150 200 or 20 20")
 ['482 913']
 """
 

@@ -301,6 +301,7 @@ NUMBERS: Numbers = Numbers(
 
 LANGUAGE = Language(
     "de",
+    version=2,
     numbers=NUMBERS,
     address_words=address_words.GERMAN,
     # Not "um", "eh" or "er", which are words, nor "mhm", which is a yes.

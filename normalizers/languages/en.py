@@ -244,8 +244,24 @@ _RULES = (
     score_rule(_cardinal, "to|on|by"),
     Rule(r"(?<=\b\d\d?-)0(?![\w.,:-]?\d|\w)", lambda _: "zero|nil|nothing|oh|love", "-0", example="3-0"),
     Rule(rf"{START}No\.(?=\s?\d)", lambda _: "number|no", r"No\.", example="No. 5"),
+    Rule(
+        r"(?<=\d )in(?= (?:wide|long|tall|high|deep|thick|by)\b)",
+        lambda _: "in|inches|inch",
+        r"\d in ",
+        example="5 in wide",
+    ),
     before_number(en_words.BEFORE_NUMBER),
     after_number(en_words.AFTER_NUMBER),
+)
+
+_NUMBERED = (
+    *("alexander", "benedict", "charles", "edward", "elizabeth", "george", "henry", "james", "john", "louis"),
+    *("napoleon", "paul", "philip", "pius", "richard", "william", "act", "article", "book", "chapter", "class"),
+    *("grade", "part", "phase", "scene", "section", "stage", "title", "type", "volume", "war"),
+)
+_NO_DETERMINER = r"(?<!\b(?:the|this|that|on|which|any|every|in|my|each) )"
+_BEFORE_ROMAN_ONE = (
+    rf"{any_of(map(str.title, _NUMBERED))}|(?i:phase|world war|{_NO_DETERMINER}(?:chapter|type|stage|class))"
 )
 
 NUMBERS = Numbers(
@@ -281,10 +297,9 @@ NUMBERS = Numbers(
     date=_date,
     date_orders=("mdy", "dmy"),
     roman=lambda number: either(_cardinal(number), say("the|", _ordinal(number))),
-    roman_neighbours=(
-        "act alexander article benedict book chapter charles edward elizabeth george henry james john louis "
-        "napoleon part paul phase philip pius richard scene section stage title type volume war william"
-    ),
+    roman_neighbours=" ".join(_NUMBERED),
+    # "Give Tom IV fluids" and "the part I like", but "Henry IV was" and "a type I error".
+    roman_lookalikes={"IV": f"(?i:{any_of(_NUMBERED)})", "I": _BEFORE_ROMAN_ONE},
     roman_comes_first=False,
     rules=_RULES,
     libraries=("num2words",),
@@ -292,6 +307,7 @@ NUMBERS = Numbers(
 
 LANGUAGE = Language(
     "en",
+    version=2,
     numbers=NUMBERS,
     address_words=address_words.ENGLISH,
     fillers=en_spelling.FILLERS,
@@ -300,7 +316,7 @@ LANGUAGE = Language(
     one_letter_words="aio",
     function_words=ENGLISH,
     hyphen_counts=en_words.OTHER_WITHOUT_HYPHEN,
-    optional_spaces=compounds(ENGLISH),
+    optional_spaces=compounds(ENGLISH, numeral=r"\w+teen(?:th)?s?"),
     unify_spelling=en_spelling.unify_spelling,
     abbreviations=en_words.ABBREVIATIONS,
     contractions=en_spelling.CONTRACTIONS,

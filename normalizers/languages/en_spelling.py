@@ -59,7 +59,7 @@ _PAIRS = """
     savannahs:savannas secresy:secrecy sha'n't:shan't sheikh:sheik shew:show shewed:showed shewing:showing shewn:shown
     shews:shows shily:shyly sirup:syrup skilful:skillful skilfully:skillfully slily:slyly smokey:smoky
     speciality:specialty storey:story storeyed:storied storeys:stories suspence:suspense syren:siren targetted:targeted
-    teepee:tepee tabu:taboo dyke:dike dykes:dikes battleax:battleaxe narwhale:narwhal
+    teepee:tepee tabu:taboo dyke:dike dykes:dikes battleaxe:battleax narwhale:narwhal
     tho:though thru:through tsar:czar tsars:czars tyre:tire tyres:tires tzar:czar unpractised:unpracticed
     unskilful:unskillful vender:vendor venders:vendors verandah:veranda verandahs:verandas villany:villainy
     visiter:visitor visiters:visitors waggon:wagon waggons:wagons whiskies:whiskeys whisky:whiskey wilful:willful
@@ -158,12 +158,13 @@ ACCENTED_NOUN = Rule(
 _COUNTS = """one two three four five six seven eight nine ten eleven twelve teen twenty thirty forty fifty sixty seventy
     eighty ninety hundred thousand zero half few several many square cubic per"""
 _NO_COUNT_BEFORE = "".join(rf"(?<!{count} )(?<!{count}[,.?] )" for count in (r"\d", *_COUNTS.split()))
+_OF_SIZE = r"(?:wide|long|thick|deep|across|apart|in (?:diameter|size|length)|(?:filter|pore|particle|layer)s?)\b"
 _NO_HUM_BEFORE = r"(?<!\bmm )(?<!\bmm[,.?] )(?<!\bmmm )(?<!\bmmm[,.?] )"
 # Not the halves of "uh huh", "uh oh", "Uh uh.", "mm hmm" and "mm mm".
 # Nor "the er", which is a place, nor "mm" and "um" as units.
 FILLERS = (
     r"(?!(?<=uh )uh(?:[.,!]|$))uh+(?! huh| oh\b| uh(?:[.,!]|$))",
-    r"(?!(?<=\d )um(?![m,]))um+(?! hum\b)",
+    rf"(?!(?<=\d )um(?:\.(?!\.)|$| {_OF_SIZE}))um+(?! hum\b)",
     "uhm+",
     "erm+",
     r"(?<!\bthe )(?<!\ban )er",

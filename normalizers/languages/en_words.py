@@ -3,11 +3,13 @@
 from asrscore.normalizers.languages.western_words import table
 
 _ROAD = "after_name and not before_name"
+_AS_TITLE = "acronym and dotted and before_name"
 ABBREVIATIONS = table(f"""
-    mr: mister, mrs: missus|missis|misses, ms: ms|miz, messrs: messieurs, mt: mount,
+    mr: mister|mister if {_AS_TITLE},
+    mrs: missus|missis|misses, ms: ms|miz, messrs: messieurs, mt: mount,
     prof: professor if before_name|professor if not small_among_capitals,
-    dr: drive if {_ROAD}|doctor if before_name|doctor if not after_name|drive if not before_name,
-    st: street if {_ROAD}|saint if before_name|saint if not after_name|street if not before_name,
+    dr: drive if {_ROAD}|doctor if before_name|doctor if not after_name|drive if not before_name|doctor if {_AS_TITLE},
+    st: street if {_ROAD}|saint if before_name|saint if not after_name|street if not before_name|street if after_name,
     ft: ft|fort|feet if not before_name|foot if not before_name, ave: ave|avenue, blvd: boulevard, rd: road,
     hwy: highway, jr: junior, sr: senior, capt: captain, lt: lieutenant, sgt: sergeant, maj: major, esq: esquire,
     dept: department, govt: government, inc: inc|incorporated, ltd: limited, corp: corp|corporation,

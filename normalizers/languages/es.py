@@ -7,7 +7,15 @@ from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import address_words, es_spelling
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
-from asrscore.normalizers.languages.western_words import after_number, before_number, dotted, regular, table, unit_table
+from asrscore.normalizers.languages.western_words import (
+    ACCENTED_CAPITAL,
+    after_number,
+    before_number,
+    dotted,
+    regular,
+    table,
+    unit_table,
+)
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
@@ -264,11 +272,13 @@ NUMBERS = Numbers(
 
 LANGUAGE = Language(
     "es",
+    version=2,
     numbers=NUMBERS,
     address_words=address_words.SPANISH,
     fillers=("e+h+", "eh?m+", "hm+", "mmm+", "uh?m+"),
     symbols={"&": "y", "%": "por ciento", "@": "arroba", "+": "más", "=": "igual|igual a|es igual a"},
     cased_rules=(
+        ACCENTED_CAPITAL,
         dotted(
             table("""
                 a c: antes de cristo, d c: después de cristo, p ej: por ejemplo, s a: sa|sociedad anónima,

@@ -238,6 +238,7 @@ def _unify_script(text: str) -> str:
 
 LANGUAGE = Language(
     "fr",
+    version=2,
     numbers=NUMBERS,
     address_words=address_words.FRENCH,
     fillers=("h?euh+", "heu", "hum+", "hm+", "mmm+", "mmh+"),

@@ -75,7 +75,8 @@ _WELDED = """weekend weekends portemonnaie portefeuille portemanteau porteclé p
 VARIANTS = {
     **{word: word for word in _WELDED.split()},
     **dict.fromkeys(("pourcent", "pourcents"), "pour cent"),
-    **variants("ok|okay", "aujourd'hui|aujourd hui", "quelqu'un|quelqu un", "presqu'île|presqu île"),
+    **variants("ok|okay", "t shirt|tee shirt", "t shirts|tee shirts"),
+    **variants("aujourd'hui|aujourd hui", "quelqu'un|quelqu un", "presqu'île|presqu île"),
 }
 
 _ACCENTS = {"E": "ÉÈÊ", "A": "ÀÂ", "C": "Ç", "O": "Ô", "U": "ÛÙ", "I": "ÎÏ"}
@@ -83,7 +84,7 @@ _MAX_ACCENTS = 3
 _BARE_WORD = (
     r"E(?:(?:[bcdfgjklmnprstvz]|[bcdfgptv][hlr]|qu)[aeiouyâéèêîô]|o)\p{Ll}{0,20}"
     r"|A(?:g[eé]e?s?|[mn]es?|neries?|pre(?:ment|té)?|[ct]re)|Ca|Ot(?:e[rz]?|ée?s?)"
-    r"|(?<!\b\p{L}(?:\.\s?|[ -]))[AO](?![.'-]|\s\p{L}\b(?!'))"
+    r"|(?<!\b\p{L}(?:\.\s?|[ -])|\p{Ll}\s)[AO](?![.'-]|\s\p{L}\b(?!'))"
     r"|(?=[A-Z]{0,20}[AEOU])[A-Z]{2,25}"
 )
 """A word whose capitals may lack accents. An E that ends its syllable has one, and a spelled letter has none.

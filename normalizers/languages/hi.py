@@ -193,6 +193,7 @@ _TITLES = {"प्रो": "प्रोफ़ेसर|प्रोफेसर
 
 LANGUAGE = Language(
     "hi",
+    version=2,
     numbers=NUMBERS,
     fillers=("उम्म+", "अम्म+"),
     symbols={"&": "और|एंड", "%": UNITS["%"], "+": "प्लस", "=": "बराबर"},

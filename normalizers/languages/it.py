@@ -252,6 +252,7 @@ def _unify_script(text: str) -> str:
 
 LANGUAGE = Language(
     "it",
+    version=2,
     numbers=NUMBERS,
     address_words=address_words.ITALIAN,
     # Not a plain "eh", which can mean yes.

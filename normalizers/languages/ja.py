@@ -114,6 +114,7 @@ NUMBERS: Numbers = with_shared_rules(
 
 LANGUAGE = Language(
     "ja",
+    version=2,
     numbers=NUMBERS,
     unspaced=True,
     prefers_cer=True,

@@ -200,6 +200,7 @@ NUMBERS: Numbers = with_shared_rules(
 
 LANGUAGE = Language(
     "ko",
+    version=2,
     numbers=NUMBERS,
     # 어 and 응 also mean yes, and 음 is a word.
     optional_spaces=any_spacing(numeral="[공영일이삼사오육칠팔구십백천만억]+"),

@@ -7,7 +7,15 @@ from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import address_words, pt_spelling
 from asrscore.normalizers.languages import western_numbers as western
 from asrscore.normalizers.languages.western_numbers import restyled
-from asrscore.normalizers.languages.western_words import after_number, before_number, dotted, regular, table, unit_table
+from asrscore.normalizers.languages.western_words import (
+    ACCENTED_CAPITAL,
+    after_number,
+    before_number,
+    dotted,
+    regular,
+    table,
+    unit_table,
+)
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_all, from_num2words
@@ -248,12 +256,14 @@ NUMBERS = Numbers(
 
 LANGUAGE = Language(
     "pt",
+    version=2,
     numbers=NUMBERS,
     address_words=address_words.PORTUGUESE,
     # Not "um", which is "one".
     fillers=("ahn+", "ãh+n?", "hum+", "hm+", "mmm+", "[eu]hm+", "éé+h*", "éh+"),
     symbols={"&": "e", "%": "por cento", "@": "arroba", "+": "mais", "=": "igual|igual a|é igual a"},
     cased_rules=(
+        ACCENTED_CAPITAL,
         dotted(
             table("""
                 a c: antes de cristo, d c: depois de cristo, p ex: por exemplo, séc: século, art: artigo,

@@ -218,6 +218,7 @@ NUMBERS = Numbers(
 
 LANGUAGE = Language(
     "ru",
+    version=2,
     numbers=NUMBERS,
     fillers=("э-?э(?:-?э){0,20}", "эм+", "хм+", "ммм+"),
     symbols={"%": "процентов|процента|процент", "№": "номер", "+": "плюс", "§": "параграф"},

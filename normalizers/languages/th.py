@@ -131,6 +131,7 @@ NUMBERS = Numbers(
 
 LANGUAGE = Language(
     "th",
+    version=2,
     numbers=NUMBERS,
     unspaced=True,
     prefers_cer=True,

@@ -287,6 +287,7 @@ _TONE_ON_SECOND = re.compile(rf"(?<!q)(?:{'|'.join(_TONE_ON_FIRST)})\b")
 
 LANGUAGE = Language(
     "vi",
+    version=2,
     numbers=NUMBERS,
     fillers=("hm+", "mmm+"),
     symbols={"&": "và", "%": "phần trăm", "+": "cộng", "=": "bằng", "@": "a còng"},

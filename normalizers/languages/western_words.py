@@ -2,9 +2,18 @@
 
 from collections.abc import Callable, Mapping
 
+from asrscore.normalizers.cleaning import remove_diacritics
 from asrscore.normalizers.contexts import Place, check_conditions
 from asrscore.normalizers.readings import each
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
+
+# Capitals are often typed without their accent. A short word would become another: Spanish "Él".
+ACCENTED_CAPITAL = Rule(
+    rf"{START}[ÁÉÍÓÚÂ]\p{{Ll}}{{3,20}}{END}",
+    lambda match: [match[0], remove_diacritics(match[0][0]) + match[0][1:]],
+    "[ÁÉÍÓÚÂ]",
+    example="África",
+)
 
 
 def table(entries: str) -> dict[str, str]:

@@ -221,6 +221,7 @@ NUMBERS: Numbers = with_shared_rules(
 
 LANGUAGE = Language(
     "zh",
+    version=2,
     numbers=NUMBERS,
     unspaced=True,
     prefers_cer=True,

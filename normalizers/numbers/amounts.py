@@ -107,16 +107,20 @@ def _other_digit_words(numbers: Numbers, digit: str) -> Iterator[str]:
 
 def quantity(numbers: Numbers, amount: Amount) -> Iterable[str]:
     """Returns the readings of a number that counts something, as the 5 of "5 km" does."""
-    if amount.decimals.endswith("0") and amount.whole:  # The same value: 2.50 and 2.5.
-        shorter = Amount(amount.groups, amount.decimals.rstrip("0"))
-        return either(_decimal(numbers, amount), quantity(numbers, shorter))
     if amount.decimals:
-        return _decimal(numbers, amount)
+        return either(_decimal(numbers, amount), without_last_zeros(numbers, amount))
     if len(amount.whole) > MAX_CARDINAL_DIGITS:
         return digit_by_digit(numbers, amount.whole)
     value = int(amount.whole)
     article = numbers.article if value == 1 and numbers.article else ()
     return either(numbers.before_noun(value), numbers.cardinal(value), article)
+
+
+def without_last_zeros(numbers: Numbers, amount: Amount) -> Iterable[str]:
+    """Returns the readings of 2.5 for 2.50, and none for a number that has no such zeros."""
+    if not amount.decimals.endswith("0") or not amount.whole:
+        return ()
+    return quantity(numbers, Amount(amount.groups, amount.decimals.rstrip("0")))
 
 
 @lazy
@@ -129,7 +133,7 @@ def bare_number(numbers: Numbers, amount: Amount) -> Iterator[str]:
     """
     digits = amount.whole
     if amount.decimals or len(digits) > MAX_CARDINAL_DIGITS:
-        yield from quantity(numbers, amount)
+        yield from _decimal(numbers, amount) if amount.decimals else quantity(numbers, amount)
         if amount.decimals and len(amount.groups) == 1 and 2 < len(digits) < 6 and numbers.point:
             # Frequencies, versions and scores: "one oh six point three".
             whole = bare_number(numbers, Amount(amount.groups))

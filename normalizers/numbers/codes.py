@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from asrscore.normalizers.numbers.amounts import MAX_DIGITS, SIGN, Amount, bare_number, digit_by_digit, sign_words
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.readings import either, first, lazy, say
 from asrscore.normalizers.rules import Match, Rule
 
-_GROUPS = re.compile(r"\+?\(?\d+(?:(?:\) ?|[ .-]\(?| - )\d+)*")
+_GROUPS = re.compile(r"\+?\(?\d+(?:(?:\) ?|[ .-]\(?| - |/)\d+)*")
 """Runs of digits with only the marks of a code between them.
 
 >>> _GROUPS.findall("+1 (555) 010-0142, 2020, 5")
@@ -19,9 +19,9 @@ _CODE = re.compile(
     r"""(?=(?:\D*\d){7})(?:
         [+0(][^.]*                                 # a country's or an area's prefix
       | \d+(?<!000)                                # one run, unless it is round
-      | \d{3}-\d{4}
+      | (?!\d+0-\d+0$)\d{3}-\d{4}                  # unless it is a range
       | (?:\d{1,2}\.)?\d{3}\.\d{3}\.\d{4} | 0\d(?:\.\d\d){3,5}
-      | (?=(?:\D*\d){9})(?!(?:(?:1\d|20)\d\d[ -]*)+$|\d{1,3}(?:[ ]\d{3})+$)[^.]*   # neither years nor thousands
+      | (?=(?:\D*\d){9})(?!(?:(?:1\d|20)\d\d[ -]*)+$|\d{1,3}(?:[ ]\d{3})+$)[^./]*  # neither years nor thousands
     )
     | \d{1,6}(?:-\d{2,6}){2,6}""",
     re.VERBOSE,
@@ -38,8 +38,8 @@ _REACH = 3 * _MOST_DIGITS
 
 def code_rule(numbers: Numbers) -> Rule:
     """Each group is a form of its own, since each may be said in another way."""
-    group = rf"(?P<sign>{SIGN})?(?<!\d|\d[,:/])(?P<digits>\d{{1,{MAX_DIGITS}}}+)(?!\d|[,:/]\d)"
-    return Rule(group, partial(_read_group, numbers), r"\d(?:[ .()-]{0,3}\d){4}", example="555-0123")
+    group = rf"(?P<sign>{SIGN})?(?<!\d|\d[,:])(?P<digits>\d{{1,{MAX_DIGITS}}}+)(?!\d|[,:]\d)"
+    return Rule(group, partial(_read_group, numbers), r"\d(?:[ .()/-]{0,3}\d){4}", example="555-0123")
 
 
 def _read_group(numbers: Numbers, match: Match) -> Iterable[str]:
@@ -60,8 +60,9 @@ def _in_small_groups(numbers: Numbers, digits: str) -> Iterator[str]:
     """Yields the ways to say a run as small numbers: 612345 is "six twelve, three hundred forty five"."""
     if len(digits) > 12:
         return
+    spell = cache(lambda group: first(bare_number(numbers, Amount((group,)))) or group)
     for groups in _partitions(digits, others=3):
-        yield " ".join(first(bare_number(numbers, Amount((group,)))) or group for group in groups)
+        yield " ".join(map(spell, groups))
 
 
 def _partitions(digits: str, others: int) -> Iterator[list[str]]:

@@ -110,6 +110,8 @@ class Numbers:
     roman_neighbours: str = ""
     # Whether a numeral may also stand before such a word: "XX secolo".
     roman_comes_first: bool = True
+    # For a numeral that is also a word of the language, a pattern for the text that must precede it if a word follows.
+    roman_lookalikes: Mapping[str, str] = field(default_factory=dict)
 
     # The language's own rules for text with digits, which are tried before the shared ones.
     rules: tuple[Rule, ...] = ()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TypeVar
 from unicodedata import normalize
 
+from asrscore.normalizers.contexts import Place
 from asrscore.normalizers.numbers.amounts import (
     SIGN,
     Amount,
@@ -16,6 +17,7 @@ from asrscore.normalizers.numbers.amounts import (
     quantity,
     sign_words,
     with_noun,
+    without_last_zeros,
 )
 from asrscore.normalizers.numbers.calendar import calendar_rules
 from asrscore.normalizers.numbers.codes import code_rule
@@ -139,7 +141,7 @@ def _fraction_pattern(numbers: Numbers, sign: str, suffix: str, unit: str) -> st
     thousands = r"\." if numbers.decimal_mark == "," else ","
     term = rf"(?:\d{{1,3}}(?:{thousands}\d{{3}}){{1,3}}|\d{{1,9}})"
     return (
-        rf"{sign}(?<![\d/]|\d[.,])(?:(?P<whole>\d{{1,9}})(?:[\s-]|(?=[{VULGAR_FRACTIONS}])))?"
+        rf"{sign}(?<![\d/]|\d[.,])(?!0\d\d)(?:(?P<whole>\d{{1,9}})(?:[\s-]|(?=[{VULGAR_FRACTIONS}])))?"
         rf"(?:(?P<numerator>{term})(?:[/⁄]| / )(?P<denominator>{term})|(?P<vulgar>[{VULGAR_FRACTIONS}]))"
         r"(?![\d/]|[.,]\d)"
         rf"(?:(?P<suffix>{suffix}[sS]?){END}|{unit})?(?P<before_word>(?=\s\p{{L}}))?"
@@ -174,6 +176,9 @@ def _read_bare(numbers: Numbers, match: Match) -> Iterable[str]:
     readings: Iterable[str] = bare_number(numbers, amount)
     if " " in match["amount"] and not amount.decimals:  # "100 200" may also be two numbers.
         readings = either(readings, say(*_bare_numbers(numbers, amount.groups)))
+    # "Python 3.10" is not 3.1, nor is the German date "3.10".
+    if numbers.decimal_mark in match["amount"] and not Place(match.string, *match.span()).holds("numbering"):
+        readings = either(readings, without_last_zeros(numbers, amount))
     if match["until"]:
         readings = _as_range(numbers, readings, bare_number(numbers, parse_amount(numbers, match["until"])))
     return say(sign_words(numbers, match["sign"]), readings)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
+import regex
+
 from asrscore.normalizers.contexts import Place
 from asrscore.normalizers.numbers.grammar import Numbers, unspoken
 from asrscore.normalizers.readings import either
@@ -14,8 +16,7 @@ _VALUES = {"X" * (value // 10) + _ONES[value % 10]: value for value in range(1, 
 _CONTEXTS = {
     "I": (),
     "X": ("among_numerals",),
-    "IV": ("after_name", "after_capital and not before_word", "among_numerals"),  # Not "Give IV fluids".
-    **dict.fromkeys(("V", "VI", "XI", "XX", "XXX"), ("after_capital", "among_numerals")),
+    **dict.fromkeys(("IV", "V", "VI", "XI", "XX", "XXX"), ("after_capital", "among_numerals")),
 }
 
 
@@ -68,20 +69,26 @@ def _read_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
 
 def _read_numeral(numbers: Numbers, match: Match) -> Iterable[str]:
     value = _VALUES.get(match["numeral"].upper())
-    if not value:
+    if not value or _is_word(numbers, match):
         return ()
     as_written = [match[0]]
-    if len(match[0]) == 1:  # What may be a word or an initial stays one in a reference.
+    if len(match[0]) == 1 or match[0] in ("vi", "Vi"):  # What may be a word or an initial stays one in a reference.
         return either(as_written, numbers.roman(value))
     return either(numbers.roman(value), as_written)
 
 
+def _is_word(numbers: Numbers, match: Match) -> bool:
+    needed = numbers.roman_lookalikes.get(match[0].upper())
+    if not needed or not Place(match.string, *match.span()).holds("before_word and not among_numerals"):
+        return False
+    return not regex.compile(rf"(?<={START}(?:{needed})\s)", regex.V1).match(match.string, match.start())
+
+
 def _read_beside_neighbour(numbers: Numbers, match: Match) -> Iterable[str]:
     written, place = match[0], Place(match.string, *match.span())
-    # Words, in "Giovanni vi ha detto" and "the part I like".
-    if written in ("vi", "Vi") or (len(written) == 1 and place.holds("small_among_capitals")):
+    if written in ("vi", "Vi") and place.holds("before_word"):  # A word: "Giovanni vi ha detto".
         return ()
-    if written in "Ii" and place.holds("after_noun_phrase and before_word"):
+    if len(written) == 1 and place.holds("small_among_capitals"):
         return ()
     return _read_numeral(numbers, match)
 

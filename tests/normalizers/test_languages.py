@@ -16,11 +16,8 @@ CASES = [
     for line in table.read_text(encoding="utf-8").splitlines()
     if line and not line.startswith("# ")
 ]
-FLOORS = {
-    **dict.fromkeys(["en", "fr", "es", "de", "it", "pt", "tr", "th", "sw"], 0.9),
-    **dict.fromkeys(["zh", "ja", "ha", "yo", "wo"], 0.8),
-    **dict.fromkeys(["ar", "hi", "ru", "vi", "ko"], 0.7),
-}
+# The equal pairs that are known not to match. In the other languages all do.
+UNMATCHED = {"en": 2, "es": 4, "hi": 1, "ja": 1, "ko": 2, "pt": 1, "ru": 4, "vi": 3, "zh": 4}
 
 
 def errors_both_ways(language, a, b):
@@ -47,18 +44,25 @@ def public_pairs():
     return json_lines(shared("data/normalization/pairs.jsonl"))
 
 
-@pytest.mark.parametrize(("language", "floor"), FLOORS.items())
-def test_equal_public_pairs_match(public_pairs, language, floor):
+@pytest.mark.parametrize("language", described_codes())
+def test_equal_public_pairs_match(public_pairs, language):
     equal = [row for row in public_pairs if row["language"] == language and row["equal"]]
-    matched = sum(errors_both_ways(language, row["a"], row["b"]) == [0, 0] for row in equal)
-    assert matched >= floor * len(equal) > 0
+    unmatched = [row for row in equal if errors_both_ways(language, row["a"], row["b"]) != [0, 0]]
+    assert equal
+    assert len(unmatched) <= UNMATCHED.get(language, 0), unmatched
 
 
 @pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 def test_different_public_pairs_stay_apart(public_pairs):
     different = [row for row in public_pairs if not row["equal"]]
-    merged = [row for row in different if 0 in errors_both_ways(row["language"], row["a"], row["b"])]
-    assert [row for row in merged if row["category"] in ("tone", "letter", "diacritic")] == []
-    for language in {row["language"] for row in different}:
-        total = sum(row["language"] == language for row in different)
-        assert sum(row["language"] == language for row in merged) <= 0.01 * total, merged
+    assert [row for row in different if 0 in errors_both_ways(row["language"], row["a"], row["b"])] == []
+
+
+def test_whole_sentences():
+    def holds(row):
+        reference, prediction = asrscore.Normalizer(row["language"]).pair(
+            reference=row["reference"], prediction=row["prediction"]
+        )
+        return (reference == prediction) == row["equal"]
+
+    assert [row for row in json_lines(shared("cases/sentences.jsonl")) if not holds(row)] == []

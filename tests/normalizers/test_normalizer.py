@@ -105,30 +105,32 @@ def test_readings_match_throughout_a_long_document():
 
 
 def test_en_beats_whispers_normalizer_with_one_n_for_all_systems():
-    published = {"large-v3": 0.0182, "base": 0.0501, "tiny": 0.0747}
+    # Whisper's normalizer gives 0.0182, 0.0501 and 0.0747.
+    measured = {"large-v3": 0.0135, "base": 0.0440, "tiny": 0.0678}
     scores = {
         system: asrscore.score(
             **shared_pairs(f"librispeech-test-clean/pairs-whisper-{system}-raw.jsonl"), normalizer="en"
         )
-        for system in published
+        for system in measured
     }
-    assert all(scores[system].wer <= published[system] for system in published)
+    assert all(scores[system].wer <= measured[system] for system in measured)
     assert len({result.words.reference_length for result in scores.values()}) == 1
 
 
 @pytest.mark.parametrize(
-    ("name", "metric", "published"),
+    ("name", "measured"),
     [
-        *(("fr-whisper1", "wer", 6.03), ("fr-deepgram", "wer", 7.57), ("de-whisper1", "wer", 3.87)),
-        *(("es-whisper1", "wer", 2.70), ("en-whisper1", "wer", 3.64), ("ru-whisper1", "wer", 3.80)),
-        *(("vi-whisper1", "wer", 9.60), ("ko-whisper1", "wer", 16.92), ("ja-whisper1", "cer", 5.49)),
-        *(("zh-whisper1", "cer", 7.21), ("zh-deepgram", "cer", 7.47)),
-        *(("th-whisper1", "cer", 12.08), ("th-deepgram", "cer", 8.39)),
+        *(("fr-whisper1", 265), ("fr-deepgram", 329), ("de-whisper1", 113), ("es-whisper1", 105)),
+        *(("en-whisper1", 124), ("ru-whisper1", 109), ("vi-whisper1", 562), ("ko-whisper1", 277)),
+        *(("ja-whisper1", 520), ("zh-whisper1", 521), ("zh-deepgram", 534)),
+        *(("th-whisper1", 2770), ("th-deepgram", 1873)),
     ],
 )
-def test_fleurs_is_no_more_than_a_twentieth_above_its_source(name, metric, published):
-    scores = asrscore.score(**shared_pairs(f"fleurs/{name}.jsonl"), normalizer=name[:2])
-    assert 100 * getattr(scores, metric) <= 1.05 * published
+def test_fleurs_has_no_more_errors_than_were_measured(name, measured):
+    pairs, unspaced = shared_pairs(f"fleurs/{name}.jsonl"), Normalizer(name[:2]).unspaced
+    own, basic = (asrscore.score(**pairs, normalizer=preset, ignore_spaces=unspaced) for preset in (name[:2], "basic"))
+    level = "characters" if unspaced else "words"
+    assert getattr(own, level).errors <= measured < getattr(basic, level).errors
 
 
 def fragments(language):
