@@ -1,6 +1,7 @@
 """A result broken down by a column, or summed in blocks."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +12,9 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_block, rows_by_value
 from asrscore.metrics.statistics.counts import Counts
+from asrscore.metrics.statistics.intervals import Bootstrap, Interval, interval_of
 from asrscore.metrics.statistics.rates import RATES, RateCounts
+from asrscore.normalizers.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,21 @@ class Group:
     characters: Counts
     # Pooled within the group.
     rates: dict[str, float]
+    # Whether its rows have no value in the column, or in one of several.
+    is_missing: bool = False
+    interval: Interval | None = None
 
     def to_dict(self) -> dict[str, Any]:
         counts = {"words": self.words.to_dict(), "characters": self.characters.to_dict()}
-        return {**self.rates, "utterances": len(self.rows), **counts}
+        intervals = {"intervals": {self.interval.metric: self.interval.to_dict()}} if self.interval else {}
+        return {**self.rates, "utterances": len(self.rows), **counts, **intervals}
 
 
 @dataclass(frozen=True)
 class Breakdown:
     column: str
     groups: tuple[Group, ...]
-    # Every group weighs the same here, however small. It is not the score.
+    # Every group weighs the same here, however small, but for the missing ones. It is not the score.
     mean_over_groups: dict[str, float]
 
     def to_dict(self) -> dict[str, Any]:
@@ -46,23 +53,73 @@ def breakdown(scored: ScoredRows, column: str, further: Sequence[RateCounts] = (
     metrics = [*(scored.rate_counts(name) for name in RATES), *further]
     rates = {metric.name: metric.of(group_sums(metric.rows, rows)).tolist() for metric in metrics}
     words, characters = (group_sums(scored.row_counts(level), rows).tolist() for level in LEVELS)
-    groups = (
-        Group(label, members, Counts(*words[n]), Counts(*characters[n]), {name: rates[name][n] for name in rates})
-        for n, (label, members) in enumerate(zip(_labels(list(rows)), rows.values(), strict=True))
-    )
-    return Breakdown(column, tuple(groups), {name: float(np.mean(values)) for name, values in rates.items()})
+    groups = []
+    for n, (label, (value, members)) in enumerate(zip(_labels(list(rows)), rows.items(), strict=True)):
+        own = {name: rates[name][n] for name in rates}
+        is_missing = value is None or (isinstance(value, tuple) and None in value)
+        groups.append(Group(label, members, Counts(*words[n]), Counts(*characters[n]), own, is_missing))
+    known = [group for group in groups if not group.is_missing]
+    means = {name: float(np.mean([group.rates[name] for group in known])) for name in rates if known}
+    return Breakdown(column, tuple(groups), means)
+
+
+def with_intervals(part: Breakdown, scored: ScoredRows, metric: RateCounts, bootstrap: Bootstrap) -> Breakdown:
+    """A group is resampled by block if it has several, and otherwise by row. A single row gets no interval."""
+    blocks = scored.column(bootstrap.block) if bootstrap.block else None
+
+    def interval(group: Group) -> Interval | None:
+        own = replace(metric, rows=metric.rows[group.rows])
+        members = rows_by_value([blocks[row] for row in group.rows], str(bootstrap.block)) if blocks else {}
+        if len(members) > 1:
+            return interval_of(replace(own, rows=group_sums(own.rows, members)), bootstrap, quiet=True)
+        return interval_of(own, replace(bootstrap, block=None), quiet=True) if len(group.rows) > 1 else None
+
+    return replace(part, groups=tuple(replace(group, interval=interval(group)) for group in part.groups))
+
+
+def crossed_columns(column: str, existing: Collection[str] = ()) -> list[str]:
+    """The columns that a name stands for.
+
+    >>> crossed_columns("accent, gender"), crossed_columns("a,b", existing=["a,b"])
+    (['accent', 'gender'], ['a,b'])
+    """
+    if not isinstance(column, str) or column in existing:
+        return [column]
+    return re.split(r"\s*,\s*", column)
 
 
 def rows_by_group(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
-    """The rows of each group: values in order of first appearance, bands from short to long."""
+    """The rows of each group: values in order of first appearance, bands from short to long.
+
+    Several columns give a group for each tuple of their values. An empty value is None.
+    """
+    first, *others = (_rows_by_column(scored, name) for name in crossed_columns(column, scored.metadata))
+    if not others:
+        return first
+    groups = {(value,): rows for value, rows in first.items()}
+    for other in others:
+        value_of = {row: value for value, rows in other.items() for row in rows}
+        finer: dict[Any, list[int]] = {}
+        for values, rows in groups.items():
+            for row in rows:
+                finer.setdefault((*values, value_of[row]), []).append(row)
+        groups = finer
+    return groups
+
+
+def _rows_by_column(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
     if column == "length" and column not in scored.metadata:
         unspaced = all(scorer.normalizer.unspaced and scorer.units == "words" for scorer in scored.scorers.values())
         level = "characters" if unspaced else "words"
         return bands.by_length(scored.reference_lengths(level), level)
+    if column == "id" and column not in scored.metadata:
+        if not scored.ids:
+            raise InputError("These rows have no ids to group by.")
+        return rows_by_value(scored.ids, column)
     values = scored.column(column)
     if column == "duration" and (by_duration := bands.by_duration(values)):
         return by_duration
-    return rows_by_value(values, column)
+    return rows_by_value([None if isinstance(value, str) and not value.strip() else value for value in values], column)
 
 
 def in_blocks(scored: ScoredRows, metric: RateCounts, block: str | None) -> RateCounts:
@@ -72,7 +129,13 @@ def in_blocks(scored: ScoredRows, metric: RateCounts, block: str | None) -> Rate
     return replace(metric, rows=group_sums(metric.rows, rows_by_block(scored.column(block), block)))
 
 
+def _label(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_label, value))
+    return "(missing)" if value is None else str(value)
+
+
 def _labels(values: list[Any]) -> list[str]:
-    labels = ["(missing)" if value is None else str(value) for value in values]
+    labels = list(map(_label, values))
     # The number 1 and the text "1" are two groups, and need two labels.
     return labels if len(set(labels)) == len(labels) else list(map(repr, values))

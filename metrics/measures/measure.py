@@ -40,6 +40,8 @@ class Measure:
     name: ClassVar[str]
     # The keys of `Result.ratios` that it always has.
     rates: ClassVar[tuple[str, ...]] = ()
+    # Those of its ratios that tables show unless all are asked for. Empty if they show all.
+    headline: ClassVar[tuple[str, ...]] = ()
     # Of its other keys that can judge a model, and of the rates that are no errors: whether higher is better.
     higher_is_better: ClassVar[dict[str, bool]] = {}
     # The options that can hold a value for each row, with the column of metadata that stands in if none is given.

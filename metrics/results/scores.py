@@ -202,7 +202,8 @@ class Scores:
         """The scores of each group of rows.
 
         Args:
-            column: A column of metadata, for its values; or "length" or "duration", for bands of them.
+            column: A column of metadata, for its values; "id"; or "length" or "duration", for bands of them.
+                Several, with commas between them, give a tuple for each group. An empty value gives None.
         """
         return {value: self.select(rows) for value, rows in rows_by_group(self._rows, column).items()}
 

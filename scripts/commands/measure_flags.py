@@ -28,6 +28,7 @@ def add_measure_flags(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"separated by spaces or commas: {', '.join([*RATES, *MEASURES])}",
     )
+    group.add_argument("--all-figures", action="store_true", help="show more than each measure's headline figures")
     for name, measure in MEASURES.items():
         for flag in measure.flags.values():
             group.add_argument(flag.name, dest=flag.name, help=f"{name}: {flag.help}", **_KINDS[flag.kind])

@@ -8,6 +8,9 @@ from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
 from asrscore.metrics.statistics.rates import RATES
 from asrscore.normalizers.errors import InputError
 from asrscore.scripts.commands.measure_flags import measure_requests
+from asrscore.scripts.readers.metadata import MetadataTable, read_metadata
+from asrscore.scripts.readers.options import ReadOptions
+from asrscore.scripts.readers.source import Source
 from asrscore.scripts.reports.options import UTTERANCE, AnalysisOptions
 
 
@@ -24,8 +27,10 @@ def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentG
         action="append",
         default=[],
         metavar="COLUMN",
-        help="break the score down by a column, or into bands of length or duration; may be repeated",
+        help="break the score down by a column, by id, by crossed columns (accent,gender), or into bands of length "
+        "or duration; may be repeated",
     )
+    group.add_argument("--metadata", metavar="FILE", help="further columns, joined by id: CSV, TSV or JSON")
     group.add_argument("--min-words", type=count, metavar="N", help="leave out references with fewer words")
     group.add_argument(
         "--block",
@@ -63,7 +68,16 @@ def analysis_options(arguments: argparse.Namespace) -> AnalysisOptions:
         min_words=arguments.min_words,
         id_pattern=arguments.id_pattern,
         resampling=Bootstrap(arguments.block, arguments.level, arguments.resamples, arguments.seed),
+        metadata=_metadata(arguments),
+        all_figures=arguments.all_figures,
     )
+
+
+def _metadata(arguments: argparse.Namespace) -> MetadataTable | None:
+    if not arguments.metadata:
+        return None
+    options = ReadOptions(encoding=arguments.encoding, max_file_size=arguments.max_file_size)
+    return read_metadata(Source.of(arguments.metadata, "references", options, None))
 
 
 def _rate(name: str) -> str:

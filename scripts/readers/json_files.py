@@ -29,7 +29,7 @@ _NOT_SPACE = re.compile(r"\S")
 
 def read_json(source: Source) -> list[Row]:
     """One value or many: manifests are often JSON Lines in a file named .json."""
-    values = [(place, _decoded(value)) for place, value in _values(source)]
+    values = [(place, _decoded(value)) for place, value in json_values(source)]
     if len(values) != 1:
         return _read_list(source, values)
     place, value = values[0]
@@ -57,7 +57,7 @@ def _read_list(source: Source, values: list[Placed]) -> list[Row]:
     return _read_rows(source, values)
 
 
-def _values(source: Source) -> Iterator[Placed]:
+def json_values(source: Source) -> Iterator[Placed]:
     text, decoder = source.text, json.JSONDecoder(object_pairs_hook=_without_duplicates)
     line, start, end = 1, 0, 0
     while found := _NOT_SPACE.search(text, end):

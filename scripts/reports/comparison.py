@@ -4,10 +4,10 @@ import sys
 from collections.abc import Mapping
 from dataclasses import replace
 
-from asrscore.metrics.analysis.groups import breakdown
+from asrscore.metrics.analysis.groups import breakdown, with_intervals
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.matching import matched_systems
-from asrscore.metrics.analysis.rows import with_id_columns, without_short_rows
+from asrscore.metrics.analysis.rows import without_short_rows
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.results.comparison import Comparison, compare_counts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -32,11 +32,13 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
         measures = analysis.measure_results(scored)
         metrics = _metrics(scored, measures, lead, analysis)
         leading[name] = metrics[lead]
+        parts = [breakdown(scored, column, [metrics[lead]]) for column in analysis.by]
         found[name] = Findings(
             scored,
             rates={rate: metric.value for rate, metric in ({lead: metrics[lead]} | metrics).items()},
             measures=measures,
-            breakdowns=[breakdown(scored, column, [metrics[lead]]) for column in analysis.by],
+            breakdowns=[with_intervals(part, scored, metrics[lead], analysis.bootstrap(scored)) for part in parts],
+            minor=analysis.minor_figures(measures),
         )
     comparison = compare_counts(systems, leading, _bootstrap(systems, analysis))
     if options.html:
@@ -56,7 +58,7 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
 
 
 def _matched(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> dict[str, ScoredRows]:
-    matched = matched_systems({name: with_id_columns(scored, analysis.id_pattern) for name, scored in systems.items()})
+    matched = matched_systems({name: analysis.with_columns(scored) for name, scored in systems.items()})
     if not analysis.min_words:
         return matched
     first = next(iter(matched.values()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from asrscore.metrics.analysis.groups import Breakdown
+from asrscore.metrics.analysis.groups import Breakdown, Group
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.statistics.rates import RATES, level_of
@@ -14,7 +14,7 @@ _CHANGES = 5
 
 
 def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Table]:
-    rates = {name: found.rates for name, found in systems.items()}
+    rates = {name: found.shown_rates for name, found in systems.items()}
     metric, baseline = comparison.metric, next(iter(comparison.systems))
     others = [name for name in rates[baseline] if name != metric]
     header = ["rank", "system", metric_label(metric), interval_heading(comparison.level), *map(metric_label, others)]
@@ -46,11 +46,17 @@ def _pair(pair: Pair, comparison: Comparison) -> Table:
 
 def _groups(parts: Mapping[str, Breakdown], metric: str) -> Table:
     first = next(iter(parts.values()))
-    values = [{group.label: percent(group.rates[metric]) for group in part.groups} for part in parts.values()]
+    values = [{group.label: _estimate(group, metric) for group in part.groups} for part in parts.values()]
     labels = dict.fromkeys(label for own in values for label in own)
     lines = [[label, *(own.get(label, "") for own in values)] for label in labels]
-    lines.append(["mean over groups", *(percent(part.mean_over_groups[metric]) for part in parts.values())])
+    means = [part.mean_over_groups for part in parts.values()]
+    lines.append(["mean over groups", *(percent(mean[metric]) if mean else "" for mean in means)])
     return Table([first.column, *parts], lines, "<" + ">" * len(parts), f"{metric_label(metric)} by {first.column}")
+
+
+def _estimate(group: Group, metric: str) -> str:
+    interval = f" ({span(group.interval.low, group.interval.high)})" if group.interval else ""
+    return percent(group.rates[metric]) + interval
 
 
 def _changes(pair: Pair, metric: str) -> Table:

@@ -6,9 +6,9 @@ from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.confusions import Confusion, confusions
-from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks
+from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks, with_intervals
 from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric
-from asrscore.metrics.analysis.rows import row_name, with_id_columns, without_short_rows, worst_rows
+from asrscore.metrics.analysis.rows import row_name, without_short_rows, worst_rows
 from asrscore.metrics.analysis.steps import Explanation, explain
 from asrscore.metrics.analysis.summary import totals
 from asrscore.metrics.measures.result import Result
@@ -39,6 +39,12 @@ class Findings:
     caveat: str | None = None
     # Further keys for JSON, such as how much of its split a benchmark covers.
     facts: Mapping[str, Any] = field(default_factory=dict)
+    # The measures' keys that only JSON has.
+    minor: frozenset[str] = frozenset()
+
+    @property
+    def shown_rates(self) -> dict[str, float]:
+        return {name: value for name, value in self.rates.items() if name not in self.minor}
 
     @property
     def lead(self) -> str:
@@ -85,7 +91,7 @@ class Findings:
 
 def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] | None = None) -> Findings:
     analysis = options.analysis
-    scored = with_id_columns(scored, analysis.id_pattern)
+    scored = analysis.with_columns(scored)
     if analysis.min_words:
         scored = without_short_rows(scored, analysis.min_words)
     lead = analysis.metric or leading_metric(scored)
@@ -98,6 +104,7 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     if options.fail_above is not None and metrics[lead].higher_is_better:
         raise InputError(f"--fail-above needs a rate of errors, but a higher {lead} is better.")
 
+    breakdowns = [breakdown(scored, column, list(further.values())) for column in analysis.by]
     intervals: dict[str, Interval] = {}
     caveat = None
     if options.intervals:
@@ -108,15 +115,17 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
             intervals = {metric.name: interval_of(metric, bootstrap, quiet=True) for metric in in_each_block}
         if blocks > 1 or bootstrap.block:
             caveat = bootstrap.caveat(blocks)
+        breakdowns = [with_intervals(part, scored, metrics[lead], bootstrap) for part in breakdowns]
     return Findings(
         scored,
         rates={name: metric.value for name, metric in metrics.items()},
         intervals=intervals,
         measures=measures,
-        breakdowns=[breakdown(scored, column, list(further.values())) for column in analysis.by],
+        breakdowns=breakdowns,
         confusions={unit: confusions(scored, unit, options.confusions) for unit in LEVELS if options.confusions},
         explanation=explain(scored, level) if options.explain else None,
         worst=worst_rows(scored, level, options.show_errors) if options.show_errors else None,
         caveat=caveat,
         facts=facts or {},
+        minor=analysis.minor_figures(measures),
     )

@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from asrscore.metrics.analysis.groups import crossed_columns
 from asrscore.metrics.analysis.headline import default_block
-from asrscore.metrics.measures.catalog import build_measures
+from asrscore.metrics.analysis.rows import with_id_columns
+from asrscore.metrics.measures.catalog import MEASURES, build_measures
 from asrscore.metrics.measures.measure import Column
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.normalizers.errors import unknown
+from asrscore.scripts.readers.metadata import MetadataTable
 
 # As the block: no blocks, even where speakers are known.
 UTTERANCE = "utterance"
@@ -48,6 +51,23 @@ class AnalysisOptions:
     id_pattern: re.Pattern[str] | None = None
     # Its block is the one that the user named, if any.
     resampling: Bootstrap = field(default_factory=Bootstrap)
+    metadata: MetadataTable | None = None
+    # Whether tables show more of each measure than its headline figures.
+    all_figures: bool = False
+
+    def with_columns(self, scored: ScoredRows) -> ScoredRows:
+        """With those of --id-pattern and --metadata."""
+        scored = with_id_columns(scored, self.id_pattern)
+        if not self.metadata:
+            return scored
+        columns, notes = self.metadata.joined(scored.ids, scored.metadata)
+        return scored.with_metadata(scored.metadata | columns).with_notes(*notes)
+
+    def minor_figures(self, results: Mapping[str, Result]) -> frozenset[str]:
+        """The keys of these measures' results that tables leave out."""
+        headlines = {name: MEASURES[name].headline for name in results if not self.all_figures}
+        keys = (key for name, shown in headlines.items() if shown for key in results[name].values if key not in shown)
+        return frozenset(keys) - {self.metric}
 
     def bootstrap(self, *systems: ScoredRows) -> Bootstrap:
         """By speaker, if the rows have speakers and the user named no block."""
@@ -59,11 +79,14 @@ class AnalysisOptions:
 
     def needed_columns(self) -> list[str]:
         """Those to read from a data set, other than those that always come or that the report makes itself."""
-        made = {"speaker", "duration", "length", "split", UTTERANCE}
+        made = {"speaker", "duration", "length", "split", "id", UTTERANCE}
         if self.id_pattern:
             made.update(self.id_pattern.groupindex)
+        if self.metadata:
+            made.update(self.metadata.columns)
+        grouping = (name for column in self.by for name in crossed_columns(column))
         of_measures = (column for request in self.measures for column in request.columns.values())
-        return [name for name in (*self.by, self.resampling.block, *of_measures) if name and name not in made]
+        return [name for name in (*grouping, self.resampling.block, *of_measures) if name and name not in made]
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """The tables of `asrscore score` and `asrscore benchmark`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 
 from asrscore.metrics.alignment.edits import tally_of
-from asrscore.metrics.analysis.groups import Breakdown
+from asrscore.metrics.analysis.groups import Breakdown, Group
 from asrscore.metrics.analysis.headline import accuracy, english_band, is_accented, leading_metric
 from asrscore.metrics.analysis.rows import row_name
 from asrscore.metrics.analysis.steps import Explanation
@@ -12,6 +12,7 @@ from asrscore.metrics.analysis.summary import totals
 from asrscore.metrics.measures import result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.counts import Counts
+from asrscore.metrics.statistics.intervals import FEW_BLOCKS, Interval
 from asrscore.scripts.reports.aligned import aligned_lines, visible
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import (
@@ -32,7 +33,8 @@ _COUNTS = ("length", "hits", "substitutions", "deletions", "insertions")
 
 def summary(found: Findings) -> Iterator[Block]:
     scored = found.scored
-    lines = [[metric_label(name), percent(value), *_interval(found, name)] for name, value in found.rates.items()]
+    rates = found.shown_rates
+    lines = [[metric_label(name), percent(value), *_interval(found, name)] for name, value in rates.items()]
     yield Table(["metric", "rate", *_interval_heading(found)], lines, "<>>"[: len(lines[0])])
     counts = [["words", *_counts(scored.words)], ["characters", *_counts(scored.characters)]]
     yield Table(["units", *_COUNTS], counts, "<>>>>>")
@@ -46,7 +48,7 @@ def facts(found: Findings) -> list[tuple[str, str]]:
 
 def split_summary(splits: Mapping[str, Findings]) -> Iterator[Block]:
     first = next(iter(splits.values()))
-    names = list(first.rates)
+    names = list(first.shown_rates)
     heading = next(filter(None, map(_interval_heading, splits.values())), [])
     lines = []
     for split, found in splits.items():
@@ -69,7 +71,7 @@ def split_summary(splits: Mapping[str, Findings]) -> Iterator[Block]:
 def details(found: Findings, columns: int, colour: bool, split: str | None = None) -> Iterator[Block]:
     """What was asked for beyond the summary."""
     blocks = [
-        *(table for name, measure in found.measures.items() for table in _measure(name, measure, found.scored)),
+        *(table for name, measure in found.measures.items() for table in _measure(name, measure, found)),
         *(_groups(part, found) for part in found.breakdowns),
         *_confusions(found),
         *(_steps(found.explanation, found.scored) if found.explanation else ()),
@@ -109,13 +111,21 @@ def _provenance(found: Findings) -> Iterator[tuple[str, str]]:
         yield "interval", found.intervals[found.lead].method
     if found.caveat:
         yield "caution", found.caveat
+    drawn = (group.interval.blocks for part in found.breakdowns for group in part.groups if group.interval)
+    if few := sum(blocks < FEW_BLOCKS for blocks in drawn):
+        yield "caution", f"The intervals of {few:,} groups rest on fewer than {FEW_BLOCKS} blocks or utterances each."
+    if found.minor:
+        yield "more", f"--all-figures or --json gives {len(found.minor)} more figures of the measures"
     yield "signature", found.scored.signature
     for name, measure in found.measures.items():
         yield name, measure.signature
 
 
-def _measure(name: str, measure: result.Result, scored: ScoredRows) -> Iterator[Table]:
-    yield Table(["figure", "value"], [[key, number_text(value)] for key, value in measure.figures.items()], "<>", name)
+def _measure(name: str, measure: result.Result, found: Findings) -> Iterator[Table]:
+    scored = found.scored
+    figures = [[key, number_text(value)] for key, value in measure.figures.items() if key not in found.minor]
+    if figures:
+        yield Table(["figure", "value"], figures, "<>", name)
     for table in measure.tables:
         shown = table.lines[:_MAX_LINES]
         lines = [
@@ -141,16 +151,22 @@ def number_text(value: float) -> str:
 
 
 def _groups(part: Breakdown, found: Findings) -> Table:
-    def rates(values: Mapping[str, float]) -> list[str]:
-        return [percent(values[name]) for name in found.rates]
+    heading = next(([interval_heading(group.interval.level)] for group in part.groups if group.interval), [])
 
-    def line(label: str, rows: int, counts: Counts, values: Mapping[str, float]) -> list[str]:
-        return [label, f"{rows:,}", f"{counts.reference_length:,}", *rates(values)]
+    def rates(values: Mapping[str, float], interval: Interval | None) -> list[str]:
+        lead, *others = (percent(values[name]) if values else "" for name in found.shown_rates)
+        bounds = [span(interval.low, interval.high) if interval else ""] if heading else []
+        return [lead, *bounds, *others]
 
-    lines = [line(group.label, len(group.rows), getattr(group, found.level), group.rates) for group in part.groups]
-    lines.append(line("all, pooled", len(found.scored), getattr(found.scored, found.level), found.rates))
-    lines.append(["mean over groups", "", "", *rates(part.mean_over_groups)])
-    header = [part.column, "utterances", found.level, *map(metric_label, found.rates)]
+    def sizes(rows: Sized, counted: Group | ScoredRows) -> list[str]:
+        return [f"{len(rows):,}", f"{getattr(counted, found.level).reference_length:,}"]
+
+    lines = [[group.label, *sizes(group.rows, group), *rates(group.rates, group.interval)] for group in part.groups]
+    pooled = rates(found.rates, found.intervals.get(found.lead))
+    lines.append(["all, pooled", *sizes(found.scored, found.scored), *pooled])
+    lines.append(["mean over groups", "", "", *rates(part.mean_over_groups, None)])
+    lead, *others = map(metric_label, found.shown_rates)
+    header = [part.column, "utterances", found.level, lead, *heading, *others]
     return Table(header, lines, "<".ljust(len(header), ">"), f"By {part.column}")
 
 

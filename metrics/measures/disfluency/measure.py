@@ -33,6 +33,7 @@ _LANGUAGE_VERSION = re.compile(r"\.\d+")
 class Disfluencies(Measure):
     name = "disfluency"
     rates = ("reference_disfluency_rate", "prediction_disfluency_rate", "fluent_wer")
+    headline = ("fluent_wer",)
     higher_is_better: ClassVar = {"fluent_error_rate": False, "disfluent_error_rate": False}
     flags: ClassVar = {
         "language": Flag(

@@ -26,6 +26,7 @@ _Finding = tuple[Any, ...]
 class Hallucinations(Measure):
     name = "hallucination"
     rates = ("hallucination_rate", "omission_rate", "silence_hallucination_rate", "loop_rate")
+    headline = ("hallucination_rate", "omission_rate")
     higher_is_better: ClassVar = {"hallucinations_per_hour": False, "omissions_per_hour": False}
     row_options: ClassVar = {"durations": "duration"}
     flags: ClassVar = {

@@ -38,6 +38,7 @@ class _Mention(NamedTuple):
 class KeywordErrors(Measure):
     name = "keyword_wer"
     rates = ("keyword_wer", "other_wer", "keyword_recall", "keyword_precision")
+    headline = ("keyword_wer", "keyword_recall")
     higher_is_better: ClassVar = {"keyword_recall": True, "keyword_precision": True}
     row_options: ClassVar = {"keywords": "keywords"}
     flags: ClassVar = {

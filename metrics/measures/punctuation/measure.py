@@ -28,6 +28,7 @@ _MASK = " "
 class PunctuationErrors(Measure):
     name = "punctuation"
     rates = ("punctuation_error_rate", "case_error_rate")
+    headline = ("punctuation_error_rate", "case_error_rate")
     higher_is_better: ClassVar = {f"f1_{name}": True for name in NAMES.values()}
     flags: ClassVar = {
         "marks": Flag("--punctuation-marks", "judge only these marks, such as '.,?' (default: all)"),
