@@ -76,7 +76,8 @@ def analysis_options(arguments: argparse.Namespace) -> AnalysisOptions:
 def _metadata(arguments: argparse.Namespace) -> MetadataTable | None:
     if not arguments.metadata:
         return None
-    options = ReadOptions(encoding=arguments.encoding, max_file_size=arguments.max_file_size)
+    encoding = arguments.reference_encoding or arguments.encoding
+    options = ReadOptions(encoding=encoding, max_file_size=arguments.max_file_size)
     return read_metadata(Source.of(arguments.metadata, "references", options, None))
 
 
