@@ -17,6 +17,7 @@ from asrscore.scripts.reports.plain import printable
 COMMANDS = {
     "score": "score predictions against references",
     "compare": "rank systems, and test whether they really differ",
+    "table": "tabulate several systems on several test sets",
     "benchmark": "score a model or its saved predictions on a public benchmark",
     "normalize": "show what a normalizer makes of a text",
 }
@@ -24,6 +25,7 @@ COMMANDS = {
 _EXAMPLES = """examples:
   asrscore score pairs.jsonl --normalizer en
   asrscore compare old.jsonl new.jsonl --references text --normalizer en
+  asrscore table results/ --normalizer en --markdown
   asrscore benchmark librispeech --split test-clean --model openai/whisper-tiny
   asrscore normalize "Le Dr Roux a 21 ans." --normalizer fr --explain
 

@@ -14,6 +14,7 @@ from asrscore.scripts.commands.measure_flags import add_measure_flags
 from asrscore.scripts.commands.result_flags import add_output_flags, check_output_flags, chosen_style
 from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
 from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options
+from asrscore.scripts.commands.system_names import names_and_paths, renamed
 from asrscore.scripts.files import score_reading
 from asrscore.scripts.readers.corpora import read_systems
 from asrscore.scripts.reports.comparison import show_comparison
@@ -22,7 +23,9 @@ from asrscore.scripts.reports.options import ReportOptions
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s A B [C ...] [--references FILE] [options]"
-    parser.add_argument("systems", nargs="+", metavar="FILE", help="pairs, or predictions with --references")
+    parser.add_argument(
+        "systems", nargs="+", metavar="FILE", help="pairs, or predictions with --references; NAME=FILE names the system"
+    )
     add_input_flags(parser, predictions=False)
     add_scoring_flags(parser)
     add_language_flag(parser)
@@ -36,10 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if len(arguments.systems) < 2:
         raise InputError("Give two or more files to compare.")
+    names, arguments.systems = names_and_paths(arguments.systems)
     check_output_flags(arguments)
     report = ReportOptions(
         analysis_options(arguments), chosen_style(arguments), html=arguments.html, fail_if_worse=arguments.fail_if_worse
     )
     scoring = scoring_options(arguments)
-    readings = read_systems(arguments.systems, arguments.references, read_options(arguments))
+    readings = renamed(read_systems(arguments.systems, arguments.references, read_options(arguments)), names)
     return show_comparison({name: score_reading(reading, scoring) for name, reading in readings.items()}, report)

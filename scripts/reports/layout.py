@@ -40,6 +40,11 @@ def render(blocks: Iterable[Block], markdown: bool = False) -> str:
     return "\n\n".join("\n".join(_markdown(b) if markdown else _terminal(b)) for b in blocks if b.lines)
 
 
+def markdown_text(text: str) -> str:
+    """For a caller that sets its own Markdown around it."""
+    return _escaped(text)
+
+
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n").replace("\t", "\\t")
 

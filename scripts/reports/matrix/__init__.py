@@ -1,0 +1,1 @@
+"""The table of systems by test sets."""

@@ -1,0 +1,73 @@
+"""The best system of a column, and those that a paired test does not find worse."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from asrscore.metrics.analysis.groups import in_blocks
+from asrscore.metrics.analysis.matching import matched_systems, system_with_blocks
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.means import mean_counts
+from asrscore.metrics.statistics.paired import can_tell_apart, holm, permutation_p_value
+from asrscore.metrics.statistics.rates import RATES, RateCounts
+from asrscore.normalizers.errors import InputError
+from asrscore.scripts.reports.options import AnalysisOptions
+
+
+@dataclass(frozen=True)
+class Marks:
+    best: list[str] = field(default_factory=list)
+    not_clearly_worse: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def counts_of(scored: ScoredRows, metric: str, analysis: AnalysisOptions) -> RateCounts:
+    if metric in RATES:
+        return scored.rate_counts(metric)
+    results = analysis.measure_results(scored).values()
+    return next(counts for result in results for name, counts in result.rate_counts().items() if name == metric)
+
+
+def mark_column(systems: Mapping[str, Sequence[ScoredRows]], metric: str, analysis: AnalysisOptions) -> Marks:
+    """Each system has its rows of one set, or for the column of means, of every set."""
+    if len(systems) < 2:
+        return Marks()
+    rates = {name: mean_counts([counts_of(s, metric, analysis) for s in sets]) for name, sets in systems.items()}
+    badness = {name: -rate.value if rate.higher_is_better else rate.value for name, rate in rates.items()}
+    best = [name for name in systems if badness[name] == min(badness.values())]
+    alpha = 1 - analysis.resampling.level
+    # The level that the smallest p-value must pass under Holm's correction.
+    strictest = replace(analysis.resampling, level=1 - alpha / (len(systems) - 1))
+    notes = []
+    p_values = {}
+    for name in (name for name in systems if name != best[0]):
+        try:
+            pairs = [
+                matched_systems({best[0]: a, name: b}) for a, b in zip(systems[best[0]], systems[name], strict=True)
+            ]
+            a, b = _paired_counts(pairs, metric, analysis)
+        except InputError as error:
+            notes.append(f"{error} No test was made, so {name} cannot be marked as close to the best.")
+            continue
+        if not analysis.resampling.block and not can_tell_apart(len(a.rows), 2, strictest):
+            blocks = len(a.rows)
+            a, b = _paired_counts(pairs, metric, analysis, by_block=False)
+            if len(a.rows) > blocks:
+                notes.append("Speakers are too few to test by, so the marks rest on utterances.")
+        if not can_tell_apart(len(a.rows), 2, strictest):
+            notes.append("With so few rows, blocks or resamples, no system can be found clearly worse.")
+        p_values[name] = permutation_p_value(a, b, analysis.resampling)
+    corrected = zip(p_values, holm(list(p_values.values())), strict=True)
+    close = [name for name, p_value in corrected if p_value >= alpha and name not in best]
+    return Marks(best, close, list(dict.fromkeys(notes)))
+
+
+def _paired_counts(
+    pairs: Sequence[Mapping[str, ScoredRows]], metric: str, analysis: AnalysisOptions, by_block: bool = True
+) -> list[RateCounts]:
+    """The mean over the sets of each of two systems, with the same blocks in the same order."""
+    sets = []
+    for pair in pairs:
+        block = analysis.bootstrap(*pair.values()).block if by_block else None
+        holder = system_with_blocks(pair, block)
+        sets.append([in_blocks(holder, counts_of(scored, metric, analysis), block) for scored in pair.values()])
+    return [mean_counts(of_system) for of_system in zip(*sets, strict=True)]
