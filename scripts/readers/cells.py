@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from asrscore.metrics.transcripts.file_names import file_name, named_format, recording_name
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.benchmark_runs import rows_by_run
 from asrscore.scripts.readers.corpora import Reading, read_system, read_systems
 from asrscore.scripts.readers.options import ReadOptions
 from asrscore.scripts.readers.result_files import ResultFile
@@ -17,8 +17,6 @@ _LEADERBOARD = re.compile(r"MODEL_(.+?)_DATASET_(.+)")
 >>> _LEADERBOARD.fullmatch("MODEL_openai-whisper-tiny_DATASET_ami_test").groups()
 ('openai-whisper-tiny', 'ami_test')
 """
-# Their sets need no language in their names.
-_ENGLISH_BENCHMARKS = ("librispeech", "open-asr-leaderboard")
 
 
 @dataclass(frozen=True)
@@ -47,12 +45,12 @@ def read_cells(
     cells = []
     for file in files:
         try:
-            cells += _cells_of(file, read_system(file.path, None, None, options))
+            cells += _cells_of(file, options)
         except InputError as error:
             # Folders also hold settings and summaries. JSON Lines are results, and damage to them must stop the run.
             if not file.was_found or named_format(file.path) == "jsonl":
                 raise
-            notes.append(f"Passed over {file_name(file.path)}: {str(error).removeprefix(f'{file.path}: ')}")
+            notes.append(f"Passed over {_folder(file)}/{file_name(file.path)}: {_cause(error, file)}")
     if not cells:
         raise InputError(" ".join(["No file of pairs could be read.", *notes]))
     if _are_systems_of_one_set(guesses := [cell for cell in cells if cell.is_guess and not cell.file.system]):
@@ -64,11 +62,12 @@ def read_cells(
     return _checked(_with_shared_sets(cells)), notes
 
 
-def _cells_of(file: ResultFile, reading: Reading) -> Iterator[Cell]:
+def _cells_of(file: ResultFile, options: ReadOptions) -> Iterator[Cell]:
+    reading = read_system(file.path, None, None, options)
     name = recording_name(file.path)
     if match := _LEADERBOARD.fullmatch(name):
         yield Cell(file.system or match[1], match[2], file, reading)
-    elif runs := _rows_by_run(reading.corpus.metadata):
+    elif runs := rows_by_run(file.path, reading.corpus, options):
         for (model, test_set), rows in runs.items():
             corpus = reading.corpus.select(rows)
             if unreadable := sum(map(bool, corpus.metadata.get("error", ()))):
@@ -77,19 +76,6 @@ def _cells_of(file: ResultFile, reading: Reading) -> Iterator[Cell]:
             yield Cell(file.system or model, test_set, file, replace(reading, corpus=corpus))
     else:
         yield Cell(file.system or _folder(file), name, file, reading, is_guess=True)
-
-
-def _rows_by_run(metadata: Mapping[str, list[Any]]) -> dict[tuple[str, str], list[int]]:
-    """By model and set. Empty unless `asrscore benchmark` wrote every row."""
-    rows: dict[tuple[str, str], list[int]] = {}
-    for row, (run, split) in enumerate(zip(metadata.get("run", ()), metadata.get("split", ()), strict=False)):
-        if not isinstance(run, dict) or not run.get("model") or not run.get("benchmark"):
-            return {}
-        source = recording_name(str(run.get("data") or "custom")) if run["benchmark"] == "custom" else run["benchmark"]
-        language = None if source in _ENGLISH_BENCHMARKS else run.get("language")
-        parts = source, run.get("config") or language, split
-        rows.setdefault((str(run["model"]), " ".join(str(part) for part in parts if part)), []).append(row)
-    return rows
 
 
 def _are_systems_of_one_set(cells: Sequence[Cell]) -> bool:
@@ -115,6 +101,11 @@ def _with_shared_sets(cells: list[Cell]) -> list[Cell]:
         for place in loose:
             shared[place] = replace(cells[place], test_set=test_set)
     return shared
+
+
+def _cause(error: InputError, file: ResultFile) -> str:
+    """Without the path or the quoted transcripts, since a table's notes are published with it."""
+    return re.split(r"[.;] ", str(error).removeprefix(file.path).lstrip(":, "))[0].rstrip(".") + "."
 
 
 def _references(cell: Cell) -> tuple[str, ...]:

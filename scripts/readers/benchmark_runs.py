@@ -1,0 +1,39 @@
+"""Which model and which test set each row of an `asrscore benchmark --output` file is from."""
+
+import json
+import os
+from typing import Any
+
+from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.metrics.transcripts.file_names import recording_name
+from asrscore.scripts.readers.options import ReadOptions
+from asrscore.scripts.readers.source import Source
+
+# Their sets need no language in their names.
+_ENGLISH_BENCHMARKS = ("librispeech", "open-asr-leaderboard")
+
+
+def rows_by_run(path: str, corpus: Corpus, options: ReadOptions) -> dict[tuple[str, str], list[int]]:
+    """Positions by model and set. Empty unless a run wrote every row.
+
+    A corpus keeps no nested value, so the file is read again for each line's "run".
+    """
+    if "split" not in corpus.metadata or not os.path.isfile(path):
+        return {}
+    lines = [line for line in Source.of(path, "pairs", options, "jsonl").data.split(b"\n") if line.strip()]
+    try:
+        cells = [_cell(json.loads(line)) for line in lines]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return {}
+    rows: dict[tuple[str, str], list[int]] = {}
+    for row, cell in enumerate(cells):
+        rows.setdefault(cell, []).append(row)
+    return rows if len(cells) == len(corpus) else {}
+
+
+def _cell(entry: Any) -> tuple[str, str]:
+    run = entry["run"]
+    source = recording_name(str(run["data"])) if run["benchmark"] == "custom" else run["benchmark"]
+    language = None if source in _ENGLISH_BENCHMARKS else run.get("language")
+    parts = source, run.get("config") or language, entry["split"]
+    return str(run["model"]), " ".join(str(part) for part in parts if part)

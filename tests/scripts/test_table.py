@@ -1,0 +1,170 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from support import json_lines, shared
+
+RUN = Path(__file__).with_name("benchmark_run_format_1.jsonl")
+
+
+def write(path, wrong, rows=40, word="gate", **columns):
+    """Rows of four words, with one error in each of the rows `wrong`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lines = [
+        {
+            "id": f"u{n}",
+            "reference": f"open the {word} {n}",
+            "prediction": f"open {'a' if n in wrong else 'the'} {word} {n}",
+        }
+        for n in range(rows)
+    ]
+    path.write_text("".join(json.dumps(line | columns) + "\n" for line in lines))
+    return path
+
+
+@pytest.fixture
+def results(tmp_path):
+    for system, wrong in {"bad": range(30), "close": range(2, 7), "good": range(4)}.items():
+        write(tmp_path / "results" / system / "calls.jsonl", wrong, duration=10, time=len(wrong))
+        write(tmp_path / "results" / system / "talks.jsonl", wrong, rows=80, word="door", duration=1, time=1)
+    write(tmp_path / "results" / "partial" / "calls.jsonl", range(20))
+    return tmp_path / "results"
+
+
+@pytest.fixture
+def table(cli):
+    def run(*arguments):
+        result = cli("table", *arguments, "--json")
+        assert result.status == 0, result.err
+        return json.loads(result.out)
+
+    return run
+
+
+def cells(result):
+    return {system: list(row["sets"]) for system, row in result["systems"].items()}
+
+
+def test_six_real_systems_agree_with_score_cell_by_cell(cli, table):
+    files = sorted(shared("data/librispeech-test-clean").glob("pairs-*.jsonl"))
+    flags = "--normalizer", "en", "--id-pattern", "^[^-]+", "--resamples", 500
+    systems = table(*files, *flags)["systems"]
+    assert len(systems) == 6
+    for file in files:
+        scored = json.loads(cli("score", file, *flags, "--json").out)
+        assert systems[file.stem]["sets"] == {"librispeech-test-clean": scored}
+        assert systems[file.stem]["mean"] == scored["wer"]
+        interval = scored["intervals"]["wer"]
+        assert systems[file.stem]["mean_interval"] == pytest.approx({side: interval[side] for side in ("low", "high")})
+
+
+def test_means_speeds_and_marks(table, results):
+    result = table(results)
+    assert list(result["systems"]) == ["good", "close", "bad", "partial"]
+    good = result["systems"]["good"]
+    assert good["mean"] == pytest.approx((4 / 160 + 4 / 320) / 2)
+    assert good["mean_interval"]["low"] < good["mean"] < good["mean_interval"]["high"]
+    assert good["rtfx"] == (400 + 80) / (160 + 80)
+    marks = {"best": ["good"], "not_clearly_worse": ["close"]}
+    assert result["marks"] == {"sets": {"calls": marks, "talks": marks}, "mean": marks}
+
+
+def test_a_missing_cell_is_shown_and_leaves_no_mean(cli, table, results):
+    partial = table(results)["systems"]["partial"]
+    assert (list(partial["sets"]), partial["mean"], partial["rtfx"]) == (["calls"], None, None)
+    out = cli("table", results).out
+    assert ["partial", "12.50", "-", "-", "-", "-"] in [line.split() for line in out.splitlines()]
+    assert "partial has no result on talks" in out
+
+
+def test_the_best_is_the_highest_where_higher_is_better(table, results):
+    result = table(results, "--metric", "wip")
+    assert [next(iter(result["systems"]))] == result["marks"]["mean"]["best"] == ["good"]
+
+
+@pytest.mark.parametrize("change", [{"rows": 39}, {"word": "hatch"}])
+def test_other_rows_are_not_tested(table, results, change):
+    write(results / "close" / "calls.jsonl", range(2, 7), **change)
+    result = table(results)
+    assert result["marks"]["sets"]["calls"]["not_clearly_worse"] == result["marks"]["mean"]["not_clearly_worse"] == []
+    assert any(note.startswith("calls:") and "references differ" in note for note in result["notes"])
+
+
+def test_few_speakers_do_not_hide_a_bad_system(table, results):
+    result = table(results, "--id-pattern", r"u(?P<speaker>\d)", "--level", 0.999)
+    assert "bad" not in result["marks"]["sets"]["calls"]["not_clearly_worse"]
+    assert any("rest on utterances" in note for note in result["notes"])
+
+
+def test_leaderboard_names(cli, table, tmp_path):
+    write(tmp_path / "MODEL_org-a_b_DATASET_hf-audio-esb_librispeech_test.clean.jsonl", [0])
+    assert cells(table(tmp_path)) == {"org-a_b": ["hf-audio-esb_librispeech_test.clean"]}
+    assert " librispeech_test.clean " in cli("table", tmp_path).out
+
+
+def test_each_split_of_a_benchmark_run_is_a_set(table, tmp_path):
+    first, second = json_lines(RUN)
+    path = tmp_path / "run.jsonl"
+    path.write_text(f"{json.dumps(first)}\n{json.dumps(second | {'split': 'test-other'})}\n")
+    result = table(path, "--normalizer", "en")
+    assert cells(result) == {"openai/whisper-tiny": ["librispeech test-clean", "librispeech test-other"]}
+    assert result["systems"]["openai/whisper-tiny"]["mean"] == 0.5
+    assert any("could not be read" in note for note in result["notes"])
+
+
+def test_named_files_share_a_set_by_their_references(table, tmp_path):
+    a, b = (write(tmp_path / "dev" / f"{name}.jsonl", [0]) for name in "ab")
+    assert cells(table(f"old={a}", f"new={b}")) == {"old": ["dev"], "new": ["dev"]}
+    assert cells(table(f"one={a.parent}")) == {"one": ["a", "b"]}
+
+
+def test_predictions_with_references(table, tmp_path):
+    for name, text in {"dev": "a b", "x": "a b", "y": "a c"}.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    result = table(tmp_path / "x.txt", f"z={tmp_path / 'y.txt'}", "--references", tmp_path / "dev.txt")
+    assert cells(result) == {"x": ["dev"], "z": ["dev"]}
+
+
+def test_two_files_for_one_cell_are_refused(cli, results):
+    result = cli("table", results, f"good={results / 'bad' / 'calls.jsonl'}")
+    assert result.status == 2
+    assert "both hold the system 'good' on the set 'calls'" in result.err
+
+
+def test_other_files_are_noted_but_damaged_results_are_refused(cli, table, results):
+    (results / "README.md").write_text("Hello")
+    (results / "good" / "config.json").write_text('{"beam": 5}')
+    notes = " ".join(table(results)["notes"])
+    assert "README.md" in notes
+    assert "good/config.json" in notes
+    assert str(results) not in notes
+    (results / "good" / "calls.jsonl").write_text('{"reference": ')
+    assert cli("table", results).status == 2
+
+
+def test_names_stay_text_in_every_form(cli, results, tmp_path):
+    given = f"[<i>a|b_&%\x1b={results / 'good'}", results / "close"
+    assert r"[<i>a|b_&%\x1b" in cli("table", *given, "--html", tmp_path / "t.html").out
+    assert "[&lt;i&gt;a|b_&amp;%" in (tmp_path / "t.html").read_text(encoding="utf-8")
+    assert r"| \[\<i\>a\|b\_\&%\\x1b | **2.50** |" in cli("table", *given, "--markdown").out
+    latex = cli("table", *given, "--latex").out
+    assert r"{[}\textless{}i\textgreater{}a\textbar{}b\_\&\%\textbackslash{}x1b & \textbf{2.50}" in latex
+    assert "% signature: asrscore:" in latex
+
+
+def test_a_page_may_be_written_again_among_the_results(cli, results):
+    assert [cli("table", results, "--html", results / "t.html").status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("command", ["table", "compare"])
+def test_system_names(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "lr=0.1.jsonl", [0])
+    write(tmp_path / "b.jsonl", [1])
+    systems = json.loads(cli(command, "lr=0.1.jsonl", "beam=5=b.jsonl", "--json").out)["systems"]
+    assert "beam=5" in systems
+    assert "lr" not in systems
+    assert "would overwrite an input" in cli(command, "lr=0.1.jsonl", "new=b.jsonl", "--html", "b.jsonl").err
+    assert "There is no file" in cli(command, "b.jsonl", "new=absent.jsonl").err
+    assert cli(command, "x=b.jsonl", "x=b.jsonl").status == 2
