@@ -10,11 +10,7 @@ T = TypeVar("T")
 
 
 def names_and_paths(arguments: Sequence[str]) -> tuple[list[str | None], list[str]]:
-    """A path that exists stays a path, since runs are often saved under names such as lr=0.1.
-
-    >>> names_and_paths(["old=a.jsonl", "b.jsonl"])
-    (['old', None], ['a.jsonl', 'b.jsonl'])
-    """
+    """A path that exists stays a path, since runs are often saved under names such as lr=0.1."""
     parts = list(map(_name_and_path, arguments))
     return [name for name, _ in parts], [path for _, path in parts]
 

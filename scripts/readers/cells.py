@@ -55,7 +55,7 @@ def read_cells(
         raise InputError(" ".join(["No file of pairs could be read.", *notes]))
     if _are_systems_of_one_set(guesses := [cell for cell in cells if cell.is_guess and not cell.file.system]):
         folder = guesses[0].system
-        notes.append(f"The files in {folder} have the same references, so each is taken for a system on one set.")
+        notes.append(f"The files in {folder} share their references, so each is taken for a system on one set.")
         cells = [
             replace(c, system=c.test_set, test_set=folder) if c.is_guess and not c.file.system else c for c in cells
         ]
@@ -81,21 +81,23 @@ def _cells_of(file: ResultFile, options: ReadOptions) -> Iterator[Cell]:
 def _are_systems_of_one_set(cells: Sequence[Cell]) -> bool:
     """One folder of files with the same references is set/system.jsonl, and not system/set.jsonl."""
     folders = {os.path.dirname(os.path.abspath(cell.file.path)) for cell in cells}
-    return len(cells) > 1 and len(folders) == 1 and len(set(map(_references, cells))) == 1
+    if len(cells) < 2 or len(folders) > 1 or any(cell.file.is_in_subfolder for cell in cells):
+        return False
+    return len(_by_references(cells)) == 1
 
 
 def _with_shared_sets(cells: list[Cell]) -> list[Cell]:
     """NAME=FILE says nothing of the set, so such a file joins the other systems that have its references."""
-    alike: dict[tuple[str, ...], list[int]] = {}
-    for place, cell in enumerate(cells):
-        alike.setdefault(_references(cell), []).append(place)
+    if not any(map(_is_loose, cells)):
+        return cells
+    alike = _by_references(cells)
     shared = list(cells)
-    for places in alike.values():
+    for places in alike:
         group = [cells[place] for place in places]
         # One system with the same references twice has two conditions, such as clean and noisy.
         if len({cell.system for cell in group}) < len(group) or len({cell.test_set for cell in group}) == 1:
             continue
-        loose = [p for p in places if cells[p].is_guess and cells[p].file.system and not cells[p].file.was_found]
+        loose = [place for place in places if _is_loose(cells[place])]
         fallback = _folder(group[0].file) if len(alike) == 1 else group[0].test_set
         test_set = next((cells[place].test_set for place in places if place not in loose), fallback)
         for place in loose:
@@ -108,8 +110,18 @@ def _cause(error: InputError, file: ResultFile) -> str:
     return re.split(r"[.;] ", str(error).removeprefix(file.path).lstrip(":, "))[0].rstrip(".") + "."
 
 
-def _references(cell: Cell) -> tuple[str, ...]:
-    return tuple(sorted(map(str, cell.reading.corpus.references)))
+def _is_loose(cell: Cell) -> bool:
+    return cell.is_guess and bool(cell.file.system) and not cell.file.was_found
+
+
+def _by_references(cells: Sequence[Cell]) -> list[list[int]]:
+    """The places of cells that share most of their references. A few lost or corrected rows make no other set."""
+    groups: dict[frozenset[str], list[int]] = {}
+    for place, cell in enumerate(cells):
+        own = frozenset("".join(filter(str.isalnum, str(text).casefold())) for text in cell.reading.corpus.references)
+        like = next((other for other in groups if 2 * len(own & other) > min(len(own), len(other))), own)
+        groups.setdefault(like, []).append(place)
+    return list(groups.values())
 
 
 def _folder(file: ResultFile) -> str:

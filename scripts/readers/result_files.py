@@ -16,6 +16,7 @@ class ResultFile:
     system: str | None = None
     # Whether it came from a folder, and not from the user.
     was_found: bool = False
+    is_in_subfolder: bool = False
 
 
 def find_files(given: Sequence[tuple[str | None, str]]) -> tuple[list[ResultFile], list[str]]:
@@ -30,7 +31,7 @@ def find_files(given: Sequence[tuple[str | None, str]]) -> tuple[list[ResultFile
         tables = [file for file in inside if _may_hold_pairs(file)]
         if not tables:
             raise InputError(f"{path} has no file of pairs, such as system/set.jsonl.")
-        files += [ResultFile(file, system, was_found=True) for file in tables]
+        files += [ResultFile(file, system, True, os.sep in os.path.relpath(file, path)) for file in tables]
         if others := [os.path.relpath(file, path) for file in inside if not _may_hold_pairs(file)]:
             more = f" and {len(others) - 20:,} more" if others[20:] else ""
             notes.append(f"Passed over, as not files of pairs: {', '.join(others[:20])}{more}.")

@@ -119,6 +119,12 @@ def test_named_files_share_a_set_by_their_references(table, tmp_path):
     assert cells(table(f"one={a.parent}")) == {"one": ["a", "b"]}
 
 
+def test_a_lost_row_makes_no_other_set(table, tmp_path):
+    a, b = write(tmp_path / "dev" / "a.jsonl", [0]), write(tmp_path / "dev" / "b.jsonl", [0], rows=39)
+    assert cells(table(a, b)) == cells(table(f"a={a}", f"b={b}")) == {"a": ["dev"], "b": ["dev"]}
+    assert cells(table(tmp_path)) == {"dev": ["a", "b"]}
+
+
 def test_predictions_with_references(table, tmp_path):
     for name, text in {"dev": "a b", "x": "a b", "y": "a c"}.items():
         (tmp_path / f"{name}.txt").write_text(text)

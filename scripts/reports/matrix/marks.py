@@ -46,7 +46,7 @@ def mark_column(systems: Mapping[str, Sequence[ScoredRows]], metric: str, analys
             ]
             a, b = _paired_counts(pairs, metric, analysis)
         except InputError as error:
-            notes.append(f"{error} No test was made, so {name} cannot be marked as close to the best.")
+            notes.append(f"{error} So {name} is not tested against the best.")
             continue
         if not analysis.resampling.block and not can_tell_apart(len(a.rows), 2, strictest):
             blocks = len(a.rows)
