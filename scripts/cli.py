@@ -12,6 +12,7 @@ from typing import Any
 
 import asrscore
 from asrscore.normalizers.errors import AsrscoreWarning, InputError
+from asrscore.scripts.commands.store_once import StoreOnce
 from asrscore.scripts.reports.plain import printable
 
 COMMANDS = {
@@ -70,6 +71,7 @@ def build_parser(needed: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, **style)
+        command.register("action", None, StoreOnce)
         if name in needed:
             module = import_module(f"asrscore.scripts.commands.{name}")
             command.description = module.__doc__

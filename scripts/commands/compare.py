@@ -9,6 +9,7 @@ examples:
 import argparse
 
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.commands.gate_flags import add_gate_flags, with_gate
 from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, read_options
 from asrscore.scripts.commands.measure_flags import add_measure_flags
 from asrscore.scripts.commands.result_flags import add_output_flags, check_output_flags, chosen_style
@@ -29,9 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_flags(parser, predictions=False)
     add_scoring_flags(parser)
     add_language_flag(parser)
-    add_output_flags(parser).add_argument(
-        "--fail-if-worse", action="store_true", help="exit 1 if the first system is significantly better than another"
-    )
+    add_output_flags(parser)
+    add_gate_flags(parser, has_baseline=True)
     add_statistics_flags(parser)
     add_measure_flags(parser)
 
@@ -41,9 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("Give two or more files to compare.")
     names, arguments.systems = names_and_paths(arguments.systems)
     check_output_flags(arguments)
-    report = ReportOptions(
-        analysis_options(arguments), chosen_style(arguments), html=arguments.html, fail_if_worse=arguments.fail_if_worse
-    )
+    report = ReportOptions(analysis_options(arguments), chosen_style(arguments), html=arguments.html)
+    report = with_gate(report, arguments)
     scoring = scoring_options(arguments)
     readings = renamed(read_systems(arguments.systems, arguments.references, read_options(arguments)), names)
     return show_comparison({name: score_reading(reading, scoring) for name, reading in readings.items()}, report)

@@ -3,9 +3,9 @@
 import argparse
 import os
 from collections.abc import Sequence
-from decimal import Decimal, InvalidOperation
 from typing import Literal
 
+from asrscore.scripts.commands.gate_flags import add_gate_flags, with_gate
 from asrscore.scripts.commands.measure_flags import add_measure_flags
 from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options, count
 from asrscore.scripts.overwriting import check_outputs
@@ -36,9 +36,7 @@ def add_result_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--show-errors", type=count, metavar="N", help="show the alignments of the N worst rows")
     group.add_argument("--confusions", type=count, metavar="N", help="show the N most frequent errors of each kind")
     group.add_argument("--explain", action="store_true", help="show what each step of normalization did to the errors")
-    group.add_argument(
-        "--fail-above", type=_threshold, metavar="RATE", help="exit 1 if the leading rate is above this: 0.05 or 5%%"
-    )
+    add_gate_flags(parser)
     add_statistics_flags(parser).add_argument("--no-interval", action="store_true", help="leave the intervals out")
     add_measure_flags(parser)
 
@@ -62,7 +60,7 @@ def report_options(
             writer_for(path, flag)
     # A page is sent to others, so it names no folder of this machine.
     names = [os.path.basename(source.rstrip("/")) for source in sources if source and source != "-"]
-    return ReportOptions(
+    report = ReportOptions(
         analysis_options(arguments),
         style=chosen_style(arguments),
         subject=" · ".join(filter(None, [*names, ", ".join(splits)])) or "Scores",
@@ -73,8 +71,8 @@ def report_options(
         confusions=arguments.confusions,
         explain=arguments.explain,
         intervals=not arguments.no_interval,
-        fail_above=arguments.fail_above,
     )
+    return with_gate(report, arguments)
 
 
 def chosen_style(arguments: argparse.Namespace) -> Literal["table", "markdown", "json"]:
@@ -95,16 +93,3 @@ def check_output_flags(arguments: argparse.Namespace, ignoring: str = "") -> Non
     if "references" in given:
         inputs += filter(None, [utt2spk_beside(given["references"])])
     check_outputs(outputs, inputs)
-
-
-def _threshold(text: str) -> float:
-    """Decimal keeps 7% equal to 0.07."""
-    try:
-        limit = Decimal(text.removesuffix("%")).scaleb(-2 if text.endswith("%") else 0)
-        if not limit.is_finite() or limit < 0:
-            raise InvalidOperation
-    except ArithmeticError:
-        raise argparse.ArgumentTypeError(f"expected a rate such as 0.05 or 5%, not {text!r}") from None
-    if limit > 1 and not text.endswith("%"):  # Most likely a percentage, with which the check would never fail.
-        raise argparse.ArgumentTypeError(f"{text} would be {limit:%}. Write a fraction, or a percentage as {text}%")
-    return float(limit)

@@ -16,6 +16,7 @@ from asrscore.normalizers.errors import first_few
 from asrscore.scripts.readers.json_recordings import names_own_column, read_recordings
 from asrscore.scripts.readers.json_results import read_results, read_whole_result
 from asrscore.scripts.readers.json_shapes import has_ids_as_keys, unknown_shape
+from asrscore.scripts.readers.own_results import refuse_own_result
 from asrscore.scripts.readers.source import ROW_BYTES, Source
 from asrscore.scripts.readers.table_rows import known_names, names_transcripts, rows_of
 from asrscore.scripts.readers.vendors.failures import refuse_failure, refuse_pointer
@@ -33,6 +34,7 @@ def read_json(source: Source) -> list[Row]:
     if len(values) != 1:
         return _read_list(source, values)
     place, value = values[0]
+    refuse_own_result(source, value)
     match value:
         # Google's client for Node gives a response with the next request and the raw response, both null.
         case [dict() as response, None, None] if source.role != "pairs":

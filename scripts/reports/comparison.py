@@ -1,6 +1,5 @@
 """Prints and writes a comparison of systems, and gives the command's exit status."""
 
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -9,7 +8,7 @@ from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.matching import matched_systems
 from asrscore.metrics.analysis.rows import without_short_rows
 from asrscore.metrics.measures.result import Result
-from asrscore.metrics.results.comparison import Comparison, compare_counts
+from asrscore.metrics.results.comparison import compare_counts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.paired import can_tell_apart
@@ -17,9 +16,10 @@ from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.normalizers.errors import InputError, warn
 from asrscore.scripts.reports.comparison_tables import comparison_tables
 from asrscore.scripts.reports.findings import Findings
-from asrscore.scripts.reports.layout import one_line, render
+from asrscore.scripts.reports.gate.status import comparison_failures, exit_status
+from asrscore.scripts.reports.layout import render
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
-from asrscore.scripts.reports.results import CHECK_FAILED, print_json
+from asrscore.scripts.reports.results import print_json
 
 
 def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -> int:
@@ -41,6 +41,7 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
             minor=analysis.minor_figures(measures),
         )
     comparison = compare_counts(systems, leading, _bootstrap(systems, analysis))
+    failures = comparison_failures(comparison, found, options)
     if options.html:
         from asrscore.scripts.reports.html.page import write_comparison  # Jinja2 would slow every start.
 
@@ -54,7 +55,7 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
         print_json(result)
     else:
         print(render(comparison_tables(comparison, found), markdown=options.style == "markdown"))
-    return _status(comparison) if options.fail_if_worse else 0
+    return exit_status(failures)
 
 
 def _matched(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> dict[str, ScoredRows]:
@@ -90,11 +91,3 @@ def _metrics(
             raise InputError(f"{name} is not made of counts, so it cannot be compared. asrscore score gives it.")
         metrics |= measure.rate_counts()
     return metrics
-
-
-def _status(comparison: Comparison) -> int:
-    baseline = next(iter(comparison.systems))
-    worse = [pair.b for pair in comparison.pairs if pair.better == pair.a == baseline]
-    for name in worse:
-        print(one_line(f"asrscore: {name} is worse than {baseline}."), file=sys.stderr)
-    return CHECK_FAILED if worse else 0

@@ -17,7 +17,6 @@ from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import Interval, interval_of
 from asrscore.metrics.statistics.rates import RATES, level_of
-from asrscore.normalizers.errors import InputError
 from asrscore.scripts.reports.options import ReportOptions
 
 MAIN_RATES = ("wer", "cer", "mer", "wil")
@@ -101,8 +100,6 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     further = {name: counts for result in measures.values() for name, counts in result.rate_counts().items()}
     metrics = basic | further
     metrics = {lead: metrics[lead]} | metrics
-    if options.fail_above is not None and metrics[lead].higher_is_better:
-        raise InputError(f"--fail-above needs a rate of errors, but a higher {lead} is better.")
 
     breakdowns = [breakdown(scored, column, list(further.values())) for column in analysis.by]
     intervals: dict[str, Interval] = {}

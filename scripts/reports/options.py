@@ -15,6 +15,7 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.normalizers.errors import unknown
 from asrscore.scripts.readers.metadata import MetadataTable
+from asrscore.scripts.reports.gate_options import Gate
 
 # As the block: no blocks, even where speakers are known.
 UTTERANCE = "utterance"
@@ -104,5 +105,4 @@ class ReportOptions:
     confusions: int | None = None
     explain: bool = False
     intervals: bool = True
-    fail_above: float | None = None
-    fail_if_worse: bool = False
+    gate: Gate = field(default_factory=Gate)

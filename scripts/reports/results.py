@@ -12,11 +12,10 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.errors import warn
 from asrscore.scripts.reports import score_tables
 from asrscore.scripts.reports.findings import Findings, gather
-from asrscore.scripts.reports.layout import Block, metric_label, one_line, render
+from asrscore.scripts.reports.gate.status import exit_status, score_failures
+from asrscore.scripts.reports.layout import Block, render
 from asrscore.scripts.reports.options import ReportOptions
 from asrscore.scripts.reports.table_files import write_errors, write_per_utterance
-
-CHECK_FAILED = 1
 
 
 def show_results(
@@ -28,6 +27,7 @@ def show_results(
         each = {"": gather(scored, options, (facts or {}).get(name))}
     else:
         each = {name: gather(scored, options, (facts or {}).get(name)) for name, scored in splits.items()}
+    failures = score_failures(each, options)
     _write_files(each, options)
     if options.style == "json":
         _print_as_json(each)
@@ -35,7 +35,7 @@ def show_results(
         summary = score_tables.summary(each[""]) if len(each) == 1 else score_tables.split_summary(each)
         details = (block for name, found in each.items() for block in _details(found, options, name))
         print(render([*summary, *details], markdown=options.style == "markdown"))
-    return max([_status(found, options.fail_above, name) for name, found in each.items()])
+    return exit_status(failures)
 
 
 def print_json(result: Mapping[str, Any]) -> None:
@@ -71,12 +71,3 @@ def _details(found: Findings, options: ReportOptions, split: str) -> list[Block]
 
 def _with_split(scored: ScoredRows, name: str) -> ScoredRows:
     return scored.with_metadata({"split": [name] * len(scored)} | scored.metadata) if name else scored
-
-
-def _status(found: Findings, limit: float | None, split: str) -> int:
-    if limit is None or found.rates[found.lead] <= limit:
-        return 0
-    prefix = f"{one_line(split)}: " if split else ""
-    rate = f"{metric_label(found.lead)} {found.rates[found.lead]:.4%}"
-    print(f"asrscore: {prefix}{rate} is above the limit of {limit:.4%}.", file=sys.stderr)
-    return CHECK_FAILED

@@ -6,6 +6,7 @@ from rich.cells import cell_len
 import asrscore
 from asrscore.metrics.results.scores import rows_of
 from asrscore.scripts.reports.aligned import aligned_lines
+from asrscore.scripts.reports.gate_options import Gate, Limit
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
 from asrscore.scripts.reports.results import show_results
 from support import ROOT, hub_model, run_command, shared
@@ -167,7 +168,8 @@ def test_several_splits(capsys):
         "test": asrscore.score(references=["a b", "c d"], predictions=["a", "c d"]),
     }
     tables = {name: rows_of(scores) for name, scores in splits.items()}
-    assert show_results(tables, ReportOptions(AnalysisOptions(by=("length",)), fail_above=0.1)) == 1
+    gate = Gate((Limit("--fail-above", 0.1),))
+    assert show_results(tables, ReportOptions(AnalysisOptions(by=("length",)), gate=gate)) == 1
     out, err = capsys.readouterr()
     assert [line.split()[:3] for line in out.splitlines()[1:3]] == [["dev", "1", "0.00%"], ["test", "2", "25.00%"]]
     assert "test: WER 25.0000% is above" in err

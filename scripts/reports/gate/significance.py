@@ -1,0 +1,80 @@
+"""--fail-if-worse.
+
+The test over blocks asks whether a system is worse for speakers in general, and misses one that fails a few of them
+completely. The test over utterances asks whether it is worse on this speech. Either fails the gate.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from asrscore.metrics.analysis.headline import default_block
+from asrscore.metrics.analysis.rows import row_name
+from asrscore.metrics.analysis.stretches import in_stretches
+from asrscore.metrics.results.comparison import Comparison
+from asrscore.metrics.statistics.blocks import group_sums, rows_by_value
+from asrscore.metrics.statistics.intervals import Bootstrap
+from asrscore.metrics.statistics.paired import can_tell_apart, permutation_p_value
+from asrscore.metrics.statistics.rates import POOLED_RATES, RateCounts
+from asrscore.normalizers.errors import warn
+from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.gate.figures import counts_of, listed
+from asrscore.scripts.reports.layout import metric_label, one_line
+
+Groups = dict[str, list[int]]
+
+
+def worse_systems(comparison: Comparison, systems: Mapping[str, Findings], bootstrap: Bootstrap) -> Iterator[str]:
+    first, baseline = next(iter(systems.items()))
+    for pair in (pair for pair in comparison.pairs if pair.a == first):
+        found = systems[pair.b]
+        old, new = counts_of(baseline, comparison.metric), counts_of(found, comparison.metric)
+        assert old and new  # noqa: PT018 - only rates are compared
+        if _sign(old) * (new.value - old.value) <= 0:
+            continue
+        if pair.better == first:
+            units, p_value = f"blocks of {comparison.block}" if comparison.block else "utterances", pair.p_value
+        else:
+            fine = (old, new)
+            if old.name in POOLED_RATES:
+                fine = in_stretches(baseline.scored, found.scored, POOLED_RATES[old.name])
+            units = "stretches of the recordings" if len(fine[0].rows) > len(old.rows) else "utterances"
+            # Bonferroni's correction, as each further candidate is a further chance of a false alarm.
+            p_value = permutation_p_value(*fine, bootstrap) * (len(systems) - 1)
+            if p_value >= 1 - bootstrap.level:
+                if not can_tell_apart(len(fine[0].rows), 2, bootstrap):
+                    warn(one_line(f"--fail-if-worse has too few {units} to fail {pair.b}. Add --max-regression."))
+                continue
+        yield (
+            f"{pair.b} is worse than {first}: {metric_label(old.name)} {new.value:.2%} against {old.value:.2%}, "
+            f"with p = {p_value:.2g} by the test over {units}."
+        )
+        for column, groups in _groupings(baseline, found, comparison.block).items():
+            if broken := _broken(old, new, groups):
+                yield f"{pair.b} lost most in these {column}: {listed(broken)}."
+
+
+def _sign(counts: RateCounts) -> int:
+    """Of a change for the worse."""
+    return -1 if counts.higher_is_better else 1
+
+
+def _groupings(baseline: Findings, found: Findings, block: str | None) -> dict[str, Groups]:
+    """The blocks and the breakdowns, or else the rows themselves."""
+    groupings: dict[str, Groups] = {}
+    for scored in (baseline.scored, found.scored):
+        if (column := block or default_block(scored)) and column in scored.metadata:
+            groups = rows_by_value(scored.metadata[column], column)
+            groupings[f"groups of {column}"] = {str(value): rows for value, rows in groups.items()}
+    for part in found.breakdowns:
+        groupings[f"groups of {part.column}"] = {group.label: group.rows for group in part.groups}
+    return groupings or {"rows": {row_name(found.scored, row): [row] for row in range(len(found.scored))}}
+
+
+def _broken(old: RateCounts, new: RateCounts, groups: Groups) -> list[str]:
+    """Those that worsened at least half as much as the whole, in order of what each costs the whole."""
+    before, after = group_sums(old.rows, groups), group_sums(new.rows, groups)
+    costs = _sign(old) * old.of(old.rows.sum(axis=0) - before + after)
+    ranked = sorted(zip(costs, groups, old.of(before), new.of(after), strict=True), key=lambda group: -group[0])
+    least = abs(new.value - old.value) / 2
+    return [
+        f"{label} ({now:.2%} against {was:.2%})" for _, label, was, now in ranked if _sign(old) * (now - was) >= least
+    ]
