@@ -164,15 +164,16 @@ def test_other_settings_are_refused_and_a_mended_clip_is_tried_again(cli, mms, t
         (data / f"{name}.txt").write_text("some words")
     shutil.copy(speech()[0], data / "a.flac")
     (data / "b.flac").write_bytes(b"noise")
-    flags = "custom", "--data", data, "--model", model, "--output", output, "--language", "en"
+    files = "custom", "--data", data, "--output", output
+    flags = *files, "--model", model, "--language", "en"
     assert result(cli, *flags)["unreadable"] == 1
     shutil.copy(speech()[0], data / "b.flac")
     found = result(cli, *flags)
     assert (found["unreadable"], found["resumed"], len(json_lines(output))) == (0, 1, 2)
 
     before = output.read_bytes()
-    assert "language 'en', not 'fr'" in cli("benchmark", *flags, "--language", "fr").err
-    assert "other settings: model" in cli("benchmark", *flags, "--model", mms).err
+    assert "language 'en', not 'fr'" in cli("benchmark", *files, "--model", model, "--language", "fr").err
+    assert "other settings: model" in cli("benchmark", *files, "--model", mms, "--language", "en").err
     (data / "a.txt").write_text("other words")
     assert "other data" in cli("benchmark", *flags).err
     shutil.copy(model / "adapter.fra.safetensors", model / "model.safetensors")
