@@ -8,11 +8,16 @@ from asrscore.scripts.benchmarking.audio import Audio
 from asrscore.scripts.benchmarking.options import DataOptions
 from asrscore.scripts.benchmarking.table import Benchmark, Place
 
+# In the metadata of a clip that is a chunk: its recording, and its place there.
+CHUNK_COLUMNS = ("parent_id", "chunk_index")
+
 
 @dataclass(frozen=True)
 class Clip:
     row: Row
     audio: Audio
+    # Of a chunk: the recording that is scored in its place.
+    recording: str | None = None
 
 
 @dataclass(frozen=True)

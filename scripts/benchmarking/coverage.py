@@ -38,6 +38,8 @@ def with_coverage(
             "resumed": run.resumed,
             "real_time_factor": run.seconds / run.audio_seconds if run.audio_seconds else None,
         }
+    if benchmark.normalizer_note and f"norm:{benchmark.normalizer}" in scored.signature:
+        notes.append(benchmark.normalizer_note)
     if benchmark.drops_empty_references:
         texts = zip(scored.texts.references, scored.texts.normalized_references, strict=True)
         kept = [row for row, (raw, normalized) in enumerate(texts) if normalized.strip() and raw.strip() != _IGNORED]

@@ -20,7 +20,9 @@ class Clips:
         self._clips, size, complete = _opened(request)
         # How many utterances the whole split has, if that is known.
         self.whole = request.place.utterances or (size if complete else None)
-        self.expected = min(filter(None, (size or self.whole, self._limit)), default=None)
+        expected = min(filter(None, (size or self.whole, self._limit)), default=None)
+        # Of clips, for the progress bar. A chunked split's size and limit count recordings.
+        self.expected = None if request.place.references else expected
         # Known once the clips have been read.
         self.count = 0
         self.cut_by_limit = False
@@ -28,8 +30,10 @@ class Clips:
     def __iter__(self) -> Iterator[Clip]:
         split = self._request.split
         seen: set[str | None] = set()
+        utterances: set[str | None] = set()
         for clip in self._clips:
-            if len(seen) == self._limit:
+            # A recording is taken whole: its reference cannot be cut.
+            if len(utterances) == self._limit and (clip.recording is None or clip.recording not in utterances):
                 self.cut_by_limit = True
                 return
             if clip.row.id is None:
@@ -40,12 +44,13 @@ class Clips:
                     "Name a unique column with --id-column."
                 )
             seen.add(clip.row.id)
-            self.count += 1
+            utterances.add(clip.recording or clip.row.id)
+            self.count = len(utterances)
             yield _with_speaker(clip, self._request.benchmark.speaker_in_id)
         if not seen:
             raise InputError(f"The split {split!r} has no rows.")
         if self.whole is None and not self._request.data.path:
-            self.whole = len(seen)
+            self.whole = self.count
 
 
 def _with_speaker(clip: Clip, pattern: str | None) -> Clip:
@@ -56,13 +61,18 @@ def _with_speaker(clip: Clip, pattern: str | None) -> Clip:
 
 def _opened(request: Request) -> tuple[Iterator[Clip], int | None, bool]:
     """The clips, their number if it is known, and whether a card gave it as the size of the whole split."""
-    data, repository = request.data.path, request.benchmark.repository
+    data, repository = request.data.path, request.place.repository or request.benchmark.repository
     if not data and not repository:
         raise InputError(f"{request.benchmark.title} is not on the Hub. Name its folder or manifest with --data.")
     path = Path(data or ".")
     if not path.exists():
         raise InputError(f"--data {path}: there is no such file or folder.")
     in_repository = not data or local.is_repository(path)
+    if in_repository and request.place.references:
+        from asrscore.scripts.benchmarking.chunked import chunk_clips  # It imports datasets, as below.
+
+        clips = chunk_clips(request, str(data or repository))
+        return iter(clips), len({clip.recording for clip in clips}), True
     files = [] if in_repository else local.parquet_files(request, path)
     if not in_repository and not files:
         clips = local.local_clips(request, path)

@@ -11,6 +11,10 @@ class Place:
     split: str
     config: str | None = None
     utterances: int | None = None
+    # A repository of its own, in place of the benchmark's. Such a split is scored only when it is named.
+    repository: str | None = None
+    # If the clips are chunks of recordings: the repository that has each recording's reference.
+    references: str | None = None
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,12 @@ class Benchmark:
     align: str | None = None
     # Its custom is to leave out rows that have nothing to recognize.
     drops_empty_references: bool = False
+    # What a result must say when `normalizer` made it.
+    normalizer_note: str | None = None
 
     @property
     def default_splits(self) -> list[str]:
-        return [name for name, place in self.splits.items() if place.split.startswith("test")]
+        return [name for name, place in self.splits.items() if place.split.startswith("test") and not place.repository]
 
     def place(self, split: str) -> Place:
         return self.splits.get(split, Place(split))
@@ -90,6 +96,11 @@ BENCHMARKS = {
             "librispeech-other": Place("test.other", "librispeech", 2939),
             "ami": Place("test", "ami_cleaned"),
             "earnings22": Place("test", "earnings22"),
+            "earnings22-cleaned": Place(
+                "test",
+                repository="ArtificialAnalysis/Earnings22-Cleaned-AA-chunked",
+                references="ArtificialAnalysis/Earnings22-Cleaned-AA",
+            ),
             "gigaspeech": Place("test", "gigaspeech_cleaned"),
             "spgispeech": Place("test", "spgispeech"),
             "voxpopuli": Place("test", "voxpopuli_cleaned_aa"),
@@ -101,6 +112,11 @@ BENCHMARKS = {
         normalizer="whisper-english",
         align="compounds",
         drops_empty_references=True,
+        normalizer_note=(
+            "The leaderboard's normalizer is no longer Whisper's, so its own figure may differ from this one. "
+            "For that figure, run this in a checkout of github.com/huggingface/open_asr_leaderboard, "
+            "with --normalizer normalizer:EnglishTextNormalizer."
+        ),
     ),
     "common-voice": Benchmark(
         "Common Voice", None, _named("test", "dev"), reference="sentence", id="path", speaker="client_id"

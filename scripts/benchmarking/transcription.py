@@ -12,7 +12,7 @@ from typing import Any
 from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import InputError, import_extra, warn
 from asrscore.scripts.benchmarking.audio import UnreadableAudioError
-from asrscore.scripts.benchmarking.clips import Clip
+from asrscore.scripts.benchmarking.clips import CHUNK_COLUMNS, Clip
 from asrscore.scripts.benchmarking.models import Model, load_model, model_version
 from asrscore.scripts.benchmarking.options import DataOptions, ModelOptions
 from asrscore.scripts.benchmarking.prediction_file import Entry, Key, PredictionFile, key_of
@@ -33,6 +33,8 @@ class Transcribed:
     resumed: int = 0
     # Of the clips that this run transcribed, without the loading of the model or the data.
     audio_seconds: float = 0
+    # Whether the rows are chunks, to be joined before they are scored.
+    has_chunks: bool = False
     seconds: float = 0
 
 
@@ -105,6 +107,7 @@ class _Run:
                 for start in range(0, len(waiting), self.processes.count):
                     progress.update(self._round(name, waiting[start : start + self.processes.count], result))
                 for clip in stretch:
+                    result.has_chunks |= bool(clip.recording)
                     entry = self.entries[name, str(clip.row.id)]
                     metadata = {**clip.row.metadata, "duration": entry.get("duration")}
                     result.rows.append(replace(clip.row, prediction=Transcript(entry["prediction"]), metadata=metadata))
@@ -154,6 +157,8 @@ class _Run:
                 "duration": None,
             }
             entry |= {key: row.metadata[key] for key in ("speaker", "audio") if key in row.metadata}
+            if clip.recording:
+                entry |= {key: row.metadata[key] for key in CHUNK_COLUMNS}
             try:
                 samples = clip.audio.samples(self.model.rate)
             except UnreadableAudioError as error:

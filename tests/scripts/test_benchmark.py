@@ -2,16 +2,17 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import datasets
 import pyarrow.parquet as pq
 import pytest
 
-from asrscore import InputError
+from asrscore import InputError, score_files
 from asrscore.scripts.benchmarking.languages import name_for
 from asrscore.scripts.benchmarking.prediction_file import PredictionFile
 from hub_layout import audio_table, write_repository
-from support import json_lines, shared
+from support import hub_model, json_lines, shared
 
 SAMPLE = Path(__file__).with_name("benchmark_run_format_1.jsonl")
 TEXTS = {"1-2-0000": "ONE TWO", "3-4-0000": "THREE FOUR"}
@@ -145,6 +146,54 @@ def test_the_leaderboards_customs(cli, tmp_path):
     found = result(cli, "open-asr-leaderboard", *flags)
     assert (found["utterances"], found["wer"]) == (1, 0)
     assert "2 with an empty reference" in found["notes"][-1]
+    assert "no longer Whisper's" not in str(found["notes"])
+
+
+def test_a_note_says_that_the_leaderboards_normalizer_is_not_whispers(cli, tmp_path):
+    hub_model("openai/whisper-tiny")
+    data = write_repository(tmp_path / "hub", {"ami_cleaned": {"test": hub_rows()}})
+    flags = "--split", "ami", "--data", data, "--predictions", saved(tmp_path, TEXTS)
+    assert "normalizer:EnglishTextNormalizer" in str(result(cli, "open-asr-leaderboard", *flags)["notes"])
+
+
+@pytest.fixture
+def chunked(tmp_path):
+    """The flags for two calls of two chunks each, out of order, with their references in a repository beside."""
+    calls = [{"id": "a", "transcript": "one two three"}, {"id": "b", "transcript": "four five"}]
+    write_repository(tmp_path / "Earnings22-Cleaned-AA", {"default": {"test": calls}})
+    chunks = [
+        {"id": f"{call}{index}", "parent_id": call, "chunk_index": index, "file_name": f"{call}{index}.wav"}
+        for index in (1, 0)
+        for call in "ab"
+    ]
+    data = write_repository(tmp_path / "chunks", {"default": {"test": chunks}})
+    return "open-asr-leaderboard", "--split", "earnings22-cleaned", "--data", data, "--normalizer", "basic"
+
+
+def test_saved_chunks_are_scored_by_recording(cli, tmp_path, chunked):
+    said = [("a", 1, "three"), ("a", 0, "one two"), ("b", 0, "four"), ("b", 1, "nine")]
+    lines = (json.dumps({"parent_id": call, "chunk_index": index, "pred_text": text}) for call, index, text in said)
+    (tmp_path / "saved.jsonl").write_text("\n".join(lines))
+    flags = *chunked, "--predictions", tmp_path / "saved.jsonl"
+    found = result(cli, *flags)
+    assert (found["utterances"], found["wer"], found["partial"]) == (2, 0.2, False)
+    first = result(cli, *flags, "--limit", "1")
+    assert (first["utterances"], first["wer"], first["partial"]) == (1, 0, True)
+
+
+def test_transcribed_chunks_are_joined_and_so_is_the_output(cli, tmp_path, monkeypatch, chunked):
+    soundfile = pytest.importorskip("soundfile")
+    pytest.importorskip("accelerate")
+    said = {"a0": "one two", "a1": "three", "b0": "four", "b1": "nine"}
+    (tmp_path / "chunks/audio").mkdir()
+    for seconds, name in enumerate(said, 1):
+        soundfile.write(tmp_path / f"chunks/audio/{name}.wav", [0.0] * 8000 * seconds, 8000)
+    texts = list(said.values())
+    model = SimpleNamespace(rate=8000, transcribe=lambda clips: [texts[len(clip) // 8000 - 1] for clip in clips])
+    monkeypatch.setattr("asrscore.scripts.benchmarking.transcription.load_model", lambda *_: model)
+    found = result(cli, *chunked, "--model", tmp_path / "chunks", "--output", tmp_path / "out.jsonl")
+    assert (found["utterances"], found["wer"], found["partial"]) == (2, 0.2, False)
+    assert score_files(tmp_path / "out.jsonl").wer == 0.2
 
 
 @pytest.mark.parametrize(
