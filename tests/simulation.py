@@ -6,7 +6,7 @@ import numpy as np
 
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_block
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
-from asrscore.metrics.statistics.paired import permutation_p_value
+from asrscore.metrics.statistics.paired import difference_bounds, permutation_p_value
 from asrscore.metrics.statistics.rates import RateCounts
 
 TRUE_WER = 0.10
@@ -25,9 +25,9 @@ def two_equal_systems(random, speakers):
 
 
 def simulate(trials, speakers=40, by_speaker=True, resamples=1000):
-    """The share of 95% intervals that hold the truth, and of pairs wrongly called different."""
+    """The shares of 95% intervals that hold the true rate and the true difference, and of false verdicts."""
     random = np.random.default_rng(0)
-    covered = different = 0
+    covered = gap_covered = different = 0
     for trial in range(trials):
         speaker, systems = two_equal_systems(random, speakers)
         groups = rows_by_block(speaker, "speaker")
@@ -35,15 +35,18 @@ def simulate(trials, speakers=40, by_speaker=True, resamples=1000):
         bootstrap = Bootstrap(resamples=resamples, seed=trial)
         interval = interval_of(a, bootstrap)
         covered += interval.low <= TRUE_WER <= interval.high
+        low, high = difference_bounds(a, b, bootstrap)
+        gap_covered += low <= 0 <= high
         different += permutation_p_value(a, b, bootstrap) < 0.05
-    return covered / trials, different / trials
+    return covered / trials, gap_covered / trials, different / trials
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for speakers, by_speaker, trials in [*((n, True, 2000) for n in (5, 10, 20, 40)), (40, False, 200)]:
-        covered, different = simulate(trials, speakers, by_speaker)
+    for speakers, by_speaker, trials in [*((n, True, 4000) for n in (5, 10, 20, 40)), (40, False, 200)]:
+        covered, gap_covered, different = simulate(trials, speakers, by_speaker)
         print(
             f"{speakers} speakers, by {'speaker' if by_speaker else 'utterance'}, {trials} trials: "
-            f"{covered:.1%} of intervals hold the truth, {different:.1%} of equal pairs are called different"
+            f"{covered:.1%} of intervals hold the true rate, {gap_covered:.1%} the true difference; "
+            f"{different:.1%} of equal pairs are called different"
         )

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from asrscore.metrics.analysis.rows import row_name
+from asrscore.metrics.analysis.verdicts import Evidence, verdict_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
 from asrscore.metrics.statistics.paired import can_tell_apart, difference_bounds, holm, permutation_p_value
@@ -84,22 +85,22 @@ def rank(systems: Mapping[str, System], bootstrap: Bootstrap) -> tuple[Standing,
 def judge_pairs(systems: Mapping[str, System], bootstrap: Bootstrap, named_by: ScoredRows) -> tuple[Pair, ...]:
     """The rows that changed most go by their ids in `named_by`."""
     blocks = {name: system.by_block for name, system in systems.items()}
-    testable = can_tell_apart(len(next(iter(blocks.values())).rows), len(systems), bootstrap)
+    count = len(next(iter(blocks.values())).rows)
+    testable = can_tell_apart(count, len(systems), bootstrap)
     if not testable:
         warn("With so few blocks or resamples for the number of systems, no difference can pass the test.")
     names = list(combinations(systems, 2))
     uncorrected = [permutation_p_value(blocks[a], blocks[b], bootstrap) for a, b in names]
     pairs = []
     for (a, b), raw_p_value, p_value in zip(names, uncorrected, holm(uncorrected), strict=True):
-        better = None
-        verdict = f"No clear difference between {a} and {b}"
-        if not testable:
-            verdict += ": too little data to tell"
-        elif p_value < 1 - bootstrap.level:
-            better, worse = (a, b) if systems[a].badness < systems[b].badness else (b, a)
-            verdict = f"{better} is better than {worse}"
+        leader = a if systems[a].badness < systems[b].badness else b
+        passes = testable and p_value < 1 - bootstrap.level
+        better = leader if passes else None
         difference = blocks[a].value - blocks[b].value
         bounds = difference_bounds(blocks[a], blocks[b], bootstrap)
+        differing = int((blocks[a].rows != blocks[b].rows).any(axis=1).sum())
+        evidence = Evidence(bounds, passes, raw_p_value, count, differing, len(systems))
+        verdict = verdict_of((a, b), leader, evidence, bootstrap)
         changes = _changes(systems[a], systems[b], named_by)
         pairs.append(Pair(a, b, difference, *bounds, p_value, raw_p_value, better, verdict, *changes))
     return tuple(pairs)

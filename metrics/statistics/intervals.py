@@ -1,5 +1,6 @@
-"""Percentile bootstrap intervals, over utterances or whole blocks (Liu and Peng, 2019)."""
+"""Bootstrap intervals over utterances or whole blocks (Liu and Peng, 2019), widened for their number."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -8,12 +9,13 @@ import numpy as np
 
 from asrscore.metrics.statistics.rates import Floats, Integers, RateCounts
 from asrscore.metrics.statistics.resampling import bootstrap_sums, distinct_rows
+from asrscore.metrics.statistics.widening import jackknife_margin, widened
 from asrscore.normalizers.errors import InputError, warn
 
 LEVEL = 0.95
 RESAMPLES = 10_000
 MAX_RESAMPLES = 10_000_000
-# With fewer blocks than this, intervals are too narrow: docs/statistics.md has the figures.
+# With fewer blocks than this, an interval is rough and a test is weak: docs/statistics.md has the figures.
 FEW_BLOCKS = 20
 
 
@@ -36,15 +38,33 @@ class Bootstrap:
         for name, plain in (("level", float), ("resamples", int), ("seed", int)):  # JSON refuses NumPy's numbers.
             object.__setattr__(self, name, plain(getattr(self, name)))
 
+    @property
+    def drawn(self) -> str:
+        return f"blocks of {self.block}" if self.block else "utterances"
+
     def bounds(self, resampled: Floats) -> tuple[float, float]:
+        """The plain percentiles, which are too close together with few blocks."""
         # np.quantile would do, but takes longer to import than a small file takes to score.
         ranks = np.array([1 - self.level, 1 + self.level]) / 2 * (len(resampled) - 1)
         low, high = np.interp(ranks, np.arange(len(resampled)), np.sort(resampled)).tolist()
         return low, high
 
+    def widened_bounds(
+        self, statistic: Callable[[Any], Floats], kinds: Integers, occurrences: Integers
+    ) -> tuple[float, float]:
+        """The interval of a rate, or of a difference of rates. `statistic` gives it for each line of sums."""
+        resampled = statistic(bootstrap_sums(kinds, occurrences, self.resamples, self.seed))
+        margin = jackknife_margin(statistic, kinds, occurrences, self.level)
+        low, high = widened(float(statistic(occurrences @ kinds)), self.bounds(resampled), margin)
+        # Most rates end at 100%, so only the resamples can show that this one goes further.
+        limit = max(float(np.abs(resampled).max()), 1.0)
+        return max(low, -limit), min(high, limit)
+
     def method(self, blocks: int) -> str:
-        drawn = f"blocks of {self.block}" if self.block else "utterances"
-        return f"percentile bootstrap over {blocks:,} {drawn}, {self.resamples:,} resamples, seed {self.seed}"
+        return (
+            f"percentile bootstrap with jackknife-t widening over {blocks:,} {self.drawn}, "
+            f"{self.resamples:,} resamples, seed {self.seed}"
+        )
 
     def caveat(self, blocks: int) -> str | None:
         """What a reader must know of an interval or a test over so many blocks, if anything."""
@@ -84,6 +104,8 @@ def interval_of(
     count = int(occurrences.sum())
     if not quiet and (caveat := bootstrap.caveat(count)):
         warn(caveat)
-    low, high = bootstrap.bounds(blocks.of(bootstrap_sums(kinds, occurrences, bootstrap.resamples, bootstrap.seed)))
+    low, high = bootstrap.widened_bounds(blocks.of, kinds, occurrences)
     value = float(blocks.of(occurrences @ kinds))
-    return Interval(blocks.name, value, low, high, blocks=count, method=bootstrap.method(count), **asdict(bootstrap))
+    return Interval(
+        blocks.name, value, max(low, 0.0), high, blocks=count, method=bootstrap.method(count), **asdict(bootstrap)
+    )

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from asrscore.metrics.statistics.intervals import Bootstrap
-from asrscore.metrics.statistics.rates import RateCounts
-from asrscore.metrics.statistics.resampling import bootstrap_sums, distinct_rows, half_sums
+from asrscore.metrics.statistics.rates import Floats, RateCounts
+from asrscore.metrics.statistics.resampling import distinct_rows, half_sums
 
 # Differences this close are equal but for rounding.
 _TOLERANCE = 1e-12
@@ -15,9 +15,12 @@ _TOLERANCE = 1e-12
 
 def difference_bounds(a: RateCounts, b: RateCounts, bootstrap: Bootstrap) -> tuple[float, float]:
     """The interval of a - b. Each resample draws the same blocks for both (Bisani and Ney, 2004)."""
-    sums = bootstrap_sums(*distinct_rows(np.hstack([a.rows, b.rows])), bootstrap.resamples, bootstrap.seed)
-    of_a, of_b = np.hsplit(sums, 2)
-    return bootstrap.bounds(a.of(of_a) - b.of(of_b))
+
+    def difference(sums: Floats) -> Floats:
+        of_a, of_b = np.hsplit(sums, 2)
+        return a.of(of_a) - b.of(of_b)
+
+    return bootstrap.widened_bounds(difference, *distinct_rows(np.hstack([a.rows, b.rows])))
 
 
 def permutation_p_value(a: RateCounts, b: RateCounts, bootstrap: Bootstrap) -> float:

@@ -53,9 +53,11 @@ def test_rnnt_intervals(block, blocks, low, high):
     assert "bootstrap" in interval.method
 
 
-def test_speaker_intervals_hold_the_truth_and_equal_systems_are_seldom_called_different():
-    covered, different = simulate(trials=600)
-    assert covered >= 0.90
+@pytest.mark.parametrize("speakers", [10, 20])
+def test_speaker_intervals_hold_the_truth_and_equal_systems_are_seldom_called_different(speakers):
+    covered, gap_covered, different = simulate(trials=1000, speakers=speakers)
+    assert covered >= 0.93
+    assert gap_covered >= 0.94
     assert different <= 0.07
 
 
@@ -158,6 +160,33 @@ def test_a_test_that_nothing_could_pass_says_so():
     with pytest.warns(asrscore.AsrscoreWarning, match="no difference can pass"):
         (pair,) = asrscore.compare({"a": with_errors([9] * 4), "b": with_errors([0] * 4)}).pairs
     assert "too little data" in pair.verdict
+
+
+@pytest.mark.parametrize(
+    ("speakers", "reason"),
+    [(30, "they differ in only 4 of 30 blocks of speaker"), (4, "4 blocks of speaker are too little data")],
+)
+def test_a_verdict_explains_an_interval_that_the_test_does_not_bear_out(speakers, reason):
+    metadata = {"speaker": list(range(speakers))}
+    old, new = (with_errors([wrong] * 4 + [0] * (speakers - 4), metadata=metadata) for wrong in (1, 10))
+    comparison = asrscore.compare({"new": new, "old": old}, block="speaker")
+    (pair,) = comparison.pairs
+    assert pair.low > 0
+    assert pair.better is None
+    assert pair.verdict.startswith("old looks better than new, but it is not proven: the interval excludes 0")
+    assert reason in pair.verdict
+    assert reason in comparison._repr_html_()
+
+
+def test_a_verdict_explains_the_correction_for_pairs():
+    systems = {"a": with_errors([0] * 30), "b": with_errors([5] * 6 + [0] * 24), "c": with_errors([0] * 30)}
+    assert "corrected for the number of pairs" in asrscore.compare(systems).pairs[0].verdict
+
+
+@pytest.mark.parametrize("errors", [[0, 10], [0, 0, 1], [10, 10, 9], [3], [0, 0]])
+def test_a_widened_interval_stays_within_what_a_rate_can_be(errors):
+    interval = with_errors(errors).interval("mer")
+    assert 0 <= interval.low <= interval.value <= interval.high <= 1
 
 
 def test_rows_are_matched_by_id():

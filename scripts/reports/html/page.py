@@ -106,7 +106,7 @@ def _caveats(scored: ScoredRows, block: str | None = None, blocks: int = FEW_BLO
     """Whoever is sent the page has not seen the command's warnings."""
     if blocks < FEW_BLOCKS:
         drawn = plural(blocks, "block") + f" of {block}" if block else plural(blocks, "utterance")
-        yield f"The intervals rest on only {drawn}. With fewer than {FEW_BLOCKS}, they tend to be too narrow."
+        yield f"The intervals rest on only {drawn}. With fewer than {FEW_BLOCKS}, they are rough."
     if not scored.words.reference_length:
         yield "Every reference is empty, so WER and CER are counts of insertions divided by 1."
     if leading_metric(scored) == "cer":
