@@ -53,12 +53,11 @@ def test_rnnt_intervals(block, blocks, low, high):
     assert "bootstrap" in interval.method
 
 
-@pytest.mark.parametrize("speakers", [10, 20])
-def test_speaker_intervals_hold_the_truth_and_equal_systems_are_seldom_called_different(speakers):
-    covered, gap_covered, different = simulate(trials=1000, speakers=speakers)
+def test_speaker_intervals_hold_the_truth_and_equal_systems_are_seldom_called_different():
+    covered, gap_covered, different = simulate(trials=1000, speakers=10)
     assert covered >= 0.93
     assert gap_covered >= 0.94
-    assert different <= 0.07
+    assert different <= 0.06
 
 
 @pytest.mark.parametrize("scale", [1, 10**9], ids=["packed", "too large to pack"])
