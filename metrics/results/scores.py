@@ -11,7 +11,7 @@ from asrscore.metrics.analysis.groups import in_blocks, rows_by_group
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.summary import basic_rate, row_columns, totals
 from asrscore.metrics.measures.catalog import rate_counts
-from asrscore.metrics.results import display
+from asrscore.metrics.results import display, model_card
 from asrscore.metrics.results.alignment import Alignment
 from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.merging import concatenate
@@ -237,6 +237,26 @@ class Scores:
     def to_pandas(self) -> Any:
         """A DataFrame with each row's id, texts, counts, rates and metadata."""
         return import_module("pandas").DataFrame(row_columns(self._rows))
+
+    def to_eval_results(
+        self,
+        dataset: str,
+        *,
+        name: str | None = None,
+        config: str | None = None,
+        split: str | None = None,
+        revision: str | None = None,
+    ) -> list[Any]:
+        """WER and CER in percent, each with the signature, as huggingface_hub's `EvalResult`s for a model card.
+
+        Args:
+            dataset: The data set's id on the Hub, or any name for one that is not there.
+            name: The data set's name for people. Default: its id.
+            config: Its config.
+            split: The split that was scored.
+            revision: Its commit.
+        """
+        return model_card.eval_results(self._rows, dataset, name, config, split, revision)
 
 
 def rows_of(scores: Scores) -> ScoredRows:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from asrscore.metrics.huggingface.datasets.audio import Audio
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError
-from asrscore.scripts.benchmarking.audio import Audio
 from asrscore.scripts.benchmarking.options import DataOptions
 from asrscore.scripts.benchmarking.table import Benchmark, Place
 

@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from asrscore.metrics.huggingface.datasets.audio import Audio
 from asrscore.metrics.transcripts.file_names import AUDIO_ENDINGS, ending, file_name
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError, first_few, warn
-from asrscore.scripts.benchmarking.audio import Audio
 from asrscore.scripts.benchmarking.clips import Clip, Request
 from asrscore.scripts.benchmarking.languages import name_for
 from asrscore.scripts.readers.contents import read

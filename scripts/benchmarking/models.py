@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from asrscore.metrics.huggingface.datasets.audio import Samples
 from asrscore.normalizers.errors import InputError, import_extra, warn
-from asrscore.scripts.benchmarking.audio import Samples
 from asrscore.scripts.benchmarking.languages import language_code, name_for
 
 # A CTC model hears a long clip in windows, each with some context on both sides that is heard but not decoded.

@@ -8,13 +8,13 @@ from typing import Any
 
 import datasets
 
+from asrscore.metrics.huggingface.datasets.audio import Audio
 from asrscore.metrics.huggingface.datasets.batches import Selection, is_plain, plain_names
 from asrscore.metrics.huggingface.datasets.loading import Repository, chosen_splits
 from asrscore.metrics.huggingface.datasets.splits import Split
 from asrscore.metrics.transcripts.column_names import pick_column
 from asrscore.metrics.transcripts.columns import Columns
 from asrscore.normalizers.errors import InputError, renumbering
-from asrscore.scripts.benchmarking.audio import Audio
 from asrscore.scripts.benchmarking.clips import Clip, Request
 from asrscore.scripts.benchmarking.languages import name_for
 

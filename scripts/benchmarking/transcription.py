@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from asrscore.metrics.huggingface.datasets.audio import UnreadableAudioError
 from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import InputError, import_extra, warn
-from asrscore.scripts.benchmarking.audio import UnreadableAudioError
 from asrscore.scripts.benchmarking.clips import CHUNK_COLUMNS, Clip
 from asrscore.scripts.benchmarking.models import Model, load_model, model_version
 from asrscore.scripts.benchmarking.options import DataOptions, ModelOptions

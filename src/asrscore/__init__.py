@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from asrscore.normalizers.errors import AsrscoreWarning, InputError
     from asrscore.normalizers.normalizer import Normalizer, normalize
     from asrscore.scripts.files import score_files
+    from asrscore.scripts.training.reporting import add_report_callback
 
 # Names load on first use, so that the command starts quickly and evaluate is imported only if needed.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "InputError": "normalizers.errors",
     "Normalizer": "normalizers.normalizer",
     "Scores": "metrics.results.scores",
+    "add_report_callback": "scripts.training.reporting",
     "best_model_arguments": "metrics.huggingface.trainer.metrics",
     "compare": "metrics.results.comparison",
     "compute_metrics": "metrics.huggingface.trainer.metrics",
@@ -41,6 +43,7 @@ __all__ = [
     "InputError",
     "Normalizer",
     "Scores",
+    "add_report_callback",
     "best_model_arguments",
     "compare",
     "compute_metrics",

@@ -229,6 +229,29 @@ def test_score_batch_adds_columns_to_filter_by(batched, monkeypatch):
     assert list(scored.filter(lambda wer: wer < 0.4, input_columns="wer")["id"]) == [7]
 
 
+def test_score_batch_keeps_systems_apart_by_a_prefix():
+    scored = rows(other=REFERENCES).map(score_batch)
+    scored = scored.map(score_batch, fn_kwargs={"prediction": "other", "prefix": "other_"})
+    assert (list(scored["hits"]), list(scored["other_hits"]), list(scored["other_wer"])) == (
+        [2, 1, 1],
+        [3, 2, 1],
+        [0] * 3,
+    )
+
+
+@pytest.mark.parametrize("batched", [False, True])
+def test_score_batch_flags_loops_and_hallucinations(batched):
+    split = Dataset.from_dict({"text": ["a b", "a b", "", "a b c d"], "pred": ["a b", "a b" + " c" * 5, "bye", "a"]})
+    scored = split.map(score_batch, batched=batched, fn_kwargs={"metrics": "hallucination"}).to_dict()
+    assert scored["hallucinations"] == [0, 1, 0, 0]
+    assert scored["has_loop"] == [False, True, False, False]
+    assert scored["has_text_over_silence"] == [False, False, True, False]
+    assert scored["omissions"] == [0, 0, 0, 1]
+    assert score_batch(split[1], metrics="hallucination", min_run=6)["hallucinations"] == 0
+    with pytest.raises(InputError, match="min_run needs"):
+        score_batch(split[1], min_run=6)
+
+
 def test_score_batch_takes_options_and_alternatives():
     row = {"said": ["no", "It costs $5."], "heard": "it costs five dollars"}
     assert score_batch(row, reference="said", prediction="heard", normalizer="en")["wer"] == 0

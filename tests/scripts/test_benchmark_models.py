@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import asrscore
-from asrscore.scripts.benchmarking.audio import Audio, UnreadableAudioError
+from asrscore.metrics.huggingface.datasets.audio import Audio, UnreadableAudioError
 from asrscore.scripts.benchmarking.models import load_model
 from hub_layout import write_repository
 from support import hub_model, json_lines, shared

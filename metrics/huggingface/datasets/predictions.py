@@ -1,10 +1,11 @@
-"""Predictions that are not a column: a list, a function of a batch, or a mapping by id."""
+"""Predictions that are not a column: a list, a function of a batch, a pipeline, or a mapping by id."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from asrscore.metrics.huggingface.datasets.batches import Batch
+from asrscore.metrics.huggingface.datasets.pipelines import Transcriber, is_pipeline
 from asrscore.metrics.transcripts.inputs import as_list
 from asrscore.metrics.transcripts.joining import IdJoin
 from asrscore.metrics.transcripts.series import has_default_index, index_labels, is_series, refuse_shuffled
@@ -129,7 +130,7 @@ def predictions_for(given: Any, splits: list[str], batch_size: int) -> dict[str,
     if given is None or isinstance(given, str):
         return dict.fromkeys(splits)
     if callable(given):
-        return dict.fromkeys(splits, FromFunction(given, batch_size))
+        return dict.fromkeys(splits, FromFunction(Transcriber(given) if is_pipeline(given) else given, batch_size))
     if is_series(given):
         if len(splits) == 1 and not _is_indexed_by_ids(given):
             return {splits[0]: FromSeries(given)}

@@ -9,6 +9,7 @@ import datasets
 
 from asrscore.metrics.analysis.summary import count_columns, row_rates
 from asrscore.metrics.huggingface.datasets.batches import Batch, Selection
+from asrscore.metrics.huggingface.datasets.filters import hallucination_columns
 from asrscore.metrics.huggingface.datasets.gathering import gathered
 from asrscore.metrics.huggingface.datasets.parallel import in_processes
 from asrscore.metrics.huggingface.datasets.predictions import (
@@ -18,6 +19,7 @@ from asrscore.metrics.huggingface.datasets.predictions import (
     predictions_for,
 )
 from asrscore.metrics.huggingface.datasets.splits import Split, open_splits
+from asrscore.metrics.measures.hallucination.measure import Hallucinations
 from asrscore.metrics.results.scores import Scores
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
 from asrscore.metrics.scoring.loop import score_batches, score_job
@@ -57,8 +59,8 @@ def score_dataset(
         dataset: A Dataset, an IterableDataset, a dict of either, or a Hub id or local folder, which is streamed.
         reference: The column of references. Default: one with a usual name.
         prediction: A column's name (default: a usual one), a list in the order of the rows, a mapping or a
-            pandas Series by id, or a function from a batch to its texts. For several splits, also a dict of these
-            by split.
+            pandas Series by id, a function from a batch to its texts, or a transformers pipeline, which gets the
+            audio. For several splits, also a dict of these by split.
         id_column: The column of ids. Default: one with a usual name.
         metadata: Columns to carry along, or {name: column}. Speaker and duration come unasked.
         languages: Each row's language, which picks its normalizer: a column's name, or a list in the order of the
@@ -111,6 +113,8 @@ def score_batch(
     prediction: str | None = None,
     languages: Any = None,
     metrics: str | Sequence[str] = ("wer",),
+    prefix: str = "",
+    min_run: int | None = None,
     **options: Any,
 ) -> dict[str, Any]:
     """For Dataset.map, batched or not: each row's word counts and WER, as new columns.
@@ -123,15 +127,22 @@ def score_batch(
         reference: The column of references. Default: one with a usual name.
         prediction: The column of predictions. Default: one with a usual name.
         languages: Each row's language, which picks its normalizer: a column's name, or a list for this batch.
-        metrics: The rates to add, of "wer", "cer", "mer", "wil" and "wip".
+        metrics: The rates to add, of "wer", "cer", "mer", "wil" and "wip". "hallucination" adds the columns
+            hallucinations, omissions, has_text_over_silence and has_loop.
+        prefix: Goes before each new column's name, so that several systems' columns can stand side by side.
+        min_run: For "hallucination": the fewest wrong words in a row that make a run. Default: 3.
         options: Those of `asrscore.score`, such as normalizer.
     """
     if not isinstance(batch, Mapping):
         raise InputError("score_batch is a function to map: dataset.map(asrscore.score_batch, fn_kwargs={...}).")
-    rates = as_list(metrics, "metrics")
-    for name in rates:
-        if name not in POOLED_RATES:
-            raise unknown("metric", name, POOLED_RATES)
+    names, known = as_list(metrics, "metrics"), [*POOLED_RATES, Hallucinations.name]
+    for name in names:
+        if name not in known:
+            raise unknown("metric", name, known)
+    if min_run is not None and Hallucinations.name not in names:
+        raise InputError('min_run needs "hallucination" among the metrics.')
+    if not isinstance(prefix, str):
+        raise InputError(f'prefix must be a text such as "whisper_", not {prefix!r:.40}.')
     language_column = languages if isinstance(languages, str) else None
     chosen = Selection(Columns(reference, prediction), "pairs", language=language_column).among(list(batch))
     is_one_row = _is_one_prediction(batch[str(chosen.columns.prediction)])
@@ -147,8 +158,10 @@ def score_batch(
     # Advice would be given anew for each batch, and judged on a part of the rows.
     scored = score_job((0, corpus), Settings(options))
     added: dict[str, list[Any]] = {**count_columns(scored, "words")}
-    added |= {name: row_rates(scored, name) for name in rates}
-    return {name: column[0] for name, column in added.items()} if is_one_row else added
+    added |= {name: row_rates(scored, name) for name in names if name in POOLED_RATES}
+    if Hallucinations.name in names:
+        added |= hallucination_columns(scored, Hallucinations() if min_run is None else Hallucinations(min_run))
+    return {prefix + name: column[0] if is_one_row else column for name, column in added.items()}
 
 
 def _carried(metadata: Any) -> Mapping[str, str]:

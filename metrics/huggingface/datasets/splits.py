@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import datasets
@@ -12,6 +12,7 @@ from asrscore.metrics.huggingface.datasets.batches import BATCH_ROWS, Batch, Sel
 from asrscore.metrics.huggingface.datasets.delimited import TableSplits
 from asrscore.metrics.huggingface.datasets.doubts import MAX_NOTES, cell_notes, column_notes
 from asrscore.metrics.huggingface.datasets.loading import Repository, chosen_splits
+from asrscore.metrics.huggingface.datasets.pipelines import Transcriber, undecoded
 from asrscore.metrics.huggingface.datasets.predictions import FromFunction, FromSeries, ListedColumn, Predictions
 from asrscore.metrics.transcripts.columns import Columns
 from asrscore.metrics.transcripts.corpus import Corpus, concatenate
@@ -76,7 +77,11 @@ class Split:
         self, selection: Selection, predictions: Predictions, languages: ListedColumn | None
     ) -> Iterator[Corpus]:
         if isinstance(predictions, FromFunction):
-            stored = self.batches(predictions.batch_size, audio=True)
+            split = self
+            if isinstance(predictions.function, Transcriber):
+                split = replace(self, rows=undecoded(self.rows))
+                predictions = replace(predictions, function=replace(predictions.function, features=self.rows.features))
+            stored = split.batches(predictions.batch_size, audio=True)
         else:
             stored = self.batches()
         rows = 0

@@ -14,6 +14,7 @@ from asrscore.metrics.huggingface.trainer.token_decoding import (
     warn_of_unknown_tokens,
 )
 from asrscore.metrics.measures.catalog import MEASURES, build_measures, directions, metric_names
+from asrscore.metrics.results.scores import Scores
 from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.settings import SCORER_OPTIONS, Settings
 from asrscore.metrics.scoring.signature import signature_of
@@ -45,6 +46,12 @@ class TrainerMetrics:
         self._scorers = self._settings.scorers(chain(*self._languages.values()) if self._languages else [None])
         self._decode = decoder_for(processor)
         self._earlier_batches: list[Decoded] = []
+        self._scores: Scores | None = None
+
+    @property
+    def scores(self) -> Scores | None:
+        """Those of the last evaluation. None before the first, and after one that was refused."""
+        return self._scores
 
     @property
     def signature(self) -> str:
@@ -55,6 +62,7 @@ class TrainerMetrics:
 
     def __call__(self, evaluation: Any, compute_result: bool = True) -> dict[str, float]:
         """Score an EvalPrediction. With batch_eval_metrics, Trainer sets compute_result on the last batch only."""
+        self._scores = None
         # Taken out first, so that a refused evaluation leaves no rows to the next.
         rows, self._earlier_batches = self._earlier_batches, []
         rows.extend(map(self._decode, *rows_of(evaluation)))
@@ -78,6 +86,7 @@ class TrainerMetrics:
         values = {rate: basic_rate(scored, rate) for rate in self._rates}
         for measure in self._measures:
             values |= measure(scored).values
+        self._scores = Scores(scored)
         return {name: float(value) for name, value in values.items()}
 
 

@@ -1,0 +1,1 @@
+"""Reports of the evaluations of a training run."""
