@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from asrscore.metrics.huggingface.datasets.audio import Audio
 from asrscore.metrics.huggingface.datasets.loading import Repository, chosen_splits
 from asrscore.metrics.huggingface.datasets.splits import Split
 from asrscore.metrics.transcripts.column_names import pick_column
 from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import InputError, first_few
-from asrscore.scripts.benchmarking.audio import Audio
 from asrscore.scripts.benchmarking.clips import CHUNK_COLUMNS, Clip, Request
 
 _AUDIO_FOLDER = "audio"
