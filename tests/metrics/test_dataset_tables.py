@@ -19,7 +19,7 @@ CSV = 'path;sentence;pred\r\n1.mp3;"""a b";x\r\n2.mp3;"c""";y\r\n'
     [
         ("test.tsv", TSV.encode()),
         ("test.tsv", TSV.encode("utf-16")),
-        ("test.tsv.gz", gzip.compress(TSV.encode())),
+        ("test.tsv.gz", gzip.compress(TSV.encode(), mtime=0)),
         ("test.csv", CSV.encode("utf-8-sig")),
     ],
 )
