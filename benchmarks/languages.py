@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 
 import asrscore
-from asrscore.normalizers.tags import described_codes
+from asrscore.normalizers.description.files import described_codes
 
 
 def rows_of(path: Path) -> list[dict]:

@@ -51,7 +51,7 @@ def _remove_invisibles(text: str) -> str:
     return str(_INVISIBLE.sub("", text))
 
 
-def _unify_marks(text: str) -> str:
+def unify_marks(text: str) -> str:
     """Replaces the variants of the apostrophe and of the hyphen with the ASCII ones."""
     if text.isascii():
         return text.replace("`", "'")
@@ -86,7 +86,7 @@ def _remove_repetitions(text: str) -> str:
 UNICODE_STEPS = (
     Step("remove_invisibles", _remove_invisibles),
     Step("compose_unicode", partial(unicodedata.normalize, "NFC")),
-    Step("unify_marks", _unify_marks),
+    Step("unify_marks", unify_marks),
 )
 LOWERCASE = Step("lowercase", lowercase)
 REMOVE_PUNCTUATION = Step("remove_punctuation", _remove_punctuation)

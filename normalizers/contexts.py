@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import regex
 
+from asrscore.normalizers.errors import unknown
+
 # Each is searched for in the text around a form, in which the form stands as ⟦form⟧.
 _PATTERNS = {
     "dotted": r"⟧\.",
@@ -61,7 +63,7 @@ class Place(NamedTuple):
 
 
 def check_conditions(tables: Iterable[str]) -> None:
-    """Raises KeyError for a context that does not exist, so that a language with one does not load."""
+    """Raises InputError for a context that does not exist, so that a language with one does not load."""
     for choices in tables:
         for choice in choices.split("|"):
             if condition := choice.partition(" if ")[2]:
@@ -75,4 +77,6 @@ def _tests(condition: str) -> list[tuple[Any, bool]]:
 
 @cache
 def _compiled(name: str) -> Any:
+    if name not in _PATTERNS:
+        raise unknown("context", name, _PATTERNS)
     return regex.compile(_PATTERNS[name], regex.V1 | regex.DOTALL)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from string import ascii_lowercase
@@ -12,7 +12,9 @@ import regex
 from asrscore.normalizers import acronyms, cleaning, nonspeech
 from asrscore.normalizers.abbreviations import abbreviation_finder, last_words
 from asrscore.normalizers.addresses import ADDRESS_CLUE, address_rules
+from asrscore.normalizers.letters import unmarked_letter_edits
 from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
+from asrscore.normalizers.numbers.features import with_affixes
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
 from asrscore.normalizers.numbers.ranges import join_ranges
@@ -53,10 +55,14 @@ class Language:
     hyphen_counts: str = NEVER
     # Which differences of spacing alone are forgiven.
     optional_spaces: SameSpeech | None = None
+    # A plain letter, and the marked ones that it may stand for.
+    unmarked_letters: Mapping[str, str] = field(default_factory=dict)
 
     # Maps variant characters to standard ones. It runs before numbers are read, and `strict` keeps it.
     unify_script: Callable[[str], str] | None = None
     lowercase: Callable[[str], str] = cleaning.lowercase
+    # Writes each letter in one way. It receives lower-case text and readings, and `strict` keeps it.
+    fold_letters: Callable[[str], str] | None = None
     # The next two steps receive lower-case text without punctuation.
     split_elisions: Callable[[str], str] | None = None
     unify_spelling: Callable[[str], str] | None = None
@@ -110,6 +116,7 @@ def pipeline_for(language: Language) -> Pipeline:
         _abbreviation_reader(language),
         _reader("read_capitals", [] if language.unspaced else [acronyms.CAPITALS], acronyms.may_have_acronym),
         Step("lowercase", language.lowercase),
+        _step("fold_letters", language.fold_letters),
         cleaning.REMOVE_PUNCTUATION,
         _step("split_elisions", language.split_elisions),
         _step("unify_spelling", language.unify_spelling),
@@ -117,13 +124,19 @@ def pipeline_for(language: Language) -> Pipeline:
         _phrase_reader("read_spelling_variants", language.spelling_variants),
         *language.latin_readers,
     )
-    spaces = language.optional_spaces
     return Pipeline(
         tuple(filter(None, steps)),
         unspaced=language.unspaced,
         shortcut=_shortcut_for(language),
-        pair_steps=(PairStep("unify_spacing", partial(respacings, spaces)),) if spaces else (),
+        pair_steps=tuple(_pair_steps(language)),
     )
+
+
+def _pair_steps(language: Language) -> Iterator[PairStep]:
+    if language.unmarked_letters:
+        yield PairStep("match_unmarked_letters", partial(unmarked_letter_edits, language.unmarked_letters))
+    if language.optional_spaces:
+        yield PairStep("unify_spacing", partial(respacings, language.optional_spaces))
 
 
 def symbol_rules(language: Language) -> list[Rule]:
@@ -178,12 +191,13 @@ def _shortcut_for(language: Language) -> Shortcut | None:
 
 
 def _first_steps_test(language: Language) -> Callable[[str, str], object]:
-    """Builds the test of whether a step before `lowercase` may act on a word, alone or with its neighbours.
+    """Builds the test of whether a step before `remove_punctuation` may do more to a word than lower its case.
 
+    The step may act on it alone or with its neighbours.
     The test takes the word as written, and the same word without the punctuation around it.
     """
     numbers = language.numbers
-    unify_script = language.unify_script
+    unify_script, fold_letters = language.unify_script, language.fold_letters
     acronym_letters = set(ascii_lowercase) - set(language.one_letter_words or "")
     abbreviated = last_words(language.abbreviations)
     # `re` starts a match four times as fast as `regex`, which only the few words in I, V or X need.
@@ -191,6 +205,9 @@ def _first_steps_test(language: Language) -> Callable[[str, str], object]:
     suffix = numbers.ordinal_suffix if numbers else ""
     is_numeral = regex.compile(rf"(?:[IVXivx]{{2,}}|[VXvx]|[IVXivx]+(?i:{suffix or NEVER}))\b", regex.V1).match
     has_cased_clue = regex.compile("|".join(f"(?:{rule.clue})" for rule in language.cased_rules), regex.V1).search
+
+    def is_folded(word: str) -> bool:
+        return fold_letters is not None and fold_letters(word) != word
 
     def needs_rule(word: str, letters: str) -> object:
         return (
@@ -201,6 +218,7 @@ def _first_steps_test(language: Language) -> Callable[[str, str], object]:
             or ("'" in letters and any(needs_rule(word, part) for part in letters.split("'") if len(part) > 1))
             or (language.cased_rules and has_cased_clue(f" {word} "))
             or (unify_script and unify_script(word) != word)
+            or (fold_letters and is_folded(language.lowercase(cleaning.unify_marks(word))))
         )
 
     return needs_rule
@@ -241,7 +259,7 @@ def _reader(name: str, rules: Sequence[Rule], worth_trying: Callable[[str], obje
 def _find_numbers(numbers: Numbers, rules: Sequence[Rule], text: str) -> Sequence[Found]:
     if not _DIGIT.search(text):
         return ()
-    return join_ranges(numbers, find_by_rules(rules, text), text)
+    return with_affixes(numbers, join_ranges(numbers, find_by_rules(rules, text), text), text)
 
 
 def _fixed_readings(readings: str, match: Match) -> str:

@@ -4,12 +4,16 @@ Most numbers match in their first reading, so the others are only worked out whe
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
+from functools import lru_cache, wraps
 from itertools import chain, islice, product
-from typing import ParamSpec
+from typing import Any, ParamSpec
+
+import regex
 
 # Readings, or one str that lists them: "zero|oh". An empty alternative, as in "|and", makes the words optional.
 Choices = str | Iterable[str]
+# A pattern and its replacement.
+Change = tuple[str, str | Callable[[Any], str]]
 
 MAX_READINGS = 2000
 
@@ -71,11 +75,52 @@ def say(*slots: Choices) -> Iterator[str]:
     >>> list(say("five", "")), list(say("five", ()))
     (['five'], [])
     """
+    return (" ".join(filter(None, words)) for words in _combinations(slots))
+
+
+@lazy
+def joined(*slots: Choices) -> Iterator[str]:
+    """Like `say`, but puts no space between the slots.
+
+    >>> list(joined("twenty", ["-", " "], "one"))
+    ['twenty-one', 'twenty one']
+    """
+    return (" ".join("".join(words).split()) for words in _combinations(slots))
+
+
+def _combinations(slots: tuple[Choices, ...]) -> Iterator[Iterable[str]]:
     # The best phrase is built apart, because `product` reads every slot to its end.
-    best = [first(slot) for slot in slots]
-    if None in best:
-        return
-    yield " ".join(filter(None, best))
-    distinct_choices = [dict.fromkeys(each(slot)) for slot in slots]
-    for words in islice(product(*distinct_choices), 1, MAX_READINGS):
-        yield " ".join(filter(None, words))
+    best = [words for slot in slots for words in islice(each(slot), 1)]
+    distinct_choices = (dict.fromkeys(each(slot)) for slot in slots)
+    if len(best) == len(slots):
+        yield best
+        yield from islice(product(*distinct_choices), 1, MAX_READINGS)
+
+
+@lazy
+def restyled(readings: Iterable[str], *changes: Change) -> Iterator[str]:
+    """Yields the readings, and then their variants under every combination of the changes.
+
+    >>> list(restyled(["einhundertzwei"], ("^ein", ""), ("zwei", "zwo")))
+    ['einhundertzwei', 'hundertzwei', 'einhundertzwo', 'hundertzwo']
+    """
+    styles: dict[str, None] = {}
+    # Each round is made when the one before it is done, and so builds on it.
+    rounds = ([regex.sub(pattern, replacement, style) for style in styles] for pattern, replacement in changes)
+    for style in chain(readings, chain.from_iterable(rounds)):
+        if style not in styles:
+            styles[style] = None
+            yield style
+
+
+def remembered(spell: Callable[[int], Iterable[str]]) -> Callable[[int], Readings]:
+    """Caches a speller's distinct readings. The best one is still found without the others."""
+    best = lru_cache(4096)(lambda number: tuple(islice(spell(number), 1)))
+    every = lru_cache(512)(lambda number: tuple(islice(restyled(spell(number)), MAX_READINGS)))
+
+    @lazy
+    def readings(number: int) -> Iterator[str]:
+        yield from best(number)
+        yield from every(number)[1:]
+
+    return readings

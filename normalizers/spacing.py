@@ -47,6 +47,21 @@ def any_spacing(numeral: str) -> SameSpeech:
     return same_speech
 
 
+def loose_affixes(prefixes: str, suffixes: str) -> SameSpeech:
+    """The space after a prefix and before a suffix is optional. Both are patterns.
+
+    >>> same = loose_affixes("mi", "ha")
+    >>> same(["mi", "ravam"], ["miravam"]), same(["mir", "avam"], ["miravam"])
+    (True, False)
+    """
+    optional = re.compile(rf"(?<!\S)({prefixes or '(?!)'}) | (?=(?:{suffixes or '(?!)'})(?!\S))")
+
+    def closed_up(words: list[str]) -> str:
+        return optional.sub(r"\1", " ".join(words))
+
+    return lambda ours, theirs: closed_up(ours) == closed_up(theirs)
+
+
 def respacings(same_speech: SameSpeech, reference: str, prediction: str) -> list[Edit]:
     """The edits of a prediction. Both texts have single spaces.
 

@@ -1,23 +1,16 @@
 """Looks up a `Language` by its tag or its English name."""
 
-import pkgutil
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
 
-from asrscore.normalizers import languages
+from asrscore.normalizers.description.files import described_codes
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.language_files import built_in_language
 
 # Names that speech corpora use and CLDR does not.
 _OTHER_NAMES = {"mandarin": "zh", "castilian": "es", "farsi": "fa", "tagalog": "fil"}
 # The codes for several languages, for an unknown language, and for no linguistic content.
 _NOT_LANGUAGES = ("mul", "und", "zxx")
-
-
-@cache
-def described_codes() -> tuple[str, ...]:
-    """Returns the codes of the languages that have a file in `languages/`."""
-    return tuple(module.name for module in pkgutil.iter_modules(languages.__path__) if "_" not in module.name)
 
 
 @cache
@@ -32,18 +25,16 @@ def find_language(tag: str) -> Language | None:
     True
     """
     if tag in described_codes():
-        described: Language = import_module(f"{languages.__name__}.{tag}").LANGUAGE
-        return described
+        return built_in_language(tag)
 
-    # Imported here to keep start-up quick: `general` loads Babel, which the codes above do not need.
-    from asrscore.normalizers.general import decimal_mark, general_language
+    from asrscore.normalizers.description.cldr import decimal_mark  # Imported here, as it loads Babel.
 
     parsed = _parse_tag(tag)
     if parsed is None:
         return None
     code, region = parsed
     # Any other spelling goes through the cache under its code, so that all spellings share one Language.
-    language = general_language(code) if tag == code else find_language(code)
+    language = built_in_language(code) if tag == code else find_language(code)
     if language is None or language.numbers is None or region is None:
         return language
     # Every regional reading is right everywhere. A region matters only where its decimal mark differs.

@@ -16,11 +16,10 @@ from asrscore.normalizers.languages.ar_words import (
     WITH_FEMININE,
     WITH_MASCULINE,
 )
-from asrscore.normalizers.languages.western_numbers import restyled
 from asrscore.normalizers.numbers.amounts import SIGN, amount_pattern, parse_amount, quantity, sign_words, with_noun
 from asrscore.normalizers.numbers.calendar import year_words
-from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
-from asrscore.normalizers.readings import each, either, lazy, say
+from asrscore.normalizers.numbers.grammar import SINGULAR, Currency, Date, Numbers
+from asrscore.normalizers.readings import each, either, lazy, restyled, say
 from asrscore.normalizers.rules import END, LETTER, START, Match, Rule, any_of
 
 _SCALE = "|".join(singular for _, singular, _ in SCALES)
@@ -129,7 +128,7 @@ def _read_measure(match: Match) -> Iterable[str]:
     nouns, coins = CURRENCIES.get(symbol) or (UNITS[symbol], "")
     whole, cents = int(amount.whole or 0), int(amount.decimals.ljust(2, "0"))
     written_nouns = f"{nouns}|{symbol}" if symbol.isalpha() or symbol == "%" else nouns
-    as_written = with_noun(quantity(NUMBERS, amount), written_nouns, singular=True)
+    as_written = with_noun(quantity(NUMBERS, amount), written_nouns, SINGULAR)
     if not amount.decimals or (symbol in CURRENCIES and not cents):
         readings = either(_counted(whole, nouns), as_written)
     elif coins and len(amount.decimals) <= 2:

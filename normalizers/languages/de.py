@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from asrscore.normalizers.abbreviation_rules import after_number, before_number, dotted
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import address_words
 from asrscore.normalizers.languages import western_numbers as western
@@ -17,13 +18,12 @@ from asrscore.normalizers.languages.de_words import (
     UNITS,
 )
 from asrscore.normalizers.languages.function_words import GERMAN
-from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN, restyled
-from asrscore.normalizers.languages.western_words import after_number, before_number, dotted
+from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, money, parse_amount
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
-from asrscore.normalizers.readings import each, either, lazy, say
+from asrscore.normalizers.readings import each, either, lazy, restyled, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.spacing import compounds
 
@@ -141,7 +141,7 @@ def _read_compound(match: Match) -> Iterable[str]:
     amount, tail = parse_amount(NUMBERS, match["digits"]), match["tail"]
     if tail.split("-")[0] in UNITS:
         return ()
-    stems = either("ein" if amount.is_one else (), bare_number(NUMBERS, amount))
+    stems = either("ein" if amount.value == "1" else (), bare_number(NUMBERS, amount))
     readings = say(stems, [tail.replace("%", "prozent").replace("-", " ")])
     return _joined(readings) if tail[0].islower() or tail[0] == "%" else readings
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from asrscore.normalizers.abbreviation_rules import after_number, before_number, dotted
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import address_words, en_spelling, en_words
 from asrscore.normalizers.languages.en_units import CURRENCIES, UNITS
 from asrscore.normalizers.languages.function_words import ENGLISH
 from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN, score_rule, short_month_rule
-from asrscore.normalizers.languages.western_words import after_number, before_number, dotted
-from asrscore.normalizers.numbers.amounts import Amount, bare_number, parse_amount, quantity, with_noun
+from asrscore.normalizers.numbers.amounts import Amount, bare_number, counted, parse_amount, quantity
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
@@ -138,7 +138,7 @@ def _read_scaled(match: Match) -> Iterable[str]:
     scaled = say(quantity(NUMBERS, amount), NUMBERS.scales[written.lower()])
     as_written = say(either(quantity(NUMBERS, amount), bare_number(NUMBERS, amount)), written)
     if written == "m":
-        return either(with_noun(quantity(NUMBERS, amount), UNITS["m"], amount.is_one), as_written, scaled)
+        return either(counted(NUMBERS, amount, UNITS["m"]), as_written, scaled)
     return either(as_written, scaled) if written in "kKB" else either(scaled, as_written)
 
 

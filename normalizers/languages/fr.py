@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from asrscore.normalizers.abbreviation_rules import after_number, before_number, dotted
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import address_words, fr_spelling, fr_words
 from asrscore.normalizers.languages.western_numbers import score_rule, with_preposition
-from asrscore.normalizers.languages.western_words import after_number, before_number, dotted
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from asrscore.normalizers.abbreviation_rules import after_number, dotted
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import address_words
 from asrscore.normalizers.languages import western_numbers as western
-from asrscore.normalizers.languages.western_numbers import restyled
-from asrscore.normalizers.languages.western_words import after_number, dotted, regular, table, unit_table
+from asrscore.normalizers.languages.western_words import regular, table, unit_table
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_cldr
-from asrscore.normalizers.readings import either, lazy, say
+from asrscore.normalizers.readings import either, lazy, restyled, say
 from asrscore.normalizers.respelling import respeller
 from asrscore.normalizers.rules import END, START, Rule, variants
 

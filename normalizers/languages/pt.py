@@ -3,23 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from asrscore.normalizers.abbreviation_rules import after_number, before_number, dotted
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import address_words, pt_spelling
 from asrscore.normalizers.languages import western_numbers as western
-from asrscore.normalizers.languages.western_numbers import restyled
-from asrscore.normalizers.languages.western_words import (
-    ACCENTED_CAPITAL,
-    after_number,
-    before_number,
-    dotted,
-    regular,
-    table,
-    unit_table,
-)
+from asrscore.normalizers.languages.western_words import ACCENTED_CAPITAL, regular, table, unit_table
 from asrscore.normalizers.numbers.calendar import month_name, year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_all, from_num2words
-from asrscore.normalizers.readings import either, lazy, say
+from asrscore.normalizers.readings import either, lazy, restyled, say
 from asrscore.normalizers.rules import Rule
 
 # 10**9 is "um bilhão" in Brazil and "mil milhões" in Portugal.

@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.western_numbers import restyled
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, amount_pattern, parse_amount, quantity, sign_words
 from asrscore.normalizers.numbers.calendar import year_words
 from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers
-from asrscore.normalizers.readings import either, lazy, say
+from asrscore.normalizers.readings import either, lazy, restyled, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
 _DIGITS = ("không", "một", "hai", "ba", "bốn", "năm", "sáu", "bảy", "tám", "chín")

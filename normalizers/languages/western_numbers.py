@@ -1,15 +1,12 @@
 """Number grammar that the languages of western Europe have in common."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from asrscore.normalizers.numbers.amounts import with_noun
-from asrscore.normalizers.numbers.grammar import Spell
-from asrscore.normalizers.readings import Choices, each, either, first, lazy, say
+from asrscore.normalizers.numbers.grammar import Spell, singular_or_plural
+from asrscore.normalizers.readings import Choices, each, either, first, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
-
-# A pattern and its replacement.
-Change = tuple[str, str | Callable[[re.Match[str]], str]]
 
 ON_ITS_OWN = rf"{START}(?<!\d[.,:/]|(?<![.ºª°])[-+]|\p{{Sc}}\s?)"
 """The start of a number that is not the end of a longer number, a range, a signed number or a sum of money.
@@ -27,22 +24,6 @@ NUMBER_SIGN = rf"(?:#|№|{START}(?:[nN]\.?[º°]\.?|[nN]r?o?\.(?<!no\.)))(?=\s?
 >>> regex.findall(NUMBER_SIGN, "#1, n.º 2, Nro. 3, No. 4, no. 5", flags=regex.V1)
 ['#', 'n.º', 'Nro.', 'No.']
 """
-
-
-@lazy
-def restyled(readings: Iterable[str], *changes: Change) -> Iterator[str]:
-    """Yields the readings, and then their variants under every combination of the changes.
-
-    >>> list(restyled(["einhundertzwei"], ("^ein", ""), ("zwei", "zwo")))
-    ['einhundertzwei', 'hundertzwei', 'einhundertzwo', 'hundertzwo']
-    """
-    styles = dict.fromkeys(readings)
-    yield from styles
-    for pattern, replacement in changes:
-        for style in [re.sub(pattern, replacement, style) for style in styles]:
-            if style not in styles:
-                styles[style] = None
-                yield style
 
 
 def with_preposition(counts: Iterable[str], number: int, word: str) -> Iterable[str]:
@@ -84,7 +65,7 @@ def ordinal_rule(
     def read(match: Match) -> Iterable[str]:
         number, written = int(re.sub(r"\D", "", match["digits"])), match["suffix"]
         readings = ordinal(number, written.translate(_RAISED).lower())
-        degrees = with_noun(cardinal(number), degree, number == 1)
+        degrees = with_noun(cardinal(number), degree, singular_or_plural(str(number)))
         if written == "°" and ring_is_degrees:
             return either(degrees, readings)
         if written in ("°", "º"):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from asrscore.normalizers.numbers.grammar import Currency, Numbers
+from asrscore.normalizers.numbers.grammar import PLURAL, Currency, Numbers
 from asrscore.normalizers.readings import Readings, each, either, first, lazy, say
 from asrscore.normalizers.rules import START
 
@@ -36,8 +36,9 @@ class Amount:
         return "".join(self.groups)
 
     @property
-    def is_one(self) -> bool:
-        return self.whole == "1" and not self.decimals
+    def value(self) -> str:
+        """The number with no groups, and a full stop as its decimal mark."""
+        return f"{self.whole}.{self.decimals}".rstrip(".")
 
 
 def amount_pattern(numbers: Numbers) -> str:
@@ -189,23 +190,27 @@ def _zeros_then_number(numbers: Numbers, digits: str) -> Iterable[str]:
 
 
 @lazy
-def with_noun(counts: Iterable[str], nouns: str, singular: bool = False) -> Iterator[str]:
+def with_noun(counts: Iterable[str], nouns: str, form: int = PLURAL) -> Iterator[str]:
     """Yields each count with each form of each noun. The number follows the noun where that has a "{}".
 
-    `singular` only decides which form comes first. Both count as right, because of "a five dollar bill".
+    `form` only decides which form comes first. All count as right, because of "a five dollar bill".
 
     >>> list(with_noun(["five"], "dollar/dollars|dola {}"))
     ['five dollars', 'five dollar', 'dola five']
     """
     for noun in each(nouns):
         forms = noun.split("/")
-        if not singular:
-            forms.reverse()
-        for form in forms:
-            if "{}" in form:
-                yield from (form.replace("{}", count) for count in counts)
+        agreeing = forms.pop(min(form, len(forms) - 1))
+        for words in (agreeing, *forms):
+            if "{}" in words:
+                yield from (words.replace("{}", count) for count in counts)
             else:
-                yield from (f"{count} {form}" for count in counts)
+                yield from (f"{count} {words}" for count in counts)
+
+
+def counted(numbers: Numbers, amount: Amount, nouns: str) -> Readings:
+    """Returns the readings of an amount with its noun, first in the form that agrees with it."""
+    return with_noun(quantity(numbers, amount), nouns, numbers.plural(amount.value))
 
 
 def money(numbers: Numbers, amount: Amount, currency: Currency, scale: str = "") -> Readings:
@@ -217,19 +222,19 @@ def money(numbers: Numbers, amount: Amount, currency: Currency, scale: str = "")
     """
     if scale:
         scaled = say(quantity(numbers, amount), scale, numbers.scale_joiner)
-        return with_noun(scaled, currency.major)
-    as_number = with_noun(quantity(numbers, amount), currency.major, amount.is_one)
+        return with_noun(scaled, currency.major, numbers.plural("1000000"))
+    as_number = counted(numbers, amount, currency.major)
     if not 0 < len(amount.decimals) <= 2 or len(amount.whole) > MAX_CARDINAL_DIGITS:
         return as_number
     cent_digits = amount.decimals.ljust(2, "0")
     whole = Amount((amount.whole or "0",))
     cents = Amount((str(int(cent_digits)),))
-    major = with_noun(quantity(numbers, whole), currency.major, whole.is_one)
+    major = counted(numbers, whole, currency.major)
     if cents.whole == "0":
         return either(major, as_number)
     if not currency.minor:
         return as_number
-    minor = with_noun(quantity(numbers, cents), currency.minor, cents.is_one)
+    minor = counted(numbers, cents, currency.minor)
     with_both_nouns = say(major, numbers.cents_joiner, minor)
     if int(whole.whole) == 0:
         return either(minor, as_number, with_both_nouns)

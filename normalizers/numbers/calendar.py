@@ -20,17 +20,11 @@ _NO_NUMBER_AFTER = r"(?!\d|[.,:/]\d|\s?%)"
 
 def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
     """Builds a language's rules for dates and times. A rule for which it has no words has no example."""
-    names = f"(?i:{any_of(name for month in numbers.months for name in each(month))})"
-    month = rf"{START}(?P<month>{names}){END}\.?"
-    day = rf"(?P<day>[0-2]?\d|3[01])(?i:{numbers.ordinal_suffix})?"
-    joiner = f"(?i:{numbers.date_joiner})"
-    year = rf"{joiner}(?P<year>[12]\d{{3}}){END}{_NO_NUMBER_AFTER}"
     clock = (
         rf"(?P<hour>[01]?\d|2[0-4])(?i:{numbers.clock_mark})(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
         rf"{_NO_NUMBER_AFTER}(?:(?i:{numbers.clock_suffix or NEVER}){END})?"
     )
     in_digits = r"(?P<a>\d{4}|\d\d?)(?P<mark>[-./])(?P<b>\d\d?)(?P=mark)(?P<c>\d{4}|\d\d?)"
-    a_month = first(numbers.months[0]) if numbers.months else None
     return (
         Rule(
             rf"{_NO_NUMBER_BEFORE}(?<!\d-){in_digits}{_NO_NUMBER_AFTER}(?!-\d)",
@@ -38,6 +32,29 @@ def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
             r"[-./]\d\d?[-./]\d",
             example="" if numbers.date is unspoken else "2024-03-14",
         ),
+        *(_named_date_rules if numbers.day is unspoken else _day_rules)(numbers),
+        Rule(
+            _NO_NUMBER_BEFORE + clock,
+            partial(_read_clock, numbers),
+            rf"\d(?i:{numbers.clock_mark})\d",
+            example="" if numbers.clock is unspoken else "10:30",
+        ),
+    )
+
+
+def _month_names(numbers: Numbers) -> str:
+    return f"(?i:{any_of(name for month in numbers.months for name in each(month))})"
+
+
+def _named_date_rules(numbers: Numbers) -> tuple[Rule, ...]:
+    """Builds the rules that read all of a date with a named month."""
+    names = _month_names(numbers)
+    month = rf"{START}(?P<month>{names}){END}\.?"
+    day = rf"(?P<day>[0-2]?\d|3[01])(?i:{numbers.ordinal_suffix})?"
+    joiner = f"(?i:{numbers.date_joiner})"
+    year = rf"{joiner}(?P<year>[12]\d{{3}}){END}{_NO_NUMBER_AFTER}"
+    a_month = first(numbers.months[0]) if numbers.months else None
+    return (
         # The day, then the month's name.
         Rule(
             rf"{_NO_NUMBER_BEFORE}{START}(?<!\d-){day}{joiner}{month}(?:{year})?",
@@ -52,11 +69,22 @@ def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
             rf"\d(?<={names}\D{{0,8}}\d)",
             example=f"{a_month} 2024" if a_month else "",
         ),
+    )
+
+
+def _day_rules(numbers: Numbers) -> tuple[Rule, ...]:
+    """Builds the rule that reads only the day beside a month's name."""
+    names = _month_names(numbers)
+    day = rf"{_NO_NUMBER_BEFORE}{START}(?P<day>0?[1-9]|[12]\d|3[01]){_NO_NUMBER_AFTER}"
+    dot = r"\.?" if numbers.dotted_ordinals else ""
+    before_month = rf"{day}{dot}(?=(?i:{numbers.date_joiner}){names}{END})"
+    after_month = rf"(?<={START}{names}\.?\s){day}{END}(?![-:']\w){dot}"
+    return (
         Rule(
-            _NO_NUMBER_BEFORE + clock,
-            partial(_read_clock, numbers),
-            rf"\d(?i:{numbers.clock_mark})\d",
-            example="" if numbers.clock is unspoken else "10:30",
+            f"{before_month}|{after_month}",
+            lambda match: numbers.day(int(match["day"])),
+            names,
+            example=f"14 {first(numbers.months[0])}" if numbers.months else "",
         ),
     )
 
@@ -125,4 +153,4 @@ def _read_clock(numbers: Numbers, match: Match) -> Iterable[str]:
 
 def _with_unit(numbers: Numbers, number: int, symbol: str) -> Iterable[str]:
     counts = either(numbers.before_noun(number), numbers.cardinal(number))
-    return with_noun(counts, numbers.units.get(symbol, ""), singular=number == 1)
+    return with_noun(counts, numbers.units.get(symbol, ""), numbers.plural(str(number)))

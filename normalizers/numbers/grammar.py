@@ -17,6 +17,15 @@ def unspoken(*_: object) -> Iterable[str]:
     return ()
 
 
+# Places among the forms of a noun. A place past the last form stands for that form.
+SINGULAR = 0
+PLURAL = 1
+
+
+def singular_or_plural(number: str) -> int:
+    return SINGULAR if number == "1" else PLURAL
+
+
 @dataclass(frozen=True)
 class Currency:
     """The nouns for a currency and for its hundredth, such as "dollar/dollars" and "cent/cents"."""
@@ -47,6 +56,8 @@ class Numbers:
     year: Spell = unspoken
     # Readings that come first when a noun follows, such as German "ein".
     before_noun: Spell = unspoken
+    # The place among a noun's forms of the one that agrees with a number, such as "2" or "1.5".
+    plural: Callable[[str], int] = singular_or_plural
     # What may stand for 1 before a unit or a currency: "a dollar".
     article: str = ""
     # Further words for a digit read on its own, such as "oh".
@@ -68,9 +79,21 @@ class Numbers:
     ordinal_suffix: str = ""
     # The suffix that 14 takes, such as "th". The examples of the rules for ordinals are built with it.
     ordinal_suffix_example: str = ""
+    # Whether a full stop makes digits an ordinal.
+    dotted_ordinals: bool = False
+    # Whether "%" may be written before its number.
+    percent_first: bool = False
+    # Whether `minus` is said after its number.
+    minus_follows: bool = False
+    # A pattern for the prefixes that a hyphen joins to digits.
+    prefixes: str = ""
+    # A pattern for what joins a suffix to digits, such as ":" or "-?".
+    suffix_joiner: str = ""
+    # Readings of digits with a suffix: those of `inflected` that end in it, and those of `stem` with it added.
+    inflected: Spell = unspoken
+    stem: Spell = unspoken
 
     # Readings of a fraction. It takes the numerator and the denominator.
-
     fraction: Callable[[int, int], Iterable[str]] = unspoken
     # The word between a whole number and its fraction.
     fraction_joiner: str = ""
@@ -98,6 +121,8 @@ class Numbers:
 
     # Each month's name, then the other ways to write it.
     months: tuple[str, ...] = ()
+    # Readings of the day beside a month's name, which then stays as written. Without them, `date` reads both.
+    day: Spell = unspoken
     date: Callable[[Date], Iterable[str]] = unspoken
     # The orders in which a date in digits may be meant. With the year first it is always "ymd".
     date_orders: tuple[str, ...] = ("dmy",)

@@ -1,17 +1,49 @@
-"""Spells numbers with num2words and with CLDR's spell-out rules.
+"""Spells numbers with num2words, indic-numtowords and CLDR's spell-out rules.
 
-Both libraries are imported inside the functions that use them, to keep start-up quick.
+The libraries are imported inside the functions that use them, to keep start-up quick.
 """
 
 import fnmatch
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
+from unicodedata import normalize
 
 from asrscore.normalizers.numbers.grammar import Spell
 from asrscore.normalizers.readings import either, lazy
+
+# By the name that a language file has for each library.
+DISTRIBUTIONS = {"cldr": "unicode-rbnf", "num2words": "num2words", "indic": "indic-numtowords"}
+# From here on, indic-numtowords only says the digits.
+_INDIC_LIMIT = 10**9
+_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u200c\u200d\u200e\u200f"))
+
+
+def from_library(name: str) -> Spell | None:
+    """Builds the speller for a name such as "cldr.pl.cardinal*", "num2words.pl", "num2words.pl.ordinal" or "indic.bn".
+
+    Returns None if the name is no library's.
+    """
+    match name.split("."):
+        case ["cldr", code, ruleset] if code in cldr_languages():
+            return from_cldr(code, ruleset)
+        case ["num2words", code, *kind] if code in num2words_languages() and len(kind) < 2:
+            return from_num2words(code, *kind)
+        case ["indic", code]:
+            return partial(_indic_words, code)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _indic_words(code: str, number: int) -> tuple[str, ...]:
+    from indic_numtowords import num2words
+
+    if number >= _INDIC_LIMIT:
+        return ()
+    # Its other variants include the digits one by one, and come in no fixed order.
+    return _as_readings(num2words(number, lang=code))
 
 
 def from_num2words(code: str, to: str = "cardinal", **options: Any) -> Spell:
@@ -69,11 +101,18 @@ def cldr_words(code: str, ruleset: str, number: int | Decimal) -> tuple[str, ...
     return ()
 
 
+@cache
 def cldr_languages() -> list[str]:
     """Returns the locales for which CLDR has spell-out rules."""
     from unicode_rbnf import RbnfEngine
 
     return RbnfEngine.get_supported_languages()
+
+
+def num2words_languages() -> list[str]:
+    from num2words import CONVERTER_CLASSES
+
+    return list(CONVERTER_CLASSES)
 
 
 @cache
@@ -96,7 +135,7 @@ def _as_readings(words: str) -> tuple[str, ...]:
     >>> _as_readings("one thousand, twenty-one"), _as_readings("1,021")
     (('one thousand twenty one',), ())
     """
-    visible = words.replace("\xad", "").replace("\u200b", "")
+    visible = normalize("NFC", words.translate(_INVISIBLE))
     text = " ".join(visible.replace(",", " ").replace("-", " ").split())
     if not text or any(map(str.isdecimal, text)):
         return ()

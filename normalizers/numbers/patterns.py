@@ -11,6 +11,7 @@ from asrscore.normalizers.numbers.amounts import (
     Amount,
     amount_pattern,
     bare_number,
+    counted,
     digit_by_digit,
     money,
     parse_amount,
@@ -21,7 +22,8 @@ from asrscore.normalizers.numbers.amounts import (
 )
 from asrscore.normalizers.numbers.calendar import calendar_rules
 from asrscore.normalizers.numbers.codes import code_rule
-from asrscore.normalizers.numbers.grammar import Date, Numbers, unspoken
+from asrscore.normalizers.numbers.features import leading_rules, suffix_rules
+from asrscore.normalizers.numbers.grammar import PLURAL, SINGULAR, Date, Numbers, unspoken
 from asrscore.normalizers.readings import each, either, first, lazy, say
 from asrscore.normalizers.rules import END, LETTER, NEVER, Match, Rule, any_of
 
@@ -35,7 +37,7 @@ def number_rules(numbers: Numbers) -> tuple[Rule, ...]:
 
     The earlier of two overlapping rules wins. A shared rule for which the language has no words has no example.
     """
-    return numbers.rules + calendar_rules(numbers) + _shared_rules(numbers)
+    return (*numbers.rules, *calendar_rules(numbers), *leading_rules(numbers), *_shared_rules(numbers))
 
 
 def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
@@ -95,6 +97,7 @@ def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
         ),
         rule(rf"{signed}{span}{word_scale}{unit}", _read_measure, example=f"-5 {a_unit}" if a_unit else ""),
         rule(rate, _read_rate, r"/\p{L}(?<=\d.{2,30})", example=f"5 {a_unit}/kg" if a_unit and numbers.per else ""),
+        *suffix_rules(numbers),
         code_rule(numbers),
         rule(
             r"(?<![\d.,])\d{1,15}(?:\.\d{1,15}){2,9}(?!\d|[.,]\d)",
@@ -193,15 +196,14 @@ def _read_measure(numbers: Numbers, match: Match) -> Iterable[str]:
     if match["scale"]:
         counts = say(counts, _look_up(numbers.scales, match["scale"]), numbers.scale_joiner)
     nouns = _unit_nouns(numbers, match["unit"])
-    singular = last.is_one and not match["scale"]
-    readings = with_noun(counts, nouns, singular)
+    readings = with_noun(counts, nouns, numbers.plural("1000000" if match["scale"] else last.value))
     # In these readings, the noun stands between the whole part and the decimals.
     if last.decimals and last.whole.strip("0") and not match["until"]:
         whole = Amount(last.groups)
         if last.decimals == "5" and numbers.and_a_half and not match["scale"]:  # "two miles and a half"
             readings = either(readings, say(with_noun(quantity(numbers, whole), nouns), numbers.and_a_half))
         if len(last.decimals) == 2 and match["unit"] in "mM":  # "un mètre quatre-vingts"
-            metres = with_noun(quantity(numbers, whole), nouns, whole.is_one)
+            metres = counted(numbers, whole, nouns)
             readings = either(readings, say(metres, numbers.cents_joiner, numbers.cardinal(int(last.decimals))))
     sign = sign_words(numbers, match["sign"])
     if not sign:
@@ -278,8 +280,8 @@ def _read_fraction(numbers: Numbers, match: Match) -> Iterable[str]:
         if not (match["unit"] or match["sign"]):
             readings = either(readings, _day_and_month(numbers, numerator, denominator))
     if match["unit"]:
-        singular = numerator < denominator and not match["whole"]
-        readings = with_noun(readings, _unit_nouns(numbers, match["unit"]), singular)
+        form = SINGULAR if numerator < denominator and not match["whole"] else PLURAL
+        readings = with_noun(readings, _unit_nouns(numbers, match["unit"]), form)
     return say(sign_words(numbers, match["sign"]), readings)
 
 

@@ -4,9 +4,10 @@ import pytest
 from num2words import CONVERTER_CLASSES
 
 from asrscore import Normalizer, normalize
+from asrscore.normalizers.description.files import described_codes
 from asrscore.normalizers.general import general_numbers
 from asrscore.normalizers.numbers.libraries import cldr_languages
-from asrscore.normalizers.tags import described_codes, find_language
+from asrscore.normalizers.tags import find_language
 
 # num2words calls Kazakh "kz".
 GENERAL = sorted(

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import asrscore
-from asrscore.normalizers.tags import described_codes
+from asrscore.normalizers.description.files import described_codes
 from support import json_lines, shared
 
 TABLES = sorted((Path(__file__).parent / "cases").glob("*.txt"))

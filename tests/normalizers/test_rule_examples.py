@@ -3,11 +3,12 @@
 import pytest
 import regex
 
+from asrscore.normalizers.description.files import described_codes
 from asrscore.normalizers.language import acronym_rules, hyphen_rules, symbol_rules
 from asrscore.normalizers.numbers.patterns import number_rules
 from asrscore.normalizers.numbers.roman import roman_rules
 from asrscore.normalizers.rules import find_by_rules
-from asrscore.normalizers.tags import described_codes, find_language
+from asrscore.normalizers.tags import find_language
 
 # Ewe has no file, but a rule of its own.
 CODES = [*described_codes(), "ee"]
