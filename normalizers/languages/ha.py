@@ -39,7 +39,7 @@ def _cardinal(number: int) -> Iterator[str]:
         yield from say(_OLDER_NAMES.get(number - rest, ()), tail)
 
 
-_HOOKED_Y = re.compile(r"(?:(?<=[\w'])'|'(?!(?:[^']|(?<=\w)'(?=\w)){1,300}(?<=\S)'(?!\w)))([yY])")
+_HOOKED_Y = re.compile(r"(?:ʼ|(?<=[\w'])'|'(?!(?:[^']|(?<=\w)'(?=\w)){1,300}(?<=\S)'(?!\w)))([yY])")
 """The letter ƴ typed as 'y. An apostrophe that has a closing one after it is a quotation mark instead.
 
 >>> _unify_script("'ya'ya"), _unify_script("'yau'")
