@@ -1,26 +1,59 @@
 """Steps that suit any language. Only `remove_diacritics` takes accents or tone marks off letters."""
 
+import re
 import unicodedata
-from functools import partial
 from itertools import groupby
 
 import regex
 
+from asrscore.normalizers.encodings import compose, compose_joined_letters
 from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
 from asrscore.normalizers.pipeline import Step
 from asrscore.normalizers.writing import UNSPACED
 
-_INVISIBLE = regex.compile(r"[[\p{Cf}\p{Cc}\p{Variation_Selector}\u034f]--[\s\x1c-\x1f]]+", regex.V1)
+# The Arabic signs for year, era, pound and piastre are words, and the Mongolian vowel separator tells words apart.
+_MEANINGFUL_FORMATS = r"\u0601\u0604\u0890\u0891\u180e"
+# A zero-width space leaves no space: in a spaced script the reader sees one word, and the others need none.
+_INVISIBLE = regex.compile(
+    rf"[[\p{{Cf}}\p{{Cc}}\p{{Variation_Selector}}\u034f]--[\s\x1c-\x1f{_MEANINGFUL_FORMATS}]]+", regex.V1
+)
 r"""Format characters, control characters and variation selectors, but not white space.
 
 >>> _INVISIBLE.sub("", "co\u00adop\u200b\tshop")
 'coop\tshop'
 """
-_APOSTROPHE = regex.compile(r"[’‘‛`´′＇׳]|ʼ")
-_DASH = regex.compile(r"[‐‑‒–−﹣－]")
+_APOSTROPHE = re.compile(r"[’‘‛`´′＇׳՚\u1fbd\u1fbf]")
+_LETTER_APOSTROPHE = regex.compile(
+    r"""[ʼʻ]
+    (?: (?<=[\p{L}\p{M}].)(?=\p{L})   # inside a word, where the ASCII one stays too
+      | (?<![\p{L}\p{M}].)(?!\p{L})   # beside no letter
+      | (?<=ʼ)(?=n\b)                 # Afrikaans 'n
+    )""",
+    regex.VERBOSE,
+)
+"""An apostrophe that Unicode calls a letter, except at the edge of a word, where the ASCII one would be lost.
+
+>>> _LETTER_APOSTROPHE.sub("'", "donʼt ʻai loʼ")
+"don't ʻai loʼ"
+"""
+_GERSHAYIM = re.compile(r"""(?<=[א-ת\u05b0-\u05c2])(?:["“”]|'')(?=[א-ת])(?!\w+["“”])""")
+"""A quotation mark inside a Hebrew abbreviation. One that is closed after the word opens a quotation.
+
+>>> _GERSHAYIM.sub("_", 'צה"ל'), _GERSHAYIM.sub("_", 'ב"הארץ"')
+('צה_ל', 'ב"הארץ"')
+"""
+_DASH = re.compile(r"[‐‑‒–−﹣－֊]")
+_HEBREW = re.compile(r"[א-ת]")
+_TIBETAN = re.compile(r"[\u0f00-\u0fff]")
+_TIBETAN_SYLLABLE = regex.compile(r"[\p{Tibetan}&&[\p{L}\p{M}]]+", regex.V1)
 
 # Unicode calls these punctuation, but they are spoken as words.
-_SPOKEN = r"%‰‱٪％&＆@#§"
+_SPOKEN = (
+    r"%‰‱٪؉؊％﹪&＆﹠⁊@#§"
+    r"၌၍၎၏"  # Burmese particles
+    r"៘"  # Khmer "et cetera"
+    r"\u0f85\u1807"  # letters in effect: the Tibetan paluta and the Sibe syllable boundary
+)
 _PUNCTUATION = regex.compile(
     rf"""[[\p{{P}}|~～^♩-♬]--[{_SPOKEN}]]
     (?! (?<=\d[.,:/'٫٬．])\d                              # inside a number
@@ -28,6 +61,7 @@ _PUNCTUATION = regex.compile(
       | (?<=(?<![[\w--[{UNSPACED}]]%)-])-)\p{{Sc}}?\.?\d  # a minus sign
       | (?<=[\p{{L}}\p{{M}}]['״])\p{{L}}                  # we're
       | (?<=[lL]·)[lL]                                   # Catalan col·legi
+      | (?<=(?<!(?<![\w'])'[^']{{0,200}})[גזצץדחת]\p{{M}}*')  # a geresh that changes a sound and closes no quotation
     )""",
     regex.V1 | regex.VERBOSE,
 )
@@ -36,8 +70,12 @@ _PUNCTUATION = regex.compile(
 >>> _PUNCTUATION.sub("_", "Well, we're at -3.5% (or .5) - mid-May.")
 "Well_ we're at -3.5% _or .5_ _ mid_May_"
 """
-_PUNCTUATION_IN_WORD = regex.compile(rf"(?<=[{UNSPACED}])[\p{{P}}--[{_SPOKEN}]]++(?=[{UNSPACED}])|[՛՜՞]", regex.V1)
-"""Marks that are removed without leaving a space: those inside unspaced text, and Armenian's inside a word.
+_PUNCTUATION_IN_WORD = regex.compile(
+    rf"(?<=[[{UNSPACED}]--\p{{Tibetan}}])[\p{{P}}--[{_SPOKEN}]]++(?=[{UNSPACED}])|[՛՜՞\u180a]", regex.V1
+)
+"""Marks that are removed without leaving a space: those inside unspaced text, or an Armenian or Mongolian word.
+
+Tibetan is left out, because its marks end a syllable.
 
 >>> _PUNCTUATION_IN_WORD.sub("", "你好，世界。 ինչո՞ւ")
 '你好世界。 ինչու'
@@ -48,14 +86,19 @@ _DIACRITIC = regex.compile(r"[\u0300-\u036f]+")
 def _remove_invisibles(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
-    return str(_INVISIBLE.sub("", text))
+    return str(_INVISIBLE.sub("", compose_joined_letters(text)))
 
 
 def unify_marks(text: str) -> str:
-    """Replaces the variants of the apostrophe and of the hyphen with the ASCII ones."""
+    """Replaces the variants of the apostrophe and of the hyphen with the ASCII ones, and unifies gershayim."""
     if text.isascii():
         return text.replace("`", "'")
-    return str(_DASH.sub("-", _APOSTROPHE.sub("'", text)))
+    text = _APOSTROPHE.sub("'", text)
+    if "ʼ" in text or "ʻ" in text:
+        text = _LETTER_APOSTROPHE.sub("'", text)
+    if _HEBREW.search(text):
+        text = _GERSHAYIM.sub("״", text)
+    return _DASH.sub("-", text)
 
 
 def lowercase(text: str) -> str:
@@ -64,9 +107,14 @@ def lowercase(text: str) -> str:
 
 
 def _remove_punctuation(text: str) -> str:
-    if not text.isascii():
-        text = _PUNCTUATION_IN_WORD.sub("", text)
-    return str(_PUNCTUATION.sub(" ", text))
+    if text.isascii():
+        return str(_PUNCTUATION.sub(" ", text))
+    text = _PUNCTUATION_IN_WORD.sub("", text)
+    text = _PUNCTUATION.sub(" ", text)
+    if _TIBETAN.search(text):
+        # Each syllable gets one tsheg, so that ལ་ག and ལག still differ where spaces are ignored.
+        text = _TIBETAN_SYLLABLE.sub(r"\g<0>་", text)
+    return text
 
 
 def remove_diacritics(text: str) -> str:
@@ -82,10 +130,9 @@ def _remove_repetitions(text: str) -> str:
     return " ".join(word for word, _ in groupby(text.split()))
 
 
-# NFC, not NFKC, which would turn 10² into 102.
 UNICODE_STEPS = (
     Step("remove_invisibles", _remove_invisibles),
-    Step("compose_unicode", partial(unicodedata.normalize, "NFC")),
+    Step("compose_unicode", compose),
     Step("unify_marks", unify_marks),
 )
 LOWERCASE = Step("lowercase", lowercase)

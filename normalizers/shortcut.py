@@ -4,12 +4,15 @@ For such a text, the steps up to `remove_punctuation` only lower its case and ta
 That result can be cached word by word. Property tests check that it equals the result of the steps.
 """
 
+import re
 from collections.abc import Callable
-from unicodedata import is_normalized
 
+from asrscore.normalizers.encodings import compose
 from asrscore.normalizers.writing import TWO_CAPITALS, is_shouted, words_of
 
 _EDGE_PUNCTUATION = ".,;:!?'‘’\"“”„«»¿¡…"
+# Cleaning may change an apostrophe that is a letter, keep a geresh after Hebrew, and add a tsheg to Tibetan.
+_NEEDS_CLEANING = re.compile(r"[ʼʻא-ת\u0f00-\u0fff]")
 # Flags that are stored inside the cached words, so that one search of the joined text tells what it needs.
 _NEEDS_RULES = "\0"
 _NEEDS_LAST_STEPS = "\1"
@@ -73,8 +76,7 @@ class Shortcut(dict[str, str]):
             self.clear()
         letters = word.strip(_EDGE_PUNCTUATION).replace("’", "'")
         only_letters = letters.isalpha() or not letters or all(map(str.isalpha, letters.split("'")))
-        # The Unicode steps would change the modifier letter "ʼ", and any letter that is not composed.
-        is_standard = letters.isascii() or ("ʼ" not in letters and is_normalized("NFC", letters))
+        is_standard = letters.isascii() or (not _NEEDS_CLEANING.search(letters) and compose(letters) == letters)
         # "A:" may end a speaker's label, and three apostrophes may start a code fence.
         may_be_token = (len(letters) == 1 and ":" in word) or not word[:3].strip("'‘’")
         if not only_letters or not is_standard or may_be_token or self._needs_rule(word, letters):

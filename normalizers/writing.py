@@ -6,7 +6,10 @@ from functools import lru_cache
 import regex
 
 # Scripts that put no spaces between words, with the Japanese length and repetition marks.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+    r"\p{Tibetan}\p{Yi}\p{Tai_Tham}\p{Tai_Le}\p{New_Tai_Lue}\p{Tai_Viet}\p{Javanese}\p{Balinese}"
+)
 
 _UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
 _MIXED_UNIT = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")

@@ -138,6 +138,7 @@ def fragments(language):
     table = (Path(__file__).parent / "cases" / f"{language}.txt").read_text(encoding="utf-8")
     awkward = [
         *"0 00 1/0 -.5 24:00 ½ I x A. ' \" , . - % $ € ² İ ß ʼ \ud800 \u0301 \0 ٣ 你".split(),  # noqa: SIM905
+        *"ﬁn ĳs ŉ coŀlegi և ﻻ Ａb ʻai loʼ aʻa בז' 'בז' ײ ཀ ཀ་ག เเ ໜ ൻറ ၏".split(),  # noqa: SIM905
         "9" * 15,
         "7" * 400,
     ]
