@@ -12,6 +12,7 @@ from asrscore.normalizers.custom import Function
 from asrscore.normalizers.errors import InputError, unknown, warn
 from asrscore.normalizers.pipeline import Pipeline, Reader, Step
 from asrscore.normalizers.presets import Preset, find_preset
+from asrscore.normalizers.tag_parsing import english_name
 from asrscore.normalizers.traced_pipeline import trace_pair
 from asrscore.normalizers.tracing import TracedText
 
@@ -63,7 +64,9 @@ class Normalizer:
             object.__setattr__(self, name, value)
         self.steps  # noqa: B018 - builds the pipeline, so that a wrong name is refused now
         if self.base.language and not self.base.language.numbers:
-            warn(f"There are no number words for {self.preset!r}: digits will not match spelled-out numbers.")
+            # Nearly any three letters are a code, so the name shows up a typo.
+            language = f"{self.preset!r} ({english_name(self.preset)})"
+            warn(f"There are no number words for {language}: digits will not match spelled-out numbers.")
 
     def __getstate__(self) -> dict[str, Any]:
         # The cached pipeline holds functions that cannot be pickled. It is built again on first use.

@@ -65,7 +65,8 @@ def find_preset(name: str) -> Preset:
 
     # Imported here to keep start-up quick for the presets that need no language.
     from asrscore.normalizers.language import pipeline_for
-    from asrscore.normalizers.tags import find_language, language_names
+    from asrscore.normalizers.tag_parsing import language_names
+    from asrscore.normalizers.tags import find_language
 
     language = find_language(name.strip())
     if language is None:

@@ -6,11 +6,7 @@ from functools import cache
 from asrscore.normalizers.description.files import described_codes
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.language_files import built_in_language
-
-# Names that speech corpora use and CLDR does not.
-_OTHER_NAMES = {"mandarin": "zh", "castilian": "es", "farsi": "fa", "tagalog": "fil"}
-# The codes for several languages, for an unknown language, and for no linguistic content.
-_NOT_LANGUAGES = ("mul", "und", "zxx")
+from asrscore.normalizers.tag_parsing import parse_tag
 
 
 @cache
@@ -29,7 +25,7 @@ def find_language(tag: str) -> Language | None:
 
     from asrscore.normalizers.description.cldr import decimal_mark  # Imported here, as it loads Babel.
 
-    parsed = _parse_tag(tag)
+    parsed = parse_tag(tag)
     if parsed is None:
         return None
     code, region = parsed
@@ -42,38 +38,3 @@ def find_language(tag: str) -> Language | None:
     if mark is None or mark in (language.numbers.decimal_mark, decimal_mark(code)):
         return language
     return replace(language, code=f"{code}-{region}", numbers=replace(language.numbers, decimal_mark=mark))
-
-
-def _parse_tag(tag: str) -> tuple[str, str | None] | None:
-    """Returns the language code and the region of a tag or a name, or None if it is not valid.
-
-    >>> _parse_tag("zh-Hant-TW"), _parse_tag("German"), _parse_tag("fr-QQ")
-    (('zh', 'TW'), ('de', None), None)
-    """
-    # Imported here to keep start-up quick.
-    from babel import Locale
-    from babel.core import get_global
-
-    english = Locale("en")
-    tag = tag.lower()
-    if tag not in english.languages:  # A code wins over a name: "ga" is Irish, not Ga.
-        tag = language_names().get(tag, tag)
-    code, *subtags = tag.lower().replace("_", "-").split("-")
-    if code not in ("no", "sh"):  # CLDR's aliases would turn these into a narrower language.
-        code = get_global("language_aliases").get(code, code).split("_")[0]
-    if code not in english.languages or code in _NOT_LANGUAGES:
-        return None
-    regions = [subtag.upper() for subtag in subtags if subtag.title() not in english.scripts]
-    if not regions:
-        return code, None
-    if len(regions) > 1 or regions[0] not in {*english.territories, "UK"}:
-        return None
-    return code, regions[0]
-
-
-@cache
-def language_names() -> dict[str, str]:
-    """Maps the English name of each language, in lower case, to its code."""
-    from babel import Locale  # Imported here to keep start-up quick.
-
-    return {name.lower(): code for code, name in Locale("en").languages.items()} | _OTHER_NAMES

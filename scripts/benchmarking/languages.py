@@ -3,19 +3,24 @@
 from collections.abc import Iterable
 
 from asrscore.normalizers.errors import InputError
-from asrscore.normalizers.tags import language_names
+from asrscore.normalizers.tag_parsing import language_names, parse_tag
 
-# Older or wider codes, which Whisper uses and CLDR leaves apart.
-_SAME = {"jw": "jv", "tl": "fil", "no": "nb"}
+# Wider codes, and the language that models and corpora mean by them.
+_SAME = {"no": "nb", "sh": "sr"}
 
 
 def language_code(name: str) -> str:
     """The shortest code, without script or region."""
-    from babel.core import get_global
-
-    code = language_names().get(name.lower(), name).lower().replace("_", "-").split("-")[0]
-    code = get_global("language_aliases").get(code, code).split("_")[0]
+    first_part = name.lower().replace("_", "-").split("-")[0]
+    code, _ = parse_tag(name) or parse_tag(first_part) or (first_part, None)
     return _SAME.get(code, code)
+
+
+def names_a_language(config: str) -> bool:
+    """A rare code counts only with a script or a region: "sdm" and "dev" are codes, but seldom as configs."""
+    if language_code(config) in language_names().values():
+        return True
+    return not config.isalpha() and parse_tag(config) is not None
 
 
 def name_for(language: str, names: Iterable[str], kind: str, flag: str) -> str | None:

@@ -17,7 +17,7 @@ from asrscore.normalizers.errors import InputError, unknown
 from asrscore.normalizers.tags import find_language
 from asrscore.scripts.benchmarking.clips import Request
 from asrscore.scripts.benchmarking.coverage import with_coverage
-from asrscore.scripts.benchmarking.languages import language_code
+from asrscore.scripts.benchmarking.languages import language_code, names_a_language
 from asrscore.scripts.benchmarking.options import DataOptions, ModelOptions
 from asrscore.scripts.benchmarking.runs import score_saved, score_transcribed
 from asrscore.scripts.benchmarking.sources import Clips
@@ -123,7 +123,7 @@ def _checked_name(arguments: argparse.Namespace) -> str:
 
 
 def _language(benchmark: Benchmark, arguments: argparse.Namespace) -> str | None:
-    config = arguments.config if arguments.config and find_language(language_code(arguments.config)) else None
+    config = arguments.config if arguments.config and names_a_language(arguments.config) else None
     language: str | None = arguments.language or benchmark.language or config
     if not language and benchmark.reference and not (arguments.config or (arguments.normalizer and arguments.data)):
         raise InputError(f"{benchmark.title} has several languages. Choose one with --language, such as fr.")

@@ -54,21 +54,6 @@ def test_whisper_presets_call_the_originals():
     assert normalize("Hello (aside), World!", "whisper-basic") == "hello world"
 
 
-@pytest.mark.parametrize("tag", ["fr", "FR", "fr-BE", "fr_fr", "french", "French", "fra"])
-def test_ways_to_name_a_language(tag):
-    assert Normalizer(tag) == Normalizer("fr")
-
-
-@pytest.mark.parametrize("tag", ["xx", "fr-NOWHERE", "franch", "", "en_words", "en-US-GB"])
-def test_an_unknown_tag_is_an_error(tag):
-    with pytest.raises(InputError, match="Unknown normalizer"):
-        Normalizer(tag)
-
-
-def test_a_region_matters_where_its_decimal_mark_differs():
-    assert normalize("1,500", "es-MX") == normalize("1.500", "es") == "mil quinientos"
-
-
 def test_the_general_engine_never_falls_back_to_another_language():
     assert normalize("3", "fi") == "kolme"
     assert normalize("3", "fil") == "tatló"
