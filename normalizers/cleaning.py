@@ -83,7 +83,7 @@ Tibetan is left out, because its marks end a syllable.
 _DIACRITIC = regex.compile(r"[\u0300-\u036f]+")
 
 
-def _remove_invisibles(text: str) -> str:
+def remove_invisibles(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     return str(_INVISIBLE.sub("", compose_joined_letters(text)))
@@ -131,7 +131,7 @@ def _remove_repetitions(text: str) -> str:
 
 
 UNICODE_STEPS = (
-    Step("remove_invisibles", _remove_invisibles),
+    Step("remove_invisibles", remove_invisibles),
     Step("compose_unicode", compose),
     Step("unify_marks", unify_marks),
 )

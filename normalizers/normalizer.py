@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, lru_cache
@@ -15,6 +16,7 @@ from asrscore.normalizers.presets import Preset, find_preset
 from asrscore.normalizers.tag_parsing import english_name
 from asrscore.normalizers.traced_pipeline import trace_pair
 from asrscore.normalizers.tracing import TracedText
+from asrscore.normalizers.user_files import is_language_file, pinned
 
 # What `strict` leaves out.
 _LENIENT_STEPS = ("remove_fillers", "unify_spelling", "read_spelling_variants", "unify_spacing")
@@ -25,7 +27,8 @@ class Normalizer:
     """A pipeline of named steps, applied to references and predictions alike.
 
     Args:
-        preset: "none", "lowercase", "basic", a language, "whisper-english" or "whisper-basic".
+        preset: "none", "lowercase", "basic", a language, the path of a language file, "whisper-english" or
+            "whisper-basic".
         strict: Keep fillers, spelling variants and spacing, for medical and legal work.
         skip: Names of the preset's steps to leave out.
         add: Steps to run last: names, or functions from text to text.
@@ -50,6 +53,8 @@ class Normalizer:
     equivalents: Iterable[Iterable[str]] = ()
 
     def __post_init__(self) -> None:
+        if isinstance(self.preset, os.PathLike):
+            object.__setattr__(self, "preset", os.fspath(self.preset))
         if not isinstance(self.preset, str):
             raise InputError(f"A preset is a name such as 'basic' or 'fr', not {self.preset!r:.60}.")
         # Equal settings get one spelling, so that they compare, hash and sign alike.
@@ -210,8 +215,10 @@ def as_normalizer(value: Any) -> Normalizer:
         return value
     if value is None:
         return _named("none")
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
     if isinstance(value, str):
-        return _named(value)
+        return _named(pinned(value) if is_language_file(value) else value)
     if callable(value) and not isinstance(value, type):
         return Normalizer("none", add=[value])
     raise InputError(f"A normalizer is a name, a Normalizer or a function from text to text, not {value!r:.60}.")

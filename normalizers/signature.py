@@ -18,7 +18,7 @@ def normalizer_fields(normalizer: Normalizer) -> dict[str, str]:
     preset = normalizer.base
     added = normalizer.steps[len(normalizer.steps) - len(tuple(normalizer.add)) :]
     fields = {
-        "norm": preset.name,
+        "norm": preset.signed_as or preset.name,
         "rules": preset.rules,
         "strict": "yes" if normalizer.strict else "",
         "skip": ",".join(normalizer.skip),
@@ -31,9 +31,10 @@ def normalizer_fields(normalizer: Normalizer) -> dict[str, str]:
 
 
 def normalizer_from_fields(fields: Mapping[str, str]) -> Normalizer:
-    if "@" in fields.get("add", "") or any(fields.get(key, "").startswith("@") for key in ("replace", "equal")):
+    is_from_outside = "@" in fields["norm"] + fields.get("add", "")
+    if is_from_outside or any(fields.get(key, "").startswith("@") for key in ("replace", "equal")):
         raise InputError(
-            "This signature names a function or a long word list, which it cannot hold. "
+            "This signature names a function, a language file or a long word list, which it cannot hold. "
             "Give that normalizer beside the signature, and it will be checked against it."
         )
     try:

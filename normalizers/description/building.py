@@ -13,13 +13,13 @@ from asrscore.normalizers.respelling import respeller
 from asrscore.normalizers.rules import variants
 
 
-def language_from(code: str, description: Description, spell: Mapping[str, Spell] | None = None) -> Language:
+def language_from(code: str, description: Description, spell: Mapping[str, Spell]) -> Language:
     """`spell` has the rule sets that are written in Python. The file's templates can name them."""
     own = description.letters
     return Language(
         code,
         version=description.version,
-        numbers=numbers_from(description, spell or {}),
+        numbers=numbers_from(description, spell),
         unspaced=description.unspaced,
         prefers_cer=description.prefers_cer or description.unspaced,
         fillers=tuple(description.fillers),

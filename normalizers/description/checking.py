@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import msgspec
@@ -26,6 +27,17 @@ def check_entries(tables: Mapping[str, Any], rule_sets: Collection[str], source:
         except (ValueError, IndexError, msgspec.ValidationError, re.error, regex.error) as error:
             cause = str(error).partition(" - at `$")[0].replace("Object contains unknown field", "there is no key")
             raise InputError(cause, source=source, place=_dotted(keys)) from None
+
+
+def check_no_cycle(spell: Mapping[str, Mapping[str, Any]], source: str) -> None:
+    """Refuses rule sets that could hand a number to each other without end."""
+    handed_to = {name: re.findall(r"\{n:([^{}]+)\}", str(entries)) for name, entries in spell.items()}
+    try:
+        TopologicalSorter(handed_to).prepare()
+    except CycleError as error:
+        names = error.args[1]
+        cause = f"these rule sets hand {{n}} round in a circle: {', '.join(names)}"
+        raise InputError(cause, source=source, place=_dotted(["spell", names[0]])) from None
 
 
 def _entries(tables: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:

@@ -11,6 +11,7 @@ from babel.numbers import get_territory_currencies
 
 from asrscore.normalizers.numbers.grammar import Spell
 from asrscore.normalizers.numbers.libraries import cldr_languages, from_all, from_cldr, num2words_languages
+from asrscore.normalizers.tag_parsing import is_unspaced
 
 # The order of a noun's forms.
 _CATEGORIES = ("one", "two", "few", "many", "other", "zero")
@@ -52,7 +53,7 @@ def defaults(code: str) -> dict[str, Any]:
     >>> polish["numbers"]["point"], polish["units"]["km"], polish["date"]["months"][4]
     ('przecinek', 'kilometr/kilometry/kilometrów/kilometra', 'maja|maj')
     """
-    tables = _spelling(code)
+    tables: dict[str, Any] = _spelling(code) | {"unspaced": is_unspaced(code)}
     if not localedata.exists(code):
         return tables
     locale = Locale.parse(code)

@@ -1,6 +1,7 @@
 """Reads language files, and lays each over the one that it is like and over CLDR's defaults."""
 
 import sys
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -8,14 +9,13 @@ from typing import Any
 
 import msgspec
 
+from asrscore.normalizers.cleaning import remove_invisibles
 from asrscore.normalizers.description.schema import Description
 
 if sys.version_info >= (3, 11):
-    from tomllib import loads as parse_toml
+    import tomllib
 else:
-    from tomli import loads as parse_toml
-
-__all__ = ["FOLDER", "built_in_tables", "described", "described_codes", "merged", "parse_toml"]
+    import tomli as tomllib
 
 FOLDER = Path(__file__).parent.parent / "languages"
 
@@ -24,6 +24,11 @@ FOLDER = Path(__file__).parent.parent / "languages"
 def described_codes() -> tuple[str, ...]:
     """Returns the codes of the languages that have a file. A name that starts with "_" is a part that some share."""
     return tuple(sorted(path.stem for path in FOLDER.glob("[!_]*.toml")))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """The file's words get the encoding that a transcript has by the time they meet."""
+    return tomllib.loads(unicodedata.normalize("NFC", remove_invisibles(text)))
 
 
 def built_in_tables(code: str) -> dict[str, Any]:

@@ -9,8 +9,9 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import cache, lru_cache, partial
 from typing import Any
-from unicodedata import normalize
 
+from asrscore.normalizers.cleaning import remove_invisibles, unify_marks
+from asrscore.normalizers.encodings import compose
 from asrscore.normalizers.numbers.grammar import Spell
 from asrscore.normalizers.readings import either, lazy
 
@@ -18,7 +19,6 @@ from asrscore.normalizers.readings import either, lazy
 DISTRIBUTIONS = {"cldr": "unicode-rbnf", "num2words": "num2words", "indic": "indic-numtowords"}
 # From here on, indic-numtowords only says the digits.
 _INDIC_LIMIT = 10**9
-_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u200c\u200d\u200e\u200f"))
 
 
 def from_library(name: str) -> Spell | None:
@@ -135,7 +135,7 @@ def _as_readings(words: str) -> tuple[str, ...]:
     >>> _as_readings("one thousand, twenty-one"), _as_readings("1,021")
     (('one thousand twenty one',), ())
     """
-    visible = normalize("NFC", words.translate(_INVISIBLE))
+    visible = unify_marks(compose(remove_invisibles(words)))
     text = " ".join(visible.replace(",", " ").replace("-", " ").split())
     if not text or any(map(str.isdecimal, text)):
         return ()

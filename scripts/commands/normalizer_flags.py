@@ -11,6 +11,7 @@ from typing import Any
 from asrscore.metrics.transcripts.decoding import decode
 from asrscore.normalizers.errors import InputError
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
+from asrscore.normalizers.user_files import is_language_file
 
 
 def add_normalizer_flags(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def add_normalizer_flags(parser: argparse.ArgumentParser) -> None:
         "--normalizer",
         metavar="NAME",
         help="a language (en, fr, pt-BR, german), none, lowercase, basic, whisper-english, whisper-basic, "
-        "or your own function as module:name",
+        "your own language file (FILE.toml), or your own function as module:name",
     )
     group.add_argument("--strict", action="store_true", help="keep fillers and spelling variants")
     group.add_argument("--skip-step", action="append", default=[], metavar="STEP", help="leave a step out")
@@ -42,7 +43,7 @@ def chosen_normalizer(arguments: argparse.Namespace, default: str | None = None)
     }
     changes = {name: value for name, value in changes.items() if value}
     name = arguments.normalizer or default
-    if name and ":" in name:
+    if name and ":" in name and not is_language_file(name):
         own = _imported(name)
         if not changes:
             return as_normalizer(own)

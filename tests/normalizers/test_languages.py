@@ -16,6 +16,7 @@ CASES = [
     for line in table.read_text(encoding="utf-8").splitlines()
     if line and not line.startswith("# ")
 ]
+IN_PUBLIC_PAIRS = "ar de en es fr ha he hi hu hy it ja ko mr pt ru rw sv sw th tr vi wo yo zh".split()  # noqa: SIM905
 # The equal pairs that are known not to match. In the other languages all do.
 UNMATCHED = {"en": 2, "es": 4, "hi": 1, "ja": 1, "ko": 2, "pt": 1, "ru": 4, "vi": 3, "zh": 4}
 
@@ -44,7 +45,7 @@ def public_pairs():
     return json_lines(shared("data/normalization/pairs.jsonl"))
 
 
-@pytest.mark.parametrize("language", described_codes())
+@pytest.mark.parametrize("language", IN_PUBLIC_PAIRS)
 def test_equal_public_pairs_match(public_pairs, language):
     equal = [row for row in public_pairs if row["language"] == language and row["equal"]]
     unmatched = [row for row in equal if errors_both_ways(language, row["a"], row["b"]) != [0, 0]]

@@ -10,8 +10,7 @@ from asrscore.normalizers.numbers.roman import roman_rules
 from asrscore.normalizers.rules import find_by_rules
 from asrscore.normalizers.tags import find_language
 
-# Ewe has no file, but a rule of its own.
-CODES = [*described_codes(), "ee"]
+CODES = [code for code in described_codes() if find_language(code).numbers]
 
 
 def rules_by_step(language):

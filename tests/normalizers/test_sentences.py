@@ -106,5 +106,5 @@ def test_a_rule_that_the_word_cache_would_skip_fails_to_load():
 
 
 def test_a_context_that_does_not_exist_fails_to_load():
-    with pytest.raises(KeyError, match="at_sea"):
+    with pytest.raises(asrscore.InputError, match="at_sea"):
         pipeline_for(Language("xx", abbreviations={"nm": "nautical miles if at_sea"}))
