@@ -1,8 +1,6 @@
-"""Number grammar that Hausa, Swahili, Wolof and Yoruba have in common."""
+"""Number grammar that Hausa, Swahili and Yoruba have in common."""
 
 from collections.abc import Mapping
-
-from asrscore.normalizers.readings import say
 
 
 def largest_scale(scales: Mapping[int, str], number: int) -> tuple[int, str, int]:
@@ -21,12 +19,3 @@ def runs_together(multiplier: int, rest: int) -> bool:
     Such a number keeps only the readings that tell it apart, so that no error is hidden.
     """
     return any(multiplier % size == 0 and 0 < rest < size for size in (10, 100))
-
-
-def noun_first(nouns: Mapping[str, str]) -> dict[str, str]:
-    """Makes units whose noun comes before the number. A speaker may also keep to the written order.
-
-    >>> noun_first({"km": "kilomita"})
-    {'km': 'kilomita {}|kilomita'}
-    """
-    return {symbol: "|".join(say(words, "{}|")) for symbol, words in nouns.items()}

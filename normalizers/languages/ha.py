@@ -1,11 +1,8 @@
-"""Hausa. The hooked letters ɓ, ɗ, ƙ and ƴ are letters of their own, in number words too."""
+"""The cardinals of Hausa."""
 
-import re
 from collections.abc import Iterator
 
-from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.african_numbers import largest_scale, noun_first, runs_together
-from asrscore.normalizers.numbers.grammar import Currency, Numbers
+from asrscore.normalizers.languages.african_numbers import largest_scale, runs_together
 from asrscore.normalizers.readings import each, lazy, say
 
 _ONES = ("sifili|sifiri", "ɗaya", "biyu", "uku", "huɗu", "biyar", "shida|shidda", "bakwai", "takwas", "tara")
@@ -39,50 +36,4 @@ def _cardinal(number: int) -> Iterator[str]:
         yield from say(_OLDER_NAMES.get(number - rest, ()), tail)
 
 
-_HOOKED_Y = re.compile(r"(?:ʼ|(?<=[\w'])'|'(?!(?:[^']|(?<=\w)'(?=\w)){1,300}(?<=\S)'(?!\w)))([yY])")
-"""The letter ƴ typed as 'y. An apostrophe that has a closing one after it is a quotation mark instead.
-
->>> _unify_script("'ya'ya"), _unify_script("'yau'")
-('ƴaƴa', "'yau'")
-"""
-
-
-def _unify_script(text: str) -> str:
-    return _HOOKED_Y.sub(lambda match: "ƴ" if match[1] == "y" else "Ƴ", text)
-
-
-_UNITS = {
-    "km": "kilomita",
-    "m": "mita",
-    "cm": "santimita|sentimita",
-    "mm": "milimita",
-    "kg": "kilo|kilogiram",
-    "g": "giram",
-    "l": "lita",
-    "°": "digiri",
-    "°C": "digiri",
-}
-_PERCENT = say("kashi|kaso", "{}", "cikin ɗari|a cikin ɗari|daga cikin ɗari|bisa ɗari|")
-_NOUNS = noun_first({"₦": "naira", "$": "dala", "£": "fam", "€": "yuro"})
-
-LANGUAGE = Language(
-    "ha",
-    numbers=Numbers(
-        cardinal=_cardinal,
-        point="da ɗigo|ɗigo",
-        decimal=lambda whole, digits: say(_cardinal(whole), "da rabi") if whole and digits == "5" else (),
-        minus="ɗebe|korau",
-        to="zuwa",
-        fraction=lambda numerator, denominator: {(1, 2): ["rabi"], (1, 4): ["kwata", "rubu'i"]}.get(
-            (numerator, denominator), ()
-        ),
-        fraction_joiner="da",
-        # After a written "kashi", the sign stands for the rest alone.
-        units={**noun_first(_UNITS), "%": "|".join([*_PERCENT, "cikin ɗari"])},
-        currencies={symbol: Currency(noun, "kwabo {}" if symbol == "₦" else "") for symbol, noun in _NOUNS.items()},
-        cents_joiner="da",
-        libraries=(),
-    ),
-    symbols={"&": "da"},
-    unify_script=_unify_script,
-)
+RULE_SETS = {"cardinal": _cardinal}

@@ -1,12 +1,9 @@
-"""Swahili."""
+"""The cardinals of Swahili."""
 
 from collections.abc import Iterator
 
-from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.african_numbers import largest_scale, noun_first, runs_together
-from asrscore.normalizers.numbers.grammar import Currency, Numbers
+from asrscore.normalizers.languages.african_numbers import largest_scale, runs_together
 from asrscore.normalizers.readings import Choices, each, lazy, say
-from asrscore.normalizers.rules import variants
 
 _ONES = ("sifuri|sufuri", "moja", "mbili", "tatu", "nne", "tano", "sita", "saba", "nane", "tisa")
 _TENS = (
@@ -66,53 +63,4 @@ def _cardinal(number: int) -> Iterator[str]:
         yield _SCALES[number]
 
 
-@lazy
-def _fraction(numerator: int, denominator: int) -> Iterator[str]:
-    name = {2: "nusu", 3: "theluthi|thuluthi", 4: "robo"}.get(denominator, ())
-    yield from say(name, "|moja" if numerator == 1 else _counting(numerator))
-    yield from say(_counting(numerator), "kwa|ya|juu ya", _counting(denominator))
-
-
-_UNITS = {
-    "%": "asilimia",
-    "km": "kilomita|kilometa",
-    "m": "mita|meta",
-    "cm": "sentimita|sentimeta",
-    "mm": "milimita|milimeta",
-    "kg": "kilo|kilogramu",
-    "g": "gramu",
-    "mg": "miligramu",
-    "l": "lita",
-    "ml": "mililita",
-    "°C": "nyuzi joto|nyuzi|digrii",
-    "°": "nyuzi|digrii",
-}
-_CURRENCIES = {
-    **{symbol: "shilingi" for code in ("KSh", "TSh", "USh", "Sh") for symbol in (code, f"{code}.")},
-    **dict.fromkeys(("KES", "TZS"), "shilingi"),
-    "$": "dola",
-    "€": "yuro|euro",
-    "£": "pauni",
-}
-
-LANGUAGE = Language(
-    "sw",
-    numbers=Numbers(
-        cardinal=_cardinal,
-        point="nukta|pointi",
-        decimal=lambda whole, digits: say(_counting(whole), "na nusu") if whole and digits == "5" else (),
-        minus="hasi|kasoro",
-        plus="chanya",
-        to="hadi|mpaka",
-        fraction=_fraction,
-        fraction_joiner="na",
-        units=noun_first(_UNITS),
-        currencies={symbol: Currency(noun, "senti {}") for symbol, noun in noun_first(_CURRENCIES).items()},
-        cents_joiner="na|",
-        libraries=(),
-    ),
-    prefers_cer=True,
-    symbols={"&": "na", "%": "asilimia"},
-    abbreviations={"dkt": "daktari|dokta", "bw": "bwana", "prof": "profesa", "mhe": "mheshimiwa"},
-    spelling_variants=variants("asilimia|asili mia"),
-)
+RULE_SETS = {"cardinal": _cardinal, "counting": _counting}

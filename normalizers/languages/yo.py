@@ -1,14 +1,14 @@
-"""Yoruba, which counts in twenties: 45 is "five short of ten short of three twenties".
+"""The cardinals of Yoruba, which counts in twenties: 45 is "five short of ten short of three twenties".
 
-Tones and underdots always stay. A number has several readings because its parts fuse in several ways.
+A number has several readings because its parts fuse in several ways.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from unicodedata import normalize
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.african_numbers import largest_scale, noun_first, runs_together
-from asrscore.normalizers.numbers.grammar import Currency, Numbers
+from asrscore.normalizers.languages.african_numbers import largest_scale, runs_together
 from asrscore.normalizers.readings import each, either, lazy, say
 
 # The three series: after a noun, as a noun, and in counting aloud. Each lists 1 to 10.
@@ -158,27 +158,8 @@ def _unify_script(text: str) -> str:
     return normalize("NFC", text.replace("\u0329", "\u0323")) if "\u0329" in text else text
 
 
-_PERCENT = ("ìdá {} nínú ọgọ́rùn-ún", "ìdá {} nínú ọgọ́rùún", "ìdá {} nínú ìdá ọgọ́rùn-ún", "nínú ọgọ́rùn-ún", "ìdá {}")
-_MONEY = noun_first({"₦": "náírà", "$": "dọ́là", "£": "pọ́ùn"})
+RULE_SETS = {"cardinal": _cardinal, "adjective": _spelled}
 
-LANGUAGE = Language(
-    "yo",
-    numbers=Numbers(
-        cardinal=_cardinal,
-        digit_words={
-            str(digit): "|".join(next(iter(_spelled(digit, s))) for s in (_NOUNS, _COUNTS)) for digit in range(1, 10)
-        },
-        point="ààmì|àmì|ẹsẹ",
-        decimal=lambda whole, digits: say(_spelled(whole), "àtààbọ̀|àti ààbọ̀|ààbọ̀") if whole and digits == "5" else (),
-        minus="òdì",
-        to="sí",
-        fraction=lambda numerator, denominator: ["ìdajì", "ààbọ̀"] if (numerator, denominator) == (1, 2) else (),
-        fraction_joiner="àti",
-        units={"%": "|".join(_PERCENT), **noun_first({"km": "kìlómítà", "m": "mítà", "kg": "kílò", "l": "lítà"})},
-        currencies={symbol: Currency(noun, "kọ́bọ̀ {}" if symbol == "₦" else "") for symbol, noun in _MONEY.items()},
-        cents_joiner="àti|",
-        libraries=(),
-    ),
-    symbols={"&": "àti"},
-    unify_script=_unify_script,
-)
+
+def finish(language: Language) -> Language:
+    return replace(language, unify_script=_unify_script)
