@@ -1,0 +1,5 @@
+"""Hakka Chinese, in either script."""
+
+from asrscore.normalizers.languages.yue import finish
+
+__all__ = ["finish"]
