@@ -67,6 +67,11 @@ def unmarked_letter_edits(marked: Mapping[str, str], reference: str, prediction:
     edits = []
     for i, j, size in alignment.as_matching_blocks():
         for said, heard, start in zip(ours[i : i + size], theirs[j : j + size], starts[j : j + size], strict=True):
-            if said != heard and all(a == b or a in marked or b in marked for a, b in zip(said, heard, strict=False)):
+            if said != heard and (_lacks_marks(said, heard, marked) or _lacks_marks(heard, said, marked)):
                 edits.append(Edit(start, start + len(heard), said))
     return edits
+
+
+def _lacks_marks(word: str, other: str, marked: Mapping[str, str]) -> bool:
+    """Whether `word` has no mark that `other` lacks. Malagasy "làlana" and "lalàna" are different words."""
+    return all(own == theirs or own in marked for own, theirs in zip(word, other, strict=False))
