@@ -1,4 +1,4 @@
-"""Measures each language on public pairs of written and spoken forms, and on FLEURS.
+"""Measures each language on public pairs of written and spoken forms, on UniNum and on FLEURS.
 
 python benchmarks/languages.py [--data ../shared/data]
 """
@@ -7,10 +7,10 @@ import argparse
 import json
 import warnings
 import zlib
+from collections import defaultdict
 from pathlib import Path
 
 import asrscore
-from asrscore.normalizers.description.files import described_codes
 
 
 def rows_of(path: Path) -> list[dict]:
@@ -47,6 +47,17 @@ def fleurs(path: Path, language: str) -> str:
     return f"{metric.upper()} {basic:.2%} → {own:.2%}"
 
 
+def uninum(path: Path) -> str:
+    matches = defaultdict(list)
+    for line in path.read_text(encoding="utf-8").splitlines():
+        language, digits, words = line.split("\t")
+        matches[language].append(all(without_error({"language": language, "a": digits, "b": words})))
+    shares = {language: sum(matched) / len(matched) for language, matched in matches.items()}
+    below = [f"{language} {share:.0%}" for language, share in shares.items() if share < 0.85]
+    total = sum(map(sum, matches.values())) / sum(map(len, matches.values()))
+    return f"UniNum: {total:.1%} of the numbers in {len(shares)} languages. Under 85%: {', '.join(below) or 'none'}."
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
@@ -55,11 +66,12 @@ def main() -> None:
     pairs = rows_of(data / "normalization/pairs.jsonl")
     print("| | Equal pairs matched | Of those held out | Different pairs merged | FLEURS, `basic` → the language |")
     print("|---|---|---|---|---|")
-    for language in sorted({row["language"] for row in pairs}, key=lambda code: (code not in described_codes(), code)):
+    for language in sorted({row["language"] for row in pairs}):
         rows = [row for row in pairs if row["language"] == language]
         merged = [any(without_error(row)) for row in rows if not row["equal"]]
         cells = [matched(rows), matched(list(filter(is_held_out, rows))), f"{sum(merged)} of {len(merged)}"]
         print("|", " | ".join([language, *cells, fleurs(data / f"fleurs/{language}-whisper1.jsonl", language)]), "|")
+    print(uninum(data / "normalization/uninum.tsv"))
 
 
 if __name__ == "__main__":

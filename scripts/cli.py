@@ -21,6 +21,7 @@ COMMANDS = {
     "table": "tabulate several systems on several test sets",
     "benchmark": "score a model or its saved predictions on a public benchmark",
     "normalize": "show what a normalizer makes of a text",
+    "languages": "list what the normalizer of each language reads",
 }
 
 _EXAMPLES = """examples:

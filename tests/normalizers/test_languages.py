@@ -1,7 +1,9 @@
 """Each language's table in cases/, and the public pairs."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
@@ -67,3 +69,22 @@ def test_whole_sentences():
         return (reference == prediction) == row["equal"]
 
     assert [row for row in json_lines(shared("cases/sentences.jsonl")) if not holds(row)] == []
+
+
+@pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
+def test_sentences_in_other_languages():
+    def holds(row):
+        errors = errors_both_ways(row["language"], row["reference"], row["prediction"])
+        return errors == [0, 0] if row["equal"] else min(errors) > 0
+
+    missed = [row for row in json_lines(shared("cases/languages.jsonl")) if not holds(row)]
+    assert all(row["equal"] for row in missed), missed
+    assert len(missed) <= 0, missed
+
+
+def test_numbers_as_uninum_spells_them():
+    matches = defaultdict(list)
+    for line in shared("data/normalization/uninum.tsv").read_text(encoding="utf-8").splitlines():
+        language, digits, words = line.split("\t")
+        matches[language].append(errors_both_ways(language, digits, words) == [0, 0])
+    assert {language for language, matched in matches.items() if mean(matched) < 0.85} <= set()
