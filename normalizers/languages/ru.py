@@ -1,12 +1,13 @@
-"""Russian."""
+"""The rules of Russian that make a number agree with its suffix or its noun."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import ru_numbers as numerals
 from asrscore.normalizers.languages.ru_numbers import amount_in, cardinal, counted, noun_after, ordinal, ordinal_in
-from asrscore.normalizers.languages.ru_spelling import unify_spelling
 from asrscore.normalizers.languages.ru_words import (
     AMBIGUOUS_UNITS,
     CASES,
@@ -16,7 +17,6 @@ from asrscore.normalizers.languages.ru_words import (
     HOUR,
     HUNDREDTHS,
     MINUTE,
-    MONTHS,
     NUMBERED,
     PREPOSITIONAL,
     SCALES,
@@ -28,12 +28,11 @@ from asrscore.normalizers.languages.ru_words import (
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, amount_pattern, parse_amount, quantity, sign_words
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import END, LETTER, START, Match, Rule, any_of
+from asrscore.normalizers.rules import END, LETTER, Match, Rule, any_of
 
 _NOUNS = UNITS | CURRENCIES | AMBIGUOUS_UNITS
 _SPELLED_SCALES = {form: noun for (noun,) in SCALES.values() for form in noun.singular + noun.plural}
 _SHORT_PERIODS = {"г": YEAR, "гг": YEAR, "в": CENTURY, "вв": CENTURY}
-_SHORT_MONTHS = {month[:length]: month for month in MONTHS for length in (3, 4) if len(month) > 5}
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
 _ALONE = r"(?<!\d|\d[.,:/]|\p{Sc})"
 _WHOLE = r"(?P<digits>[1-9]\d{0,2}(?:\s\d{3}){1,3}|\d{1,12})"
@@ -52,35 +51,35 @@ def _read_compound(match: Match) -> Iterable[str]:
     return either([start + rest for start in numerals.combining(number)], say(cardinal(number), [rest]))
 
 
-def _read_day(match: Match) -> Iterable[str]:
-    month = _SHORT_MONTHS.get(match["month"].lower(), match["month"])
+def _read_day(short_months: Mapping[str, str], match: Match) -> Iterable[str]:
+    month = short_months.get(match["month"].lower(), match["month"])
     days = [numerals.day_of_month(int(day)) for day in match.group("from", "day") if day]
     return say(say(days[0], "|по|и", days[1]) if match["from"] else days[0], [month])
 
 
 @lazy
-def _read_numbered(match: Match) -> Iterator[str]:
+def _read_numbered(numbers: Numbers, match: Match) -> Iterator[str]:
     """Reads digits before a noun that things are numbered by, or counted in: "2 года" is "два" or "второго"."""
-    numbers = [int(digits) for digits in match.group("from", "digits") if digits]
+    values = [int(digits) for digits in match.group("from", "digits") if digits]
     written = match["noun"].lower()
     short = _SHORT_PERIODS.get(written)
     as_ordinal = [
-        say(_as_range([ordinal_in(number, case, gender) for number in numbers]), [form])
+        say(_as_range([ordinal_in(number, case, gender) for number in values]), [form])
         for noun in ([short] if short else NUMBERED)
         for case in (GENITIVE, PREPOSITIONAL, *CASES)
         for form, gender in (
             (noun.singular[case], noun.gender),
-            (noun.plural[case], noun.gender if len(numbers) > 1 else ""),
-            (noun.plural[case], "p" if numbers[-1] % 10 == 0 and noun is YEAR and numbers[-1] > 1000 else ""),
+            (noun.plural[case], noun.gender if len(values) > 1 else ""),
+            (noun.plural[case], "p" if values[-1] % 10 == 0 and noun is YEAR and values[-1] > 1000 else ""),
         )
         if gender and (short or form == written)
     ]
-    as_count = say(_as_range([cardinal(number) for number in numbers]), [written])
-    if written == "г" and len(numbers) == 1:
-        as_count = either(_measure([Amount((match["digits"],))], "", written), as_count)
-    if written in ("года", "году") and numbers[-1] > 100 and numbers[-1] % 10 not in (1, 2, 3, 4):
+    as_count = say(_as_range([cardinal(number) for number in values]), [written])
+    if written == "г" and len(values) == 1:
+        as_count = either(_measure(numbers, [Amount((match["digits"],))], "", written), as_count)
+    if written in ("года", "году") and values[-1] > 100 and values[-1] % 10 not in (1, 2, 3, 4):
         as_count = either()
-    is_period = short is CENTURY or 1000 < numbers[-1] < 2100 or written in ("году", "веке")
+    is_period = short is CENTURY or 1000 < values[-1] < 2100 or written in ("году", "веке")
     if is_period and (short or written.startswith(("год", "век"))):
         yield from either(*as_ordinal, as_count)
     else:
@@ -91,18 +90,18 @@ def _as_range(ends: list[Iterable[str]]) -> Iterable[str]:
     return say(ends[0], "|до|по", ends[1]) if len(ends) > 1 else ends[0]
 
 
-def _read_measure(match: Match) -> Iterable[str]:
-    amounts = [parse_amount(NUMBERS, text) for text in match.group("amount", "until") if text]
+def _read_measure(numbers: Numbers, match: Match) -> Iterable[str]:
+    amounts = [parse_amount(numbers, text) for text in match.group("amount", "until") if text]
     unit, scale = "".join((match["currency"] or match["unit"] or "").split()), (match["scale"] or "").lower()
     if not (unit or scale in SCALES or amounts[-1].decimals) or any(len(a.whole + a.decimals) > 15 for a in amounts):
         return ()
     time = _DOTTED_TIME.fullmatch(match[0])
-    as_time = numerals.clock(int(time[1]), int(time[2])) if time else ()
-    return either(say(sign_words(NUMBERS, match["sign"]), _measure(amounts, scale, unit)), as_time)
+    as_time = numbers.clock(int(time[1]), int(time[2])) if time else ()
+    return either(say(sign_words(numbers, match["sign"]), _measure(numbers, amounts, scale, unit)), as_time)
 
 
 @lazy
-def _measure(amounts: list[Amount], scale: str, unit: str) -> Iterator[str]:
+def _measure(numbers: Numbers, amounts: list[Amount], scale: str, unit: str) -> Iterator[str]:
     last = amounts[-1]
     in_coins = either(*(_coins(last, unit, case) for case in CASES)) if len(amounts) == 1 and not scale else ()
     if len(last.decimals) == 2:
@@ -125,7 +124,7 @@ def _measure(amounts: list[Amount], scale: str, unit: str) -> Iterator[str]:
         endings = [f"{noun.singular[GENITIVE]} {rest[0]}" for noun in counted_nouns if last.decimals]
         if unit.isalpha() or unit in ("", "%"):  # These may also stay as they are written.
             endings.append(" ".join(word for word in (scale, unit) if word))
-        yield from say(quantity(NUMBERS, last), endings)
+        yield from say(quantity(numbers, last), endings)
 
 
 def _coins(amount: Amount, unit: str, case: int) -> Iterable[str]:
@@ -162,28 +161,10 @@ _MEASURE = (
 _NUMBERED_FORMS = {form for noun in NUMBERED for form in noun.singular + noun.plural}
 _ENDING = "[оеыиаяуь]{0,2}(?:го|му|ми|й|х|е|я|ю)|[оеыиь]{1,2}м|ти|ух|ум|мя"
 
-NUMBERS = Numbers(
-    cardinal=cardinal,
-    ordinal=ordinal,
-    year=lambda number: either(cardinal(number), ordinal(number, "m")) if 1000 < number < 2100 else (),
-    decimal_mark=",",
-    point="запятая|точка",
-    decimal=numerals.decimal,
-    minus="минус",
-    plus="плюс",
-    to="|до",
-    fraction=numerals.fraction,
-    fraction_joiner="и||целых|целая",
-    units={
-        **{symbol: "|".join(map(_forms, nouns)) for symbol, nouns in UNITS.items()},
-        **{symbol: _forms(noun) for symbol, noun in (("h", HOUR), ("min", MINUTE), ("s", SECOND))},
-    },
-    cents_joiner="|и",
-    clock=numerals.clock,
-    date=numerals.date,
-    roman=ordinal,
-    roman_neighbours="век века веке веку веком веков веках вв глава том пётр петр николай александр екатерина",
-    rules=(
+
+def _rules(numbers: Numbers) -> tuple[Rule, ...]:
+    short_months = {month[:length]: month for month in numbers.months for length in (3, 4) if len(month) > 5}
+    return (
         Rule(
             rf"{_ALONE}{_WHOLE}(?:-(?P<suffix>(?i:{_ENDING}|м))|(?P<suffix>{_ENDING})){END}",
             _read_suffixed,
@@ -198,41 +179,37 @@ NUMBERS = Numbers(
         ),
         Rule(
             rf"{_ALONE}(?:(?P<from>\d\d?)-)?(?P<day>[0-2]?\d|3[01])\s"
-            rf"(?P<month>(?i:{any_of([*MONTHS, *_SHORT_MONTHS])})){END}",
-            _read_day,
+            rf"(?P<month>(?i:{any_of([*numbers.months, *short_months])})){END}",
+            partial(_read_day, short_months),
             r"\d\s(?i:[яфмаисонд])",
             example="9 мая",
         ),
         Rule(
             rf"{_ALONE}(?<!-|\d\s(?=\d{{3}}\D))(?:(?P<from>\d{{1,4}})-)?(?P<digits>\d{{1,4}})\s?"
             rf"(?P<noun>(?i:{any_of(_NUMBERED_FORMS)})|гг?|вв|в(?=\.)){END}",
-            _read_numbered,
+            partial(_read_numbered, numbers),
             r"\d\s?\p{L}",
             example="в 1945 году",
         ),
         Rule(rf"(?<=\d[./]\d{{4}}\s?)г{END}", lambda _: "года|г", r"\d\s?г", example="09.05.1945 г."),
-        Rule(_MEASURE, _read_measure, example="2,5 км"),
-    ),
-    libraries=("num2words",),
-)
+        Rule(_MEASURE, partial(_read_measure, numbers), example="2,5 км"),
+    )
 
-LANGUAGE = Language(
-    "ru",
-    version=2,
-    numbers=NUMBERS,
-    fillers=("э-?э(?:-?э){0,20}", "эм+", "хм+", "ммм+"),
-    symbols={"%": "процентов|процента|процент", "№": "номер", "+": "плюс", "§": "параграф"},
-    cased_rules=(Rule(rf"{START}ул\.", lambda _: "улица|улицы|улице|улицу|улицей|ул", r"ул\.", example="ул. Ленина"),),
-    unify_spelling=unify_spelling,
-    abbreviations={
-        "т е": "то есть",
-        "т к": "так как",
-        "и т д": "и так далее",
-        "и т п": "и тому подобное",
-        "в т ч": "в том числе",
-        "и др": "и другие|и других|и другое",
-        "н э": "нашей эры",
-        **{f"г {short}": f"господ{ending}" for short, ending in {"н": "ин", "на": "ина", "ну": "ину"}.items()},
-        **{f"г ж{ending}": f"госпож{ending}" for ending in ("а", "и", "е", "у", "ой")},
-    },
-)
+
+RULE_SETS = numerals.RULE_SETS
+
+
+def finish(language: Language) -> Language:
+    described = language.numbers
+    assert described
+    nouns = UNITS | {"h": (HOUR,), "min": (MINUTE,), "s": (SECOND,)}
+    numbers = replace(
+        described,
+        decimal=numerals.decimal,
+        fraction=lambda *parts: either(numerals.fraction(*parts), described.fraction(*parts)),
+        clock=lambda *parts: either(numerals.clock(*parts), described.clock(*parts)),
+        units={symbol: "|".join(map(_forms, choices)) for symbol, choices in nouns.items()} | dict(described.units),
+        libraries=("num2words",),
+    )
+    # Without months, the shared rules leave a date with a named month to the rules here.
+    return replace(language, numbers=replace(numbers, months=(), rules=_rules(numbers) + numbers.rules))

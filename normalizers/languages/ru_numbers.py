@@ -11,12 +11,11 @@ from asrscore.normalizers.languages.ru_words import (
     GENITIVE,
     HOUR,
     MINUTE,
-    MONTHS,
     NOMINATIVE,
     Noun,
 )
 from asrscore.normalizers.numbers.amounts import Amount
-from asrscore.normalizers.numbers.grammar import Date, Spell
+from asrscore.normalizers.numbers.grammar import Spell
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.readings import either, lazy, say
 
@@ -86,16 +85,6 @@ def _parts(numerator: int, denominator: int, case: int) -> Iterable[str]:
 def fraction(numerator: int, denominator: int) -> Iterator[str]:
     for case in CASES:
         yield from _parts(numerator, denominator, case)
-    if denominator in (3, 4):
-        stem = "трет" if denominator == 3 else "четверт"
-        endings = "ь|и|ью" if numerator == 1 else "и|ей|ям|ями|ях"
-        names = [stem + ending for ending in endings.split("|")]
-        yield from say(either(*(cardinal_in(numerator, case, "f") for case in CASES)), names)
-        if numerator == 1:
-            yield from names
-    if (numerator, denominator) == (1, 2):
-        yield from ("половина", "половины", "половине", "половину", "половиной", "с половиной")
-    yield from say(cardinal_in(numerator, NOMINATIVE, "m"), "дробь", cardinal_in(denominator, NOMINATIVE, "m"))
 
 
 @lazy
@@ -153,28 +142,24 @@ def clock(hour: int, minute: int) -> Iterator[str]:
             yield from say(digit_hours, zero, minutes)
         else:
             yield from either(say(hours, "|ровно|ноль минут"), say(bare_hours, "ноль ноль|"))
-    yield from _on_the_dial(hour, minute)
-
-
-def _on_the_dial(hour: int, minute: int) -> Iterable[str]:
-    """Reads a time as it is counted towards the coming hour: 2:15 is "четверть третьего"."""
-    coming = hour % 12 + 1
-    if not minute:
-        return {0: ["полночь", "полуночи"], 12: ["полдень", "полудня", "полудню"]}.get(hour % 24, [])
-    if minute <= 30:
-        named = {15: "четверть", 30: "половина|половине|половины|половину|пол"}.get(minute, ())
-        return say(either(named, counted(minute, MINUTE, NOMINATIVE)), ordinal_in(coming, GENITIVE, "m"))
-    left = either(cardinal_in(60 - minute, GENITIVE, "f"), counted(60 - minute, MINUTE, GENITIVE))
-    name = "час" if coming == 1 else cardinal_in(coming, NOMINATIVE, "m")
-    return say("без", either(left, "четверти" if minute == 45 else ()), name)
 
 
 def day_of_month(day: int) -> Iterable[str]:
     return either(*(ordinal_in(day, case, "n") for case in (GENITIVE, NOMINATIVE, DATIVE, *CASES[4:])))
 
 
-def date(written: Date) -> Iterable[str]:
-    if written.day is None or written.year is None:
-        return ()
-    month, year = MONTHS[written.month - 1], ordinal_in(written.year, GENITIVE, "m")
-    return say(day_of_month(written.day), month, year, "|года")
+def _minutes_left(number: int) -> Iterable[str]:
+    return either(cardinal_in(number, GENITIVE, "f"), counted(number, MINUTE, GENITIVE))
+
+
+RULE_SETS: dict[str, Spell] = {
+    "cardinal": cardinal,
+    "ordinal": ordinal,
+    "day": day_of_month,
+    "nominative": lambda number: cardinal_in(number, NOMINATIVE, "m"),
+    "feminine": lambda number: either(*(cardinal_in(number, case, "f") for case in CASES)),
+    "masculine_ordinal": lambda number: ordinal(number, "m"),
+    "genitive_ordinal": lambda number: ordinal_in(number, GENITIVE, "m"),
+    "minutes": lambda number: counted(number, MINUTE, NOMINATIVE),
+    "minutes_left": _minutes_left,
+}
