@@ -1,7 +1,7 @@
-"""Number grammar that Chinese, Japanese and Korean share: counting in ten thousands, counters, full-width forms."""
+"""What Chinese, Japanese and Korean share: words for powers of ten, counters, full-width forms."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -22,7 +22,7 @@ from asrscore.normalizers.numbers.amounts import (
     with_noun,
 )
 from asrscore.normalizers.numbers.grammar import Date, Numbers, Spell
-from asrscore.normalizers.readings import Choices, either, say
+from asrscore.normalizers.readings import either, say
 from asrscore.normalizers.rules import END, LETTER, Match, Rule, any_of
 
 ALONE_BEFORE = rf"(?<!\d|[.:/⁄]|\d,|\p{{Sc}}\s?|{SIGN}|\d\s?[-~〜]\s?)"
@@ -52,30 +52,6 @@ def unify_widths(text: str) -> str:
     """
     text = _OTHER_WIDTH.sub(lambda run: normalize("NFKC", run[0]), text).replace("∕", "/")
     return _WIDE_GROUPS.sub(lambda number: number[0].replace("，", ","), text)
-
-
-def in_myriads(number: int, digits: str, powers: str, one: Callable[[int, int], Choices]) -> list[Iterable[str]]:
-    """Returns the readings of each group of four digits in a positive number. Zeros are silent, as in Japanese.
-
-    `powers` names 10, 100, 1000, 10**4, 10**8 and 10**12. `one` takes the exponent of a power and that of its
-    group, and returns the words for a 1 before that power, which may be none.
-
-    >>> in_myriads(20_310, "〇一二三四五六七八九", "十百千万億兆", lambda power, myriad: "")
-    [['二万'], ['三百十']]
-    """
-    groups: list[Iterable[str]] = []
-    for myriad, name in zip((12, 8, 4, 0), (*powers[:2:-1], ""), strict=True):
-        group = number // 10**myriad % 10**4
-        slots: list[Choices] = []
-        for power, noun in zip((3, 2, 1, 0), (*powers[2::-1], ""), strict=True):
-            digit = group // 10**power % 10
-            if digit == 1 and (power or (myriad and group == 1)):
-                slots += [one(power or myriad, myriad), noun]
-            elif digit:
-                slots += [digits[digit], noun]
-        if group:
-            groups.append([words.replace(" ", "") for words in say(*slots, name)])
-    return groups
 
 
 def counting(after: str, spell: Spell, to: str, digits: str = r"\d{1,4}", before: str = "", *, example: str) -> Rule:

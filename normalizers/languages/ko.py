@@ -1,23 +1,24 @@
 """Korean. The counter after a number decides between Sino-Korean and native words."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import eastern_units
+from asrscore.normalizers.languages.eastern_english import with_english
 from asrscore.normalizers.languages.eastern_numbers import (
     ALONE_AFTER,
     ALONE_BEFORE,
-    in_myriads,
     unify_widths,
     with_shared_rules,
 )
-from asrscore.normalizers.languages.embedded_english import ENGLISH_READERS, respell_english
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, digit_by_digit
-from asrscore.normalizers.numbers.grammar import Date, Numbers
-from asrscore.normalizers.readings import Choices, each, either, lazy, say
+from asrscore.normalizers.numbers.grammar import Date, Numbers, Spell
+from asrscore.normalizers.readings import Choices, each, either, joined, lazy, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
-from asrscore.normalizers.spacing import any_spacing
 
+_DIGITS = "영일이삼사오육칠팔구"
+_MYRIADS = {"조": 10**12, "억": 10**8, "만": 10**4, "": 1}
 _TENS = ("", "열", "스물", "서른", "마흔", "쉰", "예순", "일흔", "여든", "아흔")
 _ONES = ("", "하나", "둘", "셋", "넷", "다섯", "여섯", "일곱", "여덟", "아홉")
 _BEFORE_COUNTER = ("", "한", "두", "세", "네", *_ONES[5:])
@@ -28,7 +29,6 @@ _EITHER_COUNTERS = "건 곡 권 대 배 번 장 편"
 _SINO_COUNTERS = """개국 개년 개월 그램 년 달러 도 리터 미터 배럴 번지 분 분의 세 세기 센티미터 시즌 원 월 위 인 일
     주 주일 초 층 킬로그램 킬로미터 퍼센트 학년 호 회"""
 _COUNTER = any_of(f"{_NATIVE_COUNTERS} {_EITHER_COUNTERS} {_SINO_COUNTERS}".split())
-_TO = "에서|부터|내지"
 # Each particle's form after a consonant, then after a vowel.
 _PARTICLES = ("은|는", "이|가", "을|를", "과|와")
 # What takes no space after a number: the word for month, and particles.
@@ -43,9 +43,19 @@ def _sino(number: int) -> Iterator[str]:
     if not number:
         yield from ("영", "공", "제로")
         return
-    yield from say(
-        *in_myriads(number, "영일이삼사오육칠팔구", "십백천만억조", lambda power, _: "일|" if power > 4 else "|일")
-    )
+    groups = [(number // size % 10**4, name) for name, size in _MYRIADS.items()]
+    yield from say(*(_group(group, name) for group, name in groups if group))
+
+
+def _group(number: int, myriad: str) -> Iterable[str]:
+    """Spells a group of four digits with its name, as one word. The 1 before a power is optional."""
+    if number == 1 and myriad:
+        return joined("|일" if myriad == "만" else "일|", myriad)
+    slots: list[Choices] = []
+    for digit, power in zip(map(int, f"{number:04}"), ("천", "백", "십", ""), strict=True):
+        if digit:
+            slots += ["|일" if digit == 1 and power else _DIGITS[digit], power]
+    return joined(*slots, myriad)
 
 
 @lazy
@@ -58,7 +68,14 @@ def _native(number: int, ones: tuple[str, ...] = _BEFORE_COUNTER) -> Iterator[st
             yield words.replace(" ", "")
 
 
-def _counted(digits: str, counter: str) -> Choices:
+def _with_native_counter(usual_limit: int, number: int) -> Iterable[str]:
+    """Above the limit, Sino-Korean words are more usual even before a native counter."""
+    if number > usual_limit:
+        return either(_sino(number), _native(number))
+    return either(_native(number), _sino(number) if number >= 10 or not number else ())
+
+
+def _counted(numbers: Numbers, digits: str, counter: str) -> Choices:
     number = int(digits)
     if (number, counter) in ((6, "월"), (10, "월")):
         return "유" if number == 6 else "시"
@@ -67,146 +84,105 @@ def _counted(digits: str, counter: str) -> Choices:
     if number in (3, 4) and counter in ("달", "잔"):
         return either(_native(number), "석" if number == 3 else "넉")
     if counter in _NATIVE_COUNTERS.split():
-        if number > (12 if counter == "시" else 39):
-            return either(_sino(number), _native(number))
-        return either(_native(number), _sino(number) if number >= 10 or not number else ())
+        return _with_native_counter(12 if counter == "시" else 39, number)
     if counter in _SINO_COUNTERS.split():
         # 분 also counts people, in native words.
-        return either(_sino(number), _native(number) if counter == "분" else (), _code(digits, counter))
-    return either(_sino(number), _native(number), bare_number(NUMBERS, Amount((digits,))))
+        return either(_sino(number), _native(number) if counter == "분" else (), _code(numbers, digits, counter))
+    return either(_sino(number), _native(number), bare_number(numbers, Amount((digits,))))
 
 
-def _code(digits: str, counter: str) -> Iterable[str]:
+def _code(numbers: Numbers, digits: str, counter: str) -> Iterable[str]:
     """Reads the digits one by one if they number a room, an address or a year."""
-    return digit_by_digit(NUMBERS, digits) if counter in ("호", "번지", "년") else ()
+    return digit_by_digit(numbers, digits) if counter in ("호", "번지", "년") else ()
 
 
-def _phrase(digits: str, counter: str) -> Iterable[str]:
-    words = _counted(digits, counter)
+def _phrase(numbers: Numbers, digits: str, counter: str) -> Iterable[str]:
+    words = _counted(numbers, digits, counter)
     # Listing both spacings keeps one wrong number in a date from costing its neighbours.
-    return either(() if counter in _ATTACHED.split() else say(words, counter), _joined(words, counter))
+    return either(() if counter in _ATTACHED.split() else say(words, counter), _with_ending(words, counter))
 
 
 @lazy
-def _joined(readings: Choices, ending: str) -> Iterable[str]:
+def _with_ending(readings: Choices, ending: str) -> Iterable[str]:
     return (words + ending for words in each(readings))
 
 
-def _read_counted(match: Match) -> Iterable[str]:
+def _read_counted(numbers: Numbers, match: Match) -> Iterable[str]:
     """Reads a run such as "2024년 3월 5일" as one form, so that it matches however it is spaced."""
-    slots: list[Choices] = list(map(_phrase, match.captures("digits"), match.captures("counter")))
+    slots: list[Choices] = list(map(partial(_phrase, numbers), match.captures("digits"), match.captures("counter")))
     if match["start"]:
         counter = match.captures("counter")[0]
-        start = either(_phrase(match["start"], counter), _counted(match["start"], counter))
-        slots.insert(0, either(*(_joined(start, to) for to in each(f"{_TO}|"))))
+        start = either(_phrase(numbers, match["start"], counter), _counted(numbers, match["start"], counter))
+        slots.insert(0, either(*(_with_ending(start, to) for to in each(f"{numbers.to}|"))))
     if match["numerator"]:
         slots.append(_sino(int(match["numerator"])))
-    return _joined(say(match["lead"] or "", *slots, match["trail"] or ""), match["ending"])
+    return _with_ending(say(match["lead"] or "", *slots, match["trail"] or ""), match["ending"])
 
 
-def _date(date: Date) -> Iterable[str]:
-    parts = zip((date.year, date.month, date.day), "년월일", strict=True)
-    return say(*(_phrase(str(number), counter) for number, counter in parts if number is not None))
-
-
-@lazy
-def _fraction(numerator: int, denominator: int) -> Iterator[str]:
-    yield from say([f"{words}분의" for words in _sino(denominator)], _sino(numerator))
-    if 1 <= numerator <= 12 and denominator <= 31:
-        yield from _date(Date(denominator, numerator, None, None))
-
-
-def _read_fraction_with_particle(match: Match) -> Iterable[str]:
+def _read_fraction_with_particle(numbers: Numbers, match: Match) -> Iterable[str]:
     """Reads a fraction and its particle, which may change its form because the numerator is spoken last."""
     numerator, denominator = int(match["numerator"]), int(match["denominator"])
     forms = next(pair for pair in _PARTICLES if match["particle"] in pair).split("|")
-    readings = list(_fraction(numerator, denominator))
+    readings = list(numbers.fraction(numerator, denominator))
     # Of each 28 syllables in Unicode, the first has no final consonant.
     suited = [words + forms[(ord(words[-1]) - ord("가")) % 28 == 0] for words in readings]
     return either(suited, say(readings, match["particle"]))
 
 
-@lazy
-def _clock(hour: int, minute: int) -> Iterator[str]:
-    minutes = say(_sino(minute), "분")
-    if minute == 0:
-        minutes = either("|정각", minutes)
-    elif minute == 30:
-        minutes = either(minutes, "반")
-    yield from say(_phrase(str(hour), "시"), minutes)
-    yield from say(_sino(hour), "대", _sino(minute))
-
-
-def _read_time(match: Match) -> Iterable[str]:
+def _read_time(numbers: Numbers, match: Match) -> Iterable[str]:
     seconds = say(_sino(int(match["second"])), "초") if match["second"] else ""
     if match["second"] == "00":
         seconds = either("", seconds)
-    time = _clock(int(match["hour"]), int(match["minute"]))
-    return _joined(say(match["lead"] or "", time, seconds, match["trail"] or ""), match["ending"])
+    time = numbers.clock(int(match["hour"]), int(match["minute"]))
+    return _with_ending(say(match["lead"] or "", time, seconds, match["trail"] or ""), match["ending"])
 
 
-NUMBERS: Numbers = with_shared_rules(
-    Numbers(
-        cardinal=_sino,
-        year=lambda number: either(_sino(number), _native(number, _ONES)),
-        digit_words={"0": "공"},
-        point="점",
-        minus="마이너스|영하",
-        plus="플러스",
-        to=_TO,
-        fraction=_fraction,
-        fraction_joiner="과|와",
-        units=eastern_units.units("ko", "{unit} 퍼 {other}|{other}당 {} {unit}|{unit} 매 {other}"),
-        currencies=eastern_units.currencies("ko"),
-        clock=_clock,
-        date=_date,
-        date_orders=("ymd",),
-        rules=(
-            Rule(
-                rf"{ALONE_BEFORE}([12]\d{{3}})\. (0?[1-9]|1[0-2])\. (0?[1-9]|[12]\d|3[01])(?:\.(?!\d)|{ALONE_AFTER})",
-                lambda match: _date(Date(int(match[3]), int(match[2]), int(match[1]), None)),
-                r"\d\. \d",
-                example="2024. 3. 5.",
-            ),
-            Rule(
-                rf"{_LEAD}(?<![\d.:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
-                rf"(?![\d:]|\.\d){_TRAIL}",
-                _read_time,
-                r"\d:\d",
-                example="오후 3:30",
-            ),
-            Rule(
-                rf"{ALONE_BEFORE}(?<!\d\s)(?P<numerator>\d{{1,9}})/(?P<denominator>[1-9]\d{{0,8}})(?P<particle>{'|'.join(_PARTICLES)}){END}",
-                _read_fraction_with_particle,
-                r"\d/\d",
-                example="1/3은",
-            ),
-            Rule(
-                rf"{_LEAD}{ALONE_BEFORE}(?:(?P<start>\d{{1,4}})\s?[-~〜]\s?)?"
-                rf"(?P<digits>\d{{1,9}})(?:\s?(?P<counter>{_COUNTER})|(?P<counter>\p{{Hangul}}{{1,9}}+))"
-                rf"(?:(?<=[년월시간분])\s?(?P<digits>\d\d?)\s?(?P<counter>[월일분초])){{0,4}}"
-                rf"(?:(?<=분의)\s?(?P<numerator>\d{{1,9}}){ALONE_AFTER})?{_TRAIL}",
-                _read_counted,
-                r"\d\s?\p{Hangul}",
-                example="2024년 3월 5일",
-            ),
+def _rules(numbers: Numbers) -> tuple[Rule, ...]:
+    return (
+        Rule(
+            rf"{ALONE_BEFORE}([12]\d{{3}})\. (0?[1-9]|1[0-2])\. (0?[1-9]|[12]\d|3[01])(?:\.(?!\d)|{ALONE_AFTER})",
+            lambda match: numbers.date(Date(int(match[3]), int(match[2]), int(match[1]), None)),
+            r"\d\. \d",
+            example="2024. 3. 5.",
         ),
-        libraries=(),
-    ),
-    powers={"조": 10**12, "억": 10**8, "만": 10**4, "천": 1000, "백": 100},
-    counters="년월일시분초살세원도개명",
-    versus="대",
-)
+        Rule(
+            rf"{_LEAD}(?<![\d.:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
+            rf"(?![\d:]|\.\d){_TRAIL}",
+            partial(_read_time, numbers),
+            r"\d:\d",
+            example="오후 3:30",
+        ),
+        Rule(
+            rf"{ALONE_BEFORE}(?<!\d\s)(?P<numerator>\d{{1,9}})/(?P<denominator>[1-9]\d{{0,8}})(?P<particle>{'|'.join(_PARTICLES)}){END}",
+            partial(_read_fraction_with_particle, numbers),
+            r"\d/\d",
+            example="1/3은",
+        ),
+        Rule(
+            rf"{_LEAD}{ALONE_BEFORE}(?:(?P<start>\d{{1,4}})\s?[-~〜]\s?)?"
+            rf"(?P<digits>\d{{1,9}})(?:\s?(?P<counter>{_COUNTER})|(?P<counter>\p{{Hangul}}{{1,9}}+))"
+            rf"(?:(?<=[년월시간분])\s?(?P<digits>\d\d?)\s?(?P<counter>[월일분초])){{0,4}}"
+            rf"(?:(?<=분의)\s?(?P<numerator>\d{{1,9}}){ALONE_AFTER})?{_TRAIL}",
+            partial(_read_counted, numbers),
+            r"\d\s?\p{Hangul}",
+            example="2024년 3월 5일",
+        ),
+    )
 
-LANGUAGE = Language(
-    "ko",
-    version=2,
-    numbers=NUMBERS,
-    # 어 and 응 also mean yes, and 음 is a word.
-    optional_spaces=any_spacing(numeral="[공영일이삼사오육칠팔구십백천만억]+"),
-    fillers=("으+음", "음{2,}", "어{2,}"),
-    symbols={"&": "&|앤드|앤", "%": "퍼센트|프로", "+": "플러스|더하기"},
-    unify_script=unify_widths,
-    unify_spelling=respell_english,
-    latin_readers=ENGLISH_READERS,
-)
+
+RULE_SETS: dict[str, Spell] = {
+    "cardinal": _sino,
+    "native": partial(_native, ones=_ONES),
+    "hour": partial(_with_native_counter, 12),
+}
+
+
+def finish(language: Language) -> Language:
+    assert language.numbers
+    numbers = with_shared_rules(
+        replace(language.numbers, rules=_rules(language.numbers) + language.numbers.rules),
+        powers={"조": 10**12, "억": 10**8, "만": 10**4, "천": 1000, "백": 100},
+        counters="년월일시분초살세원도개명",
+        versus="대",
+    )
+    return with_english(replace(language, numbers=numbers, unify_script=unify_widths))
