@@ -88,6 +88,7 @@ def test_a_normalizer_from_a_file_goes_to_another_process(saved):
         ('[abbreviations]\n"Dr." = "doctor"', 'abbreviations."Dr.": write the key in lower case'),
         ('[abbreviations]\ndr = "doctor if rainy"', "abbreviations.dr: Unknown context"),
         ('[patterns]\nx = ["ke-{n}", "{n}"]', "patterns.x: the key is an example"),
+        ('[numbers]\nroman_neighbours = "a|b"', "numbers.roman_neighbours: put spaces"),
         ('like = "elvish"', "like: 'elvish' is no language"),
         ("spell = 3", "spell: Expected `object`"),
         ("a = = 1", "not valid TOML.*line 1"),
