@@ -1,6 +1,7 @@
 """Builds a `Language` from its description."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from asrscore.normalizers import letters, spacing
 from asrscore.normalizers.abbreviation_rules import dotted
@@ -9,7 +10,7 @@ from asrscore.normalizers.description.schema import Description, Letters
 from asrscore.normalizers.description.templates import expanded
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.numbers.grammar import Spell
-from asrscore.normalizers.respelling import respeller
+from asrscore.normalizers.respelling import respeller, without_foreign_marks
 from asrscore.normalizers.rules import variants
 
 
@@ -34,7 +35,7 @@ def language_from(code: str, description: Description, spell: Mapping[str, Spell
         unify_script=letters.in_turn(letters.substitutions(own.script)),
         lowercase=letters.lowercasing(own.lowercase),
         fold_letters=letters.in_turn([*_apostrophe_steps(own), *letters.substitutions(own.folds)]),
-        unify_spelling=respeller(own.spellings, {}) if own.spellings else None,
+        unify_spelling=_respeller(own),
         abbreviations=description.abbreviations,
         contractions=description.contractions,
         spelling_variants=description.spelling_variants | variants(*description.equivalents),
@@ -45,6 +46,12 @@ def _apostrophe_steps(own: Letters) -> list[letters.Rewrite]:
     if own.apostrophe is None:
         return []
     return [letters.apostrophe_as_letter(own.apostrophe.letter, own.apostrophe.after, own.apostrophe.before)]
+
+
+def _respeller(own: Letters) -> letters.Rewrite | None:
+    if own.marked:
+        return respeller(own.spellings, own.words, partial(without_foreign_marks, own.marked))
+    return respeller(own.spellings, own.words) if own.spellings or own.words else None
 
 
 def _optional_spaces(description: Description) -> spacing.SameSpeech | None:

@@ -38,6 +38,10 @@ class Letters(Table, frozen=True):
     apostrophe: Apostrophe | None = None
     # Ways to spell one word. Applied to each word without its punctuation. `strict` leaves them out.
     spellings: Substitutions = {}
+    # From a whole word to its spelling. Applied after `spellings`.
+    words: dict[str, str] = {}
+    # The language's own marked letters. If given, other Latin letters lose their marks before `spellings` apply.
+    marked: str = ""
     # A plain letter, and the marked ones that it may stand for. Two differently marked ones stay apart.
     unmarked: dict[str, str] = {}
 

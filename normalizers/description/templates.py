@@ -23,7 +23,9 @@ _TOKEN = re.compile(r"\{[^{}]*\}|\([^(){}\[\]|/]*(?:/[^(){}\[\]|/]*)+\)|[^(){}\[
 >>> _TOKEN.findall("{n} (ton/tons)[ more]")
 ['{n}', ' ', '(ton/tons)', '[', ' more', ']']
 """
-_TEST = re.compile(r"\s*(\w+) (?:none|(\d+)(?:-(\d+))?)\s*")
+_TEST = re.compile(r"\s*(\w+) (?:none|(\d+)(?:-(\d+)|(\+))?)\s*")
+# The end of a range such as "2+". No number that is read comes near it.
+_NO_LIMIT = 10**18
 
 
 class Slot(NamedTuple):
@@ -124,10 +126,17 @@ def parse_condition(condition: str) -> dict[str, range | None]:
     for test in condition.split(","):
         match = _TEST.fullmatch(test)
         if not match:
-            raise ValueError('a condition is "any", or tests such as "minute 1-29, hour 12" or "day none"')
-        name, low, high = match.groups()
-        allowed[name] = range(int(low), int(high or low) + 1) if low else None
+            raise ValueError('a condition is "any", or tests such as "minute 1-29, hour 12", "whole 2+" or "day none"')
+        name, low, high, is_open = match.groups()
+        allowed[name] = range(int(low), _NO_LIMIT if is_open else int(high or low) + 1) if low else None
     return allowed
+
+
+def _is_allowed(value: int | str | None, allowed: range | None) -> bool:
+    if allowed is None:
+        return value is None
+    # `in` would compare anything but an int with each number of the range.
+    return isinstance(value, int) and allowed.start <= value < allowed.stop
 
 
 @dataclass(frozen=True)
@@ -155,7 +164,7 @@ class Speaker:
         """Yields the readings of every template whose condition holds, in the order of the file."""
         for condition, template in templates.items():
             tests = parse_condition(condition).items()
-            if all(values[name] in (allowed or [None]) for name, allowed in tests):
+            if all(_is_allowed(values[name], allowed) for name, allowed in tests):
                 yield from self.say(parse(template), values)
 
     def _choices(self, phrase: Phrase, values: Values) -> Iterator[Choices]:
