@@ -9,6 +9,7 @@ from functools import cache, partial
 import regex
 
 from asrscore.normalizers.language import LATIN_CLUE, Language
+from asrscore.normalizers.language_files import built_in_language
 from asrscore.normalizers.pipeline import Found, Reader
 from asrscore.normalizers.rules import Phrases
 
@@ -23,10 +24,8 @@ _PARTICLE = regex.compile(r"\p{Hangul}*+")
 
 @cache
 def _english() -> Language:
-    # Imported here, so that only a text with Latin letters pays for loading English.
-    from asrscore.normalizers.languages import en
-
-    return en.LANGUAGE
+    """Only a text with Latin letters pays for loading English."""
+    return built_in_language("en")
 
 
 @cache

@@ -45,10 +45,12 @@ def amount_pattern(numbers: Numbers) -> str:
     """Builds the pattern for an unsigned number. It matches all of "1,5" or none of it, so no separator is lost.
 
     >>> import regex
-    >>> from asrscore.normalizers.languages import en, fr
-    >>> regex.findall(amount_pattern(en.NUMBERS), "1,234.5 or .5 or 12,34,567 or 2 000 but not 1,5")
+    >>> from asrscore.normalizers.tags import find_language
+    >>> en = find_language("en").numbers
+    >>> fr = find_language("fr").numbers
+    >>> regex.findall(amount_pattern(en), "1,234.5 or .5 or 12,34,567 or 2 000 but not 1,5")
     ['1,234.5', '.5', '12,34,567', '2 000']
-    >>> regex.findall(amount_pattern(fr.NUMBERS), "1.234,5 ou 1 234 ou 1,5 mais pas 1.2.3")
+    >>> regex.findall(amount_pattern(fr), "1.234,5 ou 1 234 ou 1,5 mais pas 1.2.3")
     ['1.234,5', '1 234', '1,5']
     """
     run = rf"\d{{1,{MAX_DIGITS}}}+"
@@ -68,8 +70,9 @@ def parse_amount(numbers: Numbers, written: str) -> Amount:
 
     With a decimal comma, a full stop is a decimal mark too, unless it separates groups of three digits.
 
-    >>> from asrscore.normalizers.languages import fr
-    >>> parse_amount(fr.NUMBERS, "1.234,5"), parse_amount(fr.NUMBERS, "1.23")
+    >>> from asrscore.normalizers.tags import find_language
+    >>> fr = find_language("fr").numbers
+    >>> parse_amount(fr, "1.234,5"), parse_amount(fr, "1.23")
     (Amount(groups=('1', '234'), decimals='5'), Amount(groups=('1',), decimals='23'))
     """
     marks = ".٫" if numbers.decimal_mark == "." else ","
@@ -88,8 +91,9 @@ def sign_words(numbers: Numbers, sign: str | None) -> str:
 def digit_by_digit(numbers: Numbers, digits: str) -> Iterator[str]:
     """Yields the readings in which each digit is a word.
 
-    >>> from asrscore.normalizers.languages import en
-    >>> list(digit_by_digit(en.NUMBERS, "007"))
+    >>> from asrscore.normalizers.tags import find_language
+    >>> en = find_language("en").numbers
+    >>> list(digit_by_digit(en, "007"))
     ['zero zero seven', 'oh oh seven', 'o o seven', 'nought nought seven']
     """
     words = {
@@ -128,8 +132,9 @@ def without_last_zeros(numbers: Numbers, amount: Amount) -> Iterable[str]:
 def bare_number(numbers: Numbers, amount: Amount) -> Iterator[str]:
     """Yields the readings of a number without a unit, which may be a count, a year or a code.
 
-    >>> from asrscore.normalizers.languages import en
-    >>> first(bare_number(en.NUMBERS, Amount(("1990",)))), first(bare_number(en.NUMBERS, Amount(("1", "990"))))
+    >>> from asrscore.normalizers.tags import find_language
+    >>> en = find_language("en").numbers
+    >>> first(bare_number(en, Amount(("1990",)))), first(bare_number(en, Amount(("1", "990"))))
     ('nineteen ninety', 'one thousand nine hundred ninety')
     """
     digits = amount.whole
@@ -216,8 +221,9 @@ def counted(numbers: Numbers, amount: Amount, nouns: str) -> Readings:
 def money(numbers: Numbers, amount: Amount, currency: Currency, scale: str = "") -> Readings:
     """Returns the readings of a sum of money. `scale` holds the words for a written scale, such as "million".
 
-    >>> from asrscore.normalizers.languages import en
-    >>> first(money(en.NUMBERS, Amount(("2",), "50"), Currency("dollar/dollars", "cent/cents")))
+    >>> from asrscore.normalizers.tags import find_language
+    >>> en = find_language("en").numbers
+    >>> first(money(en, Amount(("2",), "50"), Currency("dollar/dollars", "cent/cents")))
     'two dollars fifty cents'
     """
     if scale:

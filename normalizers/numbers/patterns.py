@@ -120,8 +120,9 @@ def _repeated_currency_pattern(numbers: Numbers) -> str:
     """Builds the pattern for a currency's name after a sum that already has its symbol. It is spoken only once.
 
     >>> import regex
-    >>> from asrscore.normalizers.languages import en
-    >>> regex.findall(_repeated_currency_pattern(en.NUMBERS), "5 euros or $5 million dollars", flags=regex.V1)
+    >>> from asrscore.normalizers.tags import find_language
+    >>> en = find_language("en").numbers
+    >>> regex.findall(_repeated_currency_pattern(en), "5 euros or $5 million dollars", flags=regex.V1)
     [' dollars']
     """
     patterns = []
@@ -136,8 +137,9 @@ def _fraction_pattern(numbers: Numbers, sign: str, suffix: str, unit: str) -> st
     """Builds the pattern for a fraction, with any whole number before it and any suffix or unit after it.
 
     >>> import regex
-    >>> from asrscore.normalizers.languages import en
-    >>> pattern = _fraction_pattern(en.NUMBERS, sign="", suffix="th", unit=" km")
+    >>> from asrscore.normalizers.tags import find_language
+    >>> en = find_language("en").numbers
+    >>> pattern = _fraction_pattern(en, sign="", suffix="th", unit=" km")
     >>> [match[0] for match in regex.finditer(pattern, "2 1/2 km, 1½, 1/10th, 1/2/2024", flags=regex.V1)]
     ['2 1/2 km', '1½', '1/10th']
     """
