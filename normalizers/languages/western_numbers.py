@@ -8,6 +8,8 @@ from asrscore.normalizers.numbers.grammar import Spell, singular_or_plural
 from asrscore.normalizers.readings import Choices, each, either, first, say
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
+_Decimal = Callable[[int, str], Iterable[str]]
+
 ON_ITS_OWN = rf"{START}(?<!\d[.,:/]|(?<![.ºª°])[-+]|\p{{Sc}}\s?)"
 """The start of a number that is not the end of a longer number, a range, a signed number or a sum of money.
 
@@ -29,6 +31,21 @@ NUMBER_SIGN = rf"(?:#|№|{START}(?:[nN]\.?[º°]\.?|[nN]r?o?\.(?<!no\.)))(?=\s?
 def with_preposition(counts: Iterable[str], number: int, word: str) -> Iterable[str]:
     """Adds the preposition that round millions take before a noun, as in "un millón de euros"."""
     return say(counts, word) if number and number % 10**6 == 0 else counts
+
+
+def with_decimals_in_pairs(decimal: _Decimal, cardinal: Spell, point: str) -> _Decimal:
+    """Adds the reading of four or six decimals in pairs: 3,1416 is "tres coma catorce dieciséis"."""
+
+    def read(whole: int, digits: str) -> Iterable[str]:
+        if len(digits) not in (4, 6):
+            return decimal(whole, digits)
+        pairs = []
+        for pair in re.findall("..", digits):
+            zero = cardinal(0) if pair.startswith("0") else ""
+            pairs.append(say(zero, cardinal(int(pair))))
+        return either(decimal(whole, digits), say(cardinal(whole), point, *pairs))
+
+    return read
 
 
 def decimals_in_pairs(cardinal: Spell, point: str, whole: int, digits: str) -> Iterable[str]:
