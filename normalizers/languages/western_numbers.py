@@ -48,17 +48,6 @@ def with_decimals_in_pairs(decimal: _Decimal, cardinal: Spell, point: str) -> _D
     return read
 
 
-def decimals_in_pairs(cardinal: Spell, point: str, whole: int, digits: str) -> Iterable[str]:
-    """Reads four or six decimals in pairs: 3,1416 is "tres coma catorce dieciséis"."""
-    if len(digits) not in (4, 6):
-        return ()
-    pairs = []
-    for pair in re.findall("..", digits):
-        zero = cardinal(0) if pair.startswith("0") else ""
-        pairs.append(say(zero, cardinal(int(pair))))
-    return say(cardinal(whole), point, *pairs)
-
-
 def latin_ordinal(number: int, places: Sequence[str]) -> Iterable[str]:
     """Reads an ordinal below 1000 with a word for each digit. `places` lists the words for ones, tens and hundreds.
 
