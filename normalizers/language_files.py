@@ -55,8 +55,6 @@ def _module(code: str) -> ModuleType | None:
 def _built(code: str, tables: Mapping[str, Any]) -> Language:
     """A language's module may have `RULE_SETS`, which its file can name, and `finish`, which changes the result."""
     module = _module(code)
-    if hasattr(module, "LANGUAGE"):
-        return module.LANGUAGE  # type: ignore
     language = language_from(code, described(code, tables), getattr(module, "RULE_SETS", {}))
     finish: Callable[[Language], Language] | None = getattr(module, "finish", None)
     return finish(language) if finish else language

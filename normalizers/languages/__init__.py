@@ -1,4 +1,4 @@
-"""Holds one file for each language, which is named by its code and defines `LANGUAGE`.
+"""Holds a TOML file for each language, named by its code, and for some a module with what data cannot express.
 
-Files with "_" in their name hold tables and helpers. `general.py` builds the languages that have no file.
+Files with "_" in their name hold parts that languages share. A language without a file has CLDR's defaults.
 """

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from asrscore.normalizers.languages.symbol_tables import by_symbol
-
 # Declensions list their forms in this order.
 CASES = NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, PREPOSITIONAL = range(6)
 
@@ -79,7 +77,13 @@ _LENGTHS = {
     "мм mm": _masculine("миллиметр"),
 }
 
-SCALES = by_symbol(
+
+def _by_symbol(entries: dict[str, tuple[Noun, ...]]) -> dict[str, tuple[Noun, ...]]:
+    """Gives each symbol of a key such as "km км" its own entry."""
+    return {symbol: nouns for symbols, nouns in entries.items() for symbol in symbols.split()}
+
+
+SCALES = _by_symbol(
     {
         "тыс": (_declined("f", "тысяч", "а и е у ей е и - ам и ами ах"),),
         "млн": (_masculine("миллион"),),
@@ -87,7 +91,7 @@ SCALES = by_symbol(
         "трлн": (_masculine("триллион"),),
     }
 )
-CURRENCIES = by_symbol(
+CURRENCIES = _by_symbol(
     {
         "₽ руб р RUB": (_soft("рубл"),),
         "$ долл USD": (_masculine("доллар"), _masculine("доллар").followed_by("сша")),
@@ -102,7 +106,7 @@ HUNDREDTHS = {
     **dict.fromkeys(("$", "долл", "USD", "€", "EUR"), _CENT),
     **dict.fromkeys(("£", "GBP"), _masculine("пенс")),
 }
-UNITS = by_symbol(
+UNITS = _by_symbol(
     {
         **{symbols: (noun,) for symbols, noun in _LENGTHS.items()},
         **{
