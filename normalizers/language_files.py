@@ -5,7 +5,6 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from asrscore.normalizers import languages
 from asrscore.normalizers.description.building import language_from
 from asrscore.normalizers.description.checking import check_entries, check_no_cycle
 from asrscore.normalizers.description.files import FOLDER, built_in_tables, described, merged, parse_toml
@@ -49,7 +48,7 @@ def _base(code: str) -> dict[str, Any]:
 
 
 def _module(code: str) -> ModuleType | None:
-    return import_module(f"{languages.__name__}.{code}") if (FOLDER / f"{code}.py").exists() else None
+    return import_module(f"asrscore.normalizers.languages.{code}") if (FOLDER / f"{code}.py").exists() else None
 
 
 def _built(code: str, tables: Mapping[str, Any]) -> Language:

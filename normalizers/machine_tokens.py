@@ -5,7 +5,8 @@ import re
 import regex
 
 from asrscore.normalizers.pipeline import Step
-from asrscore.normalizers.substitution import Edit, Substitution
+from asrscore.normalizers.substitution import Edit, Substitution, compiled_when_used
+from asrscore.normalizers.tag_patterns import GAP_TAG, SOUND_TAG
 from asrscore.normalizers.writing import UNSPACED
 
 # Only listed names go, because brackets also hold speech. "unk" is not one: it stands for a word.
@@ -118,7 +119,9 @@ _TIMED_TAG = rf"(?P<tag>[\[(<][^\d\[\]()<>\n]{{2,40}}?),?\ (?:at\ |@\ ?)?{_CLOCK
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.MULTILINE
 _TOKEN = "|".join((_CONTROL_TOKEN, _TIME_STAMP, _LABEL, _TURN_MARK, _BLOCK_MARKUP))
 # A run of tokens is one match with the spaces around it, so that the characters on either side can be seen.
-_PATTERN = re.compile(rf"\s{{0,4}}(?:(?:{_TOKEN})\s{{0,4}}){{1,500}}|(?P<inline>{_INLINE_MARKUP})|{_TIMED_TAG}", _FLAGS)
+_PATTERN = compiled_when_used(
+    rf"\s{{0,4}}(?:(?:{_TOKEN})\s{{0,4}}){{1,500}}|(?P<inline>{_INLINE_MARKUP})|{_TIMED_TAG}", _FLAGS
+)
 _CLUE = re.compile(
     r"""[<>\[(（【*#_▁&:：']  # one set, which `re` scans for quickly
     (?<![a-z]:)
@@ -160,9 +163,6 @@ def _replacement_for(match: re.Match[str]) -> str:
 
 def _without_time(match: re.Match[str]) -> str:
     """Only a tag loses its time: that of "(leaving at 10:30)" is spoken."""
-    # Imported here because these patterns are slow to compile, and `basic` seldom needs them.
-    from asrscore.normalizers.tag_patterns import GAP_TAG, SOUND_TAG
-
     tag = match["tag"] + match["end"]
     return tag if GAP_TAG.fullmatch(tag) or SOUND_TAG.fullmatch(tag) else match[0]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from asrscore.normalizers.pipeline import Found, Reader
-from asrscore.normalizers.tag_patterns import GAP_TAG, SOUND_TAG
+from asrscore.normalizers.tag_patterns import GAP_TAG, OPENING_BRACKET, SOUND_TAG
 
 # Han characters touch a filler without making it part of a word.
 _LETTER = r"[^\W\u4e00-\u9fff]"
@@ -19,11 +19,15 @@ def _silent(pattern: re.Pattern[str], text: str) -> list[Found]:
 
 
 def _sounds(text: str) -> list[Found]:
+    if not OPENING_BRACKET.search(text):
+        return []
     return [Found(*match.span(), "", ()) for match in SOUND_TAG.finditer(text)]
 
 
 def _sounds_and_gaps(text: str) -> Sequence[Found]:
     """A gap in a prediction is an error, except where the reference has it too."""
+    if not OPENING_BRACKET.search(text):
+        return []
     tags: list[Found] = []
     for tag in sorted([*_sounds(text), *_silent(GAP_TAG, text)], key=lambda tag: tag.start):
         if not tags or tag.start >= tags[-1].end:

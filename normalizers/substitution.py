@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 
 
 class Edit(NamedTuple):
@@ -22,6 +23,24 @@ def edited(text: str, edits: list[Edit]) -> str:
         parts += [text[done:start], replacement]
         done = end
     return "".join(parts) + text[done:]
+
+
+def compiled_when_used(pattern: str, flags: int) -> re.Pattern[str]:
+    """For a pattern that is slow to compile, and that most texts never need."""
+    return cast(re.Pattern[str], _LazyPattern(pattern, flags))
+
+
+@dataclass(frozen=True)
+class _LazyPattern:
+    pattern: str
+    flags: int
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, self.flags)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._compiled, name)
 
 
 @dataclass(frozen=True)

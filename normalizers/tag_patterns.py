@@ -3,7 +3,9 @@
 import re
 
 from asrscore.normalizers import tag_words
+from asrscore.normalizers.substitution import compiled_when_used
 
+OPENING_BRACKET = re.compile(r"[\[<({（【［*]")
 _SEPARATOR = "[ _-]"
 
 
@@ -23,7 +25,9 @@ def _tag_pattern(content: str) -> re.Pattern[str]:
     >>> _tag_pattern("noise").findall("[Noise] noise *noise* **noise** <noise/> [door]")
     ['[Noise]', '*noise*', '<noise/>']
     """
-    return re.compile(rf"[\[<({{（【［*](?<!\*\*) ?(?:{content})[.!]? ?/?[\]>)}}）】］*]", re.IGNORECASE)
+    return compiled_when_used(
+        rf"{OPENING_BRACKET.pattern}(?<!\*\*) ?(?:{content})[.!]? ?/?[\]>)}}）】］*]", re.IGNORECASE
+    )
 
 
 _SOUND = _any_of(*tag_words.SOUNDS.values(), tag_words.VOCAL_VERBS)

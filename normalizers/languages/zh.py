@@ -59,7 +59,9 @@ def _bare(number: int) -> Iterator[str]:
     yield from _cardinal(number)
     digits = str(number).rstrip("0")
     if 100 < number < 10**5 and number % 10 == 0 and len(digits) > 1 and digits[-2] != "0":
-        yield from (words[:-1] for words in _spell(number))
+        clipped = (words[:-1].strip() for words in _spell(number))
+        # Without a digit before it, the power cannot go: 一百十 would become 100.
+        yield from (words for words in clipped if words[-1] not in _POWERS)
 
 
 def _counted(number: int) -> Iterable[str]:

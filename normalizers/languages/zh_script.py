@@ -13,7 +13,7 @@ _RARE_WHEN_SIMPLIFIED = frozenset("於昇氾甦祕脩蒐釐陞")
 
 
 def simplify(text: str) -> str:
-    return _converter()(text)
+    return text if text.isascii() else _converter()(text)
 
 
 @cache

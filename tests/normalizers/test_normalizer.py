@@ -54,11 +54,11 @@ def test_whisper_presets_call_the_originals():
     assert normalize("Hello (aside), World!", "whisper-basic") == "hello world"
 
 
-def test_the_general_engine_never_falls_back_to_another_language():
+def test_a_language_never_falls_back_to_another_language():
     assert normalize("3", "fi") == "kolme"
-    assert normalize("3", "fil") == "tatló"
-    with pytest.warns(AsrscoreWarning, match="no number words for 'rw'"):
-        assert Normalizer("rw")("Abana 3!") == "abana 3"
+    assert normalize("3", "fil") == "tatlo"
+    with pytest.warns(AsrscoreWarning, match="no number words for 'bm'"):
+        assert Normalizer("bm")("Den 3!") == "den 3"
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_the_language_can_be_named_apart_from_the_normalizer():
     with pytest.raises(asrscore.InputError, match="Unknown language"):
         compute("a", "a", language="basic")
     with pytest.warns(asrscore.AsrscoreWarning, match="No fillers"):
-        compute("a", "a", language="mt")
+        compute("a", "a", language="bm")
 
 
 def test_sentence_marks_on_one_side_make_no_fluent_error():
