@@ -25,6 +25,8 @@ class RateCounts:
     # It takes one argument for each column of `rows`.
     formula: Callable[..., Any] = ratio
     higher_is_better: bool = False
+    # The same counts for stretches of all the references, where a measure can give them.
+    by_stretch: Integers | None = None
 
     @property
     def value(self) -> float:
