@@ -50,7 +50,7 @@ def reconcile(reference: list[Piece], prediction: list[Piece], unspaced: bool) -
 
 def needs_reconciling(reference: list[Piece], prediction: list[Piece], read_alike: bool) -> bool:
     """`read_alike` is whether their best readings are equal. A text without forms is a single fragment."""
-    if len(reference) == len(prediction) == 1:
+    if len(reference) == len(prediction) == 1 or prediction == [""]:
         return False
     if not read_alike:
         return True

@@ -89,7 +89,10 @@ def module_names_and_keys():
         yield from (f"module {name}({option})" for option in (*module.defaults, *module.row_columns))
         if name != "semdist":  # Its keys are checked with its model, in its own tests.
             extra = {"keywords": ["gate"]} if name == "keyword_wer" else {}
-            result = module.compute(references=["Open the gate."], predictions=["open a gate"], details=True, **extra)
+            texts = {"references": ["Open the gate."], "predictions": ["open a gate"]}
+            if "cpwer" in name:
+                texts = {side: [[{"words": text, "speaker": "a", "start_time": 0}]] for side, (text,) in texts.items()}
+            result = module.compute(**texts, details=True, **extra)
             yield from keys(f"module {name}", result)
 
 

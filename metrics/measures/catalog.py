@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from asrscore.metrics.measures.bleu import Translation
+from asrscore.metrics.measures.conversation.measure import MinimumPermutation, TimeConstrained
 from asrscore.metrics.measures.disfluency.measure import Disfluencies
 from asrscore.metrics.measures.hallucination.measure import Hallucinations
 from asrscore.metrics.measures.keyword_wer.measure import KeywordErrors
@@ -19,7 +20,16 @@ from asrscore.normalizers.errors import InputError, unknown
 
 MEASURES: dict[str, type[Measure]] = {
     measure.name: measure
-    for measure in (Translation, Disfluencies, Hallucinations, KeywordErrors, PunctuationErrors, SemanticDistance)
+    for measure in (
+        Translation,
+        MinimumPermutation,
+        Disfluencies,
+        Hallucinations,
+        KeywordErrors,
+        PunctuationErrors,
+        SemanticDistance,
+        TimeConstrained,
+    )
 }
 
 
@@ -34,9 +44,15 @@ def rate_counts(scored: ScoredRows, metric: str, options: Mapping[str, Any]) -> 
 
 
 def metric_names(names: str | Iterable[str]) -> list[str]:
-    """Checked names of basic rates and measures, in order and once each. Commas or spaces may separate them."""
+    """Checked names of basic rates and measures, in order and once each. Commas or spaces may separate them.
+
+    >>> metric_names("wer, speaker_error_rate cpwer")
+    ['wer', 'cpwer']
+    """
     text = names if isinstance(names, str) else " ".join(map(str, names))
     listed = re.findall(r"[^\s,]+", text.lower().replace("-", "_"))
+    owners = _owners()
+    listed = [owners.get(name, name) for name in listed]
     for name in listed:
         if name not in RATES and name not in MEASURES:
             raise unknown("metric", name, [*RATES, *MEASURES])
@@ -45,10 +61,14 @@ def metric_names(names: str | Iterable[str]) -> list[str]:
 
 def measure_of_rate(rate: str) -> str:
     """The name of the measure that has this ratio, such as "keyword_wer" for "keyword_recall"."""
-    owners = {rate: name for name, measure in MEASURES.items() for rate in measure.rates}
+    owners = _owners()
     if rate not in owners:
         raise unknown("rate", rate, [*RATES, *owners])
     return owners[rate]
+
+
+def _owners() -> dict[str, str]:
+    return {rate: name for name, measure in MEASURES.items() for rate in measure.rates}
 
 
 def directions() -> dict[str, bool]:

@@ -19,7 +19,7 @@ class Flag:
 
     name: str
     help: str
-    # str, int, bool for a switch, or list for a file with one term a line.
+    # str, int, float, bool for a switch, or list for a file with one term a line.
     kind: type = str
 
 

@@ -31,6 +31,8 @@ class Ratio:
     numerators: NDArray[np.int64]
     denominators: NDArray[np.int64]
     higher_is_better: bool = False
+    # A numerator and a denominator for each stretch of the references, to compare on a few long recordings.
+    by_stretch: NDArray[np.int64] | None = None
 
     @property
     def value(self) -> float:
@@ -47,6 +49,8 @@ class Table:
     lines: Sequence[tuple[str | int | float, ...]]
     # The columns that hold fractions, which reports show as percentages.
     fractions: tuple[str, ...] = ()
+    # How many lines a terminal gets.
+    shown_lines: int = 10
 
     def to_dict(self) -> dict[str, Any]:
         return {"title": self.title, "lines": [dict(zip(self.columns, line, strict=True)) for line in self.lines]}
@@ -62,6 +66,8 @@ class Result:
     tables: Sequence[Table] = ()
     # Lists with a value for each row, where an option asked for them.
     per_row: Mapping[str, list[float]] = field(default_factory=dict)
+    # What the measure had to assume, or doubts.
+    notes: Sequence[str] = ()
 
     @property
     def values(self) -> dict[str, float]:
@@ -71,7 +77,9 @@ class Result:
     def rate_counts(self) -> dict[str, RateCounts]:
         """The ratios, as statistics take them."""
         return {
-            name: RateCounts(name, np.column_stack([own.numerators, own.denominators]), ratio, own.higher_is_better)
+            name: RateCounts(
+                name, np.column_stack([own.numerators, own.denominators]), ratio, own.higher_is_better, own.by_stretch
+            )
             for name, own in self.ratios.items()
         }
 

@@ -10,7 +10,7 @@ from asrscore.metrics.analysis.errors import WordError, word_errors
 from asrscore.metrics.analysis.groups import in_blocks, rows_by_group
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.summary import basic_rate, row_columns, totals
-from asrscore.metrics.measures.catalog import rate_counts
+from asrscore.metrics.measures.catalog import MEASURES, build_measures, rate_counts
 from asrscore.metrics.results import display, model_card
 from asrscore.metrics.results.alignment import Alignment
 from asrscore.metrics.scoring.loop import score_corpus
@@ -23,7 +23,7 @@ from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap, I
 from asrscore.metrics.statistics.rates import Integers
 from asrscore.metrics.transcripts.inputs import corpus_of
 from asrscore.metrics.transcripts.positions import positions_of
-from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.errors import InputError, unknown
 
 
 def score(
@@ -156,6 +156,25 @@ class Scores:
     def ser(self) -> float:
         """The share of rows with any word error."""
         return basic_rate(self._rows, "ser")
+
+    def measure(self, name: str, **options: Any) -> dict[str, Any]:
+        """A further measure of these rows, as its module gives it with `report=True`.
+
+        >>> turns = [{"speaker": "ann", "words": "ready"}, {"speaker": "bob", "words": "not yet"}]
+        >>> scores = score(references=[turns], predictions=[[{"speaker": "1", "words": "ready not yet"}]])
+        >>> scores.wer, scores.measure("cpwer")["missed_speakers"]
+        (0.0, 1)
+
+        Args:
+            name: Such as "cpwer", "tcpwer" or "hallucination".
+            options: Those on its card, such as `collar`.
+        """
+        measures = build_measures(name, options)
+        if len(measures) != 1:
+            raise unknown("measure", name, MEASURES)
+        result = measures[0](self._rows)
+        signature = f"{self.signature}|{result.signature}"
+        return result.to_dict() | {"signature": signature, "notes": [*self.notes, *result.notes]}
 
     def row_counts(self, level: str = "words") -> Integers:
         """Hits, substitutions, deletions and insertions: an array of four columns, with a line for each row.

@@ -1,11 +1,15 @@
 """Where the words of an alignment stand in the texts as they were given."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.scoring.choices import ChosenText
 from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.tracing import Span, TracedText
 
 
@@ -38,6 +42,27 @@ def placed_edits(scored: ScoredRows, row: int) -> Iterator[PlacedEdit]:
         reference_span = reference_cursor.pass_over(reference_words)
         prediction_span = prediction_cursor.pass_over(prediction_words)
         yield PlacedEdit(edit, reference_span if edit.reference else None, prediction_span if edit.prediction else None)
+
+
+class PlacedUnits(NamedTuple):
+    """A text's words as they are scored, with a start and an end for each."""
+
+    units: Sequence[str]
+    spans: NDArray[np.int64]
+
+
+def placed_units(scorer: Scorer, reference: str, prediction: str) -> list[PlacedUnits]:
+    """Normalizes a pair that is no row."""
+    traced = list(scorer.normalizer.trace(TracedText.of(reference), TracedText.of(prediction)))
+    if scorer.normalizer.add or scorer.delete_hyphens:
+        normalized = scorer.normalize([reference], [prediction])
+        traced = [side.rewritten(text) for side, (text,) in zip(traced, normalized, strict=True)]
+    placed = []
+    for side in traced:
+        units = scorer.splitter("words")(side.text)
+        spans = np.array(list(map(_Cursor(side).pass_over, units)), np.int64)
+        placed.append(PlacedUnits(units, spans.reshape(-1, 2)))
+    return placed
 
 
 def _traced(chosen: ChosenText) -> TracedText:

@@ -107,6 +107,8 @@ def _transcript(value: Any, column: str, row: int) -> Transcript:
 def _text(value: Any, column: str, row: int) -> str:
     if not isinstance(value, str):
         hint = ' Use "" for an empty transcript.' if value is None or isinstance(value, float) else ""
+        if isinstance(value, Mapping):
+            hint = " For segments, give one list of them for each recording."
         raise InputError(f"expected text, got {_describe(value)}.{hint}", row=row, column=column)
     return str(value)
 

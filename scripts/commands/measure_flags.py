@@ -13,6 +13,7 @@ from asrscore.scripts.reports.options import MeasureRequest
 _KINDS: dict[type, dict[str, Any]] = {
     bool: {"action": "store_const", "const": True},
     int: {"type": int, "metavar": "N"},
+    float: {"type": float, "metavar": "X"},
     list: {"metavar": "FILE"},
     str: {"metavar": "TEXT"},
 }

@@ -9,6 +9,7 @@ from asrscore.metrics.huggingface.modules.module import Module
 from asrscore.metrics.measures.measure import Column, Measure
 from asrscore.metrics.scoring.loop import score_batches
 from asrscore.metrics.scoring.merging import concatenate
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import check_switch
 from asrscore.metrics.scoring.settings import Settings
 from asrscore.metrics.scoring.signature import parse
@@ -26,8 +27,9 @@ class MeasureModule(Module):
     measure: ClassVar[type[Measure]]
 
     def __init_subclass__(cls) -> None:
-        # `details` changes nothing: evaluate.combine sends it to every module, since wer needs it there.
-        cls.defaults = {**dict.fromkeys(cls.measure.defaults()), "details": False, "report": False}
+        # Every module takes `details`: evaluate.combine sends it to all, since wer needs it there.
+        if hasattr(cls, "measure"):
+            cls.defaults = {**dict.fromkeys(cls.measure.defaults()), "details": False, "report": False}
 
     def __init__(self, config_name: str | None = None, **options: Any) -> None:
         super().__init__(config_name, **options)
@@ -67,17 +69,21 @@ class MeasureModule(Module):
                 measure = replace(measure, **{name: _gathered(parts, name, getattr(measure, name))})
         scored = concatenate(list(score_batches(parts, settings)))
 
-        result = measure(scored)
         notes = []
         _, found, signed = str(options.get("signature")).strip().partition(_MEASURE_PART)
         if found:
-            stored, today = parse(f"measure:{signed}"), parse(result.signature)
+            stored, today = parse(f"measure:{signed}"), parse(measure.signature(scored.scorers))
             notes = check_settings(stored, today, measure.without_versions, measure.name)
         for note in notes:
             warn(note)
         if options["report"]:
+            result = measure(scored)
             signature = f"{scored.signature}|{result.signature}"
-            return result.to_dict() | {"signature": signature, "notes": [*scored.notes, *notes]}
+            return result.to_dict() | {"signature": signature, "notes": [*scored.notes, *result.notes, *notes]}
+        return self._values(measure, scored, options)
+
+    def _values(self, measure: Measure, scored: ScoredRows, options: Mapping[str, Any]) -> Any:
+        result = measure(scored)
         return {**result.values, **result.per_row}
 
     def _build_settings(self, options: Mapping[str, Any]) -> Settings:

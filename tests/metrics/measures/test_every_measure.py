@@ -15,8 +15,9 @@ from asrscore.metrics.results.scores import rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
-# What a measure cannot do without. Those that run a model have only their own tests.
-OPTIONS = {name: {} for name in MEASURES if name != "semdist"} | {"keyword_wer": {"keywords": ["Ada", "go on"]}}
+# What a measure cannot do without. Those that need a model or speakers have only their own tests.
+OPTIONS = {name: {} for name in MEASURES if name not in ("semdist", "cpwer", "tcpwer")}
+OPTIONS["keyword_wer"] = {"keywords": ["Ada", "go on"]}
 TEXTS = {
     "references": ["Um, we we met Ada today.", "", "Please go on, then stop."],
     "predictions": ["we met Ava today", "thanks for watching", "Please go on. go on go on go on"],

@@ -1,0 +1,1 @@
+"""The evaluate module cpwer: its script and its card."""

@@ -1,0 +1,1 @@
+"""cpWER and tcpWER: who said what, and when."""

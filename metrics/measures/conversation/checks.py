@@ -1,0 +1,100 @@
+"""Refuses recordings that lack what a measure needs, and notes what is doubtful in the others."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from asrscore.metrics.measures.conversation.recordings import UNNAMED, Recording, Speech
+from asrscore.metrics.transcripts.transcript import Segment
+from asrscore.normalizers.errors import InputError, first_few
+
+# On one side of one recording.
+MAX_SPEAKERS = 200
+# People say about 12 characters a second. Milliseconds and minutes are far outside this range.
+_SECONDS_A_CHARACTER = (0.004, 4)
+_USUAL_PACE = 1 / 12
+_CURE = 'Give segments with "speaker", "words", "start_time" and "end_time", or a format that has them.'
+
+
+def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool) -> None:
+    """Names all that each side lacks altogether. A side without any text lacks nothing."""
+    lacks = []
+    for side in _sides(recordings):
+        segments = [segment for speech in side for segment in speech.segments]
+        missing = []
+        if all(segment.speaker is None for segment in segments):
+            missing.append("no speakers")
+        if needs_times and all(segment.start is None for segment in segments):
+            missing.append("no times")
+        if segments and missing:
+            lacks.append(f"the {side[0].side}s have {' and '.join(missing)}")
+    if lacks:
+        needs = "speakers and times" if needs_times else "speakers"
+        raise InputError(f"{measure} needs {needs} on both sides, but {', and '.join(lacks)}. {_CURE} Or use wer.")
+    for side in _sides(recordings):
+        for speech in side:
+            _check_speech(speech, needs_times)
+
+
+def speaker_notes(recordings: Sequence[Recording]) -> Iterator[str]:
+    for side in _sides(recordings):
+        if unnamed := [speech.recording for speech in side if UNNAMED in speech.speakers]:
+            yield f"Segments of the {side[0].side}s that name no speaker count as one more: {first_few(unnamed)}."
+    if all(len(speech.speakers) < 2 for side in _sides(recordings) for speech in side):
+        yield "No recording has two speakers on either side, so no word can go to a wrong one."
+
+
+def time_notes(recordings: Sequence[Recording]) -> Iterator[str]:
+    for side in _sides(recordings):
+        yield from list(filter(None, map(_doubt_of_units, side)))[:1]
+        if endless := [speech.recording for speech in side if any(each.end is None for each in speech.segments)]:
+            yield (
+                f"Segments of the {side[0].side}s without an end were taken to last until the next one starts, "
+                f"and the last one as long as its words usually take: {first_few(endless)}."
+            )
+
+
+def with_ends(segments: Sequence[Segment]) -> tuple[Segment, ...]:
+    """Transcripts with time stamps give only starts."""
+    starts = sorted(segment.start or 0 for segment in segments)
+
+    def ended(segment: Segment) -> Segment:
+        start = segment.start or 0
+        later = bisect_right(starts, start)
+        return replace(segment, end=starts[later] if later < len(starts) else start + _USUAL_PACE * len(segment.text))
+
+    return tuple(ended(segment) if segment.end is None else segment for segment in segments)
+
+
+def _sides(recordings: Sequence[Recording]) -> tuple[list[Speech], list[Speech]]:
+    return [recording.reference for recording in recordings], [recording.prediction for recording in recordings]
+
+
+def _check_speech(speech: Speech, needs_times: bool) -> None:
+    if len(speech.speakers) > MAX_SPEAKERS:
+        raise InputError(
+            f"the {speech.side} of {speech.recording} has {len(speech.speakers):,} speakers, and the limit is "
+            f"{MAX_SPEAKERS}. Does the field hold something else, or are these several recordings?",
+            row=speech.rows[0],
+        )
+    for position, segment in enumerate(speech.segments):
+        if segment.start is None:
+            if needs_times:
+                raise speech.error(position, "has no start time. Give it one, or use cpwer.")
+        elif segment.end is not None and segment.end < segment.start:
+            raise speech.error(position, f"ends at {segment.end:g}, before its start at {segment.start:g}.")
+
+
+def _doubt_of_units(speech: Speech) -> str | None:
+    """Judges by the middle segment, since any one may hold a long pause."""
+    paces = sorted(
+        (((segment.end or 0) - (segment.start or 0)) / len(segment.text), position)
+        for position, segment in enumerate(with_ends(speech.segments))
+    )
+    if not paces:
+        return None
+    pace, position = paces[len(paces) // 2]
+    if not pace or _SECONDS_A_CHARACTER[0] <= pace <= _SECONDS_A_CHARACTER[1]:
+        return None
+    seconds = pace * len(speech.segments[position].text)
+    return f"Times are read as seconds, but seem to be in other units: {speech.describe(position)} lasts {seconds:g}."

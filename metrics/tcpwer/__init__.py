@@ -1,0 +1,1 @@
+"""The evaluate module tcpwer: its script and its card."""
