@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from asrscore.metrics.analysis.projection import turns_of_words
 from asrscore.metrics.scoring.positions import given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import is_missing
 from asrscore.metrics.transcripts.timeline import Moment, Timeline
+from asrscore.metrics.transcripts.turns import turns_of
 from asrscore.normalizers.tracing import Span
 
 
@@ -24,7 +26,7 @@ class WordError:
         reference_span: (start, end) in the reference as it was given, or None for an insertion. The words that were
             read from one written form, such as "$5", share its span.
         prediction_span: The same in the prediction, or None for a deletion.
-        speaker: Who speaks there in the reference. None if that is unknown.
+        speaker: Whose turn it is in the reference. None if that is unknown.
         time: Seconds into the recording at which the word starts, or else its segment. None if that is unknown.
         category: The kind of mistake. None if that is unknown.
     """
@@ -58,10 +60,13 @@ def _errors_of(scored: ScoredRows, row: int) -> Iterator[tuple[WordError, tuple[
     prediction_timeline = Timeline(prediction.given, given.prediction.segments)
     row_speaker = given.metadata.get("speaker")
     row_speaker = None if is_missing(row_speaker) or row_speaker == "" else str(row_speaker)
+    placed = list(placed_edits(scored, row))
+    turns = turns_of(given.reference)
+    owners = turns_of_words(placed, turns, prediction_timeline)
 
     # The latest word on each side stands in where an error has none.
     last_reference = last_prediction = (0, 0)
-    for edit, reference_span, prediction_span in placed_edits(scored, row):
+    for (edit, reference_span, prediction_span, _), turn in zip(placed, owners, strict=True):
         last_reference = reference_span or last_reference
         last_prediction = prediction_span or last_prediction
         if edit.kind == "hit":
@@ -69,7 +74,7 @@ def _errors_of(scored: ScoredRows, row: int) -> Iterator[tuple[WordError, tuple[
         in_reference = reference_timeline.at(last_reference[0])
         in_prediction = prediction_timeline.at(last_prediction[0])
         time = _time(in_prediction, in_reference) if edit.kind == "insertion" else _time(in_reference, in_prediction)
-        error = WordError(row, *edit, reference_span, prediction_span, in_reference.speaker or row_speaker, time)
+        error = WordError(row, *edit, reference_span, prediction_span, turns[turn].speaker or row_speaker, time)
         yield error, (reference_span or _after(last_reference), prediction_span or _after(last_prediction))
 
 

@@ -2,19 +2,28 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from asrscore.metrics.analysis import bands
+from asrscore.metrics.analysis.headline import leading_metric
+from asrscore.metrics.analysis.turns import has_own_speakers, has_turns, in_turns, rows_of_turns
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_block, rows_by_value
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import Bootstrap, Interval, interval_of
 from asrscore.metrics.statistics.rates import RATES, RateCounts
-from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.errors import InputError, warn
+
+_ANONYMOUS = re.compile(r"(?:s|spk|speaker|guest|channel|ch)?[ _-]?(?:\d{1,2}|[a-z])", re.IGNORECASE)
+"""A label that only tells the speakers of one recording apart.
+
+>>> [bool(_ANONYMOUS.fullmatch(label)) for label in ("0", "B", "SPEAKER_01", "doctor", "1272")]
+[True, True, True, False, False]
+"""
 
 
 @dataclass(frozen=True)
@@ -28,11 +37,17 @@ class Group:
     # Whether its rows have no value in the column, or in one of several.
     is_missing: bool = False
     interval: Interval | None = None
+    # In a breakdown by turns, the positions of those that it counts. `rows` then has their recordings.
+    turns: list[int] | None = None
+
+    @property
+    def members(self) -> list[int]:
+        return self.turns or self.rows
 
     def to_dict(self) -> dict[str, Any]:
         counts = {"words": self.words.to_dict(), "characters": self.characters.to_dict()}
         intervals = {"intervals": {self.interval.metric: self.interval.to_dict()}} if self.interval else {}
-        return {**self.rates, "utterances": len(self.rows), **counts, **intervals}
+        return {**self.rates, "utterances": len(self.members), **counts, **intervals}
 
 
 @dataclass(frozen=True)
@@ -41,15 +56,70 @@ class Breakdown:
     groups: tuple[Group, ...]
     # Every group weighs the same here, however small, but for the missing ones. It is not the score.
     mean_over_groups: dict[str, float]
+    # What was grouped, if not whole rows. Only the basic rates are known for turns.
+    turns: ScoredRows | None = field(default=None, compare=False)
+
+    def lead(self, wanted: str) -> str:
+        """The rate to show first."""
+        return leading_metric(self.turns) if self.turns and wanted not in RATES else wanted
 
     def to_dict(self) -> dict[str, Any]:
         groups = {group.label: group.to_dict() for group in self.groups}
         return {"groups": groups, "mean_over_groups": self.mean_over_groups}
 
 
-def breakdown(scored: ScoredRows, column: str, further: Sequence[RateCounts] = ()) -> Breakdown:
-    """The basic rates and any further ones, for each value of a column or each band of length or duration."""
-    rows = rows_by_group(scored, column)
+def breakdown(
+    scored: ScoredRows, column: str, further: Sequence[RateCounts] = (), turns: ScoredRows | None = None
+) -> Breakdown:
+    """The basic rates and any further ones, for each value of a column or each band of length or duration.
+
+    A caller that has the rows' `turns` saves cutting them again.
+    """
+    if not is_of_turns(scored, column):
+        return row_breakdown(scored, column, further)
+    turns = turns or in_turns(scored)
+    part = _breakdown(turns, column, turns_by_group(turns, column))
+    rows = rows_of_turns(scored)
+    groups = (replace(group, rows=sorted({rows[n] for n in group.rows}), turns=group.rows) for group in part.groups)
+    return replace(part, groups=tuple(groups), turns=turns)
+
+
+def row_breakdown(scored: ScoredRows, column: str, further: Sequence[RateCounts] = ()) -> Breakdown:
+    """Of whole rows, whatever turns they have."""
+    return _breakdown(scored, column, rows_by_group(scored, column), further)
+
+
+def is_of_turns(scored: ScoredRows, column: str) -> bool:
+    """Whether it takes the turns to tell the groups of this column."""
+    names = crossed_columns(column, scored.metadata)
+    lacks_recording = "recording" in names and "recording" not in scored.metadata
+    return has_turns(scored) and (lacks_recording or ("speaker" in names and not has_own_speakers(scored)))
+
+
+def turns_by_group(turns: ScoredRows, column: str) -> dict[Any, list[int]]:
+    """As `rows_by_group`, where "id" is that of the recording."""
+    names = ["recording" if name == "id" else name for name in crossed_columns(column)]
+    groups = rows_by_group(turns, ",".join(names))
+    if "recording" not in names:
+        _warn_of_shared_labels(turns)
+    return groups
+
+
+def _warn_of_shared_labels(turns: ScoredRows) -> None:
+    recordings = turns.column("recording")
+    for label, own in rows_by_value(turns.column("speaker"), "speaker").items():
+        count = len({str(recordings[turn]) for turn in own})
+        if count > 1 and _ANONYMOUS.fullmatch(str(label)):
+            warn(
+                f"The speaker {label!r} of {count:,} recordings is counted as one. "
+                'If such labels mean other people in each, group by "recording,speaker".'
+            )
+            return
+
+
+def _breakdown(
+    scored: ScoredRows, column: str, rows: dict[Any, list[int]], further: Sequence[RateCounts] = ()
+) -> Breakdown:
     metrics = [*(scored.rate_counts(name) for name in RATES), *further]
     rates = {metric.name: metric.of(group_sums(metric.rows, rows)).tolist() for metric in metrics}
     words, characters = (group_sums(scored.row_counts(level), rows).tolist() for level in LEVELS)
@@ -65,14 +135,18 @@ def breakdown(scored: ScoredRows, column: str, further: Sequence[RateCounts] = (
 
 def with_intervals(part: Breakdown, scored: ScoredRows, metric: RateCounts, bootstrap: Bootstrap) -> Breakdown:
     """A group is resampled by block if it has several, and otherwise by row. A single row gets no interval."""
+    if part.turns:
+        scored, metric = part.turns, part.turns.rate_counts(part.lead(metric.name))
+        # The turns of one recording are no more independent than its words.
+        bootstrap = replace(bootstrap, block=bootstrap.block or "recording")
     blocks = scored.column(bootstrap.block) if bootstrap.block else None
 
     def interval(group: Group) -> Interval | None:
-        own = replace(metric, rows=metric.rows[group.rows])
-        members = rows_by_value([blocks[row] for row in group.rows], str(bootstrap.block)) if blocks else {}
+        own = replace(metric, rows=metric.rows[group.members])
+        members = rows_by_value([blocks[row] for row in group.members], str(bootstrap.block)) if blocks else {}
         if len(members) > 1:
             return interval_of(replace(own, rows=group_sums(own.rows, members)), bootstrap, quiet=True)
-        return interval_of(own, replace(bootstrap, block=None), quiet=True) if len(group.rows) > 1 else None
+        return interval_of(own, replace(bootstrap, block=None), quiet=True) if len(group.members) > 1 else None
 
     return replace(part, groups=tuple(replace(group, interval=interval(group)) for group in part.groups))
 

@@ -7,9 +7,10 @@ from importlib import import_module
 from typing import Any
 
 from asrscore.metrics.analysis.errors import WordError, word_errors
-from asrscore.metrics.analysis.groups import in_blocks, rows_by_group
+from asrscore.metrics.analysis.groups import in_blocks, is_of_turns, rows_by_group, turns_by_group
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.summary import basic_rate, row_columns, totals
+from asrscore.metrics.analysis.turns import in_turns
 from asrscore.metrics.measures.catalog import MEASURES, build_measures, rate_counts
 from asrscore.metrics.results import display, model_card
 from asrscore.metrics.results.alignment import Alignment
@@ -223,7 +224,11 @@ class Scores:
         Args:
             column: A column of metadata, for its values; "id"; or "length" or "duration", for bands of them.
                 Several, with commas between them, give a tuple for each group. An empty value gives None.
+                Where references have segments, "speaker" and "recording,speaker" give the turns of each speaker.
         """
+        if is_of_turns(self._rows, column):
+            turns = in_turns(self._rows)
+            return {value: Scores(turns.select(rows)) for value, rows in turns_by_group(turns, column).items()}
         return {value: self.select(rows) for value, rows in rows_by_group(self._rows, column).items()}
 
     def interval(

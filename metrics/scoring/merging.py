@@ -30,6 +30,7 @@ def concatenate(parts: Sequence[ScoredRows]) -> ScoredRows:
         texts,
         corpus.stacked([part.choices for part in parts], [len(part) for part in parts]),
         {name: np.concatenate([part.array(name) for part in parts]) for name in names},
+        corpus.stacked([part.alignments for part in parts], [len(part) for part in parts]),
     )
     return merged.with_notes(*(note for note in function_notes(parts) if note not in merged.notes))
 

@@ -19,6 +19,8 @@ class PlacedEdit(NamedTuple):
     edit: Edit
     reference_span: Span | None
     prediction_span: Span | None
+    # How far the alignment has come, with this edit, in the normalized reference and prediction.
+    normalized_ends: tuple[int, int]
 
 
 def given_texts(scored: ScoredRows, row: int) -> tuple[ChosenText, ChosenText]:
@@ -41,7 +43,8 @@ def placed_edits(scored: ScoredRows, row: int) -> Iterator[PlacedEdit]:
             reference_words = prediction_words = edit.reference or edit.prediction
         reference_span = reference_cursor.pass_over(reference_words)
         prediction_span = prediction_cursor.pass_over(prediction_words)
-        yield PlacedEdit(edit, reference_span if edit.reference else None, prediction_span if edit.prediction else None)
+        spans = reference_span if edit.reference else None, prediction_span if edit.prediction else None
+        yield PlacedEdit(edit, *spans, (reference_cursor.offset, prediction_cursor.offset))
 
 
 class PlacedUnits(NamedTuple):
@@ -75,12 +78,12 @@ class _Cursor:
 
     def __init__(self, traced: TracedText) -> None:
         self._traced = traced
-        self._offset = 0
+        self.offset = 0
 
     def pass_over(self, units: str) -> Span | None:
         """The span of the next unit or, for a compound, of the next few."""
         starts = []
         for unit in filter(None, units.split(" ")):
-            starts.append(self._traced.text.index(unit, self._offset))
-            self._offset = starts[-1] + len(unit)
-        return self._traced.span(starts[0], self._offset) if starts else None
+            starts.append(self._traced.text.index(unit, self.offset))
+            self.offset = starts[-1] + len(unit)
+        return self._traced.span(starts[0], self.offset) if starts else None

@@ -26,6 +26,9 @@ ARRAYS = (*LEVELS, DIACRITIC_ERRORS, REFERENCE_CHECKSUMS)
 # Training loops often score fewer rows a call than this, too few to repay an array.
 _FEW_ROWS = 30
 
+# A row's edits at each level.
+Alignments = Mapping[str, list[Edit]]
+
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
 class ScoredRows:
@@ -37,6 +40,8 @@ class ScoredRows:
     choices: Choices | None = None
     # Those of ARRAYS that have been worked out, each with a line for each row.
     arrays: dict[str, Integers] = field(default_factory=dict)
+    # Of rows that were cut out of a longer alignment. Aligned on their own, they might count otherwise.
+    alignments: list[Alignments | None] | None = None
 
     @classmethod
     def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
@@ -104,7 +109,7 @@ class ScoredRows:
 
     def quick_total(self, level: str, rate_only: bool) -> Tally:
         """The total, for a caller that needs no more: each row's counts are not kept. See `Aligner` for `rate_only`."""
-        if len(self) < _FEW_ROWS and not (self.choices or self.corpus.languages):
+        if len(self) < _FEW_ROWS and not (self.choices or self.alignments or self.corpus.languages):
             scorer, texts = self.scorers[None], self.texts
             return scorer.total(level, texts.normalized_references, texts.normalized_predictions, rate_only)
         tallies = self.arrays[level] if level in self.arrays else self._tallies(level, rate_only)
@@ -118,6 +123,9 @@ class ScoredRows:
     def edits(self, row: int, level: str = "words") -> list[Edit]:
         """The aligner's own path, which has the row's counts. Further figures are counted on it."""
         texts = self.texts
+        if self.alignments and (alignments := self.alignments[row]):
+            check_level(level)
+            return alignments[level]
         if level == "words" and (known := self.markup_edits(row)):
             return known
         return self.scorer_of(row).edits(level, texts.normalized_references[row], texts.normalized_predictions[row])
@@ -125,7 +133,8 @@ class ScoredRows:
     def readable_edits(self, row: int, level: str = "words") -> list[Edit]:
         """An alignment with the same counts, in which the words that look most alike are paired."""
         edits = self.edits(row, level)
-        return pair_look_alikes(edits) if level == "words" else edits
+        is_paired = self.alignments and self.alignments[row]
+        return pair_look_alikes(edits) if level == "words" and not is_paired else edits
 
     def markup_edits(self, row: int) -> list[Edit] | None:
         """The word alignment of a row in which it depends on sclite's markup."""
@@ -153,6 +162,7 @@ class ScoredRows:
             self.kept_texts and Texts(*(pick(column, rows) for column in columns_of(self.kept_texts))),
             self.choices and pick(self.choices, rows),
             {name: array[list(rows)] for name, array in self.arrays.items()},
+            self.alignments and pick(self.alignments, rows),
         )
 
     def with_notes(self, *notes: str) -> "ScoredRows":

@@ -6,11 +6,12 @@ from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.confusions import Confusion, confusions
-from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks, with_intervals
+from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks, is_of_turns, with_intervals
 from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric
 from asrscore.metrics.analysis.rows import row_name, without_short_rows, worst_rows
 from asrscore.metrics.analysis.steps import Explanation, explain
 from asrscore.metrics.analysis.summary import totals
+from asrscore.metrics.analysis.turns import in_turns, rows_of_turns
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
@@ -33,6 +34,7 @@ class Findings:
     # By level, then by kind of error.
     confusions: dict[str, dict[str, list[Confusion]]] = field(default_factory=dict)
     explanation: Explanation | None = None
+    # Positions among the turns.
     worst: list[int] | None = None
     # Why the intervals are not to be trusted, or are absent.
     caveat: str | None = None
@@ -40,6 +42,12 @@ class Findings:
     facts: Mapping[str, Any] = field(default_factory=dict)
     # The measures' keys that only JSON has.
     minor: frozenset[str] = frozenset()
+    # The rows in turns, if anything that was asked for needs them.
+    kept_turns: ScoredRows | None = None
+
+    @property
+    def turns(self) -> ScoredRows:
+        return self.kept_turns or in_turns(self.scored)
 
     @property
     def shown_rates(self) -> dict[str, float]:
@@ -73,16 +81,28 @@ class Findings:
             "accuracy": accuracy(self.scored.words),
             "english_band": english_band(self.scored),
             **{key: value for key, value in asked.items() if value},
-            **({} if self.worst is None else {"worst": list(map(self._row, self.worst))}),
+            **({} if self.worst is None else {"worst": self._worst(self.worst)}),
         }
 
-    def _row(self, row: int) -> dict[str, Any]:
-        alignment = self.scored.readable_edits(row, self.level)
+    def _worst(self, turns: list[int]) -> list[dict[str, Any]]:
+        rows = rows_of_turns(self.scored)
+        return [{"row": rows[turn], **self._turn(turn)} for turn in turns]
+
+    def place_of(self, turn: int) -> dict[str, Any]:
+        """Who speaks and when, as far as is known. Nothing for a whole row."""
+        turns = self.turns
+        if not (turns.alignments and turns.alignments[turn]):
+            return {}
+        return {name: turns.metadata[name][turn] for name in ("speaker", "start", "end")}
+
+    def _turn(self, turn: int) -> dict[str, Any]:
+        turns = self.turns
+        alignment = turns.readable_edits(turn, self.level)
         return {
-            "row": row,
-            "id": row_name(self.scored, row),
-            "reference": self.scored.texts.references[row],
-            "prediction": self.scored.texts.predictions[row],
+            "id": row_name(turns, turn),
+            **self.place_of(turn),
+            "reference": turns.texts.references[turn],
+            "prediction": turns.texts.predictions[turn],
             **Counts(*tally_of(alignment)).to_dict(),
             "alignment": [edit._asdict() for edit in alignment],
         }
@@ -101,7 +121,9 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     metrics = basic | further
     metrics = {lead: metrics[lead]} | metrics
 
-    breakdowns = [breakdown(scored, column, list(further.values())) for column in analysis.by]
+    needs_turns = options.show_errors or options.per_utterance or any(is_of_turns(scored, name) for name in analysis.by)
+    turns = in_turns(scored) if needs_turns else None
+    breakdowns = [breakdown(scored, column, list(further.values()), turns) for column in analysis.by]
     intervals: dict[str, Interval] = {}
     caveat = None
     if options.intervals:
@@ -121,8 +143,9 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
         breakdowns=breakdowns,
         confusions={unit: confusions(scored, unit, options.confusions) for unit in LEVELS if options.confusions},
         explanation=explain(scored, level) if options.explain else None,
-        worst=worst_rows(scored, level, options.show_errors) if options.show_errors else None,
+        worst=worst_rows(turns, level, options.show_errors) if turns and options.show_errors else None,
         caveat=caveat,
         facts=facts or {},
         minor=analysis.minor_figures(measures),
+        kept_turns=turns,
     )

@@ -53,7 +53,7 @@ def _print_as_json(splits: Mapping[str, Findings]) -> None:
 
 def _write_files(splits: Mapping[str, Findings], options: ReportOptions) -> None:
     if options.per_utterance:
-        parts = [_with_split(found.scored, name) for name, found in splits.items()]
+        parts = [_with_split(found.turns, name) for name, found in splits.items()]
         write_per_utterance(concatenate(parts), options.per_utterance)
     if options.errors:
         write_errors({name: found.scored for name, found in splits.items()}, options.errors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
+from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.groups import Breakdown, Group
@@ -152,21 +153,23 @@ def number_text(value: float) -> str:
 
 def _groups(part: Breakdown, found: Findings) -> Table:
     heading = next(([interval_heading(group.interval.level)] for group in part.groups if group.interval), [])
+    first = part.lead(found.lead)
+    names = [name for name in dict.fromkeys([first, *found.shown_rates]) if name in part.groups[0].rates]
 
     def rates(values: Mapping[str, float], interval: Interval | None) -> list[str]:
-        lead, *others = (percent(values[name]) if values else "" for name in found.shown_rates)
+        lead, *others = (percent(values[name]) if values else "" for name in names)
         bounds = [span(interval.low, interval.high) if interval else ""] if heading else []
         return [lead, *bounds, *others]
 
     def sizes(rows: Sized, counted: Group | ScoredRows) -> list[str]:
         return [f"{len(rows):,}", f"{getattr(counted, found.level).reference_length:,}"]
 
-    lines = [[group.label, *sizes(group.rows, group), *rates(group.rates, group.interval)] for group in part.groups]
-    pooled = rates(found.rates, found.intervals.get(found.lead))
-    lines.append(["all, pooled", *sizes(found.scored, found.scored), *pooled])
+    lines = [[group.label, *sizes(group.members, group), *rates(group.rates, group.interval)] for group in part.groups]
+    pooled = rates(found.rates, found.intervals.get(first))
+    lines.append(["all, pooled", *sizes(part.turns or found.scored, found.scored), *pooled])
     lines.append(["mean over groups", "", "", *rates(part.mean_over_groups, None)])
-    lead, *others = map(metric_label, found.shown_rates)
-    header = [part.column, "utterances", found.level, lead, *heading, *others]
+    lead, *others = map(metric_label, names)
+    header = [part.column, "turns" if part.turns else "utterances", found.level, lead, *heading, *others]
     return Table(header, lines, "<".ljust(len(header), ">"), f"By {part.column}")
 
 
@@ -204,9 +207,22 @@ def _some_names(scored: ScoredRows, rows: Sequence[int]) -> str:
     return ", ".join(names) + (", ... (--json has all)" if len(rows) > len(names) else "")
 
 
+def _place(turn: Mapping[str, Any]) -> str:
+    """
+    >>> _place({"speaker": "ann", "start": 3725.4}), _place({})
+    (' (speaker ann, 1:02:05)', '')
+    """
+    known = [f"speaker {turn['speaker']}"] if turn.get("speaker") else []
+    if turn.get("start") is not None:
+        minutes, seconds = divmod(max(int(turn["start"]), 0), 60)
+        known.append(f"{minutes // 60}:{minutes % 60:02}:{seconds:02}")
+    return f" ({', '.join(known)})" if known else ""
+
+
 def _worst(found: Findings, row: int, columns: int, colour: bool) -> Verbatim:
-    alignment = found.scored.readable_edits(row, found.level)
+    alignment = found.turns.readable_edits(row, found.level)
     counts = Counts(*tally_of(alignment))
     errors = f"{counts.errors:,} error{'' if counts.errors == 1 else 's'}"
-    title = f"{one_line(row_name(found.scored, row))}: {errors} in {counts.reference_length:,} {found.level}"
+    name = one_line(row_name(found.turns, row) + _place(found.place_of(row)))
+    title = f"{name}: {errors} in {counts.reference_length:,} {found.level}"
     return Verbatim(title, [line for line in aligned_lines(alignment, found.level, columns, colour) if line])

@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from asrscore.metrics.analysis.groups import Breakdown
 from asrscore.metrics.measures.catalog import directions
+from asrscore.metrics.statistics.rates import RATES
+from asrscore.normalizers.errors import InputError
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.gate.figures import counts_of, figures_of, listed
 from asrscore.scripts.reports.gate_options import Limit
@@ -60,23 +63,37 @@ class _Check:
 
     def of_groups(self) -> Iterator[str]:
         for part in self.found.breakdowns:
-            outcomes = zip(part.groups, self._outcomes([group.rows for group in part.groups]), strict=True)
+            outcomes = zip(part.groups, self._outcomes_of(part), strict=True)
             broken = [(own[0], f"{group.label} ({own[1]})") for group, own in outcomes if own and own[0] > _ROUNDING]
             if broken:
                 names = listed([name for _, name in sorted(broken, key=lambda group: -group[0])])
                 share = f"{len(broken):,} of {len(part.groups):,} groups of {part.column}"
                 yield f"{metric_label(self.metric)} is {self._breach()} in {share}: {names}."
 
+    def _outcomes_of(self, part: Breakdown) -> list[tuple[float, str] | None]:
+        earlier = self.baseline and self.baseline.breakdowns[self.found.breakdowns.index(part)]
+        if not (part.turns or (earlier and earlier.turns)):
+            return self._outcomes([group.rows for group in part.groups])
+        if self.metric not in RATES:
+            raise InputError(
+                f"--every-group cannot check {self.metric} by {part.column}: it is counted for whole recordings, "
+                "not for turns. Group by id, or check it in a run without --every-group."
+            )
+        if not earlier:
+            return [self._level(group.rates[self.metric]) for group in part.groups]
+        before = {group.label: group.rates[self.metric] for group in earlier.groups}
+        return [self._change(before.get(group.label), group.rates[self.metric]) for group in part.groups]
+
     def _outcomes(self, groups: Sequence[list[int]]) -> list[tuple[float, str] | None]:
         """For each group, how far it is past the limit, and its figures in words."""
         values = figures_of(self.found, self.metric, groups, self.analysis)
         if self.baseline is None:
-            return [
-                None if value is None else (self._excess(value, self.limit.value), f"{value:{self.form}}")
-                for value in values
-            ]
+            return list(map(self._level, values))
         before = figures_of(self.baseline, self.metric, groups, self.analysis)
         return [self._change(old, new) for old, new in zip(before, values, strict=True)]
+
+    def _level(self, value: float | None) -> tuple[float, str] | None:
+        return None if value is None else (self._excess(value, self.limit.value), f"{value:{self.form}}")
 
     def _change(self, old: float | None, new: float | None) -> tuple[float, str] | None:
         if old is None and new is None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from asrscore.metrics.analysis.groups import Group, breakdown
+from asrscore.metrics.analysis.groups import Group, row_breakdown
 from asrscore.metrics.analysis.spread import rows_by_error, rows_by_rate
 from asrscore.metrics.statistics.rates import RateCounts, level_of
 from asrscore.scripts.reports.findings import Findings
@@ -62,7 +62,10 @@ def _groups(systems: Mapping[str, Findings]) -> Iterator[Panel]:
     first = next(iter(systems.values()))
     asked = [part.column for part in first.breakdowns]
     usual = [name for name, values in first.scored.metadata.items() if _is_grouping(name, values)][:_MAX_COLUMNS]
+    without_lead = {part.column for part in first.breakdowns if part.lead(first.lead) != first.lead}
     for column in dict.fromkeys([*asked, "length", *usual]):
+        if column in without_lead:
+            continue
         panel = _group_chart(systems, column)
         if column in asked or len(panel.lines) > 1:
             yield panel
@@ -117,4 +120,4 @@ def _leading(found: Findings) -> RateCounts:
 
 def _groups_of(found: Findings, column: str, metric: RateCounts) -> dict[str, Group]:
     asked = next((part for part in found.breakdowns if part.column == column), None)
-    return {group.label: group for group in (asked or breakdown(found.scored, column, [metric])).groups}
+    return {group.label: group for group in (asked or row_breakdown(found.scored, column, [metric])).groups}
