@@ -46,6 +46,7 @@ def _pair(pair: Pair, comparison: Comparison) -> Table:
 
 def _groups(parts: Mapping[str, Breakdown], metric: str) -> Table:
     first = next(iter(parts.values()))
+    metric = first.lead(metric)
     values = [{group.label: _estimate(group, metric) for group in part.groups} for part in parts.values()]
     labels = dict.fromkeys(label for own in values for label in own)
     lines = [[label, *(own.get(label, "") for own in values)] for label in labels]

@@ -64,7 +64,7 @@ def _groupings(baseline: Findings, found: Findings, block: str | None) -> dict[s
         if (column := block or default_block(scored)) and column in scored.metadata:
             groups = rows_by_value(scored.metadata[column], column)
             groupings[f"groups of {column}"] = {str(value): rows for value, rows in groups.items()}
-    for part in found.breakdowns:
+    for part in (part for part in found.breakdowns if not part.turns):
         groupings[f"groups of {part.column}"] = {group.label: group.rows for group in part.groups}
     return groupings or {"rows": {row_name(found.scored, row): [row] for row in range(len(found.scored))}}
 
