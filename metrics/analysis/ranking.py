@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from asrscore.metrics.analysis.rows import row_name
+from asrscore.metrics.analysis.stretches import in_long_stretches
 from asrscore.metrics.analysis.verdicts import Evidence, verdict_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
@@ -20,13 +21,13 @@ CHANGES = 10
 
 @dataclass(frozen=True)
 class Standing:
-    """A system's place in the ranking. Equal values share a rank."""
+    """A system's place in the ranking. Equal values share a rank. A single block gives no interval."""
 
     rank: int
     name: str
     value: float
-    low: float
-    high: float
+    low: float | None
+    high: float | None
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,8 @@ class Pair:
     a: str
     b: str
     difference: float
-    low: float
-    high: float
+    low: float | None
+    high: float | None
     # Corrected for the number of pairs.
     p_value: float
     uncorrected_p_value: float
@@ -57,6 +58,8 @@ class Pair:
     # Going from a to b, the largest changes first.
     improved: tuple[Change, ...] = field(repr=False)
     worsened: tuple[Change, ...] = field(repr=False)
+    # With too few recordings or speakers to test over, the verdict says nothing of new speakers.
+    this_audio_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,32 +80,58 @@ def rank(systems: Mapping[str, System], bootstrap: Bootstrap) -> tuple[Standing,
     standings = []
     for name, system in sorted(systems.items(), key=lambda item: item[1].badness):
         place = 1 + sum(other.badness < system.badness for other in systems.values())
-        interval = interval_of(system.by_block, bootstrap)
-        standings.append(Standing(place, name, interval.value, interval.low, interval.high))
+        interval = interval_of(system.by_block, bootstrap, quiet=True)
+        low, high = (interval.low, interval.high) if interval.blocks > 1 else (None, None)
+        standings.append(Standing(place, name, interval.value, low, high))
     return tuple(standings)
 
 
-def judge_pairs(systems: Mapping[str, System], bootstrap: Bootstrap, named_by: ScoredRows) -> tuple[Pair, ...]:
-    """The rows that changed most go by their ids in `named_by`."""
-    blocks = {name: system.by_block for name, system in systems.items()}
-    count = len(next(iter(blocks.values())).rows)
+def stretches_to_test(systems: Mapping[str, System], bootstrap: Bootstrap) -> dict[str, RateCounts]:
+    """Empty unless no gap could pass the test over blocks, and one could over stretches."""
+    each = list(systems.values())
+    if can_tell_apart(len(each[0].by_block.rows), len(systems), bootstrap):
+        return {}
+    stretches = in_long_stretches([system.scored for system in each], [system.by_row for system in each])
+    enough = can_tell_apart(len(stretches[0].rows), len(systems), bootstrap)
+    return dict(zip(systems, stretches, strict=True)) if enough else {}
+
+
+def judge_pairs(
+    systems: Mapping[str, System], stretches: Mapping[str, RateCounts], bootstrap: Bootstrap, named_by: ScoredRows
+) -> tuple[Pair, ...]:
+    """The test is over `stretches`, if there are any. The rows that changed most go by their ids in `named_by`."""
+    tested = stretches or {name: system.by_block for name, system in systems.items()}
+    count = len(next(iter(tested.values())).rows)
     testable = can_tell_apart(count, len(systems), bootstrap)
     if not testable:
         warn("With so few blocks or resamples for the number of systems, no difference can pass the test.")
     names = list(combinations(systems, 2))
-    uncorrected = [permutation_p_value(blocks[a], blocks[b], bootstrap) for a, b in names]
+    uncorrected = [permutation_p_value(tested[a], tested[b], bootstrap) for a, b in names]
     pairs = []
     for (a, b), raw_p_value, p_value in zip(names, uncorrected, holm(uncorrected), strict=True):
         leader = a if systems[a].badness < systems[b].badness else b
         passes = testable and p_value < 1 - bootstrap.level
-        better = leader if passes else None
-        difference = blocks[a].value - blocks[b].value
-        bounds = difference_bounds(blocks[a], blocks[b], bootstrap)
-        differing = int((blocks[a].rows != blocks[b].rows).any(axis=1).sum())
-        evidence = Evidence(bounds, passes, raw_p_value, count, differing, len(systems))
-        verdict = verdict_of((a, b), leader, evidence, bootstrap)
-        changes = _changes(systems[a], systems[b], named_by)
-        pairs.append(Pair(a, b, difference, *bounds, p_value, raw_p_value, better, verdict, *changes))
+        of_a, of_b = systems[a].by_block, systems[b].by_block
+        bounds = difference_bounds(of_a, of_b, bootstrap) if len(of_a.rows) > 1 else None
+        low, high = bounds or (None, None)
+        differing = int((tested[a].rows != tested[b].rows).any(axis=1).sum())
+        evidence = Evidence(bounds, passes, raw_p_value, count, differing, len(systems), bool(stretches))
+        improved, worsened = _changes(systems[a], systems[b], named_by)
+        pair = Pair(
+            a,
+            b,
+            difference=of_a.value - of_b.value,
+            low=low,
+            high=high,
+            p_value=p_value,
+            uncorrected_p_value=raw_p_value,
+            better=leader if passes else None,
+            verdict=verdict_of((a, b), leader, evidence, bootstrap),
+            improved=improved,
+            worsened=worsened,
+            this_audio_only=bool(stretches),
+        )
+        pairs.append(pair)
     return tuple(pairs)
 
 

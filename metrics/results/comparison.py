@@ -5,17 +5,21 @@ from dataclasses import asdict, dataclass, field
 from importlib import import_module
 from typing import Any
 
+from asrscore.metrics.analysis.contests import Contest, contests
 from asrscore.metrics.analysis.groups import in_blocks
 from asrscore.metrics.analysis.matching import matched_systems, system_with_blocks
-from asrscore.metrics.analysis.ranking import Pair, Standing, System, judge_pairs, rank
+from asrscore.metrics.analysis.ranking import Pair, Standing, System, judge_pairs, rank, stretches_to_test
+from asrscore.metrics.analysis.rows import row_name
+from asrscore.metrics.analysis.stretches import has_long_rows
 from asrscore.metrics.analysis.summary import RESULT_FORMAT
 from asrscore.metrics.measures.catalog import rate_counts
 from asrscore.metrics.results import display
 from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
+from asrscore.metrics.statistics.blocks import rows_by_block
+from asrscore.metrics.statistics.intervals import FEW_BLOCKS, LEVEL, RESAMPLES, Bootstrap
 from asrscore.metrics.statistics.rates import RateCounts
-from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.errors import InputError, warn
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,14 @@ class Comparison:
     method: str
     signature: str
     systems: Mapping[str, Scores] = field(repr=False, compare=False)
+    # Empty unless the recordings are few and long.
+    recordings: tuple[Contest, ...] = field(default=(), repr=False, hash=False)
+
+    @property
+    def wins(self) -> dict[str, int]:
+        """On how many of `recordings` each system beat all the others. Empty if they are."""
+        winners = [recording.winner for recording in self.recordings]
+        return {name: winners.count(name) for name in self.systems if winners}
 
     def _repr_html_(self) -> str:
         return display.rendered("comparison", self)
@@ -44,6 +56,8 @@ class Comparison:
                 vars(pair) | {name: list(map(asdict, getattr(pair, name))) for name in ("improved", "worsened")}
                 for pair in self.pairs
             ],
+            "recordings": list(map(asdict, self.recordings)),
+            "wins": self.wins,
             "level": self.level,
             "block": self.block,
             "method": self.method,
@@ -67,6 +81,8 @@ def compare(
     **options: Any,
 ) -> Comparison:
     """Rank two or more systems, and test each pair.
+
+    A few long recordings are tested over stretches of their references, and each pair is then `this_audio_only`.
 
     >>> references = ["open the gate"] * 30
     >>> old = asrscore.score(references=references, predictions=["open a gate"] * 30)
@@ -104,13 +120,41 @@ def compare_counts(
         for name, scored in matched.items()
     }
     blocks = next(iter(systems.values())).by_block
+    stretches = stretches_to_test(systems, bootstrap)
+    if stretches:
+        drawn = bootstrap.drawn if bootstrap.block else "recordings"
+        warn(f"Too few {drawn} to trust an interval, or to test over. The verdicts hold for this audio only.")
+    elif caveat := bootstrap.caveat(len(blocks.rows)):
+        warn(caveat)
+    few_and_long = len(holder) < FEW_BLOCKS and has_long_rows(holder, blocks.name)
     return Comparison(
         metric=blocks.name,
         ranking=rank(systems, bootstrap),
-        pairs=judge_pairs(systems, bootstrap, holder),
+        pairs=judge_pairs(systems, stretches, bootstrap, holder),
         level=bootstrap.level,
         block=bootstrap.block,
-        method=f"{bootstrap.method(len(blocks.rows))}; paired permutation test with Holm's correction",
+        method=_method(len(blocks.rows), stretches, bootstrap),
         signature=holder.signature,
         systems={name: Scores(scored) for name, scored in matched.items()},
+        recordings=_recordings(systems, holder, bootstrap.block) if stretches or few_and_long else (),
     )
+
+
+def _method(blocks: int, stretches: Mapping[str, RateCounts], bootstrap: Bootstrap) -> str:
+    interval = bootstrap.method(blocks)
+    if blocks == 1:
+        drawn = "block" if bootstrap.block else "row"
+        interval = f"no interval from one {drawn}; {bootstrap.resamples:,} resamples, seed {bootstrap.seed}"
+    method = f"{interval}; paired permutation test with Holm's correction"
+    if not stretches:
+        return method
+    count = len(next(iter(stretches.values())).rows)
+    return f"{method} over {count} stretches of the reference: it holds for this audio and says nothing of new speakers"
+
+
+def _recordings(systems: Mapping[str, System], holder: ScoredRows, block: str | None) -> tuple[Contest, ...]:
+    if block:
+        ids = list(map(str, rows_by_block(holder.column(block), block)))
+    else:
+        ids = [row_name(holder, row) for row in range(len(holder))]
+    return contests(ids, {name: system.by_block for name, system in systems.items()})

@@ -41,6 +41,8 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
             minor=analysis.minor_figures(measures),
         )
     comparison = compare_counts(systems, leading, _bootstrap(systems, analysis))
+    if comparison.block != analysis.bootstrap(*systems.values()).block:
+        comparison = replace(comparison, pairs=tuple(replace(p, this_audio_only=True) for p in comparison.pairs))
     failures = comparison_failures(comparison, found, options)
     if options.html:
         from asrscore.scripts.reports.html.page import write_comparison  # Jinja2 would slow every start.

@@ -17,14 +17,23 @@ def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -
     rates = {name: found.shown_rates for name, found in systems.items()}
     metric, baseline = comparison.metric, next(iter(comparison.systems))
     others = [name for name in rates[baseline] if name != metric]
-    header = ["rank", "system", metric_label(metric), interval_heading(comparison.level), *map(metric_label, others)]
+    intervals = {s.name: [span(s.low, s.high)] for s in comparison.ranking if s.low is not None and s.high is not None}
+    heading = [interval_heading(comparison.level)] if intervals else []
+    header = ["rank", "system", metric_label(metric), *heading, *map(metric_label, others)]
     lines = [
-        [str(s.rank), s.name, percent(s.value), span(s.low, s.high), *(percent(rates[s.name][n]) for n in others)]
+        [
+            str(s.rank),
+            s.name,
+            percent(s.value),
+            *intervals.get(s.name, []),
+            *(percent(rates[s.name][n]) for n in others),
+        ]
         for s in comparison.ranking
     ]
     yield Table(header, lines, "><".ljust(len(header), ">"))
     for pair in comparison.pairs:
         yield _pair(pair, comparison)
+    yield recording_table(comparison)
     for parts in zip(*(found.breakdowns for found in systems.values()), strict=True):
         yield _groups(dict(zip(systems, parts, strict=True)), metric)
     for pair in comparison.pairs:
@@ -34,14 +43,27 @@ def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -
 
 
 def _pair(pair: Pair, comparison: Comparison) -> Table:
-    difference, low, high = (f"{value:+.2%}".removesuffix("%") for value in (pair.difference, pair.low, pair.high))
+    metric = metric_label(comparison.metric)
+    lines = [["difference", f"{points(pair.difference)} points of {metric}, {pair.a} minus {pair.b}"]]
+    if pair.low is not None and pair.high is not None:
+        lines.append([interval_heading(comparison.level), f"{points(pair.low)} to {points(pair.high)}"])
     corrected = f", corrected for {len(comparison.pairs)} pairs" if len(comparison.pairs) > 1 else ""
-    lines = [
-        ["difference", f"{difference} points of {metric_label(comparison.metric)}, {pair.a} minus {pair.b}"],
-        [interval_heading(comparison.level), f"{low} to {high}"],
-        ["p-value", f"{pair.p_value:.3g}{corrected}"],
-    ]
+    lines.append(["p-value", f"{pair.p_value:.3g}{corrected}"])
     return Table((), lines, title=pair.verdict)
+
+
+def points(difference: float) -> str:
+    return f"{difference:+.2%}".removesuffix("%")
+
+
+def recording_table(comparison: Comparison) -> Table:
+    """It has no lines for a single recording, which the ranking shows already."""
+    recordings, column = comparison.recordings, comparison.block or "recording"
+    lines = [[recording.id, *map(percent, recording.values.values())] for recording in recordings]
+    lines.append(["won", *(f"{wins} of {len(recordings)}" for wins in comparison.wins.values())])
+    align = "<" + ">" * len(comparison.systems)
+    title = f"{metric_label(comparison.metric)} of each {column}"
+    return Table([column, *comparison.systems], lines if len(recordings) > 1 else [], align, title)
 
 
 def _groups(parts: Mapping[str, Breakdown], metric: str) -> Table:

@@ -27,7 +27,7 @@ def test_scores_show_their_rates_counts_and_signature():
 
 def test_a_comparison_shows_its_ranking_and_verdicts():
     comparison = asrscore.compare({"<i>old</i>": scored("a b", "a"), "new": scored("a b", "a b")})
-    assert "new 1 0.00% 0.00% to 0.00% <i>old</i> 2 50.00%" in text_of(comparison)
+    assert "new 1 0.00% none <i>old</i> 2 50.00%" in text_of(comparison)
     assert comparison.pairs[0].verdict in text_of(comparison)
 
 

@@ -66,7 +66,7 @@ def test_means_speeds_and_marks(table, results):
     assert good["mean"] == pytest.approx((4 / 160 + 4 / 320) / 2)
     assert good["mean_interval"]["low"] < good["mean"] < good["mean_interval"]["high"]
     assert good["rtfx"] == (400 + 80) / (160 + 80)
-    marks = {"best": ["good"], "not_clearly_worse": ["close"]}
+    marks = {"best": ["good"], "not_clearly_worse": ["close"], "this_audio_only": False}
     assert result["marks"] == {"sets": {"calls": marks, "talks": marks}, "mean": marks}
 
 

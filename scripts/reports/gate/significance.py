@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.headline import default_block
 from asrscore.metrics.analysis.rows import row_name
-from asrscore.metrics.analysis.stretches import in_stretches
+from asrscore.metrics.analysis.stretches import in_short_stretches
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_value
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.paired import can_tell_apart, permutation_p_value
-from asrscore.metrics.statistics.rates import POOLED_RATES, RateCounts
+from asrscore.metrics.statistics.rates import RateCounts
 from asrscore.normalizers.errors import warn
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.gate.figures import counts_of, listed
@@ -30,17 +30,18 @@ def worse_systems(comparison: Comparison, systems: Mapping[str, Findings], boots
         assert old and new  # noqa: PT018 - only rates are compared
         if _sign(old) * (new.value - old.value) <= 0:
             continue
-        if pair.better == first:
+        if pair.better == first and not pair.this_audio_only:
             units, p_value = f"blocks of {comparison.block}" if comparison.block else "utterances", pair.p_value
         else:
-            fine = (old, new)
-            if old.name in POOLED_RATES:
-                fine = in_stretches(baseline.scored, found.scored, POOLED_RATES[old.name])
-            units = "stretches of the recordings" if len(fine[0].rows) > len(old.rows) else "utterances"
+            # Short stretches, unlike the verdict's, find a system that breaks for a few minutes.
+            before, after = in_short_stretches([baseline.scored, found.scored], [old, new])
+            units = "stretches of the recordings" if len(before.rows) > len(old.rows) else "utterances"
             # Bonferroni's correction, as each further candidate is a further chance of a false alarm.
-            p_value = permutation_p_value(*fine, bootstrap) * (len(systems) - 1)
+            p_value = permutation_p_value(before, after, bootstrap) * (len(systems) - 1)
+            if pair.better == first:
+                p_value = min(p_value, pair.p_value)
             if p_value >= 1 - bootstrap.level:
-                if not can_tell_apart(len(fine[0].rows), 2, bootstrap):
+                if not can_tell_apart(len(before.rows), 2, bootstrap):
                     warn(one_line(f"--fail-if-worse has too few {units} to fail {pair.b}. Add --max-regression."))
                 continue
         yield (

@@ -104,7 +104,7 @@ def _sheet(
 
 def _caveats(scored: ScoredRows, block: str | None = None, blocks: int = FEW_BLOCKS) -> Iterator[str]:
     """Whoever is sent the page has not seen the command's warnings."""
-    if blocks < FEW_BLOCKS:
+    if 1 < blocks < FEW_BLOCKS:
         drawn = plural(blocks, "block") + f" of {block}" if block else plural(blocks, "utterance")
         yield f"The intervals rest on only {drawn}. With fewer than {FEW_BLOCKS}, they are rough."
     if not scored.words.reference_length:

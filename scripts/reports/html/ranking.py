@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.statistics.rates import RATES
+from asrscore.scripts.reports.comparison_tables import points, recording_table
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, place
 from asrscore.scripts.reports.layout import interval_heading, metric_label, percent, span
 
 
 def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
-    top = max(max(standing.value, standing.high) for standing in comparison.ranking)
+    top = max(max(standing.value, standing.high or 0) for standing in comparison.ranking)
     others = [name for name in next(iter(systems.values())).rates if name in RATES and name != comparison.metric]
     lines = [
         [
@@ -21,9 +22,9 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
         ]
         for standing in comparison.ranking
     ]
-    lead = f"{metric_label(comparison.metric)}, with its {interval_heading(comparison.level)}"
+    lead = metric_label(comparison.metric) + _with_interval(comparison)
     ranking = Panel("Ranking", ["system", lead, *map(metric_label, others)], lines, wide=True)
-    return Section("Ranking", [ranking, _verdicts(comparison)])
+    return Section("Ranking", [ranking, _verdicts(comparison), *_recordings(comparison)])
 
 
 def change_section(comparison: Comparison) -> Section:
@@ -42,7 +43,7 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
     def estimate(split: str, value: float) -> Cell:
         if own := intervals.get(split):
             return _estimate(value, own.low, own.high, top)
-        return Cell(percent(value), numeric=True, plot=Plot(place(value, top)))
+        return _estimate(value, None, None, top)
 
     lines = [
         [
@@ -58,28 +59,45 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
     return Panel("All splits", header, lines, wide=True)
 
 
-def _estimate(value: float, low: float, high: float, top: float) -> Cell:
+def _estimate(value: float, low: float | None, high: float | None, top: float) -> Cell:
+    if low is None or high is None:
+        return Cell(percent(value), numeric=True, plot=Plot(place(value, top)))
     plot = Plot(place(value, top), (place(low, top), place(high, top)))
     return Cell(percent(value), span(low, high), numeric=True, plot=plot)
 
 
+def _with_interval(comparison: Comparison) -> str:
+    return "" if comparison.ranking[0].low is None else f", with its {interval_heading(comparison.level)}"
+
+
 def _verdicts(comparison: Comparison) -> Panel:
-    reach = max(abs(value) for pair in comparison.pairs for value in (pair.difference, pair.low, pair.high)) or 1
-    lines = []
-    for pair in comparison.pairs:
-        values = pair.difference, pair.low, pair.high
-        difference, low, high = (f"{value:+.2%}".removesuffix("%") for value in values)
-        middle, left, right = (place(value, reach, -reach) for value in values)
-        lines.append(
-            [
-                Cell(pair.verdict, f"{pair.a} minus {pair.b}"),
-                Cell(difference, f"{low} to {high}", numeric=True, plot=Plot(middle, (left, right), rule=0.5)),
-                Cell(f"{pair.p_value:.3g}", numeric=True),
-            ]
-        )
-    header = ["verdict", f"difference in points, with its {interval_heading(comparison.level)}", "p-value"]
+    reach = max(abs(value or 0) for pair in comparison.pairs for value in (pair.difference, pair.low, pair.high)) or 1
+    lines = [
+        [
+            Cell(pair.verdict, f"{pair.a} minus {pair.b}"),
+            _difference(pair, reach),
+            Cell(f"{pair.p_value:.3g}", numeric=True),
+        ]
+        for pair in comparison.pairs
+    ]
+    header = ["verdict", f"difference in points{_with_interval(comparison)}", "p-value"]
     corrected = f" The p-values are corrected for {len(lines)} pairs; the intervals are not." if len(lines) > 1 else ""
-    return Panel("Is the difference real?", header, lines, f"The upright line is no difference.{corrected}", wide=True)
+    note = "" if comparison.ranking[0].low is None else "The upright line is no difference."
+    return Panel("Is the difference real?", header, lines, (note + corrected).strip(), wide=True)
+
+
+def _difference(pair: Pair, reach: float) -> Cell:
+    if pair.low is None or pair.high is None:
+        return Cell(points(pair.difference), numeric=True)
+    middle, left, right = (place(value, reach, -reach) for value in (pair.difference, pair.low, pair.high))
+    plot = Plot(middle, (left, right), rule=0.5)
+    return Cell(points(pair.difference), f"{points(pair.low)} to {points(pair.high)}", numeric=True, plot=plot)
+
+
+def _recordings(comparison: Comparison) -> Iterator[Panel]:
+    table = recording_table(comparison)
+    if lines := [[Cell(label), *(Cell(text, numeric=True) for text in texts)] for label, *texts in table.lines]:
+        yield Panel(table.title, table.header, lines, wide=True)
 
 
 def _changes(pair: Pair) -> Iterator[Panel]:

@@ -127,5 +127,5 @@ def _cell_notes(found: Mapping[tuple[str, str], Findings], with_signatures: bool
         yield f"{', '.join(sets if whole_columns else map(' on '.join, having))}: {note}"
 
 
-def _marked(marks: Marks) -> dict[str, list[str]]:
-    return {"best": marks.best, "not_clearly_worse": marks.not_clearly_worse}
+def _marked(marks: Marks) -> dict[str, Any]:
+    return {"best": marks.best, "not_clearly_worse": marks.not_clearly_worse, "this_audio_only": marks.this_audio_only}

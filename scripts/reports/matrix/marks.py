@@ -1,16 +1,24 @@
 """The best system of a column, and those that a paired test does not find worse."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from asrscore.metrics.analysis.groups import in_blocks
 from asrscore.metrics.analysis.matching import matched_systems, system_with_blocks
+from asrscore.metrics.analysis.stretches import in_long_stretches
 from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.means import mean_counts
 from asrscore.metrics.statistics.paired import can_tell_apart, holm, permutation_p_value
 from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.normalizers.errors import InputError
 from asrscore.scripts.reports.options import AnalysisOptions
+
+_ON_UTTERANCES = "Speakers are too few to test by, so the marks rest on utterances."
+_ON_STRETCHES = (
+    "Recordings or speakers are too few to test by, so the marks rest on stretches of the reference. "
+    "They hold for this audio and say nothing of new speakers."
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,7 @@ class Marks:
     best: list[str] = field(default_factory=list)
     not_clearly_worse: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    this_audio_only: bool = False
 
 
 def counts_of(scored: ScoredRows, metric: str, analysis: AnalysisOptions) -> RateCounts:
@@ -39,26 +48,48 @@ def mark_column(systems: Mapping[str, Sequence[ScoredRows]], metric: str, analys
     strictest = replace(analysis.resampling, level=1 - alpha / (len(systems) - 1))
     notes = []
     p_values = {}
+    this_audio_only = False
     for name in (name for name in systems if name != best[0]):
         try:
             pairs = [
                 matched_systems({best[0]: a, name: b}) for a, b in zip(systems[best[0]], systems[name], strict=True)
             ]
-            a, b = _paired_counts(pairs, metric, analysis)
+            (a, b), caveat = _counts_to_test(pairs, metric, analysis, strictest)
         except InputError as error:
             notes.append(f"{error} So {name} is not tested against the best.")
             continue
-        if not analysis.resampling.block and not can_tell_apart(len(a.rows), 2, strictest):
-            blocks = len(a.rows)
-            a, b = _paired_counts(pairs, metric, analysis, by_block=False)
-            if len(a.rows) > blocks:
-                notes.append("Speakers are too few to test by, so the marks rest on utterances.")
+        if caveat:
+            notes.append(caveat)
+            this_audio_only = True
         if not can_tell_apart(len(a.rows), 2, strictest):
             notes.append("With so few rows, blocks or resamples, no system can be found clearly worse.")
         p_values[name] = permutation_p_value(a, b, analysis.resampling)
     corrected = zip(p_values, holm(list(p_values.values())), strict=True)
     close = [name for name, p_value in corrected if p_value >= alpha and name not in best]
-    return Marks(best, close, list(dict.fromkeys(notes)))
+    return Marks(best, close, list(dict.fromkeys(notes)), this_audio_only)
+
+
+def _counts_to_test(
+    pairs: Sequence[Mapping[str, ScoredRows]], metric: str, analysis: AnalysisOptions, bootstrap: Bootstrap
+) -> tuple[list[RateCounts], str | None]:
+    """By block, utterance or stretch, whichever first lets a gap pass the test; and what a reader must know of it."""
+    for counts, caveat in _ever_finer(pairs, metric, analysis):
+        if can_tell_apart(len(counts[0].rows), 2, bootstrap):
+            return counts, caveat
+    return _paired_counts(pairs, metric, analysis), None
+
+
+def _ever_finer(
+    pairs: Sequence[Mapping[str, ScoredRows]], metric: str, analysis: AnalysisOptions
+) -> Iterator[tuple[list[RateCounts], str | None]]:
+    yield _paired_counts(pairs, metric, analysis), None
+    if not analysis.resampling.block:
+        yield _paired_counts(pairs, metric, analysis, by_block=False), _ON_UTTERANCES
+    sets = [
+        in_long_stretches(list(pair.values()), [counts_of(scored, metric, analysis) for scored in pair.values()])
+        for pair in pairs
+    ]
+    yield [mean_counts(of_system) for of_system in zip(*sets, strict=True)], _ON_STRETCHES
 
 
 def _paired_counts(
