@@ -101,20 +101,29 @@ def turns_by_group(turns: ScoredRows, column: str) -> dict[Any, list[int]]:
     names = ["recording" if name == "id" else name for name in crossed_columns(column)]
     groups = rows_by_group(turns, ",".join(names))
     if "recording" not in names:
-        _warn_of_shared_labels(turns)
+        for note in _shared_labels(turns):
+            warn(note)
     return groups
 
 
-def _warn_of_shared_labels(turns: ScoredRows) -> None:
-    recordings = turns.column("recording")
-    for label, own in rows_by_value(turns.column("speaker"), "speaker").items():
-        count = len({str(recordings[turn]) for turn in own})
-        if count > 1 and _ANONYMOUS.fullmatch(str(label)):
-            warn(
-                f"The speaker {label!r} of {count:,} recordings is counted as one. "
-                'If such labels mean other people in each, group by "recording,speaker".'
-            )
-            return
+def shared_label_notes(scored: ScoredRows, columns: Sequence[str]) -> list[str]:
+    """Of grouping by these columns, if that pools speakers who may be different people."""
+    pools = (column for column in columns if {"recording", "id"}.isdisjoint(crossed_columns(column)))
+    return _shared_labels(scored) if any(is_of_turns(scored, column) for column in pools) else []
+
+
+def _shared_labels(scored: ScoredRows) -> list[str]:
+    names = scored.metadata.get("recording") or range(len(scored))
+    recordings: dict[str, set[str]] = {}
+    for name, both in zip(names, scored.corpus.segments or (), strict=False):
+        for segment in both[0] if both else ():
+            recordings.setdefault(segment.speaker or "", set()).add(str(name))
+    return [
+        f"The speaker {label!r} of {len(own):,} recordings is counted as one. "
+        'If such labels mean other people in each, group by "recording,speaker".'
+        for label, own in recordings.items()
+        if len(own) > 1 and _ANONYMOUS.fullmatch(label)
+    ][:1]
 
 
 def _breakdown(

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from asrscore.metrics.analysis.rows import row_name
 from asrscore.metrics.scoring.merging import function_notes
-from asrscore.metrics.scoring.scored_rows import REFERENCE_CHECKSUMS, ScoredRows
+from asrscore.metrics.scoring.scored_rows import REFERENCE_CHECKSUMS, ScoredRows, row_name
 from asrscore.metrics.scoring.signature import differences, parse
 from asrscore.metrics.transcripts.joining import are_distinct, match_ids
 from asrscore.normalizers.errors import InputError

@@ -6,10 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from asrscore.metrics.analysis.rows import row_name
 from asrscore.metrics.analysis.stretches import in_long_stretches
 from asrscore.metrics.analysis.verdicts import Evidence, verdict_of
-from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
 from asrscore.metrics.statistics.paired import can_tell_apart, difference_bounds, holm, permutation_p_value
 from asrscore.metrics.statistics.rates import RATES, Integers, RateCounts, level_of
@@ -21,13 +20,13 @@ CHANGES = 10
 
 @dataclass(frozen=True)
 class Standing:
-    """A system's place in the ranking. Equal values share a rank. A single block gives no interval."""
+    """A system's place in the ranking. Equal values share a rank. With a single block, both bounds are the value."""
 
     rank: int
     name: str
     value: float
-    low: float | None
-    high: float | None
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,8 @@ class Pair:
     a: str
     b: str
     difference: float
-    low: float | None
-    high: float | None
+    low: float
+    high: float
     # Corrected for the number of pairs.
     p_value: float
     uncorrected_p_value: float
@@ -81,8 +80,7 @@ def rank(systems: Mapping[str, System], bootstrap: Bootstrap) -> tuple[Standing,
     for name, system in sorted(systems.items(), key=lambda item: item[1].badness):
         place = 1 + sum(other.badness < system.badness for other in systems.values())
         interval = interval_of(system.by_block, bootstrap, quiet=True)
-        low, high = (interval.low, interval.high) if interval.blocks > 1 else (None, None)
-        standings.append(Standing(place, name, interval.value, low, high))
+        standings.append(Standing(place, name, interval.value, interval.low, interval.high))
     return tuple(standings)
 
 
@@ -112,8 +110,8 @@ def judge_pairs(
         leader = a if systems[a].badness < systems[b].badness else b
         passes = testable and p_value < 1 - bootstrap.level
         of_a, of_b = systems[a].by_block, systems[b].by_block
-        bounds = difference_bounds(of_a, of_b, bootstrap) if len(of_a.rows) > 1 else None
-        low, high = bounds or (None, None)
+        low, high = difference_bounds(of_a, of_b, bootstrap)
+        bounds = (low, high) if len(of_a.rows) > 1 else None
         differing = int((tested[a].rows != tested[b].rows).any(axis=1).sum())
         evidence = Evidence(bounds, passes, raw_p_value, count, differing, len(systems), bool(stretches))
         improved, worsened = _changes(systems[a], systems[b], named_by)

@@ -15,11 +15,6 @@ def worst_rows(scored: ScoredRows, level: str = "words", limit: int | None = Non
     return ranked
 
 
-def row_name(scored: ScoredRows, row: int) -> str:
-    """Its id, or else its position, from 0 as in error messages."""
-    return f"row {row}" if not scored.ids or scored.ids[row] is None else str(scored.ids[row])
-
-
 def without_short_rows(scored: ScoredRows, min_words: int, judged_by: ScoredRows | None = None) -> ScoredRows:
     """The rows whose reference has at least `min_words` once normalized, with a note of how many went.
 

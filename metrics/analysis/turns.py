@@ -6,8 +6,7 @@ from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.excerpts import Excerpt, excerpts
-from asrscore.metrics.analysis.rows import row_name
-from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.scoring.texts import columns_of
 from asrscore.metrics.statistics.blocks import is_missing

@@ -9,13 +9,12 @@ from asrscore.metrics.analysis.contests import Contest, contests
 from asrscore.metrics.analysis.groups import in_blocks
 from asrscore.metrics.analysis.matching import matched_systems, system_with_blocks
 from asrscore.metrics.analysis.ranking import Pair, Standing, System, judge_pairs, rank, stretches_to_test
-from asrscore.metrics.analysis.rows import row_name
 from asrscore.metrics.analysis.stretches import has_long_rows
 from asrscore.metrics.analysis.summary import RESULT_FORMAT
 from asrscore.metrics.measures.catalog import rate_counts
 from asrscore.metrics.results import display
 from asrscore.metrics.results.scores import Scores, rows_of
-from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.blocks import rows_by_block
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, LEVEL, RESAMPLES, Bootstrap
 from asrscore.metrics.statistics.rates import RateCounts
@@ -36,6 +35,8 @@ class Comparison:
     systems: Mapping[str, Scores] = field(repr=False, compare=False)
     # Empty unless the recordings are few and long.
     recordings: tuple[Contest, ...] = field(default=(), repr=False, hash=False)
+    # How many were resampled. The bounds from a single one have no width, and mean nothing.
+    blocks: int = field(default=0, repr=False)
 
     @property
     def wins(self) -> dict[str, int]:
@@ -60,6 +61,7 @@ class Comparison:
             "wins": self.wins,
             "level": self.level,
             "block": self.block,
+            "blocks": self.blocks,
             "method": self.method,
             "signature": self.signature,
             "systems": {name: scores.to_dict() for name, scores in self.systems.items()},
@@ -136,6 +138,7 @@ def compare_counts(
         method=_method(len(blocks.rows), stretches, bootstrap),
         signature=holder.signature,
         systems={name: Scores(scored) for name, scored in matched.items()},
+        blocks=len(blocks.rows),
         recordings=_recordings(systems, holder, bootstrap.block) if stretches or few_and_long else (),
     )
 

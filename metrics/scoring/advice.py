@@ -5,12 +5,16 @@ import regex
 from asrscore.metrics.alignment.aligners import MINIMAL
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.texts import Texts
+from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.metrics.transcripts.transcript import Segment, Segments
 from asrscore.normalizers.errors import warn
 from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
 from asrscore.normalizers.writing import is_mostly_unspaced
 
 _SAMPLE_ROWS = 40
 _SAMPLE_CHARACTERS = 1000
+# Seconds by which turns may overlap without changing the order of any words.
+_TOUCHING = 0.2
 _PUNCTUATION = regex.compile(r"[^\P{P}']")
 """Any mark but the apostrophe.
 
@@ -64,6 +68,25 @@ def warn_if_words_mean_little(scored: ScoredRows) -> None:
                 "This script puts no spaces between words, so WER means little unless the texts are segmented. "
                 "Use CER, or units='mixed' (--units mixed)."
             )
+
+
+def overlap_notes(corpus: Corpus) -> list[str]:
+    if not any(_overlaps(reference) for reference, _ in filter(None, corpus.segments or ())):
+        return []
+    return ["Speakers overlap in the references, so plain WER depends on the order of their segments. cpwer does not."]
+
+
+def _overlaps(segments: Segments) -> bool:
+    """Whether a speaker starts well before another has ended."""
+    latest = Segment("")
+    for segment in segments:
+        if not segment.text or segment.start is None or segment.end is None:
+            continue
+        if latest.end is not None and segment.speaker != latest.speaker and segment.start + _TOUCHING < latest.end:
+            return True
+        if latest.end is None or segment.end > latest.end:
+            latest = segment
+    return False
 
 
 def warn_of_no_reference() -> None:

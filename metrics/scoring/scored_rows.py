@@ -202,6 +202,11 @@ class ScoredRows:
         return errors
 
 
+def row_name(scored: ScoredRows, row: int) -> str:
+    """Its id, or else its position, from 0 as in error messages."""
+    return f"row {row}" if not scored.ids or scored.ids[row] is None else str(scored.ids[row])
+
+
 def _checksum(reference: Reference) -> int:
     """Of all that was given. Which alternative or branch counts differs from system to system."""
     text = reference if isinstance(reference, str) else "\0".join(sorted(set(reference)))

@@ -31,7 +31,7 @@ class Timeline:
         self._moments = [Moment()]
         for start, segment in zip(offsets_of(text, segments), segments, strict=True):
             self._add(start, Moment(segment.speaker, segment.start))
-            for offset, word in _placed_words(segment):
+            for offset, word in placed_words(segment):
                 self._add(start + offset, Moment(segment.speaker, segment.start, word.start))
 
     def at(self, offset: int) -> Moment:
@@ -62,7 +62,7 @@ def cut_segments(text: str, segments: Segments, cuts: Sequence[int]) -> list[Seg
         first, last = bisect_right(cuts, start), bisect_left(cuts, start + len(segment.text))
         inner = [cut - start for cut in cuts[first:last]]
         words: list[list[TimedWord]] = [[] for _ in range(len(inner) + 1)]
-        for offset, word in _placed_words(segment):
+        for offset, word in placed_words(segment):
             words[bisect_right(inner, offset)].append(word)
         for n, (left, right) in enumerate(pairwise([0, *inner, len(segment.text)])):
             if part := segment.text[left:right].strip():
@@ -70,7 +70,7 @@ def cut_segments(text: str, segments: Segments, cuts: Sequence[int]) -> list[Seg
     return list(map(tuple, pieces))
 
 
-def _placed_words(segment: Segment) -> Iterator[tuple[int, TimedWord]]:
+def placed_words(segment: Segment) -> Iterator[tuple[int, TimedWord]]:
     searched = 0
     for word in segment.words:
         # A service may time "twenty" and "one", and write "21".

@@ -6,20 +6,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from asrscore.metrics.transcripts.timeline import offsets_of, placed_words
 from asrscore.metrics.transcripts.transcript import Segment, Segments
 
 Offsets = NDArray[np.int64]
 Times = NDArray[np.float64]
-
-
-def segment_offsets(text: str, segments: Segments) -> list[int]:
-    """Where each segment begins in the text."""
-    offsets = []
-    end = 0
-    for segment in segments:
-        offsets.append(text.index(segment.text, end))
-        end = offsets[-1] + len(segment.text)
-    return offsets
 
 
 def times_of(text: str, segments: Segments, spans: Offsets) -> tuple[Times, Times]:
@@ -34,7 +25,7 @@ def times_of(text: str, segments: Segments, spans: Offsets) -> tuple[Times, Time
         return np.empty(0), np.empty(0)
     anchors = [
         anchor
-        for segment, offset in zip(segments, segment_offsets(text, segments), strict=True)
+        for segment, offset in zip(segments, offsets_of(text, segments), strict=True)
         if segment.text
         for anchor in _anchors(segment, offset)
     ]
@@ -47,13 +38,9 @@ def times_of(text: str, segments: Segments, spans: Offsets) -> tuple[Times, Time
 
 def _anchors(segment: Segment, offset: int) -> Iterator[tuple[int, float | None]]:
     yield offset, segment.start
-    searched = 0
-    for word in segment.words:
-        # A service may time "twenty" and "one", and write "21".
-        if word.text and (start := segment.text.find(word.text, searched)) >= 0:
-            searched = start + len(word.text)
-            yield offset + start, word.start
-            yield offset + searched, word.end
+    for start, word in placed_words(segment):
+        yield offset + start, word.start
+        yield offset + start + len(word.text), word.end
     yield offset + len(segment.text), segment.end
 
 

@@ -30,6 +30,7 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
     leading = {}
     for name, scored in systems.items():
         measures = analysis.measure_results(scored)
+        scored = systems[name] = analysis.with_notes(scored, measures)
         metrics = _metrics(scored, measures, lead, analysis)
         leading[name] = metrics[lead]
         parts = [breakdown(scored, column, [metrics[lead]]) for column in analysis.by]

@@ -17,7 +17,7 @@ def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -
     rates = {name: found.shown_rates for name, found in systems.items()}
     metric, baseline = comparison.metric, next(iter(comparison.systems))
     others = [name for name in rates[baseline] if name != metric]
-    intervals = {s.name: [span(s.low, s.high)] for s in comparison.ranking if s.low is not None and s.high is not None}
+    intervals = {s.name: [span(s.low, s.high)] for s in comparison.ranking if comparison.blocks > 1}
     heading = [interval_heading(comparison.level)] if intervals else []
     header = ["rank", "system", metric_label(metric), *heading, *map(metric_label, others)]
     lines = [
@@ -45,7 +45,7 @@ def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -
 def _pair(pair: Pair, comparison: Comparison) -> Table:
     metric = metric_label(comparison.metric)
     lines = [["difference", f"{points(pair.difference)} points of {metric}, {pair.a} minus {pair.b}"]]
-    if pair.low is not None and pair.high is not None:
+    if comparison.blocks > 1:
         lines.append([interval_heading(comparison.level), f"{points(pair.low)} to {points(pair.high)}"])
     corrected = f", corrected for {len(comparison.pairs)} pairs" if len(comparison.pairs) > 1 else ""
     lines.append(["p-value", f"{pair.p_value:.3g}{corrected}"])

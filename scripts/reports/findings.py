@@ -8,12 +8,12 @@ from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks, is_of_turns, with_intervals
 from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric
-from asrscore.metrics.analysis.rows import row_name, without_short_rows, worst_rows
+from asrscore.metrics.analysis.rows import without_short_rows, worst_rows
 from asrscore.metrics.analysis.steps import Explanation, explain
 from asrscore.metrics.analysis.summary import totals
 from asrscore.metrics.analysis.turns import in_turns, rows_of_turns
 from asrscore.metrics.measures.result import Result
-from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import Interval, interval_of
@@ -116,6 +116,7 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     lead = analysis.metric or leading_metric(scored)
     level = level_of(lead)
     measures = analysis.measure_results(scored)
+    scored = analysis.with_notes(scored, measures)
     basic = {name: scored.rate_counts(name) for name in (*MAIN_RATES, lead, *analysis.rates) if name in RATES}
     further = {name: counts for result in measures.values() for name, counts in result.rate_counts().items()}
     metrics = basic | further

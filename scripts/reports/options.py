@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from asrscore.metrics.analysis.groups import crossed_columns
+from asrscore.metrics.analysis.conversation_notes import CPWER_EXISTS, has_speakers_on_both_sides
+from asrscore.metrics.analysis.groups import crossed_columns, shared_label_notes
 from asrscore.metrics.analysis.headline import default_block
 from asrscore.metrics.analysis.rows import with_id_columns
 from asrscore.metrics.measures.catalog import MEASURES, build_measures
@@ -77,6 +78,14 @@ class AnalysisOptions:
 
     def measure_results(self, scored: ScoredRows) -> dict[str, Result]:
         return {request.name: request.result(scored) for request in self.measures}
+
+    def with_notes(self, scored: ScoredRows, results: Mapping[str, Result]) -> ScoredRows:
+        """With those of the measures, and the advice to ask for one that sees speakers."""
+        notes = [note for result in results.values() for note in result.notes]
+        if results.keys().isdisjoint(("cpwer", "tcpwer")) and has_speakers_on_both_sides(scored):
+            notes.append(CPWER_EXISTS)
+        notes += shared_label_notes(scored, self.by)
+        return scored.with_notes(*dict.fromkeys(notes))
 
     def needed_columns(self) -> list[str]:
         """Those to read from a data set, other than those that always come or that the report makes itself."""

@@ -7,11 +7,10 @@ from typing import Any
 from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.groups import Breakdown, Group
 from asrscore.metrics.analysis.headline import accuracy, english_band, is_accented, leading_metric
-from asrscore.metrics.analysis.rows import row_name
 from asrscore.metrics.analysis.steps import Explanation
 from asrscore.metrics.analysis.summary import totals
 from asrscore.metrics.measures import result
-from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, Interval
 from asrscore.scripts.reports.aligned import aligned_lines, visible
@@ -27,7 +26,7 @@ from asrscore.scripts.reports.layout import (
     span,
 )
 
-# Of a measure's table, and of the rows that a step emptied. JSON has them all.
+# Of the rows that a step emptied. JSON has them all.
 _MAX_LINES = 10
 _COUNTS = ("length", "hits", "substitutions", "deletions", "insertions")
 
@@ -128,7 +127,7 @@ def _measure(name: str, measure: result.Result, found: Findings) -> Iterator[Tab
     if figures:
         yield Table(["figure", "value"], figures, "<>", name)
     for table in measure.tables:
-        shown = table.lines[:_MAX_LINES]
+        shown = table.lines[: table.shown_lines]
         lines = [
             [measure_cell(table, *cell, scored) for cell in zip(table.columns, line, strict=True)] for line in shown
         ]

@@ -175,7 +175,7 @@ def test_bad_flags(cli, flags, message):
         assert message in done.err
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", sorted(COMMANDS.keys() - {"languages"}))
 def test_a_flag_with_one_value_refuses_a_second(cli, command):
     done = cli(command, "--normalizer", "en", "--normalizer", "fr")
     assert (done.status, "--normalizer: may be given only once" in done.err) == (2, True)

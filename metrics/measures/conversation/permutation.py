@@ -17,8 +17,9 @@ from asrscore.metrics.measures.conversation.checks import with_ends
 from asrscore.metrics.measures.conversation.recordings import Recording, Speech
 from asrscore.metrics.scoring.positions import PlacedUnits, placed_units
 from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.metrics.transcripts.timeline import offsets_of
 from asrscore.metrics.transcripts.transcript import Segments
-from asrscore.metrics.transcripts.word_times import Offsets, segment_offsets, times_of
+from asrscore.metrics.transcripts.word_times import Offsets, times_of
 
 # Times that differ only by the rounding of floats must not decide whether two words overlap.
 _DECIMALS = 6
@@ -38,7 +39,7 @@ class Voice:
         return " ".join(segment.text for segment in self.segments)
 
     def positions_of(self, words: PlacedUnits) -> Offsets:
-        own = np.searchsorted(segment_offsets(self.text, self.segments), words.spans[:, 0], "right") - 1
+        own = np.searchsorted(list(offsets_of(self.text, self.segments)), words.spans[:, 0], "right") - 1
         return np.array(self.positions, np.int64)[own]
 
     def timed(self, words: PlacedUnits, collar: float | None = None) -> TimedUnits:

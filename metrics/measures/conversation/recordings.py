@@ -6,11 +6,11 @@ from functools import cached_property
 
 from asrscore.metrics.scoring.choices import ChosenText
 from asrscore.metrics.scoring.positions import given_texts
-from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.blocks import is_missing
+from asrscore.metrics.transcripts.timeline import offsets_of
 from asrscore.metrics.transcripts.transcript import Segment, Segments, Side
-from asrscore.metrics.transcripts.word_times import segment_offsets
 from asrscore.normalizers.errors import InputError
 
 UNNAMED = "(unnamed)"
@@ -58,13 +58,9 @@ def recordings_of(scored: ScoredRows) -> list[Recording]:
         language = scored.corpus.languages[row] if scored.corpus.languages else None
         groups.setdefault(row if is_missing(name) or name == "" else (str(name), language), []).append(row)
     return [
-        _recording(scored, key[0] if isinstance(key, tuple) else _row_name(scored, rows[0]), rows)
+        _recording(scored, key[0] if isinstance(key, tuple) else row_name(scored, rows[0]), rows)
         for key, rows in groups.items()
     ]
-
-
-def _row_name(scored: ScoredRows, row: int) -> str:
-    return f"row {row}" if not scored.ids or scored.ids[row] is None else str(scored.ids[row])
 
 
 def _recording(scored: ScoredRows, name: str, rows: list[int]) -> Recording:
@@ -73,13 +69,13 @@ def _recording(scored: ScoredRows, name: str, rows: list[int]) -> Recording:
 
 
 def _speech(scored: ScoredRows, name: str, rows: list[int], side: Side) -> Speech:
-    placed = [(segment, row) for row in rows for segment in row_segments(scored, row, side) if segment.text.strip()]
+    placed = [(segment, row) for row in rows for segment in _row_segments(scored, row, side) if segment.text.strip()]
     if all(segment.start is not None for segment, _ in placed):
         placed.sort(key=lambda item: item[0].start or 0)
     return Speech(side, name, tuple(segment for segment, _ in placed), tuple(row for _, row in placed))
 
 
-def row_segments(scored: ScoredRows, row: int, side: Side) -> Segments:
+def _row_segments(scored: ScoredRows, row: int, side: Side) -> Segments:
     """A plain text is one segment. Markup, and the branches in it that do not count, become spaces."""
     chosen = given_texts(scored, row)[side == "prediction"]
     segments = scored.corpus.row(row).transcript(side).segments or (Segment(chosen.given),)
@@ -90,5 +86,5 @@ def _without_markup(chosen: ChosenText, segments: Segments) -> Iterator[Segment]
     characters = [" "] * len(chosen.given)
     for start, end in chosen.words or ():
         characters[start:end] = chosen.given[start:end]
-    for segment, offset in zip(segments, segment_offsets(chosen.given, segments), strict=True):
+    for segment, offset in zip(segments, offsets_of(chosen.given, segments), strict=True):
         yield replace(segment, text="".join(characters[offset : offset + len(segment.text)]))

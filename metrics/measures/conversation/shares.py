@@ -9,8 +9,8 @@ from asrscore.metrics.measures.conversation.permutation import SpeakerPair
 from asrscore.metrics.measures.conversation.recordings import Recording, Speech
 from asrscore.metrics.statistics.rates import Integers
 
-# About two minutes of speech, in whole segments: a wrong speaker costs every word of a turn at once.
-_STRETCH_CHARACTERS = 1500
+# About a hundred words, in whole segments: a wrong speaker costs every word of a turn at once.
+_STRETCH_CHARACTERS = 600
 
 
 class SegmentCounts(NamedTuple):

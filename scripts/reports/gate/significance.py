@@ -7,9 +7,9 @@ completely. The test over utterances asks whether it is worse on this speech. Ei
 from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.headline import default_block
-from asrscore.metrics.analysis.rows import row_name
 from asrscore.metrics.analysis.stretches import in_short_stretches
 from asrscore.metrics.results.comparison import Comparison
+from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_value
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.paired import can_tell_apart, permutation_p_value

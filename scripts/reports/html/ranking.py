@@ -12,7 +12,7 @@ from asrscore.scripts.reports.layout import interval_heading, metric_label, perc
 
 
 def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
-    top = max(max(standing.value, standing.high or 0) for standing in comparison.ranking)
+    top = max(max(standing.value, standing.high) for standing in comparison.ranking)
     others = [name for name in next(iter(systems.values())).rates if name in RATES and name != comparison.metric]
     lines = [
         [
@@ -43,7 +43,7 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
     def estimate(split: str, value: float) -> Cell:
         if own := intervals.get(split):
             return _estimate(value, own.low, own.high, top)
-        return _estimate(value, None, None, top)
+        return _estimate(value, value, value, top)
 
     lines = [
         [
@@ -59,36 +59,34 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
     return Panel("All splits", header, lines, wide=True)
 
 
-def _estimate(value: float, low: float | None, high: float | None, top: float) -> Cell:
-    if low is None or high is None:
+def _estimate(value: float, low: float, high: float, top: float) -> Cell:
+    if low == high:
         return Cell(percent(value), numeric=True, plot=Plot(place(value, top)))
     plot = Plot(place(value, top), (place(low, top), place(high, top)))
     return Cell(percent(value), span(low, high), numeric=True, plot=plot)
 
 
 def _with_interval(comparison: Comparison) -> str:
-    return "" if comparison.ranking[0].low is None else f", with its {interval_heading(comparison.level)}"
+    return "" if comparison.blocks == 1 else f", with its {interval_heading(comparison.level)}"
 
 
 def _verdicts(comparison: Comparison) -> Panel:
-    reach = max(abs(value or 0) for pair in comparison.pairs for value in (pair.difference, pair.low, pair.high)) or 1
+    reach = max(abs(value) for pair in comparison.pairs for value in (pair.difference, pair.low, pair.high)) or 1
     lines = [
         [
             Cell(pair.verdict, f"{pair.a} minus {pair.b}"),
-            _difference(pair, reach),
+            _difference(pair, reach) if comparison.blocks > 1 else Cell(points(pair.difference), numeric=True),
             Cell(f"{pair.p_value:.3g}", numeric=True),
         ]
         for pair in comparison.pairs
     ]
     header = ["verdict", f"difference in points{_with_interval(comparison)}", "p-value"]
     corrected = f" The p-values are corrected for {len(lines)} pairs; the intervals are not." if len(lines) > 1 else ""
-    note = "" if comparison.ranking[0].low is None else "The upright line is no difference."
+    note = "" if comparison.blocks == 1 else "The upright line is no difference."
     return Panel("Is the difference real?", header, lines, (note + corrected).strip(), wide=True)
 
 
 def _difference(pair: Pair, reach: float) -> Cell:
-    if pair.low is None or pair.high is None:
-        return Cell(points(pair.difference), numeric=True)
     middle, left, right = (place(value, reach, -reach) for value in (pair.difference, pair.low, pair.high))
     plot = Plot(middle, (left, right), rule=0.5)
     return Cell(points(pair.difference), f"{points(pair.low)} to {points(pair.high)}", numeric=True, plot=plot)

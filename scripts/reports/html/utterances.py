@@ -13,8 +13,8 @@ from urllib.parse import quote
 import numpy as np
 
 from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.analysis.rows import row_name, worst_rows
-from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.analysis.rows import worst_rows
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.blocks import is_missing
 from asrscore.scripts.reports.html.parts import Link, clipped, plural
 from asrscore.scripts.reports.plain import printable
