@@ -61,7 +61,7 @@ def score_job(job: Job, settings: Settings, level: str = "words") -> ScoredRows:
         raise error.at(first_row + error.row) from error.__cause__
     notes = settings.notes(scorers)
     if corpus.segments:
-        notes = [*notes, *advice.overlap_notes(corpus)]
+        notes = (*notes, *advice.overlap_notes(corpus))
     return scored.with_notes(*notes) if notes else scored
 
 

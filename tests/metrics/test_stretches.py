@@ -66,7 +66,7 @@ def test_one_recording_has_a_verdict_and_no_interval(metric):
     comparison = asrscore.compare({"a": calls(4), "b": calls(20)}, metric)
     (pair,) = comparison.pairs
     assert pair.better == comparison.recordings[0].winner == "b"
-    assert {pair.low, pair.high, comparison.ranking[0].low, comparison.ranking[0].high} == {None}
+    assert (comparison.blocks, pair.low, pair.high) == (1, pair.difference, pair.difference)
     assert LABEL in comparison._repr_html_()
 
 

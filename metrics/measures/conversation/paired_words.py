@@ -34,7 +34,7 @@ def time_offsets(scored: ScoredRows, row: int) -> Times:
     """For each hit, the seconds by which the prediction starts later."""
     hits = [
         (reference_span, prediction_span)
-        for edit, reference_span, prediction_span in placed_edits(scored, row)
+        for edit, reference_span, prediction_span, _ in placed_edits(scored, row)
         if edit.kind == "hit" and reference_span and prediction_span
     ]
     if not hits:
@@ -56,6 +56,6 @@ def _paired_speakers(scored: ScoredRows, row: int) -> Counter[_Speakers]:
     theirs = Timeline(prediction.given, given.prediction.segments)
     return Counter(
         (ours.at(reference_span[0]).speaker, theirs.at(prediction_span[0]).speaker)
-        for _, reference_span, prediction_span in placed_edits(scored, row)
+        for _, reference_span, prediction_span, _ in placed_edits(scored, row)
         if reference_span and prediction_span
     )
