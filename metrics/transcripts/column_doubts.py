@@ -149,7 +149,7 @@ def _agree(column: Sequence[Any], other: Sequence[Any]) -> bool:
 def _names_metadata(name: str) -> bool:
     if _NOT_TRANSCRIPTS.fullmatch(bare_name(name)):
         return True
-    return any(pick_column([name], part) for part in ("id", "speaker", "duration", "audio"))
+    return any(pick_column([name], part) for part in ("id", "speaker", "duration", "audio", "recording"))
 
 
 def _texts(values: Sequence[Any]) -> list[str]:

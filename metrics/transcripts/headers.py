@@ -11,7 +11,11 @@ from asrscore.metrics.transcripts.table_source import TableSource, filled_cells
 HEADER_DEPTH = 50
 
 _TRANSCRIPT_NAMES = frozenset().union(*USUAL_NAMES["reference"], *USUAL_NAMES["prediction"])
-_ALL_NAMES = frozenset().union(*(rank for ranks in USUAL_NAMES.values() for rank in ranks))
+# Not those of a segment's place: "stop" and "call" are as likely to be speech.
+_ALL_NAMES = _TRANSCRIPT_NAMES.union(
+    *(rank for part in ("id", "speaker", "duration", "audio") for rank in USUAL_NAMES[part])
+)
+_SEGLST_NAMES = frozenset({"sessionid", "words"})
 
 
 def known_names(source: TableSource, cells: Iterable[Any]) -> int:
@@ -25,6 +29,12 @@ def names_transcripts(source: TableSource, cell: Any) -> bool:
     return known_names(source, [cell]) > 0 and bare_name(cell) != bare_name(source.columns.id or "")
 
 
+def has_seglst_names(source: TableSource, cells: Sequence[Any]) -> bool:
+    """Beside "session_id", "words" holds the transcripts, unless another column does."""
+    names = {bare_name(cell) for cell in cells if isinstance(cell, str) and len(cell) < 200}
+    return names >= _SEGLST_NAMES and not known_names(source, cells)
+
+
 def names_ids(cell: str) -> bool:
     """Whether this looks like the heading of a column of ids, and not like one of them."""
     return bool(pick_column([cell], "id")) or bare_name(cell) in ("name", "utterance", "clip", "recording", "index")
@@ -35,7 +45,7 @@ def find_header(source: TableSource, rows: Sequence[Sequence[Any]]) -> tuple[int
     best, position, widest = 0, 0, 0
     for index, cells in enumerate(rows[:HEADER_DEPTH]):
         filled = filled_cells(cells)
-        known = known_names(source, filled)
+        known = known_names(source, filled) or len(_SEGLST_NAMES) * has_seglst_names(source, filled)
         # One name alone may be an utterance, such as "text". A header is wider than any title, and has no id in it.
         if known == 1 and (len(filled) <= widest or re.search(r"^\S*\d", str(filled[0]))):
             known = 0

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from asrscore.metrics.transcripts.times import check_times
 from asrscore.metrics.transcripts.transcript import Segment, Transcript
 from asrscore.normalizers.errors import InputError
 
@@ -35,8 +36,7 @@ def segment_of(entry: Any) -> Segment:
     if not isinstance(entry, Mapping) or not isinstance(entry.get("words"), str):
         raise InputError(f'expected its text under "words", got {entry!r:.80}.')
     start, end = _seconds(entry, "start_time"), _seconds(entry, "end_time")
-    if start is not None and end is not None and end < start:
-        raise InputError(f"it ends at {end:g}, before its start at {start:g}.")
+    check_times(start, end)
     speaker = entry.get("speaker")
     is_unknown = speaker is None or speaker != speaker  # pandas has NaN for it.
     return Segment(entry["words"], None if is_unknown else str(speaker), start, end)

@@ -21,6 +21,8 @@ class Contents:
     # Each file with its format. Rows that a command made itself have none.
     files: tuple[tuple[Source, str], ...] = ()
     notes: tuple[str, ...] = ()
+    # Of a folder whose files are each one row, named after the file.
+    has_row_per_file: bool = False
 
     @property
     def has_ids(self) -> bool:
@@ -86,13 +88,16 @@ def _read_folder(folder: Source) -> Contents:
         folder.check_size(size)
         files.append((source, format_of(source)))
         rows += _recording(*files[-1], name, audio)
-    return Contents(folder.name, folder.side, rows, tuple(files))
+    has_row_per_file = folder.role != "pairs" and [row.id for row in rows] == names
+    return Contents(folder.name, folder.side, rows, tuple(files), has_row_per_file=has_row_per_file)
 
 
 def _recording(source: Source, format_name: str, name: str, audio: str | None) -> list[Row]:
     """One row with the file's name, unless the file has ids of its own."""
     rows = FORMATS[format_name].read(source)
     if rows and rows[0].id is not None and not rows[0].is_whole_file:
+        return rows
+    if source.role != "pairs" and len({row.metadata.get("recording") for row in rows}) > 1 and _are_timed(source, rows):
         return rows
     if not rows and format_name == "json":
         raise source.error("it is empty, as a failed request leaves it. Without it, --missing decides.")
@@ -102,6 +107,10 @@ def _recording(source: Source, format_name: str, name: str, audio: str | None) -
         rows = [document(source, Transcript.joined([_stripped(row.transcript(source.side)) for row in rows]))]
     metadata = {**rows[0].metadata, "audio": audio} if audio else rows[0].metadata
     return [replace(rows[0], id=name, metadata=metadata, is_whole_file=False)]
+
+
+def _are_timed(source: Source, rows: list[Row]) -> bool:
+    return any(segment.start is not None for row in rows for segment in row.transcript(source.side).segments)
 
 
 def _stripped(transcript: Transcript) -> Transcript:

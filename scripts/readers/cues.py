@@ -65,6 +65,8 @@ def read_cues(source: Source) -> list[Cue]:
         opens_block = before != number - 1
         if timing := _timing(line):
             cues.append(_cue(timing, part))
+            if cues[-1].end < cues[-1].start:
+                raise source.error("the cue ends before it starts.", f"line {number}")
             in_comment = False
         elif line == "WEBVTT" or (webvtt and opens_block and _NOT_A_CUE.match(line)):
             part += line.startswith("WEBVTT")

@@ -6,9 +6,12 @@ from typing import NamedTuple
 from asrscore.metrics.transcripts.joining import match_ids, paired
 from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import InputError, first_few, warn
-from asrscore.scripts.readers import nist, recordings
+from asrscore.scripts.readers import nist
 from asrscore.scripts.readers.contents import Contents
 from asrscore.scripts.readers.contradictions import refuse_hidden_ids, refuse_other_order, refuse_other_partners
+from asrscore.scripts.readers.ignored_speech import without_ignored_speech
+from asrscore.scripts.readers.recordings import by_recording, has_segment_rows, is_cut_otherwise
+from asrscore.scripts.readers.speaker_files import with_speakers_merged
 
 
 class Joined(NamedTuple):
@@ -21,22 +24,37 @@ def join(references: Contents, predictions: Contents, missing: str) -> Joined:
     """`missing` is the value of --missing."""
     if not references.rows:
         raise InputError(f"{references.name}: there are no rows to score.")
-    if references.is_in("stm") and predictions.is_in("ctm"):
+    references, predictions, notes = cut_alike(references, predictions)
+    if _takes_words_by_segment(references, predictions):
         segments = nist.ctm_by_segment(*_text_of(predictions), *_text_of(references))
         return _by_id(references, replace(predictions, rows=segments), missing)
-    if recordings.is_cut_otherwise(references, predictions) or recordings.is_cut_otherwise(predictions, references):
-        return _by_recording(references, predictions, missing)
-    return _as_cut(references, predictions, missing)
-
-
-def _by_recording(references: Contents, predictions: Contents, missing: str) -> Joined:
-    whole = [recordings.by_recording(side) if side.is_in("stm") else side for side in (references, predictions)]
-    rows, notes = _as_cut(whole[0], whole[1], missing)
-    notes.insert(0, "The two sides are not cut alike, so each recording was scored whole, in order of time.")
-    if references.is_in("stm"):
-        rows, on_ignored = recordings.without_ignored_speech(rows, references)
+    rows, on_pairing = _as_cut(references, predictions, missing)
+    notes += on_pairing
+    if references.is_in("stm") and references.rows[0].is_recording:
+        rows, on_ignored = without_ignored_speech(rows, references)
         notes += on_ignored
     return Joined(rows, notes)
+
+
+def cut_alike(references: Contents, predictions: Contents) -> tuple[Contents, Contents, list[str]]:
+    """The two sides as whole recordings, if their rows are other parts of them. With notes."""
+    if _takes_words_by_segment(references, predictions):
+        return references, predictions, []
+    references, predictions, notes = with_speakers_merged(references, predictions)
+    if not (is_cut_otherwise(references, predictions) or is_cut_otherwise(predictions, references)):
+        return references, predictions, notes
+    whole = by_recording(references), by_recording(predictions)
+    notes.append("The two sides are not cut alike, so each recording was scored whole, in order of time.")
+    for side, cut in zip(whole, (references, predictions), strict=True):
+        if side is not cut and any(
+            own.start is None for row in side.rows for own in row.transcript(side.side).segments
+        ):
+            notes.append(f"Some of the {side.side}s have no start time, so their recordings keep the file's order.")
+    return *whole, notes
+
+
+def _takes_words_by_segment(references: Contents, predictions: Contents) -> bool:
+    return references.is_in("stm") and predictions.is_in("ctm") and has_segment_rows(references)
 
 
 def _as_cut(references: Contents, predictions: Contents, missing: str) -> Joined:

@@ -3,10 +3,12 @@
 from typing import Any
 
 from asrscore.metrics.transcripts.seglst import in_time_order
+from asrscore.metrics.transcripts.times import check_times
 from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
 from asrscore.normalizers.errors import InputError, first_few
+from asrscore.scripts.readers.channels import with_channels
 from asrscore.scripts.readers.source import Source
-from asrscore.scripts.readers.vendors.fields import label, objects, seconds
+from asrscore.scripts.readers.vendors.fields import label, length, objects, seconds, span
 
 Cut = dict[str, Any]
 
@@ -55,7 +57,7 @@ def _contents(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], f
     supervisions = objects(cut, "supervisions")
     if supervisions is None and cut.get("supervisions") is not None:
         raise InputError('"supervisions" must be a list of objects.')
-    duration = seconds(cut.get("duration"))
+    duration = length(cut.get("duration"))
     end = None if duration is None else offset + duration
     segments = [_segment(supervision, offset) for supervision in supervisions or []]
     for segment in segments:
@@ -63,7 +65,7 @@ def _contents(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], f
         ends_late = segment.end is not None and end is not None and segment.end > end + _TOLERANCE
         if begins_early or ends_late:
             source.warn("some supervisions reach out of their cuts. All their words are scored.")
-    return segments, end
+    return with_channels(segments, [_channel(supervision) for supervision in supervisions or []]), end
 
 
 def _mixed(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], float | None]:
@@ -80,8 +82,23 @@ def _segment(supervision: dict[str, Any], offset: float) -> Segment:
     text, speaker = supervision.get("text"), label(supervision.get("speaker"))
     if not isinstance(text, str):
         raise InputError(f'the supervision {supervision.get("id")!r:.80} has no text. An empty transcript is "".')
-    start, duration = supervision.get("start"), seconds(supervision.get("duration"))
+    written = supervision.get("start")
     # It is negative where the supervision began before the cut.
-    if not isinstance(start, int | float) or seconds(abs(start)) is None:
+    start = written if isinstance(written, int | float) and -1e12 < written < 0 else seconds(written)
+    if start is None:
         return Segment(text, speaker)
-    return Segment(text, speaker, offset + start, None if duration is None else offset + start + duration)
+    _, duration = span(0, supervision.get("duration"))
+    segment = Segment(text, speaker, offset + start, None if duration is None else offset + start + duration)
+    try:
+        check_times(segment.start, segment.end)
+    except InputError as error:
+        raise InputError(f"the supervision {supervision.get('id')!r:.80}: {error}") from None
+    return segment
+
+
+def _channel(supervision: dict[str, Any]) -> str | None:
+    """A supervision that spans several channels is in none of its own."""
+    match supervision.get("channel"):
+        case [only]:
+            return label(only)
+    return label(supervision.get("channel"))

@@ -48,7 +48,7 @@ _LABEL = re.compile(
 """
 _NAME_AND_TIME = re.compile(
     rf"\[?([^\W\d_][^:：\t\[\]]{{0,59}}?)(\]?:?\s{{1,8}}(?:[-|] )?[\[(]?)({_CLOCK})"
-    rf"(?:{_TO}{_CLOCK})?(?:[\])][:：]?\s*|:\s+|:?$|(?=[A-Z])(?![AP]M\b))"
+    rf"(?:{_TO}({_CLOCK}))?(?:[\])][:：]?\s*|:\s+|:?$|(?=[A-Z])(?![AP]M\b))"
 )
 """
 >>> [_NAME_AND_TIME.match(text).group(1, 3) for text in ('Ann Lee  0:03', 'Speaker 1 (00:03): a', '[Ann] 10:00:03')]
@@ -81,7 +81,8 @@ def opening_of(line: str, loose_stamps: bool, dashes: bool) -> Opening:
     if mark := _MARK.match(opening.text) or (dashes and _DASH.match(opening.text)):
         opening = replace(opening, text=opening.text[mark.end() :], is_turn=True)
     if (header := _header(opening.text)) and (loose_stamps or _is_sure_header(header)):
-        return replace(opening, text=opening.text[header.end() :], speaker=header[1], start=seconds_of(header[3]))
+        start, end = seconds_of(header[3]), seconds_of(header[4]) if header[4] else None
+        return replace(opening, text=opening.text[header.end() :], speaker=header[1], start=start, end=end)
     if label := _SURE_LABEL.match(opening.text):
         return with_speaker(opening, next(filter(None, label.groups())), opening.text[label.end() :])
     return opening

@@ -8,12 +8,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from asrscore.metrics.transcripts.transcript import Row, Segment, Side, TimedWord, Transcript
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.channels import with_channels_by_recording
 
 # NIST's own files have it with underscores and without.
 _IGNORED = "IGNORETIMESEGMENTINSCORING"
@@ -44,6 +46,7 @@ class _Word:
     middle: float
     end: float
     text: str
+    speaker: str | None = None
 
 
 def read_trn(text: str, name: str, side: Side = "reference") -> list[Row]:
@@ -62,7 +65,15 @@ def read_trn(text: str, name: str, side: Side = "reference") -> list[Row]:
 
 def read_stm(text: str, name: str, side: Side = "reference") -> list[Row]:
     """Lines of `recording channel speaker start end [<labels>] words`, without the ignored segments."""
-    return [segment for segment in _segments(text, name, side) if not _is_ignored(segment.transcript(side))]
+    rows = [row for row in _segments(text, name, side) if not _is_ignored(row.transcript(side))]
+    segments = with_channels_by_recording(
+        [row.transcript(side).segments[0] for row in rows],
+        [row.metadata["channel"] for row in rows],
+        [row.metadata["recording"] for row in rows],
+    )
+    return [
+        Row.of_side(side, Transcript.of([own]), row.id, row.metadata) for row, own in zip(rows, segments, strict=True)
+    ]
 
 
 def ignored_stretches(text: str, name: str) -> Iterator[tuple[str, tuple[float, float]]]:
@@ -75,7 +86,7 @@ def ignored_stretches(text: str, name: str) -> Iterator[tuple[str, tuple[float, 
 def read_ctm(text: str, name: str, side: Side = "prediction") -> list[Row]:
     """Lines of `recording channel start duration word [confidence]`, as a document for each recording."""
     recordings = defaultdict[str, list[_Word]](list)
-    for word in _words(text, name):
+    for word in _with_speakers(list(_words(text, name))):
         recordings[word.recording].append(word)
     rows = (Row.of_side(side, _transcript(_in_time(words)), recording) for recording, words in recordings.items())
     return [replace(row, is_recording=True) for row in rows]
@@ -89,7 +100,7 @@ def ctm_by_segment(ctm: str, ctm_name: str, stm: str, stm_name: str) -> list[Row
     segments, words = defaultdict[str, list[Row]](list), defaultdict[str, list[_Word]](list)
     for segment in _segments(stm, stm_name, "reference"):
         segments[f"{segment.metadata['recording']} {segment.metadata['channel']}".casefold()].append(segment)
-    for word in _words(ctm, ctm_name):
+    for word in _with_speakers(list(_words(ctm, ctm_name))):
         words[f"{word.recording} {word.channel}".casefold()].append(word)
     rows: list[Row] = []
     for channel, predicted in words.items():
@@ -157,6 +168,14 @@ def _words(text: str, name: str) -> Iterator[_Word]:
         raise first_line.error("this alternation has no <ALT_END> in its channel")
 
 
+def _with_speakers(words: list[_Word]) -> list[_Word]:
+    """Channels stand for speakers, unless no recording has more than one. Then they say nothing of who speaks."""
+    channels = {(word.recording.casefold(), word.channel.casefold()): word.channel for word in words}
+    if len({recording for recording, _ in channels}) == len(channels):
+        return words
+    return [replace(word, speaker=channels[word.recording.casefold(), word.channel.casefold()]) for word in words]
+
+
 def _word(line: _Line) -> _Word:
     fields = line.text.split()
     if len(fields) < 5:
@@ -167,6 +186,8 @@ def _word(line: _Line) -> _Word:
     if len(fields) > 5 and fields[5].upper() not in ("NA", "<NA>") and _number(fields[5]) is None:
         raise line.error("a ctm line has one word, and then at most a confidence")
     seconds, length = _seconds(start, line), _seconds(duration, line)
+    if length < 0:
+        raise line.error("the word ends before it starts")
     return _Word(recording, channel, seconds, seconds + length / 2, seconds + length, _scored(word))
 
 
@@ -181,10 +202,16 @@ def _in_time(words: list[_Word]) -> list[_Word]:
 
 
 def _transcript(words: list[_Word]) -> Transcript:
+    if not any(word.start < math.inf for word in words):
+        return Transcript(_spoken(words))
+    return Transcript.of(_turn(list(own)) for _, own in groupby(words, lambda word: word.speaker))
+
+
+def _turn(words: list[_Word]) -> Segment:
     timed = tuple(TimedWord(word.text, word.start, word.end) for word in words if word.start < math.inf)
     if not timed:
-        return Transcript(_spoken(words))
-    return Transcript.of([Segment(_spoken(words), None, timed[0].start, max(word.end for word in timed), timed)])
+        return Segment(_spoken(words), words[0].speaker)
+    return Segment(_spoken(words), words[0].speaker, timed[0].start, max(word.end for word in timed), timed)
 
 
 def _spoken(words: list[_Word]) -> str:

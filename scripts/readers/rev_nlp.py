@@ -44,6 +44,8 @@ def _tokens(source: Source) -> Iterator[_Token]:
             raise source.error(f"it has {len(cells)} fields, and the header has {len(names)}.", f"line {number}")
         fields = dict(zip(names, cells, strict=True))
         start, end = (_seconds(fields.get(name), source, number) for name in ("ts", "endts"))
+        if start is not None and end is not None and end < start:
+            raise source.error("the token ends before it starts.", f"line {number}")
         word = None if start is None else TimedWord(fields["token"], start, start if end is None else end)
         text = fields.get("prepunctuation", "") + fields["token"] + fields.get("punctuation", "")
         yield _Token(text, fields["speaker"] or None, word)
@@ -63,7 +65,7 @@ def _seconds(field: str | None, source: Source, line: int) -> float | None:
 
 def _turn(speaker: str | None, tokens: list[_Token]) -> Segment:
     text = " ".join(token.text for token in tokens if token.text)
-    words = tuple(token.word for token in tokens if token.word)
+    words = tuple(token.word for token in tokens if token.word and token.word.text)
     if not words:
         return Segment(text, speaker)
-    return Segment(text, speaker, words[0].start, words[-1].end, words)
+    return Segment(text, speaker, min(word.start for word in words), max(word.end for word in words), words)

@@ -6,6 +6,7 @@ from typing import Any
 from asrscore.metrics.transcripts.seglst import in_time_order, segment_of
 from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.channels import with_channels
 from asrscore.scripts.readers.lines import document
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.table_rows import names_transcripts
@@ -23,6 +24,7 @@ def read_seglst(source: Source, entries: list[tuple[str, dict[str, Any]]]) -> li
     """A row for each recording. Segments that name none are all of one, which is named after the file."""
     has_names = any("session_id" in entry for _, entry in entries)
     recordings: dict[str, list[Segment]] = {}
+    channels: dict[str, list[str | None]] = {}
     for place, entry in entries:
         name = (label(entry.get("session_id")) or "").strip()
         if has_names and not name:
@@ -31,6 +33,10 @@ def read_seglst(source: Source, entries: list[tuple[str, dict[str, Any]]]) -> li
             recordings.setdefault(name, []).append(segment_of(entry))
         except InputError as error:
             raise source.error(str(error), place) from None
+        channels.setdefault(name, []).append(label(entry.get("channel")))
+    # SegLST's speakers hold for the whole recording, whichever channel they are heard in.
+    if not any(segment.speaker for own in recordings.values() for segment in own):
+        recordings = {name: with_channels(own, channels[name]) for name, own in recordings.items()}
     if any(0 < sum(segment.start is None for segment in own) < len(own) for own in recordings.values()):
         source.warn("some segments have no start time, so their recordings are scored in the file's order.")
     transcripts = {name: Transcript.of(in_time_order(segments)) for name, segments in recordings.items()}

@@ -6,14 +6,16 @@ from asrscore.metrics.transcripts.joining import match_ids
 from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import InputError, first_few
 from asrscore.scripts.readers.contents import Contents
-from asrscore.scripts.readers.joining import Joined, join
+from asrscore.scripts.readers.joining import Joined, cut_alike, join
 
 
 def join_all(references: Contents, systems: list[Contents], missing: str) -> list[Joined]:
     """A row that --missing skip leaves out of one system is left out of all."""
+    if len(systems) == 1:
+        return [join(references, systems[0], missing)]
+    references, on_cutting = _cut_for_all(references, systems)
     joined = [join(references, predictions, missing) for predictions in systems]
-    if len(joined) == 1:
-        return joined
+    joined = [Joined(rows, [*on_cutting, *notes]) for rows, notes in joined]
     if not references.has_ids:  # Rows are the references' lines, whatever each system calls them.
         if len({len(rows) for rows, _ in joined}) > 1:
             raise InputError("Some systems are one document and others are rows. Say --reference-format document.")
@@ -26,6 +28,15 @@ def join_all(references: Contents, systems: list[Contents], missing: str) -> lis
             notes = [*notes, f"{left_out:,} rows were left out because another system lacks them (--missing skip)."]
         common.append(Joined(kept, notes))
     return common
+
+
+def _cut_for_all(references: Contents, systems: list[Contents]) -> tuple[Contents, list[str]]:
+    """If one system needs whole recordings, all are scored on them."""
+    for predictions in systems:
+        whole, _, notes = cut_alike(references, predictions)
+        if whole is not references:
+            return whole, notes
+    return references, []
 
 
 def align_pairs(files: list[Contents], missing: str) -> list[Joined]:

@@ -17,13 +17,15 @@ from asrscore.metrics.transcripts.column_doubts import (
 )
 from asrscore.metrics.transcripts.column_names import USUAL_NAMES, UnclearColumnError, bare_name, pick_column
 from asrscore.metrics.transcripts.columns import NO_IDS, Columns, choose_columns
-from asrscore.metrics.transcripts.headers import known_names, names_ids, names_transcripts
+from asrscore.metrics.transcripts.headers import has_seglst_names, known_names, names_ids, names_transcripts
 from asrscore.metrics.transcripts.odd_texts import odd_text_notes
+from asrscore.metrics.transcripts.seglst import from_seglst
 from asrscore.metrics.transcripts.table_source import Cells, listed_places
-from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
+from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import InputError, first_few
 from asrscore.scripts.readers.chunks import join_chunks
 from asrscore.scripts.readers.source import Source
+from asrscore.scripts.readers.table_segments import with_segments
 
 __all__ = ["known_names", "names_ids", "names_transcripts", "rows_of"]
 
@@ -50,6 +52,7 @@ def rows_of(source: Source, names: Sequence[str], lines: Iterable[tuple[str, Cel
             raise source.error("a value is nested too deeply.", place) from None
     _warn_of_columns(source, sample, columns, rivals)
     _warn_of_cells(source, lines, columns)
+    rows = with_segments(source, names, columns, lines, rows)
     joined = join_chunks(source, names, lines, rows)
     if source.role == "pairs" and columns.id and joined is rows:
         return _without_shared_ids(source, rows, columns.id, is_metadata=columns.id not in not_metadata)
@@ -83,6 +86,8 @@ def _chosen_columns(source: Source, names: Sequence[str]) -> Columns:
     if lacks_ids and source.role != "pairs" and (usual := pick_column(names, "id")):
         source.warn(f"it has no column {named.id!r}, so its ids are taken from {usual!r}.")
         named = replace(named, id=usual)
+    if source.role != "pairs" and not getattr(named, source.side) and has_seglst_names(source, names):
+        named = replace(named, **{source.side: "words"})
     try:
         return choose_columns(names, named, source.role)
     except InputError as error:
@@ -146,20 +151,26 @@ def _row(cells: Cells, columns: Columns, metadata: dict[str, Any]) -> Row:
     identifier = _identifier(cells, columns)
     if not columns.prediction:
         return Row(identifier, _reference(cells, str(columns.reference)), metadata=metadata)
-    if columns.reference:
-        reference = _reference(cells, columns.reference)
-        return Row(identifier, reference, Transcript(_text(cells, columns.prediction)), metadata)
-    # Once the rows are joined, the speaker among their metadata is the reference's.
-    text, speaker = _text(cells, columns.prediction), metadata.get("speaker")
-    prediction = Transcript(text) if speaker is None else Transcript.of([Segment(text, str(speaker))])
-    return Row(identifier, prediction=prediction, metadata=metadata)
+    reference = _reference(cells, columns.reference) if columns.reference else Transcript()
+    return Row(identifier, reference, _transcript(cells, columns.prediction), metadata)
 
 
 def _reference(cells: Cells, column: str) -> Transcript:
     value = cells.get(column)
     if isinstance(value, list) and value and all(isinstance(text, str) for text in value):
         return Transcript.from_reference(tuple(value))
-    return Transcript(_text(cells, column))
+    return _transcript(cells, column, may_be_empty=False)
+
+
+def _transcript(cells: Cells, column: str, may_be_empty: bool = True) -> Transcript:
+    """Of a text, or of a list of SegLST's segments. A system that recognized nothing has none."""
+    value = cells.get(column)
+    if not isinstance(value, list) or not (isinstance(value[0], dict) if value else may_be_empty):
+        return Transcript(_text(cells, column))
+    try:
+        return from_seglst(value)
+    except InputError as error:
+        raise InputError(f"{column!r}, {error}") from None
 
 
 def _text(cells: Cells, column: str) -> str:

@@ -67,16 +67,25 @@ def turns_of_lines(source: Source) -> list[Transcript]:
         headers.add(filled[-1])
     transcripts = []
     speaker = None
+    # One that has an end holds for all the lines of its turn, as a cue's times do.
     stamp = Opening("")
+    is_stamp_used = False
     for position, line in enumerate(lines):
         segments = []
         for part in line:
             speaker = _speaker(part, speaker)
             if part.start is not None:
+                if part.end is not None and part.end < part.start:
+                    raise source.error("the time stamp ends before it starts.", f"line {position + 1}")
                 stamp = part
+            elif part.is_marked and is_stamp_used and part is line[0]:
+                stamp = Opening("")
+            is_stamp_used &= part.start is None
             if part.text:
                 segments.append(Segment(part.text, speaker, stamp.start, stamp.end))
-                stamp = Opening("")
+                is_stamp_used = True
+                if stamp.end is None:
+                    stamp = Opening("")
         if position not in headers and (line or not is_spaced):
             transcripts.append(Transcript.of(segments))
     return transcripts

@@ -1,5 +1,6 @@
-"""Typed fields of a vendor's JSON. A transcript of the wrong type is an error, and a time of the wrong type unknown."""
+"""Typed fields of a vendor's JSON. A transcript of the wrong type is an error, and a time of the wrong type NaN."""
 
+import math
 from typing import Any
 
 Result = dict[str, Any]
@@ -39,20 +40,32 @@ def label(value: Any) -> str | None:
 
 
 def seconds(value: Any, per_second: int = 1) -> float | None:
+    """None if it is not given, which some say with -1. NaN if it is no time, to be refused once its place is known.
+
+    >>> seconds("1.5"), seconds(1500, MILLISECONDS), seconds(None), seconds(-1), seconds("soon")
+    (1.5, 1.5, None, None, nan)
     """
-    >>> seconds("1.5"), seconds(1500, MILLISECONDS), seconds(None), seconds("nan")
-    (1.5, 1.5, None, None)
-    """
+    if value is None or value == "":
+        return None
     try:
         number = float(value) / per_second
     except (TypeError, ValueError, OverflowError):
-        return None
-    return number if 0 <= number < 1e12 else None
+        return math.nan
+    if not abs(number) < 1e12:
+        return math.nan
+    return number if number >= 0 else None
+
+
+def length(value: Any, per_second: int = 1) -> float | None:
+    """Of the audio. No word's place depends on it, so one that is no number is only unknown."""
+    number = seconds(value, per_second)
+    return None if number is None or math.isnan(number) else number
 
 
 def span(start: Any, duration: Any, per_second: int = 1) -> tuple[float | None, float | None]:
     """The start and the end, in seconds."""
-    start, duration = seconds(start, per_second), seconds(duration, per_second)
+    sign = -1 if isinstance(duration, int | float) and duration < 0 else 1
+    start, duration = seconds(start, per_second), seconds(-duration if sign < 0 else duration, per_second)
     if start is None or duration is None:
         return start, None
-    return start, round(start + duration, 7)
+    return start, round(start + sign * duration, 7)

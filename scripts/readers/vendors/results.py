@@ -20,7 +20,7 @@ from asrscore.scripts.readers.vendors import (
     whisper,
 )
 from asrscore.scripts.readers.vendors.failures import refuse_failure, refuse_pointer
-from asrscore.scripts.readers.vendors.fields import MILLISECONDS, Result, member, seconds
+from asrscore.scripts.readers.vendors.fields import MILLISECONDS, Result, length, member
 from asrscore.scripts.readers.vendors.passages import Passages
 from asrscore.scripts.readers.vendors.segments import transcript_of
 
@@ -59,7 +59,7 @@ def read_result(source: Source, result: Result, place: str = "") -> Row | None:
     for vendor, reader in VENDORS.items():
         if (passages := passages_of(source, vendor, reader, result, place)) is not None:
             refuse_failure(source, result, place)
-            transcript = transcript_of(source, passages)
+            transcript = transcript_of(source, passages, place)
             if not transcript.text:
                 refuse_pointer(source, result, place)
                 if any(word.text.strip() for passage in passages for word in passage.words):
@@ -81,6 +81,6 @@ def passages_of(source: Source, vendor: str, reader: Callable[[Any], Passages], 
 
 def _duration(result: Result) -> float | None:
     for path, per_second in _DURATIONS:
-        if (duration := seconds(member(result, *path), per_second)) is not None:
+        if (duration := length(member(result, *path), per_second)) is not None:
             return duration
     return None

@@ -6,7 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from asrscore.metrics.transcripts.seglst import in_time_order
+from asrscore.metrics.transcripts.times import check_times
 from asrscore.metrics.transcripts.transcript import Segment, TimedWord, Transcript
+from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.channels import with_channels
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.vendors.passages import Passage, Word, is_unspaced
 from asrscore.scripts.readers.vendors.word_places import place_words
@@ -15,7 +18,8 @@ from asrscore.scripts.readers.vendors.word_places import place_words
 _PAUSE = 1.0
 
 
-def transcript_of(source: Source, passages: list[Passage]) -> Transcript:
+def transcript_of(source: Source, passages: list[Passage], place: str = "") -> Transcript:
+    _check_times(source, passages, place)
     for note in dict.fromkeys(passage.note for passage in passages if passage.note):
         source.note(note)
     channels: dict[str | None, list[Passage]] = {}
@@ -27,8 +31,22 @@ def transcript_of(source: Source, passages: list[Passage]) -> Transcript:
     spoken = next(iter(channels.values()), [])
     text = "".join(passage.text if passage.continues else f" {passage.text}" for passage in spoken).strip()
     segments = tuple(segment for passage in spoken for segment in _segments(passage, []))
+    if spoken and len({passage.channel for passage in passages} - {None}) > 1:  # The other channels are silent.
+        segments = tuple(replace(own, speaker=own.speaker or spoken[0].channel) for own in segments)
     is_plain = all(segment == Segment(segment.text) for segment in segments)
     return Transcript(text, () if is_plain else segments)
+
+
+def _check_times(source: Source, passages: list[Passage], place: str) -> None:
+    for number, passage in enumerate(passages, 1):
+        timed: list[Passage | Word] = [passage, *passage.words]
+        for position, part in enumerate(timed):
+            try:
+                check_times(part.start, part.end)
+            except InputError as error:
+                where = [place, f"segment {number}", f"word {position}" if position else ""]
+                named = f"{', '.join(filter(None, where))} ({part.text.strip()!r:.40})"
+                raise source.error(f"{error} Correct that time, or set it to null.", named) from None
 
 
 def _add(passages: list[Passage], passage: Passage) -> None:
@@ -49,29 +67,18 @@ def _merged(source: Source, channels: dict[str | None, list[Passage]]) -> Transc
         for word in passage.words
         if word.start is not None and word.end is not None
     )
-    by_channel = {
-        channel: [segment for passage in passages for segment in _segments(passage, middles)]
+    placed = [
+        (segment, channel)
         for channel, passages in channels.items()
-    }
-    speakers = [name for own in by_channel.values() for name in {segment.speaker for segment in own} - {None}]
-    # Some vendors number the speakers of each channel anew.
-    are_distinct = len(set(speakers)) == len(speakers)
-    segments = [
-        replace(segment, speaker=_speaker(segment.speaker, channel, are_distinct))
-        for channel, own in by_channel.items()
-        for segment in own
+        for passage in passages
+        for segment in _segments(passage, middles)
     ]
+    segments = with_channels([segment for segment, _ in placed], [channel for _, channel in placed])
     if any(segment.start is None for segment in segments):
         source.warn("it has several channels without times. They are scored one after another, not in order of time.")
     else:
         source.note("it has several channels, which are merged in order of time.")
     return Transcript.of(in_time_order(segments))
-
-
-def _speaker(speaker: str | None, channel: str | None, are_distinct: bool) -> str | None:
-    if speaker is None:
-        return channel
-    return speaker if are_distinct else f"{channel}:{speaker}"
 
 
 def _segments(passage: Passage, middles: list[float]) -> Iterator[Segment]:
@@ -87,7 +94,7 @@ def _segments(passage: Passage, middles: list[float]) -> Iterator[Segment]:
         groups[-1].append(next_word)
     for (first, last), words in zip(pairwise([*cuts, len(text)]), groups, strict=True):
         timed = tuple(
-            TimedWord(word.text, word.start, max(word.start, word.end))
+            TimedWord(word.text, word.start, word.end)
             for word in words
             if word.start is not None and word.end is not None
         )

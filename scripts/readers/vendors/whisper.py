@@ -1,5 +1,6 @@
 """Whisper and what writes like it: OpenAI's API, WhisperX, faster-whisper, whisper.cpp and transformers."""
 
+import math
 from dataclasses import replace
 
 from asrscore.metrics.transcripts.column_names import pick_column
@@ -51,7 +52,7 @@ def read_segments(values: list[Result]) -> Passages:
         return None
     if pick_column(values[0].keys() - {"id"}, "id"):
         return None
-    starts = [start for value in values if (start := _times(value)[0]) is not None]
+    starts = [start for value in values if (start := _times(value)[0]) is not None and not math.isnan(start)]
     if len(starts) < len(values):
         return None
     is_in_order = starts == sorted(starts) and (len(starts) == 1 or starts[0] < starts[-1])
