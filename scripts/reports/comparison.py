@@ -53,6 +53,9 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
         result = comparison.to_dict()
         for name, figures in result["systems"].items():
             figures |= found[name].rates
+            if measures := found[name].measures:
+                figures |= {key: value for own in measures.values() for key, value in own.values.items()}
+                figures["measures"] = {measure: own.to_dict() for measure, own in measures.items()}
             if analysis.by:
                 figures["by"] = {part.column: part.to_dict() for part in found[name].breakdowns}
         print_json(result)
