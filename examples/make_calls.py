@@ -33,7 +33,7 @@ def heard(reference: Path, error_chance: float, confusion_chance: float) -> Iter
 
 def vendor_a(reference: Path) -> dict:
     """Hears the words well, and often gives the customer's turn to the agent."""
-    words = [{"word": w, "start": s, "end": e, "speaker": who} for w, s, e, who in heard(reference, 0.15, 0.4)]
+    words = [{"word": w, "start": s, "end": e, "speaker": who} for w, s, e, who in heard(reference, 0.15, 0.7)]
     best = {"transcript": " ".join(word["word"] for word in words), "words": words}
     return {"results": {"channels": [{"alternatives": [best]}]}}
 

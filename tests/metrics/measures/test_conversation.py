@@ -10,7 +10,7 @@ import pytest
 
 import asrscore
 from asrscore import InputError
-from support import shared
+from support import ROOT, shared
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
@@ -193,3 +193,31 @@ def test_times_that_put_every_word_near_every_other_are_refused():
     speech = [turn("a", "so " * 23_000, 0, 1)]
     with pytest.raises(InputError, match="Check that the times are in seconds"):
         asrscore.load("tcpwer").compute(references=[speech], predictions=[speech])
+
+
+CALLS = ("--references", ROOT / "examples/calls/reference", "--normalizer", "en")
+VENDORS = ROOT / "examples/calls/vendor-a", ROOT / "examples/calls/vendor-b"
+
+
+def test_the_command_names_cpwer_once_unless_it_was_asked_for(cli):
+    plain = cli("score", *CALLS, "--predictions", VENDORS[0])
+    assert (plain.out + plain.err).count("--metrics cpwer") == 1
+    asked = json.loads(cli("score", *CALLS, "--predictions", VENDORS[0], "--metrics", "cpwer,tcpwer", "--json").out)
+    assert asked["notes"] == []
+    assert asked["cpwer"] == asked["tcpwer"] == 455 / 735
+
+
+def test_overlap_is_noted():
+    def notes(start):
+        reference = [turn("ann", "well", 0, 2), turn("bob", "no", start, 3)]
+        return asrscore.score(references=[reference], predictions=["well no"]).notes
+
+    assert notes(2) == ()
+    assert "plain WER depends on the order" in notes(1)[0]
+
+
+def test_the_gate_judges_by_cpwer(cli):
+    assert cli("score", *CALLS, "--predictions", VENDORS[0], "--fail-above", "cpwer=10%").status == 1
+    assert cli("score", *CALLS, "--predictions", VENDORS[1], "--fail-above", "cpwer=10%").status == 0
+    assert cli("compare", *VENDORS[::-1], *CALLS, "--fail-if-worse").status == 0
+    assert cli("compare", *VENDORS[::-1], *CALLS, "--fail-if-worse", "--metric", "cpwer").status == 1
