@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from asrscore.metrics.transcripts.times import check_times
 from asrscore.metrics.transcripts.transcript import Segment, Transcript
 from asrscore.normalizers.errors import InputError
 
@@ -36,7 +35,8 @@ def segment_of(entry: Any) -> Segment:
     if not isinstance(entry, Mapping) or not isinstance(entry.get("words"), str):
         raise InputError(f'expected its text under "words", got {entry!r:.80}.')
     start, end = _seconds(entry, "start_time"), _seconds(entry, "end_time")
-    check_times(start, end)
+    if start is not None and end is not None and end < start:
+        raise InputError(f"it ends at {end:.10g}, before its start at {start:.10g}.")
     speaker = entry.get("speaker")
     is_unknown = speaker is None or speaker != speaker  # pandas has NaN for it.
     return Segment(entry["words"], None if is_unknown else str(speaker), start, end)

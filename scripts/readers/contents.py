@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from asrscore.metrics.transcripts.joining import duplicates
 from asrscore.metrics.transcripts.transcript import Row, Side, Transcript
 from asrscore.scripts.readers import folders
+from asrscore.scripts.readers.bad_times import warn_of_bad_times
 from asrscore.scripts.readers.formats import FORMATS, format_of
 from asrscore.scripts.readers.lines import document
 from asrscore.scripts.readers.source import Note, Source
@@ -46,6 +47,7 @@ def read(source: Source) -> Contents:
     else:
         name = format_of(source)
         contents = Contents(source.name, source.side, FORMATS[name].read(source), ((source, name),))
+    warn_of_bad_times(source)
     return replace(_checked(contents, source), notes=_grouped(source.notes))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from asrscore.metrics.transcripts.transcript import TimedWord
+from asrscore.scripts.readers.bad_times import mended_times
 from asrscore.scripts.readers.clock import TIME, seconds_of
 from asrscore.scripts.readers.cue_markup import plain
 from asrscore.scripts.readers.source import Source
@@ -65,8 +66,8 @@ def read_cues(source: Source) -> list[Cue]:
         opens_block = before != number - 1
         if timing := _timing(line):
             cues.append(_cue(timing, part))
-            if cues[-1].end < cues[-1].start:
-                raise source.error("the cue ends before it starts.", f"line {number}")
+            # The end stays as written until repeated cues are found, since it tells them from words said twice.
+            mended_times(source, cues[-1].start, cues[-1].end, f"line {number}")
             in_comment = False
         elif line == "WEBVTT" or (webvtt and opens_block and _NOT_A_CUE.match(line)):
             part += line.startswith("WEBVTT")

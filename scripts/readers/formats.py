@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from asrscore.metrics.transcripts.file_names import named_format
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.scripts.readers import icefall, nist, releases, rev_nlp, textgrid
+from asrscore.scripts.readers.bad_times import mended_times
 from asrscore.scripts.readers.delimited import read_csv, read_tsv
 from asrscore.scripts.readers.detection import detect
 from asrscore.scripts.readers.json_files import read_json
@@ -27,6 +28,13 @@ class Format:
     has_alternations: bool = False
 
 
+def _read_ctm(source: Source) -> list[Row]:
+    rows = nist.read_ctm(source.text, source.name, source.side)
+    for start, end, place in nist.reversed_words(source.text, source.name):
+        mended_times(source, start, end, place)
+    return rows
+
+
 FORMATS = {
     "jsonl": Format(read_json, holds_pairs=True),
     "json": Format(read_json, holds_pairs=True),
@@ -44,7 +52,7 @@ FORMATS = {
     "kaldi": Format(read_kaldi),
     "trn": Format(lambda source: nist.read_trn(source.text, source.name, source.side), has_alternations=True),
     "stm": Format(lambda source: nist.read_stm(source.text, source.name, source.side), has_alternations=True),
-    "ctm": Format(lambda source: nist.read_ctm(source.text, source.name, source.side)),
+    "ctm": Format(_read_ctm),
     "srt": Format(read_subtitles),
     "vtt": Format(read_subtitles),
     "sbv": Format(read_subtitles),

@@ -10,6 +10,7 @@ from asrscore.scripts.readers import nist
 from asrscore.scripts.readers.contents import Contents
 from asrscore.scripts.readers.contradictions import refuse_hidden_ids, refuse_other_order, refuse_other_partners
 from asrscore.scripts.readers.ignored_speech import without_ignored_speech
+from asrscore.scripts.readers.labelled_files import as_one_recording, have_other_turns, with_recording
 from asrscore.scripts.readers.recordings import by_recording, has_segment_rows, is_cut_otherwise
 from asrscore.scripts.readers.speaker_files import with_speakers_merged
 
@@ -40,6 +41,9 @@ def cut_alike(references: Contents, predictions: Contents) -> tuple[Contents, Co
     """The two sides as whole recordings, if their rows are other parts of them. With notes."""
     if _takes_words_by_segment(references, predictions):
         return references, predictions, []
+    if have_other_turns(references, predictions):
+        note = "The two files of labelled turns have different numbers of lines, so they were scored as one recording."
+        return as_one_recording(references), as_one_recording(predictions), [note]
     references, predictions, notes = with_speakers_merged(references, predictions)
     if not (is_cut_otherwise(references, predictions) or is_cut_otherwise(predictions, references)):
         return references, predictions, notes
@@ -133,7 +137,8 @@ def _in_order(references: Contents, predictions: Contents) -> Joined:
     refuse_other_order(references, predictions)
     if references.has_ids != predictions.has_ids:
         notes.append("Only one side has ids, so rows were paired in order.")
-    return Joined(list(map(paired, references.rows, predictions.rows)), notes)
+    rows = list(map(paired, references.rows, predictions.rows))
+    return Joined(with_recording(rows, references, predictions), notes)
 
 
 def _is_document(side: Contents) -> bool:

@@ -3,9 +3,9 @@
 from typing import Any
 
 from asrscore.metrics.transcripts.seglst import in_time_order
-from asrscore.metrics.transcripts.times import check_times
 from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
 from asrscore.normalizers.errors import InputError, first_few
+from asrscore.scripts.readers.bad_times import mended_times
 from asrscore.scripts.readers.channels import with_channels
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.vendors.fields import label, length, objects, seconds, span
@@ -59,7 +59,7 @@ def _contents(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], f
         raise InputError('"supervisions" must be a list of objects.')
     duration = length(cut.get("duration"))
     end = None if duration is None else offset + duration
-    segments = [_segment(supervision, offset) for supervision in supervisions or []]
+    segments = [_segment(source, supervision, offset) for supervision in supervisions or []]
     for segment in segments:
         begins_early = segment.start is not None and segment.start < offset - _TOLERANCE
         ends_late = segment.end is not None and end is not None and segment.end > end + _TOLERANCE
@@ -73,27 +73,27 @@ def _mixed(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], floa
     if not tracks or not all(isinstance(track.get("cut"), dict) for track in tracks):
         raise InputError('each of "tracks" must hold a cut.')
     audible = [track for track in tracks if not track.get("mute")] or tracks
-    contents = [_contents(source, track["cut"], offset + (seconds(track.get("offset")) or 0)) for track in audible]
+    contents = [_contents(source, track["cut"], offset + _offset(source, track)) for track in audible]
     ends = [end for _, end in contents if end is not None]
     return [segment for segments, _ in contents for segment in segments], max(ends, default=None)
 
 
-def _segment(supervision: dict[str, Any], offset: float) -> Segment:
+def _segment(source: Source, supervision: dict[str, Any], offset: float) -> Segment:
     text, speaker = supervision.get("text"), label(supervision.get("speaker"))
     if not isinstance(text, str):
         raise InputError(f'the supervision {supervision.get("id")!r:.80} has no text. An empty transcript is "".')
     written = supervision.get("start")
     # It is negative where the supervision began before the cut.
     start = written if isinstance(written, int | float) and -1e12 < written < 0 else seconds(written)
-    if start is None:
-        return Segment(text, speaker)
     _, duration = span(0, supervision.get("duration"))
-    segment = Segment(text, speaker, offset + start, None if duration is None else offset + start + duration)
-    try:
-        check_times(segment.start, segment.end)
-    except InputError as error:
-        raise InputError(f"the supervision {supervision.get('id')!r:.80}: {error}") from None
-    return segment
+    end = None if start is None or duration is None else offset + start + duration
+    place = f"supervision {supervision.get('id')!r:.80}"
+    return Segment(text, speaker, *mended_times(source, None if start is None else offset + start, end, place))
+
+
+def _offset(source: Source, track: dict[str, Any]) -> float:
+    offset, _ = mended_times(source, seconds(track.get("offset")), None, f"track {track['cut'].get('id')!r:.80}")
+    return offset or 0
 
 
 def _channel(supervision: dict[str, Any]) -> str | None:

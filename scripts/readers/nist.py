@@ -92,6 +92,15 @@ def read_ctm(text: str, name: str, side: Side = "prediction") -> list[Row]:
     return [replace(row, is_recording=True) for row in rows]
 
 
+def reversed_words(text: str, name: str) -> Iterator[tuple[float, float, str]]:
+    """The start, the end and the line of each ctm word that has a negative duration."""
+    for line in _lines(text, name):
+        _, _, start, duration, *_ = line.text.split()
+        if duration.startswith("-"):
+            seconds = _seconds(start, line)
+            yield seconds, seconds + _seconds(duration, line), line.place.removeprefix(f"{name}, ")
+
+
 def ctm_by_segment(ctm: str, ctm_name: str, stm: str, stm_name: str) -> list[Row]:
     """A ctm's words as predictions with the ids of `read_stm`.
 
@@ -186,9 +195,7 @@ def _word(line: _Line) -> _Word:
     if len(fields) > 5 and fields[5].upper() not in ("NA", "<NA>") and _number(fields[5]) is None:
         raise line.error("a ctm line has one word, and then at most a confidence")
     seconds, length = _seconds(start, line), _seconds(duration, line)
-    if length < 0:
-        raise line.error("the word ends before it starts")
-    return _Word(recording, channel, seconds, seconds + length / 2, seconds + length, _scored(word))
+    return _Word(recording, channel, seconds, seconds + length / 2, seconds + max(length, 0), _scored(word))
 
 
 def _alternation(parts: list[_Word]) -> _Word:

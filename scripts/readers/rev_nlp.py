@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from asrscore.metrics.transcripts.transcript import Row, Segment, TimedWord, Transcript
+from asrscore.scripts.readers.bad_times import mended_times
 from asrscore.scripts.readers.lines import document
 from asrscore.scripts.readers.source import Source
 
@@ -44,8 +45,7 @@ def _tokens(source: Source) -> Iterator[_Token]:
             raise source.error(f"it has {len(cells)} fields, and the header has {len(names)}.", f"line {number}")
         fields = dict(zip(names, cells, strict=True))
         start, end = (_seconds(fields.get(name), source, number) for name in ("ts", "endts"))
-        if start is not None and end is not None and end < start:
-            raise source.error("the token ends before it starts.", f"line {number}")
+        start, end = mended_times(source, start, end, f"line {number}")
         word = None if start is None else TimedWord(fields["token"], start, start if end is None else end)
         text = fields.get("prepunctuation", "") + fields["token"] + fields.get("punctuation", "")
         yield _Token(text, fields["speaker"] or None, word)

@@ -39,6 +39,8 @@ class Source:
     max_megabytes: int = MAX_MEGABYTES
     # What the result must say of how the file was read. Copies of a source share the list.
     notes: list[Note] = field(default_factory=list, compare=False)
+    # The places of times that were mended.
+    bad_times: list[Note] = field(default_factory=list)
 
     @classmethod
     def of(cls, path: str, role: Role, options: ReadOptions, format: str | None) -> "Source":

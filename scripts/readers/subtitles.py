@@ -27,13 +27,14 @@ def read_subtitles(source: Source) -> list[Row]:
 
 def _segments(cue: Cue) -> Iterator[Segment]:
     highlighted = deque(cue.words)
+    end = max(cue.start, cue.end)
     for line in cue.lines:
         for markup in _BEFORE_VOICE.split(line):
             text = plain(markup).strip()
             voice = VOICE.search(markup)
-            words = timed_words(markup, cue.start, cue.end) or _take_words(text, highlighted)
+            words = timed_words(markup, cue.start, end) or _take_words(text, highlighted)
             if text or voice:
-                yield Segment(text, html.unescape(voice[1].strip()) if voice else None, cue.start, cue.end, words)
+                yield Segment(text, html.unescape(voice[1].strip()) if voice else None, cue.start, end, words)
 
 
 def _take_words(text: str, words: deque[TimedWord]) -> tuple[TimedWord, ...]:

@@ -10,16 +10,14 @@ from typing import Any
 from asrscore.metrics.transcripts.column_names import bare_name, chunk_columns, pick_column
 from asrscore.metrics.transcripts.columns import Columns
 from asrscore.metrics.transcripts.table_source import Cells
-from asrscore.metrics.transcripts.times import check_times
 from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
-from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.bad_times import Times, mended_times
 from asrscore.scripts.readers.channels import with_channels_by_recording
 from asrscore.scripts.readers.clock import TIME, seconds_of
 from asrscore.scripts.readers.source import Source
 
 # Each with its place in the file.
 Lines = Sequence[tuple[str, Cells]]
-Times = tuple[float | None, float | None]
 
 _MILLISECONDS = 1000
 # No ordinary segment lasts so many seconds.
@@ -107,11 +105,7 @@ def _times(source: Source, names: Sequence[str], columns: Columns, lines: Lines)
         )
         if not end_column and start is not None and _is_time(duration := cells.get(columns.duration or "")):
             end = round(start + _number(duration), 7)
-        try:
-            check_times(start, end)
-        except InputError as error:
-            raise source.error(str(error), place) from None
-        times.append((start, end))
+        times.append(mended_times(source, start, end, place))
     if _is_whispers(names, times):
         source.note("its times were read as milliseconds, as Whisper writes them.")
         return [(start and start / _MILLISECONDS, end and end / _MILLISECONDS) for start, end in times]

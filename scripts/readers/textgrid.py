@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 from asrscore.metrics.transcripts.seglst import in_time_order
-from asrscore.metrics.transcripts.times import check_times
 from asrscore.metrics.transcripts.transcript import Row, Segment, TimedWord, Transcript
-from asrscore.normalizers.errors import InputError, first_few, unknown
+from asrscore.normalizers.errors import first_few, unknown
+from asrscore.scripts.readers.bad_times import mended_times
 from asrscore.scripts.readers.lines import document
 from asrscore.scripts.readers.source import Source
 
@@ -58,10 +59,8 @@ def read_textgrid(source: Source) -> list[Row]:
     chosen = _speech_tiers(source, tiers)
     if left_out := [tier.name for tier in tiers if tier not in chosen and tier.intervals != []]:
         source.note(f"Tiers that were left out: {first_few(left_out)}.")
-    for tier in chosen:
-        _check_times(source, tier)
     segments = [segment for tier in chosen for segment in _segments(tier)]
-    return [document(source, Transcript.of(in_time_order(segments)))]
+    return [document(source, Transcript.of(_mended(source, own) for own in in_time_order(segments)))]
 
 
 def _tiers(source: Source) -> Iterator[_Tier]:
@@ -113,12 +112,11 @@ def _speech_tiers(source: Source, tiers: list[_Tier]) -> list[_Tier]:
     return chosen
 
 
-def _check_times(source: Source, tier: _Tier) -> None:
-    for interval in tier.intervals or ():
-        try:
-            check_times(interval.start, interval.end)
-        except InputError as error:
-            raise source.error(str(error), f"tier {tier.name!r:.40}, interval {interval.text!r:.40}") from None
+def _mended(source: Source, segment: Segment) -> Segment:
+    start, end = mended_times(source, segment.start, segment.end, f"interval {segment.text!r:.40}")
+    if start is None or end is None:
+        return Segment(segment.text, segment.speaker, start, end)
+    return replace(segment, end=end, words=tuple(replace(word, end=end) for word in segment.words))
 
 
 def _overlap(a: list[TimedWord], b: list[TimedWord]) -> float:

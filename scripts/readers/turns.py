@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from asrscore.metrics.transcripts.transcript import Segment, TimedWord, Transcript
+from asrscore.scripts.readers.bad_times import mended_times
 from asrscore.scripts.readers.ids import most
 from asrscore.scripts.readers.line_openings import Opening, has_dash, name_and_text, opening_of, with_speaker
 from asrscore.scripts.readers.source import Source
@@ -67,7 +68,7 @@ def turns_of_lines(source: Source) -> list[Transcript]:
         headers.add(filled[-1])
     transcripts = []
     speaker = None
-    # One that has an end holds for all the lines of its turn, as a cue's times do.
+    # It holds for all the lines of its turn, as a cue's times do.
     stamp = Opening("")
     is_stamp_used = False
     for position, line in enumerate(lines):
@@ -75,17 +76,14 @@ def turns_of_lines(source: Source) -> list[Transcript]:
         for part in line:
             speaker = _speaker(part, speaker)
             if part.start is not None:
-                if part.end is not None and part.end < part.start:
-                    raise source.error("the time stamp ends before it starts.", f"line {position + 1}")
-                stamp = part
-            elif part.is_marked and is_stamp_used and part is line[0]:
+                start, end = mended_times(source, part.start, part.end, f"line {position + 1}")
+                stamp = replace(part, start=start, end=end)
+            elif part.is_marked and is_stamp_used and (part is line[0] or stamp.end is None):
                 stamp = Opening("")
             is_stamp_used &= part.start is None
             if part.text:
                 segments.append(Segment(part.text, speaker, stamp.start, stamp.end))
                 is_stamp_used = True
-                if stamp.end is None:
-                    stamp = Opening("")
         if position not in headers and (line or not is_spaced):
             transcripts.append(Transcript.of(segments))
     return transcripts

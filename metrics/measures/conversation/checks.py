@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, groupby, pairwise
 
 from asrscore.metrics.measures.conversation.recordings import UNNAMED, Recording, Speech
 from asrscore.metrics.transcripts.transcript import Segment
@@ -13,7 +14,11 @@ MAX_SPEAKERS = 200
 # People say about 12 characters a second. Milliseconds and minutes are far outside this range.
 _SECONDS_A_CHARACTER = (0.004, 4)
 _USUAL_PACE = 1 / 12
-_CURE = 'Give segments with "speaker", "words", "start_time" and "end_time", or a format that has them.'
+_CURE = (
+    'Give a list of segments with "speaker", "words", "start_time" and "end_time" in place of each text, or a format '
+    'that has them. Labels such as "Ann:" are read only in files: save each conversation as a .txt file, '
+    "in a folder for each side."
+)
 
 
 def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool) -> None:
@@ -55,15 +60,23 @@ def time_notes(recordings: Sequence[Recording]) -> Iterator[str]:
 
 
 def with_ends(segments: Sequence[Segment]) -> tuple[Segment, ...]:
-    """Transcripts with time stamps give only starts."""
+    """Transcripts with time stamps give only starts. The lines of a turn divide its time by their lengths."""
     starts = sorted(segment.start or 0 for segment in segments)
+    ended: list[Segment] = []
+    for (start, end, _), group in groupby(segments, lambda own: (own.start or 0, own.end, own.speaker)):
+        lines = list(group)
+        if end is None:
+            later = bisect_right(starts, start)
+            lines = list(_spread(lines, start, starts[later] if later < len(starts) else None))
+        ended += lines
+    return tuple(ended)
 
-    def ended(segment: Segment) -> Segment:
-        start = segment.start or 0
-        later = bisect_right(starts, start)
-        return replace(segment, end=starts[later] if later < len(starts) else start + _USUAL_PACE * len(segment.text))
 
-    return tuple(ended(segment) if segment.end is None else segment for segment in segments)
+def _spread(lines: list[Segment], start: float, end: float | None) -> Iterator[Segment]:
+    offsets = list(accumulate((len(line.text) for line in lines), initial=0))
+    pace = _USUAL_PACE if end is None else (end - start) / max(offsets[-1], 1)
+    for line, (first, last) in zip(lines, pairwise(offsets), strict=True):
+        yield replace(line, start=start + pace * first, end=start + pace * last)
 
 
 def _sides(recordings: Sequence[Recording]) -> tuple[list[Speech], list[Speech]]:

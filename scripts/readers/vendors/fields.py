@@ -40,7 +40,7 @@ def label(value: Any) -> str | None:
 
 
 def seconds(value: Any, per_second: int = 1) -> float | None:
-    """None if it is not given, which some say with -1. NaN if it is no time, to be refused once its place is known.
+    """None if it is not given, which some say with -1. NaN if it is no time, to be warned of once its place is known.
 
     >>> seconds("1.5"), seconds(1500, MILLISECONDS), seconds(None), seconds(-1), seconds("soon")
     (1.5, 1.5, None, None, nan)

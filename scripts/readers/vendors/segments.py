@@ -6,9 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from asrscore.metrics.transcripts.seglst import in_time_order
-from asrscore.metrics.transcripts.times import check_times
 from asrscore.metrics.transcripts.transcript import Segment, TimedWord, Transcript
-from asrscore.normalizers.errors import InputError
+from asrscore.scripts.readers.bad_times import Times, known, mended_times
 from asrscore.scripts.readers.channels import with_channels
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.vendors.passages import Passage, Word, is_unspaced
@@ -19,7 +18,8 @@ _PAUSE = 1.0
 
 
 def transcript_of(source: Source, passages: list[Passage], place: str = "") -> Transcript:
-    _check_times(source, passages, place)
+    prefix = f"{place}, " if place else ""
+    passages = [_mended(source, own, f"{prefix}segment {number}") for number, own in enumerate(passages, 1)]
     for note in dict.fromkeys(passage.note for passage in passages if passage.note):
         source.note(note)
     channels: dict[str | None, list[Passage]] = {}
@@ -37,16 +37,19 @@ def transcript_of(source: Source, passages: list[Passage], place: str = "") -> T
     return Transcript(text, () if is_plain else segments)
 
 
-def _check_times(source: Source, passages: list[Passage], place: str) -> None:
-    for number, passage in enumerate(passages, 1):
-        timed: list[Passage | Word] = [passage, *passage.words]
-        for position, part in enumerate(timed):
-            try:
-                check_times(part.start, part.end)
-            except InputError as error:
-                where = [place, f"segment {number}", f"word {position}" if position else ""]
-                named = f"{', '.join(filter(None, where))} ({part.text.strip()!r:.40})"
-                raise source.error(f"{error} Correct that time, or set it to null.", named) from None
+def _mended(source: Source, passage: Passage, place: str) -> Passage:
+    start, end = _known_times(source, passage, place)
+    words = []
+    for number, word in enumerate(passage.words, 1):
+        first, last = _known_times(source, word, f"{place}, word {number}")
+        words.append(word._replace(start=first, end=last))
+    return replace(passage, start=start, end=end, words=words)
+
+
+def _known_times(source: Source, part: Passage | Word, place: str) -> Times:
+    """A reversed end stays until the segments are cut, since it bears on the order of channels."""
+    mended_times(source, part.start, part.end, f"{place} ({part.text.strip()!r:.40})")
+    return known(part.start), known(part.end)
 
 
 def _add(passages: list[Passage], passage: Passage) -> None:
@@ -94,7 +97,7 @@ def _segments(passage: Passage, middles: list[float]) -> Iterator[Segment]:
         groups[-1].append(next_word)
     for (first, last), words in zip(pairwise([*cuts, len(text)]), groups, strict=True):
         timed = tuple(
-            TimedWord(word.text, word.start, word.end)
+            TimedWord(word.text, word.start, max(word.start, word.end))
             for word in words
             if word.start is not None and word.end is not None
         )
