@@ -12,9 +12,26 @@ from pathlib import Path
 CALLS = Path(__file__).parent / "calls"
 CUE = re.compile(r"00:(\d\d):(\S+) --> 00:(\d\d):(\S+)\n<v (\w+)>(.*)")
 MISHEARD = {
-    **{"Larkspur": "lark spur", "tent": "tenth", "pegs": "bags", "depot": "depo", "parcel": "partial", "hut": "hot"},
-    **{"15%": "50%", "weighs": "ways", "weather": "whether", "payments": "payment", "backpacks": "backpack"},
-    **{"a": "the", "the": "a", "and": "in", "I": "", "it": "", "will": "", "that": "the", "is": "as", "to": ""},
+    "Larkspur": "lark spur",
+    "tent": "tenth",
+    "pegs": "bags",
+    "depot": "depo",
+    "parcel": "partial",
+    "hut": "hot",
+    "15%": "50%",
+    "weighs": "ways",
+    "weather": "whether",
+    "payments": "payment",
+    "backpacks": "backpack",
+    "a": "the",
+    "the": "a",
+    "and": "in",
+    "I": "",
+    "it": "",
+    "will": "",
+    "that": "the",
+    "is": "as",
+    "to": "",
 }
 
 

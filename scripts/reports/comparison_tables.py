@@ -39,7 +39,9 @@ def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -
     for pair in comparison.pairs:
         if pair.a == baseline:
             yield _changes(pair, metric)
-    yield Table((), [*provenance(comparison), *((name, own.signature) for name, own in systems[baseline].measures.items())])
+    yield Table(
+        (), [*provenance(comparison), *((name, own.signature) for name, own in systems[baseline].measures.items())]
+    )
 
 
 def _pair(pair: Pair, comparison: Comparison) -> Table:
