@@ -51,6 +51,9 @@ class Language:
     one_letter_words: str | None = None
     # Single letters that spell one of these are not that word: "U.S." is not "us".
     function_words: frozenset[str] = frozenset()
+    # The next two change no text, and only sort errors into categories. One stem takes the endings of one group.
+    further_function_words: frozenset[str] = frozenset()
+    endings: tuple[frozenset[str], ...] = ()
     # A pattern for the hyphenated words that are other words without the hyphen: "re-sign".
     hyphen_counts: str = NEVER
     # Which differences of spacing alone are forgiven.

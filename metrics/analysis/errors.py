@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from asrscore.metrics.analysis.category_rules import categorize
 from asrscore.metrics.analysis.projection import turns_of_words
 from asrscore.metrics.scoring.positions import given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -28,7 +29,8 @@ class WordError:
         prediction_span: The same in the prediction, or None for a deletion.
         speaker: Whose turn it is in the reference. None if that is unknown.
         time: Seconds into the recording at which the word starts, or else its segment. None if that is unknown.
-        category: The kind of mistake. None if that is unknown.
+        category: The first that fits of "number", "name", "spacing", "diacritic", "repetition", "ending",
+            "function_word", "similar" and "other", by rules on the text.
     """
 
     row: int
@@ -63,6 +65,7 @@ def _errors_of(scored: ScoredRows, row: int) -> Iterator[tuple[WordError, tuple[
     placed = list(placed_edits(scored, row))
     turns = turns_of(given.reference)
     owners = turns_of_words(placed, turns, prediction_timeline)
+    categories = categorize(placed, reference.given, prediction.given, scored.scorer_of(row).normalizer)
 
     # The latest word on each side stands in where an error has none.
     last_reference = last_prediction = (0, 0)
@@ -74,7 +77,8 @@ def _errors_of(scored: ScoredRows, row: int) -> Iterator[tuple[WordError, tuple[
         in_reference = reference_timeline.at(last_reference[0])
         in_prediction = prediction_timeline.at(last_prediction[0])
         time = _time(in_prediction, in_reference) if edit.kind == "insertion" else _time(in_reference, in_prediction)
-        error = WordError(row, *edit, reference_span, prediction_span, turns[turn].speaker or row_speaker, time)
+        speaker = turns[turn].speaker or row_speaker
+        error = WordError(row, *edit, reference_span, prediction_span, speaker, time, next(categories))
         yield error, (reference_span or _after(last_reference), prediction_span or _after(last_prediction))
 
 

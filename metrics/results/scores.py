@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import Any
 
+from asrscore.metrics.analysis.categories import error_categories
 from asrscore.metrics.analysis.errors import WordError, word_errors
 from asrscore.metrics.analysis.groups import in_blocks, is_of_turns, rows_by_group, turns_by_group
 from asrscore.metrics.analysis.headline import leading_metric
@@ -209,6 +210,15 @@ class Scores:
         '$15'
         """
         return list(word_errors(self._rows))
+
+    def error_categories(self) -> dict[str, int]:
+        """The word errors of each category, which add up to `words.errors`. `errors` gives each one's.
+
+        >>> scores = score(references="Leurs 20 chevaux", predictions="leur 30 chevaux", normalizer="fr")
+        >>> {category: errors for category, errors in scores.error_categories().items() if errors}
+        {'number': 1, 'ending': 1}
+        """
+        return {category.name: category.errors for category in error_categories(self._rows)}
 
     def select(self, rows: Iterable[int]) -> Scores:
         """The scores of some rows.

@@ -28,8 +28,13 @@ def may_have_errors(units: Sequence[str]) -> bool:
 
 
 def count_errors(edits: list[Edit]) -> int:
-    pairs = ((_decomposed(edit.reference), _decomposed(edit.prediction)) for edit in edits if edit.kind != "hit")
-    return sum(reference != prediction and _bare(reference) == _bare(prediction) for reference, prediction in pairs)
+    return sum(differ_in_marks(edit.reference, edit.prediction) for edit in edits if edit.kind != "hit")
+
+
+def differ_in_marks(reference: str, prediction: str) -> bool:
+    """Whether they differ, and in nothing else."""
+    reference, prediction = _decomposed(reference), _decomposed(prediction)
+    return reference != prediction and _bare(reference) == _bare(prediction)
 
 
 @lru_cache(maxsize=2**16)

@@ -29,6 +29,8 @@ def language_from(code: str, description: Description, spell: Mapping[str, Spell
         cased_rules=(dotted(description.dotted_abbreviations),) if description.dotted_abbreviations else (),
         one_letter_words=description.one_letter_words,
         function_words=frozenset(description.function_words.split()),
+        further_function_words=frozenset(description.further_function_words.split()),
+        endings=tuple(frozenset(group.split("|")) for group in description.endings),
         hyphen_counts=description.hyphen_counts,
         optional_spaces=_optional_spaces(description),
         unmarked_letters=own.unmarked,

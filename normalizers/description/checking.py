@@ -62,7 +62,7 @@ def _check(description: Description, rule_sets: Collection[str]) -> None:
     for name in (*description.rewrite, *description.variants):
         if name not in rule_sets:
             raise unknown("rule set", name, rule_sets)
-    if "|" in description.numbers.roman_neighbours + description.function_words:
+    if "|" in description.numbers.roman_neighbours + description.function_words + description.further_function_words:
         raise ValueError("put spaces between these words")
     if description.date.months and len(description.date.months) != 12:
         raise ValueError(f"expected 12 months, got {len(description.date.months)}")

@@ -126,6 +126,8 @@ class Description(Table, frozen=True):
     fillers: list[str] = []
     # With spaces between them.
     function_words: str = ""
+    further_function_words: str = ""
+    endings: list[str] = []
     one_letter_words: str | None = None
     hyphen_counts: str = "(?!)"
     letters: Letters = Letters()

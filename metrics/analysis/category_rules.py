@@ -1,0 +1,149 @@
+"""Gives each error of a word alignment its category. The rules see only text, and what a language's file says."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+
+from asrscore.metrics.alignment.edits import Edit
+from asrscore.metrics.analysis.word_likeness import Vocabulary, are_similar, bare, likeness, vocabulary_of
+from asrscore.metrics.scoring.diacritics import differ_in_marks
+from asrscore.metrics.scoring.positions import PlacedEdit
+from asrscore.normalizers.normalizer import Normalizer
+from asrscore.normalizers.tracing import Span
+
+# In words: of a phrase that is said twice, and of one that is heard as other words.
+_LONGEST_PHRASE = 4
+
+
+def categorize(placed: Sequence[PlacedEdit], reference: str, prediction: str, normalizer: Normalizer) -> Iterator[str]:
+    """The category of each edit that is no hit, in order. The spans point into these two texts."""
+    vocabulary = vocabulary_of(normalizer)
+    sides = (
+        _Side(reference, [(each.edit.reference, each.reference_span) for each in placed], vocabulary),
+        _Side(prediction, [(each.edit.prediction, each.prediction_span) for each in placed], vocabulary),
+    )
+    for is_hit, places in groupby(range(len(placed)), lambda at: placed[at].edit.kind == "hit"):
+        if not is_hit:
+            run = {at: placed[at].edit for at in places}
+            respaced, reworded = _phrases(run)
+            for at, edit in run.items():
+                yield _entity(at, *sides) or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
+
+
+class _Side:
+    """One text, with its word and span at each edit."""
+
+    def __init__(self, text: str, at_edits: list[tuple[str, Span | None]], vocabulary: Vocabulary) -> None:
+        self._text = text
+        self._spans = [span for _, span in at_edits]
+        self._places = [at for at, (word, _) in enumerate(at_edits) if word]
+        self._words = [word for word, _ in at_edits if word]
+        self._vocabulary = vocabulary
+
+    @cached_property
+    def has_case(self) -> bool:
+        return self._text not in (self._text.lower(), self._text.upper())
+
+    def has_word(self, at: int) -> bool:
+        return self._spans[at] is not None
+
+    def entity_at(self, at: int) -> str | None:
+        """Either "name" or "number", if the word is part of one."""
+        span = self._spans[at]
+        if span is None:
+            return None
+        starts, ends, kinds = self._entities
+        last = bisect_left(starts, span[1]) - 1
+        if last < 0 or ends[last] <= span[0]:
+            return None
+        return "name" if kinds[last] == "name" else "number"
+
+    def is_disfluent(self, at: int, is_alone: bool) -> bool:
+        """`is_alone` is whether the other side has no word there. A word that was heard as another is no repeat."""
+        span = self._spans[at]
+        if span is None:
+            return False
+        index = bisect_left(self._places, at)
+        word = bare(self._words[index])
+        is_marked = self._text[span[0] : span[1] + 2].rstrip(",.").rstrip().endswith("-")
+        if self._vocabulary.is_filler(word) or (is_marked and self._text[span[1] + 1 : span[1] + 2] in " ,."):
+            return True
+        return is_alone and (self._is_repeated(index) or self._is_cut_off(index))
+
+    def _is_repeated(self, index: int) -> bool:
+        first = max(index - 2 * _LONGEST_PHRASE, 0)
+        near = list(map(bare, self._words[first : index + 2 * _LONGEST_PHRASE]))
+        return any(
+            near[start : start + length] == near[start + length : start + 2 * length]
+            for length in range(1, _LONGEST_PHRASE + 1)
+            for start in range(max(index - first - 2 * length + 1, 0), index - first + 1)
+        )
+
+    def _is_cut_off(self, index: int) -> bool:
+        word, following = bare(self._words[index]), "".join(map(bare, self._words[index + 1 : index + 2]))
+        return bool(word) and following.startswith(word) and not self._vocabulary.is_function_word(word)
+
+    @cached_property
+    def _entities(self) -> tuple[list[int], list[int], list[str]]:
+        found = self._vocabulary.entities(self._text)
+        return [each.start for each in found], [each.end for each in found], [each.kind for each in found]
+
+
+def _entity(at: int, reference: _Side, prediction: _Side) -> str | None:
+    ours, theirs = reference.entity_at(at), prediction.entity_at(at)
+    if "number" in (ours, theirs):
+        return "number"
+    # The prediction's capitals count only where the reference cannot tell.
+    return ours if reference.has_case and reference.has_word(at) else theirs
+
+
+def _category(
+    edit: Edit, at: int, sides: tuple[_Side, _Side], vocabulary: Vocabulary, is_respaced: bool, is_reworded: bool
+) -> str:
+    reference, prediction = bare(edit.reference), bare(edit.prediction)
+    is_pair = edit.kind == "substitution"
+    if is_respaced:
+        return "spacing"
+    if is_pair and differ_in_marks(reference, prediction):
+        return "diacritic"
+    if is_pair and reference == prediction:  # Only case or punctuation differs.
+        return "similar"
+    if any(side.is_disfluent(at, is_alone=not is_pair) for side in sides):
+        return "repetition"
+    if is_pair and vocabulary.share_stem(reference, prediction):
+        return "ending"
+    if all(vocabulary.is_function_word(bare(word)) for word in (edit.reference, edit.prediction) if word):
+        return "function_word"
+    if is_reworded or (is_pair and are_similar(reference, prediction)):
+        return "similar"
+    return "other"
+
+
+def _phrases(run: dict[int, Edit]) -> tuple[set[int], set[int]]:
+    """The places of the errors whose words, taken together, have the same letters, and of those with similar ones."""
+    respaced: set[int] = set()
+    reworded: set[int] = set()
+    for first in run:
+        for last in range(first + 1, first + _LONGEST_PHRASE):
+            if last not in run:
+                break
+            places = range(first, last + 1)
+            ours = [bare(run[at].reference) for at in places]
+            theirs = [bare(run[at].prediction) for at in places]
+            if _letters(ours) == _letters(theirs) and ours[0] != theirs[0] and ours[-1] != theirs[-1]:
+                respaced.update(places)
+            elif _fit_together(ours, theirs):
+                reworded.update(places)
+    return respaced, reworded
+
+
+def _fit_together(ours: list[str], theirs: list[str]) -> bool:
+    """Whether the phrases are similar, and not merely through one pair of words: "fir tree" and "furtory"."""
+    return are_similar(_letters(ours), _letters(theirs)) and likeness(_letters(ours), _letters(theirs)) > max(
+        map(likeness, ours, theirs)
+    )
+
+
+def _letters(words: list[str]) -> str:
+    return "".join(words).replace("'", "").replace("-", "")

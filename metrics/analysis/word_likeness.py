@@ -1,0 +1,106 @@
+"""What a language's data says about single words, and how alike two words are."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+import regex
+from rapidfuzz.distance import Indel, Prefix
+
+from asrscore.normalizers.normalizer import Normalizer
+
+if TYPE_CHECKING:
+    from asrscore.normalizers.entities import Entity
+    from asrscore.normalizers.language import Language
+
+# The share of their letters that two similar words have in common, in order.
+_SIMILAR = 0.6
+# In letters.
+_SHORTEST_STEM = 3
+_LONGEST_ENDING = 3
+_LONGEST_WORD = 200
+# Where no language is named.
+_FILLERS = ("u+h+m*", "u+m+", "euh+", "hm+")
+_EDGES = regex.compile(r"^\p{P}+|(?<!\p{P})\p{P}++$")
+
+
+def bare(word: str) -> str:
+    """Without what a normalizer may have left on it.
+
+    >>> bare('"Don’t,')
+    "don't"
+    """
+    return word.lower() if word.isalpha() else str(_EDGES.sub("", word)).lower().replace("’", "'")
+
+
+def likeness(one: str, other: str) -> float:
+    return Indel.normalized_similarity(one[:_LONGEST_WORD], other[:_LONGEST_WORD]) if one and other else 0
+
+
+def are_similar(one: str, other: str) -> bool:
+    """
+    >>> are_similar("brake", "break"), are_similar("launch", "large")
+    (True, False)
+    """
+    return likeness(unicodedata.normalize("NFD", one), unicodedata.normalize("NFD", other)) >= _SIMILAR
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    language: Language | None
+
+    def entities(self, text: str) -> list[Entity]:
+        from asrscore.normalizers.entities import find_entities  # It loads the rules for numbers.
+
+        return find_entities(text, self.language)
+
+    def is_filler(self, word: str) -> bool:
+        return bool(self._filler.fullmatch(word))
+
+    def is_function_word(self, word: str) -> bool:
+        """Also with something short joined to it: "we're", "qu'il"."""
+        head, _, tail = word.partition("'")
+        known = self._function_words
+        return word in known or (head in known and (len(tail) < 3 or tail in known))
+
+    def share_stem(self, one: str, other: str) -> bool:
+        """By the language's endings if it lists them, and otherwise by how little differs at the end.
+
+        >>> Vocabulary(None).share_stem("книга", "книгу"), Vocabulary(None).share_stem("cart", "carpet")
+        (True, False)
+        """
+        if self.language and self.language.endings:
+            shared = Prefix.similarity(one, other)
+            stems = range(max(_SHORTEST_STEM, shared - 2 * _LONGEST_ENDING), shared + 1)
+            return any({one[stem:], other[stem:]} <= group for stem in stems for group in self.language.endings)
+        # A Korean syllable is two or three letters.
+        one, other = unicodedata.normalize("NFD", one), unicodedata.normalize("NFD", other)
+        stem = Prefix.similarity(one, other)
+        ending = max(len(one), len(other)) - stem
+        return stem >= _SHORTEST_STEM and ending <= _LONGEST_ENDING and 2 * ending <= stem
+
+    @cached_property
+    def _filler(self) -> re.Pattern[str]:
+        return re.compile("|".join(self.language.fillers if self.language else _FILLERS) or "(?!)")
+
+    @cached_property
+    def _function_words(self) -> frozenset[str]:
+        language = self.language
+        if language is None:
+            return frozenset()
+        words = language.function_words | language.further_function_words
+        return words | frozenset(map(language.fold_letters or str, words))
+
+
+def vocabulary_of(normalizer: Normalizer) -> Vocabulary:
+    preset = normalizer.base
+    return _vocabulary(Normalizer("en").base.language if preset.name == "whisper-english" else preset.language)
+
+
+@cache
+def _vocabulary(language: Language | None) -> Vocabulary:
+    return Vocabulary(language)
