@@ -173,7 +173,7 @@ def _number_readers(numbers: Numbers | None) -> list[Reader | None]:
     if numbers is None:
         return []
     return [
-        Reader("read_numbers", partial(_find_numbers, numbers, number_rules(numbers))),
+        Reader("read_numbers", partial(find_numbers, numbers, number_rules(numbers))),
         _reader("read_roman_numerals", roman_rules(numbers), _ROMAN_CLUE.search),
     ]
 
@@ -259,7 +259,8 @@ def _reader(name: str, rules: Sequence[Rule], worth_trying: Callable[[str], obje
     return Reader(name, find) if rules else None
 
 
-def _find_numbers(numbers: Numbers, rules: Sequence[Rule], text: str) -> Sequence[Found]:
+def find_numbers(numbers: Numbers, rules: Sequence[Rule], text: str) -> Sequence[Found]:
+    """Returns the forms with digits that `rules`, a language's `number_rules`, read."""
     if not _DIGIT.search(text):
         return ()
     return with_affixes(numbers, join_ranges(numbers, find_by_rules(rules, text), text), text)

@@ -33,6 +33,8 @@ class Found(NamedTuple):
     end: int
     best: str
     readings: Iterable[str]
+    # That of the rule that found it.
+    kind: str = ""
 
 
 @dataclass(frozen=True)

@@ -66,16 +66,18 @@ class Rule:
             text holds the clue.
         example: A short text in which the rule finds and reads a form. The tests run it, and require it of the rules
             of a language. It is empty in a shared rule for which a language has no words.
+        kind: "money", "percent", "date" or "time", if all its forms are that. Otherwise the nouns of a reading tell.
 
     >>> rule = Rule(r"No[.](?= [0-9])", lambda match: "number|no", clue="No", example="No. 5")
     >>> find_by_rules([rule], rule.example)
-    [Found(start=0, end=3, best='number', readings=['number', 'no'])]
+    [Found(start=0, end=3, best='number', readings=['number', 'no'], kind='')]
     """
 
     pattern: str
     read: Callable[[Match], Choices]
     clue: str = ""
     example: str = field(default="", kw_only=True)
+    kind: str = field(default="", kw_only=True)
 
     @cached_property
     def _compiled(self) -> Any:
@@ -115,7 +117,7 @@ def find_by_rules(rules: Sequence[Rule], text: str) -> list[Found]:
             if best is not None:
                 start, end = match.span()
                 taken[start:end] = b"\1" * (end - start)
-                forms.append(Found(start, end, best, readings))
+                forms.append(Found(start, end, best, readings, rule.kind))
     return _with_attached_letters(sorted(forms, key=lambda form: form.start), text)
 
 
@@ -144,7 +146,7 @@ def _with_attached_letters(forms: list[Found], text: str) -> list[Found]:
             tail = after[0] if after else ""
             gap = "" if _SUFFIX.match(text, form.end) else " "
             readings = _surrounded(head, form.readings, gap + tail)
-            form = Found(form.start - len(head), form.end + len(tail), next(iter(readings)), readings)
+            form = Found(form.start - len(head), form.end + len(tail), next(iter(readings)), readings, form.kind)
         extended.append(form)
     return extended
 
@@ -159,7 +161,7 @@ class Phrases:
     """Finds the phrases of a table in lower-case text without punctuation. A phrase is also a reading of itself.
 
     >>> Phrases({"dr": "doctor|drive"}).find("ask dr who")
-    [Found(start=4, end=6, best='doctor', readings=['doctor', 'drive', 'dr'])]
+    [Found(start=4, end=6, best='doctor', readings=['doctor', 'drive', 'dr'], kind='')]
     """
 
     table: Mapping[str, str]

@@ -168,6 +168,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_hour_with_meridiem, numbers),
             r"(?i)\d\s?[ap]\.?\s?m",
             example="5.30 pm",
+            kind="time",
         ),
         Rule(
             r"(?<=\b(?i:at|by|till|until|before|after|around|about) )(?P<hour>1?\d|2[0-3])\.(?P<minute>[0-5]\d)"
@@ -175,6 +176,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_dotted_time, numbers),
             r"\d\.[0-5]\d\b(?<=[a-zA-Z] [\d.]{4,5})",
             example="at 5.30",
+            kind="time",
         ),
         # In lower case and without a year, two of the months are as likely to be verbs.
         Rule(
@@ -189,12 +191,14 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             _read_loose_day,
             _TWO_DAYS,
             example="May 5 and 6",
+            kind="date",
         ),
         Rule(
             rf"(?<![\w.,:/]){_DAY}(?=(?:{_AND}{_DAY}|(?<=\d-\d\d?)) {month}\b)",
             _read_loose_day,
             _TWO_DAYS,
             example="5 and 6 May",
+            kind="date",
         ),
         short_month_rule(numbers.months, r"\d(?i:st|nd|rd|th) (?i:of) ", example="3rd of Oct"),
         Rule(

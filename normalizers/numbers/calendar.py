@@ -31,6 +31,7 @@ def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_digit_date, numbers),
             r"[-./]\d\d?[-./]\d",
             example="" if numbers.date is unspoken else "2024-03-14",
+            kind="date",
         ),
         *(_named_date_rules if numbers.day is unspoken else _day_rules)(numbers),
         Rule(
@@ -38,6 +39,7 @@ def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_clock, numbers),
             rf"\d(?i:{numbers.clock_mark})\d",
             example="" if numbers.clock is unspoken else "10:30",
+            kind="time",
         ),
     )
 
@@ -61,6 +63,7 @@ def _named_date_rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_named_date, numbers),
             rf"\d\D{{0,12}}?{names}",
             example=f"14 {a_month} 2024" if a_month else "",
+            kind="date",
         ),
         # The month's name, then a day, a year or both.
         Rule(
@@ -68,6 +71,7 @@ def _named_date_rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_named_date, numbers),
             rf"\d(?<={names}\D{{0,8}}\d)",
             example=f"{a_month} 2024" if a_month else "",
+            kind="date",
         ),
     )
 
@@ -85,6 +89,7 @@ def _day_rules(numbers: Numbers) -> tuple[Rule, ...]:
             lambda match: numbers.day(int(match["day"])),
             names,
             example=f"14 {first(numbers.months[0])}" if numbers.months else "",
+            kind="date",
         ),
     )
 

@@ -39,6 +39,7 @@ def leading_rules(numbers: Numbers) -> Iterator[Rule]:
             partial(_read_percentage, numbers),
             "[%٪]",
             example="%5",
+            kind="percent",
         )
     if numbers.minus_follows:
         yield Rule(rf"(?=-){SIGN}(?P<amount>{amount})", partial(_read_negative, numbers), r"-\d", example="-5")
@@ -74,7 +75,7 @@ def with_affixes(numbers: Numbers, forms: Sequence[Found], text: str) -> list[Fo
         if before or after:
             head, start = (before["prefix"], before.start()) if before else ("", form.start)
             tail, end = (after["suffix"], after.end()) if after else ("", form.end)
-            form = Found(start, end, head + form.best + tail, joined([head], form.readings, [tail]))
+            form = Found(start, end, head + form.best + tail, joined([head], form.readings, [tail]), form.kind)
         extended.append(form)
     return extended
 

@@ -41,8 +41,8 @@ def number_rules(numbers: Numbers) -> tuple[Rule, ...]:
 
 
 def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
-    def rule(pattern: str, read: Callable[[Numbers, Match], Iterable[str]], clue: str = "", *, example: str) -> Rule:
-        return Rule(pattern, partial(read, numbers), clue, example=example)
+    def rule(pattern: str, read: Callable[[Numbers, Match], Iterable[str]], clue: str = "", **about: str) -> Rule:
+        return Rule(pattern, partial(read, numbers), clue, **about)
 
     amount = amount_pattern(numbers)
     sign = f"(?P<sign>{SIGN})?"
@@ -76,12 +76,14 @@ def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
             _read_money,
             rf"\d(?<={currency}\s?-?\.?\d)",
             example=f"{a_currency}5" if a_currency else "",
+            kind="money",
         ),
         rule(
             rf"{signed}{span}{scale}\s?{currency}(?:{END}|(?<!{LETTER}))",
             _read_money,
             rf"\d{scale}\s?{currency}",
             example=f"5-10 {a_currency}" if a_currency else "",
+            kind="money",
         ),
         rule(
             _fraction_pattern(numbers, sign, suffix, unit),

@@ -31,7 +31,9 @@ def join_ranges(numbers: Numbers, forms: Sequence[Found], text: str) -> list[Fou
             if gap in _DASHES:
                 start = _with_optional_noun(numbers, previous, form, text)
                 readings = say(start.readings, f"|{numbers.to}", form.readings)
-                joined[-1] = Found(start.start, form.end, f"{start.best} {form.best}", readings)
+                joined[-1] = Found(
+                    start.start, form.end, f"{start.best} {form.best}", readings, form.kind or start.kind
+                )
                 previous = None
                 continue
             word = gap.strip().lower()
