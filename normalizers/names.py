@@ -25,7 +25,9 @@ _NOUNS_HAVE_CAPITALS = frozenset({"de", "gsw", "lb", "nds"})
 _NO_NAMES = frozenset(
     "I I'm I'd I'll I've O OK Okay Monday Tuesday Wednesday Thursday Friday Saturday Sunday".casefold().split()
 )
-_TITLES = frozenset("mr mrs ms miss dr prof st mme mlle m sr sra herr herrn frau".split())
+_TITLES = frozenset(
+    ["mr", "mrs", "ms", "miss", "dr", "prof", "st", "mme", "mlle", "m", "sr", "sra", "herr", "herrn", "frau"]
+)
 
 
 class _Word(NamedTuple):

@@ -41,7 +41,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("Give two or more files to compare.")
     names, arguments.systems = names_and_paths(arguments.systems)
     check_output_flags(arguments)
-    report = ReportOptions(analysis_options(arguments), chosen_style(arguments), html=arguments.html)
+    report = ReportOptions(
+        analysis_options(arguments), chosen_style(arguments), html=arguments.html, categories=arguments.categories
+    )
     report = with_gate(report, arguments)
     scoring = scoring_options(arguments)
     readings = renamed(read_systems(arguments.systems, arguments.references, read_options(arguments)), names)

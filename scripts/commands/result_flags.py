@@ -10,6 +10,7 @@ from asrscore.scripts.commands.measure_flags import add_measure_flags
 from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options, count
 from asrscore.scripts.overwriting import check_outputs
 from asrscore.scripts.readers.corpora import utt2spk_beside
+from asrscore.scripts.reports.categories import QUICK_WORDS
 from asrscore.scripts.reports.options import ReportOptions
 from asrscore.scripts.reports.table_files import writer_for
 
@@ -47,6 +48,11 @@ def add_output_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup
     styles = group.add_mutually_exclusive_group()
     styles.add_argument("--json", action="store_true", help="print the result as JSON, and nothing else")
     styles.add_argument("--markdown", action="store_true", help="print the tables as Markdown")
+    group.add_argument(
+        "--categories",
+        action=argparse.BooleanOptionalAction,
+        help=f"sort the word errors into categories (default: up to {QUICK_WORDS:,} words in rows with errors)",
+    )
     group.add_argument("--html", metavar="FILE", help="write a self-contained report, with charts and alignments")
     return group
 
@@ -70,6 +76,7 @@ def report_options(
         show_errors=arguments.show_errors,
         confusions=arguments.confusions,
         explain=arguments.explain,
+        categories=arguments.categories,
         intervals=not arguments.no_interval,
     )
     return with_gate(report, arguments)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from asrscore.metrics.analysis.categories import as_data, error_categories
 from asrscore.metrics.analysis.groups import breakdown, with_intervals
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.matching import matched_systems
@@ -14,6 +15,7 @@ from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.paired import can_tell_apart
 from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.normalizers.errors import InputError, warn
+from asrscore.scripts.reports.categories import wants_categories
 from asrscore.scripts.reports.comparison_tables import comparison_tables
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.gate.status import comparison_failures, exit_status
@@ -28,6 +30,7 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
     lead = analysis.metric or leading_metric(next(iter(systems.values())))
     found = {}
     leading = {}
+    is_categorized = wants_categories(list(systems.values()), options.categories)
     for name, scored in systems.items():
         measures = analysis.measure_results(scored)
         scored = systems[name] = analysis.with_notes(scored, measures)
@@ -40,6 +43,7 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
             measures=measures,
             breakdowns=[with_intervals(part, scored, metrics[lead], analysis.bootstrap(scored)) for part in parts],
             minor=analysis.minor_figures(measures),
+            categories=error_categories(scored) if is_categorized else None,
         )
     comparison = compare_counts(systems, leading, _bootstrap(systems, analysis))
     if comparison.block != analysis.bootstrap(*systems.values()).block:
@@ -56,6 +60,8 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
             if measures := found[name].measures:
                 figures |= {key: value for own in measures.values() for key, value in own.values.items()}
                 figures["measures"] = {measure: own.to_dict() for measure, own in measures.items()}
+            if categories := found[name].categories:
+                figures |= as_data(categories)
             if analysis.by:
                 figures["by"] = {part.column: part.to_dict() for part in found[name].breakdowns}
         print_json(result)

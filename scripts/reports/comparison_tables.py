@@ -6,6 +6,7 @@ from asrscore.metrics.analysis.groups import Breakdown, Group
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.statistics.rates import RATES, level_of
+from asrscore.scripts.reports.categories import compared_categories
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, percent, span
 
@@ -34,6 +35,7 @@ def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -
     for pair in comparison.pairs:
         yield _pair(pair, comparison)
     yield recording_table(comparison)
+    yield compared_categories({name: found.categories or [] for name, found in systems.items()})
     for parts in zip(*(found.breakdowns for found in systems.values()), strict=True):
         yield _groups(dict(zip(systems, parts, strict=True)), metric)
     for pair in comparison.pairs:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
+from asrscore.metrics.analysis.categories import Category, as_data, error_categories
 from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks, is_of_turns, with_intervals
 from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric
@@ -18,6 +19,7 @@ from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import Interval, interval_of
 from asrscore.metrics.statistics.rates import RATES, level_of
+from asrscore.scripts.reports.categories import wants_categories
 from asrscore.scripts.reports.options import ReportOptions
 
 MAIN_RATES = ("wer", "cer", "mer", "wil")
@@ -44,6 +46,7 @@ class Findings:
     minor: frozenset[str] = frozenset()
     # The rows in turns, if anything that was asked for needs them.
     kept_turns: ScoredRows | None = None
+    categories: list[Category] | None = None
 
     @property
     def turns(self) -> ScoredRows:
@@ -80,6 +83,7 @@ class Findings:
             "leading_metric": self.lead,
             "accuracy": accuracy(self.scored.words),
             "english_band": english_band(self.scored),
+            **(as_data(self.categories) if self.categories else {}),
             **{key: value for key, value in asked.items() if value},
             **({} if self.worst is None else {"worst": self._worst(self.worst)}),
         }
@@ -149,4 +153,5 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
         facts=facts or {},
         minor=analysis.minor_figures(measures),
         kept_turns=turns,
+        categories=error_categories(scored) if wants_categories([scored], options.categories) else None,
     )

@@ -113,5 +113,7 @@ class ReportOptions:
     show_errors: int | None = None
     confusions: int | None = None
     explain: bool = False
+    # None gives the errors' categories where that is quick and means something.
+    categories: bool | None = False
     intervals: bool = True
     gate: Gate = field(default_factory=Gate)

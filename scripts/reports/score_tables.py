@@ -14,6 +14,7 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, Interval
 from asrscore.scripts.reports.aligned import aligned_lines, visible
+from asrscore.scripts.reports.categories import category_table
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import (
     Block,
@@ -71,6 +72,7 @@ def split_summary(splits: Mapping[str, Findings]) -> Iterator[Block]:
 def details(found: Findings, columns: int, colour: bool, split: str | None = None) -> Iterator[Block]:
     """What was asked for beyond the summary."""
     blocks = [
+        category_table(found.categories or []),
         *(table for name, measure in found.measures.items() for table in _measure(name, measure, found)),
         *(_groups(part, found) for part in found.breakdowns),
         *_confusions(found),
