@@ -59,7 +59,9 @@ def as_data(categories: list[Category]) -> dict[str, Any]:
 
 def _category(name: str, places: dict[tuple[str, str], list[int]], all_errors: int) -> Category:
     errors = sum(map(len, places.values()))
-    commonest = sorted(places, key=lambda words: -len(places[words]))[:_EXAMPLES]
+    # The word that a split leaves over shows nothing by itself.
+    shown = [words for words in places if all(words) or name != "spacing"] or places
+    commonest = sorted(shown, key=lambda words: -len(places[words]))[:_EXAMPLES]
     examples = [Confusion(*words, len(places[words]), tuple(dict.fromkeys(places[words]))) for words in commonest]
     rows = tuple(sorted({row for own in places.values() for row in own}))
     return Category(name, errors, float(ratio(errors, all_errors)), examples, rows)

@@ -82,7 +82,8 @@ class _Side:
 
     def _is_cut_off(self, index: int) -> bool:
         word, following = bare(self._words[index]), "".join(map(bare, self._words[index + 1 : index + 2]))
-        return bool(word) and following.startswith(word) and not self._vocabulary.is_function_word(word)
+        # A longer beginning is as likely a word: "peu peuplé".
+        return 0 < len(word) < 3 and following.startswith(word) and not self._vocabulary.is_function_word(word)
 
     @cached_property
     def _entities(self) -> tuple[list[int], list[int], list[str]]:

@@ -75,7 +75,9 @@ class Vocabulary:
         """
         if self.language and self.language.endings:
             shared = Prefix.similarity(one, other)
-            stems = range(max(_SHORTEST_STEM, shared - 2 * _LONGEST_ENDING), shared + 1)
+            # "Cried" is a form of "cry", but "thing" is none of "the".
+            shortest = _SHORTEST_STEM if self.is_function_word(one) or self.is_function_word(other) else 2
+            stems = range(max(shortest, shared - 2 * _LONGEST_ENDING), shared + 1)
             return any({one[stem:], other[stem:]} <= group for stem in stems for group in self.language.endings)
         # A Korean syllable is two or three letters.
         one, other = unicodedata.normalize("NFD", one), unicodedata.normalize("NFD", other)

@@ -1,0 +1,106 @@
+"""The category of each word error."""
+
+import json
+import random
+
+import pytest
+
+import asrscore
+from asrscore.metrics.alignment.aligners import ALIGNERS
+from asrscore.metrics.analysis.categories import CATEGORIES
+from asrscore.normalizers.description.files import described_codes
+from support import ROOT, shared
+
+pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
+
+
+@pytest.mark.parametrize(
+    ("normalizer", "reference", "prediction", "expected"),
+    [
+        ("en", "It costs $15.", "it costs fifty dollars", "number"),
+        ("en", "we went too", "we went 2", "number"),
+        ("en", "We met Anna Bennet there.", "we met anna bennett there", "name"),
+        ("en", "we met bennet there", "We met Bennett there.", "name"),
+        ("en", "We saw a boreal sky.", "We saw a Montreal sky.", "similar"),
+        ("en", "it is in famous", "it is infamous", "spacing spacing"),
+        ("fr", "il a mangé", "il à mangé", "diacritic"),
+        ("vi", "con ma", "con má", "diacritic"),
+        ("en", "we saw the the cat", "we saw the cat", "repetition"),
+        ("en", "it was it was late", "it was late", "repetition repetition"),
+        ("en", "we fini- finished", "we finished", "repetition"),
+        ("basic", "we uh left", "we left", "repetition"),
+        ("fr", "assez peu peuplé", "assez peuplé", "other"),
+        ("fr", "leur ami a parlé", "leurs ami a parler", "ending ending"),
+        ("en", "she cried", "she cry", "ending"),
+        ("ru", "читает книгу", "читает книга", "ending"),
+        ("ko", "학교에 갔습니다", "학교에 갔습니까", "ending"),
+        ("en", "see the cat", "see thing cat", "other"),
+        ("en", "he did not", "he did note", "similar"),
+        ("en", "salt and pepper", "salt in pepper", "function_word"),
+        ("fr", "c'est la fin", "c'est fin", "function_word"),
+        ("en", "press the brake", "press the break", "similar"),
+        ("none", "The end.", "the end", "similar similar"),
+        ("en", "we need trust", "we need cash", "other"),
+    ],
+)
+def test_the_first_category_that_fits(normalizer, reference, prediction, expected):
+    errors = asrscore.score(references=reference, predictions=prediction, normalizer=normalizer).errors()
+    assert " ".join(error.category for error in errors) == expected
+
+
+def drawn_rows(code, seed):
+    words = (ROOT / f"tests/normalizers/cases/{code}.txt").read_text(encoding="utf-8").split()
+    draw = random.Random(seed)
+    references = [draw.choices(words, k=draw.randint(0, 8)) for _ in range(6)]
+    predictions = [[draw.choice([word, word, "", draw.choice(words)]) for word in row] for row in references]
+    return {"references": list(map(" ".join, references)), "predictions": list(map(" ".join, predictions))}
+
+
+def assert_adds_up(scores):
+    categories = scores.error_categories()
+    assert list(categories) == list(CATEGORIES)
+    assert sum(categories.values()) == scores.words.errors
+
+
+@pytest.mark.parametrize("code", described_codes())
+def test_they_add_up_in_every_language(code):
+    assert_adds_up(asrscore.score(**drawn_rows(code, 0), normalizer=code))
+
+
+@pytest.mark.parametrize("align", ALIGNERS)
+@pytest.mark.parametrize(("code", "units"), [("en", "words"), ("fr", "words"), ("zh", "mixed")])
+def test_they_add_up_under_every_aligner(align, code, units):
+    for seed, normalizer in enumerate([code, code, "none", "basic", str.upper]):
+        assert_adds_up(asrscore.score(**drawn_rows(code, seed), normalizer=normalizer, align=align, units=units))
+
+
+def test_they_add_up_with_sclites_markup():
+    scores = asrscore.score_files(
+        references=shared("data/sctk/lvc_ref.stm"), predictions=shared("data/sctk/lvc_hyp.ctm")
+    )
+    assert_adds_up(scores)
+
+
+def test_endings_are_over_a_quarter_of_whispers_french_errors():
+    scores = asrscore.score_files(shared("data/fleurs/fr-whisper1.jsonl"), normalizer="fr")
+    assert scores.error_categories()["ending"] > 0.28 * scores.words.errors
+
+
+def test_the_commands_give_them(cli):
+    files = ROOT / "examples/whisper-tiny.jsonl", ROOT / "examples/wav2vec2.jsonl"
+    expected = asrscore.score_files(files[0], normalizer="en").error_categories()
+    scored = json.loads(cli("score", files[0], "--normalizer", "en", "--json").out)
+    compared = json.loads(cli("compare", *files, "--normalizer", "en", "--json").out)["systems"]["whisper-tiny"]
+    for result in (scored, compared):
+        assert result["error_categories"] == expected
+        assert sum(result["error_category_shares"].values()) == pytest.approx(1)
+        assert result["error_category_examples"]["name"][0]["reference"] == "halloran"
+    for arguments in (("score", files[0]), ("compare", *files)):
+        assert "function_word" in cli(*arguments, "--normalizer", "en").out
+        assert "function_word" not in cli(*arguments, "--normalizer", "en", "--no-categories").out
+
+
+def test_clauses_without_spaces_are_not_sorted_as_words(cli):
+    chinese = shared("data/fleurs/zh-whisper1.jsonl"), "--normalizer", "zh"
+    assert "by category" not in cli("score", *chinese).out
+    assert "by category" in cli("score", *chinese, "--units", "mixed").out
