@@ -10,6 +10,7 @@ import numpy as np
 
 from asrscore.metrics.alignment.edits import sides_of
 from asrscore.metrics.measures.hallucination.loops import MIN_INVENTED, find_loops
+from asrscore.metrics.measures.hallucination.mishearing import is_misheard
 from asrscore.metrics.measures.measure import Column, Flag, Measure, check_count
 from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
 from asrscore.metrics.measures.views import in_words
@@ -25,8 +26,8 @@ _Finding = tuple[Any, ...]
 @dataclass(frozen=True, eq=False)
 class Hallucinations(Measure):
     name = "hallucination"
-    rates = ("hallucination_rate", "omission_rate", "silence_hallucination_rate", "loop_rate")
-    headline = ("hallucination_rate", "omission_rate")
+    rates = ("hallucination_rate", "omission_rate", "silence_hallucination_rate", "loop_rate", "invention_rate")
+    headline = ("hallucination_rate", "invention_rate", "omission_rate")
     higher_is_better: ClassVar = {"hallucinations_per_hour": False, "omissions_per_hour": False}
     row_options: ClassVar = {"durations": "duration"}
     flags: ClassVar = {
@@ -48,6 +49,7 @@ class Hallucinations(Measure):
         words = hits + substituted + deleted
 
         invented: list[_Finding] = []
+        misheard: list[_Finding] = []
         omitted: list[_Finding] = []
         loops: list[_Finding] = []
         suspect = np.maximum(substituted + inserted, deleted) >= min(self.min_run, MIN_INVENTED)
@@ -57,9 +59,11 @@ class Hallucinations(Measure):
             for is_hit, stretch in groupby(edits, lambda edit: edit.kind == "hit"):
                 if not is_hit:
                     reference, prediction = sides_of(list(stretch))
-                    for runs, length in ((invented, len(prediction)), (omitted, len(reference) - len(prediction))):
-                        if length >= self.min_run:
-                            runs.append((row, length, excerpt(reference), excerpt(prediction)))
+                    if len(prediction) >= self.min_run:
+                        runs = misheard if is_misheard(" ".join(reference), " ".join(prediction)) else invented
+                        runs.append((row, len(prediction), excerpt(reference), excerpt(prediction)))
+                    if (missing := len(reference) - len(prediction)) >= self.min_run:
+                        omitted.append((row, missing, excerpt(reference), excerpt(prediction)))
             predicted = [edit for edit in edits if edit.prediction]
             found = find_loops([e.prediction for e in predicted], [e.kind != "hit" for e in predicted])
             loops += [(row, loop.copies, excerpt(loop.phrase)) for loop in found]
@@ -71,27 +75,32 @@ class Hallucinations(Measure):
         def per_row(findings: list[_Finding]) -> Any:
             return np.bincount([row for row, *_ in findings], minlength=len(scored)).astype(np.int64)
 
+        wrong = invented + misheard
         ratios = {
-            "hallucination_rate": Ratio(per_row(invented), words),
+            "hallucination_rate": Ratio(per_row(wrong), words),
+            "invention_rate": Ratio(per_row(invented), words),
             "omission_rate": Ratio(per_row(omitted), words),
             "silence_hallucination_rate": Ratio(per_row(silence), (words == 0).astype(np.int64)),
             "loop_rate": Ratio(np.minimum(per_row(loops), 1), np.ones_like(words)),
         }
         figures: dict[str, float] = {
-            "hallucinations": len(invented),
-            "hallucinated_words": sum(length for _, length, *_ in invented),
+            "hallucinations": len(wrong),
+            "hallucinated_words": sum(length for _, length, *_ in wrong),
+            "inventions": len(invented),
+            "invented_words": sum(length for _, length, *_ in invented),
             "omissions": len(omitted),
             "omitted_words": sum(length for _, length, *_ in omitted),
             "silence_hallucinations": len(silence),
             "loops": len(loops),
         }
         if hours:
-            figures |= {"hallucinations_per_hour": len(invented) / hours, "omissions_per_hour": len(omitted) / hours}
+            figures |= {"hallucinations_per_hour": len(wrong) / hours, "omissions_per_hour": len(omitted) / hours}
         tables = [
             _table("Invented runs", ("words", "reference", "prediction"), invented),
             _table("Omitted runs", ("words", "reference", "prediction"), omitted),
             _table("Text over silence", ("words", "prediction"), silence),
             _table("Repetition loops", ("copies", "phrase"), loops),
+            _table("Misheard runs", ("words", "reference", "prediction"), misheard),
         ]
         return Result(self.signature(scored.scorers), ratios, figures, tables)
 

@@ -76,3 +76,32 @@ def test_rates_per_hour():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(asrscore.InputError, match=message):
         compute(["a"], ["a"], **options)
+
+
+@pytest.mark.parametrize(
+    ("normalizer", "reference", "prediction", "invented"),
+    [
+        ("en", "a contrivance whereby", "a con drive ins where by", 0),
+        ("en", "so demure", "so to me or", 0),
+        ("en", "so demure", "so thanks for watching", 1),
+        ("en", "so", "so thanks for watching", 1),
+        (
+            "en",
+            "he hoped there would be stew for dinner tonight",
+            "please subscribe to our channel and hit the bell",
+            1,
+        ),
+        ("fr", "densément boisé", "dense et bamboisé", 0),
+        ("ru", "хьюн ушел в отставку", "хью нашел восставку", 0),
+        ("ru", "хьюн ушел в отставку", "субтитры сделал кто то", 1),
+        ("zh", "沉积物", "春季雾", 0),
+        ("zh", "沉积物", "请不吝点赞订阅转发打赏支持明镜", 1),
+    ],
+)
+def test_misheard_is_not_invented(normalizer, reference, prediction, invented):
+    result = compute([reference], [prediction], normalizer=normalizer, report=True)
+    lines = {table["title"]: len(table["lines"]) for table in result["tables"]}
+    assert (result["hallucinations"], result["inventions"]) == (1, invented)
+    assert (lines["Invented runs"], lines["Misheard runs"]) == (invented, 1 - invented)
+    assert result["invention_rate"] == invented * result["hallucination_rate"]
+    assert result["invented_words"] == invented * result["hallucinated_words"]
