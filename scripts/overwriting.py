@@ -12,6 +12,7 @@ _MARKS = {
     "--html": ["· asrscore</title>"],
     "--per-utterance": ["normalized_prediction", "character_hits"],
     "--errors": ["reference_span", "prediction_context"],
+    "--suspect-references": ["correction", "agreeing", "reference_span"],
 }
 # The first line of JSON holds a whole row's texts before the last of its column names.
 _HEAD_BYTES = 30_000_000

@@ -11,6 +11,7 @@ from asrscore.metrics.analysis.matching import matched_systems, system_with_bloc
 from asrscore.metrics.analysis.ranking import Pair, Standing, System, judge_pairs, rank, stretches_to_test
 from asrscore.metrics.analysis.stretches import has_long_rows
 from asrscore.metrics.analysis.summary import RESULT_FORMAT
+from asrscore.metrics.analysis.suspects import Suspect, suspects
 from asrscore.metrics.measures.catalog import rate_counts
 from asrscore.metrics.results import display
 from asrscore.metrics.results.scores import Scores, rows_of
@@ -43,6 +44,19 @@ class Comparison:
         """On how many of `recordings` each system beat all the others. Empty if they are."""
         winners = [recording.winner for recording in self.recordings]
         return {name: winners.count(name) for name in self.systems if winners}
+
+    def suspect_references(self) -> list[Suspect]:
+        """The places where systems agree against the reference, likeliest to be the reference's mistake first.
+
+        Shared errors can also be shared mistakes: listen before you correct a reference.
+
+        >>> old = asrscore.score(references="open the red gate", predictions="open a green gate")
+        >>> new = asrscore.score(references="open the red gate", predictions="open the green gate")
+        >>> (suspect,) = compare({"old": old, "new": new}).suspect_references()
+        >>> suspect.context, suspect.correction, suspect.agreeing
+        ('open the [red] gate', 'green', 2)
+        """
+        return suspects({name: rows_of(scores) for name, scores in self.systems.items()})
 
     def _repr_html_(self) -> str:
         return display.rendered("comparison", self)

@@ -50,6 +50,8 @@ USUAL_NAMES = {
 
 # The column by which a file is known for one that --per-utterance wrote.
 OWN_COLUMN = "normalized_prediction"
+# In such a file of a comparison, whose line it is.
+SYSTEM_COLUMN = "system"
 
 _DECORATION = re.compile(r"[\s_\-\ufeff\u200b-\u200f]+|^#|[:*]\s*$")
 """

@@ -12,7 +12,7 @@ from asrscore.normalizers.errors import InputError
 from asrscore.scripts.commands.gate_flags import add_gate_flags, with_gate
 from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, read_options
 from asrscore.scripts.commands.measure_flags import add_measure_flags
-from asrscore.scripts.commands.result_flags import add_output_flags, check_output_flags, chosen_style
+from asrscore.scripts.commands.result_flags import add_output_flags, check_output_flags, check_table_names, chosen_style
 from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
 from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options
 from asrscore.scripts.commands.system_names import names_and_paths, renamed
@@ -30,7 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_flags(parser, predictions=False)
     add_scoring_flags(parser)
     add_language_flag(parser)
-    add_output_flags(parser)
+    add_output_flags(parser).add_argument(
+        "--suspect-references",
+        metavar="FILE",
+        help="write the places where systems agree against the reference, in the same formats; they may all be wrong",
+    )
     add_gate_flags(parser, has_baseline=True)
     add_statistics_flags(parser)
     add_measure_flags(parser)
@@ -41,8 +45,14 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("Give two or more files to compare.")
     names, arguments.systems = names_and_paths(arguments.systems)
     check_output_flags(arguments)
+    check_table_names(arguments)
     report = ReportOptions(
-        analysis_options(arguments), chosen_style(arguments), html=arguments.html, categories=arguments.categories
+        analysis_options(arguments),
+        chosen_style(arguments),
+        html=arguments.html,
+        per_utterance=arguments.per_utterance,
+        suspect_references=arguments.suspect_references,
+        categories=arguments.categories,
     )
     report = with_gate(report, arguments)
     scoring = scoring_options(arguments)

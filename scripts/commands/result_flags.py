@@ -15,7 +15,8 @@ from asrscore.scripts.reports.options import ReportOptions
 from asrscore.scripts.reports.table_files import writer_for
 
 # The arguments, in any command, that name a file to write, and those whose value is never a path.
-_OUTPUTS = ("per_utterance", "errors", "html", "output")
+_TABLES = ("per_utterance", "errors", "suspect_references")
+_OUTPUTS = (*_TABLES, "html", "output")
 _WORDS = (
     "format",
     "reference_format",
@@ -32,7 +33,6 @@ _WORDS = (
 
 def add_result_flags(parser: argparse.ArgumentParser) -> None:
     group = add_output_flags(parser)
-    group.add_argument("--per-utterance", metavar="FILE", help="write each row's counts: .csv, .tsv, .jsonl, .parquet")
     group.add_argument("--errors", metavar="FILE", help="write each word error with its place, in the same formats")
     group.add_argument("--show-errors", type=count, metavar="N", help="show the alignments of the N worst rows")
     group.add_argument("--confusions", type=count, metavar="N", help="show the N most frequent errors of each kind")
@@ -54,6 +54,7 @@ def add_output_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup
         help=f"sort the word errors into categories (default: up to {QUICK_WORDS:,} words in rows with errors)",
     )
     group.add_argument("--html", metavar="FILE", help="write a self-contained report, with charts and alignments")
+    group.add_argument("--per-utterance", metavar="FILE", help="write each row's counts: .csv, .tsv, .jsonl, .parquet")
     return group
 
 
@@ -61,9 +62,7 @@ def report_options(
     arguments: argparse.Namespace, sources: Sequence[str | None], splits: Sequence[str]
 ) -> ReportOptions:
     """`sources` name what is scored. All that can be refused before any work is refused here."""
-    for flag, path in (("--per-utterance", arguments.per_utterance), ("--errors", arguments.errors)):
-        if path:
-            writer_for(path, flag)
+    check_table_names(arguments)
     # A page is sent to others, so it names no folder of this machine.
     names = [os.path.basename(source.rstrip("/")) for source in sources if source and source != "-"]
     report = ReportOptions(
@@ -80,6 +79,12 @@ def report_options(
         intervals=not arguments.no_interval,
     )
     return with_gate(report, arguments)
+
+
+def check_table_names(arguments: argparse.Namespace) -> None:
+    for name in _TABLES:
+        if path := getattr(arguments, name, None):
+            writer_for(path, f"--{name.replace('_', '-')}")
 
 
 def chosen_style(arguments: argparse.Namespace) -> Literal["table", "markdown", "json"]:

@@ -24,6 +24,7 @@ from asrscore.metrics.transcripts.table_source import Cells, listed_places
 from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.normalizers.errors import InputError, first_few
 from asrscore.scripts.readers.chunks import join_chunks
+from asrscore.scripts.readers.own_results import refuse_several_systems
 from asrscore.scripts.readers.source import Source
 from asrscore.scripts.readers.table_segments import with_segments
 
@@ -36,6 +37,7 @@ _SURE_IDS = frozenset().union(*USUAL_NAMES["id"][:3])
 def rows_of(source: Source, names: Sequence[str], lines: Iterable[tuple[str, Cells]]) -> list[Row]:
     """Each line comes with its place in the file, for messages."""
     lines = list(lines)
+    refuse_several_systems(source, names, lines)
     columns = _chosen_columns(source, names)
     sample = _sample(names, lines)
     not_metadata = _not_metadata(source, sample, columns)

@@ -8,8 +8,9 @@ from asrscore.metrics.analysis.groups import breakdown, with_intervals
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.matching import matched_systems
 from asrscore.metrics.analysis.rows import without_short_rows
+from asrscore.metrics.analysis.turns import in_turns
 from asrscore.metrics.measures.result import Result
-from asrscore.metrics.results.comparison import compare_counts
+from asrscore.metrics.results.comparison import Comparison, compare_counts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.paired import can_tell_apart
@@ -22,6 +23,7 @@ from asrscore.scripts.reports.gate.status import comparison_failures, exit_statu
 from asrscore.scripts.reports.layout import render
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
 from asrscore.scripts.reports.results import print_json
+from asrscore.scripts.reports.table_files import write_per_utterance_of_systems, write_suspects
 
 
 def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -> int:
@@ -49,10 +51,7 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
     if comparison.block != analysis.bootstrap(*systems.values()).block:
         comparison = replace(comparison, pairs=tuple(replace(p, this_audio_only=True) for p in comparison.pairs))
     failures = comparison_failures(comparison, found, options)
-    if options.html:
-        from asrscore.scripts.reports.html.page import write_comparison  # Jinja2 would slow every start.
-
-        write_comparison(comparison, found, options.html)
+    _write_files(comparison, found, options)
     if options.style == "json":
         result = comparison.to_dict()
         for name, figures in result["systems"].items():
@@ -68,6 +67,18 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
     else:
         print(render(comparison_tables(comparison, found), markdown=options.style == "markdown"))
     return exit_status(failures)
+
+
+def _write_files(comparison: Comparison, found: Mapping[str, Findings], options: ReportOptions) -> None:
+    if options.per_utterance:
+        turns = {name: in_turns(own.scored) for name, own in found.items()}
+        write_per_utterance_of_systems(turns, options.per_utterance)
+    if options.suspect_references:
+        write_suspects(comparison.suspect_references(), options.suspect_references)
+    if options.html:
+        from asrscore.scripts.reports.html.page import write_comparison  # Jinja2 would slow every start.
+
+        write_comparison(comparison, found, options.html)
 
 
 def _matched(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> dict[str, ScoredRows]:

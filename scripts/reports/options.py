@@ -109,6 +109,7 @@ class ReportOptions:
     html: str | None = None
     per_utterance: str | None = None
     errors: str | None = None
+    suspect_references: str | None = None
     # How many of the worst rows, and of the most frequent errors, to show.
     show_errors: int | None = None
     confusions: int | None = None

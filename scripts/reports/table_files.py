@@ -1,34 +1,47 @@
-"""Writes a line for each row, or for each error, as CSV, TSV, JSON Lines or Parquet."""
+"""Writes a line for each row, error or suspect place, as CSV, TSV, JSON Lines or Parquet."""
 
 import csv
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
+from asrscore.metrics.analysis.context import in_context
 from asrscore.metrics.analysis.errors import WordError, errors_in_place
 from asrscore.metrics.analysis.summary import row_columns
+from asrscore.metrics.analysis.suspects import CAUTION, Suspect
 from asrscore.metrics.scoring.positions import given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.transcripts.column_names import SYSTEM_COLUMN
 from asrscore.normalizers.errors import InputError
-from asrscore.normalizers.tracing import Span
 from asrscore.scripts.readers.tables import FORMULA
 from asrscore.scripts.writing import whole_file
 
 Columns = dict[str, list[Any]]
 
-# Characters of the text as it was given, on each side of an error.
-_CONTEXT = 40
-
 
 def write_per_utterance(scored: ScoredRows, path: str | Path) -> None:
     """`asrscore score` can read the file again."""
-    scored.texts  # noqa: B018 - refuses scores that kept none, since the file could not be scored again
-    columns = {name: list(map(_finite, values)) for name, values in row_columns(scored).items()}
+    _write(_row_columns(scored), path, "--per-utterance")
+
+
+def write_per_utterance_of_systems(systems: Mapping[str, ScoredRows], path: str | Path) -> None:
+    """One system after another. A column that only some of them have is empty for the others."""
+    tables = [_with_system(_row_columns(scored), name) for name, scored in systems.items()]
+    columns: Columns = {name: [] for table in tables for name in table}
+    for table in tables:
+        for name, column in columns.items():
+            column += table.get(name) or [None] * len(table["id"])
     _write(columns, path, "--per-utterance")
+
+
+def write_suspects(suspects: Sequence[Suspect], path: str | Path) -> None:
+    """The caution is on every line, since whoever is sent the file has not seen the command."""
+    columns = {field.name: [getattr(suspect, field.name) for suspect in suspects] for field in fields(Suspect)}
+    _write(columns | {"caution": [CAUTION] * len(suspects)}, path, "--suspect-references")
 
 
 def write_errors(splits: Mapping[str, ScoredRows], path: str | Path) -> None:
@@ -38,7 +51,7 @@ def write_errors(splits: Mapping[str, ScoredRows], path: str | Path) -> None:
     for split, scored in splits.items():
         for error, places in errors_in_place(scored):
             texts = given_texts(scored, error.row)
-            contexts = (_context(text.given, place) for text, place in zip(texts, places, strict=True))
+            contexts = (in_context(text.given, place) for text, place in zip(texts, places, strict=True))
             id_ = scored.ids[error.row] if scored.ids else error.row
             values = split, id_, *(getattr(error, name) for name in own_fields), *contexts
             for column, value in zip(columns.values(), values, strict=True):
@@ -62,25 +75,24 @@ def _write(columns: Columns, path: str | Path, flag: str) -> None:
         write(columns, draft)
 
 
+def _row_columns(scored: ScoredRows) -> Columns:
+    scored.texts  # noqa: B018 - refuses scores that kept none, since the file could not be scored again
+    return {name: list(map(_finite, values)) for name, values in row_columns(scored).items()}
+
+
+def _with_system(columns: Columns, system: str) -> Columns:
+    """Metadata that has the column's name gets a prefix."""
+    table = {SYSTEM_COLUMN: [system] * len(columns["id"])}
+    for name, column in columns.items():
+        while name in table:
+            name = f"input_{name}"
+        table[name] = column
+    return table
+
+
 def _finite(value: Any) -> Any:
     """JSON has no NaN."""
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _context(text: str, place: Span) -> str:
-    """
-    >>> _context("open the gate", (5, 8)), _context("open gate", (4, 4))
-    ('open [the] gate', 'open[] gate')
-    """
-    start, end = place
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    if len(before) < start:
-        before = "…" + before.split(maxsplit=1)[-1] if before.strip() else "…"
-    if end + len(after) < len(text):
-        after = after.rsplit(maxsplit=1)[0] + "…" if after.strip() else "…"
-    # A long form that many errors share must not be written out for each.
-    inside = text[start:end] if end - start <= 2 * _CONTEXT else f"{text[start : start + _CONTEXT]}…"
-    return f"{before}[{inside}]{after}"
 
 
 def _write_json_lines(columns: Columns, path: Path) -> None:

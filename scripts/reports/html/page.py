@@ -20,6 +20,7 @@ from asrscore.scripts.reports import comparison_tables, layout, score_tables
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html import charts, details, ranking
 from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, plural
+from asrscore.scripts.reports.html.suspects import suspect_section
 from asrscore.scripts.reports.html.utterances import Utterances, utterances
 from asrscore.scripts.reports.plain import printable
 from asrscore.scripts.writing import write_text
@@ -74,7 +75,8 @@ def write_comparison(comparison: Comparison, systems: Mapping[str, Findings], pa
     caveats = _caveats(scored, block, len(rows_by_value(shared[block], block) if block else scored))
     facts = list(comparison_tables.provenance(comparison))
     headline, changes = ranking.ranking_section(comparison, systems), ranking.change_section(comparison)
-    _write(path, " vs ".join(systems), [_sheet("", systems, headline, [changes], facts, caveats, path)])
+    sections = [changes, suspect_section(comparison)]
+    _write(path, " vs ".join(systems), [_sheet("", systems, headline, sections, facts, caveats, path)])
 
 
 def _sheet(

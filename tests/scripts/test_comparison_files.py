@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+from support import json_lines
+
+ENDINGS = ["csv", "tsv", "jsonl", "parquet"]
+
+
+@pytest.fixture
+def systems(tmp_path):
+    references = ["open the <b>red</b> gate", "shut it"]
+    own = {
+        "old": (["open the =blue gate", "shut up"], {"system": "mine"}),
+        "new": (["open the =blue gate", "shut it"], {"gpu": "yes"}),
+    }
+    for name, (predictions, columns) in own.items():
+        pairs = enumerate(zip(references, predictions, strict=True))
+        rows = [{"id": f"u{n}", "reference": said, "prediction": heard, **columns} for n, (said, heard) in pairs]
+        (tmp_path / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return [tmp_path / f"{name}.jsonl" for name in own]
+
+
+def test_suspect_references_in_the_file_and_the_page(systems, tmp_path, cli):
+    cli("compare", *systems, "--suspect-references", tmp_path / "out.jsonl", "--html", tmp_path / "out.html")
+    (line,) = json_lines(tmp_path / "out.jsonl")
+    expected = {"id": "u0", "context": "open the [<b>red</b>] gate", "correction": "=blue", "agreeing": 2}
+    assert {name: line[name] for name in expected} == expected
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert "open the [&lt;b&gt;red&lt;/b&gt;] gate" in page
+    assert "shared mistakes" in line["caution"]
+    assert line["caution"] in page
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("flag", ["--suspect-references", "--per-utterance"])
+def test_a_flag_replaces_only_its_own_kind_of_file(flag, ending, systems, tmp_path, cli):
+    output = tmp_path / f"out.{ending}"
+    assert [cli("compare", *systems, flag, output).status for _ in range(2)] == [0, 0]
+    assert cli("score", systems[0], "--errors", output).status == 2
+    output.unlink()
+    cli("score", systems[0], "--errors", output)
+    for refused in (output, systems[0], tmp_path / "out.doc"):
+        assert cli("compare", *systems, flag, refused).status == 2
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_the_rows_of_several_systems_are_not_scored_as_one(ending, systems, tmp_path, cli):
+    cli("compare", *systems, "--per-utterance", tmp_path / f"rows.{ending}")
+    result = cli("score", tmp_path / f"rows.{ending}")
+    assert (result.status, "Keep the lines of one 'system'" in result.err) == (2, True)
+
+
+def test_the_rows_of_one_system_score_as_it_did(systems, tmp_path, cli):
+    cli("compare", *systems, "--per-utterance", tmp_path / "rows.jsonl")
+    rows = json_lines(tmp_path / "rows.jsonl")
+    assert [(row["system"], row["id"], row["input_system"], row["gpu"]) for row in rows] == [
+        ("old", "u0", "mine", None),
+        ("old", "u1", "mine", None),
+        ("new", "u0", "mine", "yes"),
+        ("new", "u1", "mine", "yes"),
+    ]
+    (tmp_path / "one.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows[:2]))
+    assert cli("score", tmp_path / "one.jsonl", "--json").out == cli("score", systems[0], "--json").out
