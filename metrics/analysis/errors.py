@@ -62,7 +62,7 @@ def _errors_of(scored: ScoredRows, row: int) -> Iterator[tuple[WordError, tuple[
     prediction_timeline = Timeline(prediction.given, given.prediction.segments)
     row_speaker = given.metadata.get("speaker")
     row_speaker = None if is_missing(row_speaker) or row_speaker == "" else str(row_speaker)
-    placed = list(placed_edits(scored, row))
+    placed = placed_edits(scored, row)
     turns = turns_of(given.reference)
     owners = turns_of_words(placed, turns, prediction_timeline)
     categories = categorize(placed, reference.given, prediction.given, scored.scorer_of(row).normalizer)

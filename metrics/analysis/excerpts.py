@@ -30,7 +30,7 @@ class Excerpt:
 def excerpts(scored: ScoredRows, row: int, turns: Sequence[Turn]) -> Iterator[Excerpt]:
     reference, prediction = given_texts(scored, row)
     segments = scored.corpus.row(row).prediction.segments
-    placed = list(placed_edits(scored, row))
+    placed = placed_edits(scored, row)
     words = _dealt(placed, turns_of_words(placed, turns, Timeline(prediction.given, segments)), len(turns))
 
     normalized_references = _normalized(scored.texts.normalized_references[row], words, side=0)

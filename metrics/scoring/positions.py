@@ -12,6 +12,9 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.tracing import Span, TracedText
 
+# In characters. Placing a recording takes seconds, and turns, categories and the report each need it.
+_LONG_ROW = 2000
+
 
 class PlacedEdit(NamedTuple):
     """The side that has no word has no span."""
@@ -30,8 +33,18 @@ def given_texts(scored: ScoredRows, row: int) -> tuple[ChosenText, ChosenText]:
     return ChosenText(scored.texts.references[row]), ChosenText(scored.texts.predictions[row])
 
 
-def placed_edits(scored: ScoredRows, row: int) -> Iterator[PlacedEdit]:
+def placed_edits(scored: ScoredRows, row: int) -> list[PlacedEdit]:
     """The row's readable word alignment."""
+    given = given_texts(scored, row)
+    if len(given[0].given) < _LONG_ROW or (scored.alignments and scored.alignments[row]):
+        return list(_place(scored, row))
+    key = given, scored.corpus.languages and scored.corpus.languages[row], scored.scorer_of(row).units
+    if key not in scored.placed:
+        scored.placed[key] = list(_place(scored, row))
+    return scored.placed[key]
+
+
+def _place(scored: ScoredRows, row: int) -> Iterator[PlacedEdit]:
     reference, prediction = scored.scorer_of(row).normalizer.trace(*map(_traced, given_texts(scored, row)))
     # What follows the normalizer's own steps, such as a user's function, is not run again but compared.
     reference_cursor = _Cursor(reference.rewritten(scored.texts.normalized_references[row]))

@@ -1,7 +1,7 @@
 """The table of scored rows. Every figure derives from its integer counts, each worked out when first needed."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -42,6 +42,8 @@ class ScoredRows:
     arrays: dict[str, Integers] = field(default_factory=dict)
     # Of rows that were cut out of a longer alignment. Aligned on their own, they might count otherwise.
     alignments: list[Alignments | None] | None = None
+    # What `positions.py` has worked out for long rows. Selections of these rows share it.
+    placed: dict[Hashable, list[Any]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
@@ -163,6 +165,7 @@ class ScoredRows:
             self.choices and pick(self.choices, rows),
             {name: array[list(rows)] for name, array in self.arrays.items()},
             self.alignments and pick(self.alignments, rows),
+            self.placed,
         )
 
     def with_notes(self, *notes: str) -> "ScoredRows":
