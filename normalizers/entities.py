@@ -1,10 +1,11 @@
 """Finds the numbers and names in a text as it was written."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from asrscore.normalizers.language import Language
-from asrscore.normalizers.names import find_names
-from asrscore.normalizers.number_spans import find_amounts
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from asrscore.normalizers.language import Language
 
 NAME = "name"
 NUMBER_KINDS = ("money", "percent", "date", "time", "quantity", "number")
@@ -26,10 +27,22 @@ def find_entities(text: str, language: Language | None) -> list[Entity]:
     >>> [(text[start:end], kind) for start, end, kind in find_entities(text, find_language("en"))]
     [('Lee', 'name'), ('5 million dollars', 'money'), ('twenty', 'number')]
     """
+    # Imported here, as they load the number rules, and every start of the command imports this module.
+    from asrscore.normalizers.names import find_names
+    from asrscore.normalizers.number_spans import find_amounts
+
     amounts = [Entity(*amount) for amount in find_amounts(text, language)]
     names = [Entity(start, end, NAME) for start, end in find_names(text, language)]
-    entities: list[Entity] = []
-    for entity in sorted([*amounts, *names], key=lambda entity: (entity.start, -entity.end, entity.kind != NAME)):
-        if not entities or entities[-1].end <= entity.start:
-            entities.append(entity)
-    return entities
+    return without_overlaps(text, [*names, *amounts])
+
+
+def without_overlaps(text: str, entities: list[Entity]) -> list[Entity]:
+    """In order. One that lies within another goes. A name gives way to an amount that it partly overlaps."""
+    kept: list[Entity] = []
+    for entity in sorted(entities, key=lambda entity: (entity.start, -entity.end)):
+        if kept and entity.start < (last := kept[-1]).end:
+            if entity.end <= last.end or last.kind != NAME:
+                continue
+            kept[-1] = last._replace(end=last.start + len(text[last.start : entity.start].rstrip(" -&")))
+        kept.append(entity)
+    return kept

@@ -105,7 +105,7 @@ def pipeline_for(language: Language) -> Pipeline:
     steps = (
         *cleaning.UNICODE_STEPS,
         REMOVE_MACHINE_TOKENS,
-        Step("unify_digits", _unify_digits),
+        Step("unify_digits", unify_digits),
         _step("unify_script", language.unify_script),
         nonspeech.REMOVE_TAGS,
         _reader("read_addresses", address_rules(language.address_words, language.numbers), ADDRESS_CLUE.search),
@@ -275,7 +275,7 @@ def _read_hyphenated(hyphen_counts: str, match: Match) -> list[str]:
     return [] if re.fullmatch(hyphen_counts, match[0], re.IGNORECASE) else [match[0]]
 
 
-def _unify_digits(text: str) -> str:
+def unify_digits(text: str) -> str:
     if text.isascii():
         return text
     return str(_NATIVE_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0], digit[0])), text))

@@ -7,40 +7,54 @@ from typing import NamedTuple
 import regex
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.readings import each
 
 _CAPITALIZED = regex.compile(
     r"(?=\p{Lu}|\p{Ll}\p{Lu})(?<![\p{Lu}\p{Ll}\p{M}\d])"
-    r"(?:(?:\p{Lu}\.){2,9}|[\p{Lu}\p{Ll}\p{M}\d]++(?:(?:&|(?<!\p{Lu}\w+)['’])[\p{Lu}\p{Ll}\p{M}]++)?)"
+    r"(?:(?:\p{Lu}\.){2,9}|[\p{Lu}\p{Ll}\p{M}\d]++"
+    r"(?:(?:&|(?<=\b\w)['’])[\p{Lu}\p{Ll}\p{M}]++|(?<=\p{Lu}{2})-\d++(?![.,]\d))?)"
 )
 """A word with a capital in its first or second place, without a possessive ending.
 
->>> _CAPITALIZED.findall("the U.S. sold O'Neil's iPhone to AT&T, d'Artagnan and I'm")
-['U.S.', "O'Neil", 'iPhone', 'AT&T', 'Artagnan', "I'm"]
+>>> _CAPITALIZED.findall("the U.S. sold O'Neil's iPhone to AT&T, d'Artagnan and COVID-19")
+['U.S.', "O'Neil", 'iPhone', 'AT&T', 'Artagnan', 'COVID-19']
 """
-_WITHIN_SENTENCE = regex.compile(r"""(?<=[\p{L}\p{M}\d%][,;)”»"'’.]?(?<!\.)(?: {0,3}|[-/'’]| & )|\.[,;] )""")
-_SMALL_WORD = regex.compile(r"(?<![\w'’])\p{Ll}|\p{Lo}")
-_WORD_BEFORE = regex.compile(r"(?r)(?<!\w)(?P<word>\p{Lu}\p{Ll}{0,5})\. ")
+_WITHIN_SENTENCE = regex.compile(r"""(?<=[\p{L}\p{M}\d%][,;)]?(?:[ \xa0]{0,3}|[-/'’]| & | \()|\.[,;] )""")
+"""A place at which no sentence, and no quotation, can begin.
+
+>>> [text for text in ("to ", "Yes, ", "l'", "Yes. ", 'said, "', "") if _WITHIN_SENTENCE.match(text, len(text))]
+['to ', 'Yes, ', "l'"]
+"""
+_ELISION = regex.compile(r"(?:[CDJLMNST]|I)['’](?=\p{Ll})|L['’]")
+_UNCAPITALIZED = regex.compile(r"(?<![\w'’])\p{Ll}|\p{Lo}")
 _NOUNS_HAVE_CAPITALS = frozenset({"de", "gsw", "lb", "nds"})
-_NO_NAMES = frozenset(
-    "I I'm I'd I'll I've O OK Okay Monday Tuesday Wednesday Thursday Friday Saturday Sunday".casefold().split()
-)
+_NO_NAMES = frozenset({"i", "ok", "okay", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"})
+# What follows one of these is a name, even after a full stop.
 _TITLES = frozenset(
-    ["mr", "mrs", "ms", "miss", "dr", "prof", "st", "mme", "mlle", "m", "sr", "sra", "herr", "herrn", "frau"]
+    {"mr", "mrs", "ms", "miss", "mister", "dr", "doctor", "prof", "professor", "st", "mme", "mlle", "monsieur"}
+    | {"madame", "sr", "sra", "herr", "herrn"}
 )
+# A text of more words than this, each with a capital, is in title case.
+_LONGEST_NAME = 4
 
 
 class _Word(NamedTuple):
     start: int
     end: int
     text: str
-    # Whether its capital is owed to nothing but being a name.
+    # Whether only being a name explains its capital.
     is_sure: bool
 
 
-def shows_names(text: str) -> bool:
-    """Whether capitals mean something here. In a text that is all in capitals, or in title case, they do not."""
-    return bool(_SMALL_WORD.search(text)) or (not text.isupper() and len(text.split(maxsplit=4)) < 5)
+def has_case(text: str) -> bool:
+    """Whether capitals can show names: the text is neither in lower case, nor in capitals, nor in title case.
+
+    >>> [has_case(text) for text in ("Ask Ada", "ask ada", "ASK ADA", "Ask Ada Now If You Can", "问她")]
+    [True, False, False, False, False]
+    """
+    if text == text.lower():
+        return False
+    is_short = len(text.split(maxsplit=_LONGEST_NAME)) <= _LONGEST_NAME
+    return bool(_UNCAPITALIZED.search(text)) or (is_short and not text.isupper())
 
 
 def capitalizes_nouns(language: Language | None) -> bool:
@@ -48,38 +62,35 @@ def capitalizes_nouns(language: Language | None) -> bool:
 
 
 def find_names(text: str, language: Language | None) -> Iterator[tuple[int, int]]:
-    """Yields the span of each name. Neighbouring words are one name, and a title is no part of it."""
-    if text.islower() or not shows_names(text):
+    """Yields the span of each name. Neighbouring words are one name, and a title or an initial is no part of it."""
+    if not has_case(text):
         return
     words = list(_candidates(text, language))
     known = {word.text for word in words if word.is_sure}
     for run in _runs(text, words):
-        if capitalizes_nouns(language):
-            run = run[not _is_within_sentence(text, run[0].start) and run[0].text not in known :]
-            is_name = len(run) > 1 or any(word.text in known for word in run)
-        else:
-            run = run[run[0].text not in known :]
-            is_name = bool(run)
-        if is_name:
+        if run[0].text not in known and not _WITHIN_SENTENCE.match(text, run[0].start):
+            del run[0]
+        # Where every noun has a capital, it takes two in a row.
+        if len(run) > 1 or (run and (run[0].text in known or not capitalizes_nouns(language))):
             yield run[0].start, run[-1].end
 
 
 def _candidates(text: str, language: Language | None) -> Iterator[_Word]:
     common = _common_words(language)
-    previous_end, previous = 0, ""
+    after_title = -1
     for match in _CAPITALIZED.finditer(text):
-        word, start = match[0], match.start()
-        follows_title = previous in _TITLES and text[previous_end:start] in (" ", ". ")
-        previous_end, previous = match.end(), word.casefold().replace("’", "'")
-        if previous in _TITLES or previous in common or (len(word) == 1 and not text.startswith(". ", match.end())):
-            continue
-        has_inner_capital = word[1:] != word[1:].lower()
-        stands_out = _is_within_sentence(text, start) and not capitalizes_nouns(language)
-        yield _Word(start, match.end(), word, follows_title or has_inner_capital or stands_out)
-
-
-def _is_within_sentence(text: str, position: int) -> bool:
-    return bool(_WITHIN_SENTENCE.match(text, position))
+        elision = _ELISION.match(match[0])
+        start = match.start() + (elision.end() if elision else 0)
+        word = text[start : match.end()]
+        lower = word.casefold()
+        has_inner_capital = word[1:] != word[1:].lower() and lower != "ok"
+        is_initial = len(word) == 1 and word != "I"
+        if is_initial or (lower in _TITLES and not has_inner_capital):
+            is_short = len(word) <= 4 and lower != "miss"
+            after_title = match.end() + (2 if is_short and text.startswith(". ", match.end()) else 1)
+        elif has_inner_capital or (lower not in common and word[:1].isupper()):
+            stands_out = bool(_WITHIN_SENTENCE.match(text, start)) and not capitalizes_nouns(language)
+            yield _Word(start, match.end(), word, start == after_title or has_inner_capital or stands_out)
 
 
 def _runs(text: str, words: list[_Word]) -> list[list[_Word]]:
@@ -98,4 +109,4 @@ def _common_words(language: Language | None) -> frozenset[str]:
     if language is None:
         return _NO_NAMES
     months = language.numbers.months if language.numbers else ()
-    return _NO_NAMES | language.function_words | {name.casefold() for month in months for name in each(month)}
+    return _NO_NAMES | language.function_words | {month.split("|")[0].casefold() for month in months}

@@ -1,14 +1,18 @@
-"""The words of a language's amounts, gathered from its number grammar."""
+"""What the words of a language's amounts mean, gathered from its number grammar."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property, lru_cache
 from itertools import islice
+from typing import NamedTuple
+from unicodedata import normalize
 
 import regex
 
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.numbers.grammar import Numbers, Spell
+from asrscore.normalizers.numbers.amounts import Amount, bare_number
+from asrscore.normalizers.numbers.grammar import Date, Numbers, Spell
 from asrscore.normalizers.readings import each, first
 from asrscore.normalizers.writing import UNSPACED
 
@@ -18,101 +22,184 @@ WORD = regex.compile(rf"[{UNSPACED}]|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]++", regex.
 >>> WORD.findall("twenty-one o'clock 三十")
 ['twenty', 'one', 'o', 'clock', '三', '十']
 """
+_TOO_SHORT = regex.compile(rf"\P{{Han}}|[[{UNSPACED}]--\p{{Han}}]{{2,3}}", regex.V1)
+"""A numeral that may well be another word, or the start of one.
+
+>>> [word for word in ("이", "三", "สาม", "on") if _TOO_SHORT.fullmatch(word)]
+['이', 'สาม']
+"""
 Phrase = tuple[str, ...]
 
-# The roles of phrases. A noun's role is the kind of the amounts that it follows.
-NUMERAL = "numeral"
-# A numeral that is as often another word, such as "one". It needs a second numeral or a noun.
-DOUBTFUL = "doubtful"
-# What stands only between numerals, such as "and" and "point".
-LINK = "link"
-
-_SCALES = tuple(count * 10**power for power in (3, 4, 5, 6, 7, 8, 9, 12) for count in (1, 2, 5))
-_SAMPLES = (*range(102), *range(200, 1000, 100), *_SCALES)
-_READINGS = 12
+_SMALL = range(100)
+_LARGE = (
+    101,
+    121,
+    *range(100, 1000, 100),
+    *(count * 10**power for power in (3, 4, 5, 6, 8, 9, 12) for count in (1, 2, 5)),
+)
+_ORDINALS = (*range(1, 32), *range(40, 101, 10))
+_YEARS = [year for year in range(1501, 2050) if year % 100]
+# How many readings of each number are looked at.
+_READINGS = 24
 _LONGEST_COMPOUND = 80
+# Chinese, Japanese and Korean write dates with these, and so list no months.
+_DATE_COUNTERS = "年|月|日|년|월|일"
+# Nouns of amounts that are far more often another word.
+_RARELY_NOUNS = {"en": ("real", "won", "p", "g", "gig", "gigs")}
+
+
+class Role(Enum):
+    NUMERAL = auto()
+    # A numeral that may also follow digits: "million".
+    SCALE = auto()
+    # A numeral that is as often another word, and so needs a second numeral or a noun: "one", "second".
+    DOUBTFUL = auto()
+    # It stands for 1 only before a scale: "a".
+    ARTICLE = auto()
+    # It stands only between numerals, or between a number and its noun: "and", "point", "of".
+    LINK = auto()
+    NOUN = auto()
+    DIGITS = auto()
+
+
+class Meaning(NamedTuple):
+    role: Role
+    # The kind of amount that it makes when it follows a number, and when it comes before one.
+    after: str = ""
+    before: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class NumberWords:
-    roles: dict[Phrase, str]
-    # The kind of amount that a noun makes when it follows the number, and when it comes first.
-    nouns: dict[Phrase, str]
-    leading_nouns: dict[Phrase, str]
-    # What numbers in one word are made of: "zweihundertdrei".
-    parts: frozenset[str]
+    numbers: Numbers
+    meanings: dict[Phrase, Meaning]
+
+    def find(self, words: Sequence[str]) -> Iterator[tuple[int, int, Meaning]]:
+        """Yields where each known phrase starts and ends among the words. The longest wins."""
+        end = 0
+        for start, word in enumerate(words):
+            if start < end:
+                continue
+            phrase = tuple(words[start : start + self._longest.get(word, 0)])
+            while phrase and phrase not in self.meanings:
+                phrase = phrase[:-1]
+            if phrase:
+                end = start + len(phrase)
+                yield start, end, self.meanings[phrase]
+            elif self._parts and 7 < len(word) < _LONGEST_COMPOUND and _is_made_of(self._parts, word):
+                yield start, start + 1, Meaning(Role.NUMERAL)
 
     @cached_property
-    def longest(self) -> dict[str, int]:
+    def years(self) -> frozenset[Phrase]:
+        spelled = (islice(bare_number(self.numbers, Amount((str(year),))), 1 + 2 * (year > 2000)) for year in _YEARS)
+        return frozenset(phrase_of(reading) for readings in spelled for reading in readings)
+
+    @cached_property
+    def _longest(self) -> dict[str, int]:
         """For each first word of a phrase, the most words that such a phrase has."""
-        phrases = sorted([*self.roles, *self.nouns, *self.leading_nouns], key=len)
-        return {phrase[0]: len(phrase) for phrase in phrases}
+        return {phrase[0]: len(phrase) for phrase in sorted(self.meanings, key=len)}
 
-    def phrase_at(self, table: dict[Phrase, str], words: Sequence[str], start: int) -> Phrase:
-        """The longest phrase of the table that begins there, or else an empty one."""
-        phrase = tuple(words[start : start + self.longest.get(words[start], 0)])
-        while phrase and phrase not in table:
-            phrase = phrase[:-1]
-        return phrase
+    @cached_property
+    def _parts(self) -> frozenset[str]:
+        """What numbers are made of, in a language that writes them as one word: "zweihundertdrei"."""
+        if all(len(phrase_of(first(self.numbers.cardinal(number)) or "")) > 1 for number in (121, 221, 2000)):
+            return frozenset()
+        numerals = (phrase[0] for phrase, meaning in self.meanings.items() if meaning.role is not Role.NOUN)
+        return frozenset(word for word in numerals if len(word) > 2)
 
-    def is_compound(self, word: str) -> bool:
-        return 7 < len(word) < _LONGEST_COMPOUND and bool(self.parts) and _is_made_of(self.parts, word)
+
+def folded(word: str) -> str:
+    return normalize("NFC", word.casefold())
 
 
 def phrase_of(text: str) -> Phrase:
-    return tuple(WORD.findall(text.casefold()))
+    return tuple(WORD.findall(folded(text)))
 
 
 @lru_cache(maxsize=64)
 def number_words(language: Language) -> NumberWords:
-    """
+    """For a language that has numbers.
+
     >>> from asrscore.normalizers.tags import find_language
-    >>> french = number_words(find_language("fr"))
-    >>> [french.roles[word,] for word in ("vingt", "et", "un")], french.nouns["pour", "cent"]
-    (['numeral', 'link', 'doubtful'], 'percent')
+    >>> french = number_words(find_language("fr")).meanings
+    >>> [french[word,].role.name for word in ("vingt", "et", "un")], french["pour", "cent"].after
+    (['NUMERAL', 'LINK', 'DOUBTFUL'], 'percent')
     """
     numbers = language.numbers
-    if numbers is None:
-        return NumberWords({}, {}, {}, frozenset())
+    assert numbers is not None
     roles = _roles(numbers, language.function_words)
-    nouns = [(noun, kind) for noun, kind in _nouns(numbers) if phrase_of(noun)]
-    following = {phrase_of(noun): kind for noun, kind in nouns if not noun.endswith("{}")}
-    leading = {phrase_of(noun): kind for noun, kind in nouns if noun.endswith("{}") or kind == "date"}
-    compounds = any(len(phrase_of(first(numbers.cardinal(number)) or "")) == 1 for number in (121, 221, 2000))
-    parts = frozenset(phrase[0] for phrase in roles if len(phrase) == 1 and len(phrase[0]) > 2 and compounds)
-    return NumberWords(roles, following, leading, parts)
+    meanings = {phrase: Meaning(role) for phrase, role in roles.items()}
+    other_words = language.function_words.union(_RARELY_NOUNS.get(language.code, ()))
+    for noun, kind in _nouns(numbers):
+        phrase = phrase_of(noun)
+        known = meanings.get(phrase, Meaning(Role.NOUN))
+        if phrase and noun not in other_words and known.role in (Role.NOUN, Role.LINK):
+            comes_first = noun.endswith("{}")
+            meanings[phrase] = known._replace(before=kind) if comes_first else known._replace(after=kind)
+    return NumberWords(numbers, meanings)
 
 
-def _roles(numbers: Numbers, function_words: frozenset[str]) -> dict[Phrase, str]:
-    readings = [*_spelled(numbers.cardinal, _SAMPLES), *_spelled(numbers.ordinal, (*range(1, 32), *range(40, 101, 10)))]
-    readings += [reading.split() for scale in numbers.scales.values() for reading in islice(each(scale), 1)]
-    words = {word for reading in readings for word in reading}
+def _roles(numbers: Numbers, function_words: frozenset[str]) -> dict[Phrase, Role]:
+    """Of two roles, the later counts."""
+    small = [*_spelled(numbers.cardinal, _SMALL), *_spelled(numbers.ordinal, _ORDINALS)]
+    large = [*_spelled(numbers.cardinal, _LARGE), *_split(numbers.scales.values())]
     # "and" begins no number and ends none.
-    numerals = {word for reading in readings for word in (*reading[:1], *reading[-1:])}
+    numerals = {word for reading in small + large for word in (*reading[:1], *reading[-1:])}
     ones = [*_spelled(numbers.cardinal, [1]), *_spelled(numbers.before_noun, [1]), *_spelled(numbers.ordinal, [1, 2])]
-    doubtful = {word for reading in ones for word in reading} | (numerals & function_words)
-    doubtful |= {word for word in numerals if len(word) == 1 and not regex.match(r"\p{Han}", word)}
-    doubtful |= {word for digit in numbers.digit_words.values() for word in each(digit)}
-    links = [*(words - numerals), *each(numbers.point), *each(numbers.fraction_joiner)]
-    by_role = {LINK: links, NUMERAL: numerals, DOUBTFUL: doubtful}
-    return {phrase_of(word): role for role, own in by_role.items() for word in own if phrase_of(word)}
-
-
-def _spelled(spell: Spell, samples: Iterable[int]) -> Iterator[list[str]]:
-    for number in samples:
-        yield from (reading.replace("-", " ").split() for reading in islice(spell(number), _READINGS))
+    doubtful = _words([*ones, *_split(numbers.digit_words.values())]) | (numerals & function_words)
+    doubtful |= numerals & _last_words(_split([numbers.and_a_half]))
+    doubtful |= set(filter(_TOO_SHORT.fullmatch, numerals))
+    links = _words(_split([numbers.point, numbers.fraction_joiner, numbers.scale_joiner]))
+    in_dates = _words(_split(islice(numbers.date(Date(14, 4, None, False)), _READINGS))) & function_words
+    by_role = {
+        Role.LINK: _words(small + large),
+        Role.NUMERAL: numerals,
+        Role.DOUBTFUL: doubtful,
+        Role.SCALE: numerals - doubtful - _words(_spelled(numbers.cardinal, _SMALL)) - _last_words(small),
+        Role.ARTICLE: _words(_split([numbers.article])) - _words(_spelled(numbers.cardinal, [1])),
+    }
+    roles = {phrase_of(word): role for role, words in by_role.items() for word in words}
+    roles |= {phrase_of(word): Role.LINK for word in links | in_dates}
+    return {phrase: role for phrase, role in roles.items() if phrase}
 
 
 def _nouns(numbers: Numbers) -> Iterator[tuple[str, str]]:
-    """Each form of each noun, with its kind. Of two kinds the later counts: pounds are money."""
+    """Each form of each noun, with its kind. Of two kinds, the later counts: pounds are money."""
+    months = [month.split("|")[0] for month in numbers.months]
+    currencies = numbers.currencies.values()
     by_kind = {
-        "quantity": list(numbers.units.values()),
-        "date": [month.split("|")[0] for month in numbers.months],
-        "money": [nouns for currency in numbers.currencies.values() for nouns in (currency.major, currency.minor)],
+        "time": _after_the_hour(numbers),
+        "quantity": numbers.units.values(),
+        "date": [_DATE_COUNTERS, *months, *(f"{month} {{}}" for month in months)],
+        # A hundredth in one character, such as 分, is mostly something else.
+        "money": [nouns for own in currencies for nouns in (own.major, own.minor if len(own.minor) > 1 else "")],
         "percent": [numbers.units.get("%", "")],
     }
     for kind, entries in by_kind.items():
         yield from ((noun, kind) for entry in entries for noun in regex.split("[|/]", entry))
+
+
+def _after_the_hour(numbers: Numbers) -> list[str]:
+    """Such as "o'clock" and "Uhr"."""
+    three = set(islice(numbers.cardinal(3), _READINGS))
+    readings = (reading.partition(" ") for hour in (3, 15) for reading in islice(numbers.clock(hour, 0), 2))
+    return [rest for hour, _, rest in readings if hour in three]
+
+
+def _spelled(spell: Spell, samples: Iterable[int]) -> list[list[str]]:
+    return _split(reading for number in samples for reading in islice(spell(number), _READINGS))
+
+
+def _split(entries: Iterable[str]) -> list[list[str]]:
+    return [reading.replace("-", " ").split() for entry in entries for reading in each(entry)]
+
+
+def _words(readings: Iterable[list[str]]) -> set[str]:
+    return {word for reading in readings for word in reading}
+
+
+def _last_words(readings: Iterable[list[str]]) -> set[str]:
+    return _words(reading[-1:] for reading in readings)
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from typing import Any
 from asrscore.metrics.measures.bleu import Translation
 from asrscore.metrics.measures.conversation.measure import MinimumPermutation, TimeConstrained
 from asrscore.metrics.measures.disfluency.measure import Disfluencies
+from asrscore.metrics.measures.entities.measure import EntityErrors
 from asrscore.metrics.measures.hallucination.measure import Hallucinations
 from asrscore.metrics.measures.keyword_wer.measure import KeywordErrors
 from asrscore.metrics.measures.measure import Measure
@@ -24,6 +25,7 @@ MEASURES: dict[str, type[Measure]] = {
         Translation,
         MinimumPermutation,
         Disfluencies,
+        EntityErrors,
         Hallucinations,
         KeywordErrors,
         PunctuationErrors,

@@ -66,7 +66,9 @@ def cut_segments(text: str, segments: Segments, cuts: Sequence[int]) -> list[Seg
             words[bisect_right(inner, offset)].append(word)
         for n, (left, right) in enumerate(pairwise([0, *inner, len(segment.text)])):
             if part := segment.text[left:right].strip():
-                pieces[first + n].append(replace(segment, text=part, words=tuple(words[n])))
+                offset = segment.text.index(part, left)
+                tags = segment.tags and segment.tags.within(offset, offset + len(part))
+                pieces[first + n].append(replace(segment, text=part, words=tuple(words[n]), tags=tags))
     return list(map(tuple, pieces))
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from asrscore.normalizers.entities import Entity
+
 Side = Literal["reference", "prediction"]
 # A row has one reference, or several of which the best counts.
 Reference = str | tuple[str, ...]
@@ -19,6 +21,21 @@ class TimedWord:
 
 
 @dataclass(frozen=True, slots=True)
+class Tags:
+    """The entities that a transcript's publisher marked in a text."""
+
+    entities: tuple[Entity, ...]
+    # Whether names were marked too, and not only numbers.
+    cover_names: bool
+
+    def within(self, start: int, end: int) -> "Tags":
+        """Those of `text[start:end]`."""
+        inside = (own for own in self.entities if own.start < end and start < own.end)
+        moved = (Entity(max(own.start, start) - start, min(own.end, end) - start, own.kind) for own in inside)
+        return Tags(tuple(moved), self.cover_names)
+
+
+@dataclass(frozen=True, slots=True)
 class Segment:
     """A stretch of one speaker's speech. What its source does not say is None."""
 
@@ -27,6 +44,7 @@ class Segment:
     start: float | None = None
     end: float | None = None
     words: tuple[TimedWord, ...] = ()
+    tags: Tags | None = None
 
 
 Segments = tuple[Segment, ...]

@@ -134,11 +134,19 @@ def _clock_mark(time: Time) -> str:
 
 def _rules(description: Description, speaker: Speaker) -> Iterator[Rule]:
     for example, (pattern, template) in description.patterns.items():
-        yield Rule(rule_pattern(pattern), partial(_read_pattern, speaker, template), example=example)
+        yield Rule(
+            rule_pattern(pattern), partial(_read_pattern, speaker, template), example=example, kind=_kind(pattern)
+        )
     if description.before_number:
         yield before_number(description.before_number)
     if description.after_number:
         yield after_number(description.after_number)
+
+
+def _kind(pattern: str) -> str:
+    """What the names of a pattern's groups tell of its forms."""
+    kinds = {"hour": "time", "day": "date", "month": "date", "year": "date"}
+    return next((kind for group, kind in kinds.items() if f"(?P<{group}>" in pattern), "")
 
 
 def _read_pattern(speaker: Speaker, template: str, match: Match) -> Iterable[str]:

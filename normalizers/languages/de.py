@@ -138,6 +138,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             lambda match: numbers.date(Date(int(match["day"]), int(match["month"]), None, None)),
             r"\d\.\d\d?\.",
             example="am 3.10.",
+            kind="date",
         ),
         Rule(
             rf"{ON_ITS_OWN}(?<!\d\s(?=\d{{3}}\.))(?P<digits>\d{{1,7}})\.(?![\d.])(?P<to>\s?-(?=\s?\d))?",
@@ -163,6 +164,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             lambda match: money(numbers, parse_amount(numbers, match["digits"]), numbers.currencies["€"]),
             r"\d,-",
             example="5,- €",
+            kind="money",
         ),
         Rule(
             rf"{ON_ITS_OWN}1(?=\s(?!(?i:{month}|{measure}){END})\p{{Lu}}\p{{Ll}}{{2}})",

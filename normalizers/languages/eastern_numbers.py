@@ -105,7 +105,7 @@ def with_shared_rules(
         Rule(between, lambda _: numbers.to, "[-~〜]", example=f"3{a_counter}~5{a_counter}"),
         Rule(dashed, partial(_read_range_end, numbers), r"-\d", example=f"3{a_counter}-5{a_counter}"),
         Rule(scaled, partial(_read_scaled, numbers, powers, clips), rf"\d\s?{power}", example=f"3{a_power}5000"),
-        Rule(month, partial(_read_month, numbers), r"\d{4}[-/.]", example="2008/08"),
+        Rule(month, partial(_read_month, numbers), r"\d{4}[-/.]", example="2008/08", kind="date"),
         Rule(score, partial(_read_score, numbers, versus), r"\d:\d", example="3:2"),
     )
     return replace(numbers, rules=rules + numbers.rules)

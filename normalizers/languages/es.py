@@ -133,12 +133,14 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             lambda _: "am|de la mañana|de la madrugada",
             r"(?i)a\.?\s?m\b",
             example="9 a. m.",
+            kind="time",
         ),
         Rule(
             rf"(?<=\d\s?)(?i:p\.\s?m|pm){END}",
             lambda _: "pm|de la tarde|de la noche",
             r"(?i)p\.?\s?m\b",
             example="9 p. m.",
+            kind="time",
         ),
     )
 

@@ -71,6 +71,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_long_clock, numbers),
             r":\d\d:",
             example="10:30:15",
+            kind="time",
         ),
         Rule(rf"(?<=\d\s?)ई{END}(?!\W{{0,2}}पू)", lambda _: "ईस्वी|ईसवी|ई", r"\d\s?ई", example="1947 ई"),
     )

@@ -144,6 +144,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             lambda match: numbers.date(Date(int(match[3]), int(match[2]), int(match[1]), None)),
             r"\d\. \d",
             example="2024. 3. 5.",
+            kind="date",
         ),
         Rule(
             rf"{_LEAD}(?<![\d.:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
@@ -151,6 +152,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_time, numbers),
             r"\d:\d",
             example="오후 3:30",
+            kind="time",
         ),
         Rule(
             rf"{ALONE_BEFORE}(?<!\d\s)(?P<numerator>\d{{1,9}})/(?P<denominator>[1-9]\d{{0,8}})(?P<particle>{'|'.join(_PARTICLES)}){END}",

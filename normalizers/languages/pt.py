@@ -110,6 +110,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             lambda match: numbers.clock(int(match["hour"]), 0),
             r"\d\s?[hH]",
             example="14h",
+            kind="time",
         ),
     )
 

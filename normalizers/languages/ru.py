@@ -183,6 +183,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_day, short_months),
             r"\d\s(?i:[яфмаисонд])",
             example="9 мая",
+            kind="date",
         ),
         Rule(
             rf"{_ALONE}(?<!-|\d\s(?=\d{{3}}\D))(?:(?P<from>\d{{1,4}})-)?(?P<digits>\d{{1,4}})\s?"
@@ -190,6 +191,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_numbered, numbers),
             r"\d\s?\p{L}",
             example="в 1945 году",
+            kind="date",
         ),
         Rule(rf"(?<=\d[./]\d{{4}}\s?)г{END}", lambda _: "года|г", r"\d\s?г", example="09.05.1945 г."),
         Rule(_MEASURE, partial(_read_measure, numbers), example="2,5 км"),

@@ -44,6 +44,7 @@ def finish(language: Language) -> Language:
         partial(_read_times, numbers),
         r"\d[.:]\d",
         example="10.30 น.",
+        kind="time",
     )
     numbers = replace(numbers, rules=(times, *numbers.rules))
     return with_english(replace(language, numbers=numbers, cased_rules=(*language.cased_rules, _REPEAT_MARK)))

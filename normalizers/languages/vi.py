@@ -79,6 +79,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_month, numbers),
             r"(?i:tháng)\s\d",
             example="tháng 4/1975",
+            kind="date",
         ),
         Rule(
             rf"(?<={START}(?i:thứ|hạng|giải)\s)[124]{whole}",

@@ -110,7 +110,7 @@ def first_of_month_rule(months: Sequence[str], readings: Choices) -> Rule:
     """Builds a rule for the first of a month, the only day that Spanish and Portuguese may say as an ordinal."""
     names = any_of(name for month in months for name in each(month))
     pattern = rf"{ON_ITS_OWN}0?1(?=\s(?i:de\s{names}){END})"
-    return Rule(pattern, lambda _: readings, r"1\s(?i:de)", example=f"1 de {first(months[0])}")
+    return Rule(pattern, lambda _: readings, r"1\s(?i:de)", example=f"1 de {first(months[0])}", kind="date")
 
 
 def spelled_compound_rule(part: str, scale: str, *, example: str) -> Rule:

@@ -134,12 +134,14 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_long_time, numbers),
             r"\d:\d",
             example="3:05 pm",
+            kind="time",
         ),
         Rule(
             rf"(?<![-A-Z])¥\s?(?P<yuan>\d{{1,9}})\.(?P<decimals>\d\d?){ALONE_AFTER}",
             partial(_read_yuan, numbers),
             "¥",
             example="¥3.50",
+            kind="money",
         ),
         Rule(rf"{ALONE_BEFORE}100\s?%", lambda _: "百分之百|百分之一百|百分百", r"100\s?%", example="100%"),
         Rule(
@@ -160,6 +162,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_era, numbers),
             r"(?i:b\.?c|a\.?d)",
             example="221 BC",
+            kind="date",
         ),
         Rule(
             rf"{ALONE_BEFORE}(?:1[3-9]\d{{9}}(?<!000)|0\d{{2,3}}-\d{{7,8}}){ALONE_AFTER}",

@@ -13,6 +13,7 @@ from asrscore.metrics.transcripts.file_names import (
 )
 from asrscore.normalizers.errors import first_few
 from asrscore.scripts.readers.releases import own_transcripts
+from asrscore.scripts.readers.rev_tags import CLASS_FILE_ENDING
 from asrscore.scripts.readers.source import Source
 
 
@@ -33,7 +34,7 @@ def files_in(folder: Source) -> list[str]:
 def transcript_files(folder: Source, paths: list[str]) -> list[str]:
     if of_corpus := own_transcripts(paths):
         return of_corpus
-    others = [path for path in paths if ending(path) not in AUDIO_ENDINGS]
+    others = [path for path in paths if ending(path) not in AUDIO_ENDINGS and not path.endswith(CLASS_FILE_ENDING)]
     known = [path for path in others if ending(path) in FORMAT_BY_ENDING]
     if not known and folder.format:
         known = others

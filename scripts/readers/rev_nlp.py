@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from asrscore.metrics.transcripts.transcript import Row, Segment, TimedWord, Transcript
 from asrscore.scripts.readers.bad_times import mended_times
 from asrscore.scripts.readers.lines import document
+from asrscore.scripts.readers.rev_tags import Tag, Tagger
 from asrscore.scripts.readers.source import Source
 
 
@@ -16,6 +18,9 @@ class _Token(NamedTuple):
     text: str
     speaker: str | None
     word: TimedWord | None
+    tag: Tag | None
+    # Where it stands in `text`, without its punctuation.
+    span: tuple[int, int]
 
 
 def is_nlp(source: Source) -> bool:
@@ -26,8 +31,14 @@ def read_nlp(source: Source) -> list[Row]:
     """One recording, with a segment for each turn."""
     if not is_nlp(source):
         raise source.error("an nlp file begins with a header such as token|speaker|ts|endTs|punctuation.")
-    turns = groupby(_tokens(source), lambda token: token.speaker)
-    return [document(source, Transcript.of(_turn(speaker, list(tokens)) for speaker, tokens in turns))]
+    tagger = Tagger.of(source) if source.side == "reference" else Tagger({})
+    tokens = list(_tokens(source, tagger))
+    turns = [list(own) for _, own in groupby(tokens, lambda token: token.speaker)]
+    segments = list(map(_turn, turns))
+    if any(token.tag for token in tokens):
+        tags = (tagger.tags(segment.text, _tagged(turn)) for segment, turn in zip(segments, turns, strict=True))
+        segments = [replace(segment, tags=own) for segment, own in zip(segments, tags, strict=True)]
+    return [document(source, Transcript.of(segments))]
 
 
 def _names(source: Source) -> list[str]:
@@ -35,7 +46,7 @@ def _names(source: Source) -> list[str]:
     return [name.strip() for name in header[:1000].lower().split("|")]
 
 
-def _tokens(source: Source) -> Iterator[_Token]:
+def _tokens(source: Source, tagger: Tagger) -> Iterator[_Token]:
     names = _names(source)
     for number, line in enumerate(source.lines, 1):
         cells = [cell.strip() for cell in line.split("|")]
@@ -47,8 +58,10 @@ def _tokens(source: Source) -> Iterator[_Token]:
         start, end = (_seconds(fields.get(name), source, number) for name in ("ts", "endts"))
         start, end = mended_times(source, start, end, f"line {number}")
         word = None if start is None else TimedWord(fields["token"], start, start if end is None else end)
-        text = fields.get("prepunctuation", "") + fields["token"] + fields.get("punctuation", "")
-        yield _Token(text, fields["speaker"] or None, word)
+        before = fields.get("prepunctuation", "")
+        text = before + fields["token"] + fields.get("punctuation", "")
+        span = len(before), len(before) + len(fields["token"])
+        yield _Token(text, fields["speaker"] or None, word, tagger.tag(fields) if fields["token"] else None, span)
 
 
 def _seconds(field: str | None, source: Source, line: int) -> float | None:
@@ -63,7 +76,17 @@ def _seconds(field: str | None, source: Source, line: int) -> float | None:
     return seconds
 
 
-def _turn(speaker: str | None, tokens: list[_Token]) -> Segment:
+def _tagged(tokens: list[_Token]) -> Iterator[tuple[int, int, Tag]]:
+    """With their spans in the text of their turn."""
+    offset = 0
+    for token in filter(lambda token: token.text, tokens):
+        if token.tag:
+            yield offset + token.span[0], offset + token.span[1], token.tag
+        offset += len(token.text) + 1
+
+
+def _turn(tokens: list[_Token]) -> Segment:
+    speaker = tokens[0].speaker
     text = " ".join(token.text for token in tokens if token.text)
     words = tuple(token.word for token in tokens if token.word and token.word.text)
     if not words:

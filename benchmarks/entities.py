@@ -1,0 +1,59 @@
+"""Precision and recall of the detection of numbers and names, against the publisher's tags in Earnings-21.
+
+The folder is earnings21/transcripts of github.com/revdotcom/speech-datasets, or any with .nlp references in it and
+wer_tags/ beside it. A detected entity is right, and a tagged one is found, if it overlaps one of the same class.
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+import asrscore
+from asrscore.metrics.measures.entities.sources import tags_of
+from asrscore.metrics.results.scores import rows_of
+from asrscore.normalizers.entities import NAME, NUMBER_KINDS, find_entities
+from asrscore.normalizers.tags import find_language
+
+# The rules were tuned on two other calls, 4341191 and 4386541.
+HELD_OUT = ("4366522", "4387332")
+CLASSES = {**{kind: {kind} for kind in (*NUMBER_KINDS, NAME)}, "any number": set(NUMBER_KINDS)}
+
+
+def both_sides(path):
+    """A call's text, with the entities that are detected in it and those that are tagged."""
+    scored = rows_of(asrscore.score_files(references=path, predictions=path, normalizer="none"))
+    text = scored.texts.references[0]
+    return text, find_entities(text, find_language("en")), tags_of(scored, 0).entities
+
+
+def overlapping(entities, others):
+    return [own for own in entities if any(own.start < other.end and other.start < own.end for other in others)]
+
+
+def agreement(folder, calls=HELD_OUT):
+    """For each class, how many are detected and tagged, and precision and recall. None where there is no entity."""
+    counts = {name: Counter() for name in CLASSES}
+    for call in calls:
+        _, *sides = both_sides(Path(folder) / f"{call}.nlp")
+        for name, kinds in CLASSES.items():
+            detected, tagged = ([entity for entity in side if entity.kind in kinds] for side in sides)
+            right, found = overlapping(detected, tagged), overlapping(tagged, detected)
+            counts[name].update(detected=len(detected), tagged=len(tagged), right=len(right), found=len(found))
+    return {
+        name: (own["detected"], own["tagged"], share(own["right"], own["detected"]), share(own["found"], own["tagged"]))
+        for name, own in counts.items()
+    }
+
+
+def share(part, whole):
+    return part / whole if whole else None
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder")
+    parser.add_argument("calls", nargs="*", default=HELD_OUT)
+    print("| Class | Detected | Tagged | Precision | Recall |\n|---|---|---|---|---|")
+    for name, (detected, tagged, *shares) in agreement(**vars(parser.parse_args())).items():
+        cells = name, detected, tagged, *("" if own is None else f"{own:.1%}" for own in shares)
+        print("|", " | ".join(map(str, cells)), "|")

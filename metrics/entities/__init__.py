@@ -1,0 +1,1 @@
+"""The evaluate module entities: its script and its card."""
