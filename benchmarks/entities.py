@@ -31,29 +31,35 @@ def overlapping(entities, others):
 
 
 def agreement(folder, calls=HELD_OUT):
-    """For each class, how many are detected and tagged, and precision and recall. None where there is no entity."""
+    """For each class, how many are detected and tagged, precision, recall, and recall of tags with digits."""
     counts = {name: Counter() for name in CLASSES}
     for call in calls:
-        _, *sides = both_sides(Path(folder) / f"{call}.nlp")
+        text, *sides = both_sides(Path(folder) / f"{call}.nlp")
         for name, kinds in CLASSES.items():
             detected, tagged = ([entity for entity in side if entity.kind in kinds] for side in sides)
             right, found = overlapping(detected, tagged), overlapping(tagged, detected)
             counts[name].update(detected=len(detected), tagged=len(tagged), right=len(right), found=len(found))
+            counts[name].update(tagged_digits=with_digits(text, tagged), found_digits=with_digits(text, found))
+    shares = ("right", "detected"), ("found", "tagged"), ("found_digits", "tagged_digits")
     return {
-        name: (own["detected"], own["tagged"], share(own["right"], own["detected"]), share(own["found"], own["tagged"]))
+        name: (
+            own["detected"],
+            own["tagged"],
+            *(own[part] / own[whole] if own[whole] else None for part, whole in shares),
+        )
         for name, own in counts.items()
     }
 
 
-def share(part, whole):
-    return part / whole if whole else None
+def with_digits(text, entities):
+    return sum(any(map(str.isdigit, text[start:end])) for start, end, _ in entities)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder")
     parser.add_argument("calls", nargs="*", default=HELD_OUT)
-    print("| Class | Detected | Tagged | Precision | Recall |\n|---|---|---|---|---|")
+    print("| Class | Detected | Tagged | Precision | Recall | Recall of tags with digits |\n|---|---|---|---|---|---|")
     for name, (detected, tagged, *shares) in agreement(**vars(parser.parse_args())).items():
         cells = name, detected, tagged, *("" if own is None else f"{own:.1%}" for own in shares)
         print("|", " | ".join(map(str, cells)), "|")

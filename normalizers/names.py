@@ -1,5 +1,7 @@
 """Finds names by their capitals."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -25,6 +27,7 @@ _WITHIN_SENTENCE = regex.compile(r"""(?<=[\p{L}\p{M}\d%][,;)]?(?:[ \xa0]{0,3}|[-
 ['to ', 'Yes, ', "l'"]
 """
 _ELISION = regex.compile(r"(?:[CDJLMNST]|I)['’](?=\p{Ll})|L['’]")
+_LETTERS = re.compile(r"\w+")
 _UNCAPITALIZED = regex.compile(r"(?<![\w'’])\p{Ll}|\p{Lo}")
 _NOUNS_HAVE_CAPITALS = frozenset({"de", "gsw", "lb", "nds"})
 _NO_NAMES = frozenset({"i", "ok", "okay", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"})
@@ -35,6 +38,8 @@ _TITLES = frozenset(
 )
 # A text of more words than this, each with a capital, is in title case.
 _LONGEST_NAME = 4
+# A name stands within a sentence at least one time in this many.
+_STRAY = 5
 
 
 class _Word(NamedTuple):
@@ -66,17 +71,30 @@ def find_names(text: str, language: Language | None) -> Iterator[tuple[int, int]
     if not has_case(text):
         return
     words = list(_candidates(text, language))
-    known = {word.text for word in words if word.is_sure}
+    known = _known_names(text, words)
     for run in _runs(text, words):
         if run[0].text not in known and not _WITHIN_SENTENCE.match(text, run[0].start):
             del run[0]
-        # Where every noun has a capital, it takes two in a row.
-        if len(run) > 1 or (run and (run[0].text in known or not capitalizes_nouns(language))):
+        # Two capitals in a row tell a name even of common words, and where every noun has one.
+        if len(run) > 1 or (run and run[0].text in known):
             yield run[0].start, run[-1].end
+
+
+def _known_names(text: str, words: list[_Word]) -> set[str]:
+    """The words that are names wherever they stand."""
+    sure = Counter(word.text for word in words if word.is_sure)
+    written = Counter(_LETTERS.findall(text) if sure else ())
+
+    def has_stray_capital(word: str) -> bool:
+        """It is mostly in lower case, or nearly always begins a sentence, as "Yeah" does."""
+        return word.istitle() and (written[word.lower()] > sure[word] or written[word] > _STRAY * sure[word])
+
+    return {word for word in sure if not has_stray_capital(word)}
 
 
 def _candidates(text: str, language: Language | None) -> Iterator[_Word]:
     common = _common_words(language)
+    fillers = "|".join(language.fillers) if language else ""
     after_title = -1
     for match in _CAPITALIZED.finditer(text):
         elision = _ELISION.match(match[0])
@@ -88,7 +106,7 @@ def _candidates(text: str, language: Language | None) -> Iterator[_Word]:
         if is_initial or (lower in _TITLES and not has_inner_capital):
             is_short = len(word) <= 4 and lower != "miss"
             after_title = match.end() + (2 if is_short and text.startswith(". ", match.end()) else 1)
-        elif has_inner_capital or (lower not in common and word[:1].isupper()):
+        elif has_inner_capital or (word[:1].isupper() and lower not in common and not re.fullmatch(fillers, lower)):
             stands_out = bool(_WITHIN_SENTENCE.match(text, start)) and not capitalizes_nouns(language)
             yield _Word(start, match.end(), word, start == after_title or has_inner_capital or stands_out)
 

@@ -9,7 +9,7 @@ import regex
 
 from asrscore.normalizers.cleaning import unify_marks
 from asrscore.normalizers.language import Language, find_numbers, unify_digits
-from asrscore.normalizers.number_words import WORD, Meaning, NumberWords, Role, folded, number_words, phrase_of
+from asrscore.normalizers.number_words import WORD, NumberWords, Role, folded, number_words, phrase_of
 from asrscore.normalizers.numbers.patterns import number_rules
 from asrscore.normalizers.pipeline import Found
 from asrscore.normalizers.readings import each
@@ -21,12 +21,14 @@ _DIGITS = regex.compile(r"(?:\p{Sc} ?)?\d++(?:[.,:/]\d++)*+(?: ?(?:%|\p{Sc}(?! ?
 >>> _DIGITS.findall("3 $5.50, 10 € or 2%")
 ['3', '$5.50', '10 €', '2%']
 """
-_YEAR = re.compile(r"(?!1[1-8]00\b)(?:1[1-9]|20)\d\d(?:'?s|-(?:\d\d){1,2})?")
+_YEAR = re.compile(r"(?!1[1-8]00\b)(?:1[1-9]|20)\d\d(?:'?s|\.|-(?:\d\d){1,2})?")
 """Digits that are more often a year than a count, when no unit stands beside them.
 
 >>> [text for text in ("1815", "1500", "1980s", "2019-20", "2,020") if _YEAR.fullmatch(text)]
 ['1815', '1980s', '2019-20']
 """
+# A Korean noun after digits has its particle joined to it: "5000원을".
+_HANGUL = regex.compile(r"(?<=\d ?)\p{Hangul}{1,8}")
 # What may stand between the parts of one amount.
 _GAPS = ("", " ", "-", "'", "\xa0", "\u202f")
 _PARTS = (("date", "date"), ("time", "time"), ("time", _OTHER))
@@ -74,7 +76,7 @@ def _pieces(text: str, words: NumberWords) -> Iterator[_Piece]:
     for form in find_numbers(words.numbers, _rules_of(words.numbers), text):
         if any(map(str.isnumeric, text[form.start : form.end])):  # Some rules read a word beside digits: "No. 5".
             yield from _spelled(text, position, form.start, words)
-            yield _Piece(form.start, form.end, Role.DIGITS, _kind_of(form, words))
+            yield _Piece(form.start, form.end, Role.DIGITS, _kind_of(form, text, words))
             position = form.end
     yield from _spelled(text, position, len(text), words)
 
@@ -85,9 +87,11 @@ def _spelled(text: str, start: int, end: int, words: NumberWords) -> Iterator[_P
         yield _Piece(found[first].start(), found[last - 1].end(), *meaning)
 
 
-def _kind_of(form: Found, words: NumberWords) -> str:
+def _kind_of(form: Found, text: str, words: NumberWords) -> str:
     """That of its rule, or else of the first noun in its reading."""
-    meanings: Iterable[Meaning] = (meaning for *_, meaning in words.find(phrase_of(form.best)))
+    with_particle = _HANGUL.search(text, form.start, form.end)
+    stems = [(with_particle[0][:end],) for end in range(len(with_particle[0]), 0, -1)] if with_particle else []
+    meanings = (meaning for phrase in (phrase_of(form.best), *stems) for *_, meaning in words.find(phrase))
     nouns = (meaning.after or meaning.before for meaning in meanings if meaning.role is Role.NOUN)
     return form.kind or next(nouns, "")
 

@@ -42,13 +42,18 @@ def mentions_of(scored: ScoredRows, row: int) -> Iterator[Mention]:
         _add_rest_of_amounts(owners, edits, entities, _overlapped(predicted, [edit.prediction_span for edit in edits]))
     numbers = _overlapped(_amounts(detected), [(start, end) for start, end, _ in entities])
     for position, own in _by_owner(owners, edits).items():
-        start, end, kind = entities[position]
-        words = [edit for edit in own if _overlaps(edit.reference_span, entities[position])]
-        spans = [edit.prediction_span for edit in own if edit.prediction_span]
-        written = prediction[min(spans)[0] : max(end for _, end in spans)] if spans else ""
+        entity = entities[position]
+        words = [edit.reference_span for edit in own if _overlaps(edit.reference_span, entity)]
+        said = _covering(reference, [(entity.start, entity.end), *words])
+        heard = _covering(prediction, [edit.prediction_span for edit in own])
         errors = sum(edit.edit.kind != "hit" for edit in own)
-        is_amount = kind != NAME and numbers[position] is not None
-        yield Mention(kind, is_amount, len(words), errors, reference[start:end], written)
+        is_amount = entity.kind != NAME and numbers[position] is not None
+        yield Mention(entity.kind, is_amount, len(words), errors, said, heard)
+
+
+def _covering(text: str, spans: Sequence[Span | None]) -> str:
+    edges = [edge for span in spans if span for edge in span]
+    return text[min(edges) : max(edges)] if edges else ""
 
 
 def _amounts(entities: list[Entity]) -> list[Entity]:
