@@ -57,7 +57,7 @@ class _Piece(NamedTuple):
 def find_amounts(text: str, language: Language | None) -> list[Span]:
     """In order, and not overlapping."""
     if language is None or language.numbers is None:
-        return [Span(*match.span(), _kind_by_shape(match[0])) for match in _DIGITS.finditer(text)]
+        return [Span(match.start(), match.end(), _kind_by_shape(match[0])) for match in _DIGITS.finditer(text)]
     text, words = _unified(text, language), number_words(language)
     amounts = (amount for chain in _chains(text, _pieces(text, words)) for amount in _amounts(text, chain, words))
     return _joined(text, amounts, words)
@@ -121,12 +121,16 @@ def _amounts(text: str, chain: list[_Piece], words: NumberWords) -> Iterator[Spa
         following = _noun_at(chain, end, kind, takes_link=number[-1].role is Role.SCALE)
         noun = following or (leading if leading and kind in ("", leading.before) else None)
         start, stop = number[0].start, number[-1].end
-        # "one" is a number before "dollar", but 一 is none in 一点.
-        if any(piece.role in _SURE for piece in number) or (noun and noun.end - noun.start > 1):
+        if any(piece.role in _SURE for piece in number) or _is_telling(noun):
             kind = kind or (noun and (noun.after or noun.before)) or _kind_of_bare(text[start:stop], words)
             yield Span(min(start, noun.start), max(stop, noun.end), kind) if noun else Span(start, stop, kind)
             taken = end = chain.index(following, end) + 1 if following else end
         position = end
+
+
+def _is_telling(noun: _Piece | None) -> bool:
+    """Whether it makes a number of a doubtful word: "one dollar", but not "may one" or 一度."""
+    return noun is not None and noun.role is Role.NOUN and noun.end - noun.start > 1
 
 
 def _end_of_number(chain: list[_Piece], start: int) -> int:
@@ -179,9 +183,10 @@ def _is_cents(text: str, amount: Span, words: NumberWords) -> bool:
 
 
 def _kind_of_bare(written: str, words: NumberWords) -> str:
-    # Spelling out every year takes a moment, which a short number in words can be spared.
-    may_be_spelled = len(written) > 9 and not written[0].isdigit()
-    return "date" if _YEAR.fullmatch(written) or (may_be_spelled and phrase_of(written) in words.years) else _OTHER
+    if any(map(str.isdigit, written)):
+        return _kind_by_shape(written)
+    # Spelling out every year takes a moment, which a short number can be spared.
+    return "date" if len(written) > 9 and phrase_of(written) in words.years else _OTHER
 
 
 def _kind_by_shape(written: str) -> str:

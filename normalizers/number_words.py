@@ -132,7 +132,8 @@ def number_words(language: Language) -> NumberWords:
     other_words = language.function_words.union(_RARELY_NOUNS.get(language.code, ()))
     for noun, kind in _nouns(numbers):
         phrase = phrase_of(noun)
-        known = meanings.get(phrase, Meaning(Role.NOUN))
+        is_also_a_word = noun.removesuffix(" {}") in other_words
+        known = meanings.get(phrase, Meaning(Role.LINK if is_also_a_word else Role.NOUN))
         if phrase and noun not in other_words and known.role in (Role.NOUN, Role.LINK):
             comes_first = noun.endswith("{}")
             meanings[phrase] = known._replace(before=kind) if comes_first else known._replace(after=kind)

@@ -56,7 +56,7 @@ def _find(phrases: Callable[[], Phrases], text: str) -> list[Found]:
 
 def _forms(phrases: Phrases, text: str) -> Iterator[Found]:
     for words in _LATIN_WORDS.finditer(text):
-        for start, end, best, readings in phrases.find(words[0]):
+        for start, end, best, readings, _ in phrases.find(words[0]):
             # A Korean particle stays on its word.
             after = _PARTICLE.match(text, words.start() + end)
             yield Found(words.start() + start, after.end(), best + after[0], [each + after[0] for each in readings])

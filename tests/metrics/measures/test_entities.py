@@ -2,7 +2,6 @@ import json
 import runpy
 
 import pytest
-from support import ROOT, shared
 
 import asrscore
 from asrscore.metrics.measures.entities.measure import EntityErrors
@@ -10,6 +9,7 @@ from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.transcripts.timeline import cut_segments
 from asrscore.metrics.transcripts.transcript import Segment, Tags
 from asrscore.normalizers.entities import Entity
+from support import ROOT, shared
 
 
 def measured(reference, prediction, normalizer="en", **options):
