@@ -29,7 +29,7 @@ _WITHIN_SENTENCE = regex.compile(r"""(?<=[\p{L}\p{M}\d%][,;)]?(?:[ \xa0]{0,3}|[-
 _ELISION = regex.compile(r"(?:[CDJLMNST]|I)['’](?=\p{Ll})|L['’]")
 _LETTERS = re.compile(r"\w+")
 _UNCAPITALIZED = regex.compile(r"(?<![\w'’])\p{Ll}|\p{Lo}")
-_NOUNS_HAVE_CAPITALS = frozenset({"de", "gsw", "lb", "nds"})
+NOUNS_HAVE_CAPITALS = frozenset({"de", "gsw", "lb", "nds"})
 _NO_NAMES = frozenset({"i", "ok", "okay", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"})
 # What follows one of these is a name, even after a full stop.
 _TITLES = frozenset(
@@ -63,7 +63,7 @@ def has_case(text: str) -> bool:
 
 
 def capitalizes_nouns(language: Language | None) -> bool:
-    return language is not None and language.code.split("-")[0] in _NOUNS_HAVE_CAPITALS
+    return language is not None and language.code.split("-")[0] in NOUNS_HAVE_CAPITALS
 
 
 def find_names(text: str, language: Language | None) -> Iterator[tuple[int, int]]:

@@ -27,8 +27,9 @@ def categorize(placed: Sequence[PlacedEdit], reference: str, prediction: str, no
         if not is_hit:
             run = {at: placed[at].edit for at in places}
             respaced, reworded = _phrases(run)
+            entities = _entities(run, sides, vocabulary)
             for at, edit in run.items():
-                yield _entity(at, *sides) or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
+                yield entities[at] or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
 
 
 class _Side:
@@ -45,9 +46,6 @@ class _Side:
     def has_case(self) -> bool:
         return self._text not in (self._text.lower(), self._text.upper())
 
-    def has_word(self, at: int) -> bool:
-        return self._spans[at] is not None
-
     def entity_at(self, at: int) -> str | None:
         """Either "name" or "number", if the word is part of one."""
         span = self._spans[at]
@@ -58,6 +56,12 @@ class _Side:
         if last < 0 or ends[last] <= span[0]:
             return None
         return "name" if kinds[last] == "name" else "number"
+
+    def has_only_a_capital(self, at: int) -> bool:
+        """Whether the word begins with one, here and wherever else the text has it."""
+        start, end = self._spans[at] or (0, 0)
+        written = self._text[start:end]
+        return written[:1].isupper() and bare(written) not in self._as_written
 
     def is_disfluent(self, at: int, is_alone: bool) -> bool:
         """`is_alone` is whether the other side has no word there. A word that was heard as another is no repeat."""
@@ -86,17 +90,37 @@ class _Side:
         return 0 < len(word) < 3 and following.startswith(word) and not self._vocabulary.is_function_word(word)
 
     @cached_property
+    def _as_written(self) -> set[str]:
+        return {bare(word) for word in self._text.split() if word.islower()}
+
+    @cached_property
     def _entities(self) -> tuple[list[int], list[int], list[str]]:
         found = self._vocabulary.entities(self._text)
         return [each.start for each in found], [each.end for each in found], [each.kind for each in found]
 
 
-def _entity(at: int, reference: _Side, prediction: _Side) -> str | None:
-    ours, theirs = reference.entity_at(at), prediction.entity_at(at)
-    if "number" in (ours, theirs):
+def _entities(run: dict[int, Edit], sides: tuple[_Side, _Side], vocabulary: Vocabulary) -> dict[int, str | None]:
+    """For each error of a run, "number" or "name" if it is in one."""
+    found = {at: _entity(at, edit, *sides, vocabulary) for at, edit in run.items()}
+    # A name that is heard as several words leaves insertions beside it.
+    if len(run) <= _LONGEST_PHRASE and {found[at] for at, edit in run.items() if edit.reference} == {"name"}:
+        return {at: kind or "name" for at, kind in found.items()}
+    return found
+
+
+def _entity(at: int, edit: Edit, reference: _Side, prediction: _Side, vocabulary: Vocabulary) -> str | None:
+    if "number" in (reference.entity_at(at), prediction.entity_at(at)):
         return "number"
     # The prediction's capitals count only where the reference cannot tell.
-    return ours if reference.has_case and reference.has_word(at) else theirs
+    judge = reference if reference.has_case and edit.reference else prediction
+    ours, theirs = bare(edit.reference), bare(edit.prediction)
+    if judge.entity_at(at) and (judge is reference or not vocabulary.is_function_word(ours)):
+        return "name"
+    is_misheard = edit.kind == "substitution" and ours != theirs and not vocabulary.share_stem(ours, theirs)
+    opens_sentence = is_misheard and judge.has_case and judge.has_only_a_capital(at)
+    if opens_sentence and vocabulary.may_be_name(ours) and not vocabulary.is_function_word(theirs):
+        return "name"
+    return None
 
 
 def _category(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from asrscore.normalizers.language import Language
 
 # The share of their letters that two similar words have in common, in order.
-_SIMILAR = 0.6
+_SIMILAR = 0.65
 # In letters.
 _SHORTEST_STEM = 3
 _LONGEST_ENDING = 3
@@ -57,6 +57,13 @@ class Vocabulary:
         from asrscore.normalizers.entities import find_entities  # It loads the rules for numbers.
 
         return find_entities(text, self.language)
+
+    def may_be_name(self, word: str) -> bool:
+        """Of a word that has its capital at the start of a sentence. Most that are not names are function words."""
+        from asrscore.normalizers.names import NOUNS_HAVE_CAPITALS
+
+        can_tell = self.language and self._function_words and self.language.code not in NOUNS_HAVE_CAPITALS
+        return bool(can_tell) and len(word) > 3 and not self.is_function_word(word)
 
     def is_filler(self, word: str) -> bool:
         return bool(self._filler.fullmatch(word))

@@ -38,7 +38,8 @@ def placed_edits(scored: ScoredRows, row: int) -> list[PlacedEdit]:
     given = given_texts(scored, row)
     if len(given[0].given) < _LONG_ROW or (scored.alignments and scored.alignments[row]):
         return list(_place(scored, row))
-    key = given, scored.corpus.languages and scored.corpus.languages[row], scored.scorer_of(row).units
+    language = scored.corpus.languages[row] if scored.corpus.languages else None
+    key = given, language, scored.scorer_of(row).units
     if key not in scored.placed:
         scored.placed[key] = list(_place(scored, row))
     return scored.placed[key]
