@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from asrscore.metrics.measures.measure import Flag, Measure
+from asrscore.metrics.measures.measure import Flag, Meaning, Measure
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
@@ -30,6 +30,11 @@ _SACREBLEU_VERSION = re.compile(r",version:[^,/]*")
 class Translation(Measure):
     name = "bleu"
     higher_is_better: ClassVar = {"bleu": True, "chrf": True}
+    title = "Translation"
+    meanings: ClassVar = {
+        "bleu": Meaning("BLEU", "Runs of words shared with the reference, from 0 to 100. Higher is better."),
+        "chrf": Meaning("chrF", "Runs of characters shared with the reference, from 0 to 100. Higher is better."),
+    }
     flags: ClassVar = {
         "tokenize": Flag(
             "--bleu-tokenize", "sacrebleu's tokenizer (default: 13a, or zh or char as the language needs)"

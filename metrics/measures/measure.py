@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -21,6 +21,13 @@ class Flag:
     help: str
     # str, int, float, bool for a switch, or list for a file with one term a line.
     kind: type = str
+
+
+class Meaning(NamedTuple):
+    """How the report names a figure, and a line on what it tells."""
+
+    title: str
+    line: str
 
 
 class Column(list[Any]):
@@ -48,6 +55,9 @@ class Measure:
     row_options: ClassVar[dict[str, str]] = {}
     # The options that the command line offers.
     flags: ClassVar[dict[str, Flag]] = {}
+    # For the report: the heading of its section, and every key in words.
+    title: ClassVar[str] = ""
+    meanings: ClassVar[dict[str, Meaning]] = {}
 
     def __call__(self, scored: ScoredRows) -> Result:
         raise NotImplementedError

@@ -12,7 +12,7 @@ from asrscore.metrics.alignment.edits import Tally, add_up, tally_of
 from asrscore.metrics.measures.conversation import checks, paired_words, shares
 from asrscore.metrics.measures.conversation.permutation import SpeakerPair, mapped_speakers
 from asrscore.metrics.measures.conversation.recordings import Recording, recordings_of
-from asrscore.metrics.measures.measure import Flag, Measure
+from asrscore.metrics.measures.measure import Flag, Meaning, Measure
 from asrscore.metrics.measures.result import Ratio, Result, Table
 from asrscore.metrics.measures.views import in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -21,6 +21,17 @@ from asrscore.metrics.statistics.counts import Counts
 from asrscore.normalizers.errors import InputError, warn
 
 _Mapped = list[tuple[Recording, list[SpeakerPair]]]
+
+
+def _count_meanings(rate: str, name: str) -> dict[str, Meaning]:
+    return {
+        f"{rate}_errors": Meaning("Errors", f"All the errors that {name} counts."),
+        f"{rate}_reference_words": Meaning("Reference words", f"What {name} divides its errors by."),
+        f"{rate}_hits": Meaning("Hits", f"The words that {name} counts as right."),
+        f"{rate}_substitutions": Meaning("Substitutions", "A speaker's words that were written as others."),
+        f"{rate}_deletions": Meaning("Deletions", "Words that are missing from their speaker's text."),
+        f"{rate}_insertions": Meaning("Insertions", "Words that are extra in a speaker's text."),
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +92,17 @@ class MinimumPermutation(SpeakerAttributed):
     rates = ("cpwer", "speaker_error_rate")
     headline = (*rates, "missed_speakers", "extra_speakers")
     higher_is_better: ClassVar = {"missed_speakers": False, "extra_speakers": False}
+    title = "Speakers"
+    meanings: ClassVar = {
+        "cpwer": Meaning(
+            "WER by speaker (cpWER)", "Errors per reference word, where a word must go to the right speaker."
+        ),
+        "speaker_error_rate": Meaning("Speaker error rate", "The share of aligned words that went to a wrong speaker."),
+        "reference_speakers": Meaning("Speakers", "In the references, summed over the recordings."),
+        "missed_speakers": Meaning("Missed speakers", "By how many the predictions have too few."),
+        "extra_speakers": Meaning("Extra speakers", "By how many the predictions have too many."),
+        **_count_meanings("cpwer", "cpWER"),
+    }
 
     def _further(
         self, scored: ScoredRows, recordings: Sequence[Recording]
@@ -106,6 +128,14 @@ class TimeConstrained(SpeakerAttributed):
     rates = ("tcpwer",)
     headline = (*rates, "time_offset_median", "time_offset_p95")
     higher_is_better: ClassVar = {"time_offset_median": False, "time_offset_p95": False}
+    title = "Times"
+    meanings: ClassVar = {
+        "tcpwer": Meaning("WER by speaker and time (tcpWER)", "As cpWER, and a word must also be near its time."),
+        "time_offset_median": Meaning("Usual time offset", "Half of the matching words start within so many seconds."),
+        "time_offset_p95": Meaning("Large time offset", "95% of the matching words start within so many seconds."),
+        "time_offset_words": Meaning("Words timed", "The matching words that the offsets rest on."),
+        **_count_meanings("tcpwer", "tcpWER"),
+    }
     flags: ClassVar = {"collar": Flag("--collar", "how many seconds a word's time may be off (default: 5)", float)}
 
     collar: float = 5

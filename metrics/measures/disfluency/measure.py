@@ -12,7 +12,7 @@ import numpy as np
 
 from asrscore.metrics.alignment.units import Splitter
 from asrscore.metrics.measures.disfluency import marked
-from asrscore.metrics.measures.measure import Flag, Measure
+from asrscore.metrics.measures.measure import Flag, Meaning, Measure
 from asrscore.metrics.measures.result import Ratio, Result, Table
 from asrscore.metrics.measures.views import as_written, in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -35,6 +35,26 @@ class Disfluencies(Measure):
     rates = ("reference_disfluency_rate", "prediction_disfluency_rate", "fluent_wer")
     headline = ("fluent_wer",)
     higher_is_better: ClassVar = {"fluent_error_rate": False, "disfluent_error_rate": False}
+    title = "Disfluencies"
+    meanings: ClassVar = {
+        "reference_disfluency_rate": Meaning(
+            "Disfluency of the references", "The share of their words that are disfluent."
+        ),
+        "prediction_disfluency_rate": Meaning(
+            "Disfluency of the predictions", "The share of their words that are disfluent."
+        ),
+        "fluent_wer": Meaning(
+            "WER without disfluencies", "WER once fillers, repetitions and cut-offs leave both sides."
+        ),
+        "fluent_error_rate": Meaning("Error rate on fluent words", "Errors per word that is not marked as disfluent."),
+        "disfluent_error_rate": Meaning("Disfluent words kept", "The share of marked words that were not left out."),
+        "reference_fillers": Meaning("Fillers in the references", "Words such as um and uh."),
+        "prediction_fillers": Meaning("Fillers in the predictions", "Words such as um and uh."),
+        "reference_repetitions": Meaning("Repetitions in the references", "Words that are said again at once."),
+        "prediction_repetitions": Meaning("Repetitions in the predictions", "Words that are said again at once."),
+        "reference_cut_offs": Meaning("Cut-offs in the references", "Words that break off."),
+        "prediction_cut_offs": Meaning("Cut-offs in the predictions", "Words that break off."),
+    }
     flags: ClassVar = {
         "language": Flag(
             "--disfluency-language", "whose fillers to count (default: the normalizer's, or else English)"

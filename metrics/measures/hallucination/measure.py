@@ -11,7 +11,7 @@ import numpy as np
 from asrscore.metrics.alignment.edits import sides_of
 from asrscore.metrics.measures.hallucination.loops import MIN_INVENTED, find_loops
 from asrscore.metrics.measures.hallucination.mishearing import is_misheard
-from asrscore.metrics.measures.measure import Column, Flag, Measure, check_count
+from asrscore.metrics.measures.measure import Column, Flag, Meaning, Measure, check_count
 from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
 from asrscore.metrics.measures.views import in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -30,6 +30,25 @@ class Hallucinations(Measure):
     headline = ("hallucination_rate", "invention_rate", "omission_rate")
     higher_is_better: ClassVar = {"hallucinations_per_hour": False, "omissions_per_hour": False}
     row_options: ClassVar = {"durations": "duration"}
+    title = "Hallucinations"
+    meanings: ClassVar = {
+        "hallucination_rate": Meaning("Hallucination rate", "Runs of wrong or extra words, per reference word."),
+        "omission_rate": Meaning("Omission rate", "Runs of missing words, per reference word."),
+        "silence_hallucination_rate": Meaning(
+            "Text over silence", "The share of silent utterances that were given text."
+        ),
+        "loop_rate": Meaning("Loop rate", "The share of utterances in which a phrase repeats over and over."),
+        "hallucinations": Meaning("Hallucinations", "Runs of wrong or extra words."),
+        "omissions": Meaning("Omissions", "Runs of missing words."),
+        "silence_hallucinations": Meaning("Silences with text", "Utterances that have a prediction and no reference."),
+        "loops": Meaning("Loops", "How often a phrase repeats over and over."),
+        "hallucinated_words": Meaning("Hallucinated words", "The words in the runs of wrong or extra words."),
+        "omitted_words": Meaning("Omitted words", "The words in the runs of missing words."),
+        "hallucinations_per_hour": Meaning(
+            "Hallucinations per hour", "Runs of wrong or extra words in an hour of audio."
+        ),
+        "omissions_per_hour": Meaning("Omissions per hour", "Runs of missing words in an hour of audio."),
+    }
     flags: ClassVar = {
         "min_run": Flag("--min-run", "the fewest wrong words in a row that make a run (default: 3)", int),
     }

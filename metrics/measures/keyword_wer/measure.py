@@ -11,7 +11,7 @@ import numpy as np
 
 from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.measures.keyword_wer.terms import Terms, TermTree, checked_keywords, checked_terms
-from asrscore.metrics.measures.measure import Column, Flag, Measure
+from asrscore.metrics.measures.measure import Column, Flag, Meaning, Measure
 from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
 from asrscore.metrics.measures.views import in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -41,6 +41,18 @@ class KeywordErrors(Measure):
     headline = ("keyword_wer", "keyword_recall")
     higher_is_better: ClassVar = {"keyword_recall": True, "keyword_precision": True}
     row_options: ClassVar = {"keywords": "keywords"}
+    title = "Keywords"
+    meanings: ClassVar = {
+        "keyword_wer": Meaning("Error rate on keywords", "Errors per reference word that is part of a term."),
+        "other_wer": Meaning("Error rate on other words", "Errors per reference word outside the terms."),
+        "keyword_recall": Meaning("Keyword recall", "Of the terms that were said, the share that are wholly right."),
+        "keyword_precision": Meaning(
+            "Keyword precision", "Of the terms that were written, the share that are wholly right."
+        ),
+        "keyword_words": Meaning("Words in keywords", "The reference words that are part of a term."),
+        "other_words": Meaning("Other words", "The reference words outside the terms."),
+        "critical_rows": Meaning("Critical utterances", "The utterances in which a critical word changed."),
+    }
     flags: ClassVar = {
         "keywords": Flag("--keywords", "names and terms, one a line", list),
         "critical_words": Flag("--critical-words", "show the rows where one of these changed", list),

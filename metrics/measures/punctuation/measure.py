@@ -10,7 +10,7 @@ import numpy as np
 
 from asrscore.metrics.alignment.aligners import MINIMAL
 from asrscore.metrics.alignment.edits import Edit, edits_along
-from asrscore.metrics.measures.measure import Flag, Measure
+from asrscore.metrics.measures.measure import Flag, Meaning, Measure
 from asrscore.metrics.measures.punctuation.marks import NAMES, STANDARD, tokens
 from asrscore.metrics.measures.result import Ratio, Result, Table
 from asrscore.metrics.measures.views import as_written
@@ -30,6 +30,20 @@ class PunctuationErrors(Measure):
     rates = ("punctuation_error_rate", "case_error_rate")
     headline = ("punctuation_error_rate", "case_error_rate")
     higher_is_better: ClassVar = {f"f1_{name}": True for name in NAMES.values()}
+    title = "Punctuation and case"
+    meanings: ClassVar = {
+        "punctuation_error_rate": Meaning(
+            "Punctuation error rate", "The share of marks that are wrong, missing or extra."
+        ),
+        "case_error_rate": Meaning("Case error rate", "The share of matching words whose capitals differ."),
+        "reference_marks": Meaning("Marks in the references", "How many punctuation marks there were to get right."),
+        **{
+            f"f1_{name}": Meaning(
+                f"{name.replace('_', ' ').capitalize()}: F1 score", "100% if none is missed and none is added."
+            )
+            for name in NAMES.values()
+        },
+    }
     flags: ClassVar = {
         "marks": Flag("--punctuation-marks", "judge only these marks, such as '.,?' (default: all)"),
     }

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import numpy as np
 from numpy.typing import NDArray
 
-from asrscore.metrics.measures.measure import Flag, Measure, check_count
+from asrscore.metrics.measures.measure import Flag, Meaning, Measure, check_count
 from asrscore.metrics.measures.result import ROW, Result, Table, excerpt
 from asrscore.metrics.measures.semdist.pieces import Piece, fitting_pieces
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -28,6 +28,10 @@ _SHOWN_ROWS = 100
 class SemanticDistance(Measure):
     name = "semdist"
     higher_is_better: ClassVar = {"semdist": False}
+    title = "Meaning"
+    meanings: ClassVar = {
+        "semdist": Meaning("Semantic distance", "How far apart in meaning the two texts are, from 0 to 2."),
+    }
     flags: ClassVar = {
         "model": Flag("--semdist-model", f"the encoder (default: {DEFAULT_MODEL})"),
     }
