@@ -33,25 +33,25 @@ def given_texts(scored: ScoredRows, row: int) -> tuple[ChosenText, ChosenText]:
     return ChosenText(scored.texts.references[row]), ChosenText(scored.texts.predictions[row])
 
 
-def placed_edits(scored: ScoredRows, row: int) -> list[PlacedEdit]:
-    """The row's readable word alignment."""
+def placed_edits(scored: ScoredRows, row: int, level: str = "words") -> list[PlacedEdit]:
+    """The row's readable alignment. A space between characters has no span."""
     given = given_texts(scored, row)
     if len(given[0].given) < _LONG_ROW or (scored.alignments and scored.alignments[row]):
-        return list(_place(scored, row))
+        return list(_place(scored, row, level))
     language = scored.corpus.languages[row] if scored.corpus.languages else None
-    key = given, language, scored.scorer_of(row).units
+    key = given, language, scored.scorer_of(row).units, level
     if key not in scored.placed:
-        scored.placed[key] = list(_place(scored, row))
+        scored.placed[key] = list(_place(scored, row, level))
     return scored.placed[key]
 
 
-def _place(scored: ScoredRows, row: int) -> Iterator[PlacedEdit]:
+def _place(scored: ScoredRows, row: int, level: str) -> Iterator[PlacedEdit]:
     reference, prediction = scored.scorer_of(row).normalizer.trace(*map(_traced, given_texts(scored, row)))
     # What follows the normalizer's own steps, such as a user's function, is not run again but compared.
     reference_cursor = _Cursor(reference.rewritten(scored.texts.normalized_references[row]))
     prediction_cursor = _Cursor(prediction.rewritten(scored.texts.normalized_predictions[row]))
-    follows_markup = bool(scored.markup_edits(row))
-    for edit in scored.readable_edits(row):
+    follows_markup = level == "words" and bool(scored.markup_edits(row))
+    for edit in scored.readable_edits(row, level):
         reference_words, prediction_words = edit.reference, edit.prediction
         if follows_markup and edit.kind == "hit":  # A word that the marks forgive stands in both normalized texts.
             reference_words = prediction_words = edit.reference or edit.prediction

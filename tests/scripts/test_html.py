@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections import Counter
 from html import unescape
 
 import pytest
 
 import asrscore
+from asrscore.metrics.analysis.categories import CATEGORIES
 from asrscore.metrics.analysis.spread import rows_by_error, rows_by_rate
+from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.results.scores import rows_of
 from asrscore.scripts.reports.html import utterances
 from asrscore.scripts.reports.options import ReportOptions
@@ -118,10 +121,41 @@ def test_further_measures_show_their_figures_and_tables(report, pairs, tmp_path,
     page = report(
         *command, "--keywords", tmp_path / "terms.txt", "--metrics", "hallucination", "--metric", "keyword_wer"
     )
-    assert "keyword_recall 50.00%" in page.text
-    assert "keyword_wer by length" in page.text
+    assert "Keyword recall Of the terms that were said, the share that are wholly right. 50.00%" in page.text
+    assert "Error rate on keywords by length" in page.text
+    assert "other_wer" not in page.text
     assert "thanks for watching this" in page.text
     assert [1] in [link["rows"] for link in page.about["links"] if link["topic"].startswith("Text over silence")]
+
+
+@pytest.mark.parametrize("measure", MEASURES.values())
+def test_a_measure_names_in_words_every_key_that_it_declares(measure):
+    assert measure.title
+    assert {*measure.rates, *measure.headline, *measure.higher_is_better} <= measure.meanings.keys()
+    assert all(title and line.endswith(".") for title, line in measure.meanings.values())
+
+
+def test_every_figure_in_a_page_has_a_line_on_its_meaning(report, pairs, tmp_path):
+    (tmp_path / "terms.txt").write_text("aspirin\n")
+    row = {"reference": "Take, UM, aspirin now...", "prediction": "take asprin now.", "duration": 2}
+    measures = ("--metrics", "hallucination", "punctuation", "disfluency", "bleu", "keyword_wer")
+    plain = report("score", pairs([row]), *measures, "--keywords", tmp_path / "terms.txt", "--json")
+    sides = ("--references", ROOT / "examples/calls/reference", "--predictions", ROOT / "examples/calls/vendor-a")
+    timed = report("score", *sides, "--normalizer", "en", "--metrics", "cpwer", "tcpwer", "--json")
+    for page in (plain, timed):
+        for name, result in json.loads(page.out)["measures"].items():
+            for key in result.keys() - {"signature", "tables"}:
+                assert " ".join(MEASURES[name].meanings[key]) in page.text
+
+
+def test_the_categories_are_those_of_the_json_and_mark_each_error(report):
+    page = report("score", TINY, "--normalizer", "en", "--categories", "--json")
+    counts = {name: count for name, count in json.loads(page.out)["error_categories"].items() if count}
+    numbers = (number for row in page.rows for number in row["outputs"][0].get("categories", ()))
+    assert Counter(list(CATEGORIES)[number] for number in numbers) == counts
+    for name, count in counts.items():
+        assert f"{CATEGORIES[name]} {count} {count / sum(counts.values()):.1%}" in page.text
+    assert "Word errors by category" not in report("score", TINY, "--no-categories").text
 
 
 def test_unspaced_languages_are_aligned_by_character(report, pairs):
@@ -143,7 +177,7 @@ def test_a_large_set_keeps_the_worst_and_says_what_it_left_out(report, pairs):
     clean = sum(row["row"] < 2000 for row in page.rows)
     assert f"leaves out {2000 - clean:,} without errors and {101 + clean} with at most 1 error each" in page.text
     assert "one utterance in 2" in page.text
-    assert all(link["rows"] for link in page.about["links"])
+    assert all(link.get("rows") != [] for link in page.about["links"])
 
 
 def test_rows_stop_at_the_bound_on_bytes(report, pairs, monkeypatch):

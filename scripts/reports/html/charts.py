@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from asrscore.metrics.analysis.groups import Group, row_breakdown
+from asrscore.metrics.analysis.groups import Group, crossed_columns, row_breakdown
 from asrscore.metrics.analysis.spread import rows_by_error, rows_by_rate
 from asrscore.metrics.statistics.rates import RateCounts, level_of
 from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.html.names import short_name
 from asrscore.scripts.reports.html.parts import MAX_LINES, Cell, Link, Panel, Plot, Section, of_system, place, plural
-from asrscore.scripts.reports.layout import metric_label, percent
+from asrscore.scripts.reports.layout import percent
 
 _BANDED = ("length", "duration")
 # A column that nobody asked for is charted if it has few values. So many such columns at most.
@@ -19,7 +20,9 @@ _MAX_COLUMNS = 8
 def error_section(systems: Mapping[str, Findings], rate: str) -> Section:
     """`rate` is "wer" or "cer": the one whose units the page shows."""
     panels = [_kinds(systems, level_of(rate)), _spread(systems, rate), *_groups(systems)]
-    return Section("Errors", panels, "Choose an underlined figure or name to see its utterances.")
+    return Section(
+        "Errors", panels, "Choose an underlined name or figure to see its places, and a column's heading to sort."
+    )
 
 
 def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
@@ -28,7 +31,7 @@ def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
     return Panel(
         "Error types",
         ["type", *(name or level for name in systems)],
-        list(_counted_lines("Error type", counts, rows)),
+        list(_counted_lines("Error type", counts, rows, are_kinds=True)),
         f"Substitutions are wrong {level}, deletions missing and insertions extra.",
         wide=len(systems) > 2,
     )
@@ -39,21 +42,28 @@ def _spread(systems: Mapping[str, Findings], rate: str) -> Panel:
     counts = {name: {band: len(members) for band, members in bands.items()} for name, bands in rows.items()}
     return Panel(
         "Spread per utterance",
-        [metric_label(rate), *(name or "utterances" for name in systems)],
-        list(_counted_lines(f"{metric_label(rate)} of the utterance", counts, rows)),
+        [short_name(rate), *(name or "utterances" for name in systems)],
+        list(_counted_lines(f"{short_name(rate)} of the utterance", counts, rows)),
         wide=len(systems) > 2,
     )
 
 
 def _counted_lines(
-    topic: str, counts: Mapping[str, Mapping[str, int]], rows: Mapping[str, Mapping[str, list[int]]]
+    topic: str,
+    counts: Mapping[str, Mapping[str, int]],
+    rows: Mapping[str, Mapping[str, list[int]]],
+    are_kinds: bool = False,
 ) -> Iterator[list[Cell]]:
     labels = next(iter(rows.values()))
     top = max(own[label] for own in counts.values() for label in labels)
     for label in labels:
-        line = [Cell(label)]
+        kind = label if are_kinds else ""
+        anywhere = sorted({row for own in rows.values() for row in own[label]})
+        shared = Link(topic, label, anywhere, kind=kind) if anywhere else None
+        line = [Cell(label, link=shared)]
         for name, own in counts.items():
-            link = Link(of_system(topic, name), label, rows[name][label]) if own[label] else None
+            is_own = name and own[label]
+            link = Link(of_system(topic, name), label, rows[name][label], kind=kind, system=name) if is_own else None
             line.append(Cell(f"{own[label]:,}", numeric=True, link=link, plot=Plot(place(own[label], top))))
         yield line
 
@@ -89,6 +99,7 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
             key=lambda label: min(worst_first * own[label].rates[lead] for own in groups.values() if label in own)
         )
     shown = labels[:MAX_LINES]
+    turns = next((part.turns for found in systems.values() for part in found.breakdowns if part.column == column), None)
     rates = [own[label].rates[lead] for own in groups.values() for label in shown if label in own]
     top = max(*rates, *(found.rates[lead] for found in systems.values()))
 
@@ -98,10 +109,14 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
         value, pooled = groups[name][label].rates[lead], systems[name].rates[lead]
         return Cell(percent(value), numeric=True, plot=Plot(place(value, top), rule=place(pooled, top)))
 
+    def speaker(group: Group) -> str:
+        is_of_speakers = turns and group.turns and "speaker" in crossed_columns(column)
+        return str(turns.metadata["speaker"][group.members[0]] or "") if turns and is_of_speakers else ""
+
     lines = [
         [
-            Cell(label, link=Link(column, label, members[label].rows)),
-            Cell(f"{len(members[label].rows):,}", numeric=True),
+            Cell(label, link=Link(column, label, members[label].rows, speaker=speaker(members[label]))),
+            Cell(f"{len(members[label].members):,}", numeric=True),
             *(bar(name, label) for name in systems),
         ]
         for label in shown
@@ -109,8 +124,8 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
     note = f"{plural(len(labels), 'group')}. The upright line is the rate of all utterances."
     if len(shown) < len(labels):
         note += f" Only the worst {len(shown)} are shown."
-    header = [column, "utterances", *(name or metric_label(lead) for name in systems)]
-    return Panel(f"{metric_label(lead)} by {column}", header, lines, note, wide=len(systems) > 1)
+    header = [column, "turns" if turns else "utterances", *(name or short_name(lead) for name in systems)]
+    return Panel(f"{short_name(lead)} by {column}", header, lines, note, wide=len(systems) > 1)
 
 
 def _leading(found: Findings) -> RateCounts:

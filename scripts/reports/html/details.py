@@ -1,16 +1,12 @@
-"""The sections on confusions, normalization and further measures."""
+"""The sections on confusions and normalization."""
 
 from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.steps import Explanation, StepEffect, explain
-from asrscore.metrics.measures.result import ROW, Result, Table
-from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.scripts.reports.aligned import visible
 from asrscore.scripts.reports.findings import Findings
-from asrscore.scripts.reports.html.parts import MAX_LINES, Cell, Link, Panel, Plot, Section, of_system, place, plural
-from asrscore.scripts.reports.layout import interval_heading, metric_label, percent, span
-from asrscore.scripts.reports.score_tables import measure_cell, number_text
+from asrscore.scripts.reports.html.parts import MAX_LINES, Cell, Link, Panel, Plot, Section, of_system, place
 
 _CONFUSIONS = 25
 # Explaining counts the errors again after each step. Of more rows it takes a sample, unless --explain is given.
@@ -23,7 +19,7 @@ def confusion_section(systems: Mapping[str, Findings], level: str) -> Section:
         kinds = found.confusions.get(level) or confusions(found.scored, level, _CONFUSIONS)
         for kind, listed in kinds.items():
             title = of_system(kind.capitalize(), name)
-            lines = [_confusion(title, confusion) for confusion in listed[:MAX_LINES]]
+            lines = [_confusion(title, confusion, name) for confusion in listed[:MAX_LINES]]
             sides = {"deletions": ["reference"], "insertions": ["prediction"]}.get(kind, ["reference", "prediction"])
             panels.append(Panel(title, [*sides, "times"], lines))
     return Section(
@@ -31,10 +27,10 @@ def confusion_section(systems: Mapping[str, Findings], level: str) -> Section:
     )
 
 
-def _confusion(topic: str, confusion: Confusion) -> list[Cell]:
+def _confusion(topic: str, confusion: Confusion, system: str) -> list[Cell]:
     edit = confusion.reference, confusion.prediction
     first, *other = sides = [visible(side) for side in edit if side]
-    link = Link(topic, " / ".join(sides), confusion.rows, edit)
+    link = Link(topic, " / ".join(sides), confusion.rows, edit, system=system)
     return [Cell(first, link=link), *map(Cell, other), Cell(f"{confusion.count:,}", numeric=True)]
 
 
@@ -94,44 +90,3 @@ def _emptied(explained: Mapping[str, Explanation], sample: range) -> Iterator[li
                     step, whose = effect.step.replace("_", " "), of_system(side, name)
                     link = Link(f"Emptied {whose}", step, [sample[row] for row in rows])
                     yield [Cell(step), Cell(whose), Cell(f"{len(rows):,}", numeric=True, link=link)]
-
-
-def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
-    """Knows no measure: all comes from its Result."""
-    results = {name: found.measures[measure] for name, found in systems.items()}
-    first = next(iter(results.values()))
-    lines = [
-        [Cell(metric_label(key)), *(_figure(systems[name], result, key) for name, result in results.items())]
-        for key in first.values
-    ]
-    intervals = (own for found in systems.values() for own in found.intervals.values() if own.metric in first.ratios)
-    value = next((f"value, with its {interval_heading(own.level)}" for own in intervals), "value")
-    figures = Panel("Figures", ["figure", *(name or value for name in systems)], lines, first.signature)
-    tables = (_table(table, name, systems[name].scored) for name, result in results.items() for table in result.tables)
-    return Section(f"Measure: {measure}", [figures, *tables])
-
-
-def _figure(found: Findings, result: Result, key: str) -> Cell:
-    if key not in result.ratios:
-        return Cell(number_text(result.figures[key]) if key in result.figures else "", numeric=True)
-    interval = found.intervals.get(key)
-    return Cell(percent(result.ratios[key].value), span(interval.low, interval.high) if interval else "", numeric=True)
-
-
-def _table(table: Table, system: str, scored: ScoredRows) -> Panel:
-    title = of_system(table.title, system)
-
-    def cells(line: Mapping[str, str | float]) -> Iterator[Cell]:
-        phrase = str(line.get("reference") or line.get("prediction") or "")
-        for column, value in line.items():
-            text = measure_cell(table, column, value, scored)
-            link = Link(title, text, [int(value)], phrase=phrase) if column == ROW else None
-            yield Cell(text, numeric=not link and not isinstance(value, str), link=link)
-
-    lines = [list(cells(dict(zip(table.columns, line, strict=True)))) for line in table.lines[:MAX_LINES]]
-    cut = len(lines) < len(table.lines)
-    note = (
-        f"The first {len(lines)} of {plural(len(table.lines), 'line')}. asrscore score --json has all." if cut else ""
-    )
-    header = ["utterance" if column == ROW else column for column in table.columns]
-    return Panel(title, header, lines, note, wide=bool(lines) and (ROW in table.columns or len(header) > 4))

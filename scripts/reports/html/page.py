@@ -18,7 +18,7 @@ from asrscore.metrics.statistics.intervals import FEW_BLOCKS
 from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.reports import comparison_tables, layout, score_tables
 from asrscore.scripts.reports.findings import Findings
-from asrscore.scripts.reports.html import charts, details, ranking
+from asrscore.scripts.reports.html import categories, charts, details, measures, names, ranking
 from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, plural
 from asrscore.scripts.reports.html.suspects import suspect_section
 from asrscore.scripts.reports.html.utterances import Utterances, utterances
@@ -26,14 +26,8 @@ from asrscore.scripts.reports.plain import printable
 from asrscore.scripts.writing import write_text
 
 _HERE = Path(__file__).parent
-_RATE_TITLES = {
-    "wer": "Word error rate",
-    "cer": "Character error rate",
-    "mer": "Match error rate",
-    "wil": "Word information lost",
-    "wip": "Word information preserved",
-    "ser": "Sentence error rate",
-}
+# They make one module, in this order.
+_SCRIPTS = "elements units places alignment raw audio strip passages utterance choices address list tables report"
 
 
 @dataclass(frozen=True)
@@ -92,11 +86,12 @@ def _sheet(
     first = next(iter(systems.values()))
     rate = first.lead if first.lead in ("wer", "cer") else leading_metric(first.scored)
     level = level_of(rate)
-    sections = [charts.error_section(systems, rate), *own_sections]
+    sections = [*categories.category_sections(systems, level), charts.error_section(systems, rate), *own_sections]
     if first.scored.kept_texts:
         sections += [details.confusion_section(systems, level), details.normalization_section(systems, level)]
-    sections += [details.measure_section(systems, measure) for measure in first.measures]
-    links = [link for section in sections for link in section.links()]
+    sections += [measures.measure_section(systems, measure) for measure in first.measures]
+    linked = [headline, *sections] if isinstance(headline, Section) else sections
+    links = [link for section in linked for link in section.links()]
     rows = utterances({name: f.scored for name, f in systems.items()}, level, links, Path(path).parent, share)
     length = getattr(first.scored, level).reference_length
     size = f"{plural(len(first.scored), 'utterance')}, {plural(length, f'reference {level[:-1]}')}"
@@ -126,16 +121,20 @@ def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | Non
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"clipped": clipped, "percent": layout.percent, "metric": layout.metric_label}
+    environment.filters |= {
+        "clipped": clipped,
+        "percent": layout.percent,
+        "metric": layout.metric_label,
+        "meaning": names.meaning,
+    }
     environment.globals |= {"span": layout.span, "interval_heading": layout.interval_heading}
     style = (_HERE / "report.css").read_text(encoding="utf-8")
-    script = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in ("alignment.js", "report.js"))
+    script = "\n".join((_HERE / "script" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS.split())
     page = environment.get_template("report.html").render(
         title=title,
         sheets=sheets,
         overview=overview,
         basic_rates=RATES,
-        rate_titles=_RATE_TITLES,
         style=style,
         script=script,
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; media-src file:; "

@@ -10,13 +10,26 @@ _MAX_LABEL = 200
 
 @dataclass(frozen=True, eq=False)
 class Link:
-    """Leads to some utterances, by position. `edit` is an error to point out in them, and `phrase` a passage."""
+    """Leads to some utterances, by position. The further fields say what to point out in them."""
 
     topic: str
     label: str
     rows: Sequence[int]
+    # An error, by its two sides.
     edit: tuple[str, str] | None = None
+    # A passage.
     phrase: str = ""
+    # The errors of one kind, such as "deletions", of one category, or of one speaker.
+    kind: str = ""
+    category: str = ""
+    speaker: str = ""
+    # The ways to write a term, and the side on which it counts only where it is wrong.
+    spellings: Sequence[str] = ()
+    wrong_in: str = ""
+    # A word of the reference and its partner, both as they were written.
+    written: tuple[str, str] | None = None
+    # In whose alignments, if not in every system's.
+    system: str = ""
 
 
 @dataclass(frozen=True)
@@ -36,6 +49,8 @@ class Cell:
     numeric: bool = False
     link: Link | None = None
     plot: Plot | None = None
+    # Several texts side by side, each with its own link.
+    items: Sequence["Cell"] = ()
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,8 @@ class Panel:
     lines: Sequence[Sequence[Cell]]
     note: str = ""
     wide: bool = False
+    # A last line, which stays there when the others are sorted.
+    total: Sequence[Cell] = ()
 
 
 @dataclass(frozen=True)
@@ -55,7 +72,7 @@ class Section:
 
     def links(self) -> Iterator[Link]:
         cells = (cell for panel in self.panels for line in panel.lines for cell in line)
-        return (cell.link for cell in cells if cell.link)
+        return (own.link for cell in cells for own in (cell, *cell.items) if own.link)
 
 
 def place(value: float, high: float, low: float = 0) -> float:

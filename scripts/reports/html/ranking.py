@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.results.comparison import Comparison
+from asrscore.metrics.scoring.scored_rows import row_name
+from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.statistics.rates import RATES
 from asrscore.scripts.reports.comparison_tables import points, recording_table
 from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.html.names import meaning, short_name
 from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, place
-from asrscore.scripts.reports.layout import interval_heading, metric_label, percent, span
+from asrscore.scripts.reports.layout import interval_heading, percent, span
 
 
 def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
@@ -22,15 +25,17 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
         ]
         for standing in comparison.ranking
     ]
-    lead = metric_label(comparison.metric) + _with_interval(comparison)
-    ranking = Panel("Ranking", ["system", lead, *map(metric_label, others)], lines, wide=True)
-    return Section("Ranking", [ranking, _verdicts(comparison), *_recordings(comparison)])
+    lead = short_name(comparison.metric) + _with_interval(comparison)
+    ranking = Panel(
+        "Ranking", ["system", lead, *map(short_name, others)], lines, _key(comparison.metric, *others), wide=True
+    )
+    return Section("Ranking", [ranking, _verdicts(comparison), *_recordings(comparison, systems)])
 
 
 def change_section(comparison: Comparison) -> Section:
     baseline = next(iter(comparison.systems))
     panels = [panel for pair in comparison.pairs if pair.a == baseline for panel in _changes(pair)]
-    counted = "errors" if comparison.metric in RATES else f"count behind {comparison.metric}"
+    counted = "errors" if comparison.metric in RATES else f"count behind “{short_name(comparison.metric)}”"
     return Section("Changes", panels, f"The utterances whose {counted} changed most from the first system, {baseline}.")
 
 
@@ -55,7 +60,7 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
         for split, found in splits.items()
     ]
     level = next((f", with its {interval_heading(own.level)}" for own in intervals.values()), "")
-    header = ["split", "utterances", metric_label(lead) + level, *map(metric_label, others)]
+    header = ["split", "utterances", short_name(lead) + level, *map(short_name, others)]
     return Panel("All splits", header, lines, wide=True)
 
 
@@ -92,10 +97,35 @@ def _difference(pair: Pair, reach: float) -> Cell:
     return Cell(points(pair.difference), f"{points(pair.low)} to {points(pair.high)}", numeric=True, plot=plot)
 
 
-def _recordings(comparison: Comparison) -> Iterator[Panel]:
+def _recordings(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Panel]:
+    """The best system comes first, where a narrow screen still shows it."""
     table = recording_table(comparison)
-    if lines := [[Cell(label), *(Cell(text, numeric=True) for text in texts)] for label, *texts in table.lines]:
-        yield Panel(table.title, table.header, lines, wide=True)
+    if not table.lines:
+        return
+    ranked = [standing.name for standing in comparison.ranking]
+    rows = _rows_by_recording(comparison.block, systems)
+    column = table.header[0]
+
+    def cells(label: str, *texts: str, link: Link | None = None) -> list[Cell]:
+        by_system = dict(zip(comparison.systems, texts, strict=True))
+        return [Cell(label, link=link), *(Cell(by_system[name], numeric=True) for name in ranked)]
+
+    *recordings, wins = table.lines
+    lines = [
+        cells(*line, link=Link(column, line[0], rows[line[0]]) if line[0] in rows else None) for line in recordings
+    ]
+    title = f"{short_name(comparison.metric)} of each {column}"
+    yield Panel(title, [column, *ranked], lines, wide=True, total=cells(*wins))
+
+
+def _rows_by_recording(block: str | None, systems: Mapping[str, Findings]) -> dict[str, list[int]]:
+    scored = next(iter(systems.values())).scored
+    names = scored.metadata[block] if block else [row_name(scored, row) for row in range(len(scored))]
+    return {str(name): rows for name, rows in rows_by_value(names, block or "id").items()}
+
+
+def _key(*rates: str) -> str:
+    return " ".join(f"{short_name(rate)}: {meaning(rate).line}" for rate in rates if meaning(rate).line)
 
 
 def _changes(pair: Pair) -> Iterator[Panel]:

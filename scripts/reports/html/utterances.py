@@ -5,27 +5,28 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, groupby, zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import numpy as np
 
-from asrscore.metrics.alignment.edits import Edit
+from asrscore.metrics.analysis.categories import CATEGORIES
 from asrscore.metrics.analysis.rows import worst_rows
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.blocks import is_missing
-from asrscore.scripts.reports.html.parts import Link, clipped, plural
-from asrscore.scripts.reports.plain import printable
+from asrscore.metrics.transcripts.transcript import Transcript
+from asrscore.metrics.transcripts.turns import Turn
+from asrscore.scripts.reports.html.alignments import alignment, transcripts
+from asrscore.scripts.reports.html.names import in_words
+from asrscore.scripts.reports.html.parts import Link, plural
+from asrscore.scripts.reports.html.passages import passages_of
+from asrscore.scripts.reports.html.texts import label, raw
 
 # Of all the utterances in a page, which then still fits in an email.
 MAX_BYTES = 6_000_000
 MAX_ROWS = 10_000
-# Characters of one text, and of one alignment as written here. That is over three hours of speech.
-_MAX_TEXT = 200_000
-_MAX_ALIGNMENT = 400_000
-_ERROR_OVERHEAD = len('["S","",""],')
 _MAX_METADATA = 12
 # These come first: the very worst rows, then a few for each link, so that it leads somewhere.
 _WORST = 20
@@ -46,18 +47,20 @@ def utterances(
     first = next(iter(systems.values()))
     kept: dict[int, str] = {}
     room = MAX_BYTES * share
+    is_categorized = any(link.category for link in links)
     for row in _by_interest(systems, level, links):
         if row not in kept:
-            written = _json(_row(systems, row, level, folder))
+            written = _json(_row(systems, row, level, folder, is_categorized))
             room -= len(written.encode())
             if kept and (room < 0 or len(kept) >= MAX_ROWS * share):
                 break
             kept[row] = written
     about = {
         "level": level,
-        "systems": [_label(name) for name in systems],
+        "systems": [label(name) for name in systems],
         "total": len(first),
-        "links": [_link(link, kept) for link in links],
+        "categories": list(map(in_words, CATEGORIES)),
+        "links": [_link(link, kept, len(first)) for link in links],
     }
     written = f'{{"about":{_json(about)},"rows":[{",".join(kept.values())}]}}'
     return Utterances(written, _left_out(systems, level, list(kept)))
@@ -85,55 +88,55 @@ def _left_out(systems: Mapping[str, ScoredRows], level: str, kept: list[int]) ->
     )
 
 
-def _row(systems: Mapping[str, ScoredRows], row: int, level: str, folder: Path) -> dict[str, Any]:
+def _row(systems: Mapping[str, ScoredRows], row: int, level: str, folder: Path, is_categorized: bool) -> dict[str, Any]:
     first = next(iter(systems.values()))
     metadata = {name: column[row] for name, column in first.metadata.items() if not is_missing(column[row])}
-    named = [(_label(name), _label(_rounded(value))) for name, value in metadata.items() if name != "audio"]
+    named = [(label(name), label(_rounded(value))) for name, value in metadata.items() if name != "audio"]
+    reference = transcripts(first, row)[0] if first.kept_texts else Transcript()
+    passages = passages_of(reference)
+    speakers = [label(passage.speaker or "") for passage in passages]
     return {
         "row": row,
-        "id": _label(row_name(first, row)),
+        "id": label(row_name(first, row)),
         "metadata": named[:_MAX_METADATA],
         **({"audio": audio} if (audio := _audio(metadata, folder)) else {}),
-        **({"reference": _text(first.texts.references[row])} if first.kept_texts else {}),
-        "outputs": [_output(scored, first, row, level) for scored in systems.values()],
+        **({"reference": raw(reference.text)} if first.kept_texts else {}),
+        **({"speakers": speakers} if any(speakers) else {}),
+        "outputs": [_output(scored, row, level, reference, passages, is_categorized) for scored in systems.values()],
     }
 
 
-def _output(scored: ScoredRows, first: ScoredRows, row: int, level: str) -> dict[str, Any]:
+def _output(
+    scored: ScoredRows, row: int, level: str, shared: Transcript, passages: Sequence[Turn], is_categorized: bool
+) -> dict[str, Any]:
     output: dict[str, Any] = {"counts": scored.row_counts(level)[row].tolist()}
-    if texts := scored.kept_texts:
-        output |= {"prediction": _text(texts.predictions[row]), **_edits(scored.readable_edits(row, level), level)}
-        if texts.references[row] != first.texts.references[row]:  # Another of the row's alternatives counted.
-            output["reference"] = _text(texts.references[row])
+    if scored.kept_texts:
+        reference, prediction = transcripts(scored, row)
+        output |= {"prediction": raw(prediction.text), **alignment(scored, row, level, passages, is_categorized)}
+        if reference.text != shared.text:  # Another of the row's alternatives counted.
+            output["reference"] = raw(reference.text)
     return output
 
 
-def _edits(alignment: Sequence[Edit], level: str) -> dict[str, Any]:
-    """A run of plain hits is one text. Any other edit is its initial and its two sides."""
-    room, kept = _MAX_ALIGNMENT, []
-    for edit in alignment:
-        is_plain = edit.kind == "hit" and edit.reference == edit.prediction
-        room -= len(edit.reference) + (1 if is_plain else len(edit.prediction) + _ERROR_OVERHEAD)
-        if room < 0:
-            break
-        kept.append((is_plain, edit))
-    edits: list[Any] = []
-    for is_plain, run in groupby(kept, lambda pair: pair[0]):
-        if is_plain:
-            edits.append(printable((" " if level == "words" else "").join(edit.reference for _, edit in run)))
-        else:
-            edits += [[edit.kind[0].upper(), printable(edit.reference), printable(edit.prediction)] for _, edit in run]
-    return {"edits": edits, **({"cut": len(alignment) - len(kept)} if len(kept) < len(alignment) else {})}
-
-
-def _link(link: Link, kept: Mapping[int, str]) -> dict[str, Any]:
+def _link(link: Link, kept: Mapping[int, str], total: int) -> dict[str, Any]:
+    """A link to every row lists none."""
+    sought = {
+        "edit": link.edit and list(map(label, link.edit)),
+        "phrase": label(link.phrase).removesuffix("…"),
+        "kind": link.kind[:1].upper(),
+        "category": in_words(link.category),
+        "speaker": label(link.speaker),
+        "spellings": list(map(label, link.spellings)),
+        "wrongIn": link.wrong_in,
+        "written": link.written and list(map(label, link.written)),
+        "system": label(link.system),
+    }
     return {
-        "topic": _label(link.topic),
-        "label": _label(link.label),
-        "rows": [row for row in link.rows if row in kept],
+        "topic": label(link.topic),
+        "label": label(link.label),
+        **({} if len(link.rows) == total else {"rows": [row for row in link.rows if row in kept]}),
         "total": len(link.rows),
-        "edit": link.edit and list(map(_label, link.edit)),
-        "phrase": _label(link.phrase).removesuffix("…"),
+        **{key: value for key, value in sought.items() if value},
     }
 
 
@@ -154,15 +157,6 @@ def _audio(metadata: Mapping[str, Any], folder: Path) -> str | None:
 
 def _rounded(value: Any) -> Any:
     return round(value, 3) if isinstance(value, float) else value
-
-
-def _label(value: object) -> str:
-    return printable(clipped(value))
-
-
-def _text(text: str) -> str:
-    rest = f" [{len(text) - _MAX_TEXT:,} more characters are left out]" if len(text) > _MAX_TEXT else ""
-    return printable(text[:_MAX_TEXT]) + rest
 
 
 def _json(value: Any) -> str:
