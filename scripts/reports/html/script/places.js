@@ -8,7 +8,7 @@ function patternOf(texts, whole = false) {
   const source = (text) => {
     const plain = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
     const edge = (at, guard) => (whole && new RegExp(at, "u").test(text) ? guard : "");
-    return edge(`^${LETTER}`, `(?<!${LETTER})`) + plain + edge(`${LETTER}$`, `(?!${LETTER})`);
+    return edge(`^${LETTER}`, `(?<!${LETTER}['’-]?)`) + plain + edge(`${LETTER}$`, `(?!['’-]?${LETTER})`);
   };
   const forms = texts.flatMap((text) => ["NFC", "NFD"].map((form) => text.trim().normalize(form)));
   return new RegExp([...new Set(forms)].map(source).join("|"), "giu");
