@@ -138,7 +138,7 @@ def test_a_measure_names_in_words_every_key_that_it_declares(measure):
 def test_every_figure_in_a_page_has_a_line_on_its_meaning(report, pairs, tmp_path):
     (tmp_path / "terms.txt").write_text("aspirin\n")
     row = {"reference": "Take, UM, aspirin now...", "prediction": "take asprin now.", "duration": 2}
-    measures = ("--metrics", "hallucination", "punctuation", "disfluency", "bleu", "keyword_wer")
+    measures = ("--metrics", "hallucination", "punctuation", "disfluency", "bleu", "keyword_wer", "entities")
     plain = report("score", pairs([row]), *measures, "--keywords", tmp_path / "terms.txt", "--json")
     sides = ("--references", ROOT / "examples/calls/reference", "--predictions", ROOT / "examples/calls/vendor-a")
     timed = report("score", *sides, "--normalizer", "en", "--metrics", "cpwer", "tcpwer", "--json")

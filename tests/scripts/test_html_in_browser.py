@@ -345,8 +345,9 @@ def test_types_categories_and_cases_lead_to_their_places(opened):
         {"id": "a", "reference": "So the cats saw Okafor leave.", "prediction": "so cat saw Okafor leave now."},
         {"id": "b", "reference": "we paid forty", "prediction": "we paid four"},
     ]
-    page = opened(rows, flags=("--normalizer", "en", "--metrics", "punctuation"))
+    page = opened(rows, flags=("--normalizer", "en", "--metrics", "punctuation", "entities"))
     for title, name, row, found in (
+        ("Numbers and names", "other number", "b", ["forty", "four"]),
         ("Error types", "deletions", "a", ["the", ""]),
         ("Word errors by category", "ending", "a", ["cats", "cat"]),
         ("Word errors by category", "forty → four", "b", ["forty", "four"]),

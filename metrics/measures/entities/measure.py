@@ -8,7 +8,7 @@ import numpy as np
 
 from asrscore.metrics.measures.entities.mentions import Mention, mentions_of
 from asrscore.metrics.measures.entities.sources import source_notes
-from asrscore.metrics.measures.measure import Measure
+from asrscore.metrics.measures.measure import Meaning, Measure
 from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
 from asrscore.metrics.measures.views import in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -17,6 +17,11 @@ from asrscore.normalizers.entities import NAME, NUMBER_KINDS
 
 # Each kind's name in keys and tables.
 _CLASSES = {kind: "other_number" if kind == "number" else kind for kind in (*NUMBER_KINDS, NAME)}
+_IN_WORDS = {name: f"{name.replace('_', ' ')}s" for name in _CLASSES.values()} | {
+    "money": "money",
+    "percent": "percentages",
+    "quantity": "quantities",
+}
 _Rows = list[list[Mention]]
 
 
@@ -26,6 +31,20 @@ class EntityErrors(Measure):
     rates = ("amount_accuracy", *(f"{name}_wer" for name in _CLASSES.values()))
     headline = ("amount_accuracy", "name_wer")
     higher_is_better: ClassVar = {"amount_accuracy": True}
+    title = "Numbers and names"
+    meanings: ClassVar = {
+        "amount_accuracy": Meaning("Amounts wholly right", "The share of amounts that have no error."),
+        "amounts": Meaning("Amounts", "How many the references have, of all classes but names."),
+        "names": Meaning("Names", "How many the references have."),
+        **{
+            f"{name}_wer": Meaning(f"Error rate on {what}", f"Errors per reference word in {what}.")
+            for name, what in _IN_WORDS.items()
+        },
+        **{
+            f"{name}_words": Meaning(f"Words in {what}", "The reference words that its rate rests on.")
+            for name, what in _IN_WORDS.items()
+        },
+    }
 
     def __call__(self, scored: ScoredRows) -> Result:
         scored = in_words(scored)

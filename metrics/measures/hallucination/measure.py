@@ -33,6 +33,9 @@ class Hallucinations(Measure):
     title = "Hallucinations"
     meanings: ClassVar = {
         "hallucination_rate": Meaning("Hallucination rate", "Runs of wrong or extra words, per reference word."),
+        "invention_rate": Meaning("Invention rate", "Runs that are unlike the reference, per reference word."),
+        "inventions": Meaning("Inventions", "Runs that are unlike the reference, and so not just misheard."),
+        "invented_words": Meaning("Invented words", "The words in the runs that are unlike the reference."),
         "omission_rate": Meaning("Omission rate", "Runs of missing words, per reference word."),
         "silence_hallucination_rate": Meaning(
             "Text over silence", "The share of silent utterances that were given text."

@@ -8,9 +8,10 @@ from asrscore.metrics.analysis.confusions import Confusion
 from asrscore.scripts.reports.aligned import visible
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.names import in_words
-from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, of_system, place
+from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, clipped, of_system, place
 
 _EXAMPLES = 3
+_EXAMPLE_LETTERS = 20
 
 
 def category_sections(systems: Mapping[str, Findings], level: str) -> Iterator[Section]:
@@ -59,12 +60,10 @@ def _commonest(category: Mapping[str, Category]) -> list[list[Confusion]]:
 
 
 def _example(same: Sequence[Confusion], category: Link, level: str) -> Cell:
-    edit = reference, prediction = same[0].reference, same[0].prediction
-    text = (
-        " → ".join(map(visible, edit))
-        if all(edit)
-        else f"{'−' if reference else '+'}{visible(reference or prediction)}"
-    )
+    edit = same[0].reference, same[0].prediction
+    reference, prediction = (clipped(visible(side), _EXAMPLE_LETTERS) if side else "" for side in edit)
+    sign = "−" if reference else "+"
+    text = f"{reference} → {prediction}" if all(edit) else sign + reference + prediction
     rows = sorted({row for example in same for row in example.rows})
     # An alignment of characters has no unit for the word, so its category is pointed out.
     sought = edit if level == "words" else None

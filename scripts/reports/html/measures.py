@@ -17,6 +17,7 @@ _Line = Mapping[str, str | float]
 # The columns whose text can be looked for, and those that count its errors on one side.
 _TERMS = ("term", "word", "mark")
 _WRONG_IN = {"missed": "reference", "false alarms": "prediction"}
+_MAX_SPELLINGS = 2000
 
 
 def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
@@ -29,7 +30,9 @@ def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
     intervals = (own for found in systems.values() for own in found.intervals.values() if own.metric in first.ratios)
     value = next((f"value, with its {interval_heading(own.level)}" for own in intervals), "value")
     figures = Panel("Figures", ["figure", *(name or value for name in systems)], lines, first.signature, wide=True)
-    tables = (_table(table, name, systems[name].scored) for name, result in results.items() for table in result.tables)
+    tables = (
+        _table(table, result, name, systems[name].scored) for name, result in results.items() for table in result.tables
+    )
     return Section(MEASURES[measure].title or in_words(measure).capitalize(), [figures, *tables])
 
 
@@ -40,11 +43,12 @@ def _figure(found: Findings, result: Result, key: str) -> Cell:
     return Cell(percent(result.ratios[key].value), span(interval.low, interval.high) if interval else "", numeric=True)
 
 
-def _table(table: Table, system: str, scored: ScoredRows) -> Panel:
+def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Panel:
     title = of_system(table.title, system)
+    everywhere = Link(title, "", range(len(scored)), system=system)
 
     def cells(line: _Line) -> Iterator[Cell]:
-        links = _links(line, Link(title, "", range(len(scored)), system=system), scored) if scored.kept_texts else {}
+        links = _links(line, everywhere, result, scored) if scored.kept_texts and ROW not in line else {}
         for column, value in line.items():
             text = measure_cell(table, column, value, scored)
             if column == ROW:
@@ -62,7 +66,7 @@ def _table(table: Table, system: str, scored: ScoredRows) -> Panel:
     return Panel(title, header, lines, note, wide=bool(lines) and (ROW in table.columns or len(header) > 4))
 
 
-def _links(line: _Line, everywhere: Link, scored: ScoredRows) -> dict[str, Link]:
+def _links(line: _Line, everywhere: Link, result: Result, scored: ScoredRows) -> dict[str, Link]:
     """By column. The page's script finds the places of a term, as a table does not list them."""
     if column := next((name for name in _TERMS if name in line), None):
         term = str(line[column])
@@ -70,10 +74,32 @@ def _links(line: _Line, everywhere: Link, scored: ScoredRows) -> dict[str, Link]
         wrong = {name: side for name, side in _WRONG_IN.items() if line.get(name)}
         errors = {name: replace(link, label=f"{term}, {name}", wrong_in=side) for name, side in wrong.items()}
         return {column: link, **errors}
-    if "reference" in line and "prediction" in line and ROW not in line:
+    if "reference" in line and "prediction" in line:
         pair = str(line["reference"]), str(line["prediction"])
         return {"reference": replace(everywhere, label=" / ".join(pair), written=pair)}
+    if wrong_lines := [own for own in _lines_of_class(result, line.get("class")) if own["reference"]]:
+        rows = sorted({int(own[ROW]) for own in wrong_lines})
+        texts = sorted({str(own["reference"]) for own in wrong_lines}, key=lambda text: (-len(text), text))
+        label = f"{line['class']}, with errors"
+        return {
+            "class": replace(
+                everywhere,
+                label=label,
+                rows=rows,
+                spellings=texts[:_MAX_SPELLINGS],
+                wrong_in="reference",
+                is_exact=True,
+            )
+        }
     return {}
+
+
+def _lines_of_class(result: Result, name: str | float | None) -> Iterator[_Line]:
+    """From the tables that list places by class."""
+    for table in result.tables:
+        if {ROW, "class", "reference"} <= set(table.columns):
+            lines = (dict(zip(table.columns, line, strict=True)) for line in table.lines)
+            yield from (line for line in lines if line["class"] == name)
 
 
 def _spellings(term: str, scored: ScoredRows) -> list[str]:

@@ -26,6 +26,8 @@ class Link:
     # The ways to write a term, and the side on which it counts only where it is wrong.
     spellings: Sequence[str] = ()
     wrong_in: str = ""
+    # Whether those spellings are of the raw text, to the letter.
+    is_exact: bool = False
     # A word of the reference and its partner, both as they were written.
     written: tuple[str, str] | None = None
     # In whose alignments, if not in every system's.

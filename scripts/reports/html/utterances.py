@@ -128,6 +128,7 @@ def _link(link: Link, kept: Mapping[int, str], total: int) -> dict[str, Any]:
         "speaker": label(link.speaker),
         "spellings": list(map(label, link.spellings)),
         "wrongIn": link.wrong_in,
+        "isExact": link.is_exact,
         "written": link.written and list(map(label, link.written)),
         "system": label(link.system),
     }

@@ -1,6 +1,7 @@
 // Finds the places in a row that a search or a table's link is about.
 // A find is a run of one system's units, and its ranges in the raw texts. A place has each system's find there.
 
+const FORMS = ["written", "scored"];
 const LETTER = "[\\p{L}\\p{N}]";
 
 // Plain text, in any case and spacing. `whole` keeps it out of longer words.
@@ -13,6 +14,8 @@ function patternOf(texts, whole = false) {
   const forms = texts.flatMap((text) => ["NFC", "NFD"].map((form) => text.trim().normalize(form)));
   return new RegExp([...new Set(forms)].map(source).join("|"), "giu");
 }
+
+const inCase = (pattern) => new RegExp(pattern, "gu");
 
 function findsIn(alignment, side, form, pattern) {
   const { text, starts, ends } = alignment[side][form];
@@ -40,28 +43,28 @@ function merged(finds) {
 
 // Each finder takes an alignment and its row, and gives finds.
 const textFinder = (pattern) => (alignment) =>
-  merged(SIDES.flatMap((side) => ["written", "scored"].flatMap((form) => findsIn(alignment, side, form, pattern))));
+  merged(SIDES.flatMap((side) => FORMS.flatMap((form) => findsIn(alignment, side, form, pattern))));
 
-const wrongTermFinder = (pattern, side) => (alignment) =>
-  findsIn(alignment, side, "scored", pattern).filter(({ from, to }) => alignment.units.slice(from, to).some(isError));
+const wrongTermFinder = (pattern, side, forms) => (alignment) =>
+  merged(forms.flatMap((form) => findsIn(alignment, side, form, pattern))).filter(({ from, to }) => alignment.units.slice(from, to).some(isError));
 
 const errorFinder = (isSought) => (alignment, row) =>
   alignment.units.flatMap((unit, n) => (isError(unit) && isSought(unit, row) ? [{ from: n, to: n + 1, ranges: [] }] : []));
 
 const pairFinder = (pair) => (alignment) => {
-  const exactly = (text) => new RegExp(patternOf([text], true), "gu");
-  const [said, heard] = SIDES.map((side, n) => findsIn(alignment, side, "written", exactly(pair[n])));
+  const [said, heard] = SIDES.map((side, n) => findsIn(alignment, side, "written", inCase(patternOf([pair[n]], true))));
   const partners = new Map(heard.map((find) => [find.from, find.ranges]));
   return said.filter(({ from }) => partners.has(from)).map((find) => ({ ...find, ranges: [...find.ranges, ...partners.get(find.from)] }));
 };
 
-function finderOf({ edit, kind, category, speaker, spellings, wrongIn, written, phrase }, level) {
+function finderOf({ edit, kind, category, speaker, spellings, wrongIn, isExact, written, phrase }, level) {
   const isEdit = (unit) => !edit || (unit.reference === edit[0] && unit.prediction === edit[1]);
   if (edit || category) return errorFinder((unit) => isEdit(unit) && (!category || unit.category === category));
   if (kind) return errorFinder((unit) => unit.kind === kind);
   if (speaker) return errorFinder((unit, row) => !row.speakers || row.speakers[unit.passage] === speaker);
   if (written) return pairFinder(written);
-  if (wrongIn) return wrongTermFinder(patternOf(spellings, level === "words"), wrongIn);
+  if (isExact) return wrongTermFinder(inCase(patternOf(spellings, level === "words")), wrongIn, ["written"]);
+  if (wrongIn) return wrongTermFinder(patternOf(spellings, level === "words"), wrongIn, FORMS);
   if (spellings) return textFinder(patternOf(spellings, level === "words"));
   if (phrase?.trim()) return textFinder(patternOf([phrase]));
 }
