@@ -367,6 +367,16 @@ def test_a_systems_count_points_out_its_own_errors(opened):
     assert texts(page, ".found > span") == ["cats", "cat"]
 
 
+@pytest.mark.parametrize(
+    ("heard", "found"), [("a dog saw the cat", ["a", "the"]), ("a dog saw a big cat", ["", "big"])]
+)
+def test_a_suspect_reference_leads_to_its_one_place(opened, heard, found):
+    rows = [{"id": "x", "reference": "a dog saw a cat", "prediction": heard}]
+    page = opened(rows, rows, rows)
+    follow(page, "Likeliest first", "x")
+    assert (texts(page, "output"), texts(page, ".found > span")) == (["1 match"], found * 3)
+
+
 def test_a_table_sorts_by_figure_and_by_name(opened):
     counts = {"ann": 2, "cy": 10, "bob": 9}
     page = opened([ROWS[3] | {"id": f"{name}{n}", "speaker": name} for name in counts for n in range(counts[name])])

@@ -17,8 +17,9 @@ class Link:
     rows: Sequence[int]
     # An error, by its two sides.
     edit: tuple[str, str] | None = None
-    # A passage.
+    # A passage, by its text or by its span in the first row's raw reference.
     phrase: str = ""
+    span: tuple[int, int] | None = None
     # The errors of one kind, such as "deletions", of one category, or of one speaker.
     kind: str = ""
     category: str = ""

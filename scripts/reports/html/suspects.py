@@ -20,7 +20,7 @@ def suspect_section(comparison: Comparison) -> Section:
 
 def _line(suspect: Suspect, systems: int) -> list[Cell]:
     name = str(suspect.id)
-    link = Link(_TITLE, name, [suspect.row], phrase=suspect.reference or suspect.correction)
+    link = Link(_TITLE, name, [suspect.row], span=suspect.reference_span)
     return [
         Cell(name, _moment(suspect), link=link),
         Cell(suspect.context),

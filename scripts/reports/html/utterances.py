@@ -22,7 +22,7 @@ from asrscore.scripts.reports.html.alignments import alignment, transcripts
 from asrscore.scripts.reports.html.names import in_words
 from asrscore.scripts.reports.html.parts import Link, plural
 from asrscore.scripts.reports.html.passages import passages_of
-from asrscore.scripts.reports.html.texts import label, raw
+from asrscore.scripts.reports.html.texts import label, raw, script_offsets
 
 # Of all the utterances in a page, which then still fits in an email.
 MAX_BYTES = 6_000_000
@@ -60,7 +60,7 @@ def utterances(
         "systems": [label(name) for name in systems],
         "total": len(first),
         "categories": list(map(in_words, CATEGORIES)),
-        "links": [_link(link, kept, len(first)) for link in links],
+        "links": [_link(link, kept, first) for link in links],
     }
     written = f'{{"about":{_json(about)},"rows":[{",".join(kept.values())}]}}'
     return Utterances(written, _left_out(systems, level, list(kept)))
@@ -118,11 +118,12 @@ def _output(
     return output
 
 
-def _link(link: Link, kept: Mapping[int, str], total: int) -> dict[str, Any]:
+def _link(link: Link, kept: Mapping[int, str], scored: ScoredRows) -> dict[str, Any]:
     """A link to every row lists none."""
     sought = {
         "edit": link.edit and list(map(label, link.edit)),
         "phrase": label(link.phrase).removesuffix("…"),
+        "span": link.span and list(map(script_offsets(transcripts(scored, link.rows[0])[0].text), link.span)),
         "kind": link.kind[:1].upper(),
         "category": in_words(link.category),
         "speaker": label(link.speaker),
@@ -135,7 +136,7 @@ def _link(link: Link, kept: Mapping[int, str], total: int) -> dict[str, Any]:
     return {
         "topic": label(link.topic),
         "label": label(link.label),
-        **({} if len(link.rows) == total else {"rows": [row for row in link.rows if row in kept]}),
+        **({} if len(link.rows) == len(scored) else {"rows": [row for row in link.rows if row in kept]}),
         "total": len(link.rows),
         **{key: value for key, value in sought.items() if value},
     }

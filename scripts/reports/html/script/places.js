@@ -51,17 +51,24 @@ const wrongTermFinder = (pattern, side, forms) => (alignment) =>
 const errorFinder = (isSought) => (alignment, row) =>
   alignment.units.flatMap((unit, n) => (isError(unit) && isSought(unit, row) ? [{ from: n, to: n + 1, ranges: [] }] : []));
 
+// The errors that touch a span of the raw reference.
+const spanFinder = ([start, end]) => ({ units, reference: { written } }) => {
+  const within = [...units.keys()].filter((n) => isError(units[n]) && written.starts[n] <= end && written.ends[n] >= start);
+  return within.length ? [{ from: within[0], to: within.at(-1) + 1, ranges: [] }] : [];
+};
+
 const pairFinder = (pair) => (alignment) => {
   const [said, heard] = SIDES.map((side, n) => findsIn(alignment, side, "written", inCase(patternOf([pair[n]], true))));
   const partners = new Map(heard.map((find) => [find.from, find.ranges]));
   return said.filter(({ from }) => partners.has(from)).map((find) => ({ ...find, ranges: [...find.ranges, ...partners.get(find.from)] }));
 };
 
-function finderOf({ edit, kind, category, speaker, spellings, wrongIn, isExact, written, phrase }, level) {
+function finderOf({ edit, kind, category, speaker, spellings, wrongIn, isExact, written, span, phrase }, level) {
   const isEdit = (unit) => !edit || (unit.reference === edit[0] && unit.prediction === edit[1]);
   if (edit || category) return errorFinder((unit) => isEdit(unit) && (!category || unit.category === category));
   if (kind) return errorFinder((unit) => unit.kind === kind);
   if (speaker) return errorFinder((unit, row) => !row.speakers || row.speakers[unit.passage] === speaker);
+  if (span) return spanFinder(span);
   if (written) return pairFinder(written);
   if (isExact) return wrongTermFinder(inCase(patternOf(spellings, level === "words")), wrongIn, ["written"]);
   if (wrongIn) return wrongTermFinder(patternOf(spellings, level === "words"), wrongIn, FORMS);
