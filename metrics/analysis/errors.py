@@ -48,14 +48,14 @@ def word_errors(scored: ScoredRows) -> Iterator[WordError]:
     return (error for error, _ in errors_in_place(scored))
 
 
-def errors_in_place(scored: ScoredRows) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
+def errors_in_place(scored: ScoredRows, has_categories: bool = True) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
     """Each error with its place on both sides. On a side that has no word, that is the empty span of the gap."""
     scored.texts  # noqa: B018 - refuses scores that kept none, even if they have no errors
     for row in np.flatnonzero(scored.row_errors()).tolist():
-        yield from _errors_of(scored, row)
+        yield from _errors_of(scored, row, has_categories)
 
 
-def _errors_of(scored: ScoredRows, row: int) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
+def _errors_of(scored: ScoredRows, row: int, has_categories: bool) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
     reference, prediction = given_texts(scored, row)
     given = scored.corpus.row(row)
     reference_timeline = Timeline(reference.given, given.reference.segments)
@@ -78,7 +78,8 @@ def _errors_of(scored: ScoredRows, row: int) -> Iterator[tuple[WordError, tuple[
         in_prediction = prediction_timeline.at(last_prediction[0])
         time = _time(in_prediction, in_reference) if edit.kind == "insertion" else _time(in_reference, in_prediction)
         speaker = turns[turn].speaker or row_speaker
-        error = WordError(row, *edit, reference_span, prediction_span, speaker, time, next(categories))
+        category = next(categories) if has_categories else None
+        error = WordError(row, *edit, reference_span, prediction_span, speaker, time, category)
         yield error, (reference_span or _after(last_reference), prediction_span or _after(last_prediction))
 
 

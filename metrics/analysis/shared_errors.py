@@ -60,7 +60,7 @@ def _ballot(scored: ScoredRows) -> _Ballot:
     positions = [position for position, edit in enumerate(scored.readable_edits(0)) if edit.kind != "hit"]
     seen: Counter[Hashable] = Counter()
     ballot: _Ballot = {}
-    for (error, (span, _)), position in zip(errors_in_place(scored), positions, strict=True):
+    for (error, (span, _)), position in zip(errors_in_place(scored, has_categories=False), positions, strict=True):
         change = version, span, error.reference, error.prediction
         seen[change] += 1
         ballot[change, seen[change]] = Vote(error, text, span, position)

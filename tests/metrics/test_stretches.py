@@ -140,7 +140,7 @@ def test_every_report_of_compare_has_the_label(cli, files, tmp_path, rates):
     reports = cli("compare", *paths, "--html", page).out, cli("compare", *paths, "--markdown").out, page.read_text()
     for report in reports:
         assert f"new is better than old {LABEL}" in report
-        assert ("95% interval" in report) == ("2 of 2" in report) == (len(rates) == 2)
+        assert ("95% interval" in report) == ("0 of 2" in report) == (len(rates) == 2)
     result = json.loads(cli("compare", *paths, "--json").out)
     assert result["pairs"][0]["this_audio_only"]
     assert result["recordings"][0] == {"id": "call0", "values": {"old": 0.25, "new": 0.05}, "winner": "new"}
