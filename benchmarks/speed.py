@@ -1,23 +1,26 @@
 """Times asrscore beside its peers, taking turns in one run, and prints ratios and peak memory.
 
-    python benchmarks/speed.py [--data ../shared/data] [--rounds 7]
+    python benchmarks/speed.py [--data ../shared/data] [--rounds 7] [--only TEXT]
 
 It needs the dev extra. Every figure is the best of the rounds, through the public interface.
 """
 
 import argparse
 import json
+import logging
 import math
 import subprocess
 import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import fastwer
 import jiwer
 import kaldialign
+import meeteval
 import werpy
 import werx
 
@@ -63,9 +66,9 @@ def words(references: Texts, predictions: Texts, all_peers: bool) -> Contestants
 
 
 def characters(references: Texts, predictions: Texts) -> Contestants:
-    cer = asrscore.load("cer", normalizer="none")
+    cer = asrscore.load("cer", normalizer="none", details=True)
     return {
-        "asrscore": lambda: cer.compute(references=references, predictions=predictions),
+        "asrscore": lambda: cer.compute(references=references, predictions=predictions)["cer"],
         "jiwer": lambda: pair_by_pair(jiwer.process_characters, references, predictions),
     }
 
@@ -76,6 +79,25 @@ def one_at_a_time(references: Texts, predictions: Texts) -> Contestants:
         "asrscore": lambda: sum(wer.compute(references=[r], predictions=[p]) for r, p in pairs),
         "jiwer": lambda: sum(jiwer.wer(r, p) for r, p in pairs),
     }
+
+
+def conversations(name: str, references: list, predictions: list) -> Contestants:
+    module = asrscore.load(name, normalizer="none")
+    if name == "cpwer":
+        theirs = meeteval.wer.cp_word_error_rate
+    else:
+        theirs = partial(meeteval.wer.time_constrained_minimum_permutation_word_error_rate, collar=5)
+    return {
+        "asrscore": lambda: module.compute(references=references, predictions=predictions),
+        "meeteval": lambda: sum(map(theirs, references, predictions)).error_rate,
+    }
+
+
+def read_recordings(path: Path) -> list[list[dict]]:
+    recordings: dict[str, list[dict]] = {}
+    for segment in json.loads(path.read_bytes()):
+        recordings.setdefault(segment["session_id"], []).append(segment)
+    return [recordings[name] for name in sorted(recordings)]
 
 
 def raw_text(language: str, references: Texts, predictions: Texts) -> Contestants:
@@ -103,11 +125,17 @@ def start(*arguments: object) -> Contestants:
 
 def races(data: Path) -> Iterator[tuple[str, Contestants]]:
     clean = data / "librispeech-test-clean"
-    rnnt = read_pairs(*sorted(clean.glob("pairs-rnnt-*.jsonl")))
-    yield "WER with all counts, RNN-T files", words(*rnnt, all_peers=True)
-    yield "CER, RNN-T files", characters(*rnnt)
+    raw = read_pairs(clean / "pairs-whisper-tiny-raw.jsonl")
+    hard = tuple(list(map(whisper.english(), side)) for side in raw)
+    easy = read_pairs(*sorted(clean.glob("pairs-rnnt-*.jsonl")))
+    for name, pairs in (("easy", easy), ("hard", hard), ("raw", raw)):
+        yield f"WER with all counts, {name}", words(*pairs, all_peers=True)
+    yield "CER with all counts, hard", characters(*hard)
     yield "WER with all counts, Earnings-21", words(*read_pairs(*data.glob("earnings21/pairs-*")), all_peers=False)
     yield "One utterance a call", one_at_a_time(*read_pairs(clean / "pairs-rnnt-baseline.jsonl"))
+    calls = [read_recordings(data / f"primock57/{side}.seglst.json") for side in ("reference", "multitalker")]
+    for name in ("cpwer", "tcpwer"):
+        yield f"{name}, PriMock57", conversations(name, *calls)
     yield "Raw test-clean with en", raw_text("en", *read_pairs(clean / "pairs-whisper-large-v3-raw.jsonl"))
     yield "Raw FLEURS with fr", raw_text("fr", *read_pairs(*data.glob("fleurs/fr-*.jsonl")))
     yield "asrscore --help", start("--help")
@@ -152,16 +180,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--only", default="", metavar="TEXT", help="run the rows whose names have this")
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)  # meeteval's remarks on overlapping segments.
 
     print("| Work | asrscore | Peak memory | Peer's time over ours |\n|---|---|---|---|")
     for work, contestants in races(arguments.data):
+        if arguments.only not in work:
+            continue
         seconds = race(contestants, arguments.rounds)
         ours = seconds.pop("asrscore")
         memory = "" if "import numpy" in seconds else f"{peak_megabytes(contestants['asrscore']):.1f} MB"
         ratios = ", ".join(f"{name} {theirs / ours:.2f}" for name, theirs in seconds.items())
         print(f"| {work} | {1000 * ours:.0f} ms | {memory} | {ratios} |", flush=True)
 
+    if arguments.only not in "add_batch":
+        return
     pairs = read_pairs(arguments.data / "librispeech-test-clean/pairs-rnnt-baseline.jsonl")
     for rows in (100_000, 1_000_000):
         seconds = race({"asrscore": lambda rows=rows: in_batches(rows, *pairs)}, 1)["asrscore"]

@@ -83,7 +83,11 @@ def build_parser(needed: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
 
 class _ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        print(f"asrscore {asrscore.__version__}")
+        from asrscore.metrics.alignment.kernel import KERNEL
+
+        print(
+            f"asrscore {asrscore.__version__} ({'compiled kernel' if KERNEL else 'plain Python, without the kernel'})"
+        )
         parser.exit()
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 
 import pytest
@@ -14,21 +15,35 @@ from support import ROOT
 FOLDERS = ("metrics", "normalizers", "scripts")
 
 
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """The unpacked wheel. It is built from a copy, since setuptools leaves files behind."""
-    work = tmp_path_factory.mktemp("wheel")
-    leftovers = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist")
+def unpacked_wheel(work, **environment):
+    """It is built from a copy, since setuptools leaves files behind."""
+    leftovers = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist", "*.so")
     shutil.copytree(ROOT, work / "source", symlinks=True, ignore=leftovers)
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", work, work / "source"]
-    subprocess.run(build, check=True, capture_output=True)
+    subprocess.run(build, check=True, capture_output=True, env=os.environ | environment)
     with zipfile.ZipFile(next(work.glob("*.whl"))) as wheel:
         wheel.extractall(work / "site")
     return work / "site"
 
 
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    return unpacked_wheel(tmp_path_factory.mktemp("wheel"))
+
+
+def output_of(site, *arguments):
+    # Without site.py, an editable install cannot lend its own kernel.
+    path = os.pathsep.join([str(site), sysconfig.get_path("platlib")])
+    command = [sys.executable, "-S", "-m", "asrscore", *arguments]
+    return subprocess.run(
+        command, cwd=site, env={"PYTHONPATH": path}, capture_output=True, check=True, text=True
+    ).stdout
+
+
 def files(folder):
-    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc"}
+    return {
+        path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path.suffix not in (".pyc", ".so")
+    }
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
@@ -53,3 +68,13 @@ print(json.dumps([asrscore.path("wer"), metrics.OWN, heavy, wer]))
     output = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, capture_output=True)
     assert output.returncode == 0, output.stderr.decode()
     assert json.loads(output.stdout) == [str(installed / "asrscore/metrics/wer"), True, [], 0.5]
+
+
+def test_without_a_compiler_the_wheel_builds_and_gives_the_same_result(installed, tmp_path):
+    if not shutil.which(os.environ.get("CC", "cc")):
+        pytest.skip("needs a C compiler for the other wheel")
+    plain = unpacked_wheel(tmp_path, CC="no-such-compiler")
+    assert "(compiled kernel)" in output_of(installed, "--version")
+    assert "without the kernel" in output_of(plain, "--version")
+    arguments = "score", ROOT / "examples/whisper-tiny.jsonl", "--normalizer", "en", "--json"
+    assert output_of(plain, *arguments) == output_of(installed, *arguments)

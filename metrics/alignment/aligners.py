@@ -1,15 +1,14 @@
 """The aligners that `align=` names. Everything that aligns or counts goes through one of them."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-from asrscore.metrics.alignment import compounds, fast, minimal, sclite
+from asrscore.metrics.alignment import compounds, minimal, sclite
 from asrscore.metrics.alignment.edits import Edit, Kind, Tally, edits_along, tally_of
+from asrscore.metrics.alignment.kernel import KERNEL
 from asrscore.metrics.alignment.network import FEWEST_ERRORS, SCLITE, Costs
-from asrscore.metrics.alignment.units import Splitter
+from asrscore.metrics.alignment.units import KERNEL_UNITS, Splitter
 
 Units = Sequence[str]
 
@@ -26,8 +25,8 @@ class Aligner:
     # The same counts without the edits, or None for a pair where that can't be done.
     quick_tally: Callable[[Units, Units], Tally | None] | None = None
     rate_only_tally: Callable[[Units, Units], Tally] | None = None
-    # The same counts for many texts in one call, or None for texts where that can't be done.
-    tally_at_once: Callable[[Splitter, list[str], list[str], bool], NDArray[np.int64] | None] | None = None
+    # With the kernel, it writes the same counts for many texts in one call, and returns the rows that are too long.
+    tally_at_once: Callable[[list[str], list[str], int, bool, "array[int]"], list[int]] | None = None
     # What it minimizes, which also chooses among alternatives.
     costs: Costs = FEWEST_ERRORS
     # Whether the cheapest path through sclite's markup, at those costs, is this aligner's own alignment.
@@ -46,25 +45,16 @@ class Aligner:
 
     def tally_texts(
         self, split: Splitter, references: list[str], predictions: list[str], rate_only: bool = False
-    ) -> NDArray[np.int64]:
-        """A line of four counts for each pair of texts."""
-        tallies = np.empty((len(references), 4), np.int64)
-        for first in range(0, len(references), fast.MAX_ROWS):
-            rows = slice(first, first + fast.MAX_ROWS)
-            tallies[rows] = self._tally_chunk(split, references[rows], predictions[rows], rate_only)
+    ) -> "array[int]":
+        """The four counts of each pair of texts, one after another."""
+        tallies = array("q", [0]) * (4 * len(references))
+        rows: Sequence[int] = range(len(references))
+        if KERNEL and self.tally_at_once and split in KERNEL_UNITS:
+            rows = self.tally_at_once(references, predictions, KERNEL_UNITS[split], rate_only, tallies)
+        for row in rows:
+            tally = self.tally(split(references[row]), split(predictions[row]), rate_only)
+            tallies[4 * row : 4 * row + 4] = array("q", tally)
         return tallies
-
-    def _tally_chunk(
-        self, split: Splitter, references: list[str], predictions: list[str], rate_only: bool
-    ) -> NDArray[np.int64] | list[Tally]:
-        if self.tally_at_once:
-            tallies = self.tally_at_once(split, references, predictions, rate_only)
-            if tallies is not None:
-                return tallies
-        return [
-            self.tally(split(reference), split(prediction), rate_only)
-            for reference, prediction in zip(references, predictions, strict=True)
-        ]
 
 
 _JIWER_KINDS: dict[str, Kind] = {
@@ -90,11 +80,13 @@ def _align_with_jiwer(reference: Units, prediction: Units) -> list[Edit]:
     return edits_along(kinds, reference, prediction)
 
 
-MINIMAL = Aligner(minimal.align, minimal.tally, minimal.rate_only_tally, fast.tally, follows_markup=True)
+MINIMAL = Aligner(minimal.align, minimal.tally, minimal.rate_only_tally, minimal.tally_at_once, follows_markup=True)
 
 ALIGNERS = {
     "minimal": MINIMAL,
     "jiwer": Aligner(_align_with_jiwer),
-    "sclite": Aligner(sclite.align, sclite.quick_tally, costs=SCLITE, follows_markup=True),
+    "sclite": Aligner(
+        sclite.align, sclite.quick_tally, tally_at_once=sclite.tally_at_once, costs=SCLITE, follows_markup=True
+    ),
     "compounds": Aligner(compounds.align, compounds.quick_tally),
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 Kind = Literal["hit", "substitution", "deletion", "insertion"]
+KINDS: tuple[Kind, ...] = ("hit", "substitution", "deletion", "insertion")
 # Hits, substitutions, deletions and insertions.
 Tally = tuple[int, int, int, int]
 
@@ -27,6 +28,13 @@ def add_up(tallies: Sequence[Tally]) -> Tally:
         return tallies[0]
     hits, substitutions, deletions, insertions = map(sum, zip((0, 0, 0, 0), *tallies, strict=True))
     return hits, substitutions, deletions, insertions
+
+
+def total_of(tallies: Sequence[int]) -> Tally:
+    """Of tallies that stand one after another."""
+    if len(tallies) == 4:
+        return tallies[0], tallies[1], tallies[2], tallies[3]
+    return sum(tallies[0::4]), sum(tallies[1::4]), sum(tallies[2::4]), sum(tallies[3::4])
 
 
 def edits_along(kinds: Iterable[Kind], reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:

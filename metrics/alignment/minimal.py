@@ -5,11 +5,14 @@ divmod(distance, K) is (errors, substitutions). Among paths with equally few err
 fewest substitutions has the most hits.
 """
 
+import sys
+from array import array
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from asrscore.metrics.alignment.edits import Edit, Kind, Tally, add_up, edits_along
+from asrscore.metrics.alignment.edits import KINDS, Edit, Kind, Tally, add_up, edits_along, total_of
+from asrscore.metrics.alignment.kernel import KERNEL, SYMBOLS, WORDS
 from asrscore.metrics.alignment.pieces import Symbols, as_symbols, between, cuts
 from asrscore.metrics.alignment.table import Rules, cheapest_path
 
@@ -18,6 +21,8 @@ from asrscore.metrics.alignment.table import Rules, cheapest_path
 MAX_PIECE = 1500
 _USUAL_CELLS = 40**2
 _LARGEST_CELLS = 400**2
+# In a larger table RapidFuzz's bit-parallel distance is quicker than the kernel's band.
+_RATE_ONLY_CELLS = 250**2
 
 _KINDS: dict[str, Kind] = {"equal": "hit", "replace": "substitution", "delete": "deletion", "insert": "insertion"}
 
@@ -25,10 +30,20 @@ _KINDS: dict[str, Kind] = {"equal": "hit", "replace": "substitution", "delete": 
 def tally(reference: Sequence[str], prediction: Sequence[str]) -> Tally:
     if reference == prediction:
         return len(reference), 0, 0, 0
-    symbols = as_symbols(reference, prediction)
-    if points := _cuts(*symbols):
-        return add_up([_tally_piece(*piece) for piece in between(points, *symbols)])
-    return _tally_piece(*symbols)
+    return _tally_symbols(*as_symbols(reference, prediction))
+
+
+def tally_at_once(
+    references: list[str], predictions: list[str], units: int, rate_only: bool, out: "array[int]"
+) -> list[int]:
+    assert KERNEL
+    long_rows = KERNEL.tally(references, predictions, units, _RATE_ONLY_CELLS if rate_only else MAX_PIECE**2, out)
+    if rate_only or units != WORDS:
+        return long_rows
+    for row in long_rows:
+        ours, theirs = KERNEL.word_numbers(references[row], predictions[row])
+        out[4 * row : 4 * row + 4] = array("q", _tally_symbols(array("I", ours), array("I", theirs)))
+    return []
 
 
 def rate_only_tally(reference: Sequence[str], prediction: Sequence[str]) -> Tally:
@@ -51,6 +66,19 @@ def _cuts(reference: Symbols, prediction: Symbols) -> list[tuple[int, int]]:
     return list(cuts(reference, prediction, usual=_USUAL_CELLS, largest=_LARGEST_CELLS, counts_fewest_errors=True))
 
 
+def _tally_symbols(reference: Symbols, prediction: Symbols) -> Tally:
+    return _tally_pieces(list(between(_cuts(reference, prediction), reference, prediction)))
+
+
+def _tally_pieces(pieces: list[tuple[Symbols, Symbols]]) -> Tally:
+    if not KERNEL:
+        return add_up([_tally_piece(*piece) for piece in pieces])
+    tallies = array("q", [0]) * (4 * len(pieces))
+    references, predictions = zip(*pieces, strict=True)
+    KERNEL.tally(references, predictions, SYMBOLS, sys.maxsize, tallies)
+    return total_of(tallies)
+
+
 def _tally_piece(reference: Symbols, prediction: Symbols) -> Tally:
     n, p = len(reference), len(prediction)
     k = n + p + 1
@@ -65,9 +93,8 @@ def _align_piece(reference: Sequence[str], prediction: Sequence[str]) -> list[Ed
     kinds: list[Kind] = []
     for tag, i, end_i, j, end_j in Levenshtein.opcodes(*symbols).as_list():
         kinds += [_KINDS[tag]] * max(end_i - i, end_j - j)
-    if kinds.count("hit") == _tally_piece(*symbols)[0]:
+    if kinds.count("hit") == _tally_pieces([symbols])[0]:
         return edits_along(kinds, reference, prediction)
-    k = (
-        min(len(reference), len(prediction)) + 1
-    )  # More than there can be substitutions, and small enough for the table.
-    return cheapest_path(reference, prediction, Rules(k, k + 1, ("hit", "substitution", "deletion", "insertion")), {})
+    # More than there can be substitutions, and small enough for the table.
+    k = min(len(reference), len(prediction)) + 1
+    return cheapest_path(reference, prediction, Rules(k, k + 1, KINDS), {})

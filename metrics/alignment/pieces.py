@@ -1,16 +1,17 @@
 """Where to cut a long pair, since an aligner's table grows with the product of both lengths."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, pairwise
-from typing import TypeVar
+from typing import TypeVar, Union
 
 from rapidfuzz.distance import Levenshtein
 
 from asrscore.normalizers.errors import warn
 
 # RapidFuzz compares list items by hash, so words become integers first. A str is its characters.
-Symbols = str | list[int]
+Symbols = Union[str, "array[int]"]
 
 # A cut inside a run of this many matches is all but certain to lie on the best path, whatever the costs.
 WORD_ANCHOR = 4
@@ -29,7 +30,7 @@ def as_symbols(reference: Sequence[str], prediction: Sequence[str]) -> tuple[Sym
     if isinstance(reference, str) and isinstance(prediction, str):
         return reference, prediction
     reference_numbers, prediction_numbers = numbered(reference, prediction)
-    return reference_numbers, prediction_numbers
+    return array("I", reference_numbers), array("I", prediction_numbers)
 
 
 def cuts(

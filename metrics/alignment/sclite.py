@@ -1,12 +1,13 @@
 """NIST sclite's alignment: an insertion or a deletion costs 3, and a substitution 4."""
 
+from array import array
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
 from asrscore.metrics.alignment.edits import Edit, Tally
 from asrscore.metrics.alignment.pieces import numbered
-from asrscore.metrics.alignment.table import Rules, cheapest_path, in_pieces
+from asrscore.metrics.alignment.table import Rules, cheapest_path, compiled_paths, in_pieces
 
 RULES = Rules(gap=3, substitution=4, preference=("hit", "substitution", "insertion", "deletion"))
 
@@ -16,6 +17,14 @@ _MAX_QUICK_CELLS = 600**2
 
 def align(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
     return [edit for piece in in_pieces(reference, prediction) for edit in cheapest_path(*piece, RULES, {})]
+
+
+def tally_at_once(
+    references: list[str], predictions: list[str], units: int, rate_only: bool, out: "array[int]"
+) -> list[int]:
+    paths = compiled_paths(references, predictions, units, RULES)
+    out[:] = array("q", [(path or b"").count(kind) for path in paths for kind in range(4)])
+    return [row for row, path in enumerate(paths) if path is None]
 
 
 def quick_tally(reference: Sequence[str], prediction: Sequence[str]) -> Tally | None:

@@ -4,14 +4,16 @@ A cell holds what the best path to it saves over deleting and inserting everythi
 insertions then save nothing, and a row of the table is a running maximum, which NumPy does in one call.
 """
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from asrscore.metrics.alignment.edits import Edit, Kind
+from asrscore.metrics.alignment.edits import KINDS, Edit, Kind, edits_along
+from asrscore.metrics.alignment.kernel import KERNEL, SYMBOLS
 from asrscore.metrics.alignment.pieces import as_symbols, between, cuts, numbered
 
 # Tables up to this size, 36 MB, are filled whole.
@@ -44,10 +46,22 @@ def in_pieces(reference: Sequence[str], prediction: Sequence[str]) -> Iterator[t
     return between(points, reference, prediction)
 
 
+def compiled_paths(
+    references: Sequence[Any], predictions: Sequence[Any], units: int, rules: Rules, max_cells: int = _MAX_CELLS
+) -> list[bytes | None]:
+    assert KERNEL
+    preference = bytes(map(KINDS.index, rules.preference))
+    return KERNEL.paths(references, predictions, units, max_cells, rules.gap, rules.substitution, preference)
+
+
 def cheapest_path(
     reference: Sequence[str], prediction: Sequence[str], rules: Rules, compounds: Mapping[int, list[CompoundMove]]
 ) -> list[Edit]:
     """`compounds` lists the further moves that end in each row. They are taken only where they are cheaper."""
+    if KERNEL and not compounds:
+        symbols = as_symbols(reference, prediction)
+        (path,) = compiled_paths(symbols[:1], symbols[1:], SYMBOLS, rules, sys.maxsize)
+        return edits_along(map(KINDS.__getitem__, path or b""), reference, prediction)
     table = _savings(reference, prediction, rules, compounds)
     edits: list[Edit] = []
     i, j = len(reference), len(prediction)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.metrics.alignment.edits import Edit, Kind, edits_along
+from asrscore.metrics.alignment.kernel import KERNEL
 from asrscore.metrics.alignment.pieces import numbered
 from asrscore.normalizers.errors import InputError
 
@@ -19,6 +20,7 @@ MAX_PAIRS = 500_000_000
 _PAIR, _DELETE, _INSERT = range(3)
 
 Times = NDArray[np.float64]
+_Positions = NDArray[np.int64]
 
 
 class TimedUnits(NamedTuple):
@@ -43,7 +45,7 @@ def align(reference: TimedUnits, prediction: TimedUnits) -> list[Edit]:
     """
     kinds: list[Kind] = []
     i = j = 0
-    for next_i, next_j in _pairs(reference, prediction):
+    for next_i, next_j in _pairs(reference, prediction)[0].tolist():
         kinds += ["deletion"] * (next_i - i)
         kinds += ["insertion"] * (next_j - j)
         kinds.append("hit" if reference.units[next_i] == prediction.units[next_j] else "substitution")
@@ -55,39 +57,51 @@ def align(reference: TimedUnits, prediction: TimedUnits) -> list[Edit]:
 
 def savings(reference: TimedUnits, prediction: TimedUnits) -> int:
     """How many fewer errors there are than words on both sides."""
-    return sum(1 + (reference.units[i] == prediction.units[j]) for i, j in _pairs(reference, prediction))
+    pairs, hits = _pairs(reference, prediction)
+    return len(pairs) + hits
 
 
-def _pairs(reference: TimedUnits, prediction: TimedUnits) -> list[tuple[int, int]]:
-    """The positions of the hits and substitutions."""
-    pairs = []
-    column = len(prediction.units)
-    for word, first, moves in reversed(_bands(reference, prediction)):
+def _pairs(reference: TimedUnits, prediction: TimedUnits) -> tuple[_Positions, int]:
+    """The two positions of each hit and substitution, and how many are hits."""
+    windows = _windows(reference, prediction)
+    if not len(windows):
+        return np.empty((0, 2), np.int64), 0
+    ours, theirs = (
+        np.column_stack([numbers, side.starts, side.ends]).astype(np.float64)
+        for numbers, side in zip(numbered(reference.units, prediction.units), (reference, prediction), strict=True)
+    )
+    partners = np.full(len(ours), -1, np.int64)
+    (KERNEL.pair_in_time if KERNEL else _pair_in_time)(ours, theirs, windows, partners)
+    paired = np.flatnonzero(partners >= 0)
+    hits = np.count_nonzero(ours[paired, 0] == theirs[partners[paired], 0])
+    return np.column_stack([paired, partners[paired]]), int(hits)
+
+
+def _pair_in_time(reference: Times, prediction: Times, windows: _Positions, partners: _Positions) -> None:
+    """Each side has a line for each word: its number, its start and its end."""
+    column = len(prediction)
+    for word, first, moves in reversed(_bands(reference, prediction, windows)):
         column = min(column, first + len(moves))
         while column > first and moves[column - first - 1] == _INSERT:
             column -= 1
         if column > first and moves[column - first - 1] == _PAIR:
             column -= 1
-            pairs.append((word, column))
-    return pairs[::-1]
+            partners[word] = column
 
 
-def _bands(reference: TimedUnits, prediction: TimedUnits) -> list[_Band]:
-    windows = _windows(reference, prediction)
-    if not windows:
-        return []
-    reference_numbers, prediction_numbers = map(np.array, numbered(reference.units, prediction.units))
+def _bands(reference: Times, prediction: Times, windows: _Positions) -> list[_Band]:
     # A substitution saves one error, and a hit two. The further 1 of a hit only breaks ties.
-    error = len(reference.units) + 1
-    saved = np.zeros(len(prediction.units) + 1, np.int64)
+    error = len(reference) + 1
+    saved = np.zeros(len(prediction) + 1, np.int64)
     bands = []
     filled = 0
-    for word, first, last in windows:
+    for word, first, last in windows.tolist():
         saved[filled : last + 1] = saved[filled]
         filled = last
-        overlaps = prediction.starts[first:last] < reference.ends[word]
-        overlaps &= prediction.ends[first:last] > reference.starts[word]
-        gains = np.where(prediction_numbers[first:last] == reference_numbers[word], 2 * error + 1, error)
+        number, start, end = reference[word]
+        numbers, starts, ends = prediction[first:last].T
+        overlaps = (starts < end) & (ends > start)
+        gains = np.where(numbers == number, 2 * error + 1, error)
         paired = (saved[first:last] + gains) * overlaps
         deleted = saved[first + 1 : last + 1]
         best = np.maximum.accumulate(np.maximum(paired, deleted))
@@ -97,7 +111,7 @@ def _bands(reference: TimedUnits, prediction: TimedUnits) -> list[_Band]:
     return bands
 
 
-def _windows(reference: TimedUnits, prediction: TimedUnits) -> list[list[int]]:
+def _windows(reference: TimedUnits, prediction: TimedUnits) -> _Positions:
     """Each reference word that may overlap a predicted one, with a range that holds all of those.
 
     A speaker's segments may overlap each other, so times need not rise. The ends of the ranges always do.
@@ -113,5 +127,4 @@ def _windows(reference: TimedUnits, prediction: TimedUnits) -> list[list[int]]:
             f"more than {MAX_PAIRS:,} pairs of words are within the collar of each other. "
             "Check that the times are in seconds, take a smaller collar, or use cpwer."
         )
-    windows: list[list[int]] = np.column_stack([words, firsts, lasts]).tolist()
-    return windows
+    return np.column_stack([words, firsts, lasts]).astype(np.int64)

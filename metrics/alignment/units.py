@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from asrscore.metrics.alignment import kernel
 from asrscore.normalizers.writing import graphemes, mixed_units
 
 Splitter = Callable[[str], Sequence[str]]
@@ -45,3 +46,11 @@ def character_splitter(as_graphemes: bool, ignore_spaces: bool) -> Splitter:
 
 def _characters_without_spaces(text: str) -> str:
     return "".join(text.split())
+
+
+# The splitters that the kernel has built in.
+KERNEL_UNITS: dict[Splitter, int] = {
+    str.split: kernel.WORDS,
+    characters: kernel.CHARACTERS,
+    _characters_without_spaces: kernel.CHARACTERS_WITHOUT_SPACES,
+}

@@ -23,32 +23,34 @@ _PUNCTUATION = regex.compile(r"[^\P{P}']")
 """
 
 
-def warn_of_machine_tokens(texts: Texts) -> bool:
-    """Judging by a sample of rows, say so if tokens such as "<|en|>" are scored as words."""
+def warn_of_formatting(texts: Texts) -> bool:
+    """Judging by a sample of rows, say so if a normalizer is wanted. Both warnings have that cure, so one is enough."""
     stride = len(texts.references) // _SAMPLE_ROWS + 1
+    sample = []
     for reference, prediction in zip(texts.references[::stride], texts.predictions[::stride], strict=True):
-        if reference != prediction and (_has_machine_tokens(prediction) or _has_machine_tokens(reference)):
-            warn(
-                "The texts hold control tokens, speaker labels, time stamps or markup, which are scored as words. "
-                "To leave them out, name a normalizer: a language such as 'en', 'basic', or for nothing else "
-                "Normalizer('none', add='remove_machine_tokens'). To count them without this warning, name 'none'."
-            )
-            return True
-    return False
+        if reference != prediction:
+            pair = reference[:_SAMPLE_CHARACTERS], prediction[:_SAMPLE_CHARACTERS]
+            letters = "".join(pair).replace(" ", "")
+            if not (letters.islower() and letters.isalpha()):  # Spares one-row calls the slower searches.
+                sample.append(pair)
+    return bool(sample) and (_warn_of_machine_tokens(sample) or _warn_if_formatting_dominates(sample))
 
 
-def warn_if_formatting_dominates(texts: Texts) -> bool:
-    """Judging by a sample of rows, say so if most errors are only case or punctuation."""
-    stride = len(texts.references) // _SAMPLE_ROWS + 1
+def _warn_of_machine_tokens(sample: list[tuple[str, str]]) -> bool:
+    if all(REMOVE_MACHINE_TOKENS.apply(text) == text for pair in sample for text in pair):
+        return False
+    warn(
+        "The texts hold control tokens, speaker labels, time stamps or markup, which are scored as words. "
+        "To leave them out, name a normalizer: a language such as 'en', 'basic', or for nothing else "
+        "Normalizer('none', add='remove_machine_tokens'). To count them without this warning, name 'none'."
+    )
+    return True
+
+
+def _warn_if_formatting_dominates(sample: list[tuple[str, str]]) -> bool:
     errors = remaining = 0
-    for reference, prediction in zip(texts.references[::stride], texts.predictions[::stride], strict=True):
-        if reference == prediction:
-            continue
-        raw = [reference[:_SAMPLE_CHARACTERS], prediction[:_SAMPLE_CHARACTERS]]
-        letters = "".join(raw).replace(" ", "")
-        if letters.islower() and letters.isalpha():  # Spares one-row calls the slower search for punctuation.
-            continue
-        plain = [_PUNCTUATION.sub("", text.lower()) for text in raw]
+    for raw in sample:
+        plain = tuple(_PUNCTUATION.sub("", text.lower()) for text in raw)
         if plain != raw:
             errors += _word_errors(*raw)
             remaining += _word_errors(*plain)
@@ -93,14 +95,11 @@ def warn_of_no_reference() -> None:
     warn("Every reference is empty, so the error rate is the number of insertions divided by 1.")
 
 
-def _has_machine_tokens(text: str) -> bool:
-    start = text[:_SAMPLE_CHARACTERS]
-    return REMOVE_MACHINE_TOKENS.apply(start) != start
-
-
 def _looks_unspaced(texts: Texts | None) -> bool:
-    return texts is not None and is_mostly_unspaced("".join([text[:100] for text in texts.references[:5]]))
+    if texts is None or all(map(str.isascii, texts.references[:5])):
+        return False
+    return is_mostly_unspaced("".join([text[:100] for text in texts.references[:5]]))
 
 
 def _word_errors(reference: str, prediction: str) -> int:
-    return sum(MINIMAL.tally(reference.split(), prediction.split(), rate_only=True)[1:])
+    return sum(MINIMAL.tally_texts(str.split, [reference], [prediction], rate_only=True)[1:])

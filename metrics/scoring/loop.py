@@ -14,11 +14,17 @@ from asrscore.normalizers.errors import InputError
 Job = tuple[int, Corpus]
 # Does `score_job` for each job, and gives the results in order.
 Runner = Callable[[Iterator[Job], Settings, str], Iterator[ScoredRows]]
+_NO_ROWS = "There are no rows to score."
 
 
-def score_corpus(corpus: Corpus, settings: Settings) -> ScoredRows:
-    """Rows that are all in memory."""
-    (scored,) = score_batches([corpus], settings)
+def score_corpus(corpus: Corpus, settings: Settings, level: str = "words") -> ScoredRows:
+    """Rows that are all in memory. It is `score_batches` for one batch, without the cost of its generators."""
+    if not corpus.references:
+        raise InputError(_NO_ROWS)
+    scored = score_job((0, corpus), settings, level)
+    _advise(scored, settings)
+    if not _has_speech(scored):
+        advice.warn_of_no_reference()
     return scored
 
 
@@ -30,11 +36,8 @@ def score_batches(
     parts = run(jobs, settings, level) if run else (score_job(job, settings, level) for job in jobs)
     first = next(parts, None)
     if first is None:
-        raise InputError("There are no rows to score.")
-    if not (settings.names_normalizer or first.corpus.languages or settings.has_warned_of_formatting):
-        # Both warnings have the same cure, so one is enough.
-        has_warned = advice.warn_of_machine_tokens(first.texts) or advice.warn_if_formatting_dominates(first.texts)
-        settings.has_warned_of_formatting = has_warned
+        raise InputError(_NO_ROWS)
+    _advise(first, settings)
     has_speech = _has_speech(first)
     yield first
     for part in parts:
@@ -76,6 +79,11 @@ def _numbered(batches: Iterable[Corpus]) -> Iterator[Job]:
         has_languages = bool(corpus.languages)
         yield first_row, corpus
         first_row += len(corpus.references)
+
+
+def _advise(scored: ScoredRows, settings: Settings) -> None:
+    if not (settings.names_normalizer or scored.corpus.languages or settings.has_warned_of_formatting):
+        settings.has_warned_of_formatting = advice.warn_of_formatting(scored.texts)
 
 
 def _has_speech(scored: ScoredRows) -> bool:

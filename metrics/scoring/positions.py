@@ -10,6 +10,7 @@ from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.scoring.choices import ChosenText
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.metrics.transcripts.word_times import are_spaces
 from asrscore.normalizers.tracing import Span, TracedText
 
 # In characters. Placing a recording takes seconds, and turns, categories and the report each need it.
@@ -70,6 +71,8 @@ class PlacedUnits(NamedTuple):
 
 def placed_units(scorer: Scorer, reference: str, prediction: str) -> list[PlacedUnits]:
     """Normalizes a pair that is no row."""
+    if not scorer.normalizer.steps and scorer.units == "words" and not scorer.delete_hyphens:
+        return [_as_written(reference), _as_written(prediction)]
     traced = list(scorer.normalizer.trace(TracedText.of(reference), TracedText.of(prediction)))
     if scorer.normalizer.add or scorer.delete_hyphens:
         normalized = scorer.normalize([reference], [prediction])
@@ -80,6 +83,11 @@ def placed_units(scorer: Scorer, reference: str, prediction: str) -> list[Placed
         spans = np.array(list(map(_Cursor(side).pass_over, units)), np.int64)
         placed.append(PlacedUnits(units, spans.reshape(-1, 2)))
     return placed
+
+
+def _as_written(text: str) -> PlacedUnits:
+    edges = np.flatnonzero(np.diff(are_spaces(f" {text} ")))
+    return PlacedUnits(text.split(), edges.astype(np.int64).reshape(-1, 2))
 
 
 def _traced(chosen: ChosenText) -> TracedText:

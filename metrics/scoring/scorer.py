@@ -1,10 +1,11 @@
 """The settings that decide a score in one language."""
 
 from dataclasses import dataclass, field
-from itertools import repeat
+
+import numpy as np
 
 from asrscore.metrics.alignment.aligners import ALIGNERS, Aligner
-from asrscore.metrics.alignment.edits import Edit, Tally, add_up
+from asrscore.metrics.alignment.edits import Edit, Tally, total_of
 from asrscore.metrics.alignment.units import WORD_UNITS, Splitter, character_splitter, without_hyphens
 from asrscore.metrics.statistics.rates import Integers
 from asrscore.normalizers.errors import InputError, unknown
@@ -68,12 +69,12 @@ class Scorer:
 
     def total(self, level: str, references: list[str], predictions: list[str], rate_only: bool = False) -> Tally:
         """The summed counts of a few pairs of normalized texts. See `Aligner` for `rate_only`."""
-        split, tally = self.splitter(level), self.aligner.tally
-        return add_up(list(map(tally, map(split, references), map(split, predictions), repeat(rate_only))))
+        return total_of(self.aligner.tally_texts(self.splitter(level), references, predictions, rate_only))
 
     def tallies(self, level: str, references: list[str], predictions: list[str], rate_only: bool = False) -> Integers:
         """A line of counts for each pair."""
-        return self.aligner.tally_texts(self.splitter(level), references, predictions, rate_only)
+        tallies = self.aligner.tally_texts(self.splitter(level), references, predictions, rate_only)
+        return np.frombuffer(tallies, np.int64).reshape(-1, 4)
 
     def edits(self, level: str, reference: str, prediction: str) -> list[Edit]:
         split = self.splitter(level)

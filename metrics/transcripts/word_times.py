@@ -13,6 +13,12 @@ Offsets = NDArray[np.int64]
 Times = NDArray[np.float64]
 
 
+def are_spaces(text: str) -> NDArray[np.bool_]:
+    """For each character, as `str.isspace` says."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.isin(codes, [ord(character) for character in set(text) if character.isspace()])
+
+
 def times_of(text: str, segments: Segments, spans: Offsets) -> tuple[Times, Times]:
     """The starts and the ends of these spans. Every segment with text must have both times.
 
@@ -30,7 +36,7 @@ def times_of(text: str, segments: Segments, spans: Offsets) -> tuple[Times, Time
         for anchor in _anchors(segment, offset)
     ]
     offsets, times = np.array(anchors).T
-    letters_before = np.cumsum([0, *(not character.isspace() for character in text)])
+    letters_before = np.concatenate([[0], np.cumsum(~are_spaces(text))])
     known = letters_before[offsets.astype(np.int64)]
     starts = _interpolated(letters_before[spans[:, 0]], known, times, "right")
     return starts, _interpolated(letters_before[spans[:, 1]], known, times, "left")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import asrscore
 from asrscore import AsrscoreWarning, Counts, InputError
-from asrscore.metrics.alignment import fast, minimal, pieces
+from asrscore.metrics.alignment import minimal, pieces
 from support import hub_model, json_lines, shared, shared_pairs
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
@@ -246,15 +246,7 @@ def test_no_advice_where_the_user_chose_or_the_errors_are_real():
     assert score([("今天很冷", "今天很热")], units="mixed").wer == 1 / 4
 
 
-@given(ROWS | st.lists(st.tuples(LOOSE_TEXT, LOOSE_TEXT), min_size=1, max_size=6))
-def test_the_fast_path_equals_the_plain_one(rows):
-    plain = score(rows)
-    at_once = score(rows * fast.MIN_ROWS)
-    for level in ("words", "characters"):
-        assert at_once.row_counts(level).tolist() == plain.row_counts(level).tolist() * fast.MIN_ROWS
-
-
-@given(ROWS | st.lists(st.tuples(LOOSE_TEXT, LOOSE_TEXT), min_size=1, max_size=6), st.sampled_from([1, fast.MIN_ROWS]))
+@given(ROWS | st.lists(st.tuples(LOOSE_TEXT, LOOSE_TEXT), min_size=1, max_size=6), st.sampled_from([1, 30]))
 def test_the_modules_equal_the_plain_path_with_and_without_counts(rows, repeats):
     plain = score(rows)
     references, predictions = (list(side) * repeats for side in zip(*rows, strict=True))

@@ -128,7 +128,7 @@ class Module(evaluate.Metric):  # type: ignore[misc]
             batch = self._batch(references, predictions, columns)
             given = [batch] if batch.references else []
         if given and self.num_process == 1 and not self._store.rows:  # The usual call, with nothing to gather.
-            return self._score(given, settings, all_options)
+            return self._score_one(given[0], settings, all_options)
 
         with self._store.taken() as added:
             if self.num_process == 1:
@@ -142,6 +142,9 @@ class Module(evaluate.Metric):  # type: ignore[misc]
     def _score(self, batches: Iterable[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
         """The result for one or more batches, none of them empty, which can be read only once."""
         raise NotImplementedError
+
+    def _score_one(self, batch: Corpus, settings: Settings, options: Mapping[str, Any]) -> Any:
+        return self._score([batch], settings, options)
 
     def _score_any(self, batches: Iterator[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
         first = next(batches, None)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from asrscore.metrics.alignment.edits import Tally, add_up
 from asrscore.metrics.huggingface.modules.module import Module
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
-from asrscore.metrics.scoring.loop import score_batches
+from asrscore.metrics.scoring.loop import score_batches, score_corpus
 from asrscore.metrics.scoring.scorer import check_switch
 from asrscore.metrics.scoring.settings import Settings, preset_names
 from asrscore.metrics.statistics.counts import Counts
@@ -24,6 +24,7 @@ _MORRIS = """@inproceedings{morris2004wer,
   booktitle = {Interspeech},
   year = {2004}
 }"""
+_NEED_ONLY_ERRORS = ("wer", "cer")
 
 
 class RateModule(Module):
@@ -42,6 +43,16 @@ class RateModule(Module):
     row_columns = ("blocks", "languages")
     citation_text = _MORRIS
 
+    def _score_one(self, batch: Corpus, settings: Settings, options: Mapping[str, Any]) -> Any:
+        """Training loops ask for one bare rate of a row or two, where the general way would be a third of the time."""
+        if len(self.rates) > 1 or batch.metadata or not self.defaults.items() <= options.items():
+            return self._score([batch], settings, options)
+        (rate,) = self.rates
+        scored = score_corpus(batch, settings, rate.level)
+        if rate.level == "words":
+            warn_if_words_mean_little(scored)
+        return rate.of(*scored.quick_total(rate.level, rate.name in _NEED_ONLY_ERRORS))
+
     def _score(self, batches: Iterable[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
         check_switch("details", options["details"])
         check_switch("concatenate_texts", options["concatenate_texts"])
@@ -49,7 +60,7 @@ class RateModule(Module):
         if options["concatenate_texts"]:
             batches = [_as_one_row(concatenate(list(batches)))]
         lead = self.rates[0]
-        rate_only = len(self.rates) == 1 and lead.name in ("wer", "cer") and not options["details"]
+        rate_only = len(self.rates) == 1 and lead.name in _NEED_ONLY_ERRORS and not options["details"]
         totals: dict[str, Tally] = {rate.level: (0, 0, 0, 0) for rate in self.rates}
         running = {level: RunningCounts() for level in totals} if bootstrap else {}
         rows = 0
