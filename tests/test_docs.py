@@ -11,9 +11,16 @@ from support import ROOT
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("metrics/*/README.md"), *ROOT.glob("examples/*.md")]
 BLOCK = re.compile(r"^```(python|pycon|console)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+COMMAND = re.compile(r"^\$ asrscore (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
 
 pytestmark = pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def is_excerpt(shown, printed):
+    """Whether `shown` is all of `printed`, line for line, where a line of "..." stands for one or more lines."""
+    lines = [r"(?:.*\n)+" if line == "..." else re.escape(line) + r" *\n" for line in shown.splitlines()]
+    return re.fullmatch("".join(lines), printed) is not None
 
 
 @pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
@@ -33,9 +40,10 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
             assert not runner.run(example, out=report.append, clear_globs=False).failed, "".join(report)
             names = example.globs
         else:
-            for line in re.findall(r"^\$ asrscore (.*)", code.replace("\\\n", " "), re.MULTILINE):
+            for line, shown in COMMAND.findall(code.replace("\\\n", " ")):
                 result = cli(*shlex.split(line, comments=True))
                 assert result.status == 0, (line, result.err)
+                assert not shown or is_excerpt(shown, result.out), f"asrscore {line} prints:\n{result.out}"
 
 
 def test_links_lead_somewhere(page):
