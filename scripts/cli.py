@@ -13,6 +13,7 @@ from typing import Any
 import asrscore
 from asrscore.normalizers.errors import AsrscoreWarning, InputError
 from asrscore.scripts.commands.store_once import StoreOnce
+from asrscore.scripts.progress import showing_progress
 from asrscore.scripts.reports.plain import printable
 
 COMMANDS = {
@@ -43,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     _prepare_streams()
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), showing_progress():
             warnings.simplefilter("default", AsrscoreWarning)
             warnings.showwarning = _show_warning
             arguments = build_parser(words[:1]).parse_args(words)

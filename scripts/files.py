@@ -14,6 +14,7 @@ from asrscore.metrics.transcripts.columns import Columns
 from asrscore.metrics.transcripts.inputs import as_languages, checked_column
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError, unknown
+from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.corpora import Reading, join_predictions, read_system
 from asrscore.scripts.readers.options import MAX_MEGABYTES, ReadOptions
 
@@ -95,6 +96,7 @@ def score_files(
 
 
 def score_reading(reading: Reading, options: Mapping[str, Any]) -> ScoredRows:
+    stage("normalizing")
     return score_corpus(reading.corpus, Settings(reading.scorer_options(options)))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FrameType
 
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.progress import stage
 
 # Unlike Ctrl-C, these end a process without running any `finally`. Windows has no SIGHUP.
 _TERMINATING = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
@@ -19,6 +20,7 @@ _TERMINATING = [number for number in signal.Signals if number.name in ("SIGTERM"
 def whole_file(path: str | Path) -> Iterator[Path]:
     """A temporary path to write to, which takes the place of `path` once the block ends without error."""
     if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device is written to, never replaced.
+        stage(None)  # It may be the terminal.
         yield Path(path)
         return
     target = Path(os.path.realpath(path))

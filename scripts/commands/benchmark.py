@@ -27,6 +27,7 @@ from asrscore.scripts.commands.dataset_flags import split_names
 from asrscore.scripts.commands.input_flags import add_input_flags, read_options
 from asrscore.scripts.commands.result_flags import add_result_flags, check_output_flags, report_options
 from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
+from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.formats import FORMATS
 from asrscore.scripts.reports.results import show_results
 
@@ -58,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.list:
         return _list(arguments.json)
     key = _checked_name(arguments)
+    stage("reading")
     benchmark = BENCHMARKS[key]
     report = report_options(arguments, (arguments.model, arguments.predictions, key), arguments.split or ())
     data = DataOptions(
@@ -80,11 +82,13 @@ def run(arguments: argparse.Namespace) -> int:
 
     runs: dict[str, Transcribed] | None = {}
     if arguments.model:
+        stage("transcribing")
         model = ModelOptions(arguments.model, arguments.output, arguments.batch_size, arguments.device, arguments.dtype)
         runs = transcribe(key, splits, data, model)
     if runs is None:  # Another process reports.
         return 0
     if runs:
+        stage("normalizing")
         results = {name: score_transcribed(name, each, scoring) for name, each in runs.items()}
     else:
         results = score_saved(splits, arguments.predictions, data.reading, scoring)

@@ -17,6 +17,7 @@ from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_o
 from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options
 from asrscore.scripts.commands.system_names import names_and_paths, renamed
 from asrscore.scripts.files import score_reading
+from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.corpora import read_systems
 from asrscore.scripts.reports.comparison import show_comparison
 from asrscore.scripts.reports.options import ReportOptions
@@ -44,6 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     if len(arguments.systems) < 2:
         raise InputError("Give two or more files to compare.")
     names, arguments.systems = names_and_paths(arguments.systems)
+    stage("reading")
     check_output_flags(arguments)
     check_table_names(arguments)
     report = ReportOptions(

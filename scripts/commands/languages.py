@@ -13,6 +13,7 @@ from asrscore.normalizers.description.files import described_codes
 from asrscore.normalizers.errors import InputError
 from asrscore.normalizers.presets import find_preset
 from asrscore.normalizers.tag_parsing import english_name
+from asrscore.scripts.progress import stage
 from asrscore.scripts.reports.layout import Table, render
 from asrscore.scripts.reports.results import print_json
 
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    stage("loading the languages")
     entries = {tag: _entry(tag) for tag in arguments.tags or described_codes()}
     if arguments.json:
         print_json(entries)

@@ -15,6 +15,7 @@ import sys
 from asrscore.metrics.transcripts.decoding import decode
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
 from asrscore.scripts.commands.normalizer_flags import add_normalizer_flags, chosen_normalizer
+from asrscore.scripts.progress import stage
 from asrscore.scripts.reports.plain import printable
 
 
@@ -27,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     normalizer = as_normalizer(chosen_normalizer(arguments))
-    for line in _lines(arguments.text, arguments.encoding):
+    lines = _lines(arguments.text, arguments.encoding)
+    stage("normalizing")
+    for line in lines:
         print(printable(_explanation(normalizer, line) if arguments.explain else normalizer(line)))
     return 0
 

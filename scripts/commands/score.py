@@ -16,6 +16,7 @@ from asrscore.scripts.commands.result_flags import add_result_flags, check_outpu
 from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
 from asrscore.scripts.dataset import score_against_file, score_columns
 from asrscore.scripts.files import score_reading
+from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.corpora import read_system
 from asrscore.scripts.reports.results import show_results
 
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    stage("reading")
     check_output_flags(arguments)
     sources = arguments.pairs, arguments.predictions, arguments.dataset
     report = report_options(arguments, sources, arguments.split or ())

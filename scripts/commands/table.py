@@ -21,6 +21,7 @@ from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_o
 from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options
 from asrscore.scripts.commands.system_names import names_and_paths
 from asrscore.scripts.files import score_reading
+from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.cells import read_cells
 from asrscore.scripts.readers.result_files import ResultFile, find_files
 from asrscore.scripts.reports.matrix.figures import tabulate
@@ -45,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    stage("reading")
     given = list(zip(*names_and_paths(arguments.files), strict=True))
     # With --references, a folder is one system's transcripts.
     files, passed_over = ([ResultFile(p, name) for name, p in given], []) if arguments.references else find_files(given)

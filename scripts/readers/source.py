@@ -14,6 +14,7 @@ from asrscore.metrics.transcripts.decoding import decode
 from asrscore.metrics.transcripts.file_names import file_name
 from asrscore.metrics.transcripts.transcript import Side
 from asrscore.normalizers.errors import InputError, warn
+from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.options import MAX_MEGABYTES, ReadOptions
 
 STANDARD_INPUT = "-"
@@ -64,6 +65,8 @@ class Source:
         """Unpacked, if it was gzipped."""
         try:
             if self.path == STANDARD_INPUT:
+                if sys.stdin.isatty():  # Someone is typing.
+                    stage(None)
                 data = self._read(sys.stdin.buffer)
             else:
                 with open(self.path, "rb") as file:

@@ -16,6 +16,7 @@ from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.paired import can_tell_apart
 from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.normalizers.errors import InputError, warn
+from asrscore.scripts.progress import stage
 from asrscore.scripts.reports.categories import wants_categories
 from asrscore.scripts.reports.comparison_tables import comparison_tables
 from asrscore.scripts.reports.findings import Findings
@@ -28,6 +29,7 @@ from asrscore.scripts.reports.table_files import write_per_utterance_of_systems,
 
 def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -> int:
     analysis = options.analysis
+    stage("scoring")
     systems = _matched(systems, analysis)
     lead = analysis.metric or leading_metric(next(iter(systems.values())))
     found = {}
@@ -36,21 +38,27 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
     for name, scored in systems.items():
         measures = analysis.measure_results(scored)
         scored = systems[name] = analysis.with_notes(scored, measures)
+        stage("scoring")
         metrics = _metrics(scored, measures, lead, analysis)
         leading[name] = metrics[lead]
         parts = [breakdown(scored, column, [metrics[lead]]) for column in analysis.by]
+        stage("drawing intervals")
+        parts = [with_intervals(part, scored, metrics[lead], analysis.bootstrap(scored)) for part in parts]
+        stage("finding categories")
         found[name] = Findings(
             scored,
             rates={rate: metric.value for rate, metric in ({lead: metrics[lead]} | metrics).items()},
             measures=measures,
-            breakdowns=[with_intervals(part, scored, metrics[lead], analysis.bootstrap(scored)) for part in parts],
+            breakdowns=parts,
             minor=analysis.minor_figures(measures),
             categories=error_categories(scored) if is_categorized else None,
         )
+    stage("testing the differences")
     comparison = compare_counts(systems, leading, _bootstrap(systems, analysis))
     if comparison.block != analysis.bootstrap(*systems.values()).block:
         comparison = replace(comparison, pairs=tuple(replace(p, this_audio_only=True) for p in comparison.pairs))
     failures = comparison_failures(comparison, found, options)
+    stage("writing the report")
     _write_files(comparison, found, options)
     if options.style == "json":
         result = comparison.to_dict()

@@ -19,6 +19,7 @@ from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import Interval, interval_of
 from asrscore.metrics.statistics.rates import RATES, level_of
+from asrscore.scripts.progress import stage
 from asrscore.scripts.reports.categories import wants_categories
 from asrscore.scripts.reports.options import ReportOptions
 
@@ -114,6 +115,7 @@ class Findings:
 
 def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] | None = None) -> Findings:
     analysis = options.analysis
+    stage("scoring")
     scored = analysis.with_columns(scored)
     if analysis.min_words:
         scored = without_short_rows(scored, analysis.min_words)
@@ -121,6 +123,7 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     level = level_of(lead)
     measures = analysis.measure_results(scored)
     scored = analysis.with_notes(scored, measures)
+    stage("scoring")
     basic = {name: scored.rate_counts(name) for name in (*MAIN_RATES, lead, *analysis.rates) if name in RATES}
     further = {name: counts for result in measures.values() for name, counts in result.rate_counts().items()}
     metrics = basic | further
@@ -132,6 +135,7 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     intervals: dict[str, Interval] = {}
     caveat = None
     if options.intervals:
+        stage("drawing intervals")
         bootstrap = analysis.bootstrap(scored)
         in_each_block = [in_blocks(scored, metric, bootstrap.block) for metric in metrics.values()]
         blocks = len(in_each_block[0].rows)
@@ -140,6 +144,9 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
         if blocks > 1 or bootstrap.block:
             caveat = bootstrap.caveat(blocks)
         breakdowns = [with_intervals(part, scored, metrics[lead], bootstrap) for part in breakdowns]
+    stage("finding categories")
+    categories = error_categories(scored) if wants_categories([scored], options.categories) else None
+    stage("analysing errors")
     return Findings(
         scored,
         rates={name: metric.value for name, metric in metrics.items()},
@@ -153,5 +160,5 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
         facts=facts or {},
         minor=analysis.minor_figures(measures),
         kept_turns=turns,
-        categories=error_categories(scored) if wants_categories([scored], options.categories) else None,
+        categories=categories,
     )

@@ -15,6 +15,7 @@ from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.normalizers.errors import unknown
+from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.metadata import MetadataTable
 from asrscore.scripts.reports.gate_options import Gate
 
@@ -36,6 +37,7 @@ class MeasureRequest:
                 raise unknown("column", column, scored.metadata)
             options[option] = Column(scored.metadata[column])
         (measure,) = build_measures(self.name, options)
+        stage(f"measuring {self.name}")
         return measure(scored)
 
 

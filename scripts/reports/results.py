@@ -10,6 +10,7 @@ from typing import Any
 from asrscore.metrics.scoring.merging import concatenate
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.errors import warn
+from asrscore.scripts.progress import stage
 from asrscore.scripts.reports import score_tables
 from asrscore.scripts.reports.findings import Findings, gather
 from asrscore.scripts.reports.gate.status import exit_status, score_failures
@@ -28,6 +29,7 @@ def show_results(
     else:
         each = {name: gather(scored, options, (facts or {}).get(name)) for name, scored in splits.items()}
     failures = score_failures(each, options)
+    stage("writing the report")
     _write_files(each, options)
     if options.style == "json":
         _print_as_json(each)

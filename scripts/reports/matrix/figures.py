@@ -9,6 +9,7 @@ from asrscore.metrics.analysis.summary import RESULT_FORMAT
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.means import mean_bounds
 from asrscore.normalizers.errors import InputError
+from asrscore.scripts.progress import stage
 from asrscore.scripts.reports.findings import Findings, gather
 from asrscore.scripts.reports.matrix.marks import Marks, counts_of, mark_column
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
@@ -66,6 +67,7 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], analysis: AnalysisOpti
     }
     sign = -1 if counts_of(next(iter(found.values())).scored, metric, analysis).higher_is_better else 1
     rows = dict(sorted(rows.items(), key=lambda item: math.inf if item[1].mean is None else sign * item[1].mean))
+    stage("testing the differences")
     marks = {
         name: mark_column({s: [row.sets[name].scored] for s, row in rows.items() if name in row.sets}, metric, analysis)
         for name in sets
