@@ -1,4 +1,4 @@
-"""How alike two phrases look and sound, wherever their words are divided."""
+"""How alike two words are spelled, and how alike two phrases look and sound, wherever their words are divided."""
 
 import unicodedata
 from itertools import groupby
@@ -9,6 +9,9 @@ from rapidfuzz.distance import Indel
 _CONSONANTS = str.maketrans("bvdgcqzxjm", "pftkksssjn", "aeiouyhw")
 # Comparing takes quadratic time, and this many letters settle it.
 _MAX_LETTERS = 2000
+_LONGEST_WORD = 200
+# The share of their letters that two similar words have in common, in order.
+_SIMILAR = 0.65
 
 
 def likeness(first: str, second: str) -> float:
@@ -22,6 +25,19 @@ def likeness(first: str, second: str) -> float:
     consonants = _consonants(first), _consonants(second)
     sound = Indel.normalized_similarity(*consonants) if any(consonants) else spelling
     return (spelling + sound) / 2
+
+
+def word_likeness(one: str, other: str) -> float:
+    """From 0 to 1, by spelling alone."""
+    return Indel.normalized_similarity(one[:_LONGEST_WORD], other[:_LONGEST_WORD]) if one and other else 0
+
+
+def are_similar(one: str, other: str) -> bool:
+    """
+    >>> are_similar("brake", "break"), are_similar("launch", "large")
+    (True, False)
+    """
+    return word_likeness(unicodedata.normalize("NFD", one), unicodedata.normalize("NFD", other)) >= _SIMILAR
 
 
 def letters_of(text: str) -> str:

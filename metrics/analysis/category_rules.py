@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import groupby
 
 from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.analysis.word_likeness import Vocabulary, are_similar, bare, likeness, vocabulary_of
+from asrscore.metrics.alignment.likeness import are_similar, word_likeness
+from asrscore.metrics.analysis.vocabulary import Vocabulary, bare, vocabulary_of
 from asrscore.metrics.scoring.diacritics import differ_in_marks
 from asrscore.metrics.scoring.positions import PlacedEdit
 from asrscore.normalizers.normalizer import Normalizer
@@ -165,8 +166,8 @@ def _phrases(run: dict[int, Edit]) -> tuple[set[int], set[int]]:
 
 def _fit_together(ours: list[str], theirs: list[str]) -> bool:
     """Whether the phrases are similar, and not merely through one pair of words: "fir tree" and "furtory"."""
-    return are_similar(_letters(ours), _letters(theirs)) and likeness(_letters(ours), _letters(theirs)) > max(
-        map(likeness, ours, theirs)
+    return are_similar(_letters(ours), _letters(theirs)) and word_likeness(_letters(ours), _letters(theirs)) > max(
+        map(word_likeness, ours, theirs)
     )
 
 

@@ -4,7 +4,7 @@ from asrscore.metrics.scoring.diacritics import has_marks
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import is_missing
 from asrscore.metrics.statistics.counts import Counts
-from asrscore.normalizers.writing import is_mostly_unspaced
+from asrscore.metrics.transcripts.language import looks_unspaced
 
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 200
@@ -19,7 +19,7 @@ def leading_metric(scored: ScoredRows) -> str:
     if known:
         prefers_cer = any(language.unspaced for language in known) or all(language.prefers_cer for language in known)
     else:
-        prefers_cer = is_mostly_unspaced("".join(_sample(scored)))
+        prefers_cer = looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS)
     return "cer" if prefers_cer else "wer"
 
 
@@ -33,7 +33,7 @@ def english_band(scored: ScoredRows) -> str | None:
     languages = (scorer.normalizer.base.language for scorer in scored.scorers.values())
     if any(language and language.code.split("-")[0] != "en" for language in languages):
         return None
-    if not scored.words.reference_length or is_mostly_unspaced("".join(_sample(scored))):
+    if not scored.words.reference_length or looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS):
         return None
     wer = scored.words.error_rate
     bands = {"excellent": wer < 0.05, "good": wer <= 0.10, "acceptable": wer <= 0.15, "fair": wer <= 0.20}

@@ -9,8 +9,9 @@ from asrscore.metrics.alignment.likeness import likeness
 from asrscore.metrics.analysis.context import in_context
 from asrscore.metrics.analysis.shared_errors import SharedErrors, shared_errors
 from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.transcripts.language import looks_unspaced
 from asrscore.normalizers.tracing import Span
-from asrscore.normalizers.writing import close_up, is_mostly_unspaced
+from asrscore.normalizers.writing import close_up
 
 CAUTION = "Shared errors can also be shared mistakes: listen before you correct a reference."
 _SAMPLE_CHARACTERS = 200
@@ -63,7 +64,7 @@ def suspects(systems: Mapping[str, ScoredRows]) -> list[Suspect]:
 
 def _in_small_units(scored: ScoredRows) -> ScoredRows:
     """Without spaces a word is a whole phrase, on which systems seldom agree."""
-    if not any(is_mostly_unspaced(text[:_SAMPLE_CHARACTERS]) for text in scored.texts.normalized_references):
+    if not any(looks_unspaced([text], _SAMPLE_CHARACTERS) for text in scored.texts.normalized_references):
         return scored
     scorers = {key: replace(own, units="mixed") if own.units == "words" else own for key, own in scored.scorers.items()}
     return replace(scored, scorers=scorers, arrays={})

@@ -14,8 +14,8 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.signature import Fields
 from asrscore.metrics.transcripts.corpus import Corpus, pick
+from asrscore.metrics.transcripts.language import looks_unspaced
 from asrscore.normalizers.errors import InputError, import_extra, unknown, warn
-from asrscore.normalizers.writing import is_mostly_unspaced
 
 # sacrebleu holds the n-grams of all the references that it is given, some 50 KB for a sentence.
 _CHUNK_ROWS = 500
@@ -55,8 +55,8 @@ class Translation(Measure):
         for scorer, rows in scored.by_scorer():
             references = _references(scored, scorer, rows)
             predictions = pick(scored.texts.normalized_predictions, rows)
-            sample = "".join(choices[0][:100] for choices in references[:5])
-            if self.tokenize is None and not scorer.normalizer.unspaced and is_mostly_unspaced(sample):
+            sample = [choices[0] for choices in references[:5]]
+            if self.tokenize is None and not scorer.normalizer.unspaced and looks_unspaced(sample):
                 warn("BLEU needs words, and this script has no spaces. Name its language, or tokenize='zh' or 'char'.")
             metrics = self._metrics(scorer)
             for name, metric in metrics.items():

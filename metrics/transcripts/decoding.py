@@ -17,6 +17,11 @@ def decode(data: bytes, source: str, encoding: str = "utf-8", flag: str = "--enc
     return text
 
 
+def with_plain_line_ends(text: str) -> str:
+    """Python's csv module on Windows doubles the \\r. Files that were concatenated keep each one's byte-order mark."""
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
+
+
 def read_list(path: str, encoding: str = "utf-8") -> list[str]:
     """A file with one entry a line."""
     try:

@@ -56,6 +56,11 @@ def match_ids(references: Iterable[Any], predictions: Iterable[Any]) -> IdMatch:
     return IdMatch(join.partners(reference_keys), join.strays, notes)
 
 
+def ids_meet(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """Whether any of theirs has a partner."""
+    return len(match_ids(ours, theirs).strays) < len(theirs)
+
+
 def paired(reference: Row, prediction: Row) -> Row:
     """The reference's metadata wins, since it is the same whichever system is scored."""
     metadata = {**prediction.metadata, **reference.metadata} if prediction.metadata else reference.metadata

@@ -6,7 +6,7 @@ from typing import Any
 
 from asrscore.metrics.transcripts.column_names import pick_column
 from asrscore.metrics.transcripts.file_names import recording_name
-from asrscore.metrics.transcripts.joining import match_ids
+from asrscore.metrics.transcripts.joining import ids_meet, match_ids
 from asrscore.metrics.transcripts.seglst import in_time_order
 from asrscore.metrics.transcripts.transcript import Row, Transcript
 from asrscore.scripts.readers.contents import Contents
@@ -94,7 +94,7 @@ def _is_stm_cut_otherwise(stm: Contents, other: Contents) -> bool:
 def _is_table_cut_otherwise(table: Contents, other: Contents) -> bool:
     """Only where the two sides show it, since most tables are utterances that are scored one by one."""
     ours, theirs = recordings_of(table), recordings_of(other)
-    names_agree = len(match_ids(ours, theirs).strays) < len(theirs)
+    names_agree = ids_meet(ours, theirs)
     if has_segment_rows(other):
         return (names_agree or len(ours) == len(theirs) == 1) and not _are_cut_alike(table, other)
     if len(other.rows) == 1 and _is_whole(other.rows[0]) and len(ours) == 1:

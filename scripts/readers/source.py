@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import BinaryIO, NamedTuple
 
 from asrscore.metrics.transcripts.columns import Columns, Role
-from asrscore.metrics.transcripts.decoding import decode
+from asrscore.metrics.transcripts.decoding import decode, with_plain_line_ends
 from asrscore.metrics.transcripts.file_names import file_name
 from asrscore.metrics.transcripts.transcript import Side
 from asrscore.normalizers.errors import InputError, warn
@@ -82,11 +82,9 @@ class Source:
         text = decode(self.data, self.name, self.encoding, self._encoding_flag)
         if "\0" in text:
             raise self.error(f"it holds NUL characters, so it is not text, or it needs {self._encoding_flag} utf-16.")
-        # Python's csv module on Windows doubles the \r.
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        text = with_plain_line_ends(text)
         self.check_size(text.count("\n") * ROW_BYTES)
-        # Files that were concatenated keep each one's byte-order mark.
-        return text.replace("\n\ufeff", "\n")
+        return text
 
     @cached_property
     def lines(self) -> list[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from asrscore.metrics.transcripts.column_doubts import plain_words
 from asrscore.metrics.transcripts.file_names import recording_name
-from asrscore.metrics.transcripts.joining import match_ids
+from asrscore.metrics.transcripts.joining import ids_meet
 from asrscore.metrics.transcripts.seglst import in_time_order
 from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
 from asrscore.normalizers.errors import first_few, warn
@@ -45,7 +45,7 @@ _MOST_SPEAKERS_COMPARED = 10
 def with_speakers_merged(references: Contents, predictions: Contents) -> tuple[Contents, Contents, list[str]]:
     """With notes. A side stays as it is, unless the other shows that its files are speakers."""
     ours, theirs = list(_namings(references)), list(_namings(predictions))
-    if not (ours or theirs) or _meet(recordings_of(references), recordings_of(predictions)):
+    if not (ours or theirs) or ids_meet(recordings_of(references), recordings_of(predictions)):
         return references, predictions, []
     if naming := _naming_of(ours, recordings_of(predictions)):
         merged, notes = _merged(references, naming)
@@ -85,14 +85,14 @@ def _split(stem: str, parts: int) -> _Name:
 
 
 def _naming_of(namings: list[Naming], recordings: Sequence[str]) -> Naming | None:
-    return next((one for one in namings if _has_several(one) and _meet(_recordings(one), recordings)), None)
+    return next((one for one in namings if _has_several(one) and ids_meet(_recordings(one), recordings)), None)
 
 
 def _are_other_labels(one: Naming, other: Naming) -> bool:
     """Labels that differ only in their numbers, as utt1 and utt3 do, are rather other rows of one set."""
     ours, theirs = ({re.sub(r"\d+", "", name.speaker).casefold() for name in naming} for naming in (one, other))
     has_several = _has_several(one) or _has_several(other)
-    return has_several and ours.isdisjoint(theirs) and _meet(_recordings(one), _recordings(other))
+    return has_several and ours.isdisjoint(theirs) and ids_meet(_recordings(one), _recordings(other))
 
 
 def _is_top_folder(side: Contents, naming: Naming) -> bool:
@@ -107,10 +107,6 @@ def _recordings(naming: Naming) -> list[str]:
 
 def _has_several(naming: Naming) -> bool:
     return len(_recordings(naming)) < len(naming)
-
-
-def _meet(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    return len(match_ids(ours, theirs).strays) < len(theirs)
 
 
 def _merged(side: Contents, naming: Naming) -> tuple[Contents, list[str]]:

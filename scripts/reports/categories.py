@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from asrscore.metrics.analysis.categories import Category
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.normalizers.writing import is_mostly_unspaced
+from asrscore.metrics.transcripts.language import looks_unspaced
 from asrscore.scripts.reports.layout import Table, percent
 
 # Placing so many words in their raw texts takes some seconds.
@@ -43,8 +43,8 @@ def compared_categories(systems: Mapping[str, Sequence[Category]]) -> Table:
 
 
 def _has_clauses_for_words(scored: ScoredRows) -> bool:
-    sample = "".join(text[:100] for text in scored.texts.references[:20])
-    return all(scorer.units == "words" for scorer in scored.scorers.values()) and is_mostly_unspaced(sample)
+    sample = scored.texts.references[:20]
+    return all(scorer.units == "words" for scorer in scored.scorers.values()) and looks_unspaced(sample)
 
 
 def _examples(categories: Sequence[Category]) -> str:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Container, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,15 @@ BATCH_ROWS = 1000
 _CSV_HINT = ' If the data came from CSV: datasets reads "null", "NA" and "" as None, and "007" as 7.'
 
 
+@contextmanager
+def naming_the_arguments() -> Iterator[None]:
+    """The error advises the command's flags."""
+    try:
+        yield
+    except UnclearColumnError as error:
+        raise InputError(f"{error} In Python, the arguments are reference, prediction and id_column.") from None
+
+
 @dataclass(frozen=True)
 class Selection:
     """The columns that the user named; after `among`, those that will be read."""
@@ -34,10 +43,8 @@ class Selection:
     language: str | None = None
 
     def among(self, names: list[str]) -> "Selection":
-        try:
+        with naming_the_arguments():
             columns = choose_columns(names, self.columns, self.role)
-        except UnclearColumnError as error:
-            raise InputError(f"{error} In Python, the arguments are reference, prediction and id_column.") from None
         usual = {"speaker": columns.speaker, "duration": columns.duration}
         named = {name: pick_column(names, "metadata", column) for name, column in self.metadata.items()}
         metadata = {name: column for name, column in (usual | named).items() if column}

@@ -15,7 +15,7 @@ from datasets.utils.file_utils import xopen
 
 from asrscore.metrics.transcripts.cells import SEPARATORS, split_cells
 from asrscore.metrics.transcripts.columns import Columns
-from asrscore.metrics.transcripts.decoding import decode
+from asrscore.metrics.transcripts.decoding import decode, with_plain_line_ends
 from asrscore.metrics.transcripts.headers import find_header
 from asrscore.metrics.transcripts.table_body import named_cells
 from asrscore.metrics.transcripts.table_source import Cells, filled_cells
@@ -47,7 +47,7 @@ class TableFile:
             raise self.error(f"it is not {self.encoding} text. Save it as UTF-8.") from None
         if "\0" in text:
             raise self.error("it holds NUL characters. Save it as UTF-8.")
-        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
+        return with_plain_line_ends(text)
 
     @cached_property
     def lines(self) -> list[str]:

@@ -1,11 +1,10 @@
 """What a reader of the score must know of a split's columns and cells."""
 
-from asrscore.metrics.huggingface.datasets.batches import Batch
+from asrscore.metrics.huggingface.datasets.batches import Batch, naming_the_arguments
 from asrscore.metrics.transcripts.column_doubts import check_columns
-from asrscore.metrics.transcripts.column_names import OWN_COLUMN, UnclearColumnError, chunk_columns
+from asrscore.metrics.transcripts.column_names import OWN_COLUMN, chunk_columns
 from asrscore.metrics.transcripts.columns import Columns
 from asrscore.metrics.transcripts.odd_texts import label_notes, leftover_notes
-from asrscore.normalizers.errors import InputError
 
 # A stream may have any number of batches with leftovers, and each gives a note.
 MAX_NOTES = 10
@@ -14,10 +13,8 @@ MAX_NOTES = 10
 def column_notes(first: Batch, names: list[str], chosen: Columns, named: Columns) -> list[str]:
     """Judged on the first batch. Ids in place of transcripts are refused."""
     sample = {name: first[name] for name in names}
-    try:
+    with naming_the_arguments():
         notes = check_columns(sample, chosen, named)
-    except UnclearColumnError as error:
-        raise InputError(f"{error} In Python, the arguments are reference, prediction and id_column.") from None
     notes += label_notes(_transcripts(first, chosen))
     if (chunks := chunk_columns(names)) and OWN_COLUMN not in names and any(sample[chunks[0]]):
         notes.append(

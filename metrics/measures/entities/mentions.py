@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from asrscore.metrics.measures.entities.sources import chosen_entities, language_of, tags_of
+from asrscore.metrics.measures.entities.sources import chosen_entities, tags_of
 from asrscore.metrics.scoring.positions import PlacedEdit, given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.transcripts.language import language_of
 from asrscore.normalizers.entities import NAME, Entity, find_entities
 from asrscore.normalizers.tracing import Span
 
@@ -29,7 +30,7 @@ class Mention(NamedTuple):
 def mentions_of(scored: ScoredRows, row: int) -> Iterator[Mention]:
     """In the order of the reference. An entity of which the normalizer leaves no word is none."""
     reference, prediction = (text.given for text in given_texts(scored, row))
-    language = language_of(scored.scorer_of(row))
+    language = language_of(scored.scorer_of(row).normalizer)
     detected = find_entities(reference, language)
     entities = chosen_entities(reference, detected, tags_of(scored, row))
     if not entities:

@@ -1,24 +1,12 @@
 """Where a row's entities come from: the reference's own tags, or else detection."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.metrics.transcripts.language import language_of
 from asrscore.metrics.transcripts.timeline import offsets_of
 from asrscore.metrics.transcripts.transcript import Tags
 from asrscore.normalizers.entities import NAME, Entity, without_overlaps
-from asrscore.normalizers.presets import find_preset
-
-if TYPE_CHECKING:
-    from asrscore.normalizers.language import Language
-
-
-def language_of(scorer: Scorer) -> Language | None:
-    preset = scorer.normalizer.preset
-    return find_preset("en" if preset == "whisper-english" else preset).language
 
 
 def tags_of(scored: ScoredRows, row: int) -> Tags | None:
@@ -49,7 +37,7 @@ def source_notes(scored: ScoredRows) -> Iterator[str]:
 
     tags = [tags_of(scored, row) for row in range(len(scored))]
     by_capitals = [row for row, own in enumerate(tags) if not (own and own.cover_names)]
-    languages = {language_of(scored.scorer_of(row)) for row, own in enumerate(tags) if not own}
+    languages = {language_of(scored.scorer_of(row).normalizer) for row, own in enumerate(tags) if not own}
     texts = [text for row in by_capitals if (text := scored.texts.references[row].strip())]
     counts = {
         "Numbers and names are those that the reference's own tags mark, in {}.": len(tags) - len(by_capitals),

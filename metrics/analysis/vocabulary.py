@@ -1,4 +1,4 @@
-"""What a language's data says about single words, and how alike two words are."""
+"""What a language's data says about single words."""
 
 from __future__ import annotations
 
@@ -9,20 +9,18 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import regex
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import Prefix
 
+from asrscore.metrics.transcripts.language import language_of
 from asrscore.normalizers.normalizer import Normalizer
 
 if TYPE_CHECKING:
     from asrscore.normalizers.entities import Entity
     from asrscore.normalizers.language import Language
 
-# The share of their letters that two similar words have in common, in order.
-_SIMILAR = 0.65
 # In letters.
 _SHORTEST_STEM = 3
 _LONGEST_ENDING = 3
-_LONGEST_WORD = 200
 # Where no language is named.
 _FILLERS = ("u+h+m*", "u+m+", "euh+", "hm+")
 _EDGES = regex.compile(r"^\p{P}+|(?<!\p{P})\p{P}++$")
@@ -35,18 +33,6 @@ def bare(word: str) -> str:
     "don't"
     """
     return word.lower() if word.isalpha() else str(_EDGES.sub("", word)).lower().replace("’", "'")
-
-
-def likeness(one: str, other: str) -> float:
-    return Indel.normalized_similarity(one[:_LONGEST_WORD], other[:_LONGEST_WORD]) if one and other else 0
-
-
-def are_similar(one: str, other: str) -> bool:
-    """
-    >>> are_similar("brake", "break"), are_similar("launch", "large")
-    (True, False)
-    """
-    return likeness(unicodedata.normalize("NFD", one), unicodedata.normalize("NFD", other)) >= _SIMILAR
 
 
 @dataclass(frozen=True)
@@ -106,8 +92,7 @@ class Vocabulary:
 
 
 def vocabulary_of(normalizer: Normalizer) -> Vocabulary:
-    preset = normalizer.base
-    return _vocabulary(Normalizer("en").base.language if preset.name == "whisper-english" else preset.language)
+    return _vocabulary(language_of(normalizer))
 
 
 @cache
