@@ -3,7 +3,7 @@
 import numpy as np
 
 import asrscore
-from asrscore.metrics.analysis.stretches import in_long_stretches
+from asrscore.metrics.analysis.systems.stretches import in_long_stretches
 from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.paired import permutation_p_value

@@ -1,1 +1,1 @@
-"""Where the errors are: groups, bands, confusions and what normalization did."""
+"""What a result shows beyond its rates: summaries, groups, bands and what normalization did."""

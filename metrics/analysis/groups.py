@@ -9,7 +9,7 @@ import numpy as np
 
 from asrscore.metrics.analysis import bands
 from asrscore.metrics.analysis.headline import leading_metric
-from asrscore.metrics.analysis.turns import has_own_speakers, has_turns, in_turns, rows_of_turns
+from asrscore.metrics.analysis.recordings.turns import has_own_speakers, has_turns, in_turns, rows_of_turns
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_block, rows_by_value

@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass, field
 from importlib import import_module
 from typing import Any
 
-from asrscore.metrics.analysis.contests import Contest, contests
 from asrscore.metrics.analysis.groups import in_blocks
-from asrscore.metrics.analysis.matching import matched_systems, system_with_blocks
-from asrscore.metrics.analysis.ranking import Pair, Standing, System, judge_pairs, rank, stretches_to_test
-from asrscore.metrics.analysis.stretches import has_long_rows
 from asrscore.metrics.analysis.summary import RESULT_FORMAT
-from asrscore.metrics.analysis.suspects import Suspect, suspects
+from asrscore.metrics.analysis.systems.contests import Contest, contests
+from asrscore.metrics.analysis.systems.matching import matched_systems, system_with_blocks
+from asrscore.metrics.analysis.systems.ranking import Pair, Standing, System, judge_pairs, rank, stretches_to_test
+from asrscore.metrics.analysis.systems.stretches import has_long_rows
+from asrscore.metrics.analysis.word_errors.suspects import Suspect, suspects
 from asrscore.metrics.measures.catalog import rate_counts
 from asrscore.metrics.results import display
 from asrscore.metrics.results.scores import Scores, rows_of

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import Any
 
-from asrscore.metrics.analysis.categories import error_categories
-from asrscore.metrics.analysis.errors import WordError, word_errors
 from asrscore.metrics.analysis.groups import in_blocks, is_of_turns, rows_by_group, turns_by_group
 from asrscore.metrics.analysis.headline import leading_metric
+from asrscore.metrics.analysis.recordings.turns import in_turns
 from asrscore.metrics.analysis.summary import basic_rate, row_columns, totals
-from asrscore.metrics.analysis.turns import in_turns
+from asrscore.metrics.analysis.word_errors.categories import error_categories
+from asrscore.metrics.analysis.word_errors.errors import WordError, word_errors
 from asrscore.metrics.measures.catalog import MEASURES, build_measures, rate_counts
 from asrscore.metrics.results import display, model_card
 from asrscore.metrics.results.alignment import Alignment

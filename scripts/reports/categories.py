@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from asrscore.metrics.analysis.categories import Category
+from asrscore.metrics.analysis.word_errors.categories import Category
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.transcripts.language import looks_unspaced
 from asrscore.scripts.reports.layout import Table, percent

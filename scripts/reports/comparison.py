@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from asrscore.metrics.analysis.categories import as_data, error_categories
 from asrscore.metrics.analysis.groups import breakdown, with_intervals
 from asrscore.metrics.analysis.headline import leading_metric
-from asrscore.metrics.analysis.matching import matched_systems
+from asrscore.metrics.analysis.recordings.turns import in_turns
 from asrscore.metrics.analysis.rows import without_short_rows
-from asrscore.metrics.analysis.turns import in_turns
+from asrscore.metrics.analysis.systems.matching import matched_systems
+from asrscore.metrics.analysis.word_errors.categories import as_data, error_categories
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.results.comparison import Comparison, compare_counts
 from asrscore.metrics.scoring.scored_rows import ScoredRows

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.groups import Breakdown, Group
-from asrscore.metrics.analysis.ranking import Pair
+from asrscore.metrics.analysis.systems.ranking import Pair
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.reports.categories import compared_categories

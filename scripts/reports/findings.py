@@ -5,14 +5,14 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
-from asrscore.metrics.analysis.categories import Category, as_data, error_categories
-from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks, is_of_turns, with_intervals
 from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric
+from asrscore.metrics.analysis.recordings.turns import in_turns, rows_of_turns
 from asrscore.metrics.analysis.rows import without_short_rows, worst_rows
 from asrscore.metrics.analysis.steps import Explanation, explain
 from asrscore.metrics.analysis.summary import totals
-from asrscore.metrics.analysis.turns import in_turns, rows_of_turns
+from asrscore.metrics.analysis.word_errors.categories import Category, as_data, error_categories
+from asrscore.metrics.analysis.word_errors.confusions import Confusion, confusions
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from asrscore.metrics.analysis.conversation_notes import CPWER_EXISTS, has_speakers_on_both_sides
 from asrscore.metrics.analysis.groups import crossed_columns, shared_label_notes
 from asrscore.metrics.analysis.headline import default_block
+from asrscore.metrics.analysis.recordings.conversation_notes import CPWER_EXISTS, has_speakers_on_both_sides
 from asrscore.metrics.analysis.rows import with_id_columns
 from asrscore.metrics.measures.catalog import MEASURES, build_measures
 from asrscore.metrics.measures.measure import Column

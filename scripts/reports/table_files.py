@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-from asrscore.metrics.analysis.context import in_context
-from asrscore.metrics.analysis.errors import WordError, errors_in_place
 from asrscore.metrics.analysis.summary import row_columns
-from asrscore.metrics.analysis.suspects import CAUTION, Suspect
+from asrscore.metrics.analysis.word_errors.context import in_context
+from asrscore.metrics.analysis.word_errors.errors import WordError, errors_in_place
+from asrscore.metrics.analysis.word_errors.suspects import CAUTION, Suspect
 from asrscore.metrics.scoring.positions import given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.transcripts.column_names import SYSTEM_COLUMN

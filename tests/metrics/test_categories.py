@@ -7,7 +7,7 @@ import pytest
 
 import asrscore
 from asrscore.metrics.alignment.aligners import ALIGNERS
-from asrscore.metrics.analysis.categories import CATEGORIES
+from asrscore.metrics.analysis.word_errors.categories import CATEGORIES
 from asrscore.normalizers.description.files import described_codes
 from support import ROOT, shared
 

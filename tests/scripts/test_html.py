@@ -8,8 +8,8 @@ from html import unescape
 import pytest
 
 import asrscore
-from asrscore.metrics.analysis.categories import CATEGORIES
 from asrscore.metrics.analysis.spread import rows_by_error, rows_by_rate
+from asrscore.metrics.analysis.word_errors.categories import CATEGORIES
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.results.scores import rows_of
 from asrscore.scripts.reports.html import utterances

@@ -7,7 +7,7 @@ completely. The test over utterances asks whether it is worse on this speech. Ei
 from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.headline import default_block
-from asrscore.metrics.analysis.stretches import in_short_stretches
+from asrscore.metrics.analysis.systems.stretches import in_short_stretches
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_value

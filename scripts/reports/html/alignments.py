@@ -6,9 +6,9 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.analysis.categories import CATEGORIES
-from asrscore.metrics.analysis.category_rules import categorize
-from asrscore.metrics.analysis.projection import turns_of_words
+from asrscore.metrics.analysis.recordings.projection import turns_of_words
+from asrscore.metrics.analysis.word_errors.categories import CATEGORIES
+from asrscore.metrics.analysis.word_errors.category_rules import categorize
 from asrscore.metrics.scoring.positions import PlacedEdit, given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.transcripts.timeline import Timeline

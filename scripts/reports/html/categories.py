@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from asrscore.metrics.analysis.categories import CATEGORIES, Category
-from asrscore.metrics.analysis.confusions import Confusion
+from asrscore.metrics.analysis.word_errors.categories import CATEGORIES, Category
+from asrscore.metrics.analysis.word_errors.confusions import Confusion
 from asrscore.scripts.reports.aligned import visible
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.names import in_words

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.steps import Explanation, StepEffect, explain
+from asrscore.metrics.analysis.word_errors.confusions import Confusion, confusions
 from asrscore.scripts.reports.aligned import visible
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import MAX_LINES, Cell, Link, Panel, Plot, Section, of_system, place

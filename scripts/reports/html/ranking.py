@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from asrscore.metrics.analysis.ranking import Pair
+from asrscore.metrics.analysis.systems.ranking import Pair
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import rows_by_value

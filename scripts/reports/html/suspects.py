@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from asrscore.metrics.analysis.suspects import CAUTION, Suspect
+from asrscore.metrics.analysis.word_errors.suspects import CAUTION, Suspect
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Section, plural
 

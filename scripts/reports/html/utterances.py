@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 import numpy as np
 
-from asrscore.metrics.analysis.categories import CATEGORIES
 from asrscore.metrics.analysis.rows import worst_rows
+from asrscore.metrics.analysis.word_errors.categories import CATEGORIES
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.blocks import is_missing
 from asrscore.metrics.transcripts.transcript import Transcript

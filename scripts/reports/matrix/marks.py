@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from asrscore.metrics.analysis.groups import in_blocks
-from asrscore.metrics.analysis.matching import matched_systems, system_with_blocks
-from asrscore.metrics.analysis.stretches import in_long_stretches
+from asrscore.metrics.analysis.systems.matching import matched_systems, system_with_blocks
+from asrscore.metrics.analysis.systems.stretches import in_long_stretches
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.means import mean_counts

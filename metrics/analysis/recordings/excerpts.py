@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
 
-from asrscore.metrics.analysis.projection import turns_of_characters, turns_of_words
+from asrscore.metrics.analysis.recordings.projection import turns_of_characters, turns_of_words
 from asrscore.metrics.scoring.choices import Choice, ChosenText, ScoredPair
 from asrscore.metrics.scoring.positions import PlacedEdit, given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import Alignments, ScoredRows

@@ -9,7 +9,7 @@ from statistics import fmean
 
 import numpy as np
 
-from asrscore.metrics.analysis.errors import WordError, errors_in_place
+from asrscore.metrics.analysis.word_errors.errors import WordError, errors_in_place
 from asrscore.metrics.scoring.positions import given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.tracing import Span

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from asrscore.metrics.analysis.stretches import in_long_stretches
-from asrscore.metrics.analysis.verdicts import Evidence, verdict_of
+from asrscore.metrics.analysis.systems.stretches import in_long_stretches
+from asrscore.metrics.analysis.systems.verdicts import Evidence, verdict_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
 from asrscore.metrics.statistics.paired import can_tell_apart, difference_bounds, holm, permutation_p_value

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
-from asrscore.metrics.analysis.excerpts import Excerpt, excerpts
+from asrscore.metrics.analysis.recordings.excerpts import Excerpt, excerpts
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.scoring.texts import columns_of

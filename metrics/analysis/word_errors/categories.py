@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from asrscore.metrics.analysis.confusions import Confusion
-from asrscore.metrics.analysis.errors import word_errors
+from asrscore.metrics.analysis.word_errors.confusions import Confusion
+from asrscore.metrics.analysis.word_errors.errors import word_errors
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import ratio
 

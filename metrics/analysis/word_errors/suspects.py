@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from asrscore.metrics.alignment.likeness import likeness
-from asrscore.metrics.analysis.context import in_context
-from asrscore.metrics.analysis.shared_errors import SharedErrors, shared_errors
+from asrscore.metrics.analysis.word_errors.context import in_context
+from asrscore.metrics.analysis.word_errors.shared_errors import SharedErrors, shared_errors
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.transcripts.language import looks_unspaced
 from asrscore.normalizers.tracing import Span

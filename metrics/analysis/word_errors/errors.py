@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from asrscore.metrics.analysis.category_rules import categorize
-from asrscore.metrics.analysis.projection import turns_of_words
+from asrscore.metrics.analysis.recordings.projection import turns_of_words
+from asrscore.metrics.analysis.word_errors.category_rules import categorize
 from asrscore.metrics.scoring.positions import given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import is_missing

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.alignment.likeness import are_similar, word_likeness
-from asrscore.metrics.analysis.vocabulary import Vocabulary, bare, vocabulary_of
+from asrscore.metrics.analysis.word_errors.vocabulary import Vocabulary, bare, vocabulary_of
 from asrscore.metrics.scoring.diacritics import differ_in_marks
 from asrscore.metrics.scoring.positions import PlacedEdit
 from asrscore.normalizers.normalizer import Normalizer

@@ -1,0 +1,1 @@
+"""Rows that are whole recordings, and their turns."""

@@ -1,0 +1,1 @@
+"""Several systems on the same rows: matching, ranking and testing them."""
