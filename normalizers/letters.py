@@ -5,9 +5,8 @@ from functools import partial, reduce
 from itertools import accumulate
 
 import regex
-from rapidfuzz.distance import Levenshtein
 
-from asrscore.normalizers import cleaning
+from asrscore.normalizers import cleaning, long_pairs
 from asrscore.normalizers.rules import NEVER, Match
 from asrscore.normalizers.substitution import Edit
 
@@ -63,7 +62,7 @@ def unmarked_letter_edits(marked: Mapping[str, str], reference: str, prediction:
     plain = str.maketrans({letter: base for base, letters in marked.items() for letter in letters})
     ours, theirs = reference.split(), prediction.split()
     starts = list(accumulate((len(word) + 1 for word in theirs), initial=0))
-    alignment = Levenshtein.opcodes(reference.translate(plain).split(), prediction.translate(plain).split())
+    alignment = long_pairs.opcodes(reference.translate(plain).split(), prediction.translate(plain).split())
     edits = []
     for i, j, size in alignment.as_matching_blocks():
         for said, heard, start in zip(ours[i : i + size], theirs[j : j + size], starts[j : j + size], strict=True):

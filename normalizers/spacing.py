@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate, pairwise
 
-from rapidfuzz.distance import Levenshtein
-
+from asrscore.normalizers import long_pairs
 from asrscore.normalizers.substitution import Edit
 
 # Takes the same letters as two lists of words, and tells whether both are ways to write the same speech.
@@ -71,7 +70,7 @@ def respacings(same_speech: SameSpeech, reference: str, prediction: str) -> list
     ours, theirs = reference.split(), prediction.split()
     stretches: list[tuple[slice, slice]] = []
     done_i = done_j = 0
-    for i, j, size in Levenshtein.opcodes(ours, theirs, score_hint=64).as_matching_blocks():
+    for i, j, size in long_pairs.opcodes(ours, theirs, score_hint=64).as_matching_blocks():
         if i > done_i and j > done_j and i + j - done_i - done_j > 2:
             stretches += _same_letters(ours, theirs, range(done_i, i), range(done_j, j))
         done_i, done_j = i + size, j + size

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from asrscore.normalizers import long_pairs
 
 # Words, or characters where the script has no spaces.
 Tokens = list[str]
@@ -89,7 +89,7 @@ def _cuts(reference: Side, prediction: Side) -> Iterator[tuple[int, int]]:
     inside_reference_form = _positions_inside_forms(reference)
     inside_prediction_form = _positions_inside_forms(prediction)
     last_i = last_j = 0
-    alignment = Levenshtein.opcodes(reference.tokens, prediction.tokens, score_hint=64)
+    alignment = long_pairs.opcodes(reference.tokens, prediction.tokens, score_hint=64)
     for tag, start_i, end_i, start_j, end_j in alignment.as_list():
         length = max(end_i - start_i, end_j - start_j)
         step = 0

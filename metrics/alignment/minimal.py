@@ -15,6 +15,7 @@ from asrscore.metrics.alignment.edits import KINDS, Edit, Kind, Tally, add_up, e
 from asrscore.metrics.alignment.kernel import KERNEL, SYMBOLS, WORDS
 from asrscore.metrics.alignment.pieces import Symbols, as_symbols, between, cuts
 from asrscore.metrics.alignment.table import Rules, cheapest_path
+from asrscore.normalizers import long_pairs
 
 # The weighted distance is quadratic, so a longer pair is cut on a path with the fewest errors.
 # That keeps the error total exact.
@@ -51,7 +52,7 @@ def rate_only_tally(reference: Sequence[str], prediction: Sequence[str]) -> Tall
     n, p = len(reference), len(prediction)
     if reference == prediction:
         return n, 0, 0, 0
-    errors = Levenshtein.distance(*as_symbols(reference, prediction), score_hint=n // 2)
+    errors = long_pairs.distance(*as_symbols(reference, prediction), score_hint=n // 2)
     return max(n, p) - errors, errors - abs(n - p), max(n - p, 0), max(p - n, 0)
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar, Union
 
 from rapidfuzz.distance import Levenshtein
 
-from asrscore.normalizers.errors import warn
+from asrscore.normalizers import long_pairs
 
 # RapidFuzz compares list items by hash, so words become integers first. A str is its characters.
 Symbols = Union[str, "array[int]"]
@@ -48,9 +48,11 @@ def cuts(
     """
     margin = (CHARACTER_ANCHOR if isinstance(reference, str) else WORD_ANCHOR) // 2
     last_i = last_j = 0
-    # The hint keeps similar texts quick. Below that length it only adds a pass.
-    hint = len(reference) // 8 if len(reference) > 20_000 else None
-    for tag, first_i, end_i, first_j, end_j in Levenshtein.opcodes(reference, prediction, score_hint=hint).as_list():
+    for tag, first_i, end_i, first_j, end_j in _path(reference, prediction):
+        # No piece may span two parts: it could find fewer errors than `long_pairs.distance` counts.
+        if tag == "part" and allowed(first_i, first_j):
+            yield first_i, first_j
+            last_i, last_j = first_i, first_j
         has_anchor = tag == "equal" and end_i - first_i >= 2 * margin
         if (end_i - last_i) * (end_j - last_j) < (usual if has_anchor else largest):
             continue
@@ -60,12 +62,20 @@ def cuts(
             anchored = has_anchor and margin <= step <= length - margin
             if (i - last_i) * (j - last_j) >= (usual if anchored else largest) and allowed(i, j):
                 if not (anchored or counts_fewest_errors):
-                    warn(
-                        "A long row has a stretch with almost no matches, which was aligned in parts. "
-                        "It may count a few more errors than aligning it whole would."
-                    )
+                    long_pairs.warn_of_parts()
                 yield i, j
                 last_i, last_j = i, j
+
+
+def _path(reference: Symbols, prediction: Symbols) -> Iterator[tuple[str, int, int, int, int]]:
+    """RapidFuzz's opcodes, with an empty one that is tagged "part" between the parts of a very long pair."""
+    for (i, j), ours, theirs in long_pairs.parts(reference, prediction):
+        if i or j:
+            yield "part", i, i, j, j
+        # The hint keeps similar texts quick. Below that length it only adds a pass.
+        hint = len(ours) // 8 if len(reference) > 20_000 else None
+        for tag, first_i, end_i, first_j, end_j in Levenshtein.opcodes(ours, theirs, score_hint=hint).as_list():
+            yield tag, i + first_i, i + end_i, j + first_j, j + end_j
 
 
 def between(points: Sequence[tuple[int, int]], reference: _Side, prediction: _Side) -> Iterator[tuple[_Side, _Side]]:

@@ -7,7 +7,6 @@ from itertools import product, starmap
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
 
 from asrscore.metrics.alignment import timed
 from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
@@ -20,6 +19,7 @@ from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.transcripts.timeline import offsets_of
 from asrscore.metrics.transcripts.transcript import Segments
 from asrscore.metrics.transcripts.word_times import Offsets, times_of
+from asrscore.normalizers import long_pairs
 
 # Times that differ only by the rounding of floats must not decide whether two words overlap.
 _DECIMALS = 6
@@ -119,7 +119,7 @@ def _savings(
         texts, _ = scorer.normalize([voice.text for voice in voices], [""] * len(voices))
         units = numbered(*map(scorer.splitter("words"), texts))
         pairs = product(units[: len(references)], units[len(references) :])
-        savings = [len(ours) + len(theirs) - Levenshtein.distance(ours, theirs) for ours, theirs in pairs]
+        savings = [len(ours) + len(theirs) - long_pairs.distance(ours, theirs) for ours, theirs in pairs]
     else:
         ours = [voice.timed(placed_units(scorer, voice.text, "")[0]) for voice in references]
         theirs = [voice.timed(placed_units(scorer, voice.text, "")[0], collar) for voice in predictions]

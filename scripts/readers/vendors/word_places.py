@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from asrscore.normalizers import long_pairs
 from asrscore.scripts.readers.vendors.passages import Word, is_unspaced
+
+_SURE_RUN = 4
 
 
 def place_words(text: str, words: Sequence[Word]) -> list[tuple[int, Word]]:
@@ -38,9 +41,17 @@ def _tokens(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _pairs(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
+    """difflib is quadratic, so it gets only what lies between long runs of matches."""
+    done_i = done_j = 0
+    for i, j, size in long_pairs.opcodes(listed, written, score_hint=64).as_matching_blocks():
+        if 0 < size < _SURE_RUN:  # The last block is empty.
+            continue
+        yield from ((done_i + a, done_j + b) for a, b in _pairs_between(listed[done_i:i], written[done_j:j]))
+        done_i, done_j = i + size, j + size
+        yield from zip(range(i, done_i), range(j, done_j), strict=True)
+
+
+def _pairs_between(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
     """Where the two differ, as "twenty one" and "21" do, they are paired from the first on."""
-    if listed == written:
-        yield from enumerate(range(len(listed)))
-        return
     for _, start, end, written_start, written_end in SequenceMatcher(None, listed, written).get_opcodes():
         yield from zip(range(start, end), range(written_start, written_end), strict=False)
