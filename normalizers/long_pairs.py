@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein, Opcodes
+from rapidfuzz.distance import Levenshtein, Opcode, Opcodes
 
 from asrscore.normalizers.errors import warn
 
@@ -89,7 +89,7 @@ def _between(points: list[Point], reference: Units, prediction: Units) -> list[P
 
 
 def _joined_opcodes(in_parts: list[Part], reference_length: int, prediction_length: int) -> Opcodes:
-    blocks = [
+    blocks: list[Opcode | tuple[str, int, int, int, int]] = [
         (tag, i + start_i, i + end_i, j + start_j, j + end_j)
         for (i, j), ours, theirs in in_parts
         for tag, start_i, end_i, start_j, end_j in Levenshtein.opcodes(ours, theirs, score_hint=_PART // 8).as_list()
