@@ -6,10 +6,10 @@ from asrscore.metrics.alignment.aligners import MINIMAL
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.texts import Texts
 from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.metrics.transcripts.language import looks_unspaced
 from asrscore.metrics.transcripts.transcript import Segment, Segments
 from asrscore.normalizers.errors import warn
 from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
-from asrscore.normalizers.writing import is_mostly_unspaced
 
 _SAMPLE_ROWS = 40
 _SAMPLE_CHARACTERS = 1000
@@ -98,7 +98,7 @@ def warn_of_no_reference() -> None:
 def _looks_unspaced(texts: Texts | None) -> bool:
     if texts is None or all(map(str.isascii, texts.references[:5])):
         return False
-    return is_mostly_unspaced("".join([text[:100] for text in texts.references[:5]]))
+    return looks_unspaced(texts.references[:5])
 
 
 def _word_errors(reference: str, prediction: str) -> int:

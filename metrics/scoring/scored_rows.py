@@ -17,7 +17,8 @@ from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.rates import RATES, Integers, RateCounts
 from asrscore.metrics.transcripts.corpus import Corpus, pick
 from asrscore.metrics.transcripts.transcript import Reference
-from asrscore.normalizers.errors import InputError, unknown
+from asrscore.normalizers.errors import InputError, first_few, unknown
+from asrscore.normalizers.long_pairs import WHOLE_CELLS
 
 # Beside the counts of each level, these two are all that a result needs of its texts.
 DIACRITIC_ERRORS = "diacritic_errors"
@@ -25,6 +26,7 @@ REFERENCE_CHECKSUMS = "reference_checksums"
 ARRAYS = (*LEVELS, DIACRITIC_ERRORS, REFERENCE_CHECKSUMS)
 # Training loops often score fewer rows a call than this, too few to repay an array.
 _FEW_ROWS = 30
+_IN_PARTS = "Some rows are too long to align their characters whole, and may count a few more errors in parts"
 
 # A row's edits at each level.
 Alignments = Mapping[str, list[Edit]]
@@ -63,7 +65,7 @@ class ScoredRows:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.corpus.notes
+        return tuple(dict.fromkeys([*self.corpus.notes, *self._notes_on_length()]))
 
     @property
     def signature(self) -> str:
@@ -169,7 +171,7 @@ class ScoredRows:
         )
 
     def with_notes(self, *notes: str) -> "ScoredRows":
-        return replace(self, corpus=replace(self.corpus, notes=(*self.notes, *notes)))
+        return replace(self, corpus=replace(self.corpus, notes=(*self.corpus.notes, *notes)))
 
     def with_metadata(self, metadata: Mapping[str, list[Any]]) -> "ScoredRows":
         """In place of the present columns."""
@@ -179,8 +181,16 @@ class ScoredRows:
         """The same counts, ids and metadata in a small part of the memory."""
         arrays = {name: self.array(name) for name in ARRAYS}
         empty: list[Any] = [""] * len(self)
-        corpus = replace(self.corpus, references=empty, predictions=empty, segments=None)
+        corpus = replace(self.corpus, references=empty, predictions=empty, segments=None, notes=self.notes)
         return ScoredRows(corpus, self.scorers, None, arrays=arrays)
+
+    def _notes_on_length(self) -> list[str]:
+        texts = self.kept_texts
+        if not texts:
+            return []
+        pairs = zip(texts.normalized_references, texts.normalized_predictions, strict=True)
+        rows = [row_name(self, row) for row, (a, b) in enumerate(pairs) if len(a) * len(b) > WHOLE_CELLS and a != b]
+        return [f"{_IN_PARTS}: {first_few(rows)}."] if rows else []
 
     def _tallies(self, level: str, rate_only: bool = False) -> Integers:
         references, predictions = self.texts.normalized_references, self.texts.normalized_predictions

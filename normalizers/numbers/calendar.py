@@ -94,18 +94,6 @@ def _day_rules(numbers: Numbers) -> tuple[Rule, ...]:
     )
 
 
-def month_name(numbers: Numbers, date: Date) -> str:
-    """Returns the full name of the date's month."""
-    return numbers.months[date.month - 1].split("|")[0]
-
-
-def year_words(numbers: Numbers, date: Date) -> Iterable[str]:
-    """Returns the year's readings, or one empty reading if the date has no year."""
-    if date.year is None:
-        return [""]
-    return bare_number(numbers, Amount((f"{date.year:02}",)))
-
-
 def _read_digit_date(numbers: Numbers, match: Match) -> Iterable[str]:
     """Reads a date such as 3/4/2024 in each order that makes it valid, and then as three numbers."""
     written = match.group("a", "b", "c")

@@ -255,3 +255,9 @@ def test_the_modules_equal_the_plain_path_with_and_without_counts(rows, repeats)
         compute = partial(asrscore.load(name).compute, references=references, predictions=predictions)
         assert compute() == expected.error_rate
         assert compute(details=True).items() >= expected.to_dict().items()
+
+
+def test_a_row_that_is_too_long_to_align_whole_has_a_note():
+    assert score([("a" * 140_000, "b" * 140_000)], normalizer="none").notes == ()
+    (note,) = score([("a", "b"), ("a" * 150_000, "b" * 150_000)], normalizer="none").notes
+    assert note.endswith("more errors in parts: 'row 1'.")
