@@ -14,7 +14,7 @@ from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.readings import each, either, first, lazy
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
-ADDRESS_CLUE = re.compile(r"\.[^\W\d_]\w|\w@\w")
+ADDRESS_CLUE = re.compile(r"\.[^\W\d_]\w|@(?<=\w@)\w")
 """A quick test for a text that may hold an address.
 
 >>> [text for text in ("a.mp3", "ana@b", "The end. Next", "3.14", "9 a.m.") if ADDRESS_CLUE.search(text)]

@@ -1,7 +1,9 @@
 """Chooses, for each form on one side of a window, the reading that is closest to the other side."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import accumulate, count
 
 from rapidfuzz.distance import Levenshtein
@@ -14,27 +16,80 @@ _MAX_PASSES = 3
 
 def with_closest_readings(side: Side, other: Side, unspaced: bool) -> Side:
     """`side` with each form that is at or beside an error in the reading that leaves the fewest errors."""
-    # A reading that the other side lacks may still be the closest, by taking the words of the next form.
-    if len(side.forms) > 1:
-        side = _closer(side, other, unspaced, only_present=True)
-    # Forms are chosen from left to right, each against neighbours that may yet change. So choices are looked at again.
-    for _ in range(_MAX_PASSES):
-        closer = _closer(side, other, unspaced)
-        if closer.tokens == side.tokens or len(side.forms) == 1:
-            return closer
-        side = closer
-    return side
-
-
-def _closer(side: Side, other: Side, unspaced: bool, only_present: bool = False) -> Side:
-    if not side.forms:
-        return side
     beside_error = _forms_beside_errors(side, other)
     if not any(beside_error):
         return side
+    target = _Target(other, unspaced)
+    # A reading that the other side lacks may still be the closest, by taking the words of the next form.
+    if len(side.forms) > 1:
+        closer = _closer(side, beside_error, target, only_present=True)
+        if closer != side:
+            side, beside_error = closer, _forms_beside_errors(closer, other)
+    # Forms are chosen from left to right, each against neighbours that may yet change. So choices are looked at again.
+    for _ in range(_MAX_PASSES):
+        closer = _closer(side, beside_error, target)
+        if closer.tokens == side.tokens or len(side.forms) == 1:
+            return closer
+        side, beside_error = closer, _forms_beside_errors(closer, other)
+    return side
 
-    encode = _token_encoder()
-    target = encode(other.tokens)
+
+class _Target:
+    """The side to come close to, with what every choice needs of it."""
+
+    def __init__(self, side: Side, unspaced: bool) -> None:
+        self._side = side
+        self._tokenize = tokenizer(unspaced)
+        # In an unspaced script a space is a token, and takes no room here.
+        bare_tokens = [token.strip() for token in side.tokens] if unspaced else side.tokens
+        self._letters = "".join(bare_tokens)
+        self._offsets = list(accumulate(map(len, bare_tokens), initial=0))
+
+    def candidates(self, form: Form) -> tuple[list[Tokens], list[Tokens]]:
+        """The form's readings that this side has, spaced as it has them, and those that it lacks."""
+        present = []
+        absent = []
+        for reading in form.readings():
+            letters = reading.replace(" ", "")
+            places = list(self._places(letters)) if letters in self._letters else []
+            if not places:
+                absent.append(self._tokenize(reading))
+            for start, end in places:
+                if not _is_another_number(form, self._side, start, end):
+                    present.append(self._side.tokens[start:end])
+        return present, absent
+
+    def closest(self, before: Tokens, readings: list[Tokens], after: Tokens) -> Tokens:
+        """The first of the readings that leave the fewest errors between these neighbours."""
+        if readings.count(readings[0]) == len(readings):
+            return readings[0]
+        encode = self._encode
+        head, tail, whole = encode(before), encode(after), self._encoded
+        distances = [Levenshtein.distance(head + encode(reading) + tail, whole) for reading in readings]
+        return readings[distances.index(min(distances))]
+
+    @cached_property
+    def _encode(self) -> Callable[[Tokens], str]:
+        return _token_encoder()
+
+    @cached_property
+    def _encoded(self) -> str:
+        return self._encode(self._side.tokens)
+
+    def _places(self, letters: str) -> Iterator[tuple[int, int]]:
+        """The stretches of whole tokens that have these letters."""
+        offset = self._letters.find(letters)
+        while offset >= 0:
+            start = bisect_right(self._offsets, offset) - 1
+            end = bisect_left(self._offsets, offset + len(letters))
+            if self._offsets[start] == offset and self._offsets[end] == offset + len(letters):
+                yield start, end
+            offset = self._letters.find(letters, offset + 1)
+
+
+def _closer(side: Side, beside_error: list[bool], target: _Target, only_present: bool = False) -> Side:
+    if not any(beside_error):
+        return side
     tokens: Tokens = []
     forms = []
     done = 0
@@ -43,12 +98,9 @@ def _closer(side: Side, other: Side, unspaced: bool, only_present: bool = False)
         chosen = side.tokens[start:end]
         if is_beside_error:
             # The current reading comes first, so that it wins a tie.
-            present, absent = _candidates(form, other, unspaced)
+            present, absent = target.candidates(form)
             candidates = [chosen, *present] if only_present else [chosen, *present, *absent]
-            before = encode(tokens)
-            after = encode(side.tokens[end:])
-            distances = [Levenshtein.distance(before + encode(reading) + after, target) for reading in candidates]
-            chosen = candidates[distances.index(min(distances))]
+            chosen = target.closest(tokens, candidates, side.tokens[end:])
         forms.append(PlacedForm(len(tokens), len(tokens) + len(chosen), form))
         tokens += chosen
         done = end
@@ -58,11 +110,13 @@ def _closer(side: Side, other: Side, unspaced: bool, only_present: bool = False)
 
 def _forms_beside_errors(side: Side, other: Side) -> list[bool]:
     """For each form of `side`, whether an error lies in it or touches it."""
+    if not side.forms or side.tokens == other.tokens:
+        return [False] * len(side.forms)
     error_edges = set()
-    for error in Levenshtein.editops(side.tokens, other.tokens):
-        error_edges.add(error.src_pos)
-        if error.tag != "insert":
-            error_edges.add(error.src_pos + 1)
+    for tag, position, *_ in Levenshtein.editops(side.tokens, other.tokens).as_list():
+        error_edges.add(position)
+        if tag != "insert":
+            error_edges.add(position + 1)
     return [not error_edges.isdisjoint(range(start, end + 1)) for start, end, _ in side.forms]
 
 
@@ -71,39 +125,6 @@ def _token_encoder() -> Callable[[Tokens], str]:
     unused_characters = map(chr, count())
     character_of = defaultdict[str, str](unused_characters.__next__).__getitem__
     return lambda tokens: "".join(map(character_of, tokens))
-
-
-def _candidates(form: Form, other: Side, unspaced: bool) -> tuple[list[Tokens], list[Tokens]]:
-    """The form's readings that the other side has, spaced as it has them, and those that it lacks."""
-    # In an unspaced script a space is a token, and takes no room here.
-    bare_tokens = [token.strip() for token in other.tokens]
-    other_letters = "".join(bare_tokens)
-    offsets = list(accumulate(map(len, bare_tokens), initial=0))
-    token_starting_at = {offset: index for index, offset in enumerate(offsets)}
-    token_ending_at = {offset: index for index, offset in reversed(list(enumerate(offsets)))}
-
-    tokenize = tokenizer(unspaced)
-    present = []
-    absent = []
-    for reading in form.readings():
-        places = [
-            (token_starting_at[start], token_ending_at[end])
-            for start, end in _occurrences(reading.replace(" ", ""), other_letters)
-            if start in token_starting_at and end in token_ending_at
-        ]
-        if not places:
-            absent.append(tokenize(reading))
-        for start, end in places:
-            if not _is_another_number(form, other, start, end):
-                present.append(other.tokens[start:end])
-    return present, absent
-
-
-def _occurrences(part: str, text: str) -> Iterator[tuple[int, int]]:
-    start = text.find(part)
-    while start >= 0:
-        yield start, start + len(part)
-        start = text.find(part, start + 1)
 
 
 def _is_another_number(form: Form, other: Side, start: int, end: int) -> bool:

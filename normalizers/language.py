@@ -87,7 +87,7 @@ _NATIVE_DIGIT = regex.compile(r"[\d--[0-9]]", regex.V1)
 >>> _NATIVE_DIGIT.findall("3 ३ ๓")
 ['३', '๓']
 """
-_ROMAN_CLUE = re.compile(r"[IVX]|\b[ivx](?:[ivx]|\b)")
+_ROMAN_CLUE = re.compile(r"[IVXivx](?:(?<=[IVX])|(?<=\b.)(?:[ivx]|\b))")
 """A quick test for what may be a Roman numeral.
 
 >>> [word for word in ("XIV", "xiv", "v", "six", "in") if _ROMAN_CLUE.search(word)]
@@ -193,11 +193,11 @@ def _shortcut_for(language: Language) -> Shortcut | None:
     return shortcut
 
 
-def _first_steps_test(language: Language) -> Callable[[str, str], object]:
+def _first_steps_test(language: Language) -> Callable[[str, str, str], object]:
     """Builds the test of whether a step before `remove_punctuation` may do more to a word than lower its case.
 
     The step may act on it alone or with its neighbours.
-    The test takes the word as written, and the same word without the punctuation around it.
+    The test takes the word as written, the same without the punctuation around it, and that in lower case.
     """
     numbers = language.numbers
     unify_script, fold_letters = language.unify_script, language.fold_letters
@@ -212,13 +212,16 @@ def _first_steps_test(language: Language) -> Callable[[str, str], object]:
     def is_folded(word: str) -> bool:
         return fold_letters is not None and fold_letters(word) != word
 
-    def needs_rule(word: str, letters: str) -> object:
+    def any_part_needs_rule(word: str, letters: str) -> bool:
+        return any(needs_rule(word, part, language.lowercase(part)) for part in letters.split("'") if len(part) > 1)
+
+    def needs_rule(word: str, letters: str, lowered: str) -> object:
         return (
             letters.lower() in acronym_letters
             or is_filler(letters)
-            or language.lowercase(letters) in abbreviated
+            or lowered in abbreviated
             or (numbers and letters[:1] in "IVXivx" and is_numeral(letters))
-            or ("'" in letters and any(needs_rule(word, part) for part in letters.split("'") if len(part) > 1))
+            or ("'" in letters and any_part_needs_rule(word, letters))
             or (language.cased_rules and has_cased_clue(f" {word} "))
             or (unify_script and unify_script(word) != word)
             or (fold_letters and is_folded(language.lowercase(cleaning.unify_marks(word))))
@@ -230,12 +233,13 @@ def _first_steps_test(language: Language) -> Callable[[str, str], object]:
 def _last_steps_test(language: Language) -> Callable[[str], bool]:
     """Builds the test of whether a step after `remove_punctuation` may act on a lower-case word."""
     phrases = *language.contractions, *language.spelling_variants
-    first_words = {phrase.split()[0] for phrase in phrases}
+    # Any word of a phrase would do. The longest is likely to be the rarest.
+    telling_words = {max(phrase.split(), key=len) for phrase in phrases}
     # `str` returns a text unchanged, and so stands in for a step that the language lacks.
     split_elisions = language.split_elisions or str
     unify_spelling = language.unify_spelling or str
     return lambda word: (
-        word in first_words
+        word in telling_words
         or split_elisions(word) != word
         or unify_spelling(word) != word
         or bool(language.latin_readers and LATIN_CLUE.search(word))

@@ -119,8 +119,10 @@ _TIMED_TAG = rf"(?P<tag>[\[(<][^\d\[\]()<>\n]{{2,40}}?),?\ (?:at\ |@\ ?)?{_CLOCK
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.MULTILINE
 _TOKEN = "|".join((_CONTROL_TOKEN, _TIME_STAMP, _LABEL, _TURN_MARK, _BLOCK_MARKUP))
 # A run of tokens is one match with the spaces around it, so that the characters on either side can be seen.
+_RUN = rf"\s{{0,4}}(?:(?:{_TOKEN})\s{{0,4}}){{1,500}}"
+# Only one token may begin inside a word, which rules out most places in a text at a glance.
 _PATTERN = compiled_when_used(
-    rf"\s{{0,4}}(?:(?:{_TOKEN})\s{{0,4}}){{1,500}}|(?P<inline>{_INLINE_MARKUP})|{_TIMED_TAG}", _FLAGS
+    rf"(?![a-z](?<=[a-z]{{2}})(?!anguage))(?:{_RUN}|(?P<inline>{_INLINE_MARKUP})|{_TIMED_TAG})", _FLAGS
 )
 _CLUE = re.compile(
     r"""[<>\[(（【*#_▁&:：']  # one set, which `re` scans for quickly

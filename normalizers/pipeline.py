@@ -8,6 +8,7 @@ This is the path that scoring takes. `stages` also reports the text after each s
 each word came from. Property tests hold the three equal.
 """
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,14 @@ from asrscore.normalizers.writing import close_up, words_of
 
 # In place of a number of steps done: the text needs no more, not even to have its spaces tidied.
 _ALL_DONE = sys.maxsize
+_UNFIT_PART = re.compile(r"’|\.(?:(?<!\w\.)\w|[^\S ]\w\b)")
+r"""What the shortcut treats otherwise than the remaining steps do.
+
+That is a curly apostrophe, a file's ending, and a letter after a full stop and a line break or tab.
+
+>>> _UNFIT_PART.findall("it’s a .pdf. Yes, A.\tI.")
+['’', '.p', '.\tI']
+"""
 
 
 class Found(NamedTuple):
@@ -155,31 +164,47 @@ class Pipeline:
         return cleaned, self._steps_in_shortcut
 
     @cached_property
+    def _parts_take_shortcut(self) -> bool:
+        # A fold may depend on the word before, which the shortcut does not see.
+        return self.shortcut is not None and all(step.name != "fold_letters" for step in self.steps)
+
+    @cached_property
     def _steps_in_shortcut(self) -> int:
         return [step.name for step in self.steps].index("remove_punctuation") + 1
 
     def _pieces(self, text: str, steps_done: int, is_prediction: bool) -> list[Piece]:
         """The text after the remaining steps."""
-        pieces: list[Piece] = []
         for step in self.steps[steps_done:]:
             steps_done += 1
             if isinstance(step, Step):
                 text = step.apply(text)
             elif forms := step.forms(text, is_prediction):
-                position = 0
-                for found in forms:
-                    pieces += self._pieces(text[position : found.start], steps_done, is_prediction)
-                    pieces.append(self.form(found, text, steps_done))
-                    position = found.end
-                text = text[position:]
-        pieces.append(text)
-        return pieces
+                return self._forms_and_fragments(text, forms, steps_done, is_prediction)
+        return [text]
+
+    def _forms_and_fragments(
+        self, text: str, forms: Sequence[Found], steps_done: int, is_prediction: bool
+    ) -> list[Piece]:
+        pieces: list[Piece] = []
+        position = 0
+        for found in forms:
+            pieces += self._pieces_of_part(text[position : found.start], steps_done, is_prediction)
+            pieces.append(self.form(found, text, steps_done))
+            position = found.end
+        return pieces + self._pieces_of_part(text[position:], steps_done, is_prediction)
+
+    def _pieces_of_part(self, text: str, steps_done: int, is_prediction: bool) -> list[Piece]:
+        """Like `_pieces`, for a fragment or a reading. Most need no more rules, and so can take the shortcut."""
+        if self._parts_take_shortcut and steps_done < self._steps_in_shortcut and not _UNFIT_PART.search(text):
+            text, steps_in_shortcut = self._take_shortcut(text)
+            steps_done = steps_in_shortcut or steps_done
+        return self._pieces(text, steps_done, is_prediction)
 
     def _readings(self, found: Found, steps_done: int) -> list[str]:
         return distinct(self._reading(reading, steps_done) for reading in readings_to_try(found))
 
     def _reading(self, reading: str, steps_done: int) -> str:
-        return self.join_reading(self._pieces(reading, steps_done, is_prediction=False))
+        return self.join_reading(self._pieces_of_part(reading, steps_done, is_prediction=False))
 
     def _finish_pair(self, reference: str, prediction: str) -> tuple[str, str]:
         for step in self.pair_steps:

@@ -49,16 +49,29 @@ def respeller(
     >>> respeller({"^haem": "hem"}, {"grey": "gray"})("a grey haematoma in greyhounds")
     'a gray hematoma in greyhounds'
     """
+    return word_by_word(word_respeller(rules, table, prepare))
+
+
+def word_respeller(
+    rules: Mapping[str, str], table: Mapping[str, str], prepare: Callable[[str], str] = str
+) -> Callable[[str], str]:
+    """Like `respeller`, for a single word."""
     # Most words need no rule, which one search tells.
     needs_rule = re.compile("|".join(rules)).search
 
-    @lru_cache(_MAX_WORDS)
     def respell_word(word: str) -> str:
         word = prepare(word)
         if len(word) <= _MAX_WORD_LENGTH and needs_rule(word):
             for pattern, replacement in rules.items():
                 word = re.sub(pattern, replacement, word)
         return table.get(word, word)
+
+    return respell_word
+
+
+def word_by_word(respell_one: Callable[[str], str]) -> Callable[[str], str]:
+    """Builds a step from a function of one word, which is asked once about each."""
+    respell_word = lru_cache(_MAX_WORDS)(respell_one)
 
     def respell(text: str) -> str:
         if text.isalpha():  # The shortcut passes single words, which need no splitting.

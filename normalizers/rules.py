@@ -84,15 +84,21 @@ class Rule:
         return regex.compile(self.pattern, regex.V1)
 
     @cached_property
-    def _clue(self) -> Any:
-        return regex.compile(self.clue, regex.V1)
+    def find_clue(self) -> Callable[..., object]:
+        """Searches a text for the clue, between two positions if they are given."""
+        search: Callable[..., object] = regex.compile(self.clue, regex.V1).search if self.clue else _always
+        return search
 
     def matches(self, text: str, start: int = 0, end: int | None = None) -> Iterable[Match]:
         """Returns the matches of the pattern between `start` and `end`, or none if the clue is not there."""
-        if not self._clue.search(text, start, end):
+        if not self.find_clue(text, start, end):
             return ()
         found: Iterable[Match] = self._compiled.finditer(text, start, end)
         return found
+
+
+def _always(*_: object) -> bool:
+    return True
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -111,6 +117,8 @@ def find_by_rules(rules: Sequence[Rule], text: str) -> list[Found]:
     taken = bytearray(len(text) + 1)  # 1 for each character that belongs to a form.
     forms = []
     for rule in rules:
+        if not rule.find_clue(text):
+            continue
         for match in _free_matches(rule, text, taken):
             readings = each(rule.read(match))
             best = first(readings)
@@ -118,7 +126,7 @@ def find_by_rules(rules: Sequence[Rule], text: str) -> list[Found]:
                 start, end = match.span()
                 taken[start:end] = b"\1" * (end - start)
                 forms.append(Found(start, end, best, readings, rule.kind))
-    return _with_attached_letters(sorted(forms, key=lambda form: form.start), text)
+    return _with_attached_letters(sorted(forms, key=lambda form: form.start), text) if forms else []
 
 
 def _free_matches(rule: Rule, text: str, taken: bytearray) -> Iterator[Match]:

@@ -27,12 +27,12 @@ class Shortcut(dict[str, str]):
 
     Args:
         lowercase: The language's step that lowers case.
-        needs_rule: Takes a word as written, and the same word without the punctuation around it. Wherever a step
-            before `lowercase` would act, it must be true of at least one of the words concerned.
+        needs_rule: Takes a word as written, the same without the punctuation around it, and that in lower case.
+            Wherever a step before `lowercase` would act, it must be true of at least one of the words concerned.
         needs_last_steps: Takes a word after `remove_punctuation`. It must be true if a later step may act on the word.
         roman_neighbours: The words beside which "I" may be a Roman numeral, with spaces between them.
 
-    >>> shortcut = Shortcut(str.lower, lambda word, letters: False, lambda word: word == "dr", "")
+    >>> shortcut = Shortcut(str.lower, lambda *word: False, lambda word: word == "dr", "")
     >>> shortcut("Hello, world!"), shortcut("Ask Dr. Who"), shortcut("Route 66")
     (('hello world', True), ('ask dr who', False), None)
     """
@@ -40,7 +40,7 @@ class Shortcut(dict[str, str]):
     def __init__(
         self,
         lowercase: Callable[[str], str],
-        needs_rule: Callable[[str, str], object],
+        needs_rule: Callable[[str, str, str], object],
         needs_last_steps: Callable[[str], bool],
         roman_neighbours: str,
     ) -> None:
@@ -74,22 +74,27 @@ class Shortcut(dict[str, str]):
             return _NEEDS_RULES
         if len(self) >= _MAX_WORDS:
             self.clear()
-        letters = word.strip(_EDGE_PUNCTUATION).replace("’", "'")
-        only_letters = letters.isalpha() or not letters or all(map(str.isalpha, letters.split("'")))
-        is_standard = letters.isascii() or (not _NEEDS_CLEANING.search(letters) and compose(letters) == letters)
-        # "A:" may end a speaker's label, and three apostrophes may start a code fence.
-        may_be_token = (len(letters) == 1 and ":" in word) or not word[:3].strip("'‘’")
-        if not only_letters or not is_standard or may_be_token or self._needs_rule(word, letters):
+        letters = word if word.isalpha() and word.isascii() else _plain_letters(word)
+        if letters is None or self._needs_rule(word, letters, lowered := self._lowercase(letters)):
             cleaned = _NEEDS_RULES
         else:
-            lowered = self._lowercase(letters)
             cleaned = lowered
             # A word of punctuation alone leaves two spaces in a row, which the last steps tidy.
             if not lowered or self._needs_last_steps(lowered):
                 cleaned += _NEEDS_LAST_STEPS
             if lowered in self._roman_neighbours:
                 cleaned += _ROMAN_NEIGHBOUR
-            if TWO_CAPITALS.search(letters):
+            if letters != lowered and TWO_CAPITALS.search(letters):
                 cleaned += _CAPITALS
         self[word] = cleaned
         return cleaned
+
+
+def _plain_letters(word: str) -> str | None:
+    """The word without the punctuation around it, or None if cleaning may do more than take that off."""
+    letters = word.strip(_EDGE_PUNCTUATION).replace("’", "'")
+    only_letters = letters.isalpha() or not letters or all(map(str.isalpha, letters.split("'")))
+    is_standard = letters.isascii() or (not _NEEDS_CLEANING.search(letters) and compose(letters) == letters)
+    # "A:" may end a speaker's label, and three apostrophes may start a code fence.
+    may_be_token = (len(letters) == 1 and ":" in word) or not word[:3].strip("'‘’")
+    return letters if only_letters and is_standard and not may_be_token else None

@@ -24,6 +24,8 @@ def stretches_written_alike(reference: Side, prediction: Side, unspaced: bool) -
     """Stretches of each side's tokens that differ, though their writing does only in case, marks or digits' groups."""
     if not reference.forms or not prediction.forms:  # A form's own writing is among its readings.
         return
+    if reference.tokens == prediction.tokens:
+        return
     for said, heard in _errors_with_whole_forms(reference, prediction):
         texts = _writing(reference, said), _writing(prediction, heard)
         # Where both have capitals, they may tell mW from MW.

@@ -11,6 +11,7 @@ from asrscore.normalizers.numbers.amounts import Amount, bare_number, counted, p
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.readings import either, lazy, say
+from asrscore.normalizers.respelling import word_by_word
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
 _british = from_num2words("en")
@@ -239,5 +240,5 @@ def finish(language: Language) -> Language:
         numbers=replace(numbers, roman_lookalikes=lookalikes, rules=rules, libraries=("num2words",)),
         fillers=(*language.fillers, *en_spelling.UNIT_FILLERS),
         cased_rules=(*language.cased_rules, en_spelling.ACCENTED_NOUN, contraction),
-        unify_spelling=lambda text: respell(en_spelling.respell_by_stem(text)),
+        unify_spelling=word_by_word(lambda word: respell(en_spelling.respell_by_stem(word))),
     )

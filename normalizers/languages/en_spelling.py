@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from asrscore.normalizers.respelling import pairs, respeller
+from asrscore.normalizers.respelling import pairs, word_respeller
 from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
 
@@ -40,8 +40,8 @@ _NOT_ALWAYS_ISE = "".join(f"(?<!{stem}is)" for stem in _ALWAYS_ISE.split())
 _ISE = rf"(?<=\w\w[b-df-hj-np-tx-z])is(?={_IZE_ENDING}){_NOT_ALWAYS_ISE}"
 """The British form of the suffix -ize.
 
->>> respeller({_ISE: "iz"}, {})("anonymisation surprised advertising")
-'anonymization surprised advertising'
+>>> list(map(word_respeller({_ISE: "iz"}, {}), ["anonymisation", "surprised", "advertising"]))
+['anonymization', 'surprised', 'advertising']
 """
 
 # Without their accents these are other words, which are said otherwise.
@@ -62,13 +62,13 @@ def _without_accents(word: str) -> str:
     return plain if plain and plain.isascii() else word
 
 
-respell_by_stem = respeller({_ISE: "iz"}, _WORDS, _without_accents)
+respell_by_stem = word_respeller({_ISE: "iz"}, _WORDS, _without_accents)
 
 # After a determiner, "resume" can only be the noun.
 ACCENTED_NOUN = Rule(
     rf"(?<=\b(?i:an?|the|my|your|his|her|our|their)\s)(?i:{any_of(_NOUNS_OR_VERBS)}){END}",
     lambda match: [match[0], match[0].lower().replace("é", "e")],
-    "(?i:sumé|posé)",
+    "[éÉ](?<=(?i:sumé|posé))",
     example="my résumé",
 )
 

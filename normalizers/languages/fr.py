@@ -93,7 +93,7 @@ _ERAS = {"av": _BEFORE_CHRIST, "avant": _BEFORE_CHRIST, **dict.fromkeys(("ap", "
 _ERA = Rule(
     rf"{START}(?i:(?P<side>{any_of(_ERAS)})\.?\sJ\.?[- ]?C){END}",
     lambda match: either(_ERAS.get(match["side"].lower(), ()), [match[0]]),
-    r"\b(?i:J\.?[- ]?C)\b",
+    r"\b[Jj]\.?[- ]?[Cc]\b",
     example="av. J.-C.",
 )
 
@@ -133,7 +133,9 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     )
 
 
-_ELISION = re.compile(r"\b([cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu)'")
+_ELIDED = ("[cdjlmnst]", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu")
+# A pattern that begins with the apostrophe is the quickest to search for.
+_ELISION = re.compile("'(?:" + "|".join(rf"(?<=\b{word}')" for word in _ELIDED) + ")")
 
 
 def _unify_script(text: str) -> str:
@@ -143,7 +145,7 @@ def _unify_script(text: str) -> str:
 
 
 def _split_elisions(text: str) -> str:
-    return _ELISION.sub(r"\1 ", text) if "'" in text else text
+    return _ELISION.sub(" ", text) if "'" in text else text
 
 
 _CASED_RULES = (

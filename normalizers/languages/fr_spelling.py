@@ -37,4 +37,6 @@ def _read_capitals(match: Match) -> Iterator[str]:
             yield from map("".join, product(*choices))
 
 
-BARE_CAPITALS = Rule(rf"{START}(?:{_BARE_WORD}){END}", _read_capitals, rf"\b(?:{_BARE_WORD})\b", example="Etat")
+BARE_CAPITALS = Rule(
+    rf"{START}(?:{_BARE_WORD}){END}", _read_capitals, rf"[A-Z](?<=\b(?=(?:{_BARE_WORD})\b).)", example="Etat"
+)

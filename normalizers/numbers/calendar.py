@@ -59,7 +59,7 @@ def _named_date_rules(numbers: Numbers) -> tuple[Rule, ...]:
     return (
         # The day, then the month's name.
         Rule(
-            rf"{_NO_NUMBER_BEFORE}{START}(?<!\d-){day}{joiner}{month}(?:{year})?",
+            rf"(?=\d){_NO_NUMBER_BEFORE}{START}(?<!\d-){day}{joiner}{month}(?:{year})?",
             partial(_read_named_date, numbers),
             rf"\d\D{{0,12}}?{names}",
             example=f"14 {a_month} 2024" if a_month else "",

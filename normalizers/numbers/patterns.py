@@ -30,6 +30,8 @@ from asrscore.normalizers.rules import END, LETTER, NEVER, Match, Rule, any_of
 _T = TypeVar("_T")
 
 VULGAR_FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+# At most these stand between the start of a sum and its first digit, beside the currency: "-$ -.5".
+_MARKS_BESIDE_CURRENCY = 4
 
 
 def number_rules(numbers: Numbers) -> tuple[Rule, ...]:
@@ -48,6 +50,7 @@ def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
     sign = f"(?P<sign>{SIGN})?"
     # The lookahead rules out most places in a text at a glance.
     signed = rf"(?=[-+.\d]){sign}"
+    digit_ahead = rf"(?=\D{{0,{max(map(len, numbers.currencies), default=0) + _MARKS_BESIDE_CURRENCY}}}+\d)"
     # One amount, or a range of two.
     span = rf"(?P<amount>{amount})(?:(?:-| - |\s?[~〜～]\s?)(?P<until>{amount}))?"
     scale = rf"(?:(?:-|\s{{0,3}})(?P<scale>(?i:{any_of(numbers.scales)})){END})?"
@@ -72,7 +75,7 @@ def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
     a_suffix = numbers.ordinal_suffix_example
     return (
         rule(
-            rf"{sign}{leading_currency}{span}{scale}(?:{_repeated_currency_pattern(numbers)})?",
+            rf"{digit_ahead}{sign}{leading_currency}{span}{scale}(?:{_repeated_currency_pattern(numbers)})?",
             _read_money,
             rf"\d(?<={currency}\s?-?\.?\d)",
             example=f"{a_currency}5" if a_currency else "",

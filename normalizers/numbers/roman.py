@@ -43,6 +43,7 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
         ),
         # A numeral in any case, beside a word such as "chapter".
         Rule(
+            rf"(?=[IVXivx]{{1,7}}+{END})"  # This rules out most places in a text at a glance.
             rf"(?:(?<={START}(?i:{neighbour})\s)|(?=\w{{1,7}}\s(?i:{any_of(followers)}){END})){in_any_case}",
             partial(_read_beside_neighbour, numbers),
             example=f"{a_neighbour} iv" if a_neighbour else "",
