@@ -25,13 +25,13 @@ from asrscore.normalizers.writing import close_up, words_of
 
 # In place of a number of steps done: the text needs no more, not even to have its spaces tidied.
 _ALL_DONE = sys.maxsize
-_UNFIT_PART = re.compile(r"’|\.(?:(?<!\w\.)\w|[^\S ]\w\b)")
+_UNFIT_PART = re.compile(r"’|\.[^\S ]\w\b")
 r"""What the shortcut treats otherwise than the remaining steps do.
 
-That is a curly apostrophe, a file's ending, and a letter after a full stop and a line break or tab.
+That is a curly apostrophe, and a letter after a full stop and a line break or tab.
 
->>> _UNFIT_PART.findall("it’s a .pdf. Yes, A.\tI.")
-['’', '.p', '.\tI']
+>>> _UNFIT_PART.findall("it’s a pdf. Yes, A.\tI.")
+['’', '.\tI']
 """
 
 

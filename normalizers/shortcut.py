@@ -97,4 +97,5 @@ def _plain_letters(word: str) -> str | None:
     is_standard = letters.isascii() or (not _NEEDS_CLEANING.search(letters) and compose(letters) == letters)
     # "A:" may end a speaker's label, and three apostrophes may start a code fence.
     may_be_token = (len(letters) == 1 and ":" in word) or not word[:3].strip("'‘’")
-    return letters if only_letters and is_standard and not may_be_token else None
+    may_be_file_ending = bool(letters) and f".{letters[0]}" in word
+    return letters if only_letters and is_standard and not (may_be_token or may_be_file_ending) else None
