@@ -25,6 +25,8 @@ _PUNCTUATION = regex.compile(r"[^\P{P}']")
 
 def warn_of_formatting(texts: Texts) -> bool:
     """Judging by a sample of rows, say so if a normalizer is wanted. Both warnings have that cure, so one is enough."""
+    if texts.references == texts.predictions:
+        return False
     stride = len(texts.references) // _SAMPLE_ROWS + 1
     sample = []
     for reference, prediction in zip(texts.references[::stride], texts.predictions[::stride], strict=True):
