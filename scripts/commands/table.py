@@ -26,6 +26,7 @@ from asrscore.scripts.readers.cells import read_cells
 from asrscore.scripts.readers.result_files import ResultFile, find_files
 from asrscore.scripts.reports.matrix.figures import tabulate
 from asrscore.scripts.reports.matrix.output import show_matrix
+from asrscore.scripts.reports.options import ReportOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,5 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     analysis, scoring = analysis_options(arguments), scoring_options(arguments)
     cells, notes = read_cells(files, arguments.references, read_options(arguments))
     scored = {(cell.system, cell.test_set): score_reading(cell.reading, scoring) for cell in cells}
-    show_matrix(tabulate(scored, analysis, [*passed_over, *notes]), arguments.style, arguments.html)
+    # Categories take time, and only JSON shows them.
+    report = ReportOptions(analysis, categories=None if arguments.style == "json" else False)
+    show_matrix(tabulate(scored, report, [*passed_over, *notes]), arguments.style, arguments.html)
     return 0

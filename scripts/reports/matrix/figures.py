@@ -12,7 +12,7 @@ from asrscore.normalizers.errors import InputError
 from asrscore.scripts.progress import stage
 from asrscore.scripts.reports.findings import Findings, gather
 from asrscore.scripts.reports.matrix.marks import Marks, counts_of, mark_column
-from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
+from asrscore.scripts.reports.options import ReportOptions
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,10 @@ class Matrix:
         }
 
 
-def tabulate(cells: Mapping[tuple[str, str], ScoredRows], analysis: AnalysisOptions, notes: Sequence[str]) -> Matrix:
+def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions, notes: Sequence[str]) -> Matrix:
     """`cells` go by system and set."""
-    found = {cell: _gathered(cell, scored, analysis) for cell, scored in cells.items()}
+    analysis = options.analysis
+    found = {cell: _gathered(cell, scored, options) for cell, scored in cells.items()}
     leads = {each.lead for each in found.values()}
     metric = next(iter(leads)) if len(leads) == 1 else "wer"
     sets = list(dict.fromkeys(test_set for _, test_set in cells))
@@ -89,9 +90,9 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], analysis: AnalysisOpti
     return Matrix(metric, analysis.resampling.level, rows, marks, mean, signatures, notes)
 
 
-def _gathered(cell: tuple[str, str], scored: ScoredRows, analysis: AnalysisOptions) -> Findings:
+def _gathered(cell: tuple[str, str], scored: ScoredRows, options: ReportOptions) -> Findings:
     try:
-        return gather(scored, ReportOptions(analysis))
+        return gather(scored, options)
     except InputError as error:
         raise InputError(f"{' on '.join(cell)}: {error}") from error
 
