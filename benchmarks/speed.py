@@ -192,7 +192,7 @@ def main() -> None:
         ours = seconds.pop("asrscore")
         memory = "" if "import numpy" in seconds else f"{peak_megabytes(contestants['asrscore']):.1f} MB"
         ratios = ", ".join(f"{name} {theirs / ours:.2f}" for name, theirs in seconds.items())
-        print(f"| {work} | {1000 * ours:.0f} ms | {memory} | {ratios} |", flush=True)
+        print(f"| {work} | {1000 * ours:.1f} ms | {memory} | {ratios} |", flush=True)
 
     if arguments.only not in "add_batch":
         return
