@@ -31,6 +31,8 @@ def places(*arguments, **options):
     ],
 )
 def test_a_changed_dropped_or_added_word(reference, expected, align, normalizer):
+    if normalizer == "whisper-english":
+        pytest.importorskip("transformers")
     said = "we open the big blue gate"
     assert places(reference, said, said.replace("we", "he"), align=align, normalizer=normalizer) == [expected]
 
