@@ -1,5 +1,6 @@
 """The entry point for evaluate.load, which takes the one module class that it finds here."""
 
-from asrscore.metrics.bleu.module import Bleu
+# Without asrscore, evaluate tells the user to install what follows "From:": this checkout, and not a name on PyPI.
+from asrscore.metrics.bleu.module import Bleu  # From: ".[bleu]"
 
 __all__ = ["Bleu"]
