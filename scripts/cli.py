@@ -23,6 +23,7 @@ COMMANDS = {
     "benchmark": "score a model or its saved predictions on a public benchmark",
     "normalize": "show what a normalizer makes of a text",
     "languages": "list what the normalizer of each language reads",
+    "space": "write an evaluate module as a Space for the Hugging Face Hub",
 }
 
 _EXAMPLES = """examples:

@@ -78,3 +78,9 @@ def test_without_a_compiler_the_wheel_builds_and_gives_the_same_result(installed
     assert "without the kernel" in output_of(plain, "--version")
     arguments = "score", ROOT / "examples/whisper-tiny.jsonl", "--normalizer", "en", "--json"
     assert output_of(plain, *arguments) == output_of(installed, *arguments)
+
+
+def test_the_wheel_writes_a_space(installed, tmp_path):
+    output_of(installed, "space", "bleu", tmp_path, "--requirement", "git+https://example.org/asrscore.git")
+    assert 'MODULE = "bleu"' in (tmp_path / "app.py").read_text(encoding="utf-8")
+    assert (tmp_path / "requirements.txt").read_text().startswith("asrscore[bleu] @ ")
