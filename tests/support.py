@@ -51,3 +51,18 @@ def run_command(*arguments, **options):
     """The real command in a process of its own. The `cli` fixture is quicker."""
     command = [sys.executable, "-m", "asrscore", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+
+def run_on_two_processes(script, *arguments, **options):
+    """A script under torchrun, on the CPU."""
+    launcher = ["torch.distributed.run", "--standalone", "--local-addr=127.0.0.1", "--nproc-per-node=2"]
+    command = [sys.executable, "-m", *launcher, *map(str, [script, *arguments])]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False, timeout=600, **options)
+    assert result.returncode == 0, result.stderr[-5000:]
+    return result
+
+
+def documented_code(page, heading):
+    """The first Python block under a heading of the manual."""
+    section = (ROOT / "docs" / page).read_text(encoding="utf-8").split(f"# {heading}\n")[1]
+    return section.split("```python\n")[1].split("```")[0]

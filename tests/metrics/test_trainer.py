@@ -5,7 +5,6 @@ import pickle
 import string
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -176,7 +175,7 @@ def test_raw_references_replace_damaged_labels(ctc):
     ("references", "message"),
     [
         (SAID[:2], "3 rows, but references has 2"),
-        (SAID[::-1], "group_by_length"),
+        (SAID[::-1], "in its order"),
         (["A QUIET EVENING AT HOME", "RAIN", "WHO LEFT THE DOOR OPEN AGAIN"], "another text than the label"),
         ({"a": SAID, "b": [text.lower() for text in SAID]}, "alike"),
     ],
@@ -250,27 +249,6 @@ def test_a_prediction_without_its_end_token_warns(whisper):
     said = labels(whisper, ["it lacks no more than the last word of all", "short"])
     with pytest.warns(AsrscoreWarning, match="1 of 2 predictions seem cut"):
         asrscore.compute_metrics(whisper)((said[:, :-2], said))
-
-
-def test_two_processes_each_score_every_row_once(ctc, tmp_path):
-    # Three rows do not divide by two, so Trainer evaluates one of them twice.
-    rows = [
-        {"frames": frames(ctc, [h])[0].tolist(), "labels": ctc(s).input_ids} for s, h in zip(SAID, HEARD, strict=True)
-    ]
-    (tmp_path / "rows.json").write_text(json.dumps(rows))
-    ctc.save_pretrained(tmp_path)
-    launch = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-        "--nproc-per-node=2",
-    ]
-    subprocess.run([*launch, Path(__file__).with_name("trainer_process.py"), tmp_path], check=True, timeout=200)
-    for process in range(2):
-        result = json.loads((tmp_path / f"result-{process}.json").read_text())
-        assert (result["processes"], result["eval_wer"], result["eval_cer"]) == (2, *EXPECTED.values())
 
 
 def test_best_model_arguments_know_the_direction(tmp_path):

@@ -1,14 +1,19 @@
 """`asrscore.compute_metrics` and `asrscore.best_model_arguments`, for the Trainer of transformers."""
 
+import zlib
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
 from asrscore.metrics.analysis.summary import basic_rate
-from asrscore.metrics.huggingface.trainer import raw_references, row_languages
-from asrscore.metrics.huggingface.trainer.model_outputs import rows_of
+from asrscore.metrics.huggingface.trainer import raw_references, row_options
+from asrscore.metrics.huggingface.trainer.evaluation_loop import EvaluationLoop, running_loop
+from asrscore.metrics.huggingface.trainer.model_outputs import as_array, rows_of
+from asrscore.metrics.huggingface.trainer.prompts import Prompts
 from asrscore.metrics.huggingface.trainer.token_decoding import (
     Decoded,
+    GenerationDecoder,
     decoder_for,
     warn_of_cut_predictions,
     warn_of_unknown_tokens,
@@ -20,7 +25,15 @@ from asrscore.metrics.scoring.settings import SCORER_OPTIONS, Settings
 from asrscore.metrics.scoring.signature import signature_of
 from asrscore.metrics.statistics.rates import RATES
 from asrscore.metrics.transcripts.inputs import corpus_of
-from asrscore.normalizers.errors import InputError, unknown
+from asrscore.normalizers.errors import InputError, unknown, warn
+
+
+@dataclass
+class _Evaluation:
+    """What is kept from batch to batch under batch_eval_metrics."""
+
+    rows: list[Decoded] = field(default_factory=list)
+    prompts: Prompts | None = None
 
 
 class TrainerMetrics:
@@ -41,11 +54,13 @@ class TrainerMetrics:
         self._rates = [name for name in names if name in RATES]
         self._measures = build_measures(names, others)
         self._references = None if references is None else raw_references.checked_sets(references)
-        self._languages = None if languages is None else row_languages.checked_sets(languages)
+        self._languages = None if languages is None else row_options.checked_languages(languages)
         # Built now, so that a fault in the options shows before the training and not after it.
         self._scorers = self._settings.scorers(chain(*self._languages.values()) if self._languages else [None])
         self._decode = decoder_for(processor)
-        self._earlier_batches: list[Decoded] = []
+        self._unfinished: _Evaluation | None = None
+        # By their size, the checksums of the sets on which the options for each row were used.
+        self._sets_seen: dict[int, set[int]] = {}
         self._scores: Scores | None = None
 
     @property
@@ -63,31 +78,73 @@ class TrainerMetrics:
     def __call__(self, evaluation: Any, compute_result: bool = True) -> dict[str, float]:
         """Score an EvalPrediction. With batch_eval_metrics, Trainer sets compute_result on the last batch only."""
         self._scores = None
+        loop = running_loop()
         # Taken out first, so that a refused evaluation leaves no rows to the next.
-        rows, self._earlier_batches = self._earlier_batches, []
-        rows.extend(map(self._decode, *rows_of(evaluation)))
+        so_far, self._unfinished = self._unfinished, None
+        if so_far is None or (loop and loop.is_at_first_batch):  # The last one may have been interrupted.
+            so_far = _Evaluation()
+        outputs, labels = rows_of(evaluation)
+        if isinstance(self._decode, GenerationDecoder):
+            if so_far.prompts is None or loop is None:
+                so_far.prompts = Prompts(self._decode, loop, evaluation)
+            outputs = so_far.prompts.generated(outputs, labels)
+        so_far.rows.extend(map(self._decode, outputs, labels))
         if compute_result:
-            return self._score(rows)
-        self._earlier_batches = rows
+            return self._score(so_far.rows, loop)
+        self._unfinished = so_far
         return {}
 
-    def _score(self, rows: list[Decoded]) -> dict[str, float]:
-        references: list[Any] = [row.label for row in rows]
+    def _score(self, rows: list[Decoded], loop: EvaluationLoop | None) -> dict[str, float]:
+        notes = []
+        if loop:
+            rows = loop.without_padding(rows)
+            notes = loop.notes(len(rows))
+        for note in notes:
+            warn(note)
+        per_row = row_options.options_of(self._measures)
+        is_reordered = False
+        if loop and (per_row or self._references or self._languages) and not loop.keeps_order:
+            labels = [self._decode.label_text(as_array(loop.labels_in(batch))) for batch in loop.collated_rows()]
+            rows = row_options.in_order_of(labels, rows)
+            is_reordered = True
+
         name = None
         if self._references is None:
             warn_of_unknown_tokens(rows)
         else:
             name = raw_references.set_of([row.known_label for row in rows], self._references)
-            references = self._references[name]
-        languages = row_languages.languages_for(len(rows), self._languages, name) if self._languages else None
-        corpus = corpus_of(references, [row.prediction for row in rows], languages=languages)
-        scored = score_corpus(corpus, self._settings)
-        warn_of_cut_predictions(rows)
+            per_row["references"] = self._references[name]
+        if self._languages:
+            per_row["languages"] = row_options.languages_for(len(rows), self._languages, name)
+        references = per_row.get("references", [row.label for row in rows])
+        corpus = corpus_of(references, [row.prediction for row in rows], languages=per_row.get("languages"))
+        scored = score_corpus(corpus, self._settings).with_notes(*notes)
         values = {rate: basic_rate(scored, rate) for rate in self._rates}
         for measure in self._measures:
             values |= measure(scored).values
+
+        if is_reordered:
+            row_options.refuse_mix_ups(rows, per_row)
+        if loop and len(self._references or ()) != 1:
+            self._refuse_another_set(rows, per_row)
+        warn_of_cut_predictions(rows)
         self._scores = Scores(scored)
         return {name: float(value) for name, value in values.items()}
+
+    def _refuse_another_set(self, rows: list[Decoded], per_row: Mapping[str, list[Any]]) -> None:
+        """A list would fit every set of its size. Only one set of references ties the lists to their labels."""
+        checksum = zlib.crc32("\0".join(row.label for row in rows).encode(errors="surrogatepass"))
+        sets = self._sets_seen.get(len(rows), set()) | {checksum}
+        for name, values in per_row.items():
+            if name == "references" or all(value == values[0] for value in values):
+                continue
+            lists = self._languages.values() if self._languages and name == "languages" else [values]
+            if len(sets) > sum(len(each) == len(rows) for each in lists):
+                raise InputError(
+                    f"{name} has a value for each row of a set that was evaluated before, and these are {len(rows):,} "
+                    "other rows. Set trainer.compute_metrics to a new asrscore.compute_metrics(...) for this set."
+                )
+        self._sets_seen[len(rows)] = sets
 
 
 def compute_metrics(

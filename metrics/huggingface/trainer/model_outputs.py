@@ -1,6 +1,6 @@
 """Turns what Trainer hands over, in any of its shapes, into one NumPy array for each row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -36,9 +36,7 @@ def rows_of(evaluation: Any) -> tuple[list[Row], list[Row]]:
         outputs, labels, *_ = evaluation
     if outputs is None or labels is None:
         raise InputError("The evaluation must hold predictions and labels. Does the data set have a 'labels' column?")
-    # eval_do_concat_batches=False keeps a list of batches.
-    batched = isinstance(labels, list) and bool(labels) and _array(_first(labels[0])).ndim == 2
-    output_rows, label_rows = (list(_rows(side if batched else [side])) for side in (outputs, labels))
+    output_rows, label_rows = _side_by_side(outputs, labels)
     if len(output_rows) != len(label_rows):
         raise InputError(f"There are {len(output_rows)} predictions for {len(label_rows)} rows of labels.")
     for row, (output, label) in enumerate(zip(output_rows, label_rows, strict=True)):
@@ -47,6 +45,15 @@ def rows_of(evaluation: Any) -> tuple[list[Row], list[Row]]:
         if not _is_ids(output) and not (output.ndim == 2 and output.dtype.kind == "f"):
             raise InputError(f"predictions, row {row}: expected token ids or logits, got {_describe(output)}.")
     return output_rows, label_rows
+
+
+def input_ids_of(evaluation: Any) -> list[tuple[Row, Row]]:
+    """Each row's input and its labels, where the evaluation holds inputs and they are token ids."""
+    inputs = getattr(evaluation, "inputs", None)
+    if inputs is None or isinstance(inputs, Mapping):
+        return []
+    rows = zip(*_side_by_side(inputs, evaluation.label_ids), strict=True)
+    return [(ids, label) for ids, label in rows if _is_ids(ids)]
 
 
 def came_from_logits(output: Row, label: Row) -> bool:
@@ -65,9 +72,16 @@ def ids_of(row: Row) -> list[int]:
     return ids
 
 
+def _side_by_side(values: Any, labels: Any) -> tuple[list[Row], list[Row]]:
+    # eval_do_concat_batches=False keeps a list of batches.
+    if isinstance(labels, list) and labels and as_array(_first(labels[0])).ndim == 2:
+        return list(_rows(values)), list(_rows(labels))
+    return list(_rows([values])), list(_rows([labels]))
+
+
 def _rows(batches: list[Any]) -> Iterator[Row]:
     for batch in map(_first, batches):
-        yield from map(_array, batch) if isinstance(batch, list) else _array(batch)
+        yield from map(as_array, batch) if isinstance(batch, list) else as_array(batch)
 
 
 def _first(value: Any) -> Any:
@@ -75,7 +89,7 @@ def _first(value: Any) -> Any:
     return value[0] if isinstance(value, tuple) else value
 
 
-def _array(value: Any) -> Row:
+def as_array(value: Any) -> Row:
     if hasattr(value, "detach"):  # batch_eval_metrics passes tensors, on any device. numpy has no bfloat16.
         value = value.detach().cpu()
         value = value.float() if value.is_floating_point() else value

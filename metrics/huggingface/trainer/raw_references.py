@@ -1,7 +1,7 @@
 """Raw references that stand in for the labels.
 
-Trainer says neither which set it evaluates nor in which order, so the labels must tell: a vocabulary only takes
-letters away, and so a label's letters are found in order in its own reference.
+The labels tell which set they belong to, and whether they are in its order: a vocabulary only takes letters away, and
+so a label's letters are found in order in its own reference.
 """
 
 import unicodedata
@@ -50,7 +50,7 @@ def set_of(labels: list[str], sets: Mapping[Any, list[Reference]]) -> Any:
         message = (
             f"In {len(misfits):,} of {len(labels):,} rows, {_called(best)} is another text than the label. "
             f"Row {row}: {sets[best][row]!r:.80} against {labels[row]!r:.80}. References must be those of the "
-            "set under evaluation, in its order, which grouping by length (group_by_length) changes."
+            "set under evaluation, in its order."
         )
         if len(misfits) > _MOST_MISFITS * len(labels):
             raise InputError(message)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import dropwhile, groupby
 from typing import Any
 
-from asrscore.metrics.huggingface.trainer.model_outputs import Row, came_from_logits, ids_of, unpadded
+from asrscore.metrics.huggingface.trainer.model_outputs import PADDING, Row, came_from_logits, ids_of, unpadded
 from asrscore.normalizers.errors import InputError, warn
 
 # A prediction with less than this share of its label's characters lacks more than a misheard word.
@@ -33,11 +33,17 @@ class CtcDecoder:
         self._silent = {tokenizer.pad_token_id, tokenizer.bos_token_id, tokenizer.eos_token_id}
 
     def __call__(self, output: Row, label: Row) -> Decoded:
-        ids = [token for token in ids_of(label) if token not in self._silent]
+        ids = self._label_ids(label)
         unknown = ids.count(self.tokenizer.unk_token_id)
         text = self._text(ids)
         known_text = text.replace(self._text([self.tokenizer.unk_token_id]), "") if unknown else text
         return Decoded(text, known_text, self._prediction(output), len(ids), unknown)
+
+    def label_text(self, label: Row) -> str:
+        return self._text(self._label_ids(label))
+
+    def _label_ids(self, label: Row) -> list[int]:
+        return [token for token in ids_of(label) if token not in self._silent]
 
     def _prediction(self, output: Row) -> str:
         return self._text([token for token, _ in groupby(ids_of(output)) if token not in self._silent])
@@ -69,6 +75,8 @@ class GenerationDecoder:
         self._unknown = (
             None if tokenizer.unk_token_id in (self._end, tokenizer.pad_token_id) else tokenizer.unk_token_id
         )
+        # Qwen3-ASR names the language first: "language French<asr_text>Bonjour."
+        self._transcript_start = tokenizer.get_vocab().get("<asr_text>")
 
     def __call__(self, output: Row, label: Row) -> Decoded:
         ids, label_ids = ids_of(output), ids_of(label)
@@ -79,17 +87,27 @@ class GenerationDecoder:
                 "These predictions are teacher-forced: the model saw the right words before each guess, so their "
                 "error rate means nothing. Use Seq2SeqTrainer, with predict_with_generate=True in its arguments."
             )
-        text = self.processor.decode(label_ids, skip_special_tokens=True)
+        text = self._text(label_ids)
         return Decoded(
             text,
             text,
-            self.processor.decode(ids, skip_special_tokens=True),
+            self._text(ids),
             label_tokens=sum(token == self._unknown or token not in self._special for token in label_ids),
             unknown_tokens=sum(token == self._unknown for token in label_ids),
             generated_tokens=sum(token not in self._special for token in body),
             # Whisper may strip its start and end tokens: only a row that kept the one must have the other.
             unfinished=self._end is not None and 0 < len(body) < len(ids) and self._end not in body,
         )
+
+    def label_text(self, label: Row) -> str:
+        return self._text(ids_of(label))
+
+    def is_text(self, token: int) -> bool:
+        return token != PADDING and token not in self._special
+
+    def _text(self, ids: list[int]) -> str:
+        start = ids.index(self._transcript_start) + 1 if self._transcript_start in ids else 0
+        return str(self.processor.decode(ids[start:], skip_special_tokens=True))
 
     def _goes_on_after_end(self, ids: list[int]) -> bool:
         return self._end in ids and not self._special.issuperset(ids[ids.index(self._end) :])

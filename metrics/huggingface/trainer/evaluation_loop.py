@@ -1,0 +1,104 @@
+"""What the Trainer that is evaluating knows, and does not pass to `compute_metrics`.
+
+The token ids alone cannot tell the rows that pad the last batch from rows that the set really repeats, or one order of
+the rows from another. So the Trainer and its data loader are looked up among the callers.
+"""
+
+import inspect
+from collections.abc import Iterator, Mapping, Sized
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from asrscore.metrics.huggingface.trainer.token_decoding import Decoded
+from asrscore.normalizers.errors import InputError
+
+
+@dataclass(frozen=True)
+class EvaluationLoop:
+    trainer: Any
+    # As accelerate prepared it.
+    loader: Any
+    is_at_first_batch: bool
+
+    @property
+    def dataset(self) -> Any:
+        return self.loader.dataset.dataset if self._shards_a_stream else self.loader.dataset
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether the rows arrive in the set's order. Grouping by length is the usual reason why they do not."""
+        torch_data = import_module("torch.utils.data")
+        workers = self.loader.num_workers
+        if workers > 1 and not getattr(self.loader, "in_order", True):
+            return False
+        if isinstance(self.dataset, torch_data.IterableDataset):
+            # Workers, or processes, that each read their own shards take turns.
+            has_one_reader = self._processes == 1 or self._dispatches or self._shards_a_stream
+            return has_one_reader and min(workers, getattr(self.dataset, "n_shards", workers)) <= 1
+        batches = getattr(self.loader.batch_sampler, "batch_sampler", self.loader.batch_sampler)
+        return isinstance(getattr(batches, "sampler", None), torch_data.SequentialSampler)
+
+    def without_padding(self, rows: list[Decoded]) -> list[Decoded]:
+        """On several processes the last batch is filled up with the first rows, which Seq2SeqTrainer keeps."""
+        if self._processes == 1:
+            return rows
+        size = self._size(len(rows))
+        if not size or any(row.label != rows[place % size].label for place, row in enumerate(rows[size:])):
+            raise InputError(
+                f"Trainer gave {len(rows):,} rows for a set of {size:,}, and the others do not repeat its first rows, "
+                "as those that fill the last batch do. Evaluate a Dataset, not a stream, and pass on all its rows."
+            )
+        return rows[:size]
+
+    def notes(self, rows: int) -> list[str]:
+        if not (self.trainer.args.dataloader_drop_last and isinstance(self.dataset, Sized)):
+            return []
+        size = len(self.dataset)
+        return [f"dataloader_drop_last left out {size - rows:,} of the set's {size:,} rows."] if rows < size else []
+
+    def collated_rows(self) -> Iterator[Mapping[str, Any]]:
+        """Reads the set again in its own order, as batches of one row. The collator may be what makes the labels."""
+        dataset = self.dataset
+        is_stream = isinstance(dataset, import_module("torch.utils.data").IterableDataset)
+        rows = dataset if is_stream else (dataset[place] for place in range(len(dataset)))
+        return (self.loader.collate_fn([row]) for row in rows)
+
+    def labels_in(self, batch: Mapping[str, Any]) -> Any:
+        return batch[self.trainer.label_names[0] if self.trainer.label_names else "labels"][0]
+
+    def _size(self, arrived: int) -> int:
+        """How many rows the set has. A stream does not say."""
+        if self.trainer.args.dataloader_drop_last:
+            return arrived
+        if isinstance(self.dataset, Sized):
+            return len(self.dataset)
+        if self._dispatches:
+            # Every batch but the last divides among the processes, and `remainder` is the last one's true size.
+            return arrived - (arrived - int(self.loader.remainder)) % self._processes
+        return sum(1 for _ in self.dataset) if self._shards_a_stream else arrived
+
+    @property
+    def _processes(self) -> int:
+        return int(self.trainer.accelerator.num_processes)
+
+    @property
+    def _dispatches(self) -> bool:
+        """The first process reads every batch, and deals it out."""
+        return isinstance(self.loader, import_module("accelerate.data_loader").DataLoaderDispatcher)
+
+    @property
+    def _shards_a_stream(self) -> bool:
+        """Every process reads the whole stream, and keeps its share."""
+        return isinstance(self.loader.dataset, import_module("accelerate.data_loader").IterableDatasetShard)
+
+
+def running_loop() -> EvaluationLoop | None:
+    """That of `Trainer.evaluation_loop(self, dataloader, ...)`. None where the user calls `compute_metrics`."""
+    frame = inspect.currentframe()
+    while frame := frame and frame.f_back:
+        if frame.f_code.co_name == "evaluation_loop":
+            names = frame.f_locals
+            if hasattr(names.get("self"), "callback_handler") and "dataloader" in names:
+                return EvaluationLoop(names["self"], names["dataloader"], names.get("step") == 0)
+    return None
