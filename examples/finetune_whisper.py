@@ -9,7 +9,10 @@ options = parse_arguments(__doc__, model="openai/whisper-tiny")
 processor = WhisperProcessor.from_pretrained(options.model)
 processor.tokenizer.set_prefix_tokens(language=options.language, task="transcribe")
 model = WhisperForConditionalGeneration.from_pretrained(options.model)
-model.generation_config.update(language=options.language, task="transcribe", forced_decoder_ids=None)
+# Assigned, since `update` passes over the keys that a checkpoint lacks. Whisper would then translate into English.
+model.generation_config.language = options.language
+model.generation_config.task = "transcribe"
+model.generation_config.forced_decoder_ids = None
 
 
 def collate(rows):

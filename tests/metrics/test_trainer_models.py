@@ -1,14 +1,16 @@
 """Real Trainer evaluations, against the score of the same model's transcripts decoded directly."""
 
 import json
+import pickle
 import runpy
+import shutil
 import sys
 from types import SimpleNamespace
 
 import pytest
 
 import asrscore
-from support import ROOT, hub_model, shared
+from support import ROOT, documented_code, hub_model, run_on_two_processes, shared
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -60,7 +62,8 @@ def wav2vec2(clips):
 def whisper(clips):
     processor = transformers.AutoProcessor.from_pretrained(hub_model(WHISPER))
     model = transformers.AutoModelForSpeechSeq2Seq.from_pretrained(WHISPER)
-    model.generation_config.update(language="en", task="transcribe", forced_decoder_ids=None)
+    model.generation_config.language, model.generation_config.task = "en", "transcribe"
+    model.generation_config.forced_decoder_ids = None
     return recognizer(
         model, processor, clips, lambda audio: processor.decode(model.generate(audio)[0], skip_special_tokens=True)
     )
@@ -139,12 +142,16 @@ def test_a_short_length_limit_warns(whisper, trainer_of):
         trainer_of(whisper, predict_with_generate=True, generation_max_length=6).evaluate(whisper.rows[:1])
 
 
-@pytest.mark.parametrize(("name", "model_id"), [("wav2vec2", WAV2VEC2), ("whisper", WHISPER)])
-def test_the_example_trains_and_keeps_the_lowest_wer(name, model_id, clips, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("name", "model_id", "language"), [("wav2vec2", WAV2VEC2, "en"), ("whisper", WHISPER, "fr")])
+def test_the_example_trains_and_keeps_the_lowest_wer(name, model_id, language, clips, tmp_path, monkeypatch):
+    french = shared("data/fleurs-fr-audio/fleurs-fr-000.ogg")
+    path = french if language == "fr" else clips[2].path
+    text = french.with_suffix(".txt").read_text(encoding="utf-8") if language == "fr" else clips[2].text
     manifest = tmp_path / "clips.jsonl"
-    manifest.write_text(json.dumps({"audio_filepath": str(clips[2].path), "text": clips[2].text}))
+    manifest.write_text(json.dumps({"audio_filepath": str(path), "text": text}))
     script = ROOT / "examples" / f"finetune_{name}.py"
     flags = ["--model", hub_model(model_id), "--steps", 2, "--eval-steps", 1, "--output", tmp_path / "model"]
+    flags += ["--language", language]
     monkeypatch.setattr(sys, "argv", list(map(str, [script, manifest, manifest, *flags])))
     monkeypatch.syspath_prepend(script.parent)
     trainer = runpy.run_path(str(script))["trainer"]
@@ -152,3 +159,30 @@ def test_the_example_trains_and_keeps_the_lowest_wer(name, model_id, clips, tmp_
     assert len(logged) == 2
     assert trainer.args.greater_is_better is False
     assert trainer.state.best_metric == min(logged) < 1
+    if name == "whisper":  # It transcribes, and does not translate.
+        assert trainer.compute_metrics.scores.cer < 0.3
+
+
+SAVE_SCORES = """
+import pickle
+with open(f"scores-{trainer.args.process_index}-of-{trainer.args.world_size}", "wb") as file:
+    pickle.dump(trainer.compute_metrics.scores, file)
+"""
+
+
+def test_the_manuals_script_fine_tunes_whisper_on_two_processes(tmp_path):
+    hub_model(WHISPER)
+    french = shared("data/fleurs-fr-audio")
+    # Three clips leave a place in the last batch, which a copy of the first one fills.
+    (tmp_path / "dev").mkdir()
+    for file in french.glob("*-00[012].*"):
+        shutil.copy(file, tmp_path / "dev")
+    code = documented_code("trainer.md", "Models that generate: Whisper")
+    (tmp_path / "finetune.py").write_text(code + SAVE_SCORES, encoding="utf-8")
+    run_on_two_processes("finetune.py", french, "dev", cwd=tmp_path)
+
+    first, second = (pickle.loads((tmp_path / f"scores-{process}-of-2").read_bytes()) for process in range(2))
+    said = [file.read_text(encoding="utf-8").strip() for file in sorted(tmp_path.glob("dev/*.txt"))]
+    assert (first.texts.references, first.words) == (said, second.words)
+    state = json.loads((tmp_path / "out/checkpoint-2/trainer_state.json").read_text())
+    assert state["best_metric"] == first.wer < 0.7
