@@ -15,16 +15,17 @@ from asrscore.scripts.reports.findings import gather
 from asrscore.scripts.reports.html.page import write_scores
 from asrscore.scripts.reports.options import ReportOptions
 from asrscore.scripts.training.samples import worst_samples
-from asrscore.scripts.training.trackers import loggers_of
+from asrscore.scripts.training.trackers import private_loggers, shared_loggers
 
 
 class ReportCallback(TrainerCallback):  # type: ignore[misc]
     """It holds the trainer, since events carry neither `compute_metrics` nor the trackers' callbacks."""
 
-    def __init__(self, trainer: Any, samples: int, folder: Path) -> None:
+    def __init__(self, trainer: Any, samples: int, folder: Path, share_samples: bool) -> None:
         self._trainer = trainer
         self._samples = samples
         self._folder = folder
+        self._share_samples = share_samples
         self._written: Counter[str] = Counter()
         self._seen: Scores | None = trainer.compute_metrics.scores
 
@@ -37,7 +38,9 @@ class ReportCallback(TrainerCallback):  # type: ignore[misc]
             self._write_report(scores, name, step)
         if self._samples:
             samples = worst_samples(scores, self._samples)
-            for tracker, log in loggers_of(self._trainer.callback_handler.callbacks):
+            callbacks = self._trainer.callback_handler.callbacks
+            loggers = shared_loggers(callbacks) if self._share_samples else private_loggers(callbacks, self._folder)
+            for tracker, log in loggers:
                 with _only_warning(f"The worst samples of {name} at step {step} did not reach {tracker}"):
                     log(f"{name}/worst_samples", samples, step)
 

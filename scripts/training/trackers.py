@@ -1,9 +1,10 @@
-"""Logs samples to the trackers that a run reports to, through the runs that Trainer's own callbacks opened."""
+"""Logs samples to the trackers that a run reports to."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from html import escape
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from transformers.integrations import MLflowCallback, TensorBoardCallback, WandbCallback
@@ -14,8 +15,15 @@ from asrscore.scripts.training.samples import Sample
 Logger = Callable[[str, list[Sample], int], None]
 
 
-def loggers_of(callbacks: Iterable[Any]) -> Iterator[tuple[str, Logger]]:
-    """Each with its tracker's name."""
+def private_loggers(callbacks: Iterable[Any], folder: Path) -> Iterator[tuple[str, Logger]]:
+    """Those that send nothing anywhere, each with its tracker's name. Trainer's own event files get uploaded."""
+    for callback in callbacks:
+        if isinstance(callback, TensorBoardCallback):
+            yield "TensorBoard", partial(_to_own_event_file, type(callback.tb_writer), folder / "tensorboard")
+
+
+def shared_loggers(callbacks: Iterable[Any]) -> Iterator[tuple[str, Logger]]:
+    """Those of the runs that Trainer's own callbacks opened."""
     for callback in callbacks:
         if isinstance(callback, TensorBoardCallback):
             yield "TensorBoard", partial(_to_tensorboard, callback.tb_writer)
@@ -23,6 +31,11 @@ def loggers_of(callbacks: Iterable[Any]) -> Iterator[tuple[str, Logger]]:
             yield "W&B", _to_wandb
         elif isinstance(callback, MLflowCallback):
             yield "MLflow", _to_mlflow
+
+
+def _to_own_event_file(writer_class: Any, folder: Path, tag: str, samples: list[Sample], step: int) -> None:
+    with writer_class(str(folder)) as writer:
+        _to_tensorboard(writer, tag, samples, step)
 
 
 def _to_tensorboard(writer: Any, tag: str, samples: list[Sample], step: int) -> None:

@@ -9,7 +9,8 @@ from html.parser import HTMLParser
 from unittest.mock import MagicMock
 
 import pytest
-from huggingface_hub import ModelCard, ModelCardData
+from huggingface_hub import HfApi, ModelCard, ModelCardData
+from huggingface_hub.utils import filter_repo_objects
 
 import asrscore
 from asrscore import AsrscoreWarning, InputError
@@ -61,7 +62,7 @@ def trainer_of(tmp_path):
 
 
 def reports(folder):
-    return sorted(path.name for path in folder.glob("reports/*"))
+    return sorted(path.name for path in folder.glob("_reports/*.html"))
 
 
 def shown_in_tensorboard(event):
@@ -81,15 +82,18 @@ def test_a_run_leaves_samples_reports_and_a_model_card(trainer_of, tmp_path):
     assert scores.wer == [entry["eval_wer"] for entry in trainer.state.log_history if "eval_wer" in entry][-1]
     assert pickle.loads(pickle.dumps(trainer.compute_metrics)).scores.wer == scores.wer
 
-    (file,) = tmp_path.rglob("events.out.tfevents.*")
-    logged = events.EventAccumulator(str(file)).Reload().Tensors("eval/worst_samples/text_summary")
+    logged = (
+        events.EventAccumulator(str(tmp_path / "_reports/tensorboard"))
+        .Reload()
+        .Tensors("eval/worst_samples/text_summary")
+    )
     assert [event.step for event in logged] == [1, 2]
     alignment = scores.alignment(1)
     cells = [1, alignment.counts.errors, REFERENCES[1], scores.texts.predictions[1], alignment]
     assert shown_in_tensorboard(logged[-1])[5:] == [" ".join(str(cell).split()) for cell in cells]
 
     assert reports(tmp_path) == ["eval-step-1.html", "eval-step-2.html"]
-    assert f"{scores.wer:.2%}" in (tmp_path / "reports/eval-step-2.html").read_text(encoding="utf-8")
+    assert f"{scores.wer:.2%}" in (tmp_path / "_reports/eval-step-2.html").read_text(encoding="utf-8")
 
     results = scores.to_eval_results("me/calls", config="en", split="dev")
     ModelCard.from_template(ModelCardData(model_name="tiny", eval_results=results)).save(tmp_path / "README.md")
@@ -118,16 +122,47 @@ def test_only_the_main_process_reports(trainer_of, tmp_path):
     assert reports(tmp_path) == []
 
 
-def test_stand_ins_for_other_trackers_get_tables_and_their_faults_only_warn(trainer_of, tmp_path, monkeypatch):
-    trainer = trainer_of(folder=tmp_path / "vocab.json")
+@pytest.mark.parametrize("share_samples", [False, True])
+def test_push_to_hub_takes_no_transcript_unless_samples_are_shared(trainer_of, tmp_path, monkeypatch, share_samples):
+    uploads = []
+    monkeypatch.setattr(HfApi, "upload_folder", lambda _, **arguments: uploads.append(arguments))
+    monkeypatch.setattr(transformers.trainer, "upload_folder", HfApi().upload_folder, raising=False)
+    trainer = trainer_of(["tensorboard"], **({"share_samples": True} if share_samples else {}))
+    trainer.train()
+    trainer.hub_model_id, trainer.push_in_progress = "me/model", None
+    trainer.push_to_hub()
+
+    (upload,) = uploads
+    files = [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*") if path.is_file()]
+    private = {name for name in files if b"[F](x)" in (tmp_path / name).read_bytes()}
+    sent = set(filter_repo_objects(files, ignore_patterns=upload["ignore_patterns"]))
+    assert "_reports/eval-step-1.html" in set(files) - sent
+    assert any("tfevents" in name for name in private)
+    assert bool(private & sent) == share_samples
+
+
+def with_stand_ins(trainer, monkeypatch):
     wandb, mlflow = MagicMock(), MagicMock()
-    wandb.log.side_effect = ConnectionError("offline")
     for name, module, kind in [("wandb", wandb, "WandbCallback"), ("mlflow", mlflow, "MLflowCallback")]:
         monkeypatch.setitem(sys.modules, name, module)
         callback = MagicMock(spec=getattr(transformers.integrations, kind))
         for event in ("on_log", "on_evaluate", "on_prediction_step"):
             getattr(callback, event).return_value = None
         trainer.add_callback(callback)
+    return wandb, mlflow
+
+
+def test_trackers_on_the_network_get_no_samples_by_default(trainer_of, monkeypatch):
+    trainer = trainer_of()
+    wandb, mlflow = with_stand_ins(trainer, monkeypatch)
+    trainer.evaluate()
+    assert wandb.mock_calls == mlflow.mock_calls == []
+
+
+def test_stand_ins_for_other_trackers_get_tables_and_their_faults_only_warn(trainer_of, tmp_path, monkeypatch):
+    trainer = trainer_of(folder=tmp_path / "vocab.json", share_samples=True)
+    wandb, mlflow = with_stand_ins(trainer, monkeypatch)
+    wandb.log.side_effect = ConnectionError("offline")
     with pytest.warns(AsrscoreWarning, match="was not written|did not reach W&B: offline") as caught:
         trainer.evaluate()
     assert sum(warning.category is AsrscoreWarning for warning in caught) == 2
