@@ -59,7 +59,8 @@ def members(kind):
 def python_names():
     one, other = map(example_scores, EXAMPLES)
     comparison = asrscore.compare({"a": one, "b": other})
-    for result in (one, one.words, one.interval(), one.alignment(0), comparison, comparison.pairs[0]):
+    lists = asrscore.score_nbest(references=["a"], predictions=[["a"]])
+    for result in (lists, one, one.words, one.interval(), one.alignment(0), comparison, comparison.pairs[0]):
         yield from members(type(result))
     yield from members(asrscore.Normalizer)
     for name in asrscore.__all__:

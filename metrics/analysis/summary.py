@@ -3,10 +3,13 @@
 from typing import Any
 
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
+from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.scored_rows import DIACRITIC_ERRORS, ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
+from asrscore.metrics.scoring.settings import Settings
 from asrscore.metrics.statistics.counts import Counts, rate_of
-from asrscore.metrics.statistics.rates import POOLED_RATES, RATES, ratio
+from asrscore.metrics.statistics.rates import NEED_ONLY_ERRORS, POOLED_RATES, RATES, Rate, ratio
+from asrscore.metrics.transcripts.corpus import Corpus
 
 # The version of the layout of `totals`. Later versions only add keys.
 RESULT_FORMAT = 1
@@ -18,6 +21,14 @@ def basic_rate(scored: ScoredRows, name: str) -> float:
     if name in POOLED_RATES:
         return rate_of(scored.total(RATES[name].level), RATES[name])
     return scored.rate_counts(name).value
+
+
+def quick_rate(rate: Rate, corpus: Corpus, settings: Settings) -> float:
+    """One rate and nothing else. Training loops ask for that of a row or two, so no row's counts are kept."""
+    scored = score_corpus(corpus, settings, rate.level)
+    if rate.level == "words":
+        warn_if_words_mean_little(scored)
+    return rate.of(*scored.quick_total(rate.level, rate.name in NEED_ONLY_ERRORS))
 
 
 def totals(scored: ScoredRows) -> dict[str, Any]:

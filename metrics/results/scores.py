@@ -15,6 +15,7 @@ from asrscore.metrics.analysis.word_errors.errors import WordError, word_errors
 from asrscore.metrics.measures.catalog import MEASURES, build_measures, rate_counts
 from asrscore.metrics.results import display, model_card
 from asrscore.metrics.results.alignment import Alignment
+from asrscore.metrics.scoring.advice import warn_if_words_mean_little
 from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.merging import concatenate
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -22,7 +23,7 @@ from asrscore.metrics.scoring.settings import Settings
 from asrscore.metrics.scoring.texts import Texts
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap, Interval, interval_of
-from asrscore.metrics.statistics.rates import Integers
+from asrscore.metrics.statistics.rates import RATES, Floats, Integers
 from asrscore.metrics.transcripts.inputs import corpus_of
 from asrscore.metrics.transcripts.positions import positions_of
 from asrscore.normalizers.errors import InputError, unknown
@@ -187,6 +188,22 @@ class Scores:
         counts = self._rows.row_counts(level).view()
         counts.flags.writeable = False
         return counts
+
+    def row_rates(self, metric: str = "wer") -> Floats:
+        """An array with each row's own rate. Its mean is not the rate of all rows, in which a long row weighs more.
+
+        >>> score(references=["open the red gate", ""], predictions=["open the gate", "thank you"]).row_rates().tolist()
+        [0.25, 2.0]
+
+        Args:
+            metric: "wer", "cer", "mer", "wil", "wip" or "ser". The errors of an empty reference are divided by 1.
+        """
+        if metric not in RATES:
+            raise unknown("rate", metric, RATES)
+        if metric == "wer":
+            warn_if_words_mean_little(self._rows)
+        counts = self._rows.rate_counts(metric)
+        return counts.of(counts.rows)
 
     def alignment(self, row: int, level: str = "words") -> Alignment:
         """The edits of one row, which have its score's counts. Words that look alike are paired.

@@ -4,6 +4,7 @@ import regex
 
 from asrscore.metrics.alignment.aligners import MINIMAL
 from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.texts import Texts
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.language import looks_unspaced
@@ -65,9 +66,13 @@ def _warn_if_formatting_dominates(sample: list[tuple[str, str]]) -> bool:
     return True
 
 
+def words_mean_little(scorer: Scorer, texts: Texts | None) -> bool:
+    return scorer.units == "words" and (scorer.normalizer.unspaced or _looks_unspaced(texts))
+
+
 def warn_if_words_mean_little(scored: ScoredRows) -> None:
     for scorer in scored.scorers.values():
-        if scorer.units == "words" and (scorer.normalizer.unspaced or _looks_unspaced(scored.kept_texts)):
+        if words_mean_little(scorer, scored.kept_texts):
             warn(
                 "This script puts no spaces between words, so WER means little unless the texts are segmented. "
                 "Use CER, or units='mixed' (--units mixed)."

@@ -181,7 +181,7 @@ class ScoredRows:
         """The same counts, ids and metadata in a small part of the memory."""
         arrays = {name: self.array(name) for name in ARRAYS}
         empty: list[Any] = [""] * len(self)
-        corpus = replace(self.corpus, references=empty, predictions=empty, segments=None, notes=self.notes)
+        corpus = replace(self.corpus, references=empty, predictions=empty, segments=None, nbest=None, notes=self.notes)
         return ScoredRows(corpus, self.scorers, None, arrays=arrays)
 
     def _notes_on_length(self) -> list[str]:

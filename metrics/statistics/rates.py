@@ -99,6 +99,8 @@ SER = Rate("ser", "words", _wrong_rows_and_rows)
 POOLED_RATES = {rate.name: rate for rate in (WER, CER, MER, WIL, WIP)}
 # SER needs each row's own counts.
 RATES = {**POOLED_RATES, "ser": SER}
+# These are the same however the errors divide into kinds.
+NEED_ONLY_ERRORS = ("wer", "cer")
 
 
 def level_of(metric: str) -> str:

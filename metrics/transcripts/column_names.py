@@ -27,9 +27,9 @@ USUAL_NAMES = {
         "raw_text raw_transcription target_text label_str",
         "normalized_text",
     ),
-    "prediction": _ranks(_PREDICTION),
+    "prediction": _ranks(_PREDICTION, "nbest"),
     # In a file that holds only predictions, a column such as "text" can be nothing else.
-    "lone prediction": _ranks(_PREDICTION, _EITHER_SIDE),
+    "lone prediction": _ranks(_PREDICTION, _EITHER_SIDE, "nbest"),
     "id": _ranks(
         "id",
         "utt_id utterance_id",

@@ -26,6 +26,8 @@ class Corpus:
     segments: list[tuple[Segments, Segments] | None] | None = None
     # What a reader of the score must know of how the rows were gathered, such as rows left out.
     notes: tuple[str, ...] = ()
+    # Of predictions that were given as lists: all their texts, best first. `predictions` has the first.
+    nbest: list[tuple[str, ...] | None] | None = None
 
     @classmethod
     def of(cls, rows: Sequence[Row], notes: Iterable[str] = ()) -> "Corpus":
@@ -35,6 +37,7 @@ class Corpus:
         if len(names) > _MAX_STRAY_COLUMNS + max(len(row.metadata) for row in rows):
             raise InputError(f"The rows have {len(names):,} different column names: {first_few(names)}. Is it a table?")
         segments = [_segments_of(row) for row in rows]
+        nbest = [row.prediction.alternatives or None for row in rows]
         return cls(
             [row.reference.as_reference() for row in rows],
             [row.prediction.text for row in rows],
@@ -42,6 +45,7 @@ class Corpus:
             metadata={name: [row.metadata.get(name) for row in rows] for name in names},
             segments=segments if any(segments) else None,
             notes=tuple(notes),
+            nbest=nbest if any(nbest) else None,
         )
 
     def __len__(self) -> int:
@@ -53,10 +57,11 @@ class Corpus:
     def row(self, position: int) -> Row:
         segments = self.segments[position] if self.segments else None
         reference_segments, prediction_segments = segments or ((), ())
+        nbest = self.nbest[position] if self.nbest else None
         return Row(
             str(self.ids[position]) if self.ids else None,
             Transcript.from_reference(self.references[position], reference_segments),
-            Transcript(self.predictions[position], prediction_segments),
+            Transcript(self.predictions[position], prediction_segments, nbest or ()),
             {name: column[position] for name, column in self.metadata.items()},
         )
 
@@ -69,6 +74,7 @@ class Corpus:
             languages=self.languages and pick(self.languages, positions),
             segments=self.segments and pick(self.segments, positions),
             notes=self.notes,
+            nbest=self.nbest and pick(self.nbest, positions),
         )
 
 
@@ -84,6 +90,7 @@ def concatenate(parts: Sequence[Corpus]) -> Corpus:
         languages=stacked([part.languages for part in parts], sizes),
         segments=stacked([part.segments for part in parts], sizes),
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        nbest=stacked([part.nbest for part in parts], sizes),
     )
 
 

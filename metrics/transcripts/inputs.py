@@ -57,6 +57,19 @@ def as_languages(languages: Any) -> list[Any]:
     return as_list(languages, "languages")
 
 
+def as_nbest(predictions: Any) -> list[tuple[str, ...]]:
+    """Each row's texts. A system that recognized nothing may give none, which counts as one empty text."""
+    lists = []
+    for row, texts in enumerate(as_list(predictions, "predictions")):
+        if getattr(texts, "ndim", None) == 1:
+            texts = texts.tolist()
+        if not isinstance(texts, list | tuple):
+            cause = f"expected a list of texts, best first, got {_describe(texts)}. Give one list for each reference."
+            raise InputError(cause, row=row, column="predictions")
+        lists.append(tuple(_text(text, "predictions", row) for text in texts) or ("",))
+    return lists
+
+
 def checked_column(values: Any, name: str, rows: int) -> list[Any]:
     """A fresh list of ids or metadata, which must have a value for each row."""
     column = list(as_list(values, name))
@@ -109,6 +122,8 @@ def _text(value: Any, column: str, row: int) -> str:
         hint = ' Use "" for an empty transcript.' if value is None or isinstance(value, float) else ""
         if isinstance(value, Mapping):
             hint = " For segments, give one list of them for each recording."
+        if isinstance(value, list | tuple) and column == "predictions":
+            hint = " For N-best lists, call asrscore.score_nbest."
         raise InputError(f"expected text, got {_describe(value)}.{hint}", row=row, column=column)
     return str(value)
 

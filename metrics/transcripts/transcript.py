@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from asrscore.normalizers.entities import Entity
+from asrscore.normalizers.errors import InputError
 
 Side = Literal["reference", "prediction"]
 # A row has one reference, or several of which the best counts.
@@ -57,7 +58,7 @@ class Transcript:
     text: str = ""
     # Where speakers or times are known. Their texts stand in `text`, in this order.
     segments: Segments = ()
-    # Of a reference that was given as a list: all of its texts. `text` is the first.
+    # Of several references, or of an N-best list: all the texts. `text` is the first.
     alternatives: tuple[str, ...] = ()
 
     @classmethod
@@ -72,6 +73,10 @@ class Transcript:
     @classmethod
     def joined(cls, parts: Sequence["Transcript"]) -> "Transcript":
         """One after another, each with its own speakers and times."""
+        if any(part.alternatives for part in parts):
+            if len(parts) == 1:
+                return parts[0]
+            raise InputError("Rows with several references, or with N-best lists, cannot be joined into one document.")
         if not any(part.segments for part in parts):
             return cls(" ".join(part.text for part in parts if part.text))
         return cls.of(segment for part in parts for segment in part.segments or [Segment(part.text)])

@@ -11,6 +11,7 @@ from asrscore.metrics.transcripts.columns import Role
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.file_names import file_name, named_format, recording_name
 from asrscore.metrics.transcripts.joining import match_ids
+from asrscore.metrics.transcripts.nbest import with_lists_checked
 from asrscore.metrics.transcripts.transcript import Row
 from asrscore.normalizers.errors import InputError, first_few, unknown, warn
 from asrscore.scripts.readers.contents import Contents, read
@@ -122,7 +123,7 @@ def _corpus(joined: Joined, sides: list[Contents | None], speakers: Contents | N
             f"Both sides were read as {options.encoding}, which garbles one that is UTF-8. "
             "For one side alone, say --reference-encoding or --prediction-encoding."
         )
-    corpus = Corpus.of(joined.rows, dict.fromkeys([*notes, *joined.notes]))
+    corpus = with_lists_checked(Corpus.of(joined.rows, dict.fromkeys([*notes, *joined.notes])))
     if speakers:
         corpus.metadata["speaker"] = _speaker_column(corpus.ids, speakers)
     _warn_of_lookalikes(corpus.metadata.get("speaker", []))

@@ -18,6 +18,7 @@ from asrscore.metrics.transcripts.column_doubts import (
 from asrscore.metrics.transcripts.column_names import USUAL_NAMES, UnclearColumnError, bare_name, pick_column
 from asrscore.metrics.transcripts.columns import NO_IDS, Columns, choose_columns
 from asrscore.metrics.transcripts.headers import has_seglst_names, known_names, names_ids, names_transcripts
+from asrscore.metrics.transcripts.nbest import listed_texts
 from asrscore.metrics.transcripts.odd_texts import odd_text_notes
 from asrscore.metrics.transcripts.seglst import from_seglst
 from asrscore.metrics.transcripts.table_source import Cells, listed_places
@@ -154,7 +155,13 @@ def _row(cells: Cells, columns: Columns, metadata: dict[str, Any]) -> Row:
     if not columns.prediction:
         return Row(identifier, _reference(cells, str(columns.reference)), metadata=metadata)
     reference = _reference(cells, columns.reference) if columns.reference else Transcript()
-    return Row(identifier, reference, _transcript(cells, columns.prediction), metadata)
+    return Row(identifier, reference, _prediction(cells, columns.prediction), metadata)
+
+
+def _prediction(cells: Cells, column: str) -> Transcript:
+    if texts := listed_texts(cells.get(column)):
+        return Transcript(texts[0], alternatives=texts)
+    return _transcript(cells, column)
 
 
 def _reference(cells: Cells, column: str) -> Transcript:

@@ -7,6 +7,7 @@ from typing import Any
 from asrscore.metrics.alignment.edits import tally_of
 from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks, is_of_turns, with_intervals
 from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric
+from asrscore.metrics.analysis.oracle import oracle_rates
 from asrscore.metrics.analysis.recordings.turns import in_turns, rows_of_turns
 from asrscore.metrics.analysis.rows import without_short_rows, worst_rows
 from asrscore.metrics.analysis.steps import Explanation, explain
@@ -48,6 +49,8 @@ class Findings:
     # The rows in turns, if anything that was asked for needs them.
     kept_turns: ScoredRows | None = None
     categories: list[Category] | None = None
+    # Of N-best lists, by the rate's name.
+    oracle: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def turns(self) -> ScoredRows:
@@ -80,6 +83,7 @@ class Findings:
         return {
             **totals(self.scored),
             **self.facts,
+            **{f"oracle_{name}": rate for name, rate in self.oracle.items()},
             **{name: value for result in self.measures.values() for name, value in result.values.items()},
             "leading_metric": self.lead,
             "accuracy": accuracy(self.scored.words),
@@ -161,4 +165,5 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
         minor=analysis.minor_figures(measures),
         kept_turns=turns,
         categories=categories,
+        oracle=oracle_rates(scored),
     )

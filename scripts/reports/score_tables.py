@@ -107,6 +107,9 @@ def _reading(scored: ScoredRows) -> Iterator[tuple[str, str]]:
 
 
 def _provenance(found: Findings) -> Iterator[tuple[str, str]]:
+    if found.oracle:
+        rates = " and ".join(f"{metric_label(name)} {percent(rate)}" for name, rate in found.oracle.items())
+        yield "oracle", f"{rates}, with the best text of each row's list"
     for note in found.scored.notes:
         yield "note", note
     if found.intervals:

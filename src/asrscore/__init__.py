@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from asrscore.metrics.huggingface.trainer.metrics import best_model_arguments, compute_metrics
     from asrscore.metrics.huggingface.trainer.model_outputs import preprocess_logits_for_metrics
     from asrscore.metrics.results.comparison import compare
+    from asrscore.metrics.results.nbest import score_nbest
+    from asrscore.metrics.results.rates import cer, mer, wer, wil
     from asrscore.metrics.results.scores import Scores, score
     from asrscore.metrics.statistics.counts import Counts
     from asrscore.normalizers.errors import AsrscoreWarning, InputError
@@ -25,9 +27,11 @@ _HOMES = {
     "Scores": "metrics.results.scores",
     "add_report_callback": "scripts.training.reporting",
     "best_model_arguments": "metrics.huggingface.trainer.metrics",
+    "cer": "metrics.results.rates",
     "compare": "metrics.results.comparison",
     "compute_metrics": "metrics.huggingface.trainer.metrics",
     "load": "metrics.huggingface.modules.loading",
+    "mer": "metrics.results.rates",
     "normalize": "normalizers.normalizer",
     "path": "metrics.huggingface.modules.loading",
     "preprocess_logits_for_metrics": "metrics.huggingface.trainer.model_outputs",
@@ -35,6 +39,9 @@ _HOMES = {
     "score_batch": "metrics.huggingface.datasets.scoring",
     "score_dataset": "metrics.huggingface.datasets.scoring",
     "score_files": "scripts.files",
+    "score_nbest": "metrics.results.nbest",
+    "wer": "metrics.results.rates",
+    "wil": "metrics.results.rates",
 }
 
 __all__ = [
@@ -45,9 +52,11 @@ __all__ = [
     "Scores",
     "add_report_callback",
     "best_model_arguments",
+    "cer",
     "compare",
     "compute_metrics",
     "load",
+    "mer",
     "normalize",
     "path",
     "preprocess_logits_for_metrics",
@@ -55,6 +64,9 @@ __all__ = [
     "score_batch",
     "score_dataset",
     "score_files",
+    "score_nbest",
+    "wer",
+    "wil",
 ]
 
 

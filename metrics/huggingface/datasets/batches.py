@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import datasets
@@ -14,6 +14,7 @@ from asrscore.metrics.transcripts.column_names import UnclearColumnError, pick_c
 from asrscore.metrics.transcripts.columns import Columns, Role, choose_columns
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.inputs import corpus_of
+from asrscore.metrics.transcripts.nbest import listed_texts, with_lists_checked
 from asrscore.normalizers.errors import InputError, warn
 
 Batch = Mapping[str, Any]
@@ -64,18 +65,23 @@ class Selection:
     ) -> Corpus:
         """Predictions and languages are given where they are no columns. Without any, predictions are empty."""
         references = _values(batch, str(self.columns.reference))
+        nbest: list[tuple[str, ...] | None] = []
         if self.columns.prediction:
-            predictions = _values(batch, self.columns.prediction)
+            cells = _values(batch, self.columns.prediction)
+            nbest = [listed_texts(cell) or None for cell in cells]
+            predictions = [texts[0] if texts else cell for texts, cell in zip(nbest, cells, strict=True)]
         if self.language:
             languages = _labelled(batch, self.language, features)
         metadata = {
             name: list(map(_seconds if name == "duration" else _shared, _labelled(batch, column, features)))
             for name, column in self.metadata.items()
         }
+        predictions = predictions or [""] * len(references)
         try:
-            return corpus_of(references, predictions or [""] * len(references), self.ids_of(batch), metadata, languages)
+            corpus = corpus_of(references, predictions, self.ids_of(batch), metadata, languages)
         except InputError as error:
             raise InputError(error.cause + _CSV_HINT, row=error.row, column=error.column) from None
+        return with_lists_checked(replace(corpus, nbest=nbest)) if any(nbest) else corpus
 
 
 def plain_names(split: Any, first: Batch, named: Container[str] = ()) -> list[str]:

@@ -117,7 +117,7 @@ REFUSED = [
     ("a.jsonl", lambda: '{"reference": "a", "prediction": null}', "line 1: 'prediction' must be text, not null"),
     ("a.jsonl", lambda: '{"reference": NaN, "prediction": "a"}', "line 1: 'reference' must be text, not NaN"),
     ("a.jsonl", lambda: '{"reference": 21, "prediction": "a"}', "line 1: 'reference' must be text, not 21"),
-    ("a.jsonl", lambda: '{"reference": "a", "prediction": ["a"]}', "line 1: 'prediction' must be text"),
+    ("a.jsonl", lambda: '{"reference": "a", "prediction": ["a", 1]}', "line 1: 'prediction' must be text"),
     ("a.jsonl", lambda: "", "no rows"),
     ("a.json", lambda: '{"u1": "a", "u2": "b", "u1": "c"}', "duplicate ids or keys, 1 in all: 'u1'"),
     ("a.json", lambda: {"u1": "a", "u2": "b"}, "one side only"),

@@ -1,0 +1,70 @@
+"""N-best lists in a table's column of predictions: several texts for a row, best first."""
+
+import ast
+import re
+from dataclasses import replace
+from typing import Any
+
+from rapidfuzz.distance import Levenshtein
+
+from asrscore.metrics.transcripts.corpus import Corpus
+from asrscore.normalizers.errors import InputError
+
+_QUOTED = r""" "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' """
+_QUOTED_TEXT = re.compile(_QUOTED, re.VERBOSE)
+_WRITTEN_LIST = re.compile(rf"\s*\[\s*(?:(?:{_QUOTED})(?:\s*,)?\s*)*\]\s*", re.VERBOSE)
+_SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 2000
+
+
+def listed_texts(cell: Any) -> tuple[str, ...]:
+    """The texts of a cell that is a list of them. CSV holds one as JSON, Python or NumPy writes it.
+
+    >>> listed_texts(["a b", "a"]), listed_texts('["a b", "a"]'), listed_texts("['a b' 'a']"), listed_texts("[noise]")
+    (('a b', 'a'), ('a b', 'a'), ('a b', 'a'), ())
+    """
+    if isinstance(cell, str):
+        if not _WRITTEN_LIST.fullmatch(cell):
+            return ()
+        return tuple(map(_unquoted, _QUOTED_TEXT.findall(cell))) or ("",)
+    is_list = isinstance(cell, list) and all(isinstance(text, str) for text in cell)
+    return tuple(cell) if is_list else ()
+
+
+def with_lists_checked(corpus: Corpus) -> Corpus:
+    """Refuses lists that hold one transcript's words or sentences, and notes the others."""
+    if not corpus.nbest:
+        return corpus
+    listed = [(row, texts) for row, texts in enumerate(corpus.nbest) if texts and len(texts) > 1][:_SAMPLE_ROWS]
+    in_parts = [row for row, texts in listed if _are_parts_of(corpus.row(row).reference.text, texts)]
+    if 2 * len(in_parts) > len(listed):
+        raise InputError(
+            "a list stands for the N best transcripts of its row, but these are the words or sentences of one. "
+            "Join them into one text.",
+            row=in_parts[0],
+            column="predictions",
+        )
+    note = "The predictions are N-best lists. Each row's first text is scored."
+    return replace(corpus, notes=(*corpus.notes, note))
+
+
+def _unquoted(literal: str) -> str:
+    try:
+        text: str = ast.literal_eval(literal.replace("\\/", "/"))
+    except (SyntaxError, ValueError):
+        raise InputError(f"the list has a text with a broken escape: {literal:.60}.") from None
+    # JSON escapes a rare character as two halves.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def _are_parts_of(reference: str, texts: tuple[str, ...]) -> bool:
+    """Whether they are much nearer to the reference together than any is alone."""
+
+    def distance(text: str) -> int:
+        return Levenshtein.distance(_letters(reference), _letters(text))
+
+    return 2 * distance("".join(texts)) < min(map(distance, texts))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))[:_SAMPLE_CHARACTERS]
