@@ -6,6 +6,7 @@ import sys
 
 import datasets
 import evaluate
+import jiwer
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -123,6 +124,67 @@ def test_combine():
     result = both.compute()
     assert {value for key, value in result.items() if key.endswith(("wer", "cer"))} == {0.5, 14 / 41}
     assert (result["wer_hits"], result["cer_insertions"]) == (5, 5)
+
+
+def test_combine_needs_no_option_and_leaves_each_module_its_float():
+    wer, cer = (evaluate.load(asrscore.path(name), trust_remote_code=True) for name in ("wer", "cer"))
+    assert evaluate.combine([wer, cer]).compute(**PAIRS) == {"wer": 0.5, "cer": 14 / 41}
+    assert evaluate.combine({"a": wer, "b": cer}, force_prefix=True).compute(**PAIRS).keys() == {"a_wer", "b_cer"}
+    assert type(wer.compute(**PAIRS)) is float
+    turns = [[{"speaker": "a", "words": "yes"}]]
+    both = evaluate.combine([wer, asrscore.load("cpwer")])
+    assert both.compute(references=turns, predictions=turns) == {"wer": 0, "cpwer": 0}
+
+
+def test_combine_passes_each_rows_options_on():
+    both = evaluate.combine([asrscore.load("wer"), asrscore.load("keyword_wer")])
+    both.add(reference="21 ans", prediction="vingt et un ans", languages="fr", keywords=["ans"])
+    both.add_batch(references=["2 gates"], predictions=["two dates"], languages=["en"], keywords=[["gates"]])
+    result = both.compute()
+    assert (result["wer"], result["keyword_wer"]) == (1 / 6, 1 / 2)
+
+
+def test_seed_seeds_the_interval():
+    rows = {"references": ["a b c d e f g" + " h" * n for n in range(30)], "predictions": ["a b x d"] * 30}
+    scores = asrscore.score(**rows)
+    assert scores.interval(seed=1).low != scores.interval(seed=0).low
+    for at_load, at_compute, seed in [
+        ({}, {}, 0),
+        ({"seed": 1}, {}, 1),
+        ({"seed": 2}, {"seed": 1}, 1),
+        ({"seed": 2}, {"interval_seed": 1}, 1),
+    ]:
+        result = asrscore.load("wer", interval=True, **at_load).compute(**rows, **at_compute)
+        assert result["wer_low"] == scores.interval(seed=seed).low
+    assert asrscore.load("wer", seed=1).compute(**PAIRS) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("space", "jiwers_wer", "jiwers_cer"),
+    [(" ", 0, 0), ("  ", 0, 1 / 4), (" \t", 0, 1 / 4), *((lone, 2, 1 / 3) for lone in "\t\n\u00a0\u202f\u3000")],
+)
+def test_white_space_differs_from_jiwer_as_the_manual_says(space, jiwers_wer, jiwers_cer):
+    reference, prediction = f" a{space}b\n", "a b"
+    assert (jiwer.wer(reference, prediction), jiwer.cer(reference, prediction)) == (jiwers_wer, jiwers_cer)
+    for name in ("wer", "cer"):
+        assert asrscore.load(name, normalizer="none").compute(references=[reference], predictions=[prediction]) == 0
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_function_gives_its_modules_float(name):
+    function = getattr(asrscore, name)
+    assert (type(function(**PAIRS)), function(**PAIRS)) == (float, pytest.approx(EXPECTED[name]))
+    assert function(references=["21 ans"], predictions=["Vingt et un ans."], languages=["fr"]) == 0
+    with pytest.raises(InputError, match="Did you mean 'normalizer'"):
+        function(**PAIRS, normaliser="en")
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_row_rates_are_those_of_each_row_alone(name):
+    alone = [getattr(jiwer, name)(*pair) for pair in zip(REFERENCES, PREDICTIONS, strict=True)]
+    assert asrscore.score(**PAIRS).row_rates(name) == pytest.approx(alone)
+    with pytest.raises(InputError, match="Unknown rate"):
+        asrscore.score(**PAIRS).row_rates("words")
 
 
 def test_one_process_writes_no_cache(tmp_path):

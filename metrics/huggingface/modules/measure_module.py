@@ -27,7 +27,7 @@ class MeasureModule(Module):
     measure: ClassVar[type[Measure]]
 
     def __init_subclass__(cls) -> None:
-        # Every module takes `details`: evaluate.combine sends it to all, since wer needs it there.
+        # Every module takes `details`: evaluate.combine sends each option to all its modules.
         if hasattr(cls, "measure"):
             cls.defaults = {**dict.fromkeys(cls.measure.defaults()), "details": False, "report": False}
 
@@ -53,11 +53,13 @@ class MeasureModule(Module):
         batch = self._batch(references, predictions, {"languages": columns.pop("languages", None)})
         for name, given in columns.items():
             if name not in self.measure.row_options:
-                known = [*self.row_columns, *self.measure.row_options]
-                raise unknown("column (options go to load or compute)", name, known)
+                raise unknown("column (options go to load or compute)", name, self._row_arguments())
             if given is not None and batch:
                 batch.metadata[name] = _for_each_row(getattr(self.measure(**{name: given}), name), name, len(batch))
         self._store.append(batch)
+
+    def _row_arguments(self) -> tuple[str, ...]:
+        return (*self.row_columns, *self.measure.row_options)
 
     def _score(self, batches: Iterable[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
         check_switch("details", options["details"])

@@ -4,6 +4,7 @@ It replaces evaluate's `add`, `add_batch` and `compute`, which check only the fi
 on every call and keep the rows of a refused call.
 """
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from inspect import cleandoc
 from itertools import chain
@@ -31,6 +32,8 @@ _EVALUATE_OPTIONS = (
     "hash",
     "max_concurrent_cache_files",
     "timeout",
+    # People pass it out of habit, and evaluate takes no notice of it.
+    "trust_remote_code",
 )
 # evaluate binds a copy of each to the instance, which pickle cannot follow.
 _REBOUND_METHODS = ("add", "add_batch", "compute")
@@ -45,6 +48,19 @@ Args:
 """
 
 
+def _combination_arguments() -> dict[str, Any] | None:
+    """Where evaluate.combine called the method that asks, the keyword arguments that it was given. Otherwise None.
+
+    It needs a dict of every module, while other callers expect the float of evaluate's own `wer`. It gives no sign
+    of itself, and a float that posed as a dict would trouble the loggers and YAML writers that are handed one.
+    """
+    caller = sys._getframe(2)  # noqa: SLF001 - documented, and far quicker than inspect.stack
+    if caller.f_globals.get("__name__") != "evaluate.module":
+        return None
+    names = caller.f_locals
+    return dict(names.get("kwargs", {})) if isinstance(names.get("self"), evaluate.CombinedEvaluations) else None
+
+
 class Module(evaluate.Metric):  # type: ignore[misc]
     """A subclass describes itself in its docstring, and implements `_score`."""
 
@@ -56,6 +72,8 @@ class Module(evaluate.Metric):  # type: ignore[misc]
 
     def __init__(self, config_name: str | None = None, **options: Any) -> None:
         for_evaluate = {name: options.pop(name) for name in _EVALUATE_OPTIONS if name in options}
+        if "seed" in for_evaluate and "seed" in self.defaults:
+            options["seed"] = for_evaluate["seed"]
         if config_name not in (None, "default") and options.setdefault("normalizer", config_name) != config_name:
             raise InputError(f"The config name {config_name!r} is the normalizer: do not give another.")
         super().__init__(config_name=config_name, **for_evaluate)
@@ -112,6 +130,20 @@ class Module(evaluate.Metric):  # type: ignore[misc]
             references: The right transcript for each, or a list of alternatives.
             options: Those of `asrscore.score`, such as normalizer and languages, and those on the module's card.
         """
+        result = self._result(references, predictions, options)
+        if isinstance(result, dict) or _combination_arguments() is None:
+            return result
+        return {} if result is None else {self.name: result}
+
+    def _feature_names(self) -> list[str]:
+        """The `add` and `add_batch` of evaluate.combine pass on these arguments, and drop any other without a word."""
+        given = _combination_arguments() or {}
+        return ["predictions", "references", *(name for name in given if name in self._row_arguments())]
+
+    def _row_arguments(self) -> tuple[str, ...]:
+        return self.row_columns
+
+    def _result(self, references: Any, predictions: Any, options: dict[str, Any]) -> Any:
         columns = {}
         settings, all_options = self._settings, self._options
         if options:

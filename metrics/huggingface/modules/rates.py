@@ -5,14 +5,15 @@ from types import MappingProxyType
 from typing import Any, ClassVar
 
 from asrscore.metrics.alignment.edits import Tally, add_up
+from asrscore.metrics.analysis.summary import quick_rate
 from asrscore.metrics.huggingface.modules.module import Module
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
-from asrscore.metrics.scoring.loop import score_batches, score_corpus
+from asrscore.metrics.scoring.loop import score_batches
 from asrscore.metrics.scoring.scorer import check_switch
 from asrscore.metrics.scoring.settings import Settings, preset_names
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
-from asrscore.metrics.statistics.rates import CER, MER, WER, WIL, Rate
+from asrscore.metrics.statistics.rates import CER, MER, NEED_ONLY_ERRORS, WER, WIL, Rate
 from asrscore.metrics.statistics.running import RunningCounts
 from asrscore.metrics.transcripts.corpus import Corpus, concatenate
 from asrscore.normalizers.errors import InputError
@@ -24,12 +25,10 @@ _MORRIS = """@inproceedings{morris2004wer,
   booktitle = {Interspeech},
   year = {2004}
 }"""
-_NEED_ONLY_ERRORS = ("wer", "cer")
 
 
 class RateModule(Module):
     rates: ClassVar[tuple[Rate, ...]]
-    # evaluate keeps the name `seed` for itself.
     defaults = MappingProxyType(
         {
             "details": False,
@@ -37,7 +36,8 @@ class RateModule(Module):
             "interval": False,
             "level": LEVEL,
             "resamples": RESAMPLES,
-            "interval_seed": 0,
+            "seed": None,
+            "interval_seed": None,
         }
     )
     row_columns = ("blocks", "languages")
@@ -47,11 +47,7 @@ class RateModule(Module):
         """Training loops ask for one bare rate of a row or two, where the general way would be a third of the time."""
         if len(self.rates) > 1 or batch.metadata or not self.defaults.items() <= options.items():
             return self._score([batch], settings, options)
-        (rate,) = self.rates
-        scored = score_corpus(batch, settings, rate.level)
-        if rate.level == "words":
-            warn_if_words_mean_little(scored)
-        return rate.of(*scored.quick_total(rate.level, rate.name in _NEED_ONLY_ERRORS))
+        return quick_rate(self.rates[0], batch, settings)
 
     def _score(self, batches: Iterable[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
         check_switch("details", options["details"])
@@ -60,7 +56,7 @@ class RateModule(Module):
         if options["concatenate_texts"]:
             batches = [_as_one_row(concatenate(list(batches)))]
         lead = self.rates[0]
-        rate_only = len(self.rates) == 1 and lead.name in _NEED_ONLY_ERRORS and not options["details"]
+        rate_only = len(self.rates) == 1 and lead.name in NEED_ONLY_ERRORS and not options["details"]
         totals: dict[str, Tally] = {rate.level: (0, 0, 0, 0) for rate in self.rates}
         running = {level: RunningCounts() for level in totals} if bootstrap else {}
         rows = 0
@@ -92,14 +88,15 @@ class RateModule(Module):
 
 def _bootstrap(options: Mapping[str, Any]) -> Bootstrap | None:
     check_switch("interval", options["interval"])
-    chosen = options["level"], options["resamples"], options["interval_seed"]
+    level, resamples = options["level"], options["resamples"]
     if not options["interval"]:
-        if chosen != (LEVEL, RESAMPLES, 0):
+        if (level, resamples) != (LEVEL, RESAMPLES) or options["interval_seed"]:
             raise InputError("level, resamples and interval_seed say how to find an interval. Give interval=True too.")
         return None
     if options["concatenate_texts"]:
         raise InputError("concatenate_texts leaves a single row, and an interval needs many.")
-    return Bootstrap(None, *chosen)
+    seed = options["seed"] if options["interval_seed"] is None else options["interval_seed"]
+    return Bootstrap(None, level, resamples, 0 if seed is None else seed)
 
 
 def _as_one_row(corpus: Corpus) -> Corpus:
