@@ -261,6 +261,28 @@ def test_score_batch_takes_options_and_alternatives():
         score_batch(rows())
 
 
+@pytest.mark.parametrize(
+    ("options", "place", "row"),
+    [
+        ({"batched": True, "batch_size": 2}, "row 0 of this batch", None),
+        ({}, "this row", None),
+        ({"batched": True, "batch_size": 2, "with_indices": True}, "row 2", 2),
+        ({"with_indices": True}, "row 2", 2),
+    ],
+)
+def test_score_batch_names_a_bad_row_truly(shaped, options, place, row):
+    with pytest.raises(InputError, match=rf"^predictions, {place} \(id 9\): expected text") as raised:
+        list(shaped(rows(pred=["a", "b", None])).map(score_batch, **options))
+    assert raised.value.row == row
+    assert ("with_indices=True" in str(raised.value)) == (row is None)
+
+
+def test_score_batch_names_a_bad_row_without_decoding_its_audio():
+    split = with_audio().remove_columns("id").add_column("locale", ["en", "en", "no such language"])
+    with pytest.raises(InputError, match=r"ow 2: .*no such language"):
+        split.map(score_batch, batched=True, batch_size=2, with_indices=True, fn_kwargs={"languages": "locale"})
+
+
 def test_a_series_with_ids_for_its_index_is_joined_by_them():
     split = datasets.Dataset.from_dict({"id": ["a", "b"], "text": ["go on", "stop"]})
     assert score_dataset(split, prediction=pandas.Series({"b": "stop", "a": "go on"})).wer == 0

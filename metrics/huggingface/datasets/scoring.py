@@ -1,6 +1,7 @@
 """`asrscore.score_dataset`, and `asrscore.score_batch` for Dataset.map."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -108,6 +109,7 @@ def score_dataset(
 
 def score_batch(
     batch: Batch,
+    indices: int | Sequence[int] | None = None,
     *,
     reference: str | None = None,
     prediction: str | None = None,
@@ -124,6 +126,7 @@ def score_batch(
 
     Args:
         batch: A row, or a batch of rows.
+        indices: What `map(with_indices=True)` passes. With them, an error names its row in the data set.
         reference: The column of references. Default: one with a usual name.
         prediction: The column of predictions. Default: one with a usual name.
         languages: Each row's language, which picks its normalizer: a column's name, or a list for this batch.
@@ -152,16 +155,45 @@ def score_batch(
 
     if chosen.language:
         languages = cells(chosen.language)
-    corpus = corpus_of(cells(chosen.columns.reference), cells(chosen.columns.prediction), languages=languages)
-    if not corpus:
-        raise InputError("There are no rows to score.")
-    # Advice would be given anew for each batch, and judged on a part of the rows.
-    scored = score_job((0, corpus), Settings(options))
+    with _naming_the_row(batch, indices, chosen.columns.id, is_one_row):
+        corpus = corpus_of(cells(chosen.columns.reference), cells(chosen.columns.prediction), languages=languages)
+        if not corpus:
+            raise InputError("There are no rows to score.")
+        # Advice would be given anew for each batch, and judged on a part of the rows.
+        scored = score_job((0, corpus), Settings(options))
     added: dict[str, list[Any]] = {**count_columns(scored, "words")}
     added |= {name: row_rates(scored, name) for name in names if name in POOLED_RATES}
     if Hallucinations.name in names:
         added |= hallucination_columns(scored, Hallucinations() if min_run is None else Hallucinations(min_run))
     return {prefix + name: column[0] if is_one_row else column for name, column in added.items()}
+
+
+@contextmanager
+def _naming_the_row(batch: Batch, indices: Any, id_column: str | None, is_one_row: bool) -> Iterator[None]:
+    """An error knows its row by the place in the batch, which would be taken for the place in the data set."""
+    try:
+        yield
+    except InputError as error:
+        if error.row is None:
+            raise
+        if indices is None:
+            row = None
+            place = "this row" if is_one_row else f"row {error.row} of this batch"
+            cause = f"{error.cause} For the row's number in the data set, give with_indices=True to map."
+        else:
+            row = int(indices if is_one_row else indices[error.row])
+            place, cause = f"row {row}", error.cause
+        if id_column and isinstance(given := _stored_cells(batch, id_column, is_one_row)[error.row], str | int):
+            place += f" ({id_column} {given!r:.200})"
+        place = f"{error.column}, {place}" if error.column else place[0].upper() + place[1:]
+        raise InputError(cause, row=row, column=error.column, place=place) from error.__cause__
+
+
+def _stored_cells(batch: Batch, column: str, is_one_row: bool) -> list[Any]:
+    """The column of ids may be that of the audio, which the lazy batch of Dataset.map would decode."""
+    if table := getattr(batch, "pa_table", None):
+        return as_list(table[column], column)
+    return [batch[column]] if is_one_row else as_list(batch[column], column)
 
 
 def _carried(metadata: Any) -> Mapping[str, str]:
