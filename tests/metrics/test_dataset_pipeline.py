@@ -2,10 +2,11 @@
 
 import copy
 
+import numpy as np
 import pytest
 from datasets import Audio, Dataset
 
-from asrscore import InputError, score_dataset
+from asrscore import InputError, score, score_dataset
 from support import hub_model, shared
 
 transformers = pytest.importorskip("transformers")
@@ -43,6 +44,45 @@ def test_the_pipeline_hears_each_form_of_audio(form, pipeline, clip, heard, tmp_
     }[form]
     scores = score_dataset(split, prediction=pipeline, split="train" if form == "folder" else None)
     assert list(scores.texts.predictions) == [heard]
+
+
+@pytest.fixture(scope="module")
+def long_and_short(clip):
+    """A clip of over 35 s between two short ones."""
+    folder = clip.parents[2] / "1688/142285"
+    texts = dict(line.split(" ", 1) for line in (folder / "1688-142285.trans.txt").read_text().splitlines())
+    names = sorted(texts)[:4]
+    sounds = {name: soundfile.read(folder / f"{name}.flac", dtype="float32")[0] for name in names}
+    rows = [names[2:3], names, names[3:]]
+    return [" ".join(map(texts.get, row)) for row in rows], [np.concatenate([sounds[n] for n in row]) for row in rows]
+
+
+def predictions_of(recognizer, references, clips):
+    audio = [{"array": samples, "sampling_rate": 16_000} for samples in clips]
+    return score_dataset(
+        Dataset.from_dict({"text": references, "audio": audio}), prediction=recognizer, normalizer="en"
+    ).texts.predictions
+
+
+def whisper(**options):
+    return transformers.pipeline("automatic-speech-recognition", hub_model("openai/whisper-tiny"), **options)
+
+
+def test_whisper_hears_a_long_clip_to_its_end_and_short_ones_as_before(long_and_short):
+    references, clips = long_and_short
+    recognizer = whisper(batch_size=2, generate_kwargs={"num_beams": 1})
+    alone = [result["text"] for result in recognizer(clips[::2])]
+    first, long, last = predictions_of(recognizer, references, clips)
+    assert [first, last] == alone
+    words = score(references=references[1], predictions=long, normalizer="en").words
+    assert words.deletions + words.insertions < len(references[2].split()) / 2
+    assert words.error_rate < 0.25
+
+
+def test_a_pipeline_that_cuts_chunks_runs_as_it_was_made(long_and_short):
+    references, clips = long_and_short
+    recognizer = whisper(chunk_length_s=30, generate_kwargs={"num_beams": 1, "max_new_tokens": 8})
+    assert list(predictions_of(recognizer, references[1:2], clips[1:2])) == [recognizer(clips[1])["text"]]
 
 
 def test_faults_are_named(pipeline, clip):

@@ -49,7 +49,22 @@ class Transcriber:
                 clips.append(_samples(cell, rate))
             except (UnreadableAudioError, OSError) as error:
                 raise InputError(f"cannot read the audio: {error}. {_OTHER_WAY}", row=row, column=column) from error
-        return self.pipeline(clips)
+        short = [clip for clip in clips if not self._needs_timestamps(clip)]
+        texts = iter(self.pipeline(short) if short else ())
+        return [
+            self.pipeline(clip, return_timestamps=True, batch_size=1) if self._needs_timestamps(clip) else next(texts)
+            for clip in clips
+        ]
+
+    def _needs_timestamps(self, clip: Samples) -> bool:
+        """Past 30 s Whisper moves its window on by them, unless the pipeline cuts the clip into chunks.
+
+        Such a clip cannot share a batch, and timestamps would change the words of the others.
+        """
+        is_chunked = self.pipeline._preprocess_params.get("chunk_length_s")  # noqa: SLF001 - it has no public name
+        if is_chunked or self.pipeline.type != "seq2seq_whisper":
+            return False
+        return bool(len(clip) > self.pipeline.feature_extractor.n_samples)
 
 
 def undecoded(split: Any) -> Any:
