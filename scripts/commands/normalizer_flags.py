@@ -1,17 +1,15 @@
 """The flags that choose and change a normalizer."""
 
 import argparse
-import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from asrscore.metrics.transcripts.decoding import decode
 from asrscore.normalizers.errors import InputError
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
 from asrscore.normalizers.user_files import is_language_file
+from asrscore.scripts.importing import imported
 
 
 def add_normalizer_flags(parser: argparse.ArgumentParser) -> None:
@@ -37,29 +35,18 @@ def chosen_normalizer(arguments: argparse.Namespace, default: str | None = None)
     changes: dict[str, Any] = {
         "strict": arguments.strict,
         "skip": arguments.skip_step,
-        "add": [_imported(step) if ":" in step else step for step in arguments.add_step],
+        "add": [imported(step) if ":" in step else step for step in arguments.add_step],
         "replacements": arguments.replacements and _replacements(arguments.replacements, encoding),
         "equivalents": arguments.equivalents and list(_entries(arguments.equivalents, "=", encoding)),
     }
     changes = {name: value for name, value in changes.items() if value}
     name = arguments.normalizer or default
     if name and ":" in name and not is_language_file(name):
-        own = _imported(name)
+        own = imported(name)
         if not changes:
             return as_normalizer(own)
         name, changes["add"] = "none", [own, *changes.get("add", [])]
     return Normalizer(name or "none", **changes) if name or changes else None
-
-
-def _imported(name: str) -> Any:
-    """A function, or an instance of a class that needs no arguments. The working folder is searched too."""
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        found = resolve_name(name)
-        return found() if isinstance(found, type) else found
-    except Exception as error:
-        raise InputError(f"Cannot load {name!r} as module:name: {error}") from error
 
 
 def _replacements(path: str, encoding: str) -> dict[str, str]:
