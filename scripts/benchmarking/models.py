@@ -11,6 +11,7 @@ import numpy as np
 from asrscore.metrics.huggingface.datasets.audio import Samples
 from asrscore.normalizers.errors import InputError, import_extra, warn
 from asrscore.scripts.benchmarking.languages import language_code, name_for
+from asrscore.scripts.benchmarking.whisper_generation import needs_rebuilding, rebuild_generation_config
 
 # A CTC model hears a long clip in windows, each with some context on both sides that is heard but not decoded.
 _WINDOW_SECONDS = 30
@@ -18,6 +19,17 @@ _CONTEXT_SECONDS = 5
 # wav2vec2's convolutions fail on less.
 _SHORTEST_SECONDS = 0.1
 _MODEL_FILES = ("*.safetensors", "*model*.bin", "adapter*.bin", "*config.json", "vocab.json", "tokenizer.json")
+_OTHER_MODELS = (
+    "For any other recognizer, give --model module:function, a function from a list of 16 kHz arrays to their texts."
+)
+
+
+@contextmanager
+def _explaining_memory() -> Iterator[None]:
+    try:
+        yield
+    except import_extra("torch", "models").cuda.OutOfMemoryError:
+        raise InputError("The GPU ran out of memory. Run again with a smaller --batch-size.") from None
 
 
 class Whisper:
@@ -27,8 +39,13 @@ class Whisper:
         self._model = transformers.WhisperForConditionalGeneration.from_pretrained(name).to(device, dtype)
         self.rate: int = self._processor.feature_extractor.sampling_rate
         self._options: dict[str, Any] = {"num_beams": 1, "do_sample": False}
+        vocabulary = self._processor.tokenizer.get_vocab()
+        if "<|notimestamps|>" not in vocabulary:  # Without its files, transformers 5 makes an empty tokenizer.
+            raise InputError(f"{name} has no tokenizer. Add that of the model that it was trained from.")
+        if needs_rebuilding(name):
+            rebuild_generation_config(name, self._model, vocabulary)
         generation = self._model.generation_config
-        if not getattr(generation, "is_multilingual", False):
+        if not generation.is_multilingual:
             if language and language_code(language) != "en":
                 warn(f"{name} takes no language, so it is not told that the speech is {language!r}.")
             return
@@ -38,6 +55,7 @@ class Whisper:
             warn(f"{name} does not know the language {language!r}, so it guesses one for each clip.")
         self._options |= {"task": "transcribe", "language": code}
 
+    @_explaining_memory()
     def transcribe(self, clips: list[Samples]) -> list[str]:
         window = self._processor.feature_extractor.n_samples
         short = [clip for clip in clips if len(clip) <= window]
@@ -57,11 +75,13 @@ class Whisper:
 class Ctc:
     def __init__(self, name: str, language: str | None, device: Any, dtype: Any) -> None:
         transformers = import_extra("transformers", "models")
+        model, loading = transformers.AutoModelForCTC.from_pretrained(name, output_loading_info=True)
+        # Each architecture has its own name for the output layer. It is what lies outside the encoder, itself a model.
+        heads = {key for key, part in model.named_children() if not isinstance(part, transformers.PreTrainedModel)}
+        if any(key.partition(".")[0] in heads for key in loading["missing_keys"]):
+            raise InputError(f"{name} has no trained output layer: it was never fine-tuned to recognize speech.")
         self._extractor = transformers.AutoFeatureExtractor.from_pretrained(name)
         self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-        model, loading = transformers.AutoModelForCTC.from_pretrained(name, output_loading_info=True)
-        if any("lm_head" in key for key in loading["missing_keys"]):
-            raise InputError(f"{name} has no trained output layer: it was never fine-tuned to recognize speech.")
         if default := getattr(self._tokenizer, "target_lang", None):  # MMS has a vocabulary for each language.
             adapter = language and name_for(language, self._tokenizer.vocab, "adapter", "--language")
             if not adapter:
@@ -73,6 +93,7 @@ class Ctc:
         self._model = model.to(device, dtype).eval()
         self.rate: int = self._extractor.sampling_rate
 
+    @_explaining_memory()
     def transcribe(self, clips: list[Samples]) -> list[str]:
         window = _WINDOW_SECONDS * self.rate
         short = [clip for clip in clips if len(clip) <= window]
@@ -110,37 +131,38 @@ class Ctc:
         return kept
 
 
-Model = Whisper | Ctc
-
-
-def load_model(name: str, language: str | None, device: Any, dtype: str) -> Model:
-    transformers = import_extra("transformers", "models")
-    transformers.logging.set_verbosity_error()  # Whisper repeats the same notices for every batch.
+def load_model(name: str, language: str | None, device: Any, dtype: str) -> Whisper | Ctc:
     with _explained(name):
-        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        if config.model_type != "whisper" and type(config) not in transformers.MODEL_FOR_CTC_MAPPING:
-            raise InputError(
-                f"{name} is a {config.model_type} model, and --model runs Whisper and CTC models. "
-                "Transcribe with it yourself, and score that with --predictions."
-            )
-        kind = Whisper if config.model_type == "whisper" else Ctc
-        return kind(name, language, device, getattr(import_extra("torch", "models"), dtype))
+        return _kind(name)(name, language, device, getattr(import_extra("torch", "models"), dtype))
 
 
 def model_version(name: str) -> str:
     """The Hub's commit, or a digest of a folder's files: a checkpoint may be overwritten under the same name."""
     with _explained(name):
+        # The same files give other texts where they are run as they stand, and the two must not share a run.
+        suffix = "+rebuilt" if _kind(name) is Whisper and needs_rebuilding(name) else ""
         if not Path(name).is_dir():
             from huggingface_hub import hf_hub_download
 
-            return Path(hf_hub_download(name, "config.json")).parent.name
+            return Path(hf_hub_download(name, "config.json")).parent.name + suffix
         digest = hashlib.sha256()
         for path in sorted(Path(name).iterdir()):
             if any(map(path.match, _MODEL_FILES)):
                 with path.open("rb") as file:
                     while block := file.read(1 << 20):
                         digest.update(block)
-        return digest.hexdigest()[:40]
+        return digest.hexdigest()[:40] + suffix
+
+
+def _kind(name: str) -> type[Whisper | Ctc]:
+    transformers = import_extra("transformers", "models")
+    transformers.logging.set_verbosity_error()  # Whisper repeats the same notices for every batch.
+    config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+    if config.model_type == "whisper":
+        return Whisper
+    if type(config) in transformers.MODEL_FOR_CTC_MAPPING:
+        return Ctc
+    raise InputError(f"{name} is a {config.model_type} model, and not Whisper or a CTC model. {_OTHER_MODELS}")
 
 
 @contextmanager
@@ -152,5 +174,6 @@ def _explained(name: str) -> Iterator[None]:
     except Exception as error:  # The Hub, safetensors and torch each have errors of their own.
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise InputError(
-            f"Cannot load the model {name}: {cause:.300} --model takes a folder, or a Hub id and a network."
+            f"Cannot load the model {name}: {cause:.300} --model takes a folder, or a Hub id and a network. "
+            + _OTHER_MODELS
         ) from error

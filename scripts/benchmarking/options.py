@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from asrscore.scripts.benchmarking.functions import names_a_function
 from asrscore.scripts.readers.options import ReadOptions
 
 
@@ -24,9 +25,14 @@ class DataOptions:
 
 @dataclass(frozen=True)
 class ModelOptions:
+    # A Hub id, a folder, or module:function.
     name: str
     # The file of predictions, from which a stopped run resumes.
     output: str | None = None
     batch_size: int = 8
     device: str | None = None
     dtype: str = "float32"
+
+    @property
+    def is_function(self) -> bool:
+        return names_a_function(self.name)

@@ -9,11 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from asrscore.metrics.huggingface.datasets.audio import UnreadableAudioError
+from asrscore.metrics.huggingface.datasets.audio import Samples, UnreadableAudioError
 from asrscore.metrics.transcripts.transcript import Row, Transcript
-from asrscore.normalizers.errors import InputError, import_extra, warn
+from asrscore.normalizers.errors import InputError, warn
 from asrscore.scripts.benchmarking.clips import CHUNK_COLUMNS, Clip
-from asrscore.scripts.benchmarking.models import Model, load_model, model_version
+from asrscore.scripts.benchmarking.functions import Function, function_version
+from asrscore.scripts.benchmarking.models import Ctc, Whisper, load_model, model_version
 from asrscore.scripts.benchmarking.options import DataOptions, ModelOptions
 from asrscore.scripts.benchmarking.prediction_file import Entry, Key, PredictionFile, key_of
 from asrscore.scripts.benchmarking.processes import Processes
@@ -42,7 +43,7 @@ def transcribe(
     benchmark: str, splits: Mapping[str, Clips], data: DataOptions, model: ModelOptions
 ) -> dict[str, Transcribed] | None:
     """None in all processes but the first, which alone writes the file, so machines need share no folder."""
-    processes = Processes(model.device)
+    processes = Processes(model.device, needs_device=not model.is_function)
     with processes.joined(), ExitStack() as stack:
         settings = processes.gather(lambda: _settings(benchmark, list(splits), data, model) if model.output else {})
         output = PredictionFile(Path(model.output), settings[0]) if model.output and processes.is_main else None
@@ -68,9 +69,9 @@ def _settings(benchmark: str, splits: list[str], data: DataOptions, model: Model
     local = Path(model.name).is_dir()
     return {
         "model": str(Path(model.name).resolve()) if local else model.name,
-        "model_version": model_version(model.name),
+        "model_version": function_version(model.name) if model.is_function else model_version(model.name),
         "language": data.language,
-        "dtype": model.dtype,
+        "dtype": None if model.is_function else model.dtype,
         "benchmark": benchmark,
         "splits": sorted(splits),
         "config": data.config,
@@ -89,8 +90,10 @@ class _Run:
     _begun: bool = False
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> Whisper | Ctc | Function:
         """Loaded when first needed: a finished run is scored again without it."""
+        if self.options.is_function:
+            return Function(self.options.name)
         return load_model(self.options.name, self.language, self.processes.device, self.options.dtype)
 
     def split(self, name: str, clips: Clips) -> Transcribed:
@@ -167,13 +170,21 @@ class _Run:
                 entry["duration"] = round(len(samples) / self.model.rate, 3)
                 sounds.append(samples)
             entries.append(entry)
-        try:
-            texts = self.model.transcribe(sounds)
-        except import_extra("torch", "models").cuda.OutOfMemoryError:
-            raise InputError("The GPU ran out of memory. Run again with a smaller --batch-size.") from None
-        for entry, text in zip((entry for entry in entries if "error" not in entry), texts, strict=True):
-            entry["prediction"] = text
+        readable = [entry for entry in entries if "error" not in entry]
+        if readable:
+            for entry, text in zip(readable, self._texts(split, readable, sounds), strict=True):
+                entry["prediction"] = text
         return entries
+
+    def _texts(self, split: str, entries: list[Entry], sounds: list[Samples]) -> list[str]:
+        try:
+            return self.model.transcribe(sounds)
+        except InputError as error:
+            ids = ", ".join(repr(entry["id"]) for entry in entries)
+            kept = (
+                f" The predictions so far are in {self.options.output}." if self.options.output and self.entries else ""
+            )
+            raise InputError(f"{error} The clips were {ids:.1000}, of {split}.{kept}") from error
 
 
 def _reference(clip: Clip) -> str | list[str]:
