@@ -22,13 +22,13 @@ def audio_table(rows):
 
 
 def write_repository(folder, configs):
-    """`configs` is {config: {split: rows}}. Each split gets two shards."""
+    """`configs` is {config: {split: rows}}. A split of several rows gets two shards."""
     card = []
     for config, splits in configs.items():
         (folder / config).mkdir(parents=True)
         for split, rows in splits.items():
             table, half = audio_table(rows), (len(rows) + 1) // 2
-            for number, shard in enumerate((table[:half], table[half:])):
+            for number, shard in enumerate(filter(len, (table[:half], table[half:]))):
                 pq.write_table(shard, folder / config / f"{split}-{number:05}-of-00002.parquet")
         files = [{"split": split, "path": f"{config}/{split}-*"} for split in splits]
         card.append({"config_name": config, "data_files": files})

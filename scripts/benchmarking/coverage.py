@@ -1,5 +1,6 @@
 """What a benchmark's result says beside its score: how much of the split it covers, and how the run went."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +30,8 @@ def with_coverage(
         notes.append(f"This local copy of {split} may be partial: it has {rows:,} utterances.")
     elif whole and rows > whole:
         notes.append(f"These are {rows:,} utterances, but {split} has only {whole:,}.")
+    if not clips.request.data.config:  # It would choose the data in the place of the split's name.
+        notes += _cleaning_notes(split, benchmark)
     facts: dict[str, Any] = {"split": split, "partial": partial, "split_utterances": whole}
     if run:
         notes += _run_notes(run)
@@ -47,6 +50,14 @@ def with_coverage(
             scored = scored.select(kept)
             notes.append(f"Left out, as is this benchmark's custom: {rows - len(kept):,} with an empty reference.")
     return replace(scored, corpus=replace(scored.corpus, notes=(*notes, *clips.notes, *scored.notes))), facts
+
+
+def _cleaning_notes(split: str, benchmark: Benchmark) -> Iterator[str]:
+    for cleaned, uncleaned in benchmark.cleaned.items():
+        if split == cleaned:
+            yield f"{cleaned} names the cleaned set, by which the leaderboard ranks. The uncleaned one is {uncleaned}."
+        elif split == uncleaned:
+            yield f"{uncleaned} names the uncleaned set. The leaderboard ranks by the cleaned one, {cleaned}."
 
 
 def _run_notes(run: Transcribed) -> list[str]:

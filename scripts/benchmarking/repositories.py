@@ -31,7 +31,8 @@ def open_repository(request: Request, path: str) -> Split:
     else:
         # A local copy may name its splits as the benchmark does, and not as the Hub does.
         name = next((name for name in (request.split, request.split.replace("-", ".")) if name in rows), None)
-        if not name and request.place.config not in (None, repository.config):
+        is_other_config = request.place.config not in (None, repository.config)
+        if not name and (is_other_config or (request.place.repository and request.data.path)):
             request.check_alone(f"{path}, in the config {repository.config or 'default'},")
         (rows,) = chosen_splits(rows, name or request.place.split).values()
     return Split(request.split, rows, repository.explained)

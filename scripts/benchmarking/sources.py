@@ -14,7 +14,7 @@ class Clips:
     """Opens the split at once, so that a wrong name is refused before any work; reads it once, up to --limit."""
 
     def __init__(self, request: Request) -> None:
-        self._request = request
+        self.request = request
         self.notes = request.notes
         self._limit: int | None = request.data.limit
         self._clips, size, complete = _opened(request)
@@ -28,7 +28,7 @@ class Clips:
         self.cut_by_limit = False
 
     def __iter__(self) -> Iterator[Clip]:
-        split = self._request.split
+        split = self.request.split
         seen: set[str | None] = set()
         utterances: set[str | None] = set()
         for clip in self._clips:
@@ -46,10 +46,10 @@ class Clips:
             seen.add(clip.row.id)
             utterances.add(clip.recording or clip.row.id)
             self.count = len(utterances)
-            yield _with_speaker(clip, self._request.benchmark.speaker_in_id)
+            yield _with_speaker(clip, self.request.benchmark.speaker_in_id)
         if not seen:
             raise InputError(f"The split {split!r} has no rows.")
-        if self.whole is None and not self._request.data.path:
+        if self.whole is None and not self.request.data.path:
             self.whole = self.count
 
 

@@ -11,10 +11,14 @@ class Place:
     split: str
     config: str | None = None
     utterances: int | None = None
-    # A repository of its own, in place of the benchmark's. Such a split is scored only when it is named.
+    # A repository of its own, in place of the benchmark's.
     repository: str | None = None
     # If the clips are chunks of recordings: the repository that has each recording's reference.
     references: str | None = None
+    # Whether it is scored only when it is named, though it is a test split.
+    is_extra: bool = False
+    # Of a cleaned set: the split that has it as it was first released.
+    uncleaned: str | None = None
 
 
 @dataclass(frozen=True)
@@ -40,10 +44,15 @@ class Benchmark:
 
     @property
     def default_splits(self) -> list[str]:
-        return [name for name, place in self.splits.items() if place.split.startswith("test") and not place.repository]
+        return [name for name, place in self.splits.items() if place.split.startswith("test") and not place.is_extra]
 
     def place(self, split: str) -> Place:
         return self.splits.get(split, Place(split))
+
+    @property
+    def cleaned(self) -> dict[str, str]:
+        """The cleaned splits, each with its uncleaned one."""
+        return {name: place.uncleaned for name, place in self.splits.items() if place.uncleaned}
 
 
 def _named(*splits: str) -> dict[str, Place]:
@@ -88,22 +97,30 @@ BENCHMARKS = {
         id="audio_id",
         speaker="speaker_id",
     ),
+    # Its families "public", by which it ranks, and "extra", from normalizer/eval_utils.py in its repository.
     "open-asr-leaderboard": Benchmark(
         "Open ASR Leaderboard",
         "hf-audio/open-asr-leaderboard",
         {
             "librispeech-clean": Place("test.clean", "librispeech", 2620),
             "librispeech-other": Place("test.other", "librispeech", 2939),
-            "ami": Place("test", "ami_cleaned"),
-            "earnings22": Place("test", "earnings22"),
+            "ami": Place("test", "ami_cleaned", uncleaned="ami-uncleaned"),
             "earnings22-cleaned": Place(
                 "test",
                 repository="ArtificialAnalysis/Earnings22-Cleaned-AA-chunked",
                 references="ArtificialAnalysis/Earnings22-Cleaned-AA",
+                uncleaned="earnings22",
             ),
-            "gigaspeech": Place("test", "gigaspeech_cleaned"),
+            "gigaspeech": Place("test", "gigaspeech_cleaned", uncleaned="gigaspeech-uncleaned"),
+            "monsoon": Place("test", repository="VoiceArena/Monsoon_en_IN_test"),
             "spgispeech": Place("test", "spgispeech"),
-            "voxpopuli": Place("test", "voxpopuli_cleaned_aa"),
+            "urgent2024": Place("test", "urgent2024"),
+            "voxpopuli": Place("test", "voxpopuli_cleaned_aa", uncleaned="voxpopuli-uncleaned"),
+            "ami-uncleaned": Place("test", "ami", is_extra=True),
+            "earnings22": Place("test", "earnings22", is_extra=True),
+            "gigaspeech-uncleaned": Place("test", "gigaspeech", is_extra=True),
+            "urgent2024-clean": Place("test", "urgent2024_clean", is_extra=True),
+            "voxpopuli-uncleaned": Place("test", "voxpopuli", is_extra=True),
         },
         reference="text",
         id="id",
@@ -129,10 +146,13 @@ def described(name: str) -> dict[str, str]:
     """What --list says of a benchmark."""
     benchmark = BENCHMARKS[name]
     columns = {"reference": benchmark.reference, "id": benchmark.id, "speaker": benchmark.speaker}
+    cleaned = {"cleaned": ", ".join(benchmark.cleaned), "uncleaned": ", ".join(benchmark.cleaned.values())}
     return {
         "title": benchmark.title,
         "data": benchmark.repository or "--data only",
         "splits": ", ".join(benchmark.splits),
+        "default": ", ".join(benchmark.default_splits),
+        **(cleaned if benchmark.cleaned else {}),
         "columns": ", ".join(f"{role}={column}" for role, column in columns.items() if column) or "the usual names",
         "language": benchmark.language or "by --language",
         "normalizer": benchmark.normalizer or benchmark.language or "the language's own",

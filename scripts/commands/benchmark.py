@@ -5,6 +5,7 @@ examples:
   asrscore benchmark librispeech --split test-clean test-other --model openai/whisper-tiny --output tiny.jsonl
   asrscore benchmark librispeech --split test-clean --data LibriSpeech --predictions saved.jsonl
   asrscore benchmark fleurs --language fr --model openai/whisper-small --limit 100
+  asrscore benchmark open-asr-leaderboard --model my_recognizer:transcribe --output mine.jsonl
   accelerate launch --module asrscore benchmark mls --language de --model facebook/mms-1b-all
 """
 
@@ -13,12 +14,13 @@ import json
 from typing import Any
 
 from asrscore.metrics.scoring.settings import Settings
-from asrscore.normalizers.errors import InputError, unknown
+from asrscore.normalizers.errors import InputError, unknown, warn
 from asrscore.normalizers.tags import find_language
 from asrscore.scripts.benchmarking.clips import Request
 from asrscore.scripts.benchmarking.coverage import with_coverage
 from asrscore.scripts.benchmarking.languages import language_code, names_a_language
 from asrscore.scripts.benchmarking.options import DataOptions, ModelOptions
+from asrscore.scripts.benchmarking.processes import is_one_of_several
 from asrscore.scripts.benchmarking.runs import score_saved, score_transcribed
 from asrscore.scripts.benchmarking.sources import Clips
 from asrscore.scripts.benchmarking.table import BENCHMARKS, Benchmark, described
@@ -36,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", nargs="?", metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("--list", action="store_true", help="describe the benchmarks, and exit")
     data = parser.add_argument_group("data")
-    data.add_argument("--split", nargs="+", action="extend", metavar="NAME", help="default: the test splits")
+    data.add_argument("--split", nargs="+", action="extend", metavar="NAME", help="default: those that --list shows")
     data.add_argument("--data", metavar="PATH", help="a local copy, in place of the Hub")
     data.add_argument("--language", metavar="CODE", help="chooses the config, the normalizer and the model's language")
     data.add_argument("--config", metavar="NAME", help="of the repository (default: from the split or the language)")
@@ -45,11 +47,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--reference-column", metavar="NAME", help="default: the one that --list shows")
     data.add_argument("--reference-format", choices=FORMATS, metavar="FORMAT", help="of the files under --data")
     model = parser.add_argument_group("transcription")
-    model.add_argument("--model", metavar="ID", help="Whisper, or a CTC model such as wav2vec2 or MMS: id or folder")
+    model.add_argument(
+        "--model",
+        metavar="ID",
+        help="the id or folder of Whisper or a CTC model such as wav2vec2 or MMS, "
+        "or module:function, which takes a list of 16 kHz arrays and returns their texts",
+    )
     model.add_argument("--output", metavar="FILE", help="predictions as JSON Lines; a stopped run resumes from it")
     model.add_argument("--batch-size", type=int, default=8, metavar="N", help="default: 8")
     model.add_argument("--device", metavar="NAME", help="such as cpu or cuda:1 (default: the GPU, if there is one)")
-    model.add_argument("--dtype", choices=("float32", "float16", "bfloat16"), default="float32")
+    model.add_argument("--dtype", choices=("float32", "float16", "bfloat16"), help="default: float32")
     add_input_flags(parser, references=False)
     add_scoring_flags(parser)
     add_result_flags(parser)
@@ -59,6 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.list:
         return _list(arguments.json)
     key = _checked_name(arguments)
+    model = _model_options(arguments) if arguments.model else None
     stage("reading")
     benchmark = BENCHMARKS[key]
     report = report_options(arguments, (arguments.model, arguments.predictions, key), arguments.split or ())
@@ -74,16 +82,15 @@ def run(arguments: argparse.Namespace) -> int:
         needs_audio=bool(arguments.model),
     )
     scoring = _options(benchmark, data.language, arguments)
-    names = split_names(arguments.split) or benchmark.default_splits
+    names = split_names(arguments.split) or _default_splits(benchmark, data)
     for name in names:
         if name not in benchmark.splits and benchmark.language and not (data.path or data.config):
             raise unknown("split", name, benchmark.splits)
     splits = {name: Clips(Request(benchmark, name, len(names) == 1, data)) for name in names}
 
     runs: dict[str, Transcribed] | None = {}
-    if arguments.model:
+    if model:
         stage("transcribing")
-        model = ModelOptions(arguments.model, arguments.output, arguments.batch_size, arguments.device, arguments.dtype)
         runs = transcribe(key, splits, data, model)
     if runs is None:  # Another process reports.
         return 0
@@ -126,12 +133,33 @@ def _checked_name(arguments: argparse.Namespace) -> str:
     return name
 
 
+def _model_options(arguments: argparse.Namespace) -> ModelOptions:
+    dtype = arguments.dtype or "float32"
+    model = ModelOptions(arguments.model, arguments.output, arguments.batch_size, arguments.device, dtype)
+    # To several processes, --device cpu also says that they are to find each other without a GPU.
+    device = None if model.device == "cpu" and is_one_of_several() else model.device
+    for flag, value in (("--dtype", arguments.dtype), ("--device", device)):
+        if value and model.is_function:
+            raise InputError(f"{flag} cannot apply to {model.name}, which loads its own model. Choose it in that code.")
+    return model
+
+
 def _language(benchmark: Benchmark, arguments: argparse.Namespace) -> str | None:
     config = arguments.config if arguments.config and names_a_language(arguments.config) else None
     language: str | None = arguments.language or benchmark.language or config
     if not language and benchmark.reference and not (arguments.config or (arguments.normalizer and arguments.data)):
         raise InputError(f"{benchmark.title} has several languages. Choose one with --language, such as fr.")
     return language
+
+
+def _default_splits(benchmark: Benchmark, data: DataOptions) -> list[str]:
+    """--data, --config and --revision speak of one repository, and so cannot serve the splits that lie in others."""
+    names = benchmark.default_splits
+    elsewhere = [name for name in names if benchmark.place(name).repository]
+    if not elsewhere or not (data.path or data.config or data.revision):
+        return names
+    warn(f"Left out, as they are not in {benchmark.repository}: {', '.join(elsewhere)}. Score each with --split.")
+    return [name for name in names if name not in elsewhere]
 
 
 def _options(benchmark: Benchmark, language: str | None, arguments: argparse.Namespace) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from asrscore.metrics.transcripts.corpus import Corpus
@@ -22,13 +23,25 @@ def rows_by_run(path: str, corpus: Corpus, options: ReadOptions) -> dict[tuple[s
         return {}
     lines = [line for line in Source.of(path, "pairs", options, "jsonl").data.split(b"\n") if line.strip()]
     try:
-        cells = [_cell(json.loads(line)) for line in lines]
+        entries = list(map(json.loads, lines))
+        cells = list(map(_cell, entries if len(entries) == len(corpus) else _without_later_chunks(entries)))
     except (ValueError, KeyError, TypeError, RecursionError):
         return {}
     rows: dict[tuple[str, str], list[int]] = {}
     for row, cell in enumerate(cells):
         rows.setdefault(cell, []).append(row)
     return rows if len(cells) == len(corpus) else {}
+
+
+def _without_later_chunks(entries: list[Any]) -> Iterator[Any]:
+    """In the corpus, a recording's chunks are one row, in the place of the first."""
+    recordings = set()
+    for entry in entries:
+        if "parent_id" not in entry:
+            yield entry
+        elif entry["parent_id"] not in recordings:
+            recordings.add(entry["parent_id"])
+            yield entry
 
 
 def _cell(entry: Any) -> tuple[str, str]:

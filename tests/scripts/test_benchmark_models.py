@@ -1,18 +1,21 @@
 """The benchmark command with real models, and with a tiny random MMS where only the machinery is under test."""
 
+import hashlib
 import json
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import asrscore
 from asrscore.metrics.huggingface.datasets.audio import Audio, UnreadableAudioError
-from asrscore.scripts.benchmarking.models import load_model
+from asrscore.scripts.benchmarking.models import load_model, model_version
 from hub_layout import write_repository
 from support import hub_model, json_lines, shared
 
@@ -111,6 +114,122 @@ def test_whisper_on_french_clips(cli):
     assert found["cer"] < 0.3
 
 
+def whisper_copy(folder, **files):
+    """`files` change the JSON files of these names: None removes one, and a function gives its new content."""
+    from huggingface_hub import snapshot_download
+
+    source = snapshot_download(hub_model(WHISPER), allow_patterns=["*.json", "*.txt", "*.safetensors"])
+    shutil.copytree(source, folder, copy_function=lambda file, link: Path(link).symlink_to(Path(file).resolve()))
+    for name, change in files.items():
+        path = folder / f"{name}.json"
+        content = json.loads(path.read_text())
+        path.unlink()
+        if change:
+            path.write_text(json.dumps(change(content)))
+    return str(folder)
+
+
+def test_whisper_without_a_generation_config_writes_the_same(tmp_path):
+    samples = Audio(str(shared("data/fleurs-fr-audio/fleurs-fr-008.ogg"))).samples(RATE)[: 3 * RATE]
+    clips = [samples, np.concatenate([samples, np.zeros(28 * RATE, np.float32), samples])]
+    folder = whisper_copy(tmp_path / "model", generation_config=None)
+    rebuilt, complete = (load_model(name, "fr", "cpu", "float32") for name in (folder, WHISPER))
+    for model in (rebuilt, complete):
+        model._options["max_new_tokens"] = 16  # Whisper would go on for long over the silence.
+    assert rebuilt.transcribe(clips) == complete.transcribe(clips)
+
+
+@pytest.mark.parametrize(
+    "outdated",
+    [
+        None,
+        lambda content: {"bos_token_id": content["bos_token_id"]},
+        lambda content: {key: value for key, value in content.items() if key != "lang_to_id"},
+        # With this mark, transformers drops Whisper's own keys as it reads the file.
+        lambda content: content | {"_from_model_config": True},
+    ],
+)
+def test_whispers_generation_config_is_rebuilt_as_it_was_published(tmp_path, outdated):
+    folder = whisper_copy(tmp_path / "model", generation_config=outdated)
+    rebuilt = load_model(folder, "fr", "cpu", "float32")._model.generation_config
+    published = transformers.GenerationConfig.from_pretrained(WHISPER)
+    for key in (
+        *("is_multilingual", "lang_to_id", "task_to_id", "suppress_tokens", "begin_suppress_tokens", "max_length"),
+        *("no_timestamps_token_id", "max_initial_timestamp_index", "decoder_start_token_id", "eos_token_id"),
+    ):
+        assert getattr(rebuilt, key) == getattr(published, key), key
+    assert model_version(folder).endswith("+rebuilt")
+
+
+def test_the_version_of_a_complete_model_is_the_one_in_stored_runs(tmp_path):
+    stored = json_lines(Path(__file__).with_name("benchmark_run_format_1.jsonl"))[0]["run"]
+    assert model_version(hub_model(WHISPER)) == stored["model_version"]
+    (tmp_path / "config.json").write_text('{"model_type": "wav2vec2"}')
+    assert model_version(str(tmp_path)) == hashlib.sha256(b'{"model_type": "wav2vec2"}').hexdigest()[:40]
+
+
+def test_what_no_file_of_whisper_says_is_not_guessed(tmp_path):
+    folder = whisper_copy(tmp_path / "a", generation_config=None, config=lambda old: old | {"suppress_tokens": None})
+    with pytest.warns(asrscore.AsrscoreWarning, match="which tokens to suppress"):
+        load_model(folder, "en", "cpu", "float32")
+
+    tokenizer_files = dict.fromkeys(["tokenizer", "vocab", "tokenizer_config", "added_tokens", "special_tokens_map"])
+    folder = whisper_copy(tmp_path / "b", generation_config=None, **tokenizer_files)
+    Path(folder, "merges.txt").unlink()
+    with pytest.raises(asrscore.InputError, match=r"has no tokenizer|Cannot load the model"):
+        load_model(folder, "en", "cpu", "float32")
+
+    special = [
+        "<|endoftext|>",
+        "<|startoftranscript|>",
+        "<|en|>",
+        "<|translate|>",
+        "<|transcribe|>",
+        "<|notimestamps|>",
+    ]
+    Path(folder, "merges.txt").write_text("#version: 0.2\n")
+    # English-only models have the languages' tokens too, after the 50,256 of GPT-2.
+    english = [*map(str, range(50_256)), *special]
+    Path(folder, "vocab.json").write_text(json.dumps({token: n for n, token in enumerate(english)}))
+    with pytest.warns(asrscore.AsrscoreWarning, match="takes no language"):
+        load_model(folder, "fr", "cpu", "float32")
+
+    Path(folder, "vocab.json").write_text(json.dumps({token: n for n, token in enumerate(special)}))
+    with pytest.raises(asrscore.InputError, match="vocabulary of its own") as raised:
+        load_model(folder, "en", "cpu", "float32")
+    Path(folder, "generation_config.json").write_text(re.search("{.*}", str(raised.value))[0])
+    assert load_model(folder, "en", "cpu", "float32")._model.generation_config.lang_to_id == {"<|en|>": 2}
+
+
+@pytest.mark.parametrize("kind", ["Wav2Vec2", "Hubert", "Parakeet", "Lasr"])
+def test_a_ctc_model_without_its_output_layer_is_refused(mms, tmp_path, kind):
+    from safetensors.torch import load_file, save_file
+
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    if kind in ("Wav2Vec2", "Hubert"):
+        config = getattr(transformers, f"{kind}Config")(**sizes, conv_dim=[8] * 7)
+    elif hasattr(transformers, f"{kind}CTCConfig"):
+        config = getattr(transformers, f"{kind}CTCConfig")(encoder_config=sizes)
+    else:
+        pytest.skip(f"needs a transformers that has {kind}")
+    folder = shutil.copytree(mms, tmp_path / "model")
+    transformers.AutoModelForCTC.from_config(config).save_pretrained(folder)
+    load_model(str(folder), "en", "cpu", "float32")
+    weights = {key: value for key, value in load_file(folder / "model.safetensors").items() if "_head." not in key}
+    save_file(weights, tmp_path / "headless", {"format": "pt"})
+    (tmp_path / "headless").replace(folder / "model.safetensors")
+    with pytest.raises(asrscore.InputError, match="no trained output layer"):
+        load_model(str(folder), "en", "cpu", "float32")
+
+
+def test_another_kind_of_model_in_a_folder_with_a_colon(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    transformers.Speech2TextConfig().save_pretrained("run:best")
+    done = cli(*whole_run("run:best", "out.jsonl"))
+    assert "is a speech_to_text model" in done.err
+    assert "--model module:function" in done.err
+
+
 def test_mms_uses_the_adapter_of_the_language_and_padding_changes_nothing(mms):
     from safetensors.torch import load_file
 
@@ -145,16 +264,29 @@ def test_a_killed_run_resumes_to_the_same_file(cli, mms, tmp_path, unbroken):
     assert output.read_bytes() == unbroken[0]
 
 
-def test_two_processes_give_the_same_result(mms, tmp_path, unbroken):
+def in_two_processes(*arguments, **options):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = str(free.getsockname()[1])
     launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
-    command = [*launch, "--main_process_port", port, "--module", "asrscore", *whole_run(mms, tmp_path / "two.jsonl")]
-    done = subprocess.run([*command, "--device", "cpu", "--json"], capture_output=True, text=True, check=False)
+    command = [*launch, "--main_process_port", port, "--module", "asrscore", *arguments, "--device", "cpu", "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout)["words"] == unbroken[1]["words"]
+    return json.loads(done.stdout)
+
+
+def test_two_processes_give_the_same_result(mms, tmp_path, unbroken):
+    assert in_two_processes(*whole_run(mms, tmp_path / "two.jsonl"))["words"] == unbroken[1]["words"]
     assert (tmp_path / "two.jsonl").read_bytes() == unbroken[0]
+
+
+def test_two_processes_share_the_work_of_a_function(tmp_path):
+    (tmp_path / "ranks.py").write_text(
+        "import os\nf = lambda clips: [os.environ['RANK'] + clips[0].dtype.name] * len(clips)"
+    )
+    in_two_processes(*whole_run("ranks:f", "two.jsonl"), "--limit", "6", cwd=tmp_path)
+    texts = sorted(row["prediction"] for row in json_lines(tmp_path / "two.jsonl"))
+    assert texts == ["0float32"] * 4 + ["1float32"] * 2
 
 
 def test_other_settings_are_refused_and_a_mended_clip_is_tried_again(cli, mms, tmp_path):
