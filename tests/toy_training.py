@@ -170,3 +170,7 @@ if __name__ == "__main__":
     own_folder.mkdir()
     counts = [evaluated(set_up, own_folder, ddp_backend="gloo") for set_up in SET_UPS]
     (own_folder / "counts.json").write_text(json.dumps(counts))
+    try:
+        evaluated(SetUp(generates=False, size=8, batch=1), own_folder, ddp_backend="gloo", eval_use_gather_object=True)
+    except asrscore.InputError as error:
+        (own_folder / "refusal.txt").write_text(str(error))

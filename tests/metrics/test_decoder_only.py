@@ -114,6 +114,44 @@ def test_a_prompt_that_changes_each_time_is_refused(model, tokenizer, tmp_path):
         trainer_of(model, tokenizer, tmp_path, collate).evaluate()
 
 
+def test_an_instruction_that_differs_from_its_first_word_is_refused(model, tokenizer, tmp_path):
+    calls = iter(range(100))
+
+    def collate(rows):
+        opening = "transcribe " * (next(calls) % 2)
+        return batch_of(tokenizer, [{**row, "prompt": opening + row["prompt"]} for row in rows], False)
+
+    with pytest.raises(InputError, match="no telling where the transcript starts"):
+        trainer_of(model, tokenizer, tmp_path, collate).evaluate()
+
+
+def test_an_answer_within_the_prompt_is_refused(model, tokenizer, tmp_path):
+    def collate(rows):
+        return batch_of(tokenizer, [{**r, "prompt": f"{r['prompt']} {r['text']} </s> assistant"} for r in rows], False)
+
+    with pytest.raises(InputError, match="input holds the transcript"):
+        trainer_of(model, tokenizer, tmp_path, collate).evaluate()
+
+
+def test_a_users_own_argmax_is_refused(model, tokenizer, tmp_path):
+    trainer = trainer_of(model, tokenizer, tmp_path, lambda rows: batch_of(tokenizer, rows, with_answer=True))
+    trainer.args.predict_with_generate = False
+    trainer.preprocess_logits_for_metrics = lambda logits, _: torch.full(logits.shape[:2], len(tokenizer) - 1)
+    with pytest.raises(InputError, match="teacher-forced"):
+        trainer.evaluate()
+
+
+def test_a_stream_that_gives_its_rows_once_is_refused(model, tokenizer, tmp_path):
+    class Once(torch.utils.data.IterableDataset):
+        remaining = iter(rows())
+
+        def __iter__(self):
+            return self.remaining
+
+    with pytest.raises(InputError, match="only once"):
+        trainer_of(model, tokenizer, tmp_path, lambda rows: batch_of(tokenizer, rows, False)).evaluate(Once())
+
+
 def test_a_call_without_a_trainer_goes_by_the_inputs_or_the_labels(model, tokenizer, generated):
     def evaluation(with_answer, with_inputs):
         batch = batch_of(tokenizer, rows(), with_answer)

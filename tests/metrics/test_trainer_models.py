@@ -131,7 +131,9 @@ def test_whisper_equals_direct_decoding(whisper, trainer_of):
     assert rates(trainer.evaluate()) == (whisper.scores.wer, whisper.scores.cer)
 
 
-@pytest.mark.parametrize("preprocess", [None, asrscore.preprocess_logits_for_metrics])
+@pytest.mark.parametrize(
+    "preprocess", [None, asrscore.preprocess_logits_for_metrics, lambda logits, _: logits[0].argmax(-1)]
+)
 def test_teacher_forcing_is_refused(whisper, trainer_of, preprocess):
     with pytest.raises(asrscore.InputError, match="predict_with_generate=True"):
         trainer_of(whisper, preprocess).evaluate(whisper.rows[:1])

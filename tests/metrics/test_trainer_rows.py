@@ -22,6 +22,7 @@ def test_two_processes_give_the_counts_of_one(tmp_path):
     for process in ("0", "1"):
         counts = json.loads((tmp_path / process / "counts.json").read_text())
         assert dict(zip(toy.SET_UPS, counts, strict=True)) == expected
+        assert "joins the rows" in (tmp_path / process / "refusal.txt").read_text()
 
 
 def test_one_process_gives_the_counts_of_the_texts(tmp_path):
@@ -49,10 +50,14 @@ def test_reordered_rows_that_only_their_option_tells_apart_are_refused(tmp_path)
         toy.trainer_of(tmp_path, rows, options=options, **toy.grouping_by_length()).evaluate()
 
 
-def test_workers_that_take_turns_at_a_stream_keep_the_languages(tmp_path):
-    trainer = toy.trainer_of(tmp_path, toy.ROWS, batch=1, options={"languages": LANGUAGES}, dataloader_num_workers=2)
-    trainer.evaluate(trainer.eval_dataset.to_iterable_dataset(num_shards=2))
-    assert trainer.compute_metrics.scores.texts.predictions == list(HEARD)
+@pytest.mark.parametrize(("workers", "persistent"), [(2, False), (1, True)])
+def test_workers_that_mix_the_shards_of_a_stream_keep_the_languages(tmp_path, workers, persistent):
+    arguments = {"dataloader_num_workers": workers, "dataloader_persistent_workers": persistent}
+    trainer = toy.trainer_of(tmp_path, toy.ROWS, batch=1, options={"languages": LANGUAGES}, **arguments)
+    trainer.eval_dataset = trainer.eval_dataset.to_iterable_dataset(num_shards=3)
+    for _ in range(4):
+        trainer.evaluate()
+        assert trainer.compute_metrics.scores.texts.predictions == list(HEARD)
 
 
 def test_the_languages_of_one_set_do_not_serve_another_of_its_size(tmp_path):

@@ -26,6 +26,17 @@ class EvaluationLoop:
         return self.loader.dataset.dataset if self._shards_a_stream else self.loader.dataset
 
     @property
+    def is_encoder_decoder(self) -> bool:
+        return bool(getattr(getattr(self.trainer.model, "config", None), "is_encoder_decoder", False))
+
+    @property
+    def may_generate(self) -> bool:
+        """A loop or a prediction_step of the user's own can do anything."""
+        methods = self.trainer.evaluation_loop, self.trainer.prediction_step
+        is_stock = all(str(getattr(method, "__module__", "")).startswith("transformers.") for method in methods)
+        return not is_stock or bool(getattr(self.trainer.args, "predict_with_generate", False))
+
+    @property
     def keeps_order(self) -> bool:
         """Whether the rows arrive in the set's order. Grouping by length is the usual reason why they do not."""
         torch_data = import_module("torch.utils.data")
@@ -33,9 +44,10 @@ class EvaluationLoop:
         if workers > 1 and not getattr(self.loader, "in_order", True):
             return False
         if isinstance(self.dataset, torch_data.IterableDataset):
-            # Workers, or processes, that each read their own shards take turns.
+            # Processes or workers that read their own shards take turns. A loader that is kept shuffles the shards.
             has_one_reader = self._processes == 1 or self._dispatches or self._shards_a_stream
-            return has_one_reader and min(workers, getattr(self.dataset, "n_shards", workers)) <= 1
+            mixes_shards = workers > 1 or self.loader.persistent_workers
+            return has_one_reader and not (mixes_shards and getattr(self.dataset, "n_shards", workers) > 1)
         batches = getattr(self.loader.batch_sampler, "batch_sampler", self.loader.batch_sampler)
         return isinstance(getattr(batches, "sampler", None), torch_data.SequentialSampler)
 
@@ -44,6 +56,11 @@ class EvaluationLoop:
         if self._processes == 1:
             return rows
         size = self._size(len(rows))
+        if len(rows) < size and self.trainer.args.eval_use_gather_object:
+            raise InputError(
+                f"Trainer gave {len(rows):,} rows for a set of {size:,}: with eval_use_gather_object it joins the "
+                "rows of several batches end to end. Turn that off, or set eval_do_concat_batches=False."
+            )
         if not size or any(row.label != rows[place % size].label for place, row in enumerate(rows[size:])):
             raise InputError(
                 f"Trainer gave {len(rows):,} rows for a set of {size:,}, and the others do not repeat its first rows, "
@@ -60,9 +77,17 @@ class EvaluationLoop:
     def collated_rows(self) -> Iterator[Mapping[str, Any]]:
         """Reads the set again in its own order, as batches of one row. The collator may be what makes the labels."""
         dataset = self.dataset
-        is_stream = isinstance(dataset, import_module("torch.utils.data").IterableDataset)
-        rows = dataset if is_stream else (dataset[place] for place in range(len(dataset)))
-        return (self.loader.collate_fn([row]) for row in rows)
+        rows = dataset
+        if not isinstance(dataset, import_module("torch.utils.data").IterableDataset):
+            rows = (dataset[place] for place in range(len(dataset)))
+        elif hasattr(dataset, "set_epoch"):
+            dataset.set_epoch(0)  # Later epochs shuffle the shards. The loader sets its own for each pass.
+        is_empty = True
+        for row in rows:
+            is_empty = False
+            yield self.loader.collate_fn([row])
+        if is_empty:
+            raise InputError("The evaluation set gave its rows only once. Evaluate a Dataset, or a list of the rows.")
 
     def labels_in(self, batch: Mapping[str, Any]) -> Any:
         return batch[self.trainer.label_names[0] if self.trainer.label_names else "labels"][0]

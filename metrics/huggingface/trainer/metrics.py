@@ -12,6 +12,7 @@ from asrscore.metrics.huggingface.trainer.evaluation_loop import EvaluationLoop,
 from asrscore.metrics.huggingface.trainer.model_outputs import as_array, rows_of
 from asrscore.metrics.huggingface.trainer.prompts import Prompts
 from asrscore.metrics.huggingface.trainer.token_decoding import (
+    TEACHER_FORCED,
     Decoded,
     GenerationDecoder,
     decoder_for,
@@ -87,6 +88,8 @@ class TrainerMetrics:
         if isinstance(self._decode, GenerationDecoder):
             if so_far.prompts is None or loop is None:
                 so_far.prompts = Prompts(self._decode, loop, evaluation)
+            if loop and not loop.may_generate and (loop.is_encoder_decoder or so_far.prompts.hold_the_answers):
+                raise InputError(TEACHER_FORCED)
             outputs = so_far.prompts.generated(outputs, labels)
         so_far.rows.extend(map(self._decode, outputs, labels))
         if compute_result:

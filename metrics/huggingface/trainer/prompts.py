@@ -30,44 +30,50 @@ class Prompts:
 
     def __init__(self, decoder: GenerationDecoder, loop: EvaluationLoop | None, evaluation: Any) -> None:
         self._decoder = decoder
-        self._may_be_decoder_only = not (loop and _is_encoder_decoder(loop.trainer.model))
+        self._may_be_decoder_only = not (loop and loop.is_encoder_decoder)
         self._by_label: dict[str, set[tuple[int, ...]]] = defaultdict(set)
-        spoken = answered = 0
+        texts = []
         if self._may_be_decoder_only:
             for prompt, label in _read_again(loop) if loop else input_ids_of(evaluation):
                 transcript = decoder.label_text(label)
                 self._by_label[transcript].add(tuple(ids_of(prompt)))
-                if transcript.strip():
-                    spoken += 1
-                    answered += decoder.label_text(prompt).strip().endswith(transcript.strip())
+                texts.append((decoder.label_text(prompt).strip(), transcript.strip()))
         self._openings = {prompt[:_OPENING_TOKENS] for prompts in self._by_label.values() for prompt in prompts}
-        # One short transcript may equal the end of its prompt by chance.
-        self._hold_the_answers = 2 * answered > spoken
+        self.hold_the_answers = _hold_the_answers(texts)
 
     def generated(self, outputs: list[Row], labels: list[Row]) -> list[Row]:
         """The outputs without their prompts. Those that the user has cut already stay as they are."""
         if not self._may_be_decoder_only or any(map(came_from_logits, outputs, labels)):
             return outputs
-        if not self._by_label and labels and all(map(self._repeats_in_place, outputs, labels)):
+        if not self._by_label:
+            if labels and all(map(self._repeats_in_place, outputs, labels)):
+                raise InputError(_HOLDS_THE_ANSWER)
+            return outputs
+        ends = list(map(self._end_of_prompt, outputs, labels))
+        if any(ends) and self.hold_the_answers:
             raise InputError(_HOLDS_THE_ANSWER)
-        return list(map(self._after_prompt, outputs, labels)) if self._by_label else outputs
-
-    def _after_prompt(self, output: Row, label: Row) -> Row:
-        ids = tuple(output.tolist())
-        prompts = self._by_label.get(self._decoder.label_text(label), set())
-        for prompt in sorted(prompts, key=len, reverse=True):
-            if (start := _start_of(prompt, ids)) is not None:
-                if self._hold_the_answers:
-                    raise InputError(_HOLDS_THE_ANSWER)
-                return output[start + len(prompt) :]
-        # The user's prediction_step may have cut the labels too, and then any row's prompt may be this one's.
-        openings = {prompt[:_OPENING_TOKENS] for prompt in prompts} or self._openings
-        if any(_start_of(opening, ids) is not None for opening in openings):
+        if all(ends):
+            return [output[end:] for output, end in zip(outputs, ends, strict=True)]
+        if any(ends) or any(map(self._opens_like_a_prompt, outputs)):
             raise InputError(
-                "The predictions begin as the model's input does, but do not repeat all of it, so there is no telling "
-                f"where the transcript starts. Have prediction_step return only the new tokens. {_SET_UP}"
+                "The predictions begin as the model's input does, but do not all repeat it, so there is no telling "
+                "where the transcript starts. Give a row the same prompt every time, or have prediction_step return "
+                f"only the new tokens. {_SET_UP}"
             )
-        return output
+        return outputs
+
+    def _end_of_prompt(self, output: Row, label: Row) -> int:
+        """0 where the output does not begin with its prompt."""
+        ids = tuple(output.tolist())
+        for prompt in sorted(self._by_label.get(self._decoder.label_text(label), ()), key=len, reverse=True):
+            for start in _starts(ids):
+                if ids[start : start + len(prompt)] == prompt:
+                    return start + len(prompt)
+        return 0
+
+    def _opens_like_a_prompt(self, output: Row) -> bool:
+        ids = tuple(output.tolist())
+        return any(ids[start : start + _OPENING_TOKENS] in self._openings for start in _starts(ids))
 
     def _repeats_in_place(self, output: Row, label: Row) -> bool:
         """Labels for training are the input with its prompt masked, so they show the input where it is not given."""
@@ -78,8 +84,17 @@ class Prompts:
         return is_masked and bool((output[places] == label[places]).all())
 
 
-def _is_encoder_decoder(model: Any) -> bool:
-    return bool(getattr(getattr(model, "config", None), "is_encoder_decoder", False))
+def _hold_the_answers(texts: list[tuple[str, str]]) -> bool:
+    """Of prompts with their transcripts. Most must, since a short transcript may be in its prompt by chance.
+
+    >>> _hold_the_answers([("Write: yes. Go", "yes"), ("Write: no. Go", "no")])
+    True
+    >>> _hold_the_answers([("Is it yes or no?", "yes"), ("Is it yes or no?", "no")])
+    False
+    """
+    is_one_prompt = len({prompt for prompt, _ in texts}) == 1
+    held = [prompt.endswith(answer) if is_one_prompt else answer in prompt for prompt, answer in texts if answer]
+    return 2 * sum(held) > len(held)
 
 
 def _read_again(loop: EvaluationLoop) -> Iterator[tuple[Row, Row]]:
@@ -94,15 +109,11 @@ def _read_again(loop: EvaluationLoop) -> Iterator[tuple[Row, Row]]:
         yield prompt, as_array(loop.labels_in(batch))
 
 
-def _start_of(prompt: tuple[int, ...], ids: tuple[int, ...]) -> int | None:
-    """Where `ids` have the prompt, with nothing before it but the padding of a batch.
+def _starts(ids: tuple[int, ...]) -> range:
+    """Where a prompt may start, with nothing before it but the padding of a batch.
 
-    >>> _start_of((7, 8), (0, 0, 7, 8, 9)), _start_of((7, 8), (0, 1, 7, 8, 9))
-    (2, None)
+    >>> list(_starts((0, 0, 7, 8, 9)))
+    [0, 1, 2]
     """
-    for start, token in enumerate(ids):
-        if ids[start : start + len(prompt)] == prompt:
-            return start
-        if token != ids[0]:
-            break
-    return None
+    padding = next((place for place, token in enumerate(ids) if token != ids[0]), len(ids))
+    return range(padding + 1)

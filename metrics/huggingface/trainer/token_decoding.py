@@ -9,6 +9,10 @@ from asrscore.normalizers.errors import InputError, warn
 
 # A prediction with less than this share of its label's characters lacks more than a misheard word.
 _WHOLE = 0.85
+TEACHER_FORCED = (
+    "These predictions are teacher-forced: the model saw the right words before each guess, so their "
+    "error rate means nothing. Use Seq2SeqTrainer, with predict_with_generate=True in its arguments."
+)
 
 
 @dataclass(frozen=True)
@@ -83,10 +87,7 @@ class GenerationDecoder:
         # Some models start with their end token.
         body = list(dropwhile(self._special.__contains__, ids))
         if came_from_logits(output, label) or (output.shape == label.shape and self._goes_on_after_end(body)):
-            raise InputError(
-                "These predictions are teacher-forced: the model saw the right words before each guess, so their "
-                "error rate means nothing. Use Seq2SeqTrainer, with predict_with_generate=True in its arguments."
-            )
+            raise InputError(TEACHER_FORCED)
         text = self._text(label_ids)
         return Decoded(
             text,
