@@ -10,9 +10,10 @@ from rapidfuzz.distance import Levenshtein
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.normalizers.errors import InputError
 
-_QUOTED = r""" "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' """
-_QUOTED_TEXT = re.compile(_QUOTED, re.VERBOSE)
-_WRITTEN_LIST = re.compile(rf"\s*\[\s*(?:(?:{_QUOTED})(?:\s*,)?\s*)*\]\s*", re.VERBOSE)
+_QUOTED_TEXT = re.compile(r""" "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' """, re.VERBOSE)
+# What a written list or tuple is without its texts, its white space, and NumPy's wrappers around the texts.
+_EMPTIED_LIST = re.compile(r"\[,*\]|\(,+\)")
+_NO_TEXT = re.compile(r"None|null|nan|NaN|\.\.\.")
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2000
 
@@ -24,11 +25,20 @@ def listed_texts(cell: Any) -> tuple[str, ...]:
     (('a b', 'a'), ('a b', 'a'), ('a b', 'a'), ())
     """
     if isinstance(cell, str):
-        if not _WRITTEN_LIST.fullmatch(cell):
-            return ()
-        return tuple(map(_unquoted, _QUOTED_TEXT.findall(cell))) or ("",)
+        return _written_texts(cell) if cell.lstrip().startswith(("[", "(")) else ()
     is_list = isinstance(cell, list) and all(isinstance(text, str) for text in cell)
     return tuple(cell) if is_list else ()
+
+
+def lists_in(column: list[Any]) -> list[tuple[str, ...] | None]:
+    """None for a cell that is no list."""
+    lists = []
+    for row, cell in enumerate(column):
+        try:
+            lists.append(listed_texts(cell) or None)
+        except InputError as error:
+            raise InputError(error.cause, row=row, column="predictions") from None
+    return lists
 
 
 def with_lists_checked(corpus: Corpus) -> Corpus:
@@ -46,6 +56,16 @@ def with_lists_checked(corpus: Corpus) -> Corpus:
         )
     note = "The predictions are N-best lists. Each row's first text is scored."
     return replace(corpus, notes=(*corpus.notes, note))
+
+
+def _written_texts(cell: str) -> tuple[str, ...]:
+    literals = _QUOTED_TEXT.findall(cell)
+    rest = "".join(_QUOTED_TEXT.sub("", cell).split()).replace("np.str_()", "")
+    if _EMPTIED_LIST.fullmatch(rest):
+        return tuple(map(_unquoted, literals)) or ("",)
+    if literals and _EMPTIED_LIST.fullmatch(_NO_TEXT.sub("", rest)):
+        raise InputError(f'the list {cell:.60} holds more than texts. An empty transcript is "".')
+    return ()
 
 
 def _unquoted(literal: str) -> str:

@@ -78,6 +78,8 @@ def as_csv(lists):
         ("lists.parquet", lambda frame, path: frame.to_parquet(path)),
         ("python.csv", as_csv(LISTS)),
         ("json.csv", as_csv(list(map(json.dumps, LISTS)))),
+        ("tuples.csv", as_csv([tuple(texts) or ("",) for texts in LISTS])),
+        ("scalars.csv", as_csv([list(np.array(texts)) for texts in LISTS])),
         ("numpy.csv", as_csv([str(np.array(texts)) for texts in LISTS])),
     ],
 )
@@ -114,6 +116,20 @@ def test_the_parts_of_one_transcript_are_no_nbest_list(cli, tmp_path, reference,
     (tmp_path / "parts.jsonl").write_text(json.dumps({"id": "a", "reference": reference, "prediction": parts}))
     result = cli("score", tmp_path / "parts.jsonl")
     assert (result.status, "Join them into one text" in result.err) == (2, True)
+
+
+def test_a_written_list_is_never_scored_as_its_letters(cli, tmp_path):
+    pd.DataFrame({"reference": ["it rains"], "prediction": [["it rains", None]]}).to_csv(tmp_path / "a.csv")
+    result = cli("score", tmp_path / "a.csv")
+    assert (result.status, "line 2: the list ['it rains', None] holds more than texts" in result.err) == (2, True)
+    with pytest.raises(InputError, match="score_nbest"):
+        asrscore.score_batch({"text": "it rains", "pred": '["it rains", "it reigns"]'})
+
+
+@pytest.mark.parametrize("speech", ['("Hello")', "[it's John's]", "[...]", "[noise] 'yes' [noise]", "(None)"])
+def test_brackets_and_quotes_in_speech_are_no_list(tmp_path, speech):
+    (tmp_path / "a.jsonl").write_text(json.dumps({"id": "a", "reference": "yes", "prediction": speech}))
+    assert asrscore.score_files(tmp_path / "a.jsonl", normalizer="none").texts.predictions == [speech]
 
 
 def test_lists_are_not_joined_into_a_recording(cli, tmp_path):

@@ -14,7 +14,7 @@ from asrscore.metrics.transcripts.column_names import UnclearColumnError, pick_c
 from asrscore.metrics.transcripts.columns import Columns, Role, choose_columns
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.inputs import corpus_of
-from asrscore.metrics.transcripts.nbest import listed_texts, with_lists_checked
+from asrscore.metrics.transcripts.nbest import lists_in, with_lists_checked
 from asrscore.normalizers.errors import InputError, warn
 
 Batch = Mapping[str, Any]
@@ -68,7 +68,7 @@ class Selection:
         nbest: list[tuple[str, ...] | None] = []
         if self.columns.prediction:
             cells = _values(batch, self.columns.prediction)
-            nbest = [listed_texts(cell) or None for cell in cells]
+            nbest = lists_in(cells)
             predictions = [texts[0] if texts else cell for texts, cell in zip(nbest, cells, strict=True)]
         if self.language:
             languages = _labelled(batch, self.language, features)

@@ -31,6 +31,7 @@ from asrscore.metrics.statistics.rates import POOLED_RATES
 from asrscore.metrics.transcripts.columns import Columns
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.inputs import as_list, corpus_of
+from asrscore.metrics.transcripts.nbest import lists_in
 from asrscore.normalizers.errors import InputError, unknown, warn
 
 
@@ -159,6 +160,9 @@ def score_batch(
         corpus = corpus_of(cells(chosen.columns.reference), cells(chosen.columns.prediction), languages=languages)
         if not corpus:
             raise InputError("There are no rows to score.")
+        if listed := [row for row, texts in enumerate(lists_in(corpus.predictions)) if texts]:
+            cause = "this text is a written list. For N-best lists, call asrscore.score_nbest."
+            raise InputError(cause, row=listed[0], column="predictions")
         # Advice would be given anew for each batch, and judged on a part of the rows.
         scored = score_job((0, corpus), Settings(options))
     added: dict[str, list[Any]] = {**count_columns(scored, "words")}
