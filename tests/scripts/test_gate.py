@@ -177,8 +177,9 @@ def test_bad_flags(cli, flags, message):
 
 @pytest.mark.parametrize("command", sorted(COMMANDS.keys() - {"languages"}))
 def test_a_flag_with_one_value_refuses_a_second(cli, command):
-    done = cli(command, "--normalizer", "en", "--normalizer", "fr")
-    assert (done.status, "--normalizer: may be given only once" in done.err) == (2, True)
+    flag = "--requirement" if command == "space" else "--normalizer"
+    done = cli(command, flag, "en", flag, "fr")
+    assert (done.status, f"{flag}: may be given only once" in done.err) == (2, True)
 
 
 def test_a_json_result_is_no_baseline_but_the_rows_are(cli, system, tmp_path):
