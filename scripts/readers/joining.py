@@ -149,7 +149,10 @@ def _as_documents(references: Contents, predictions: Contents) -> Joined:
     """One side is a whole recording, so the other's lines are the parts of one."""
     parts = predictions if _is_document(references) else references
     transcripts = [row.transcript(parts.side) for row in parts.rows]
-    whole = Row.of_side(parts.side, Transcript.joined(transcripts))
+    try:
+        whole = Row.of_side(parts.side, Transcript.joined(transcripts))
+    except InputError as error:
+        raise InputError(error.cause, source=parts.name) from None
     row = paired(references.rows[0], whole) if parts is predictions else paired(whole, predictions.rows[0])
     return Joined([row], [f"The {len(parts.rows):,} rows of {parts.name} were scored as one document."])
 
