@@ -49,9 +49,11 @@ def oracle_rates(first: ScoredRows) -> dict[str, float]:
     """The lowest WER and the lowest CER that a choice from the lists can give. Empty where there are no lists."""
     if not first.corpus.nbest:
         return {}
+    by_words = Candidates.of(first)
+    # Only a choice among references or branches depends on the level, so other texts are normalized once.
+    by_characters = Candidates.of(first, "characters") if by_words.scored.choices else by_words
     rates = {}
-    for rate in (WER, CER):
-        candidates = Candidates.of(first, rate.level)
+    for rate, candidates in ((WER, by_words), (CER, by_characters)):
         best = candidates.with_fewest(candidates.scored.row_errors(rate.level))
         rates[rate.name] = best.rate_counts(rate.name).value
     return rates

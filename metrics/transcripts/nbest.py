@@ -10,7 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.normalizers.errors import InputError
 
-_QUOTED_TEXT = re.compile(r""" "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' """, re.VERBOSE)
+# An escaped quote opens no text. Trying each would take quadratic time on a run of them.
+_QUOTED_TEXT = re.compile(r"""(?<!\\) (?: "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' )""", re.VERBOSE)
 # What a written list or tuple is without its texts, its white space, and NumPy's wrappers around the texts.
 _EMPTIED_LIST = re.compile(r"\[,*\]|\(,+\)")
 _NO_TEXT = re.compile(r"None|null|nan|NaN|\.\.\.")
@@ -79,11 +80,10 @@ def _unquoted(literal: str) -> str:
 
 def _are_parts_of(reference: str, texts: tuple[str, ...]) -> bool:
     """Whether they are much nearer to the reference together than any is alone."""
-
-    def distance(text: str) -> int:
-        return Levenshtein.distance(_letters(reference), _letters(text))
-
-    return 2 * distance("".join(texts)) < min(map(distance, texts))
+    letters = _letters(reference)
+    together = Levenshtein.distance(letters, _letters("".join(texts)))
+    alone = min(Levenshtein.distance(letters, _letters(text)) for text in texts)
+    return 2 * together < alone
 
 
 def _letters(text: str) -> str:

@@ -72,8 +72,6 @@ class Module(evaluate.Metric):  # type: ignore[misc]
 
     def __init__(self, config_name: str | None = None, **options: Any) -> None:
         for_evaluate = {name: options.pop(name) for name in _EVALUATE_OPTIONS if name in options}
-        if "seed" in for_evaluate and "seed" in self.defaults:
-            options["seed"] = for_evaluate["seed"]
         if config_name not in (None, "default") and options.setdefault("normalizer", config_name) != config_name:
             raise InputError(f"The config name {config_name!r} is the normalizer: do not give another.")
         super().__init__(config_name=config_name, **for_evaluate)

@@ -43,6 +43,11 @@ class RateModule(Module):
     row_columns = ("blocks", "languages")
     citation_text = _MORRIS
 
+    def __init__(self, config_name: str | None = None, **options: Any) -> None:
+        super().__init__(config_name, **options)
+        # evaluate's own `seed` is a random number where none was given.
+        self._seed_at_load = options.get("seed")
+
     def _score_one(self, batch: Corpus, settings: Settings, options: Mapping[str, Any]) -> Any:
         """Training loops ask for one bare rate of a row or two, where the general way would be a third of the time."""
         if len(self.rates) > 1 or batch.metadata or not self.defaults.items() <= options.items():
@@ -52,7 +57,7 @@ class RateModule(Module):
     def _score(self, batches: Iterable[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
         check_switch("details", options["details"])
         check_switch("concatenate_texts", options["concatenate_texts"])
-        bootstrap = _bootstrap(options)
+        bootstrap = _bootstrap(options, self._seed_at_load)
         if options["concatenate_texts"]:
             batches = [_as_one_row(concatenate(list(batches)))]
         lead = self.rates[0]
@@ -86,7 +91,7 @@ class RateModule(Module):
         return result | {"utterances": rows}
 
 
-def _bootstrap(options: Mapping[str, Any]) -> Bootstrap | None:
+def _bootstrap(options: Mapping[str, Any], seed_at_load: int | None) -> Bootstrap | None:
     check_switch("interval", options["interval"])
     level, resamples = options["level"], options["resamples"]
     if not options["interval"]:
@@ -95,8 +100,8 @@ def _bootstrap(options: Mapping[str, Any]) -> Bootstrap | None:
         return None
     if options["concatenate_texts"]:
         raise InputError("concatenate_texts leaves a single row, and an interval needs many.")
-    seed = options["seed"] if options["interval_seed"] is None else options["interval_seed"]
-    return Bootstrap(None, level, resamples, 0 if seed is None else seed)
+    seeds = options["interval_seed"], options["seed"], seed_at_load, 0
+    return Bootstrap(None, level, resamples, next(seed for seed in seeds if seed is not None))
 
 
 def _as_one_row(corpus: Corpus) -> Corpus:
