@@ -8,7 +8,7 @@ from asrscore.metrics.scoring.scored_rows import DIACRITIC_ERRORS, ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.scoring.settings import Settings
 from asrscore.metrics.statistics.counts import Counts, rate_of
-from asrscore.metrics.statistics.rates import NEED_ONLY_ERRORS, POOLED_RATES, RATES, Rate, ratio
+from asrscore.metrics.statistics.rates import NEED_ONLY_ERRORS, POOLED_RATES, RATES, Floats, Rate, ratio
 from asrscore.metrics.transcripts.corpus import Corpus
 
 # The version of the layout of `totals`. Later versions only add keys.
@@ -58,7 +58,7 @@ def row_columns(scored: ScoredRows) -> dict[str, Any]:
         }
     for level, prefix in zip(LEVELS, ("", "character_"), strict=True):
         columns |= count_columns(scored, level, prefix)
-    columns |= {name: row_rates(scored, name) for name in POOLED_RATES}
+    columns |= {name: row_rates(scored, name).tolist() for name in POOLED_RATES}
     for name, column in scored.metadata.items():
         while name in columns:
             name = f"input_{name}"
@@ -71,7 +71,6 @@ def count_columns(scored: ScoredRows, level: str, prefix: str = "") -> dict[str,
     return dict(zip(names, scored.row_counts(level).T.tolist(), strict=True))
 
 
-def row_rates(scored: ScoredRows, name: str) -> list[float]:
+def row_rates(scored: ScoredRows, name: str) -> Floats:
     counts = scored.rate_counts(name)
-    rates: list[float] = counts.of(counts.rows).tolist()
-    return rates
+    return counts.of(counts.rows)

@@ -9,7 +9,7 @@ from typing import Any
 from asrscore.metrics.analysis.groups import in_blocks, is_of_turns, rows_by_group, turns_by_group
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.recordings.turns import in_turns
-from asrscore.metrics.analysis.summary import basic_rate, row_columns, totals
+from asrscore.metrics.analysis.summary import basic_rate, row_columns, row_rates, totals
 from asrscore.metrics.analysis.word_errors.categories import error_categories
 from asrscore.metrics.analysis.word_errors.errors import WordError, word_errors
 from asrscore.metrics.measures.catalog import MEASURES, build_measures, rate_counts
@@ -202,8 +202,7 @@ class Scores:
             raise unknown("rate", metric, RATES)
         if metric == "wer":
             warn_if_words_mean_little(self._rows)
-        counts = self._rows.rate_counts(metric)
-        return counts.of(counts.rows)
+        return row_rates(self._rows, metric)
 
     def alignment(self, row: int, level: str = "words") -> Alignment:
         """The edits of one row, which have its score's counts. Words that look alike are paired.

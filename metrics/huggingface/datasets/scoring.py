@@ -166,7 +166,7 @@ def score_batch(
         # Advice would be given anew for each batch, and judged on a part of the rows.
         scored = score_job((0, corpus), Settings(options))
     added: dict[str, list[Any]] = {**count_columns(scored, "words")}
-    added |= {name: row_rates(scored, name) for name in names if name in POOLED_RATES}
+    added |= {name: row_rates(scored, name).tolist() for name in names if name in POOLED_RATES}
     if Hallucinations.name in names:
         added |= hallucination_columns(scored, Hallucinations() if min_run is None else Hallucinations(min_run))
     return {prefix + name: column[0] if is_one_row else column for name, column in added.items()}

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from asrscore.metrics.huggingface.trainer.model_outputs import Row, as_array
 from asrscore.metrics.huggingface.trainer.token_decoding import Decoded
 from asrscore.normalizers.errors import InputError
 
@@ -39,17 +40,16 @@ class EvaluationLoop:
     @property
     def keeps_order(self) -> bool:
         """Whether the rows arrive in the set's order. Grouping by length is the usual reason why they do not."""
-        torch_data = import_module("torch.utils.data")
         workers = self.loader.num_workers
         if workers > 1 and not getattr(self.loader, "in_order", True):
             return False
-        if isinstance(self.dataset, torch_data.IterableDataset):
+        if self._is_stream:
             # Processes or workers that read their own shards take turns. A loader that is kept shuffles the shards.
             has_one_reader = self._processes == 1 or self._dispatches or self._shards_a_stream
             mixes_shards = workers > 1 or self.loader.persistent_workers
             return has_one_reader and not (mixes_shards and getattr(self.dataset, "n_shards", workers) > 1)
         batches = getattr(self.loader.batch_sampler, "batch_sampler", self.loader.batch_sampler)
-        return isinstance(getattr(batches, "sampler", None), torch_data.SequentialSampler)
+        return isinstance(getattr(batches, "sampler", None), import_module("torch.utils.data").SequentialSampler)
 
     def without_padding(self, rows: list[Decoded]) -> list[Decoded]:
         """On several processes the last batch is filled up with the first rows, which Seq2SeqTrainer keeps."""
@@ -78,7 +78,7 @@ class EvaluationLoop:
         """Reads the set again in its own order, as batches of one row. The collator may be what makes the labels."""
         dataset = self.dataset
         rows = dataset
-        if not isinstance(dataset, import_module("torch.utils.data").IterableDataset):
+        if not self._is_stream:
             rows = (dataset[place] for place in range(len(dataset)))
         elif hasattr(dataset, "set_epoch"):
             dataset.set_epoch(0)  # Later epochs shuffle the shards. The loader sets its own for each pass.
@@ -89,8 +89,9 @@ class EvaluationLoop:
         if is_empty:
             raise InputError("The evaluation set gave its rows only once. Evaluate a Dataset, or a list of the rows.")
 
-    def labels_in(self, batch: Mapping[str, Any]) -> Any:
-        return batch[self.trainer.label_names[0] if self.trainer.label_names else "labels"][0]
+    def labels_in(self, batch: Mapping[str, Any]) -> Row:
+        name = self.trainer.label_names[0] if self.trainer.label_names else "labels"
+        return as_array(batch[name][0])
 
     def _size(self, arrived: int) -> int:
         """How many rows the set has. A stream does not say."""
@@ -106,6 +107,10 @@ class EvaluationLoop:
     @property
     def _processes(self) -> int:
         return int(self.trainer.accelerator.num_processes)
+
+    @property
+    def _is_stream(self) -> bool:
+        return isinstance(self.dataset, import_module("torch.utils.data").IterableDataset)
 
     @property
     def _dispatches(self) -> bool:

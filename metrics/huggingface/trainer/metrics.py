@@ -9,7 +9,7 @@ from typing import Any
 from asrscore.metrics.analysis.summary import basic_rate
 from asrscore.metrics.huggingface.trainer import raw_references, row_options
 from asrscore.metrics.huggingface.trainer.evaluation_loop import EvaluationLoop, running_loop
-from asrscore.metrics.huggingface.trainer.model_outputs import as_array, rows_of
+from asrscore.metrics.huggingface.trainer.model_outputs import rows_of
 from asrscore.metrics.huggingface.trainer.prompts import Prompts
 from asrscore.metrics.huggingface.trainer.token_decoding import (
     TEACHER_FORCED,
@@ -107,7 +107,7 @@ class TrainerMetrics:
         per_row = row_options.options_of(self._measures)
         is_reordered = False
         if loop and (per_row or self._references or self._languages) and not loop.keeps_order:
-            labels = [self._decode.label_text(as_array(loop.labels_in(batch))) for batch in loop.collated_rows()]
+            labels = [self._decode.label_text(loop.labels_in(batch)) for batch in loop.collated_rows()]
             rows = row_options.in_order_of(labels, rows)
             is_reordered = True
 

@@ -106,7 +106,7 @@ def _read_again(loop: EvaluationLoop) -> Iterator[tuple[Row, Row]]:
         mask = as_array(batch["attention_mask"][0]) if "attention_mask" in batch else None
         if mask is not None and mask.shape == prompt.shape:
             prompt = prompt[mask == 1]
-        yield prompt, as_array(loop.labels_in(batch))
+        yield prompt, loop.labels_in(batch)
 
 
 def _starts(ids: tuple[int, ...]) -> range:

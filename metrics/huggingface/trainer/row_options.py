@@ -1,12 +1,13 @@
 """Options with a value for each row. Trainer hands over only token ids, so these are given beforehand."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from asrscore.metrics.huggingface.trainer.token_decoding import Decoded
 from asrscore.metrics.measures.measure import Column, Measure
 from asrscore.metrics.scoring.settings import preset_names
+from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.transcripts.inputs import as_languages
 from asrscore.normalizers.errors import InputError
 
@@ -49,18 +50,13 @@ def in_order_of(labels: list[str], rows: list[Decoded]) -> list[Decoded]:
             "An option has a value for each row, but the rows are evaluated in another order than the set's, and "
             f"their labels are not the set's either. {_KEEP_THE_ORDER}"
         )
-    by_label = defaultdict(list)
-    for row in reversed(rows):
-        by_label[row.label].append(row)
-    return [by_label[label].pop() for label in labels]
+    waiting = {label: iter(places) for label, places in _places_by_label(rows).items()}
+    return [rows[next(waiting[label])] for label in labels]
 
 
 def refuse_mix_ups(rows: list[Decoded], options: Mapping[str, list[Any]]) -> None:
     """For rows that `in_order_of` has placed: those with one label may have changed places."""
-    places = defaultdict(list)
-    for place, row in enumerate(rows):
-        places[row.label].append(place)
-    for first, *others in places.values():
+    for first, *others in _places_by_label(rows).values():
         if all(rows[other].prediction == rows[first].prediction for other in others):
             continue
         for name, values in options.items():
@@ -69,3 +65,7 @@ def refuse_mix_ups(rows: list[Decoded], options: Mapping[str, list[Any]]) -> Non
                     f"Rows {first} and {differing[0]} have the same label but other {name}, and are evaluated in "
                     f"another order than the set's, so there is no telling which is which. {_KEEP_THE_ORDER}"
                 )
+
+
+def _places_by_label(rows: list[Decoded]) -> dict[str, list[int]]:
+    return rows_by_value([row.label for row in rows], "labels")
