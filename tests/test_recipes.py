@@ -30,6 +30,8 @@ model = Model()
 results = [trainer.validate(model, torch.utils.data.DataLoader(dev, batch_size=size))[0]["wer"] for size in (1, 2)]
 with open(f"{trainer.global_rank}.json", "w") as file:
     json.dump(results, file)
+# This joins Gloo's threads. One that frees a tensor while Python shuts down aborts the process.
+torch.distributed.destroy_process_group()
 """
 
 

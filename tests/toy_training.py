@@ -5,6 +5,7 @@ Run as a script under torchrun, it evaluates each set-up on every process, and s
 
 import dataclasses
 import json
+import os
 import string
 import sys
 from pathlib import Path
@@ -174,3 +175,6 @@ if __name__ == "__main__":
         evaluated(SetUp(generates=False, size=8, batch=1), own_folder, ddp_backend="gloo", eval_use_gather_object=True)
     except asrscore.InputError as error:
         (own_folder / "refusal.txt").write_text(str(error))
+    torch.distributed.barrier()
+    # Gloo's threads outlive destroy_process_group here, and one that frees a tensor while Python shuts down aborts.
+    os._exit(0)
