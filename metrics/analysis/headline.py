@@ -5,6 +5,7 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import is_missing
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.transcripts.language import looks_unspaced
+from asrscore.normalizers.errors import InputError
 
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 200
@@ -19,8 +20,23 @@ def leading_metric(scored: ScoredRows) -> str:
     if known:
         prefers_cer = any(language.unspaced for language in known) or all(language.prefers_cer for language in known)
     else:
-        prefers_cer = looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS)
+        # Whoever chose words, and did not speak of spaces, has segmented the texts.
+        is_segmented = all(scorer.has_chosen_units and scorer.ignore_spaces is None for scorer in scorers)
+        prefers_cer = not is_segmented and looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS)
     return "cer" if prefers_cer else "wer"
+
+
+def check_rankable(scored: ScoredRows) -> None:
+    """Without its language, both WER and CER rank a script without spaces by where each system puts spaces."""
+    scorers = scored.scorers.values()
+    if any(own.normalizer.base.language or own.has_chosen_units or own.units != "words" for own in scorers):
+        return
+    if not any(own.ignores_spaces for own in scorers) and looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS):
+        raise InputError(
+            "This script puts no spaces between words, so systems would be ranked by where they put spaces. "
+            "Name the language, as in --normalizer th or --language-column, or the units: --units mixed, "
+            "or --units words for segmented texts."
+        )
 
 
 def accuracy(counts: Counts) -> float:

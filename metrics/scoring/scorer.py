@@ -31,6 +31,8 @@ class Scorer:
     optional_words: bool = False
     fragments: bool = False
     delete_hyphens: bool = False
+    # Whether the user chose the units, and so vouches for them in any script. No count depends on it.
+    has_chosen_units: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.align, str) or self.align not in ALIGNERS:

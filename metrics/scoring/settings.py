@@ -11,7 +11,7 @@ from asrscore.normalizers.errors import InputError, unknown, warn
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
 from asrscore.normalizers.presets import find_preset
 
-SCORER_OPTIONS = (*(option.name for option in fields(Scorer)), "signature")
+SCORER_OPTIONS = (*(option.name for option in fields(Scorer) if option.compare), "signature")
 
 
 class Settings:
@@ -58,7 +58,7 @@ class Settings:
         return tuple(dict.fromkeys(note for language in languages for note in self._notes[language]))
 
     def _build(self, language: str | None) -> Scorer:
-        options = dict(self._given)
+        options = self._given | {"has_chosen_units": not self._given.keys().isdisjoint(("units", "ignore_spaces"))}
         if language and ("normalizer" in options or not self._signed):
             options["normalizer"] = _in_language(as_normalizer(options.get("normalizer")), language)
         if not self._signed:

@@ -32,6 +32,11 @@ class RateCounts:
     def value(self) -> float:
         return float(self.of(self.rows.sum(axis=0)))
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is nothing to count, as for a keyword that nobody spoke. The value then means nothing."""
+        return not self.rows.any()
+
     def of(self, sums: NDArray[Any]) -> Floats:
         """The rate of each line of sums."""
         return np.asarray(self.formula(*sums.astype(np.float64).T))
