@@ -1,5 +1,6 @@
 """The table of scored rows. Every figure derives from its integer counts, each worked out when first needed."""
 
+import unicodedata
 import zlib
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,9 +16,10 @@ from asrscore.metrics.scoring.signature import Scorers, signature_of
 from asrscore.metrics.scoring.texts import Choices, Texts, columns_of, normalize_corpus, rows_by_scorer
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.rates import RATES, Integers, RateCounts
+from asrscore.metrics.transcripts.column_names import find_column, named_column
 from asrscore.metrics.transcripts.corpus import Corpus, pick
 from asrscore.metrics.transcripts.transcript import Reference
-from asrscore.normalizers.errors import InputError, first_few, unknown
+from asrscore.normalizers.errors import InputError, first_few
 from asrscore.normalizers.long_pairs import WHOLE_CELLS
 
 # Beside the counts of each level, these two are all that a result needs of its texts.
@@ -86,9 +88,12 @@ class ScoredRows:
         return self.total("characters")
 
     def column(self, name: str) -> list[Any]:
-        if not isinstance(name, str) or name not in self.metadata:
-            raise unknown("metadata column", name, map(str, self.metadata))
-        return self.metadata[name]
+        """Case, spaces, hyphens and underscores in its name count only where they tell two columns apart."""
+        return self.metadata[named_column(self.metadata, name, "metadata column")]
+
+    def column_name(self, name: str) -> str | None:
+        """As the metadata spell it. None if there is no such column."""
+        return find_column(self.metadata, name) if isinstance(name, str) else None
 
     def scorer_of(self, row: int) -> Scorer:
         return self.scorers[self.corpus.languages[row] if self.corpus.languages else None]
@@ -148,7 +153,7 @@ class ScoredRows:
     def array(self, name: str) -> Integers:
         if name not in self.arrays:
             if name == REFERENCE_CHECKSUMS:
-                self.arrays[name] = np.fromiter(map(_checksum, self.corpus.references), np.int64)
+                self.arrays[name] = self._reference_checksums()
             elif name == DIACRITIC_ERRORS:
                 self.arrays[name] = self._diacritic_errors()
             else:
@@ -206,6 +211,14 @@ class ScoredRows:
                     tallies[row] = tally_of(edits)
         return tallies
 
+    def _reference_checksums(self) -> Integers:
+        checksums = np.empty(len(self), np.int64)
+        for scorer, rows in self.by_scorer():
+            # Without that step, NFC and NFD have different characters and words, and so different counts.
+            composes = "compose_unicode" in scorer.normalizer.steps
+            checksums[list(rows)] = [_checksum(text, composes) for text in pick(self.corpus.references, rows)]
+        return checksums
+
     def _diacritic_errors(self) -> Integers:
         errors = np.zeros(len(self), dtype=np.int64)
         for row in np.flatnonzero(self.row_errors()).tolist():
@@ -220,7 +233,8 @@ def row_name(scored: ScoredRows, row: int) -> str:
     return f"row {row}" if not scored.ids or scored.ids[row] is None else str(scored.ids[row])
 
 
-def _checksum(reference: Reference) -> int:
+def _checksum(reference: Reference, composes: bool) -> int:
     """Of all that was given. Which alternative or branch counts differs from system to system."""
-    text = reference if isinstance(reference, str) else "\0".join(sorted(set(reference)))
-    return zlib.crc32(text.encode(errors="surrogatepass"))
+    texts = [reference] if isinstance(reference, str) else reference
+    distinct = {unicodedata.normalize("NFC", text) if composes else text for text in texts}
+    return zlib.crc32("\0".join(sorted(distinct)).encode(errors="surrogatepass"))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from asrscore.normalizers.errors import InputError, unknown
 
@@ -70,21 +70,51 @@ def pick_column(columns: Iterable[str], part: str, named: str | None = None, ask
     Case, spaces, hyphens and underscores do not count. Of several equally likely columns the first counts, or with
     `ask_if_unsure` the user must choose.
     """
-    names = {name: bare_name(name) for name in columns}
+    names = list(columns)
     if named in names:
         return named
-    ranks = USUAL_NAMES[part] if named is None else [frozenset([bare_name(named)])]
-    for rank in ranks:
-        found = [name for name, bare in names.items() if bare in rank]
-        if len(found) > 1 and ask_if_unsure:
-            listed = " and ".join(map(repr, found))
-            side = part.split()[-1]
-            raise UnclearColumnError(f"The columns {listed} could each be the {side}. Choose one with --{side}-column.")
-        if found:
-            return found[0]
+    found = usual_columns(names, part) if named is None else _spelled_like(names, named)
+    if len(found) > 1 and ask_if_unsure:
+        listed = " and ".join(map(repr, found))
+        side = part.split()[-1]
+        raise UnclearColumnError(f"The columns {listed} could each be the {side}. Choose one with --{side}-column.")
     if named is not None:
-        raise unknown("column", named, names)
-    return None
+        return named_column(names, named)
+    return part if part in found else next(iter(found), None)
+
+
+def usual_columns(columns: Iterable[str], part: str) -> list[str]:
+    """Those with a usual name for `part`, of the best rank that any has."""
+    names = {name: bare_name(name) for name in columns}
+    by_rank = ([name for name, bare in names.items() if bare in rank] for rank in USUAL_NAMES[part])
+    return next(filter(None, by_rank), [])
+
+
+def find_column(columns: Collection[str], name: str) -> str | None:
+    """The column of this very name, or else the only one that differs from it as `pick_column` allows.
+
+    >>> find_column(["Native Language", "age"], "native_language"), find_column(["AGE", "age"], "age")
+    ('Native Language', 'age')
+    """
+    if name in columns:
+        return name
+    found = _spelled_like(columns, name)
+    if len(found) > 1:
+        raise InputError(f"{name!r} could be the column {' or '.join(map(repr, found))}. Write it as one of them.")
+    return found[0] if found else None
+
+
+def named_column(columns: Collection[str], name: str, kind: str = "column") -> str:
+    """As `find_column`, for a column that must be there."""
+    found = find_column(columns, name) if isinstance(name, str) else None
+    if found is None:
+        raise unknown(kind, name, map(str, columns))
+    return found
+
+
+def _spelled_like(columns: Iterable[str], name: str) -> list[str]:
+    bare = bare_name(name)
+    return [column for column in dict.fromkeys(columns) if isinstance(column, str) and bare_name(column) == bare]
 
 
 def chunk_columns(columns: Iterable[str]) -> tuple[str, str] | None:

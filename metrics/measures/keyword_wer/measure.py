@@ -120,8 +120,8 @@ class KeywordErrors(Measure):
 
     def _keywords_for(self, scored: ScoredRows) -> Any:
         keywords = self.keywords
-        if keywords is None and "keywords" in scored.metadata:
-            keywords = checked_keywords(Column(scored.metadata["keywords"]))
+        if keywords is None and scored.column_name("keywords"):
+            keywords = checked_keywords(Column(scored.column("keywords")))
         if isinstance(keywords, Column):
             return Column(checked_column(keywords, "keywords", len(scored)))
         if not keywords and not self.critical_words:
