@@ -1,5 +1,6 @@
 """Rows that share a value, such as a speaker, form a group. Groups that are resampled whole are blocks."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,14 +11,23 @@ from asrscore.normalizers.errors import InputError
 
 
 def rows_by_value(column: Sequence[Any], name: str) -> dict[Any, list[int]]:
-    """Each value's rows, in order of first appearance. NaN, which equals nothing, counts as None."""
+    """Each value's rows, in order of first appearance. Values are those of `group_value`."""
     groups: dict[Any, list[int]] = {}
     for row, value in enumerate(column):
         try:
-            groups.setdefault(None if is_missing(value) else value, []).append(row)
+            groups.setdefault(group_value(value), []).append(row)
         except TypeError:
             raise InputError(f"cannot group by {type(value).__name__} {value!r:.40}.", row=row, column=name) from None
     return groups
+
+
+def group_value(value: Any) -> Any:
+    """Text in NFC, since macOS and some keyboards decompose accents. NaN, which equals nothing, counts as None."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value)
+    if isinstance(value, tuple):
+        return tuple(map(group_value, value))
+    return None if is_missing(value) else value
 
 
 def is_missing(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """Several systems' predictions on the very same rows, as a comparison needs them."""
 
+import unicodedata
 from dataclasses import replace
 
 from asrscore.metrics.transcripts.joining import match_ids
@@ -9,8 +10,8 @@ from asrscore.scripts.readers.contents import Contents
 from asrscore.scripts.readers.joining import Joined, cut_alike, join
 
 
-def join_all(references: Contents, systems: list[Contents], missing: str) -> list[Joined]:
-    """A row that --missing skip leaves out of one system is left out of all."""
+def join_all(references: Contents, systems: list[Contents], missing: str, same_rows: bool = True) -> list[Joined]:
+    """With `same_rows`, a row that --missing skip leaves out of one system is left out of all."""
     if len(systems) == 1:
         return [join(references, systems[0], missing)]
     references, on_cutting = _cut_for_all(references, systems)
@@ -20,6 +21,8 @@ def join_all(references: Contents, systems: list[Contents], missing: str) -> lis
         if len({len(rows) for rows, _ in joined}) > 1:
             raise InputError("Some systems are one document and others are rows. Say --reference-format document.")
         return [Joined([replace(row, id=None) for row in rows], notes) for rows, notes in joined]
+    if not same_rows:
+        return joined
     shared = set.intersection(*({row.id for row in rows} for rows, _ in joined))
     common = []
     for rows, notes in joined:
@@ -50,7 +53,8 @@ def align_pairs(files: list[Contents], missing: str) -> list[Joined]:
         references = _all_references(files)
     for file in files[1:]:
         _check_references(references, file, missing)
-    return join_all(references, [replace(file, side="prediction") for file in files], missing)
+    joined = join_all(references, [replace(file, side="prediction") for file in files], missing)
+    return [_in_own_unicode_form(rows, references, file) for rows, file in zip(joined, files, strict=True)]
 
 
 def _all_references(files: list[Contents]) -> Contents:
@@ -66,11 +70,32 @@ def _check_references(first: Contents, other: Contents, missing: str) -> None:
     as_predictions = [Row(row.id, prediction=Transcript(_words(row))) for row in other.rows]
     theirs = replace(other, side="prediction", rows=as_predictions)
     rows, _ = join(first, theirs, "error" if missing == "error" else "skip")
-    if differing := [row.id or position for position, row in enumerate(rows) if _words(row) != row.prediction.text]:
+    if differing := [
+        row.id or position for position, row in enumerate(rows) if not _is_same(_words(row), row.prediction.text)
+    ]:
         raise InputError(
             f"{first.name} and {other.name} have different references in {len(differing):,} rows "
             f"({first_few(differing)}). To score every system against one file's, give it as --references."
         )
+
+
+def _in_own_unicode_form(joined: Joined, references: Contents, file: Contents) -> Joined:
+    """Some normalizers keep NFC and NFD apart, and would find errors in a system scored against the other form."""
+    by_id = references.has_ids and file.has_ids
+    partners = match_ids(references.ids, file.ids).partners if by_id else range(len(file.rows))
+    pairs = ((row, file.rows[n]) for row, n in zip(references.rows, partners, strict=False) if n is not None)
+    own = {
+        row.reference: other.reference
+        for row, other in pairs
+        if row.reference != other.reference and _words(row) != _words(other) and _is_same(_words(row), _words(other))
+    }
+    if not own:
+        return joined
+    return Joined([replace(row, reference=own.get(row.reference, row.reference)) for row in joined.rows], joined.notes)
+
+
+def _is_same(first: str, second: str) -> bool:
+    return first == second or unicodedata.normalize("NFC", first) == unicodedata.normalize("NFC", second)
 
 
 def _words(row: Row) -> str:

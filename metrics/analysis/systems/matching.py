@@ -7,8 +7,14 @@ import numpy as np
 from asrscore.metrics.scoring.merging import function_notes
 from asrscore.metrics.scoring.scored_rows import REFERENCE_CHECKSUMS, ScoredRows, row_name
 from asrscore.metrics.scoring.signature import differences, parse
+from asrscore.metrics.statistics.blocks import group_value
 from asrscore.metrics.transcripts.joining import are_distinct, match_ids
 from asrscore.normalizers.errors import InputError
+
+_OTHER_UNICODE_FORM = (
+    "There they differ only in Unicode form (NFC and NFD), which changes the counts with this normalizer. "
+    "Use 'basic' or a language as the normalizer, or save all the texts in one form"
+)
 
 
 def matched_systems(systems: Mapping[str, ScoredRows]) -> dict[str, ScoredRows]:
@@ -25,13 +31,13 @@ def matched_systems(systems: Mapping[str, ScoredRows]) -> dict[str, ScoredRows]:
 
 def system_with_blocks(systems: Mapping[str, ScoredRows], block: str | None) -> ScoredRows:
     """The first system that has the block's column. Any other that has it must group the rows alike."""
-    holders = {name: scored for name, scored in systems.items() if isinstance(block, str) and block in scored.metadata}
+    holders = {name: scored for name, scored in systems.items() if block and scored.column_name(block)}
     if block is None or not holders:
         return next(iter(systems.values()))
     (first_name, first), *others = holders.items()
     for name, scored in others:
-        for row, (own, other) in enumerate(zip(first.metadata[block], scored.metadata[block], strict=True)):
-            if str(own) != str(other):
+        for row, (own, other) in enumerate(zip(first.column(block), scored.column(block), strict=True)):
+            if str(group_value(own)) != str(group_value(other)):
                 raise InputError(
                     f"Cannot compare {first_name!r} and {name!r}: "
                     f"the {block} of {row_name(first, row)} is {own!r:.40} against {other!r:.40}."
@@ -60,6 +66,8 @@ def _mismatch(first: ScoredRows, other: ScoredRows) -> str:
     if rows := np.flatnonzero(first.array(REFERENCE_CHECKSUMS) != other.array(REFERENCE_CHECKSUMS)).tolist():
         quoted = [f"{scored.texts.references[rows[0]]!r:.80}" for scored in (first, other) if scored.kept_texts]
         shown = f": {' against '.join(quoted)}" if len(set(quoted)) == 2 else ""
+        if len(quoted) == 2 and len({group_value(own.corpus.references[rows[0]]) for own in (first, other)}) == 1:
+            shown = f". {_OTHER_UNICODE_FORM}"
         where = f"{len(rows):,} of {len(first):,} rows, first at {row_name(first, rows[0])}"
         return f"their references differ in {where}{shown}"
     for row, (own, others) in enumerate(zip(first.corpus.languages or (), other.corpus.languages or (), strict=True)):

@@ -7,7 +7,6 @@ from typing import Any
 from asrscore.metrics.huggingface.trainer.token_decoding import Decoded
 from asrscore.metrics.measures.measure import Column, Measure
 from asrscore.metrics.scoring.settings import preset_names
-from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.transcripts.inputs import as_languages
 from asrscore.normalizers.errors import InputError
 
@@ -68,4 +67,7 @@ def refuse_mix_ups(rows: list[Decoded], options: Mapping[str, list[Any]]) -> Non
 
 
 def _places_by_label(rows: list[Decoded]) -> dict[str, list[int]]:
-    return rows_by_value([row.label for row in rows], "labels")
+    places: dict[str, list[int]] = {}
+    for place, row in enumerate(rows):
+        places.setdefault(row.label, []).append(place)
+    return places

@@ -8,7 +8,7 @@ from asrscore.metrics.scoring.choices import ChosenText
 from asrscore.metrics.scoring.positions import given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import Scorer
-from asrscore.metrics.statistics.blocks import is_missing
+from asrscore.metrics.statistics.blocks import group_value, is_missing
 from asrscore.metrics.transcripts.timeline import offsets_of
 from asrscore.metrics.transcripts.transcript import Segment, Segments, Side
 from asrscore.normalizers.errors import InputError
@@ -56,7 +56,7 @@ def recordings_of(scored: ScoredRows) -> list[Recording]:
     groups: dict[object, list[int]] = {}
     for row, name in enumerate(names):
         language = scored.corpus.languages[row] if scored.corpus.languages else None
-        groups.setdefault(row if is_missing(name) or name == "" else (str(name), language), []).append(row)
+        groups.setdefault(row if is_missing(name) or name == "" else (str(group_value(name)), language), []).append(row)
     return [
         _recording(scored, key[0] if isinstance(key, tuple) else row_name(scored, rows[0]), rows)
         for key, rows in groups.items()
