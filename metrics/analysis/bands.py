@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asrscore.metrics.statistics.blocks import is_missing
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.blocks import rows_by_value
+from asrscore.metrics.transcripts.seconds import checked_durations, read_durations
+from asrscore.normalizers.errors import InputError
 
 # Where each band starts. One or two words stand apart: a single error there is a rate of 50% or more.
 _LENGTHS = (0, 1, 3, 6, 11, 21, 41, 101)
@@ -19,18 +22,23 @@ def by_length(lengths: NDArray[np.int64], unit: str) -> dict[Any, list[int]]:
     return _banded(lengths, _LENGTHS, [f"{band} {unit}" for band in ("0", *middle, f"{_LENGTHS[-1]}+")])
 
 
-def by_duration(values: Sequence[Any]) -> dict[Any, list[int]] | None:
-    """A band holds its lower end, not its upper. None if the values are not seconds."""
+def by_duration(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
+    """A band holds its lower end, not its upper. Labels without digits, such as "short", are bands already."""
+    values = read_durations(scored.column(column))
+    if all(value is None or (isinstance(value, str) and not any(map(str.isdigit, value))) for value in values):
+        return rows_by_value(values, column)
     try:
-        seconds = np.array([np.nan if is_missing(value) or value == "" else float(value) for value in values])
-    except (TypeError, ValueError, OverflowError):
-        return None
+        seconds = np.array(checked_durations(values, column), dtype=float)
+    except InputError as error:
+        place = f"{column}, id {scored.ids[error.row or 0]!r:.80}" if scored.ids else ""
+        cure = "Leave an unknown duration empty. To group by each value, give the column another name."
+        raise InputError(f"{error.cause} {cure}", row=error.row, column=column, place=place) from None
     labels = [*(f"{start}-{stop} s" for start, stop in pairwise(_SECONDS)), f"{_SECONDS[-1]}+ s"]
     return _banded(seconds, _SECONDS, labels)
 
 
 def _banded(values: NDArray[Any], starts: Sequence[int], labels: Sequence[str]) -> dict[Any, list[int]]:
-    """Values that are missing or negative go under None."""
+    """Values that are missing go under None."""
     places = np.where(values >= 0, np.searchsorted(starts, values, side="right") - 1, len(labels))
     bands = {label: np.flatnonzero(places == place).tolist() for place, label in enumerate([*labels, None])}
     return {label: rows for label, rows in bands.items() if rows}

@@ -136,7 +136,7 @@ def _clips(rows: list[Row]) -> list[Clip]:
     return [
         Clip(
             row,
-            Audio(file, _offset(row), row.metadata.get("duration")) if file in in_stretches else Audio(file),
+            Audio(file, _offset(row), _duration(row)) if file in in_stretches else Audio(file),
         )
         for file, row in zip(files, rows, strict=True)
     ]
@@ -148,6 +148,13 @@ def _offset(row: Row) -> float:
         return float(str(value or 0))
     except ValueError:
         raise InputError(f"The offset of {row.id!r} must be in seconds, not {value!r:.40}.") from None
+
+
+def _duration(row: Row) -> float | None:
+    value: float | str | None = row.metadata.get("duration")
+    if isinstance(value, str):
+        raise InputError(f"The duration of {row.id!r} must be in seconds, not {value!r:.40}.")
+    return value
 
 
 def _words(name: str) -> frozenset[str]:

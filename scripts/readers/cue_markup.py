@@ -3,8 +3,8 @@
 import html
 import re
 
+from asrscore.metrics.transcripts.seconds import TIME, seconds_of
 from asrscore.metrics.transcripts.transcript import TimedWord
-from asrscore.scripts.readers.clock import TIME, seconds_of
 
 WORD_TIME = re.compile(rf"<({TIME})>")
 # <rt> holds a reading aid, which is not said, and <rp> the parentheses around it.

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from asrscore.metrics.transcripts.seconds import TIME, seconds_of
 from asrscore.metrics.transcripts.transcript import TimedWord
 from asrscore.scripts.readers.bad_times import mended_times
-from asrscore.scripts.readers.clock import TIME, seconds_of
 from asrscore.scripts.readers.cue_markup import plain
 from asrscore.scripts.readers.source import Source
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from asrscore.scripts.readers.clock import TIME, seconds_of
+from asrscore.metrics.transcripts.seconds import TIME, seconds_of
 from asrscore.scripts.readers.speaker_labels import NUMBERED, is_name
 
 _BLANK = "[\\s\u061c\u200e\u200f\u202a-\u202e]*"

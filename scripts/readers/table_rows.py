@@ -20,6 +20,7 @@ from asrscore.metrics.transcripts.columns import NO_IDS, Columns, choose_columns
 from asrscore.metrics.transcripts.headers import has_seglst_names, known_names, names_ids, names_transcripts
 from asrscore.metrics.transcripts.nbest import listed_texts
 from asrscore.metrics.transcripts.odd_texts import odd_text_notes
+from asrscore.metrics.transcripts.seconds import read_durations, seconds_in
 from asrscore.metrics.transcripts.seglst import from_seglst
 from asrscore.metrics.transcripts.table_source import Cells, listed_places
 from asrscore.metrics.transcripts.transcript import Row, Transcript
@@ -45,10 +46,14 @@ def rows_of(source: Source, names: Sequence[str], lines: Iterable[tuple[str, Cel
     if rivals := _rivals_of_predictions(source, sample, columns):
         not_metadata.discard(columns.prediction)  # By this, `refuse_copied_references` knows that it was a guess.
     folder = os.path.dirname(os.path.abspath(source.path))
+    durations = _durations(source, lines, columns.duration) if columns.duration else []
     rows: list[Row] = []
     for place, cells in lines:
         try:
-            rows.append(_row(cells, columns, _metadata(cells, columns, not_metadata, folder)))
+            metadata = _metadata(cells, columns, not_metadata, folder)
+            if durations:
+                metadata["duration"] = durations[len(rows)]
+            rows.append(_row(cells, columns, metadata))
         except InputError as error:
             raise source.error(str(error), place).at(len(rows)) from None
         except RecursionError:
@@ -110,7 +115,9 @@ def _not_metadata(source: Source, sample: Sample, columns: Columns) -> set[str |
             taken.add(other)
     if columns.id and (source.columns.id or bare_name(columns.id) in _SURE_IDS):
         taken.add(columns.id)
-    return taken
+    # They come back as "speaker" and "duration". A second spelling would leave `--by SPEAKER` two columns to mean.
+    respelled = {"speaker": columns.speaker, "duration": columns.duration}
+    return taken | {name for part, name in respelled.items() if name and name != part and bare_name(name) == part}
 
 
 def _rivals_of_predictions(source: Source, sample: Sample, columns: Columns) -> list[str]:
@@ -140,14 +147,14 @@ def _warn_of_cells(source: Source, lines: Sequence[tuple[str, Cells]], columns: 
     texts = {name: [cells[name] for _, cells in lines] for name in (columns.reference, columns.prediction) if name}
     for note in odd_text_notes(texts, [place for place, _ in lines]):
         source.warn(note)
-    if not columns.duration:
-        return
-    durations = ((place, cells.get(columns.duration)) for place, cells in lines)
-    if unknown := [place for place, written in durations if written not in (None, "") and _seconds(written) is None]:
-        source.warn(
-            f"some values of {columns.duration!r} are not numbers of seconds, and count as unknown: "
-            f"{listed_places(unknown)}."
-        )
+
+
+def _durations(source: Source, lines: Sequence[tuple[str, Cells]], column: str) -> list[float | str | None]:
+    durations = read_durations([cells.get(column) for _, cells in lines])
+    places = [place for (place, _), value in zip(lines, durations, strict=True) if isinstance(value, str)]
+    if places and any(isinstance(value, float) for value in durations):
+        source.warn(f"some values of {column!r} cannot be read as seconds: {listed_places(places)}.")
+    return durations
 
 
 def _row(cells: Cells, columns: Columns, metadata: dict[str, Any]) -> Row:
@@ -202,7 +209,7 @@ def _identifier(cells: Cells, columns: Columns) -> str | None:
         raise InputError(f"the id {columns.id!r} must be text or a number. Name another column with --id-column.")
     name = "" if value is None else str(value).strip()
     # NeMo's manifests tell the segments of one recording apart by their offsets.
-    if name and columns.id == columns.audio and (offset := _seconds(cells.get("offset"))):
+    if name and columns.id == columns.audio and 0 < (offset := seconds_in(cells.get("offset"))) < math.inf:
         return f"{name}@{offset}"
     return name or None
 
@@ -214,8 +221,6 @@ def _metadata(cells: Cells, columns: Columns, not_metadata: set[str | None], fol
         if isinstance(speaker, str):
             speaker = unicodedata.normalize("NFC", speaker.strip()) or None
         metadata["speaker"] = speaker
-    if columns.duration:
-        metadata["duration"] = _seconds(cells.get(columns.duration))
     if columns.audio and isinstance(audio := _path_of(cells.get(columns.audio)), str) and audio and "://" not in audio:
         metadata["audio"] = os.path.join(folder, audio.strip())
     return metadata
@@ -224,14 +229,6 @@ def _metadata(cells: Cells, columns: Columns, not_metadata: set[str | None], fol
 def _path_of(value: Any) -> Any:
     """datasets saves an audio cell as {"path": ..., "bytes": ...}."""
     return value["path"] if isinstance(value, dict) and "path" in value else value
-
-
-def _seconds(value: Any) -> float | None:
-    try:
-        seconds = float(unicodedata.normalize("NFKC", value).replace(",", ".") if isinstance(value, str) else value)
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return seconds if math.isfinite(seconds) and seconds >= 0 else None
 
 
 def _hashable(value: Any) -> Any:

@@ -1,7 +1,6 @@
 """Gives the rows of a table their speakers and times, and says of which recording each is a segment."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
@@ -9,11 +8,11 @@ from typing import Any
 
 from asrscore.metrics.transcripts.column_names import bare_name, chunk_columns, pick_column
 from asrscore.metrics.transcripts.columns import Columns
+from asrscore.metrics.transcripts.seconds import seconds_in
 from asrscore.metrics.transcripts.table_source import Cells
 from asrscore.metrics.transcripts.transcript import Row, Segment, Transcript
 from asrscore.scripts.readers.bad_times import Times, mended_times
 from asrscore.scripts.readers.channels import with_channels_by_recording
-from asrscore.scripts.readers.clock import TIME, seconds_of
 from asrscore.scripts.readers.source import Source
 
 # Each with its place in the file.
@@ -104,7 +103,7 @@ def _times(source: Source, names: Sequence[str], columns: Columns, lines: Lines)
             _time(cells.get(end_column) if end_column else None, end_unit),
         )
         if not end_column and start is not None and _is_time(duration := cells.get(columns.duration or "")):
-            end = round(start + _number(duration), 7)
+            end = round(start + seconds_in(duration), 7)
         times.append(mended_times(source, start, end, place))
     if _is_whispers(names, times):
         source.note("its times were read as milliseconds, as Whisper writes them.")
@@ -126,25 +125,11 @@ def _per_second(column: str) -> int:
 def _time(written: Any, per_second: int) -> float | None:
     if written is None or not str(written).strip():
         return None
-    return _number(written) / per_second
+    return seconds_in(written) / per_second
 
 
 def _is_time(written: Any) -> bool:
-    return math.isfinite(_number(written))
-
-
-def _number(written: Any) -> float:
-    """
-    >>> _number("1,5"), _number("00:01:02.5"), _number("soon")
-    (1.5, 62.5, nan)
-    """
-    text = str(written).strip()
-    if ":" in text and re.fullmatch(TIME, text):
-        return seconds_of(text)
-    try:
-        return float(text.removesuffix("s").replace(",", "."))
-    except ValueError:
-        return math.nan
+    return math.isfinite(seconds_in(written))
 
 
 def _name(value: Any) -> str | None:

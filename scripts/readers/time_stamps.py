@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from asrscore.scripts.readers.clock import seconds_of
+from asrscore.metrics.transcripts.seconds import seconds_of
 from asrscore.scripts.readers.ids import most
 from asrscore.scripts.readers.line_openings import Opening, loose_stamp
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Container, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,11 +10,12 @@ import datasets
 from datasets.features.features import require_decoding
 from datasets.formatting import PythonFormatter
 
-from asrscore.metrics.transcripts.column_names import UnclearColumnError, pick_column
+from asrscore.metrics.transcripts.column_names import UnclearColumnError, named_column
 from asrscore.metrics.transcripts.columns import Columns, Role, choose_columns
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.inputs import corpus_of
 from asrscore.metrics.transcripts.nbest import lists_in, with_lists_checked
+from asrscore.metrics.transcripts.seconds import read_durations
 from asrscore.normalizers.errors import InputError, warn
 
 Batch = Mapping[str, Any]
@@ -47,7 +48,7 @@ class Selection:
         with naming_the_arguments():
             columns = choose_columns(names, self.columns, self.role)
         usual = {"speaker": columns.speaker, "duration": columns.duration}
-        named = {name: pick_column(names, "metadata", column) for name, column in self.metadata.items()}
+        named = {name: named_column(names, column) for name, column in self.metadata.items()}
         metadata = {name: column for name, column in (usual | named).items() if column}
         language = self.language and _language_column(names, self.language)
         if language:
@@ -124,9 +125,9 @@ def batches(split: Any, size: int = BATCH_ROWS, audio: bool = False) -> Iterator
     yield from map(formatter.format_batch, split.with_format("arrow").iter(size))
 
 
-def _language_column(names: list[str], named: str) -> str | None:
+def _language_column(names: list[str], named: str) -> str:
     try:
-        return pick_column(names, "language", named)
+        return named_column(names, named)
     except InputError as error:
         raise InputError(f"languages names a column. {error} For one language, give normalizer={named!r}.") from None
 
@@ -145,13 +146,8 @@ def _labelled(batch: Batch, column: str, features: Any) -> list[Any]:
 
 
 def _seconds(cell: Any) -> Any:
-    """CSV cells are read as text."""
-    if cell == "":
-        return None
-    if isinstance(cell, str):
-        with suppress(ValueError):
-            return float(cell)
-    return cell
+    """CSV cells are read as text. What a comma means shows only in the whole column, so such a cell stays."""
+    return read_durations([cell])[0] if isinstance(cell, str) and "," not in cell else cell
 
 
 def _shared(cell: Any) -> Any:

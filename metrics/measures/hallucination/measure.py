@@ -1,6 +1,5 @@
 """Errors that come in runs: invented and omitted passages, text over silence, and repetition loops."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -17,6 +16,7 @@ from asrscore.metrics.measures.views import in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.transcripts.inputs import as_list, checked_column
+from asrscore.metrics.transcripts.seconds import checked_durations
 from asrscore.normalizers.errors import InputError, warn
 
 # A table's line: the row, a size, and texts.
@@ -133,9 +133,9 @@ class Hallucinations(Measure):
         """0 where durations are not known."""
         if self.durations is not None:
             seconds = checked_column(self.durations, "durations", len(scored))
-        elif "duration" in scored.metadata:
+        elif scored.column_name("duration"):
             try:
-                seconds = _checked_seconds(scored.metadata["duration"])
+                seconds = _checked_seconds(scored.column("duration"))
             except InputError as error:
                 warn(f"There are no rates per hour. {error}")
                 return 0
@@ -147,15 +147,11 @@ class Hallucinations(Measure):
 
 
 def _checked_seconds(values: Sequence[Any]) -> Column:
-    seconds = Column()
-    for row, value in enumerate(values):
-        try:
-            seconds.append(float(value))
-        except (TypeError, ValueError, OverflowError):
-            seconds.append(math.nan)
-        if not 0 <= seconds[-1] < math.inf:
-            raise InputError(f"expected a number of seconds, got {value!r:.40}.", row=row, column="durations")
-    return seconds
+    seconds = checked_durations(values, "durations")
+    if None in seconds:
+        row = seconds.index(None)
+        raise InputError(f"expected a number of seconds, got {values[row]!r:.40}.", row=row, column="durations")
+    return Column(seconds)
 
 
 def _table(title: str, columns: tuple[str, ...], findings: list[_Finding]) -> Table:

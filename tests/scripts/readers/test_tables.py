@@ -164,7 +164,7 @@ def test_a_file_column_that_pairs_share_is_metadata(save, pairs):
     [
         ("Total,,3.5,,", "left out, as rows of totals: line 3", ["a"]),
         ("u2,Ann.,2,c,d", "'ann' and 'Ann.' .* count as two", ["a", "c"]),
-        ("u2,ann,0:02,c,d", "not numbers of seconds", ["a", "c"]),
+        ("u2,ann,soon,c,d", "cannot be read as seconds", ["a", "c"]),
     ],
 )
 def test_doubtful_rows_are_warned_of(last_row, warning, expected, save, pairs):
