@@ -1,12 +1,14 @@
 """Scores a Hugging Face data set for the command, with predictions from a column or from a file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.scripts.files import score_splits
+from asrscore.scripts.readers.corpora import languages_of
 from asrscore.scripts.readers.options import ReadOptions
 
 
@@ -33,7 +35,7 @@ def score_columns(
         prediction=reading.columns.prediction,
         id_column=reading.columns.id,
         metadata=metadata,
-        languages=reading.language_column,
+        languages=_added_languages(dataset, reading, metadata) if reading.add_columns else reading.language_column,
         config=dataset.config,
         split=dataset.splits,
         revision=dataset.revision,
@@ -48,11 +50,24 @@ def score_columns(
 def score_against_file(
     dataset: DatasetOptions, predictions: str, reading: ReadOptions, metadata: Sequence[str], options: Mapping[str, Any]
 ) -> dict[str, ScoredRows]:
+    language = None if reading.add_columns else reading.language_column
+    splits = list(_references(dataset, reading, [*metadata, language] if language else metadata))
+    scored = score_splits({name: corpus for name, corpus, _ in splits}, predictions, reading, options)
+    return {name: scored[name].with_notes(*notes) for name, _, notes in splits}
+
+
+def _added_languages(dataset: DatasetOptions, reading: ReadOptions, metadata: Sequence[str]) -> dict[str, list[Any]]:
+    """It takes a pass of its own: a split is scored in batches, and --metadata is joined to all its ids at once."""
+    return {name: languages_of(corpus, reading) for name, corpus, _ in _references(dataset, reading, metadata)}
+
+
+def _references(
+    dataset: DatasetOptions, reading: ReadOptions, metadata: Sequence[str]
+) -> Iterator[tuple[str, Corpus, list[str]]]:
+    """Each split's name, rows and notes."""
     from asrscore.metrics.huggingface.datasets.batches import Selection  # datasets takes a second to import.
     from asrscore.metrics.huggingface.datasets.splits import open_splits
 
-    carried = {name: name for name in (*metadata, reading.language_column) if name}
-    selection = Selection(reading.columns, "references", carried)
-    splits = open_splits(dataset.path, dataset.config, dataset.splits, dataset.revision, columns=reading.columns)
-    scored = score_splits({split.name: split.references(selection) for split in splits}, predictions, reading, options)
-    return {split.name: scored[split.name].with_notes(*split.notes) for split in splits}
+    selection = Selection(reading.columns, "references", {name: name for name in metadata})
+    for split in open_splits(dataset.path, dataset.config, dataset.splits, dataset.revision, columns=reading.columns):
+        yield split.name, split.references(selection), split.notes

@@ -1,6 +1,7 @@
 """Picking rows out of a result."""
 
 import re
+from typing import Any
 
 import numpy as np
 
@@ -28,18 +29,16 @@ def without_short_rows(scored: ScoredRows, min_words: int, judged_by: ScoredRows
     return scored.select(kept).with_notes(note)
 
 
-def with_id_columns(scored: ScoredRows, pattern: re.Pattern[str] | None) -> ScoredRows:
-    """With the columns that a pattern finds in the ids: its named groups, or else the speaker."""
-    if pattern is None:
-        return scored
-    if not scored.ids:
+def id_columns(ids: list[Any] | None, pattern: re.Pattern[str]) -> dict[str, list[str]]:
+    """The columns that a pattern finds in the ids: its named groups, or else the speaker."""
+    if not ids:
         raise InputError("--id-pattern needs ids, and these rows have none.")
     groups = pattern.groupindex or {"speaker": min(pattern.groups, 1)}
     columns: dict[str, list[str]] = {name: [] for name in groups}
-    for id_ in map(str, scored.ids):
+    for id_ in map(str, ids):
         match = pattern.search(id_)
         for name, group in groups.items():
             if not match or not match[group]:
                 raise InputError(f"--id-pattern {pattern.pattern!r} finds no {name} in the id {id_!r:.80}.")
             columns[name].append(match[group])
-    return scored.with_metadata(scored.metadata | columns)
+    return columns

@@ -58,5 +58,6 @@ def run(arguments: argparse.Namespace) -> int:
     )
     report = with_gate(report, arguments)
     scoring = scoring_options(arguments)
-    readings = renamed(read_systems(arguments.systems, arguments.references, read_options(arguments)), names)
+    options = read_options(arguments, report.analysis)
+    readings = renamed(read_systems(arguments.systems, arguments.references, options), names)
     return show_comparison({name: score_reading(reading, scoring) for name, reading in readings.items()}, report)

@@ -6,6 +6,7 @@ from typing import Any
 from asrscore.metrics.transcripts.columns import Columns
 from asrscore.scripts.readers.formats import FORMATS
 from asrscore.scripts.readers.options import MAX_MEGABYTES, MISSING, ReadOptions
+from asrscore.scripts.reports.options import AnalysisOptions
 
 
 def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, predictions: bool = True) -> None:
@@ -45,16 +46,24 @@ def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, pr
 
 
 def add_language_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language-column", metavar="NAME", help="a column that picks each row's normalizer")
+    parser.add_argument(
+        "--language-column",
+        metavar="NAME",
+        help="a column that picks each row's normalizer; --id-pattern or --metadata may supply it",
+    )
 
 
-def read_options(arguments: argparse.Namespace) -> ReadOptions:
+def read_options(arguments: argparse.Namespace, analysis: AnalysisOptions | None = None) -> ReadOptions:
+    """The flags of the `analysis` may supply the language column."""
+    language_column = getattr(arguments, "language_column", None)
+    is_added = analysis and language_column and analysis.adds_column(language_column)
     return ReadOptions(
         format=arguments.format,
         reference_format=arguments.reference_format,
         prediction_format=arguments.prediction_format,
         columns=Columns(arguments.reference_column, arguments.prediction_column, arguments.id_column),
-        language_column=getattr(arguments, "language_column", None),
+        language_column=language_column,
+        add_columns=analysis.add_columns if analysis and is_added else None,
         sheet=arguments.sheet,
         encoding=arguments.encoding,
         reference_encoding=arguments.reference_encoding,

@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     sources = arguments.pairs, arguments.predictions, arguments.dataset
     report = report_options(arguments, sources, arguments.split or ())
     scoring = scoring_options(arguments)
-    reading = read_options(arguments)
+    reading = read_options(arguments, report.analysis)
     dataset = dataset_options(arguments)
 
     if dataset is None:

@@ -6,6 +6,7 @@ import re
 from asrscore.metrics.measures.catalog import measure_of_rate, metric_names
 from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
 from asrscore.metrics.statistics.rates import RATES
+from asrscore.metrics.transcripts.columns import Columns
 from asrscore.normalizers.errors import InputError
 from asrscore.scripts.commands.measure_flags import measure_requests
 from asrscore.scripts.readers.metadata import MetadataTable, read_metadata
@@ -30,7 +31,7 @@ def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentG
         help="break the score down by a column, by id, by crossed columns (accent,gender), or into bands of length "
         "or duration; may be repeated",
     )
-    group.add_argument("--metadata", metavar="FILE", help="further columns, joined by id: CSV, TSV or JSON")
+    group.add_argument("--metadata", metavar="FILE", help="further columns, by id or speaker: CSV, TSV or JSON")
     group.add_argument("--min-words", type=count, metavar="N", help="leave out references with fewer words")
     group.add_argument(
         "--block",
@@ -77,7 +78,9 @@ def _metadata(arguments: argparse.Namespace) -> MetadataTable | None:
     if not arguments.metadata:
         return None
     encoding = arguments.reference_encoding or arguments.encoding
-    options = ReadOptions(encoding=encoding, max_file_size=arguments.max_file_size)
+    options = ReadOptions(
+        columns=Columns(id=arguments.id_column), encoding=encoding, max_file_size=arguments.max_file_size
+    )
     return read_metadata(Source.of(arguments.metadata, "references", options, None))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from asrscore.metrics.transcripts.column_names import named_column
 from asrscore.metrics.transcripts.columns import Role
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.file_names import file_name, named_format, recording_name
@@ -45,8 +46,10 @@ def read_system(pairs: str | None, references: str | None, predictions: str | No
     return reading
 
 
-def read_systems(paths: Sequence[str], references: str | None, options: ReadOptions) -> dict[str, Reading]:
-    """Files of pairs, or of predictions for `references`. Each gets a short name, and all get the same rows."""
+def read_systems(
+    paths: Sequence[str], references: str | None, options: ReadOptions, same_rows: bool = True
+) -> dict[str, Reading]:
+    """Files of pairs, or of predictions for `references`. Each gets a short name. See `join_all` for `same_rows`."""
     files = [path for path in (references, *paths) if path]
     if files.count(STANDARD_INPUT) > 1:
         raise InputError("Only one file can be read from standard input.")
@@ -54,7 +57,7 @@ def read_systems(paths: Sequence[str], references: str | None, options: ReadOpti
     if references:
         sources = [_source(path, "predictions", options, files) for path in paths]
         reference_side, *systems = read_sides([_source(references, "references", options, files), *sources])
-        joined = join_all(reference_side, systems, options.missing)
+        joined = join_all(reference_side, systems, options.missing, same_rows)
         has_alternations = any(map(_has_alternations, [reference_side, *systems]))
     else:
         systems = [read(_source(path, "pairs", options, files)) for path in paths]
@@ -73,6 +76,12 @@ def join_predictions(references: Sequence[Row], path: str, options: ReadOptions)
     (predictions,) = read_sides([_source(path, "predictions", options, [path])], [row.id for row in references])
     joined = join(Contents("The data set", "reference", list(references)), predictions, options.missing)
     return Reading(_corpus(joined, [predictions], _speakers(options, None), options), _has_alternations(predictions))
+
+
+def languages_of(corpus: Corpus, options: ReadOptions) -> list[Any]:
+    """The values of the language column."""
+    columns = (options.add_columns(corpus) if options.add_columns else corpus).metadata
+    return columns[named_column(columns, str(options.language_column), "language column")]
 
 
 def utt2spk_beside(references: str) -> str | None:
@@ -127,17 +136,13 @@ def _corpus(joined: Joined, sides: list[Contents | None], speakers: Contents | N
     if speakers:
         corpus.metadata["speaker"] = _speaker_column(corpus.ids, speakers)
     _warn_of_lookalikes(corpus.metadata.get("speaker", []))
-    if not options.language_column:
-        return corpus
-    if options.language_column not in corpus.metadata:
-        raise unknown("language column", options.language_column, corpus.metadata)
-    return replace(corpus, languages=corpus.metadata[options.language_column])
+    return replace(corpus, languages=languages_of(corpus, options)) if options.language_column else corpus
 
 
 def _speaker_column(ids: list[str] | None, speakers: Contents) -> list[str | None]:
     if ids is None:
         raise InputError(f"{speakers.name} gives speakers by id, but the transcripts have no ids.")
-    names = [text.strip() or None for text in speakers.texts]
+    names = [unicodedata.normalize("NFC", text.strip()) or None for text in speakers.texts]
     column = [None if partner is None else names[partner] for partner in match_ids(ids, speakers.ids).partners]
     if absent := [id_ for id_, speaker in zip(ids, column, strict=True) if not speaker]:
         warn(f"{speakers.name} gives no speaker for {len(absent):,} of {len(ids):,} ids: {first_few(absent)}.")

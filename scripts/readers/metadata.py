@@ -1,73 +1,167 @@
-"""A table of further columns, joined to the rows by id: --metadata."""
+"""A table of further columns, joined to the rows by id or by a column that they share: --metadata."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from asrscore.metrics.statistics.blocks import group_value
 from asrscore.metrics.transcripts.cells import SEPARATORS, split_cells
-from asrscore.metrics.transcripts.column_names import pick_column
+from asrscore.metrics.transcripts.column_names import bare_name, find_column, pick_column, usual_columns
+from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.file_names import named_format
 from asrscore.metrics.transcripts.joining import are_distinct, duplicates, match_ids
+from asrscore.metrics.transcripts.seconds import read_durations
 from asrscore.metrics.transcripts.table_source import Cells, filled_cells, listed_lines
 from asrscore.normalizers.errors import InputError, first_few
 from asrscore.scripts.readers.json_files import json_values
 from asrscore.scripts.readers.source import Source
 
+_HOW_TO_NAME_THE_KEY = "Name the key 'id' if it holds the rows' ids, or else as the rows name it, such as 'speaker'."
+
+
+@dataclass(frozen=True)
+class _Join:
+    key: str
+    # For each row, its line of the table.
+    lines: list[int | None]
+    notes: list[str]
+    # Whether only numbers tie the key to the ids. Speakers and rows are both numbered from 1, so that proves nothing.
+    may_be_chance: bool
+
 
 @dataclass(frozen=True)
 class MetadataTable:
     name: str
-    # The column that names each line, and those names.
-    key: str
-    ids: list[str]
     columns: dict[str, list[Any]]
+    # The columns that may be the key, with their values as text. The rows decide among them.
+    keys: dict[str, list[str]]
+    # Whether their names say that they hold ids.
+    has_ids: bool
     notes: tuple[str, ...] = ()
 
-    def joined(
-        self, ids: Sequence[Any] | None, present: Mapping[str, list[Any]]
-    ) -> tuple[dict[str, list[Any]], list[str]]:
-        """Its columns in the order of some rows, with notes. A key such as "speaker" joins by the rows' column."""
-        keys = present.get(self.key, ids)
-        if keys is None:
-            raise InputError(f"{self.name} gives columns by id, but the transcripts have no ids.")
-        distinct = list(dict.fromkeys(map(str, keys)))
-        match = match_ids(distinct, self.ids)
+    @property
+    def added_names(self) -> list[str]:
+        return [name for name in self.columns if [name] != list(self.keys)]
+
+    def added_to(self, corpus: Corpus) -> Corpus:
+        join = self._only_join(corpus)
+        others = _with_usual_names({name: cells for name, cells in self.columns.items() if name != join.key})
+        added = {name: [None if n is None else cells[n] for n in join.lines] for name, cells in others.items()}
+        bare_names = set(map(bare_name, added))
+        kept = {name: cells for name, cells in corpus.metadata.items() if bare_name(name) not in bare_names}
+        notes = [*self.notes, *join.notes]
+        if replaced := [name for name in corpus.metadata if name not in kept]:
+            notes.append(f"Its columns replace those of the same name: {first_few(replaced)}.")
+        return replace(corpus, metadata=kept | added, notes=(*corpus.notes, *(f"{self.name}: {n}" for n in notes)))
+
+    def _only_join(self, corpus: Corpus) -> _Join:
+        joins, errors = [], []
+        for key in self.keys:
+            try:
+                joins.append(self._join(key, corpus))
+            except InputError as error:
+                errors.append(str(error))
+        if not joins:
+            raise InputError(f"{self.name}: {errors[0]}")
+        join = min(joins, key=lambda join: join.may_be_chance)
+        if rival := next((other for other in joins if other.lines != join.lines), None):
+            raise InputError(
+                f"{self.name}: its key could be {join.key!r} or {rival.key!r}, which give the rows different lines. "
+                "If one holds the rows' ids, name it 'id'. Otherwise remove the one that is not the key."
+            )
+        if join.may_be_chance:
+            raise InputError(
+                f"{self.name}: its {join.key!r} ({first_few(self.keys[join.key])}) may number the rows or something "
+                f"else. {_HOW_TO_NAME_THE_KEY}"
+            )
+        return join
+
+    def _join(self, key: str, corpus: Corpus) -> _Join:
+        column = _shared_column(key, corpus)
+        if not column and not self.has_ids and pick_column([key], "speaker"):
+            raise InputError(
+                f"Its {key!r} names speakers, and the rows have none. "
+                "Give them a column 'speaker', or use --id-pattern or --utt2spk. "
+                "If it holds the rows' ids, name it 'id'."
+            )
+        values = corpus.metadata[column] if column else corpus.ids
+        if values is None:
+            raise InputError(f"The transcripts have no ids, and no column {key!r}.")
+        names = list(map(_key_text, values))
+        distinct = list(dict.fromkeys(names))
+        match = match_ids(distinct, self.keys[key])
         line_of = dict(zip(distinct, match.partners, strict=True))
         absent = [name for name, line in line_of.items() if line is None]
         if len(absent) == len(distinct):
             raise InputError(
-                f"{self.name}: its {self.key!r} ({first_few(self.ids)}) matches no row ({first_few(distinct)}). "
-                "Name the column of ids 'id'."
+                f"Its {key!r} ({first_few(self.keys[key])}) matches no row's {column or 'id'} "
+                f"({first_few(distinct)}). {_HOW_TO_NAME_THE_KEY}"
             )
-        notes = [*self.notes, *match.notes]
+        notes = list(match.notes)
         if absent:
-            notes.append(f"It has no line for {len(absent):,} of {len(distinct):,} ids: {first_few(absent)}.")
-        if replaced := [name for name in self.columns if name in present]:
-            notes.append(f"Its columns replace those of the same name: {first_few(replaced)}.")
-        lines = [line_of[str(key)] for key in keys]
-        columns = {name: [None if n is None else cells[n] for n in lines] for name, cells in self.columns.items()}
-        return columns, [f"{self.name}: {note}" for note in notes]
+            kind = f"values of {column!r}" if column else "ids"
+            notes.append(f"It has no line for {len(absent):,} of {len(distinct):,} {kind}: {first_few(absent)}.")
+        matched = (self.keys[key][line] for line in match.partners if line is not None)
+        may_be_chance = not (column or self.has_ids) and all(map(str.isdecimal, matched))
+        return _Join(key, [line_of[name] for name in names], notes, may_be_chance)
 
 
 def read_metadata(source: Source) -> MetadataTable:
-    """Its key is the column with a usual name for ids, or else the first."""
+    """Its key is its column of ids. Without one, it is the first column, the speaker or the recording."""
     if source.is_folder or named_format(source.path) in ("xlsx", "parquet"):
         raise source.error("--metadata takes one CSV, TSV or JSON file. Save it as CSV.")
     rows = _json_rows(source) if source.text.lstrip().startswith(("{", "[")) else _table_rows(source)
     names = list(dict.fromkeys(name for _, row in rows for name in row))
     if len(names) < 2:
         raise source.error("--metadata needs a header, a column of ids and at least one other column.")
-    key = pick_column(names, "id") or names[0]
-    for place, row in rows:
-        if row.get(key) in (None, ""):
-            raise source.error(f"it has no {key!r}.", place)
-    ids = [str(row[key]) for _, row in rows]
-    if not are_distinct(ids):
-        raise source.error(duplicates(ids))
-    columns = {name: [row.get(name) for _, row in rows] for name in names if name != key}
+    named = source.columns.id and find_column(names, source.columns.id)
+    ids = [named] if named else usual_columns(names, "id")
+    keys, errors = {}, []
+    for key in ids or [*usual_columns(names, "speaker"), *usual_columns(names, "recording"), names[0]]:
+        try:
+            keys[key] = _key_values(source, rows, key)
+        except InputError as error:
+            errors.append(error)
+    if not keys:
+        raise errors[0]
+    columns = {name: [row.get(name) for _, row in rows] for name in names}
     # Notes go into pages that are sent to others, so they name no folder.
-    return MetadataTable(os.path.basename(source.name), key, ids, columns, tuple(text for _, text in source.notes))
+    notes = tuple(text for _, text in source.notes)
+    return MetadataTable(os.path.basename(source.name), columns, keys, bool(ids), notes)
+
+
+def _key_values(source: Source, rows: list[tuple[str, Cells]], key: str) -> list[str]:
+    values = [_key_text(row.get(key)) for _, row in rows]
+    if "" in values:
+        raise source.error(f"it has no {key!r}.", rows[values.index("")][0])
+    if not are_distinct(values):
+        raise source.error(f"{duplicates(values, f'values of {key!r}')} The key must name each line once.")
+    return values
+
+
+def _key_text(value: Any) -> str:
+    value = group_value(value)
+    text = "" if value is None else str(value).strip()
+    whole = text.removesuffix(".0")  # pandas writes whole numbers so.
+    return whole if whole.isdecimal() else text
+
+
+def _shared_column(key: str, corpus: Corpus) -> str | None:
+    """The rows' column of the key's name, or else of its part: "speaker" for a key "spk_id"."""
+    if column := find_column(corpus.metadata, key):
+        return column
+    parts = (part for part in ("speaker", "recording") if pick_column([key], part))
+    return next((pick_column(corpus.metadata, part) for part in parts), None)
+
+
+def _with_usual_names(columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """The speaker and the duration go by these names, as they do in a table of transcripts."""
+    usual: dict[str, list[Any]] = {}
+    if speaker := pick_column(columns, "speaker"):
+        usual["speaker"] = [None if cell == "" else group_value(cell) for cell in columns[speaker]]
+    if duration := pick_column(columns, "duration"):
+        usual["duration"] = read_durations(columns[duration])
+    return {name: cells for name, cells in columns.items() if bare_name(name) not in usual} | usual
 
 
 def _table_rows(source: Source) -> list[tuple[str, Cells]]:

@@ -1,8 +1,10 @@
 """What a user may say about how to read transcript files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from asrscore.metrics.transcripts.columns import Columns, Role
+from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.normalizers.errors import InputError, unknown
 
 # A million utterances with both texts take about 250 MB.
@@ -20,6 +22,8 @@ class ReadOptions:
     prediction_format: str | None = None
     columns: Columns = field(default_factory=Columns)
     language_column: str | None = None
+    # Adds the columns of --id-pattern and --metadata, where one of them is the language column.
+    add_columns: Callable[[Corpus], Corpus] | None = None
     sheet: str | None = None
     encoding: str = "utf-8"
     reference_encoding: str | None = None

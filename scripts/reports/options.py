@@ -8,13 +8,14 @@ from typing import Any, Literal
 from asrscore.metrics.analysis.groups import crossed_columns, shared_label_notes
 from asrscore.metrics.analysis.headline import default_block
 from asrscore.metrics.analysis.recordings.conversation_notes import CPWER_EXISTS, has_speakers_on_both_sides
-from asrscore.metrics.analysis.rows import with_id_columns
+from asrscore.metrics.analysis.rows import id_columns
 from asrscore.metrics.measures.catalog import MEASURES, build_measures
 from asrscore.metrics.measures.measure import Column
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import Bootstrap
-from asrscore.normalizers.errors import unknown
+from asrscore.metrics.transcripts.column_names import bare_name, named_column
+from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.metadata import MetadataTable
 from asrscore.scripts.reports.gate_options import Gate
@@ -33,9 +34,7 @@ class MeasureRequest:
     def result(self, scored: ScoredRows) -> Result:
         options = dict(self.options)
         for option, column in self.columns.items():
-            if column not in scored.metadata:
-                raise unknown("column", column, scored.metadata)
-            options[option] = Column(scored.metadata[column])
+            options[option] = Column(scored.metadata[named_column(scored.metadata, column)])
         (measure,) = build_measures(self.name, options)
         stage(f"measuring {self.name}")
         return measure(scored)
@@ -61,11 +60,17 @@ class AnalysisOptions:
 
     def with_columns(self, scored: ScoredRows) -> ScoredRows:
         """With those of --id-pattern and --metadata."""
-        scored = with_id_columns(scored, self.id_pattern)
-        if not self.metadata:
-            return scored
-        columns, notes = self.metadata.joined(scored.ids, scored.metadata)
-        return scored.with_metadata(scored.metadata | columns).with_notes(*notes)
+        return replace(scored, corpus=self.add_columns(scored.corpus))
+
+    def add_columns(self, corpus: Corpus) -> Corpus:
+        if self.id_pattern:
+            corpus = replace(corpus, metadata=corpus.metadata | id_columns(corpus.ids, self.id_pattern))
+        return self.metadata.added_to(corpus) if self.metadata else corpus
+
+    def adds_column(self, name: str) -> bool:
+        """Whether --id-pattern or --metadata gives it."""
+        of_ids = (self.id_pattern.groupindex or ["speaker"]) if self.id_pattern else []
+        return bare_name(name) in map(bare_name, [*of_ids, *(self.metadata.added_names if self.metadata else [])])
 
     def minor_figures(self, results: Mapping[str, Result]) -> frozenset[str]:
         """The keys of these measures' results that tables leave out."""
@@ -73,9 +78,16 @@ class AnalysisOptions:
         keys = (key for name, shown in headlines.items() if shown for key in results[name].values if key not in shown)
         return frozenset(keys) - {self.metric}
 
+    def named_block(self, *systems: ScoredRows) -> str | None:
+        """That of --block, as the rows spell it."""
+        block = self.resampling.block
+        if block in (None, UTTERANCE):
+            return block
+        return next(filter(None, (scored.column_name(str(block)) for scored in systems)), block)
+
     def bootstrap(self, *systems: ScoredRows) -> Bootstrap:
         """By speaker, if the rows have speakers and the user named no block."""
-        block = self.resampling.block or next(filter(None, map(default_block, systems)), None)
+        block = self.named_block(*systems) or next(filter(None, map(default_block, systems)), None)
         return replace(self.resampling, block=None if block == UTTERANCE else block)
 
     def measure_results(self, scored: ScoredRows) -> dict[str, Result]:
@@ -91,14 +103,15 @@ class AnalysisOptions:
 
     def needed_columns(self) -> list[str]:
         """Those to read from a data set, other than those that always come or that the report makes itself."""
-        made = {"speaker", "duration", "length", "split", "id", UTTERANCE}
-        if self.id_pattern:
-            made.update(self.id_pattern.groupindex)
-        if self.metadata:
-            made.update(self.metadata.columns)
+        made = {"length", "split", "id", UTTERANCE}
         grouping = (name for column in self.by for name in crossed_columns(column))
         of_measures = (column for request in self.measures for column in request.columns.values())
-        return [name for name in (*grouping, self.resampling.block, *of_measures) if name and name not in made]
+        named = filter(None, (*grouping, self.resampling.block, *of_measures))
+        return [
+            name
+            for name in named
+            if not (name in made or bare_name(name) in ("speaker", "duration") or self.adds_column(name))
+        ]
 
 
 @dataclass(frozen=True)
