@@ -1,4 +1,4 @@
-"""The plain mean of a rate over independent test sets, each with the same weight whatever its size."""
+"""The plain mean over independent test sets, each with its own rate, and with the same weight whatever its size."""
 
 import math
 from collections.abc import Sequence

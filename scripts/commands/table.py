@@ -3,17 +3,23 @@
 Each file holds pairs. Its system and set come from the first of these that applies:
   a name such as MODEL_system_DATASET_set.jsonl, as the Open ASR Leaderboard writes
   the model and the splits of an `asrscore benchmark --output` file
-  the path, as system/set.jsonl
+  the path, as system/set.jsonl or set/system.jsonl, whichever the references show
 NAME=FILE or NAME=FOLDER names the system.
 
 examples:
   asrscore table results/ --normalizer en
   asrscore table tiny=tiny.jsonl base=base.jsonl --normalizer en --markdown
-  asrscore table results/ --normalizer en --latex --html table.html
+  asrscore table results/ --languages-from-names --latex --html table.html
 """
 
 import argparse
+from collections.abc import Sequence
+from typing import Any
 
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.normalizers.errors import InputError, first_few
+from asrscore.normalizers.normalizer import as_normalizer
+from asrscore.scripts.benchmarking.table import BENCHMARKS
 from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, read_options
 from asrscore.scripts.commands.measure_flags import add_measure_flags
 from asrscore.scripts.commands.result_flags import check_output_flags
@@ -22,8 +28,9 @@ from asrscore.scripts.commands.statistics_flags import add_statistics_flags, ana
 from asrscore.scripts.commands.system_names import names_and_paths
 from asrscore.scripts.files import score_reading
 from asrscore.scripts.progress import stage
-from asrscore.scripts.readers.cells import read_cells
+from asrscore.scripts.readers.cells import SET_SYSTEM, SYSTEM_SET, Cell, read_cells
 from asrscore.scripts.readers.result_files import ResultFile, find_files
+from asrscore.scripts.readers.set_languages import language_in_name
 from asrscore.scripts.reports.matrix.figures import tabulate
 from asrscore.scripts.reports.matrix.output import show_matrix
 from asrscore.scripts.reports.options import ReportOptions
@@ -34,9 +41,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="+", metavar="FILE_OR_FOLDER", help="pairs, or one system's predictions with --references"
     )
+    parser.add_argument(
+        "--layout",
+        choices=(SYSTEM_SET, SET_SYSTEM),
+        help="what the names of a folder and of a file in it stand for (default: as the references show)",
+    )
     add_input_flags(parser, predictions=False)
     add_scoring_flags(parser)
     add_language_flag(parser)
+    parser.add_argument(
+        "--languages-from-names",
+        action="store_true",
+        help="score each set in the language that its name holds (fr, fleurs_fr_fr); --normalizer is then for the "
+        "sets whose names hold none",
+    )
     group = parser.add_argument_group("output")
     styles = group.add_mutually_exclusive_group()
     for style, name in {"json": "JSON", "markdown": "Markdown", "latex": "LaTeX"}.items():
@@ -47,16 +65,70 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.languages_from_names and (arguments.language_column or arguments.signature):
+        other = "--language-column" if arguments.language_column else "--signature"
+        raise InputError(f"Both --languages-from-names and {other} choose the language. Leave one out.")
+    if arguments.layout and arguments.references:
+        raise InputError("With --references, each file or folder is a system on that one set. Leave out --layout.")
     stage("reading")
     given = list(zip(*names_and_paths(arguments.files), strict=True))
     # With --references, a folder is one system's transcripts.
     files, passed_over = ([ResultFile(p, name) for name, p in given], []) if arguments.references else find_files(given)
     arguments.files = [file.path for file in files]
     check_output_flags(arguments, ignoring="style")
-    analysis, scoring = analysis_options(arguments), scoring_options(arguments)
-    cells, notes = read_cells(files, arguments.references, read_options(arguments))
-    scored = {(cell.system, cell.test_set): score_reading(cell.reading, scoring) for cell in cells}
+    analysis = analysis_options(arguments)
+    cells, notes = read_cells(files, arguments.references, read_options(arguments, analysis), arguments.layout)
+    languages = _languages(cells, arguments) if arguments.languages_from_names else [None] * len(cells)
+    scoring = _scoring_by_language(languages, arguments)
+    scored = {
+        (cell.system, cell.test_set): _scored(cell, scoring[language])
+        for cell, language in zip(cells, languages, strict=True)
+    }
     # Categories take time, and only JSON shows them.
     report = ReportOptions(analysis, categories=None if arguments.style == "json" else False)
     show_matrix(tabulate(scored, report, [*passed_over, *notes]), arguments.style, arguments.html)
     return 0
+
+
+def _languages(cells: Sequence[Cell], arguments: argparse.Namespace) -> list[str | None]:
+    """Each cell's language, or None where --normalizer applies."""
+    recorded = {cell.test_set: cell.language for cell in cells if cell.language}
+    sets = dict.fromkeys(cell.test_set for cell in cells)
+    languages = {name: recorded.get(name) or language_in_name(name) for name in sets}
+    without = [name for name, language in languages.items() if not language]
+    if without and not arguments.normalizer:
+        raise InputError(
+            f"No language is in the name of these sets: {first_few(without)}. Rename each one's file or folder, as in "
+            "calls_fr or calls_french, or add --normalizer LANGUAGE for the sets whose names hold none."
+        )
+    if arguments.normalizer and not without:
+        raise InputError(
+            f"Every set's name holds a language, so --normalizer {arguments.normalizer} would go unused. Leave it out."
+        )
+    return [languages[cell.test_set] for cell in cells]
+
+
+def _scoring_by_language(
+    languages: Sequence[str | None], arguments: argparse.Namespace
+) -> dict[str | None, dict[str, Any]]:
+    """As if each language were given as --normalizer, so that every other flag holds for all."""
+    steps = {language: as_normalizer(language).steps for language in dict.fromkeys(languages) if language}
+    known = {step for own in steps.values() for step in own}
+    scoring: dict[str | None, dict[str, Any]] = {None: scoring_options(arguments)} if None in languages else {}
+    for language, own in steps.items():
+        # A step to skip may be one that only other languages have. One that none has is refused.
+        skip = [step for step in arguments.skip_step if step in own or step not in known]
+        flags = vars(arguments) | {"normalizer": language, "skip_step": skip}
+        scoring[language] = scoring_options(argparse.Namespace(**flags))
+    return scoring
+
+
+def _scored(cell: Cell, scoring: dict[str, Any]) -> ScoredRows:
+    """The size of a benchmark's split shows that a run is partial, even if no other system has more of it."""
+    scored = score_reading(cell.reading, scoring)
+    benchmark, _, split = cell.test_set.partition(" ")
+    whole = BENCHMARKS[benchmark].place(split).utterances if benchmark in BENCHMARKS else None
+    if whole and len(scored) < whole:
+        note = f"Partial: {len(scored):,} of {whole:,} utterances. Do not compare it with published figures."
+        return scored.with_notes(note)
+    return scored

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.metrics.transcripts.file_names import recording_name
@@ -14,7 +14,13 @@ from asrscore.scripts.readers.source import Source
 _ENGLISH_BENCHMARKS = ("librispeech", "open-asr-leaderboard")
 
 
-def rows_by_run(path: str, corpus: Corpus, options: ReadOptions) -> dict[tuple[str, str], list[int]]:
+class Run(NamedTuple):
+    model: str
+    test_set: str
+    language: str | None
+
+
+def rows_by_run(path: str, corpus: Corpus, options: ReadOptions) -> dict[Run, list[int]]:
     """Positions by model and set. Empty unless a run wrote every row.
 
     A corpus keeps no nested value, so the file is read again for each line's "run".
@@ -27,7 +33,7 @@ def rows_by_run(path: str, corpus: Corpus, options: ReadOptions) -> dict[tuple[s
         cells = list(map(_cell, entries if len(entries) == len(corpus) else _without_later_chunks(entries)))
     except (ValueError, KeyError, TypeError, RecursionError):
         return {}
-    rows: dict[tuple[str, str], list[int]] = {}
+    rows: dict[Run, list[int]] = {}
     for row, cell in enumerate(cells):
         rows.setdefault(cell, []).append(row)
     return rows if len(cells) == len(corpus) else {}
@@ -44,9 +50,9 @@ def _without_later_chunks(entries: list[Any]) -> Iterator[Any]:
             yield entry
 
 
-def _cell(entry: Any) -> tuple[str, str]:
+def _cell(entry: Any) -> Run:
     run = entry["run"]
     source = recording_name(str(run["data"])) if run["benchmark"] == "custom" else run["benchmark"]
     language = None if source in _ENGLISH_BENCHMARKS else run.get("language")
     parts = source, run.get("config") or language, entry["split"]
-    return str(run["model"]), " ".join(str(part) for part in parts if part)
+    return Run(str(run["model"]), " ".join(str(part) for part in parts if part), language and str(language))

@@ -2,16 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from asrscore.metrics.transcripts.file_names import file_name, named_format, recording_name
+from asrscore.metrics.transcripts.transcript import Reference
 from asrscore.normalizers.errors import InputError
 from asrscore.scripts.readers.benchmark_runs import rows_by_run
 from asrscore.scripts.readers.corpora import Reading, read_system, read_systems
 from asrscore.scripts.readers.options import ReadOptions
 from asrscore.scripts.readers.result_files import ResultFile
 
+SYSTEM_SET = "system/set"
+SET_SYSTEM = "set/system"
 _LEADERBOARD = re.compile(r"MODEL_(.+?)_DATASET_(.+)")
 """
 >>> _LEADERBOARD.fullmatch("MODEL_openai-whisper-tiny_DATASET_ami_test").groups()
@@ -27,15 +31,18 @@ class Cell:
     reading: Reading
     # Whether the set is only the file's name, which may well be a system's.
     is_guess: bool = False
+    # Of a benchmark's run, which records the language that it put in the set's name.
+    language: str | None = None
 
 
 def read_cells(
-    files: Sequence[ResultFile], references: str | None, options: ReadOptions
+    files: Sequence[ResultFile], references: str | None, options: ReadOptions, layout: str | None = None
 ) -> tuple[list[Cell], list[str]]:
     """The cells, and notes on how the files were taken."""
     notes: list[str] = []
     if references:
-        readings = read_systems([file.path for file in files], references, options).items()
+        # One partial run must not cut the complete ones down to its rows.
+        readings = read_systems([file.path for file in files], references, options, same_rows=False).items()
         test_set = recording_name(os.path.abspath(references))
         cells = [
             Cell(file.system or name, test_set, file, reading)
@@ -45,7 +52,7 @@ def read_cells(
     cells = []
     for file in files:
         try:
-            cells += _cells_of(file, options)
+            cells += _cells_of(file, options, layout)
         except InputError as error:
             # Folders also hold settings and summaries. JSON Lines are results, and damage to them must stop the run.
             if not file.was_found or named_format(file.path) == "jsonl":
@@ -53,37 +60,61 @@ def read_cells(
             notes.append(f"Passed over {_folder(file)}/{file_name(file.path)}: {_cause(error, file)}")
     if not cells:
         raise InputError(" ".join(["No file of pairs could be read.", *notes]))
-    if _are_systems_of_one_set(guesses := [cell for cell in cells if cell.is_guess and not cell.file.system]):
-        folder = guesses[0].system
-        notes.append(f"The files in {folder} share their references, so each is taken for a system on one set.")
+    guesses = [cell for cell in cells if cell.is_guess and not cell.file.system]
+    if _layout(guesses) == SET_SYSTEM:
+        folders = ", ".join(dict.fromkeys(cell.system for cell in guesses))
+        notes.append(f"The files in {folders} share their references, so each is taken for a system on one set.")
         cells = [
-            replace(c, system=c.test_set, test_set=folder) if c.is_guess and not c.file.system else c for c in cells
+            replace(c, system=c.test_set, test_set=c.system) if c.is_guess and not c.file.system else c for c in cells
         ]
     return _checked(_with_shared_sets(cells)), notes
 
 
-def _cells_of(file: ResultFile, options: ReadOptions) -> Iterator[Cell]:
+def _cells_of(file: ResultFile, options: ReadOptions, layout: str | None) -> Iterator[Cell]:
     reading = read_system(file.path, None, None, options)
     name = recording_name(file.path)
     if match := _LEADERBOARD.fullmatch(name):
         yield Cell(file.system or match[1], match[2], file, reading)
     elif runs := rows_by_run(file.path, reading.corpus, options):
-        for (model, test_set), rows in runs.items():
+        for (model, test_set, language), rows in runs.items():
             corpus = reading.corpus.select(rows)
             if unreadable := sum(map(bool, corpus.metadata.get("error", ()))):
                 note = f"{unreadable:,} of {len(rows):,} clips could not be read, and count as empty predictions."
                 corpus = replace(corpus, notes=(*corpus.notes, note))
-            yield Cell(file.system or model, test_set, file, replace(reading, corpus=corpus))
+            yield Cell(file.system or model, test_set, file, replace(reading, corpus=corpus), language=language)
+    elif layout == SET_SYSTEM:
+        yield Cell(file.system or name, _folder(file), file, reading)
     else:
-        yield Cell(file.system or _folder(file), name, file, reading, is_guess=True)
+        yield Cell(file.system or _folder(file), name, file, reading, is_guess=layout is None)
 
 
-def _are_systems_of_one_set(cells: Sequence[Cell]) -> bool:
-    """One folder of files with the same references is set/system.jsonl, and not system/set.jsonl."""
-    folders = {os.path.dirname(os.path.abspath(cell.file.path)) for cell in cells}
-    if len(cells) < 2 or len(folders) > 1 or any(cell.file.is_in_subfolder for cell in cells):
-        return False
-    return len(_by_references(cells)) == 1
+def _layout(cells: Sequence[Cell]) -> str:
+    """The files of one set share their references. So either those in one folder do, or those of one name."""
+    groups = _by_references(cells)
+    folder_shares, folder_differs = _share_and_differ(cells, groups, _folder_path)
+    name_shares, name_differs = _share_and_differ(cells, groups, lambda file: recording_name(file.path))
+    if not folder_shares and (name_shares or not name_differs):
+        return SYSTEM_SET
+    if folder_differs and not name_differs:
+        return SYSTEM_SET
+    # Files that are given side by side, with no folders below, are there to be compared.
+    side_by_side = len({_folder_path(c.file) for c in cells}) == 1 and not any(c.file.is_in_subfolder for c in cells)
+    if folder_shares and not folder_differs and (name_differs or side_by_side):
+        return SET_SYSTEM
+    folder, name = cells[0].system, cells[0].test_set
+    raise InputError(
+        f"The references do not show whether {cells[0].file.path} holds the system {folder!r} on the set {name!r}, "
+        f"or the system {name!r} on the set {folder!r}. Say --layout {SYSTEM_SET} or --layout {SET_SYSTEM}."
+    )
+
+
+def _share_and_differ(
+    cells: Sequence[Cell], groups: Sequence[Sequence[int]], key: Callable[[ResultFile], str]
+) -> tuple[bool, bool]:
+    """Whether any two files with one key share their references, and whether any two with one key do not."""
+    keys = [{key(cells[place].file) for place in group} for group in groups]
+    counted_by_group = sum(map(len, keys))
+    return counted_by_group < len(cells), counted_by_group > len(set().union(*keys))
 
 
 def _with_shared_sets(cells: list[Cell]) -> list[Cell]:
@@ -105,6 +136,11 @@ def _with_shared_sets(cells: list[Cell]) -> list[Cell]:
     return shared
 
 
+def reference_key(reference: Reference) -> str:
+    """What tells a row from another in any system's file, whose ids, case and punctuation may be its own."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", str(reference)).casefold()))
+
+
 def _cause(error: InputError, file: ResultFile) -> str:
     """Without the path or the quoted transcripts, since a table's notes are published with it."""
     return re.split(r"[.;] ", str(error).removeprefix(file.path).lstrip(":, "))[0].rstrip(".") + "."
@@ -118,14 +154,18 @@ def _by_references(cells: Sequence[Cell]) -> list[list[int]]:
     """The places of cells that share most of their references. A few lost or corrected rows make no other set."""
     groups: dict[frozenset[str], list[int]] = {}
     for place, cell in enumerate(cells):
-        own = frozenset("".join(filter(str.isalnum, str(text).casefold())) for text in cell.reading.corpus.references)
+        own = frozenset(map(reference_key, cell.reading.corpus.references))
         like = next((other for other in groups if 2 * len(own & other) > min(len(own), len(other))), own)
         groups.setdefault(like, []).append(place)
     return list(groups.values())
 
 
 def _folder(file: ResultFile) -> str:
-    return os.path.basename(os.path.dirname(os.path.abspath(file.path))) or "/"
+    return os.path.basename(_folder_path(file)) or "/"
+
+
+def _folder_path(file: ResultFile) -> str:
+    return os.path.dirname(os.path.abspath(file.path))
 
 
 def _checked(cells: list[Cell]) -> list[Cell]:

@@ -1,14 +1,16 @@
 import json
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import json_lines, shared
+from support import json_lines, program, shared
 
 RUN = Path(__file__).with_name("benchmark_run_format_1.jsonl")
 
 
-def write(path, wrong, rows=40, word="gate", **columns):
+def write(path, wrong, rows=40, word="gate", first=0, **columns):
     """Rows of four words, with one error in each of the rows `wrong`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     lines = [
@@ -17,7 +19,7 @@ def write(path, wrong, rows=40, word="gate", **columns):
             "reference": f"open the {word} {n}",
             "prediction": f"open {'a' if n in wrong else 'the'} {word} {n}",
         }
-        for n in range(rows)
+        for n in range(first, first + rows)
     ]
     path.write_text("".join(json.dumps(line | columns) + "\n" for line in lines))
     return path
@@ -91,6 +93,148 @@ def test_other_rows_are_not_tested(table, results, change):
     assert any(note.startswith("calls:") and "references differ" in note for note in result["notes"])
 
 
+@pytest.mark.parametrize("change", [{"rows": 10}, {"first": 10}, {"rows": 50, "first": 5}])
+def test_a_run_without_the_sets_rows_is_not_ranked(table, results, change):
+    write(results / "close" / "calls.jsonl", [], duration=10, time=0.01, **change)
+    result = table(results)
+    close = result["systems"]["close"]
+    assert (close["rates"]["calls"], close["unranked"], close["mean"]) == (0, ["calls"], None)
+    assert "of the set's 40 rows" in close["caveats"]["calls"][-1]
+    assert result["marks"]["sets"]["calls"]["best"] == result["marks"]["mean"]["best"] == ["good"]
+    assert result["marks"]["sets"]["talks"]["not_clearly_worse"] == ["close"]
+
+
+def test_a_partial_run_is_not_the_fastest(cli, results):
+    write(results / "close" / "calls.jsonl", [], rows=10, duration=1000, time=0.01)
+    assert "**" not in next(line for line in cli("table", results, "--markdown").out.splitlines() if "| close" in line)
+
+
+@pytest.mark.parametrize(
+    ("spans", "unranked"),
+    [([(0, 10), (0, 10), (0, 40)], "ab"), ([(0, 40), (10, 40)], "ab"), ([(0, 40), (10, 40), (10, 40)], "a")],
+)
+def test_which_rows_are_the_set(table, tmp_path, spans, unranked):
+    for system, (first, rows) in zip("abc", spans, strict=False):
+        write(tmp_path / system / "calls.jsonl", [], rows=rows, first=first)
+    assert [system for system, row in sorted(table(tmp_path)["systems"].items()) if row["mean"] is None] == [*unranked]
+
+
+@pytest.mark.parametrize("missing", ["skip", "empty"])
+def test_missing_predictions_leave_the_other_systems_whole(table, tmp_path, missing):
+    references = write(tmp_path / "calls.jsonl", [])
+    files = write(tmp_path / "a.jsonl", [0]), write(tmp_path / "b.jsonl", [1, 2]), write(tmp_path / "c.jsonl", [], 10)
+    result = table(*files, "--references", references, "--missing", missing)
+    assert result["marks"]["mean"] == {"best": ["a"], "not_clearly_worse": ["b"], "this_audio_only": False}
+    assert [row["mean"] for row in result["systems"].values()] == [1 / 160, 2 / 160, {"empty": 0.75}.get(missing)]
+    assert "30 of 40 references have no prediction" in result["systems"]["c"]["caveats"]["calls"][0]
+
+
+def test_min_words_takes_the_same_rows_from_every_system(table, tmp_path):
+    for system, year in {"a": "nineteen ninety", "b": "one thousand nine hundred ninety"}.items():
+        with write(tmp_path / system / "calls.jsonl", [0]).open("a") as file:
+            file.write(json.dumps({"id": "year", "reference": "1990", "prediction": year}))
+    result = table(tmp_path, "--normalizer", "en", "--min-words", 4)
+    assert result["marks"]["mean"]["best"] == ["a", "b"]
+
+
+def test_a_part_of_a_benchmarks_split_is_a_caveat_of_its_cell(table):
+    (caveats,) = table(RUN, "--normalizer", "en")["systems"]["openai/whisper-tiny"]["caveats"].values()
+    assert "1 of 2 clips could not be read" in caveats[0]
+    assert "Partial: 2 of 2,620 utterances" in caveats[1]
+
+
+def test_a_rate_with_nothing_to_count_is_missing(cli, table, results, tmp_path):
+    (tmp_path / "keywords.txt").write_text("door\n")
+    flags = "--metric", "keyword_recall", "--keywords", tmp_path / "keywords.txt"
+    result = table(results, *flags)
+    assert result["systems"]["good"]["rates"] == {"calls": None, "talks": 1}
+    assert result["marks"]["sets"]["calls"]["best"] == result["marks"]["mean"]["best"] == []
+    assert re.search(r"^good +- +\(a\) +100.00\* +- ", cli("table", results, *flags).out, re.MULTILINE)
+
+
+def test_empty_references_give_no_rate(table, tmp_path):
+    for system, prediction in {"quiet": "", "noisy": "thank you"}.items():
+        write(tmp_path / system / "silence.jsonl", [], reference="", prediction=prediction)
+    assert [(row["rates"], row["mean"]) for row in table(tmp_path)["systems"].values()] == [
+        ({"silence": None}, None)
+    ] * 2
+
+
+def test_a_caveat_is_on_its_cell_in_every_form(cli, results, tmp_path):
+    write(results / "close" / "calls.jsonl", [], rows=30)
+    note = "calls: close has 30 of the set's 40 rows."
+    out = cli("table", results, "--html", tmp_path / "t.html").out
+    assert re.search(r"^close +0.00 +\(a\) ", out, re.MULTILINE)
+    assert f"note (a)   {note}" in out
+    page = (tmp_path / "t.html").read_text(encoding="utf-8")
+    assert "<td><sup>(a)</sup> 0.00</td>" in page
+    assert "<dt>note (a)</dt><dd><bdi>calls: close has 30" in page
+    markdown = cli("table", results, "--markdown").out
+    assert "| close | 0.00 (a) |" in markdown
+    assert f"- note (a): {note}" in markdown
+    latex = cli("table", results, "--latex").out
+    assert r"close & \textsuperscript{a}\,0.00 &" in latex
+    assert f"\n\\textsuperscript{{a}}\\,{note}" in latex
+    assert "\npartial has no result on talks" in latex
+
+
+def test_what_the_marks_rest_on_is_a_caveat_of_their_cells(table, results):
+    lower = results / "close" / "calls.jsonl"
+    lower.write_text(lower.read_text().replace('"reference": "open', '"reference": "Open'))
+    systems = table(results, "--normalizer", "basic", "--id-pattern", r"u(?P<speaker>\d)", "--level", 0.999)["systems"]
+    assert "close is not tested" in str(systems["close"]["caveats"]["calls"])
+    assert "close is not tested" in str(systems["close"]["mean_caveats"])
+    assert "not tested" not in str(systems["bad"]["caveats"])
+    assert "the marks rest on utterances" in str(systems["bad"]["caveats"]["calls"])
+
+
+def test_latex_compiles_and_fits_with_any_names(cli, tmp_path):
+    given = []
+    for system, rows in {"[模\"`'\\{}$&#^_~%*--": 40, "*Łódź ğş İ ệ ß": 10, "ą🙂": 10}.items():
+        folder = tmp_path / str(len(given))
+        for language in ("de", "fi", "fr"):
+            write(folder / f"fleurs_{language}.jsonl", [0], rows=rows, word=language)
+        given.append(f"{system}={folder}")
+    (tmp_path / "table.tex").write_text(cli("table", *given, "--languages-from-names", "--latex").out, encoding="utf-8")
+    paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\end{document}"
+    (tmp_path / "paper.tex").write_text(paper)
+    command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False)
+    assert run.returncode == 0, run.stdout
+    assert "Overfull" not in run.stdout
+
+
+def lay_out(folder, files):
+    """Each file is given as its path, and the word that makes its references differ from those of other words."""
+    for file in files.split():
+        path, word = file.split(":")
+        write(folder / f"{path}.jsonl", [0], word=word)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ("fr/a:x fr/b:x th/a:y th/b:y", {"a": ["fr", "th"], "b": ["fr", "th"]}),
+        ("fr/a:x fr/b:x th/a:y", {"a": ["fr", "th"], "b": ["fr"]}),
+        ("clean/a:x clean/b:x noisy/a:x noisy/b:x th/a:y", {"a": ["clean", "noisy", "th"], "b": ["clean", "noisy"]}),
+        ("a/clean:x a/noisy:x a/th:y b/clean:x b/noisy:x", {"a": ["clean", "noisy", "th"], "b": ["clean", "noisy"]}),
+        ("a/clean:x a/noisy:x a/th:y", {"a": ["clean", "noisy", "th"]}),
+    ],
+)
+def test_the_references_show_the_layout(table, tmp_path, files, expected):
+    assert cells(table(lay_out(tmp_path, files))) == expected
+
+
+@pytest.mark.parametrize("files", ["p/a:x p/b:x", "p/a:x p/b:x q/a:x q/b:x", "p/a:x q/a:y", "p/a:x p/b:x q/c:y"])
+def test_a_layout_that_could_be_either_must_be_named(cli, table, tmp_path, files):
+    refused = cli("table", lay_out(tmp_path, files))
+    assert refused.status == 2
+    assert "--layout system/set or --layout set/system" in refused.err
+    assert "a" in cells(table(tmp_path, "--layout", "system/set"))["p"]
+    assert "p" in cells(table(tmp_path, "--layout", "set/system"))["a"]
+
+
 def test_few_speakers_do_not_hide_a_bad_system(table, results):
     result = table(results, "--id-pattern", r"u(?P<speaker>\d)", "--level", 0.999)
     assert "bad" not in result["marks"]["sets"]["calls"]["not_clearly_worse"]
@@ -122,7 +266,7 @@ def test_named_files_share_a_set_by_their_references(table, tmp_path):
 def test_a_lost_row_makes_no_other_set(table, tmp_path):
     a, b = write(tmp_path / "dev" / "a.jsonl", [0]), write(tmp_path / "dev" / "b.jsonl", [0], rows=39)
     assert cells(table(a, b)) == cells(table(f"a={a}", f"b={b}")) == {"a": ["dev"], "b": ["dev"]}
-    assert cells(table(tmp_path)) == {"dev": ["a", "b"]}
+    assert cells(table(tmp_path, "--layout", "system/set")) == {"dev": ["a", "b"]}
 
 
 def test_predictions_with_references(table, tmp_path):

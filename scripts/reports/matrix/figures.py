@@ -1,24 +1,54 @@
 """Works out every figure of the table, once for all its forms."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
+from asrscore.metrics.analysis.headline import check_rankable
 from asrscore.metrics.analysis.summary import RESULT_FORMAT
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.means import mean_bounds
+from asrscore.metrics.statistics.rates import POOLED_RATES, RateCounts
 from asrscore.normalizers.errors import InputError
 from asrscore.scripts.progress import stage
 from asrscore.scripts.reports.findings import Findings, gather
+from asrscore.scripts.reports.layout import metric_label
 from asrscore.scripts.reports.matrix.marks import Marks, counts_of, mark_column
+from asrscore.scripts.reports.matrix.rows import other_rows, without_the_same_short_rows
 from asrscore.scripts.reports.options import ReportOptions
+
+# A system and a set, or None for the system's mean.
+Place = tuple[str, str | None]
+
+
+class Note(NamedTuple):
+    text: str
+    # The figures whose reading it changes.
+    places: Sequence[Place] = ()
+
+
+@dataclass(frozen=True)
+class Column:
+    """One set."""
+
+    metric: str
+    cells: dict[str, Findings]
+    # Of the cells that have something to count.
+    rates: dict[str, float]
+    # The systems whose cell is neither ranked nor part of a mean, each with the reason.
+    unranked: dict[str, str]
+    marks: Marks
+
+    @property
+    def ranked(self) -> list[str]:
+        return [system for system in self.cells if system not in self.unranked]
 
 
 @dataclass(frozen=True)
 class SystemRow:
-    sets: dict[str, Findings]
-    # None for a system that lacks a set: a mean of the others would flatter or wrong it.
+    # None for a system that is not ranked on every set: a mean of the others would flatter or wrong it.
     mean: float | None
     bounds: tuple[float, float] | None
     rtfx: float | None
@@ -26,84 +56,130 @@ class SystemRow:
 
 @dataclass(frozen=True)
 class Matrix:
-    metric: str
     level: float
     # The best mean first.
     systems: dict[str, SystemRow]
-    sets: dict[str, Marks]
+    sets: dict[str, Column]
     mean: Marks
-    signatures: list[str]
-    notes: list[str]
+    # Each with the sets or the cells that have it, in words.
+    signatures: dict[str, str]
+    # How the files were taken. They say nothing of any figure.
+    file_notes: Sequence[str]
+    notes: list[Note]
+
+    @property
+    def metric(self) -> str | None:
+        """None if the sets have different ones."""
+        first, *others = {column.metric for column in self.sets.values()}
+        return None if others else first
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "format_version": RESULT_FORMAT,
             "metric": self.metric,
+            "metrics": {name: column.metric for name, column in self.sets.items()},
             "level": self.level,
-            "systems": {
-                name: {
-                    "sets": {test_set: found.to_dict() for test_set, found in row.sets.items()},
-                    "mean": row.mean,
-                    "mean_interval": row.bounds and {"low": row.bounds[0], "high": row.bounds[1]},
-                    "rtfx": row.rtfx,
-                }
-                for name, row in self.systems.items()
+            "systems": {system: self._system(system) for system in self.systems},
+            "marks": {
+                "sets": {name: _marked(column.marks) for name, column in self.sets.items()},
+                "mean": _marked(self.mean),
             },
-            "marks": {"sets": {name: _marked(marks) for name, marks in self.sets.items()}, "mean": _marked(self.mean)},
-            "signatures": self.signatures,
-            "notes": self.notes,
+            "signatures": list(self.signatures),
+            "notes": [*self.file_notes, *(note.text for note in self.notes)],
         }
 
+    def _system(self, system: str) -> dict[str, Any]:
+        row = self.systems[system]
+        columns = {name: column for name, column in self.sets.items() if system in column.cells}
+        return {
+            "sets": {name: column.cells[system].to_dict() for name, column in columns.items()},
+            "rates": {name: column.rates.get(system) for name, column in columns.items()},
+            "unranked": [name for name, column in columns.items() if system in column.unranked],
+            "caveats": {name: self._caveats((system, name)) for name in columns},
+            "mean": row.mean,
+            "mean_interval": row.bounds and {"low": row.bounds[0], "high": row.bounds[1]},
+            "mean_caveats": self._caveats((system, None)),
+            "rtfx": row.rtfx,
+        }
 
-def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions, notes: Sequence[str]) -> Matrix:
+    def _caveats(self, place: Place) -> list[str]:
+        return [note.text for note in self.notes if place in note.places]
+
+
+def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions, file_notes: Sequence[str]) -> Matrix:
     """`cells` go by system and set."""
     analysis = options.analysis
-    found = {cell: _gathered(cell, scored, options) for cell, scored in cells.items()}
-    leads = {each.lead for each in found.values()}
-    metric = next(iter(leads)) if len(leads) == 1 else "wer"
-    sets = list(dict.fromkeys(test_set for _, test_set in cells))
-    rows = {
-        system: _row({name: found[system, name] for name in sets if (system, name) in found}, len(sets), metric)
-        for system in dict.fromkeys(system for system, _ in cells)
+    sets = {
+        name: _column(name, {system: scored for (system, own), scored in cells.items() if own == name}, options)
+        for name in dict.fromkeys(name for _, name in cells)
     }
-    sign = -1 if counts_of(next(iter(found.values())).scored, metric, analysis).higher_is_better else 1
+    columns = list(sets.values())
+    rows = {system: _row(system, columns) for system in dict.fromkeys(system for system, _ in cells)}
+    first = columns[0]
+    sign = -1 if counts_of(next(iter(first.cells.values())).scored, first.metric, analysis).higher_is_better else 1
     rows = dict(sorted(rows.items(), key=lambda item: math.inf if item[1].mean is None else sign * item[1].mean))
+    complete = {s: [column.cells[s].scored for column in columns] for s, row in rows.items() if row.mean is not None}
+    mean = first.marks if len(sets) == 1 else mark_column(complete, [column.metric for column in columns], analysis)
+
+    signed: dict[str, list[Place]] = {}
+    for system, name in cells:
+        signed.setdefault(sets[name].cells[system].scored.signature, []).append((system, name))
+    signatures = {signature: _in_words(places, sets) for signature, places in signed.items()}
+    notes = [*_cell_notes(sets), *_ranking_notes(sets, mean, list(complete)), *_system_notes(sets, rows)]
+    return Matrix(analysis.resampling.level, rows, sets, mean, signatures, file_notes, notes)
+
+
+def _column(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions) -> Column:
+    analysis = options.analysis
+    fullest = max(systems, key=lambda system: len(systems[system]))
+    cells = {}
+    for system, scored in systems.items():
+        if len(systems) > 1:
+            _check_rankable(name, scored)
+        with _naming(f"{system} on {name}"):
+            if analysis.min_words:
+                scored = without_the_same_short_rows(scored, systems[fullest], analysis.min_words)
+            cells[system] = gather(scored, replace(options, analysis=replace(analysis, min_words=None)))
+    metric = cells[fullest].lead
+    counts = {system: counts_of(found.scored, metric, analysis) for system, found in cells.items()}
+    rates = {system: own.value for system, own in counts.items() if _has_a_rate(cells[system].scored, own)}
+    nothing = f"{metric_label(metric)} has nothing to count, so there is no figure and no mean."
+    unranked = {system: nothing for system in cells if system not in rates}
+    unranked |= other_rows({system: found.scored for system, found in cells.items()})
     stage("testing the differences")
-    marks = {
-        name: mark_column({s: [row.sets[name].scored] for s, row in rows.items() if name in row.sets}, metric, analysis)
-        for name in sets
-    }
-    complete = {s: [each.scored for each in row.sets.values()] for s, row in rows.items() if row.mean is not None}
-    mean = marks[sets[0]] if len(sets) == 1 else mark_column(complete, metric, analysis)
-
-    signatures = list(dict.fromkeys(each.scored.signature for each in found.values()))
-    notes = [*notes, *_cell_notes(found, len(signatures) > 1)]
-    notes += [f"{name}: {note}" for name in sets for note in marks[name].notes]
-    notes += [f"Mean: {note}" for note in mean.notes if len(sets) > 1]
-    for system, row in rows.items():
-        if missing := [name for name in sets if name not in row.sets]:
-            notes.append(f"{system} has no result on {', '.join(missing)}, and so no mean.")
-        if row.rtfx is None and any("time" in each.scored.metadata for each in row.sets.values()):
-            notes.append(f"{system} has no RTFx, which needs a duration and a time in seconds in every row.")
-    if len(leads) > 1:
-        notes.append("Some sets are better judged by CER, but a mean needs one metric. For CER, say --metric cer.")
-    return Matrix(metric, analysis.resampling.level, rows, marks, mean, signatures, notes)
+    ranked = {system: [found.scored] for system, found in cells.items() if system not in unranked}
+    return Column(metric, cells, rates, unranked, mark_column(ranked, [metric], analysis))
 
 
-def _gathered(cell: tuple[str, str], scored: ScoredRows, options: ReportOptions) -> Findings:
+def _has_a_rate(scored: ScoredRows, counts: RateCounts) -> bool:
+    """Where all references are empty, the insertions are a count and no share of anything."""
+    rate = POOLED_RATES.get(counts.name)
+    return not counts.is_empty and (not rate or scored.total(rate.level).reference_length > 0)
+
+
+def _check_rankable(name: str, scored: ScoredRows) -> None:
     try:
-        return gather(scored, options)
+        check_rankable(scored)
     except InputError as error:
-        raise InputError(f"{' on '.join(cell)}: {error}") from error
+        cure = "If the set's name holds its language, say --languages-from-names."
+        raise InputError(f"{name}: {error} {cure}") from error
 
 
-def _row(sets: dict[str, Findings], columns: int, metric: str) -> SystemRow:
-    rtfx = _rtfx([found.scored for found in sets.values()])
-    if len(sets) < columns:
-        return SystemRow(sets, None, None, rtfx)
-    intervals = [found.intervals[metric] for found in sets.values() if metric in found.intervals]
-    mean = sum(found.rates[metric] for found in sets.values()) / columns
-    return SystemRow(sets, mean, mean_bounds(intervals) if len(intervals) == columns else None, rtfx)
+@contextmanager
+def _naming(cell: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{cell}: {error}") from error
+
+
+def _row(system: str, columns: Sequence[Column]) -> SystemRow:
+    rtfx = _rtfx([column.cells[system].scored for column in columns if system in column.cells])
+    if not all(system in column.ranked for column in columns):
+        return SystemRow(None, None, rtfx)
+    intervals = [interval for column in columns if (interval := column.cells[system].intervals.get(column.metric))]
+    mean = sum(column.rates[system] for column in columns) / len(columns)
+    return SystemRow(mean, mean_bounds(intervals) if len(intervals) == len(columns) else None, rtfx)
 
 
 def _rtfx(sets: Sequence[ScoredRows]) -> float | None:
@@ -117,17 +193,50 @@ def _rtfx(sets: Sequence[ScoredRows]) -> float | None:
     return sum(audio) / sum(work)
 
 
-def _cell_notes(found: Mapping[tuple[str, str], Findings], with_signatures: bool) -> Iterable[str]:
-    """Each note once, with the cells that have it."""
-    cells: dict[str, list[tuple[str, str]]] = {}
-    for cell, each in found.items():
-        signature = f"Scored as {each.scored.signature}" if with_signatures else None
-        for note in filter(None, (*each.scored.notes, each.caveat, signature)):
-            cells.setdefault(note, []).append(cell)
-    for note, having in cells.items():
-        sets = dict.fromkeys(test_set for _, test_set in having)
-        whole_columns = all(cell in having for cell in found if cell[1] in sets)
-        yield f"{', '.join(sets if whole_columns else map(' on '.join, having))}: {note}"
+def _cell_notes(sets: Mapping[str, Column]) -> Iterator[Note]:
+    """What scoring says of the cells. Each note comes once, with all the cells that have it."""
+    having: dict[str, list[Place]] = {}
+    for name, column in sets.items():
+        for system, found in column.cells.items():
+            for text in filter(None, (*found.scored.notes, found.caveat)):
+                having.setdefault(text, []).append((system, name))
+    return (Note(f"{_in_words(places, sets)}: {text}", places) for text, places in having.items())
+
+
+def _ranking_notes(sets: Mapping[str, Column], mean: Marks, with_mean: Sequence[str]) -> Iterator[Note]:
+    """Why a figure is not ranked or not tested, and what the marks rest on."""
+    having: dict[str, list[Place]] = {}
+
+    def add(name: str | None, marks: Marks, ranked: Sequence[str], unranked: Mapping[str, str]) -> None:
+        for system, text in (*unranked.items(), *marks.untested.items()):
+            having.setdefault(text, []).append((system, name))
+        for text in marks.notes:
+            having.setdefault(text, []).extend((system, name) for system in ranked)
+
+    for name, column in sets.items():
+        add(name, column.marks, column.ranked, column.unranked)
+    add(None, mean, with_mean, {})
+    for text, places in having.items():
+        headings = dict.fromkeys(name or "mean" for _, name in places if name or len(sets) > 1)
+        yield Note(f"{', '.join(headings)}: {text}", places)
+
+
+def _system_notes(sets: Mapping[str, Column], rows: Mapping[str, SystemRow]) -> Iterator[Note]:
+    for system, row in rows.items():
+        cells = {name: column.cells[system] for name, column in sets.items() if system in column.cells}
+        if missing := [name for name in sets if name not in cells]:
+            yield Note(f"{system} has no result on {', '.join(missing)}, and so no mean.")
+        if row.rtfx is None and any("time" in found.scored.metadata for found in cells.values()):
+            yield Note(f"{system} has no RTFx, which needs a duration and a time in seconds in every row.")
+
+
+def _in_words(places: Sequence[Place], sets: Mapping[str, Column]) -> str:
+    """A set's name stands for all its cells."""
+    words = []
+    for name, column in sets.items():
+        systems = [system for system in column.cells if (system, name) in places]
+        words += [name] if len(systems) == len(column.cells) else [f"{system} on {name}" for system in systems]
+    return ", ".join(words)
 
 
 def _marked(marks: Marks) -> dict[str, Any]:

@@ -1,42 +1,105 @@
-"""The table for a paper. It needs the package booktabs."""
+"""The table for a paper. It needs pdflatex with the package booktabs, and nothing else."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
 
 from asrscore.scripts.reports.layout import one_line
 from asrscore.scripts.reports.matrix.grid import MISSING, Entry, Grid
 
-_ESCAPES = str.maketrans(
-    {
-        **{character: f"\\{character}" for character in "&%$#_{}"},
-        # At the start of a line, these would be read as options of the line break before.
-        **{character: f"{{{character}}}" for character in "[]*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
+_ESCAPES = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    # At the start of a line, these would be read as options of the line break before. After ! or ?, ` is a ligature.
+    **{character: f"{{{character}}}" for character in "[]*`"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "ß": r"\ss{}",
+    "æ": r"\ae{}",
+    "Æ": r"\AE{}",
+    "œ": r"\oe{}",
+    "Œ": r"\OE{}",
+    "ø": r"\o{}",
+    "Ø": r"\O{}",
+    "ł": r"\l{}",
+    "Ł": r"\L{}",
+    "\N{LATIN SMALL LETTER DOTLESS I}": r"\i{}",
+    "\N{EN DASH}": r"\textendash{}",
+    "\N{EM DASH}": r"\textemdash{}",
+    "\N{LEFT SINGLE QUOTATION MARK}": r"\textquoteleft{}",
+    "\N{RIGHT SINGLE QUOTATION MARK}": r"\textquoteright{}",
+    "\N{HORIZONTAL ELLIPSIS}": r"\ldots{}",
+}
+# The combining marks that LaTeX's default font can set, and the command for each.
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True)
 )
+# In points: the line of a 10-point article, a digit or an average letter, and the space around a column.
+_LINE_WIDTH = 345
+_CHARACTER_WIDTH = 5
+_COLUMN_SPACE = 12
 
 
 def as_latex(grid: Grid) -> str:
-    """The signature and the notes are comments, for the author to put in the text."""
-    caption = [grid.title, *(text for label, text in grid.key("Bold:", "underlined:") if label == "marks")]
+    """What changes how a figure is read is typeset. A signature that all share is a comment, to be copied."""
+    caption = ". ".join(filter(None, [grid.title, grid.marks("Bold:", "underlined:")]))
+    several = len(grid.signatures) > 1
+    notes = [*grid.notes, *(("", f"Signature of {text}") for text in grid.signatures if several)]
     return "\n".join(
         [
             r"\begin{table}",
             r"\centering",
-            rf"\caption{{{_escaped('. '.join(caption))}.}}",
-            rf"\begin{{tabular}}{{l{'r' * (len(grid.header) - 1)}}}",
-            r"\toprule",
-            _line(list(map(_escaped, grid.header))),
-            r"\midrule",
-            *(_line([_escaped(system), *map(_entry, entries)]) for system, entries in grid.lines.items()),
-            r"\bottomrule",
-            r"\end{tabular}",
+            rf"\caption{{{_escaped(caption)}.}}\smallskip",
+            *(line for columns in _columns_that_fit(grid) for line in _tabular(grid, columns)),
+            *_notes(notes),
             r"\end{table}",
-            *(f"% {label}: {one_line(text)}" for label, text in grid.facts),
+            *(f"% signature: {one_line(text)}" for text in grid.signatures if not several),
+            *(f"% note: {one_line(text)}" for text in grid.file_notes),
         ]
     )
+
+
+def _columns_that_fit(grid: Grid) -> list[list[int]]:
+    """LaTeX lets a wide table run off the page, so the columns that would do so go in a further part below."""
+    names = _width([grid.header[0], *grid.lines])
+    parts: list[list[int]] = []
+    room = 0
+    for column, entries in enumerate(zip(*grid.lines.values(), strict=True)):
+        width = _width([grid.header[column + 1], *(entry.text + entry.letters for entry in entries)])
+        if width > room:
+            parts.append([])
+            room = _LINE_WIDTH - names
+        parts[-1].append(column)
+        room -= width
+    return parts
+
+
+def _width(texts: Sequence[str]) -> int:
+    return _COLUMN_SPACE + _CHARACTER_WIDTH * max(len("".join(map(_typesettable, one_line(text)))) for text in texts)
+
+
+def _tabular(grid: Grid, columns: Sequence[int]) -> Iterator[str]:
+    yield rf"\begin{{tabular}}{{l{'r' * len(columns)}}}"
+    yield r"\toprule"
+    yield _line([_escaped(grid.header[0]), *(_escaped(grid.header[column + 1]) for column in columns)])
+    yield r"\midrule"
+    for system, entries in grid.lines.items():
+        yield _line([_escaped(system), *(_entry(entries[column]) for column in columns)])
+    yield r"\bottomrule"
+    yield r"\end{tabular}\par\smallskip"
+
+
+def _notes(notes: Sequence[tuple[str, str]]) -> Iterator[str]:
+    if notes:
+        yield r"\begin{minipage}{\linewidth}\footnotesize\raggedright"
+        for letter, text in notes:
+            # A signature has no space at which to break the line.
+            yield _raised(letter) + _escaped(text).replace(r"\textbar{}", r"\textbar\allowbreak{}") + r"\par"
+        yield r"\end{minipage}"
 
 
 def _line(cells: list[str]) -> str:
@@ -46,8 +109,32 @@ def _line(cells: list[str]) -> str:
 def _entry(entry: Entry) -> str:
     command = {"best": "textbf", "close": "underline"}.get(entry.mark)
     text = "--" if entry.text == MISSING else entry.text
-    return rf"\{command}{{{text}}}" if command else text
+    # The letters go in front, which keeps the digits in line.
+    return _raised(entry.letters) + (rf"\{command}{{{text}}}" if command else text)
+
+
+def _raised(letters: str) -> str:
+    return rf"\textsuperscript{{{letters}}}\," if letters else ""
 
 
 def _escaped(text: str) -> str:
-    return one_line(text).translate(_ESCAPES).replace("--", "-{}-")
+    r"""
+    >>> print(_escaped("Émile_中--1"))
+    \'{E}mile\_\textless{}U+4E2D\textgreater{}-{}-1
+    """
+    plain = "".join(map(_typesettable, unicodedata.normalize("NFC", one_line(text))))
+    return re.sub(r"-(?=-)", "-{}", "".join(map(_character, plain)))
+
+
+def _typesettable(character: str) -> str:
+    """pdflatex stops at a character that it has no font for, so such a one is given by its code point."""
+    letter, *marks = list(unicodedata.normalize("NFD", character))
+    is_latin = letter.isascii() and len(marks) < 2 and all(mark in _ACCENTS for mark in marks)
+    return character if is_latin or character in _ESCAPES else f"<U+{ord(character):04X}>"
+
+
+def _character(character: str) -> str:
+    if character in _ESCAPES:
+        return _ESCAPES[character]
+    letter, *marks = list(unicodedata.normalize("NFD", character))
+    return rf"\{_ACCENTS[marks[0]]}{{{letter}}}" if marks else letter

@@ -14,6 +14,7 @@ _OWN_STYLE = """
 .matrix td, .matrix thead th + th { text-align: right; }
 .matrix td { white-space: nowrap; }
 .matrix b { color: var(--accent); }
+.matrix sup { line-height: 0; }
 .facts bdi { overflow-wrap: anywhere; }
 """
 
@@ -57,7 +58,9 @@ def as_page(grid: Grid) -> str:
 
 def _cell(entry: Entry) -> str:
     tag = {"best": "b", "close": "u"}.get(entry.mark)
-    return f"<td><{tag}>{entry.text}</{tag}></td>" if tag else f"<td>{entry.text}</td>"
+    figure = f"<{tag}>{entry.text}</{tag}>" if tag else entry.text
+    # The letters go in front, which keeps the digits in line.
+    return f"<td><sup>({entry.letters})</sup> {figure}</td>" if entry.letters else f"<td>{figure}</td>"
 
 
 def _text(text: str) -> str:
