@@ -16,6 +16,7 @@ from asrscore.metrics.statistics.blocks import group_sums, rows_by_block, rows_b
 from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import Bootstrap, Interval, interval_of
 from asrscore.metrics.statistics.rates import RATES, RateCounts
+from asrscore.metrics.transcripts.column_names import bare_name, find_column
 from asrscore.normalizers.errors import InputError, warn
 
 _ANONYMOUS = re.compile(r"(?:s|spk|speaker|guest|channel|ch)?[ _-]?(?:\d{1,2}|[a-z])", re.IGNORECASE)
@@ -166,9 +167,12 @@ def crossed_columns(column: str, existing: Collection[str] = ()) -> list[str]:
     >>> crossed_columns("accent, gender"), crossed_columns("a,b", existing=["a,b"])
     (['accent', 'gender'], ['a,b'])
     """
-    if not isinstance(column, str) or column in existing:
+    if not isinstance(column, str):
         return [column]
-    return re.split(r"\s*,\s*", column)
+    known = [*existing, "length", "id"]
+    names = [column] if find_column(known, column) else re.split(r"\s*,\s*", column)
+    # Turns have these two, even where their rows do not.
+    return [find_column(known, name) or find_column(("speaker", "recording"), name) or name for name in names]
 
 
 def rows_by_group(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
@@ -200,8 +204,8 @@ def _rows_by_column(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
             raise InputError("These rows have no ids to group by.")
         return rows_by_value(scored.ids, column)
     values = scored.column(column)
-    if column == "duration" and (by_duration := bands.by_duration(values)):
-        return by_duration
+    if bare_name(column) == "duration":
+        return bands.by_duration(scored, column)
     return rows_by_value([None if isinstance(value, str) and not value.strip() else value for value in values], column)
 
 

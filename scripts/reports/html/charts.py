@@ -6,6 +6,8 @@ from typing import Any
 from asrscore.metrics.analysis.groups import Group, crossed_columns, row_breakdown
 from asrscore.metrics.analysis.spread import rows_by_error, rows_by_rate
 from asrscore.metrics.statistics.rates import RateCounts, level_of
+from asrscore.metrics.transcripts.column_names import bare_name
+from asrscore.metrics.transcripts.seconds import read_durations
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.names import short_name
 from asrscore.scripts.reports.html.parts import MAX_LINES, Cell, Link, Panel, Plot, Section, of_system, place, plural
@@ -72,6 +74,7 @@ def _groups(systems: Mapping[str, Findings]) -> Iterator[Panel]:
     first = next(iter(systems.values()))
     asked = [part.column for part in first.breakdowns]
     usual = [name for name, values in first.scored.metadata.items() if _is_grouping(name, values)][:_MAX_COLUMNS]
+    usual = [name for name in usual if name not in map(first.scored.column_name, asked)]
     without_lead = {part.column for part in first.breakdowns if part.lead(first.lead) != first.lead}
     for column in dict.fromkeys([*asked, "length", *usual]):
         if column in without_lead:
@@ -84,6 +87,8 @@ def _groups(systems: Mapping[str, Findings]) -> Iterator[Panel]:
 def _is_grouping(name: str, values: list[Any]) -> bool:
     if name == "audio" or not all(isinstance(value, str | int | float | None) for value in values):
         return False
+    if bare_name(name) == "duration" and str in map(type, read_durations(values)):  # Only --by may fail on these.
+        return False
     return name in ("speaker", "duration") or len(set(values)) <= min(_FEW_VALUES, len(values) // 2)
 
 
@@ -94,7 +99,7 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
     # With alternative references, a row's length, and so the bands, can differ by system.
     members = {label: group for own in groups.values() for label, group in own.items()}
     labels = list(members)
-    if column not in _BANDED:
+    if bare_name(column) not in _BANDED:
         labels.sort(
             key=lambda label: min(worst_first * own[label].rates[lead] for own in groups.values() if label in own)
         )
