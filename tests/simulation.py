@@ -4,9 +4,13 @@ import warnings
 
 import numpy as np
 
+import asrscore
+from asrscore.metrics.analysis.group_intervals import with_intervals
+from asrscore.metrics.analysis.groups import breakdown
+from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_block
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
-from asrscore.metrics.statistics.paired import difference_bounds, permutation_p_value
+from asrscore.metrics.statistics.paired import difference_bounds, permutation_p_values
 from asrscore.metrics.statistics.rates import RateCounts
 
 TRUE_WER = 0.10
@@ -35,14 +39,51 @@ def simulate(trials, speakers=40, by_speaker=True, resamples=1000):
         bootstrap = Bootstrap(resamples=resamples, seed=trial)
         interval = interval_of(a, bootstrap)
         covered += interval.low <= TRUE_WER <= interval.high
-        low, high = difference_bounds(a, b, bootstrap)
+        pair = {"a": a, "b": b}, [("a", "b")], bootstrap
+        ((low, high),) = difference_bounds(*pair)
         gap_covered += low <= 0 <= high
-        different += permutation_p_value(a, b, bootstrap) < 0.05
+        different += permutation_p_values(*pair)[0] < 0.05
     return covered / trials, gap_covered / trials, different / trials
+
+
+def scored(counts, **metadata):
+    """Texts with each row's (errors, words)."""
+    references, predictions = zip(*(("a " * n, "x " * e + "a " * (n - e)) for e, n in counts), strict=True)
+    return asrscore.score(references=list(references), predictions=list(predictions), metadata=metadata)
+
+
+def false_alarms(trials, rows, words):
+    """How often one of two equal systems fails the gate. Each gets one row in a hundred wholly wrong."""
+    random = np.random.default_rng(0)
+    alarms = 0
+    for _ in range(trials):
+        rates = np.where(random.random((2, rows)) < 0.01, 1, random.beta(1, 19, (2, rows)))
+        old, new = (scored((errors, words) for errors in own) for own in random.binomial(words, rates))
+        (pair,) = asrscore.compare({"old": old, "new": new}, resamples=1000).pairs
+        alarms += pair.better == "old" or pair.plainly_worse == "new"
+    return alarms / trials
+
+
+def false_gaps(trials, groups, speakers=24):
+    """How often the worst of some equal groups has an interval that excludes 0."""
+    random = np.random.default_rng(0)
+    found = 0
+    for _ in range(trials):
+        speaker, (counts, _) = two_equal_systems(random, speakers)
+        rows = rows_of(scored(counts.tolist(), speaker=speaker, group=[own % groups for own in speaker]))
+        part = with_intervals(
+            breakdown(rows, "group"), rows, rows.rate_counts("wer"), Bootstrap("auto", resamples=1000)
+        )
+        found += part.gap.low > 0
+    return found / trials
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    for rows, words in ((5, 1), (5, 10), (30, 10), (200, 1), (200, 10)):
+        print(f"{rows} rows of {words} words: {false_alarms(2000, rows, words):.1%} false alarms")
+    for groups in (2, 4, 8):
+        print(f"{groups} equal groups: {false_gaps(1000, groups):.1%} of gaps exclude 0")
     for speakers, by_speaker, trials in [*((n, True, 4000) for n in (5, 10, 20, 40)), (40, False, 200)]:
         covered, gap_covered, different = simulate(trials, speakers, by_speaker)
         print(

@@ -3,10 +3,9 @@
 import numpy as np
 
 import asrscore
-from asrscore.metrics.analysis.systems.stretches import in_long_stretches
+from asrscore.metrics.analysis.systems.evidence import MatchedSet, choose_test, is_plainly_worse
 from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.statistics.intervals import Bootstrap
-from asrscore.metrics.statistics.paired import permutation_p_value
 from asrscore.metrics.statistics.rates import RateCounts
 from support import shared_pairs
 
@@ -16,21 +15,29 @@ def runs(random, words, mean_length):
     return np.cumsum(random.random(words) < 1 / mean_length)
 
 
-def bursty(random, words, run):
-    """Two systems' errors, word by word. Each has its own bad runs, a fifth of the audio, with 40% errors for 5%."""
-    bad = [(random.random(words + 1) < 0.2)[runs(random, words, run)] for _ in range(2)]
-    return [(random.random(words) < np.where(own, 0.4, 0.05)).astype(int) for own in bad]
+def bursty(share=0.2, bad_rate=0.4, good_rate=0.05):
+    """Two systems' errors, word by word. Each has its own bad runs, which take up a share of the audio."""
+
+    def draw(random, words, run):
+        bad = [(random.random(words + 1) < share)[runs(random, words, run)] for _ in range(2)]
+        return [(random.random(words) < np.where(own, bad_rate, good_rate)).astype(int) for own in bad]
+
+    return draw
 
 
-def mixed(one, other):
+def mixed(one, other, share=0.5):
     """Two real systems' errors on a passage, with a coin for each run to say which system is which."""
 
     def draw(random, words, run):
         passage = random.integers(len(one) - words + 1) + np.arange(words)
-        swapped = (random.random(words + 1) < 0.5)[runs(random, words, run)]
+        swapped = (random.random(words + 1) < share)[runs(random, words, run)]
         return [np.where(coin, one[passage], other[passage]) for coin in (swapped, ~swapped)]
 
     return draw
+
+
+def steady(*rates):
+    return lambda random, words, run: [(random.random(words) < rate).astype(int) for rate in rates]
 
 
 def errors_by_word(system, normalizer="en"):
@@ -40,28 +47,34 @@ def errors_by_word(system, normalizer="en"):
     return np.bincount(np.maximum(np.cumsum(in_reference) - 1, 0), kinds != "hit").astype(int)
 
 
-def counts_by(errors, length):
-    lines = errors.reshape(-1, length).sum(axis=1)
-    rows = np.column_stack([lines, np.full_like(lines, length)])
-    return RateCounts("wer", rows, by_stretch=rows)
+def as_one_recording(errors):
+    lines = errors.reshape(-1, 100).sum(axis=1)
+    stretches = np.column_stack([lines, np.full_like(lines, 100)])
+    return RateCounts("wer", stretches.sum(axis=0, keepdims=True), by_stretch=stretches)
 
 
-def called_different(draw, words, run, trials, length=None):
-    """The share of trials that pass the test, over the stretches of `compare` or over those of a fixed length."""
+def verdicts(draw, words, run, trials):
+    """The shares of trials with a verdict against either system, and against the second, which fails the gate."""
     random = np.random.default_rng(0)
-    scored = rows_of(asrscore.score(references="a " * words, predictions="a"))
-    passed = 0
-    for trial in range(trials):
-        counts = [counts_by(errors, length or 25) for errors in draw(random, words, run)]
-        a, b = counts if length else in_long_stretches([scored, scored], counts)
-        passed += permutation_p_value(a, b, Bootstrap(resamples=499, seed=trial)) < 0.05
-    return passed / trials
+    rows = dict.fromkeys("ab", rows_of(asrscore.score(references="a " * words, predictions="a")))
+    losers = []
+    for _ in range(trials):
+        counts = dict(zip("ab", map(as_one_recording, draw(random, words, run)), strict=True))
+        matched = MatchedSet(rows, counts, Bootstrap())
+        better, worse = sorted(counts, key=lambda name: counts[name].value)
+        (p_value,) = choose_test([matched], 1).p_values([("a", "b")], matched.bootstrap)
+        if p_value < 0.05 or is_plainly_worse([matched], worse, better):
+            losers.append(worse)
+    return len(losers) / trials, losers.count("b") / trials
 
 
 if __name__ == "__main__":
     google, microsoft, kaldi = map(errors_by_word, ("google", "microsoft", "kaldi-librispeech"))
-    draws = {"Bursts": bursty, "Close systems": mixed(google, microsoft), "Distant systems": mixed(google, kaldi)}
-    for name, draw in draws.items():
-        for words, run in ((25_000, 25), (25_000, 100), (25_000, 400), (25_000, 1500), (4000, 100), (1000, 100)):
-            shares = (f"{called_different(draw, words, run, 1000, length):.1%}" for length in (25, 250, None))
-            print(f"| {name} | {words:,} | {run:,} | {' | '.join(shares)} |", flush=True)
+    espnet = errors_by_word("rev-espnet")
+    equal = [bursty(), mixed(google, microsoft), mixed(google, kaldi), mixed(espnet, kaldi), bursty(0.1, 1, 0.03)]
+    for words, run in [*((w, r) for w in (4000, 25_000) for r in (25, 100, 400)), (25_000, 1500), (1000, 100)]:
+        shares = ("{:.1%} ({:.1%})".format(*verdicts(draw, words, run, 4000)) for draw in equal)
+        print(f"| {words:,} | {run:,} | {' | '.join(shares)} |", flush=True)
+    unequal = {"10% against 13%": steady(0.1, 0.13), "Google against Kaldi": mixed(google, kaldi, share=1)}
+    for name, draw in unequal.items():
+        print(name, *(f"{words:,} words: {verdicts(draw, words, 1, 4000)[1]:.1%}" for words in (1000, 4000, 25_000)))

@@ -1,8 +1,8 @@
-"""A result broken down by a column, or summed in blocks."""
+"""A result broken down by a column."""
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,9 @@ from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.recordings.turns import has_own_speakers, has_turns, in_turns, rows_of_turns
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
-from asrscore.metrics.statistics.blocks import group_sums, rows_by_block, rows_by_value
+from asrscore.metrics.statistics.blocks import group_sums, rows_by_value
 from asrscore.metrics.statistics.counts import Counts
-from asrscore.metrics.statistics.intervals import Bootstrap, Interval, interval_of
+from asrscore.metrics.statistics.intervals import Interval
 from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.metrics.transcripts.column_names import bare_name, find_column
 from asrscore.normalizers.errors import InputError, warn
@@ -33,8 +33,8 @@ class Group:
     rows: list[int]
     words: Counts
     characters: Counts
-    # Pooled within the group.
-    rates: dict[str, float]
+    # Pooled within the group. None where there is nothing to count.
+    rates: dict[str, float | None]
     # Whether its rows have no value in the column, or in one of several.
     is_missing: bool = False
     interval: Interval | None = None
@@ -52,13 +52,29 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Gap:
+    """The worst group's rate minus the pooled rate of the other groups."""
+
+    group: str
+    metric: str
+    difference: float
+    # None if either side is a single row.
+    low: float | None
+    high: float | None
+    level: float
+    # The column whose values were resampled on both sides. None if the gap holds only for these speakers.
+    block: str | None
+
+
+@dataclass(frozen=True)
 class Breakdown:
     column: str
     groups: tuple[Group, ...]
     # Every group weighs the same here, however small, but for the missing ones. It is not the score.
-    mean_over_groups: dict[str, float]
+    mean_over_groups: dict[str, float | None]
     # What was grouped, if not whole rows. Only the basic rates are known for turns.
     turns: ScoredRows | None = field(default=None, compare=False)
+    gap: Gap | None = None
 
     def lead(self, wanted: str) -> str:
         """The rate to show first."""
@@ -66,7 +82,7 @@ class Breakdown:
 
     def to_dict(self) -> dict[str, Any]:
         groups = {group.label: group.to_dict() for group in self.groups}
-        return {"groups": groups, "mean_over_groups": self.mean_over_groups}
+        return {"groups": groups, "mean_over_groups": self.mean_over_groups, "gap": self.gap and asdict(self.gap)}
 
 
 def breakdown(
@@ -131,7 +147,7 @@ def _breakdown(
     scored: ScoredRows, column: str, rows: dict[Any, list[int]], further: Sequence[RateCounts] = ()
 ) -> Breakdown:
     metrics = [*(scored.rate_counts(name) for name in RATES), *further]
-    rates = {metric.name: metric.of(group_sums(metric.rows, rows)).tolist() for metric in metrics}
+    rates = {metric.name: metric.known_rates(group_sums(metric.rows, rows)) for metric in metrics}
     words, characters = (group_sums(scored.row_counts(level), rows).tolist() for level in LEVELS)
     groups = []
     for n, (label, (value, members)) in enumerate(zip(_labels(list(rows)), rows.items(), strict=True)):
@@ -139,26 +155,13 @@ def _breakdown(
         is_missing = value is None or (isinstance(value, tuple) and None in value)
         groups.append(Group(label, members, Counts(*words[n]), Counts(*characters[n]), own, is_missing))
     known = [group for group in groups if not group.is_missing]
-    means = {name: float(np.mean([group.rates[name] for group in known])) for name in rates if known}
+    means = {name: _mean([group.rates[name] for group in known]) for name in rates if known}
     return Breakdown(column, tuple(groups), means)
 
 
-def with_intervals(part: Breakdown, scored: ScoredRows, metric: RateCounts, bootstrap: Bootstrap) -> Breakdown:
-    """A group is resampled by block if it has several, and otherwise by row. A single row gets no interval."""
-    if part.turns:
-        scored, metric = part.turns, part.turns.rate_counts(part.lead(metric.name))
-        # The turns of one recording are no more independent than its words.
-        bootstrap = replace(bootstrap, block=bootstrap.block or "recording")
-    blocks = scored.column(bootstrap.block) if bootstrap.block else None
-
-    def interval(group: Group) -> Interval | None:
-        own = replace(metric, rows=metric.rows[group.members])
-        members = rows_by_value([blocks[row] for row in group.members], str(bootstrap.block)) if blocks else {}
-        if len(members) > 1:
-            return interval_of(replace(own, rows=group_sums(own.rows, members)), bootstrap, quiet=True)
-        return interval_of(own, replace(bootstrap, block=None), quiet=True) if len(group.members) > 1 else None
-
-    return replace(part, groups=tuple(replace(group, interval=interval(group)) for group in part.groups))
+def _mean(rates: Sequence[float | None]) -> float | None:
+    known = [rate for rate in rates if rate is not None]
+    return float(np.mean(known)) if known else None
 
 
 def crossed_columns(column: str, existing: Collection[str] = ()) -> list[str]:
@@ -207,13 +210,6 @@ def _rows_by_column(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
     if bare_name(column) == "duration":
         return bands.by_duration(scored, column)
     return rows_by_value([None if isinstance(value, str) and not value.strip() else value for value in values], column)
-
-
-def in_blocks(scored: ScoredRows, metric: RateCounts, block: str | None) -> RateCounts:
-    """The metric with a line of counts for each block."""
-    if block is None:
-        return metric
-    return replace(metric, rows=group_sums(metric.rows, rows_by_block(scored.column(block), block)))
 
 
 def _label(value: Any) -> str:

@@ -1,9 +1,8 @@
 """Which figure a report leads with, and how to read it."""
 
+from asrscore.metrics.scoring.advice import words_mean_little
 from asrscore.metrics.scoring.diacritics import has_marks
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.blocks import is_missing
-from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.transcripts.language import looks_unspaced
 from asrscore.normalizers.errors import InputError
 
@@ -39,9 +38,10 @@ def check_rankable(scored: ScoredRows) -> None:
         )
 
 
-def accuracy(counts: Counts) -> float:
-    """1 - the error rate, which is negative when there are more errors than words or characters."""
-    return 1 - counts.error_rate
+def word_accuracy(scored: ScoredRows) -> float | None:
+    """1 - WER, which is negative when there are more errors than words. None for a script that has no spaces."""
+    lacks_words = all(words_mean_little(scorer, scored.kept_texts) for scorer in scored.scorers.values())
+    return None if lacks_words and leading_metric(scored) == "cer" else 1 - scored.words.error_rate
 
 
 def english_band(scored: ScoredRows) -> str | None:
@@ -60,13 +60,6 @@ def is_accented(scored: ScoredRows) -> bool:
     """Whether tone marks or diacritics are common in the references, and not a stray "café"."""
     sample = _sample(scored)
     return 5 * sum(map(has_marks, sample)) > len(sample)
-
-
-def default_block(scored: ScoredRows) -> str | None:
-    """The column "speaker", if it names one for every row and more than one in all."""
-    speakers = scored.metadata.get("speaker", [])
-    named = all(isinstance(speaker, str | int | float) and not is_missing(speaker) for speaker in speakers)
-    return "speaker" if named and "" not in speakers and len(set(speakers)) > 1 else None
 
 
 def _sample(scored: ScoredRows) -> list[str]:

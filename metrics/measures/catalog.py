@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from asrscore.metrics.measures.bleu import Translation
@@ -15,7 +14,6 @@ from asrscore.metrics.measures.measure import Measure
 from asrscore.metrics.measures.punctuation.measure import PunctuationErrors
 from asrscore.metrics.measures.semdist.measure import SemanticDistance
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.normalizers.errors import InputError, unknown
 
@@ -39,7 +37,7 @@ def rate_counts(scored: ScoredRows, metric: str, options: Mapping[str, Any]) -> 
     """Each row's counts for any rate, basic or of a measure. `options` are that measure's."""
     if metric in RATES:
         if options:
-            raise unknown(f"option for {metric}", next(iter(options)), asdict(Bootstrap()))
+            raise unknown(f"option for {metric}", next(iter(options)), ("block", "level", "resamples", "seed"))
         return scored.rate_counts(metric)
     (measure,) = build_measures(measure_of_rate(str(metric)), options)
     return measure(scored).rate_counts()[metric]

@@ -74,6 +74,11 @@ class Result:
         """Every number, flat. No two measures share a key."""
         return {**{name: own.value for name, own in self.ratios.items()}, **self.figures}
 
+    @property
+    def known_values(self) -> dict[str, float | None]:
+        """As reports give them: a rate with nothing to count is None."""
+        return {**{name: counts.known_value for name, counts in self.rate_counts().items()}, **self.figures}
+
     def rate_counts(self) -> dict[str, RateCounts]:
         """The ratios, as statistics take them."""
         return {

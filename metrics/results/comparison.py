@@ -1,16 +1,18 @@
 """`asrscore.compare`: several systems on the same references, ranked and tested pair by pair."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from importlib import import_module
 from typing import Any
 
-from asrscore.metrics.analysis.groups import in_blocks
+from asrscore.metrics.analysis.blocks import AUTO
+from asrscore.metrics.analysis.headline import check_rankable, leading_metric
 from asrscore.metrics.analysis.summary import RESULT_FORMAT
 from asrscore.metrics.analysis.systems.contests import Contest, contests
-from asrscore.metrics.analysis.systems.matching import matched_systems, system_with_blocks
-from asrscore.metrics.analysis.systems.ranking import Pair, Standing, System, judge_pairs, rank, stretches_to_test
-from asrscore.metrics.analysis.systems.stretches import has_long_rows
+from asrscore.metrics.analysis.systems.evidence import STRETCHES, MatchedSet, PairedTest, choose_test
+from asrscore.metrics.analysis.systems.matching import matched_systems
+from asrscore.metrics.analysis.systems.ranking import Pair, Standing, judge_pairs, rank
 from asrscore.metrics.analysis.word_errors.suspects import Suspect, suspects
 from asrscore.metrics.measures.catalog import rate_counts
 from asrscore.metrics.results import display
@@ -18,7 +20,7 @@ from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.blocks import rows_by_block
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, LEVEL, RESAMPLES, Bootstrap
-from asrscore.metrics.statistics.rates import RateCounts
+from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.normalizers.errors import InputError, warn
 
 
@@ -38,6 +40,9 @@ class Comparison:
     recordings: tuple[Contest, ...] = field(default=(), repr=False, hash=False)
     # How many were resampled. The bounds from a single one have no width, and mean nothing.
     blocks: int = field(default=0, repr=False)
+    # What the test ran over, such as "utterances", and what limits the meaning of the intervals.
+    tested_over: str = field(default="", repr=False)
+    caveat: str | None = field(default=None, repr=False)
 
     @property
     def wins(self) -> dict[str, int]:
@@ -77,6 +82,7 @@ class Comparison:
             "block": self.block,
             "blocks": self.blocks,
             "method": self.method,
+            "caveat": self.caveat,
             "signature": self.signature,
             "systems": {name: scores.to_dict() for name, scores in self.systems.items()},
         }
@@ -88,9 +94,9 @@ class Comparison:
 
 def compare(
     systems: Mapping[str, Scores],
-    metric: str = "wer",
+    metric: str | None = None,
     *,
-    block: str | None = None,
+    block: str | None = AUTO,
     level: float = LEVEL,
     resamples: int = RESAMPLES,
     seed: int = 0,
@@ -108,8 +114,10 @@ def compare(
 
     Args:
         systems: Each system's Scores by name, with the same references and signature.
-        metric: Any rate made of counts, such as "wer", "cer" or "keyword_recall".
-        block: A metadata column, such as "speaker", whose rows are resampled together.
+        metric: Any rate made of counts, such as "wer", "cer" or "keyword_recall". Default: WER, or CER in
+            a language that is better judged by it.
+        block: A metadata column whose rows are resampled together, or None for each row alone. Default: the speaker
+            or the recording, if there are six or more.
         level: Of the intervals. A pair differs if its corrected p-value is below 1 - level.
         resamples: How many times the rows are redrawn.
         seed: Of the random draws.
@@ -122,56 +130,62 @@ def compare(
         if not isinstance(scores, Scores):
             raise InputError(f"System {name!r} is a {type(scores).__name__}, not the Scores of asrscore.score.")
     matched = matched_systems({name: rows_of(scores) for name, scores in systems.items()})
+    metric = metric or leading_metric(next(iter(matched.values())))
     metrics = {name: rate_counts(scored, metric, options) for name, scored in matched.items()}
-    return compare_counts(matched, metrics, bootstrap)
+    comparison = compare_counts(matched, metrics, bootstrap)
+    if comparison.caveat:
+        warn(comparison.caveat)
+    return comparison
 
 
 def compare_counts(
-    matched: Mapping[str, ScoredRows], metrics: Mapping[str, RateCounts], bootstrap: Bootstrap
+    systems: Mapping[str, ScoredRows], metrics: Mapping[str, RateCounts], asked: Bootstrap
 ) -> Comparison:
     """Compare matched systems, given each one's counts for the metric."""
-    holder = system_with_blocks(matched, bootstrap.block)
-    systems = {
-        name: System(scored, metrics[name], in_blocks(holder, metrics[name], bootstrap.block))
-        for name, scored in matched.items()
-    }
-    blocks = next(iter(systems.values())).by_block
-    stretches = stretches_to_test(systems, bootstrap)
-    if stretches:
-        drawn = bootstrap.drawn if bootstrap.block else "recordings"
-        warn(f"Too few {drawn} to trust an interval, or to test over. The verdicts hold for this audio only.")
-    elif caveat := bootstrap.caveat(len(blocks.rows)):
-        warn(caveat)
-    few_and_long = len(holder) < FEW_BLOCKS and has_long_rows(holder, blocks.name)
+    check_rankable(next(iter(systems.values())))
+    matched = MatchedSet(systems, metrics, asked)
+    empty = [name for name, counts in metrics.items() if counts.known_value is None]
+    if empty and matched.metric not in RATES:
+        raise InputError(f"{matched.metric} has nothing to count for {empty[0]!r}, so compare by another metric.")
+    bootstrap = matched.bootstrap
+    blocks = len(next(iter(matched.by_block.values())).rows)
+    test = choose_test([matched], math.comb(len(systems), 2))
+    lists_recordings = blocks < FEW_BLOCKS and (test.units == STRETCHES or matched.has_few_long_recordings)
     return Comparison(
-        metric=blocks.name,
-        ranking=rank(systems, bootstrap),
-        pairs=judge_pairs(systems, stretches, bootstrap, holder),
+        metric=matched.metric,
+        ranking=rank(matched),
+        pairs=judge_pairs(matched, test),
         level=bootstrap.level,
         block=bootstrap.block,
-        method=_method(len(blocks.rows), stretches, bootstrap),
-        signature=holder.signature,
-        systems={name: Scores(scored) for name, scored in matched.items()},
-        blocks=len(blocks.rows),
-        recordings=_recordings(systems, holder, bootstrap.block) if stretches or few_and_long else (),
+        method=_method(blocks, test, bootstrap),
+        signature=matched.holder.signature,
+        systems={name: Scores(scored) for name, scored in systems.items()},
+        blocks=blocks,
+        recordings=_recordings(matched) if lists_recordings else (),
+        tested_over=test.units,
+        caveat=_caveat(blocks, test, bootstrap),
     )
 
 
-def _method(blocks: int, stretches: Mapping[str, RateCounts], bootstrap: Bootstrap) -> str:
+def _method(blocks: int, test: PairedTest, bootstrap: Bootstrap) -> str:
     interval = bootstrap.method(blocks)
     if blocks == 1:
-        drawn = "block" if bootstrap.block else "row"
-        interval = f"no interval from one {drawn}; {bootstrap.resamples:,} resamples, seed {bootstrap.seed}"
-    method = f"{interval}; paired permutation test with Holm's correction"
-    if not stretches:
-        return method
-    count = len(next(iter(stretches.values())).rows)
-    return f"{method} over {count} stretches of the reference: it holds for this audio and says nothing of new speakers"
+        interval = f"no interval from one {'block' if bootstrap.block else 'row'}"
+    name = "t-test that allows for serial correlation" if test.units == STRETCHES else "permutation test"
+    return f"{interval}; paired {name} over {len(test):,} {test.units}, with Holm's correction"
 
 
-def _recordings(systems: Mapping[str, System], holder: ScoredRows, block: str | None) -> tuple[Contest, ...]:
+def _caveat(blocks: int, test: PairedTest, bootstrap: Bootstrap) -> str | None:
+    if test.units == STRETCHES and blocks < FEW_BLOCKS:
+        drawn = bootstrap.drawn if bootstrap.block else "recordings"
+        return f"Too few {drawn} to trust an interval, or to test over. The verdicts hold for this audio only."
+    return bootstrap.caveat(blocks)
+
+
+def _recordings(matched: MatchedSet) -> tuple[Contest, ...]:
+    holder, block = matched.holder, matched.bootstrap.block
     if block:
         ids = list(map(str, rows_by_block(holder.column(block), block)))
     else:
         ids = [row_name(holder, row) for row in range(len(holder))]
-    return contests(ids, {name: system.by_block for name, system in systems.items()})
+    return contests(ids, matched.by_block)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import Any
 
-from asrscore.metrics.analysis.groups import in_blocks, is_of_turns, rows_by_group, turns_by_group
+from asrscore.metrics.analysis.blocks import AUTO, intervals_of
+from asrscore.metrics.analysis.groups import is_of_turns, rows_by_group, turns_by_group
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.recordings.turns import in_turns
 from asrscore.metrics.analysis.summary import basic_rate, row_columns, row_rates, totals
@@ -22,11 +23,11 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.settings import Settings
 from asrscore.metrics.scoring.texts import Texts
 from asrscore.metrics.statistics.counts import Counts
-from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap, Interval, interval_of
+from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap, Interval
 from asrscore.metrics.statistics.rates import RATES, Floats, Integers
 from asrscore.metrics.transcripts.inputs import corpus_of
 from asrscore.metrics.transcripts.positions import positions_of
-from asrscore.normalizers.errors import InputError, unknown
+from asrscore.normalizers.errors import InputError, unknown, warn
 
 
 def score(
@@ -261,7 +262,7 @@ class Scores:
         self,
         metric: str = "wer",
         *,
-        block: str | None = None,
+        block: str | None = AUTO,
         level: float = LEVEL,
         resamples: int = RESAMPLES,
         seed: int = 0,
@@ -271,14 +272,18 @@ class Scores:
 
         Args:
             metric: Any rate made of counts, such as "wer", "cer" or "keyword_recall".
-            block: A metadata column, such as "speaker", whose rows are resampled together. Default: each row alone.
+            block: A metadata column whose rows are resampled together, or None for each row alone. Default: the
+                speaker or the recording, if there are six or more.
             level: How often such an interval should hold the true rate.
             resamples: How many times the rows are redrawn.
             seed: Of the random draws.
             options: Those of the metric's measure, such as `keywords`.
         """
         bootstrap = Bootstrap(block, level, resamples, seed)
-        return interval_of(in_blocks(self._rows, rate_counts(self._rows, metric, options), block), bootstrap)
+        (interval,) = intervals_of([rate_counts(self._rows, metric, options)], self._rows.metadata, bootstrap)
+        if interval.caveat:
+            warn(interval.caveat)
+        return interval
 
     def to_dict(self) -> dict[str, Any]:
         """The rates, counts and signature, ready for JSON."""

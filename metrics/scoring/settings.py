@@ -58,7 +58,8 @@ class Settings:
         return tuple(dict.fromkeys(note for language in languages for note in self._notes[language]))
 
     def _build(self, language: str | None) -> Scorer:
-        options = self._given | {"has_chosen_units": not self._given.keys().isdisjoint(("units", "ignore_spaces"))}
+        options = dict(self._given)
+        options["has_chosen_units"] = "units" in options or "ignore_spaces" in options
         if language and ("normalizer" in options or not self._signed):
             options["normalizer"] = _in_language(as_normalizer(options.get("normalizer")), language)
         if not self._signed:

@@ -1,22 +1,28 @@
 """Bootstrap intervals over utterances or whole blocks (Liu and Peng, 2019), widened for their number."""
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from numbers import Integral, Real
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from asrscore.metrics.statistics.rates import Floats, Integers, RateCounts
 from asrscore.metrics.statistics.resampling import bootstrap_sums, distinct_rows
-from asrscore.metrics.statistics.widening import jackknife_margin, widened
-from asrscore.normalizers.errors import InputError, warn
+from asrscore.metrics.statistics.student import student_quantile
+from asrscore.normalizers.errors import InputError
 
 LEVEL = 0.95
 RESAMPLES = 10_000
 MAX_RESAMPLES = 10_000_000
 # With fewer blocks than this, an interval is rough and a test is weak: docs/statistics.md has the figures.
 FEW_BLOCKS = 20
+# With fewer than this, no gap can pass a test at the usual level, and an interval is too wide to be of use.
+FEWEST_BLOCKS = 6
+# Resamples hold only the errors that the sample has, so with fewer errors, or hits, they are far too sure.
+_FEW_EVENTS = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,8 @@ class Bootstrap:
     level: float = LEVEL
     resamples: int = RESAMPLES
     seed: int = 0
+    # Those who were too few to be resampled, such as "these 3 speakers".
+    only_for: str | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.level, Real) or not 0 < self.level < 1:
@@ -42,24 +50,6 @@ class Bootstrap:
     def drawn(self) -> str:
         return f"blocks of {self.block}" if self.block else "utterances"
 
-    def bounds(self, resampled: Floats) -> tuple[float, float]:
-        """The plain percentiles, which are too close together with few blocks."""
-        # np.quantile would do, but takes longer to import than a small file takes to score.
-        ranks = np.array([1 - self.level, 1 + self.level]) / 2 * (len(resampled) - 1)
-        low, high = np.interp(ranks, np.arange(len(resampled)), np.sort(resampled)).tolist()
-        return low, high
-
-    def widened_bounds(
-        self, statistic: Callable[[Any], Floats], kinds: Integers, occurrences: Integers
-    ) -> tuple[float, float]:
-        """The interval of a rate, or of a difference of rates. `statistic` gives it for each line of sums."""
-        resampled = statistic(bootstrap_sums(kinds, occurrences, self.resamples, self.seed))
-        margin = jackknife_margin(statistic, kinds, occurrences, self.level)
-        low, high = widened(float(statistic(occurrences @ kinds)), self.bounds(resampled), margin)
-        # Most rates end at 100%, so only the resamples can show that this one goes further.
-        limit = max(float(np.abs(resampled).max()), 1.0)
-        return max(low, -limit), min(high, limit)
-
     def method(self, blocks: int) -> str:
         return (
             f"percentile bootstrap with jackknife-t widening over {blocks:,} {self.drawn}, "
@@ -68,10 +58,17 @@ class Bootstrap:
 
     def caveat(self, blocks: int) -> str | None:
         """What a reader must know of an interval or a test over so many blocks, if anything."""
-        if blocks >= FEW_BLOCKS:
-            return None
-        drawn = f"blocks of {self.block!r}" if self.block else "utterances"
-        return f"Too few {drawn} to trust an interval or a test: {blocks}, where {FEW_BLOCKS} or more are needed."
+        caveats = []
+        if self.only_for:
+            caveats.append(
+                f"The intervals hold for {self.only_for} only. It takes {FEWEST_BLOCKS} or more to speak of others."
+            )
+        if blocks < FEW_BLOCKS:
+            drawn = f"blocks of {self.block!r}" if self.block else "utterances"
+            caveats.append(
+                f"Too few {drawn} to trust an interval or a test: {blocks}, where {FEW_BLOCKS} or more are needed."
+            )
+        return " ".join(caveats) or None
 
 
 @dataclass(frozen=True)
@@ -88,24 +85,119 @@ class Interval:
     resamples: int
     seed: int
     method: str
+    # What limits its meaning, in plain words.
+    caveat: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
 
-def interval_of(
-    blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers | None = None, *, quiet: bool = False
-) -> Interval:
-    """`blocks` has a line for each block. With `occurrences`, a line stands for that many equal blocks.
+@dataclass(frozen=True)
+class Estimate:
+    """A rate, and how it varies with the blocks. Two from the same draws subtract, to give their difference."""
 
-    A `quiet` caller shows the bootstrap's caveat itself.
-    """
-    kinds, occurrences = distinct_rows(blocks.rows, occurrences)
+    value: float
+    resampled: Floats
+    # The value without one block of each kind, and how many blocks are of that kind.
+    left_out: Floats
+    occurrences: Integers
+    level: float
+    # Half the interval's least width, in standard errors.
+    t: float
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        return replace(
+            self,
+            value=self.value - other.value,
+            resampled=self.resampled - other.resampled,
+            left_out=self.left_out - other.left_out,
+        )
+
+    def bounds(self) -> tuple[float, float]:
+        """The percentiles are too close together with few blocks, so the jackknife and Student's t widen them."""
+        ordered = np.sort(self.resampled)
+        # np.quantile would do, but takes longer to import than a small file takes to score.
+        ranks = np.array([1 - self.level, 1 + self.level]) / 2 * (len(ordered) - 1)
+        low, high = np.interp(ranks, np.arange(len(ordered)), ordered).tolist()
+        low, high = _widened(self.value, low, high, self.t * self._jackknife_error())
+        # Most rates end at 100%, so only the resamples can show that this one goes further.
+        limit = max(-float(ordered[0]), float(ordered[-1]), 1.0)
+        return max(low, -limit), min(high, limit)
+
+    def _jackknife_error(self) -> float:
+        blocks = int(self.occurrences.sum())
+        deviations = self.left_out - self.occurrences @ self.left_out / blocks
+        return math.sqrt((blocks - 1) / blocks * float(self.occurrences @ deviations**2))
+
+
+def estimates(
+    systems: Sequence[RateCounts], bootstrap: Bootstrap, occurrences: Integers | None = None
+) -> list[Estimate]:
+    """Each resample draws the same blocks for all the systems (Bisani and Ney, 2004)."""
+    kinds, occurrences = distinct_rows(np.hstack([own.rows for own in systems]), occurrences)
+    if len(kinds) > 1:
+        # A resample of only blocks with nothing to count would have no rate.
+        has_counts = kinds.any(axis=1)
+        kinds, occurrences = kinds[has_counts], occurrences[has_counts]
+    sizes = np.maximum(kinds.sum(axis=1), 1).astype(np.float64)
+    # Blocks of unequal size tell as much as fewer equal ones (Kish, 1965).
+    effective_blocks = float((occurrences @ sizes) ** 2 / (occurrences @ sizes**2))
+    t = student_quantile(bootstrap.level, max(effective_blocks - 1, 1))
+    resampled = np.hsplit(bootstrap_sums(kinds, occurrences, bootstrap.resamples, bootstrap.seed), len(systems))
+    found = []
+    for rate, own_kinds, own_resampled in zip(systems, np.hsplit(kinds, len(systems)), resampled, strict=True):
+        total = occurrences @ own_kinds
+        left_out = rate.of(total - own_kinds)
+        found.append(Estimate(float(rate.of(total)), rate.of(own_resampled), left_out, occurrences, bootstrap.level, t))
+    return found
+
+
+def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers | None = None) -> Interval:
+    """`blocks` has a line for each block. With `occurrences`, a line stands for that many equal blocks."""
+    if occurrences is None:
+        occurrences = np.ones(len(blocks.rows), np.int64)
     count = int(occurrences.sum())
-    if not quiet and (caveat := bootstrap.caveat(count)):
-        warn(caveat)
-    low, high = bootstrap.widened_bounds(blocks.of, kinds, occurrences)
-    value = float(blocks.of(occurrences @ kinds))
+    (estimate,) = estimates([blocks], bootstrap, occurrences)
+    low, high = estimate.bounds()
+    trials = int(occurrences @ blocks.sizes)
+    rarer = min(estimate.value, 1 - estimate.value) * trials
+    if count > 1 and estimate.value <= 1 and (rarer < _FEW_EVENTS or math.isclose(low, high)):
+        least_low, least_high = _wilson_bounds(estimate.value, trials, bootstrap.level)
+        low, high = min(low, least_low), max(high, least_high)
     return Interval(
-        blocks.name, value, max(low, 0.0), high, blocks=count, method=bootstrap.method(count), **asdict(bootstrap)
+        metric=blocks.name,
+        value=estimate.value,
+        low=max(low, 0.0),
+        high=high,
+        level=bootstrap.level,
+        block=bootstrap.block,
+        blocks=count,
+        resamples=bootstrap.resamples,
+        seed=bootstrap.seed,
+        method=bootstrap.method(count),
+        caveat=bootstrap.caveat(count),
     )
+
+
+def _widened(value: float, low: float, high: float, margin: float) -> tuple[float, float]:
+    """Stretched about the value to a width of two margins, so that the bootstrap's skew stays. Never narrowed.
+
+    >>> _widened(10, 9, 13, margin=4)
+    (8.0, 16.0)
+    """
+    if not 0 < high - low < 2 * margin or math.isclose(low, high):
+        return low, high
+    stretch = 2 * margin / (high - low) - 1
+    return low - stretch * max(value - low, 0), high + stretch * max(high - value, 0)
+
+
+def _wilson_bounds(share: float, trials: int, level: float) -> tuple[float, float]:
+    """The interval that a share would have if every word or item were right or wrong on its own (Wilson, 1927).
+
+    >>> [round(bound, 3) for bound in _wilson_bounds(0, 3, 0.95) + _wilson_bounds(0.5, 100, 0.95)]
+    [0.0, 0.561, 0.404, 0.596]
+    """
+    z = NormalDist().inv_cdf((1 + level) / 2)
+    middle = share * trials + z**2 / 2
+    margin = z * math.sqrt(share * (1 - share) * trials + z**2 / 4)
+    return max((middle - margin) / (trials + z**2), 0.0), min((middle + margin) / (trials + z**2), 1.0)

@@ -1,4 +1,4 @@
-"""The plain mean over independent test sets, each with its own rate, and with the same weight whatever its size."""
+"""Means and gaps over independent sets of rows. In a mean, each set has the same weight whatever its size."""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +17,12 @@ def mean_bounds(intervals: Sequence[Interval]) -> tuple[float, float]:
     below = math.hypot(*(each.value - each.low for each in intervals))
     above = math.hypot(*(each.high - each.value for each in intervals))
     return (total - below) / len(intervals), (total + above) / len(intervals)
+
+
+def gap_bounds(a: Interval, b: Interval) -> tuple[float, float]:
+    """Of a's value minus b's, in the same way."""
+    gap = a.value - b.value
+    return gap - math.hypot(a.value - a.low, b.high - b.value), gap + math.hypot(a.high - a.value, b.value - b.low)
 
 
 def mean_counts(sets: Sequence[RateCounts]) -> RateCounts:

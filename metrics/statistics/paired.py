@@ -1,50 +1,78 @@
-"""Whether two systems differ, from their counts on the same blocks."""
+"""Whether two systems differ, from their counts on the same blocks. All the pairs share one set of draws."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from asrscore.metrics.statistics.intervals import Bootstrap
+from asrscore.metrics.statistics.intervals import Bootstrap, estimates
 from asrscore.metrics.statistics.rates import Floats, RateCounts
 from asrscore.metrics.statistics.resampling import distinct_rows, half_sums
+from asrscore.metrics.statistics.student import student_tails
+
+Systems = Mapping[str, RateCounts]
+Pairs = Sequence[tuple[str, str]]
 
 # Differences this close are equal but for rounding.
 _TOLERANCE = 1e-12
+# A short series understates its own correlation, so this many standard errors are added. The floor lets a gap pass
+# that is wide throughout a recording. Both were set by simulation: docs/statistics.md has the figures.
+_CORRELATION_MARGIN = 1.5
+_FEWEST_INDEPENDENT = 5
 
 
-def difference_bounds(a: RateCounts, b: RateCounts, bootstrap: Bootstrap) -> tuple[float, float]:
-    """The interval of a - b. Each resample draws the same blocks for both (Bisani and Ney, 2004)."""
-
-    def difference(sums: Floats) -> Floats:
-        of_a, of_b = np.hsplit(sums, 2)
-        return a.of(of_a) - b.of(of_b)
-
-    return bootstrap.widened_bounds(difference, *distinct_rows(np.hstack([a.rows, b.rows])))
+def difference_bounds(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> list[tuple[float, float]]:
+    """For each pair, the interval of the first system's rate minus the second's."""
+    names = _in_fixed_order(systems)
+    of = dict(zip(names, estimates([systems[name] for name in names], bootstrap), strict=True))
+    return [(of[a] - of[b]).bounds() for a, b in pairs]
 
 
-def permutation_p_value(a: RateCounts, b: RateCounts, bootstrap: Bootstrap) -> float:
-    """How often the gap is as wide when a coin decides, for each block, which system made which output.
+def permutation_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
+    """How often each gap is as wide when a coin decides, for each block, which system made which output.
 
     Unlike a test read off the bootstrap, this keeps its error rate with few or unequal blocks.
     """
-    # Sorted, so that either order of the two systems draws the same coins.
-    a, b = sorted((a, b), key=lambda metric: metric.value)
-    gaps = b.rows - a.rows
+    names = _in_fixed_order(systems)
+    gaps = np.hstack([systems[name].rows - systems[names[0]].rows for name in names])
     gaps = gaps[gaps.any(axis=1)]
     if not len(gaps):
-        return 1.0
-    first, second = a.rows.sum(axis=0), b.rows.sum(axis=0)
-    moved = half_sums(*distinct_rows(gaps), bootstrap.resamples, bootstrap.seed)
-    as_wide = np.abs(a.of(first + moved) - a.of(second - moved)) >= abs(a.value - b.value) - _TOLERANCE
-    # The observed assignment counts as one, so p is never 0.
-    return (int(as_wide.sum()) + 1) / (bootstrap.resamples + 1)
+        return [1.0] * len(pairs)
+    picked = half_sums(*distinct_rows(gaps), bootstrap.resamples, bootstrap.seed)
+    swapped = dict(zip(names, np.hsplit(picked, len(names)), strict=True))
+    totals = {name: own.rows.sum(axis=0) for name, own in systems.items()}
+    p_values = []
+    for a, b in pairs:
+        rate = systems[a].of
+        moved = swapped[b] - swapped[a]
+        gap = abs(rate(totals[a]) - rate(totals[b]))
+        as_wide = np.abs(rate(totals[a] + moved) - rate(totals[b] - moved)) >= gap - _TOLERANCE
+        # The observed assignment counts as one, so p is never 0.
+        p_values.append((int(as_wide.sum()) + 1) / (bootstrap.resamples + 1))
+    return p_values
 
 
-def can_tell_apart(blocks: int, systems: int, bootstrap: Bootstrap) -> bool:
-    """Whether any outcome at all would pass the test. With five blocks, none does."""
-    smallest = max(2.0 ** (1 - blocks), 1 / (bootstrap.resamples + 1))
-    return math.comb(systems, 2) * smallest < 1 - bootstrap.level
+def serial_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
+    """For blocks that follow one another in a recording: a t-test over as many as count as independent."""
+    values = {name: own.value for name, own in systems.items()}
+    left_out = {name: own.of(own.rows.sum(axis=0) - own.rows) for name, own in systems.items()}
+    p_values = []
+    for a, b in pairs:
+        gap = values[a] - values[b]
+        blocks = len(left_out[a])
+        # How far each block's own gap lies from the others', as the jackknife tells it for any rate.
+        deviations = (blocks - 1) * (left_out[b] - left_out[a])
+        deviations -= deviations.mean()
+        independent = _independent_blocks(deviations)
+        error = float(deviations.std()) / math.sqrt(independent - 1)
+        p_value = student_tails(gap / max(error, _TOLERANCE), independent - 1) if abs(gap) > _TOLERANCE else 1.0
+        p_values.append(max(p_value, _smallest_p_value(blocks, bootstrap)))
+    return p_values
+
+
+def can_tell_apart(blocks: int, pairs: int, bootstrap: Bootstrap) -> bool:
+    """Whether any outcome at all would pass the test, once corrected for so many pairs. With five blocks, none does."""
+    return pairs * _smallest_p_value(blocks, bootstrap) < 1 - bootstrap.level
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -53,3 +81,20 @@ def holm(p_values: Sequence[float]) -> list[float]:
     for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         floor = corrected[place] = min(max(floor, (len(p_values) - rank) * p_values[place]), 1.0)
     return corrected
+
+
+def _in_fixed_order(systems: Systems) -> list[str]:
+    """So that the draws are the same in whatever order the systems are given."""
+    return sorted(systems, key=lambda name: systems[name].rows.tobytes())
+
+
+def _independent_blocks(deviations: Floats) -> float:
+    """The effective size of a series in which each value carries over into the next."""
+    blocks, spread = len(deviations), float(deviations @ deviations)
+    correlation = float(deviations[1:] @ deviations[:-1]) / spread if spread else 0.0
+    correlation = max(correlation + _CORRELATION_MARGIN / math.sqrt(blocks), 0.0)
+    return max(blocks * (1 - correlation) / (1 + correlation), _FEWEST_INDEPENDENT)
+
+
+def _smallest_p_value(blocks: int, bootstrap: Bootstrap) -> float:
+    return max(2.0 ** (1 - blocks), 1 / (bootstrap.resamples + 1))

@@ -33,9 +33,19 @@ class RateCounts:
         return float(self.of(self.rows.sum(axis=0)))
 
     @property
-    def is_empty(self) -> bool:
-        """Whether there is nothing to count, as for a keyword that nobody spoke. The value then means nothing."""
-        return not self.rows.any()
+    def known_value(self) -> float | None:
+        """None where there is nothing to count, as for a keyword that nobody spoke."""
+        return self.value if self.rows.any() else None
+
+    @property
+    def sizes(self) -> Integers:
+        """How many words or items each line has. Every rate keeps that in its second column."""
+        return self.rows[:, 1]
+
+    def known_rates(self, sums: Integers) -> list[float | None]:
+        """The rate of each line of sums, or None for a line with nothing to count."""
+        rates = zip(self.of(sums).tolist(), np.count_nonzero(sums, axis=1).tolist(), strict=True)
+        return [rate if has_counts else None for rate, has_counts in rates]
 
     def of(self, sums: NDArray[Any]) -> Floats:
         """The rate of each line of sums."""

@@ -25,16 +25,17 @@ def bootstrap_sums(kinds: Integers, occurrences: Integers, resamples: int, seed:
     """For each resample, the column sums of as many rows as there are, drawn with replacement."""
     random = np.random.default_rng(seed)
     rows = int(occurrences.sum())
-    # Each column's sum fits below its base, so one number can carry a whole row as its digits.
-    bases = [rows * largest + 1 for largest in kinds.max(axis=0).tolist()]
-    if len(kinds) * _ROWS_PER_BINOMIAL < rows or math.prod(bases) >= 2**63:
+    if len(kinds) * _ROWS_PER_BINOMIAL < rows:
         chances = occurrences / rows
-        sums = [random.multinomial(rows, chances, size) @ kinds for size in _chunks(resamples, len(kinds))]
-        return np.concatenate(sums).astype(np.float64)
-    places = np.cumprod([1, *bases[:-1]])
-    packed = np.repeat(kinds @ places, occurrences)
+        return _sums((random.multinomial(rows, chances, size) for size in _chunks(resamples, len(kinds))), kinds)
     narrow = np.min_scalar_type(rows)  # Short integers take fewer random bits.
     draws = (random.integers(rows, size=(size, rows), dtype=narrow) for size in _chunks(resamples, rows))
+    # Each column's sum fits below its base, so one number can carry a row of few columns as its digits.
+    bases = [rows * largest + 1 for largest in kinds.max(axis=0).tolist()]
+    if math.prod(bases) >= 2**63:
+        return _sums(map(_times_drawn, draws), np.repeat(kinds, occurrences, axis=0))
+    places = np.cumprod([1, *bases[:-1]])
+    packed = np.repeat(kinds @ places, occurrences)
     sums = [packed.take(drawn).sum(axis=1) for drawn in draws]
     return np.asarray(np.concatenate(sums)[:, None] // places % bases, dtype=np.float64)
 
@@ -42,8 +43,28 @@ def bootstrap_sums(kinds: Integers, occurrences: Integers, resamples: int, seed:
 def half_sums(kinds: Integers, occurrences: Integers, resamples: int, seed: int) -> Floats:
     """For each resample, the column sums of the rows that a fair coin picks."""
     random = np.random.default_rng(seed)
-    picks = (random.binomial(occurrences, 0.5, (size, len(kinds))) for size in _chunks(resamples, len(kinds)))
-    return np.concatenate([picked @ kinds for picked in picks]).astype(np.float64)
+    rows = int(occurrences.sum())
+    if len(kinds) * _ROWS_PER_BINOMIAL < rows:
+        picks = (random.binomial(occurrences, 0.5, (size, len(kinds))) for size in _chunks(resamples, len(kinds)))
+        return _sums(picks, kinds)
+    coins = (random.integers(2, size=(size, rows), dtype=np.uint8) for size in _chunks(resamples, rows))
+    return _sums(coins, np.repeat(kinds, occurrences, axis=0))
+
+
+def _sums(weights: Iterator[np.ndarray], rows: Integers) -> Floats:
+    # Floats hold counts exactly, and NumPy multiplies their matrices far faster.
+    counts = rows.astype(np.float64)
+    return np.concatenate([chunk.astype(np.float64) @ counts for chunk in weights])
+
+
+def _times_drawn(draws: np.ndarray) -> Integers:
+    """
+    >>> _times_drawn(np.array([[0, 0, 2], [1, 1, 1]])).tolist()
+    [[2, 0, 1], [0, 3, 0]]
+    """
+    resamples, rows = draws.shape
+    cells = draws + rows * np.arange(resamples)[:, None]
+    return np.bincount(cells.ravel(), minlength=draws.size).reshape(draws.shape)
 
 
 def _chunks(resamples: int, width: int) -> Iterator[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_block
 from asrscore.metrics.statistics.intervals import Bootstrap, Interval, interval_of
 from asrscore.metrics.statistics.rates import Integers, Rate
-from asrscore.normalizers.errors import InputError, renumbering
+from asrscore.normalizers.errors import InputError, renumbering, warn
 
 
 @dataclass
@@ -36,4 +36,7 @@ class RunningCounts:
     def interval(self, rate: Rate, bootstrap: Bootstrap) -> Interval:
         lines = self._utterances or Counter(tuple(sums.tolist()) for sums in self._blocks.values())
         named = replace(bootstrap, block="blocks" if self._blocks else None)
-        return interval_of(rate.counts(np.array(list(lines))), named, np.array(list(lines.values())))
+        interval = interval_of(rate.counts(np.array(list(lines))), named, np.array(list(lines.values())))
+        if interval.caveat:
+            warn(interval.caveat)
+        return interval

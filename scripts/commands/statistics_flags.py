@@ -3,6 +3,7 @@
 import argparse
 import re
 
+from asrscore.metrics.analysis.blocks import AUTO, UTTERANCE
 from asrscore.metrics.measures.catalog import measure_of_rate, metric_names
 from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
 from asrscore.metrics.statistics.rates import RATES
@@ -12,7 +13,7 @@ from asrscore.scripts.commands.measure_flags import measure_requests
 from asrscore.scripts.readers.metadata import MetadataTable, read_metadata
 from asrscore.scripts.readers.options import ReadOptions
 from asrscore.scripts.readers.source import Source
-from asrscore.scripts.reports.options import UTTERANCE, AnalysisOptions
+from asrscore.scripts.reports.options import AnalysisOptions
 
 
 def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
@@ -35,8 +36,9 @@ def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentG
     group.add_argument("--min-words", type=count, metavar="N", help="leave out references with fewer words")
     group.add_argument(
         "--block",
+        default=AUTO,
         metavar="COLUMN",
-        help=f"resample the rows of one value together (default: speaker if known, else {UTTERANCE})",
+        help=f"resample the rows of one value together (default: speaker or recording, given six; else {UTTERANCE})",
     )
     group.add_argument(
         "--id-pattern",

@@ -1,9 +1,9 @@
 """Prints and writes a comparison of systems, and gives the command's exit status."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
-from asrscore.metrics.analysis.groups import breakdown, with_intervals
+from asrscore.metrics.analysis.group_intervals import with_intervals
+from asrscore.metrics.analysis.groups import breakdown
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.analysis.recordings.turns import in_turns
 from asrscore.metrics.analysis.rows import without_short_rows
@@ -12,8 +12,6 @@ from asrscore.metrics.analysis.word_errors.categories import as_data, error_cate
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.results.comparison import Comparison, compare_counts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.intervals import Bootstrap
-from asrscore.metrics.statistics.paired import can_tell_apart
 from asrscore.metrics.statistics.rates import RATES, RateCounts
 from asrscore.normalizers.errors import InputError, warn
 from asrscore.scripts.progress import stage
@@ -43,30 +41,30 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
         leading[name] = metrics[lead]
         parts = [breakdown(scored, column, [metrics[lead]]) for column in analysis.by]
         stage("drawing intervals")
-        parts = [with_intervals(part, scored, metrics[lead], analysis.bootstrap(scored)) for part in parts]
+        parts = [with_intervals(part, scored, metrics[lead], analysis.resampling) for part in parts]
         stage("finding categories")
         found[name] = Findings(
             scored,
-            rates={rate: metric.value for rate, metric in ({lead: metrics[lead]} | metrics).items()},
+            rates={rate: metric.known_value for rate, metric in ({lead: metrics[lead]} | metrics).items()},
             measures=measures,
             breakdowns=parts,
             minor=analysis.minor_figures(measures),
             categories=error_categories(scored) if is_categorized else None,
         )
     stage("testing the differences")
-    comparison = compare_counts(systems, leading, _bootstrap(systems, analysis))
-    if comparison.block != analysis.bootstrap(*systems.values()).block:
-        comparison = replace(comparison, pairs=tuple(replace(p, this_audio_only=True) for p in comparison.pairs))
+    comparison = compare_counts(systems, leading, analysis.resampling)
     failures = comparison_failures(comparison, found, options)
     stage("writing the report")
     _write_files(comparison, found, options)
     if options.style == "json":
+        if comparison.caveat:  # A table has a line for it.
+            warn(comparison.caveat)
         result = comparison.to_dict()
         for name, figures in result["systems"].items():
             figures |= found[name].rates
-            if measures := found[name].measures:
-                figures |= {key: value for own in measures.values() for key, value in own.values.items()}
-                figures["measures"] = {measure: own.to_dict() for measure, own in measures.items()}
+            if found[name].measures:
+                figures |= found[name].measure_figures()
+                figures["measures"] = found[name].measure_dicts()
             if categories := found[name].categories:
                 figures |= as_data(categories)
             if analysis.by:
@@ -95,21 +93,6 @@ def _matched(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> di
         return matched
     first = next(iter(matched.values()))
     return {name: without_short_rows(scored, analysis.min_words, first) for name, scored in matched.items()}
-
-
-def _bootstrap(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> Bootstrap:
-    """By speaker, unless that was not asked for and would leave a test that nothing can fail."""
-    bootstrap = analysis.bootstrap(*systems.values())
-    if analysis.resampling.block or not bootstrap.block:
-        return bootstrap
-    speakers = max(len(set(map(str, scored.metadata.get(bootstrap.block, ())))) for scored in systems.values())
-    if can_tell_apart(speakers, len(systems), bootstrap):
-        return bootstrap
-    warn(
-        f"{speakers} speakers are too few to test by speaker, so utterances are resampled. "
-        "The verdicts hold for these speakers, and may not for others."
-    )
-    return replace(bootstrap, block=None)
 
 
 def _metrics(

@@ -8,7 +8,8 @@ from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.reports.categories import compared_categories
 from asrscore.scripts.reports.findings import Findings
-from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, percent, span
+from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, percent, points, span
+from asrscore.scripts.reports.score_tables import gap_in_words, group_cautions
 
 # Of the rows that improved and that worsened. JSON has more, for every pair.
 _CHANGES = 5
@@ -25,7 +26,7 @@ def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -
         [
             str(s.rank),
             s.name,
-            percent(s.value),
+            percent(rates[s.name][metric]),
             *intervals.get(s.name, []),
             *(percent(rates[s.name][n]) for n in others),
         ]
@@ -37,13 +38,14 @@ def comparison_tables(comparison: Comparison, systems: Mapping[str, Findings]) -
     yield recording_table(comparison)
     yield compared_categories({name: found.categories or [] for name, found in systems.items()})
     for parts in zip(*(found.breakdowns for found in systems.values()), strict=True):
-        yield _groups(dict(zip(systems, parts, strict=True)), metric)
+        by_system = dict(zip(systems, parts, strict=True))
+        yield _groups(by_system, metric)
+        yield Table((), [(name, gap_in_words(part.gap)) for name, part in by_system.items() if part.gap])
     for pair in comparison.pairs:
         if pair.a == baseline:
             yield _changes(pair, metric)
-    yield Table(
-        (), [*provenance(comparison), *((name, own.signature) for name, own in systems[baseline].measures.items())]
-    )
+    signatures = [(name, own.signature) for name, own in systems[baseline].measures.items()]
+    yield Table((), [*group_cautions(systems[baseline].breakdowns), *provenance(comparison), *signatures])
 
 
 def _pair(pair: Pair, comparison: Comparison) -> Table:
@@ -54,10 +56,6 @@ def _pair(pair: Pair, comparison: Comparison) -> Table:
     corrected = f", corrected for {len(comparison.pairs)} pairs" if len(comparison.pairs) > 1 else ""
     lines.append(["p-value", f"{pair.p_value:.3g}{corrected}"])
     return Table((), lines, title=pair.verdict)
-
-
-def points(difference: float) -> str:
-    return f"{difference:+.2%}".removesuffix("%")
 
 
 def recording_table(comparison: Comparison) -> Table:
@@ -104,4 +102,6 @@ def provenance(comparison: Comparison) -> Iterator[tuple[str, str]]:
         owners = [name for name, scores in systems.items() if note in scores.notes]
         yield "note", note if len(owners) == len(systems) else f"{', '.join(owners)}: {note}"
     yield "method", comparison.method
+    if comparison.caveat:
+        yield "caution", comparison.caveat
     yield "signature", comparison.signature

@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
-from asrscore.metrics.analysis.groups import Breakdown, breakdown, in_blocks, is_of_turns, with_intervals
-from asrscore.metrics.analysis.headline import accuracy, english_band, leading_metric
+from asrscore.metrics.analysis.blocks import intervals_of
+from asrscore.metrics.analysis.group_intervals import with_intervals
+from asrscore.metrics.analysis.groups import Breakdown, breakdown, is_of_turns
+from asrscore.metrics.analysis.headline import english_band, leading_metric, word_accuracy
 from asrscore.metrics.analysis.oracle import oracle_rates
 from asrscore.metrics.analysis.recordings.turns import in_turns, rows_of_turns
 from asrscore.metrics.analysis.rows import without_short_rows, worst_rows
@@ -18,7 +20,7 @@ from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.counts import Counts
-from asrscore.metrics.statistics.intervals import Interval, interval_of
+from asrscore.metrics.statistics.intervals import Interval
 from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.progress import stage
 from asrscore.scripts.reports.categories import wants_categories
@@ -30,8 +32,8 @@ MAIN_RATES = ("wer", "cer", "mer", "wil")
 @dataclass(frozen=True)
 class Findings:
     scored: ScoredRows
-    # The rates to show, the leading one first.
-    rates: dict[str, float]
+    # The rates to show, the leading one first. None where there is nothing to count.
+    rates: dict[str, float | None]
     intervals: dict[str, Interval] = field(default_factory=dict)
     measures: dict[str, Result] = field(default_factory=dict)
     breakdowns: list[Breakdown] = field(default_factory=list)
@@ -57,7 +59,7 @@ class Findings:
         return self.kept_turns or in_turns(self.scored)
 
     @property
-    def shown_rates(self) -> dict[str, float]:
+    def shown_rates(self) -> dict[str, float | None]:
         return {name: value for name, value in self.rates.items() if name not in self.minor}
 
     @property
@@ -72,7 +74,7 @@ class Findings:
         """`Scores.to_dict`, and a key for each thing that was asked for."""
         asked = {
             "intervals": {name: interval.to_dict() for name, interval in self.intervals.items()},
-            "measures": {name: result.to_dict() for name, result in self.measures.items()},
+            "measures": self.measure_dicts(),
             "by": {part.column: part.to_dict() for part in self.breakdowns},
             "confusions": {
                 level: {kind: list(map(asdict, found)) for kind, found in kinds.items()}
@@ -84,14 +86,20 @@ class Findings:
             **totals(self.scored),
             **self.facts,
             **{f"oracle_{name}": rate for name, rate in self.oracle.items()},
-            **{name: value for result in self.measures.values() for name, value in result.values.items()},
+            **self.measure_figures(),
             "leading_metric": self.lead,
-            "accuracy": accuracy(self.scored.words),
+            "accuracy": word_accuracy(self.scored),
             "english_band": english_band(self.scored),
             **(as_data(self.categories) if self.categories else {}),
             **{key: value for key, value in asked.items() if value},
             **({} if self.worst is None else {"worst": self._worst(self.worst)}),
         }
+
+    def measure_figures(self) -> dict[str, float | None]:
+        return {key: value for result in self.measures.values() for key, value in result.known_values.items()}
+
+    def measure_dicts(self) -> dict[str, dict[str, Any]]:
+        return {name: result.to_dict() | result.known_values for name, result in self.measures.items()}
 
     def _worst(self, turns: list[int]) -> list[dict[str, Any]]:
         rows = rows_of_turns(self.scored)
@@ -140,20 +148,18 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     caveat = None
     if options.intervals:
         stage("drawing intervals")
-        bootstrap = analysis.bootstrap(scored)
-        in_each_block = [in_blocks(scored, metric, bootstrap.block) for metric in metrics.values()]
-        blocks = len(in_each_block[0].rows)
-        if blocks > 1:  # Redrawing one block gives an interval of no width: false certainty.
-            intervals = {metric.name: interval_of(metric, bootstrap, quiet=True) for metric in in_each_block}
-        if blocks > 1 or bootstrap.block:
-            caveat = bootstrap.caveat(blocks)
-        breakdowns = [with_intervals(part, scored, metrics[lead], bootstrap) for part in breakdowns]
+        counted = [metric for metric in metrics.values() if metric.known_value is not None]
+        found = intervals_of(counted, scored.metadata, analysis.resampling)
+        # Redrawing one block gives an interval of no width: false certainty.
+        intervals = {interval.metric: interval for interval in found if interval.blocks > 1}
+        caveat = next((interval.caveat for interval in found if interval.blocks > 1 or interval.block), None)
+        breakdowns = [with_intervals(part, scored, metrics[lead], analysis.resampling) for part in breakdowns]
     stage("finding categories")
     categories = error_categories(scored) if wants_categories([scored], options.categories) else None
     stage("analysing errors")
     return Findings(
         scored,
-        rates={name: metric.value for name, metric in metrics.items()},
+        rates={name: metric.known_value for name, metric in metrics.items()},
         intervals=intervals,
         measures=measures,
         breakdowns=breakdowns,

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from asrscore.scripts.reports.plain import printable
 
+# In place of a figure that there is not.
+MISSING = "-"
 # A longer cell overflows its column, so that nothing is cut and the other lines stay short.
 _MAX_COLUMN = 48
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -63,8 +65,12 @@ def pad(text: str, cells: int, align: str = "<") -> str:
     return text + space if align == "<" else space + text
 
 
-def percent(fraction: float) -> str:
-    return f"{fraction:.2%}"
+def percent(fraction: float | None) -> str:
+    return MISSING if fraction is None else f"{fraction:.2%}"
+
+
+def points(difference: float) -> str:
+    return f"{difference:+.2%}".removesuffix("%")
 
 
 def span(low: float, high: float) -> str:

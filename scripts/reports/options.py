@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from asrscore.metrics.analysis.blocks import AUTO, UTTERANCE
 from asrscore.metrics.analysis.groups import crossed_columns, shared_label_notes
-from asrscore.metrics.analysis.headline import default_block
 from asrscore.metrics.analysis.recordings.conversation_notes import CPWER_EXISTS, has_speakers_on_both_sides
 from asrscore.metrics.analysis.rows import id_columns
 from asrscore.metrics.measures.catalog import MEASURES, build_measures
@@ -19,9 +19,6 @@ from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.scripts.progress import stage
 from asrscore.scripts.readers.metadata import MetadataTable
 from asrscore.scripts.reports.gate_options import Gate
-
-# As the block: no blocks, even where speakers are known.
-UTTERANCE = "utterance"
 
 
 @dataclass(frozen=True)
@@ -52,8 +49,7 @@ class AnalysisOptions:
     by: tuple[str, ...] = ()
     min_words: int | None = None
     id_pattern: re.Pattern[str] | None = None
-    # Its block is the one that the user named, if any.
-    resampling: Bootstrap = field(default_factory=Bootstrap)
+    resampling: Bootstrap = field(default_factory=lambda: Bootstrap(AUTO))
     metadata: MetadataTable | None = None
     # Whether tables show more of each measure than its headline figures.
     all_figures: bool = False
@@ -78,18 +74,6 @@ class AnalysisOptions:
         keys = (key for name, shown in headlines.items() if shown for key in results[name].values if key not in shown)
         return frozenset(keys) - {self.metric}
 
-    def named_block(self, *systems: ScoredRows) -> str | None:
-        """That of --block, as the rows spell it."""
-        block = self.resampling.block
-        if block in (None, UTTERANCE):
-            return block
-        return next(filter(None, (scored.column_name(str(block)) for scored in systems)), block)
-
-    def bootstrap(self, *systems: ScoredRows) -> Bootstrap:
-        """By speaker, if the rows have speakers and the user named no block."""
-        block = self.named_block(*systems) or next(filter(None, map(default_block, systems)), None)
-        return replace(self.resampling, block=None if block == UTTERANCE else block)
-
     def measure_results(self, scored: ScoredRows) -> dict[str, Result]:
         return {request.name: request.result(scored) for request in self.measures}
 
@@ -103,7 +87,7 @@ class AnalysisOptions:
 
     def needed_columns(self) -> list[str]:
         """Those to read from a data set, other than those that always come or that the report makes itself."""
-        made = {"length", "split", "id", UTTERANCE}
+        made = {"length", "split", "id", AUTO, UTTERANCE}
         grouping = (name for column in self.by for name in crossed_columns(column))
         of_measures = (column for request in self.measures for column in request.columns.values())
         named = filter(None, (*grouping, self.resampling.block, *of_measures))

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
-from asrscore.metrics.analysis.groups import Breakdown, Group
-from asrscore.metrics.analysis.headline import accuracy, english_band, is_accented, leading_metric
+from asrscore.metrics.analysis.groups import Breakdown, Gap, Group
+from asrscore.metrics.analysis.headline import english_band, is_accented, leading_metric, word_accuracy
 from asrscore.metrics.analysis.steps import Explanation
 from asrscore.metrics.analysis.summary import totals
 from asrscore.metrics.measures import result
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.counts import Counts
-from asrscore.metrics.statistics.intervals import FEW_BLOCKS, Interval
+from asrscore.metrics.statistics.intervals import Interval
 from asrscore.scripts.reports.aligned import aligned_lines, visible
 from asrscore.scripts.reports.categories import category_table
 from asrscore.scripts.reports.findings import Findings
@@ -24,6 +24,7 @@ from asrscore.scripts.reports.layout import (
     metric_label,
     one_line,
     percent,
+    points,
     span,
 )
 
@@ -74,20 +75,21 @@ def details(found: Findings, columns: int, colour: bool, split: str | None = Non
     blocks = [
         category_table(found.categories or []),
         *(table for name, measure in found.measures.items() for table in _measure(name, measure, found)),
-        *(_groups(part, found) for part in found.breakdowns),
+        *(table for part in found.breakdowns for table in (_groups(part, found), _gap(part))),
         *_confusions(found),
         *(_steps(found.explanation, found.scored) if found.explanation else ()),
         *(_worst(found, row, columns, colour) for row in found.worst or ()),
     ]
-    return (block if split is None else replace(block, title=f"{split}: {block.title}") for block in blocks)
+    return (replace(block, title=f"{split}: {block.title}") if split and block.title else block for block in blocks)
 
 
 def _interval_heading(found: Findings) -> list[str]:
-    return [interval_heading(found.intervals[found.lead].level)] if found.intervals else []
+    return [interval_heading(interval.level) for interval in found.intervals.values()][:1]
 
 
 def _interval(found: Findings, name: str) -> list[str]:
-    return [span(interval.low, interval.high)] if (interval := found.intervals.get(name)) else []
+    interval = found.intervals.get(name)
+    return [span(interval.low, interval.high) if interval else ""] if found.intervals else []
 
 
 def _counts(counts: Counts) -> list[str]:
@@ -97,8 +99,11 @@ def _counts(counts: Counts) -> list[str]:
 def _reading(scored: ScoredRows) -> Iterator[tuple[str, str]]:
     figures = totals(scored)
     yield "utterances", f"{len(scored):,}, of which {percent(figures['ser'])} have a word error (SER)"
-    by_characters = f"{percent(accuracy(scored.characters))} (1 - CER), " if leading_metric(scored) == "cer" else ""
-    yield "accuracy", f"{by_characters}{percent(accuracy(scored.words))} (1 - WER)"
+    accuracies = {"CER": 1 - figures["cer"] if leading_metric(scored) == "cer" else None, "WER": word_accuracy(scored)}
+    # With more errors than words, or no words, there is no share of them that was right.
+    shown = [f"{percent(own)} (1 - {rate})" for rate, own in accuracies.items() if own is not None and own >= 0]
+    if shown and scored.words.reference_length:
+        yield "accuracy", ", ".join(shown)
     if band := english_band(scored):
         yield "quality", f"{band}, by the usual bands for an English WER"
     if figures["diacritic_errors"] or is_accented(scored):
@@ -113,17 +118,20 @@ def _provenance(found: Findings) -> Iterator[tuple[str, str]]:
     for note in found.scored.notes:
         yield "note", note
     if found.intervals:
-        yield "interval", found.intervals[found.lead].method
+        yield "interval", next(iter(found.intervals.values())).method
     if found.caveat:
         yield "caution", found.caveat
-    drawn = (group.interval.blocks for part in found.breakdowns for group in part.groups if group.interval)
-    if few := sum(blocks < FEW_BLOCKS for blocks in drawn):
-        yield "caution", f"The intervals of {few:,} groups rest on fewer than {FEW_BLOCKS} blocks or utterances each."
+    yield from group_cautions(found.breakdowns)
     if found.minor:
         yield "more", f"--all-figures or --json gives {len(found.minor)} more figures of the measures"
     yield "signature", found.scored.signature
     for name, measure in found.measures.items():
         yield name, measure.signature
+
+
+def group_cautions(parts: Sequence[Breakdown]) -> Iterator[tuple[str, str]]:
+    if few := sum(bool(group.interval and group.interval.caveat) for part in parts for group in part.groups):
+        yield "caution", f"The intervals of {few:,} groups rest on few speakers or rows, and may not hold for others."
 
 
 def _measure(name: str, measure: result.Result, found: Findings) -> Iterator[Table]:
@@ -160,7 +168,7 @@ def _groups(part: Breakdown, found: Findings) -> Table:
     first = part.lead(found.lead)
     names = [name for name in dict.fromkeys([first, *found.shown_rates]) if name in part.groups[0].rates]
 
-    def rates(values: Mapping[str, float], interval: Interval | None) -> list[str]:
+    def rates(values: Mapping[str, float | None], interval: Interval | None) -> list[str]:
         lead, *others = (percent(values[name]) if values else "" for name in names)
         bounds = [span(interval.low, interval.high) if interval else ""] if heading else []
         return [lead, *bounds, *others]
@@ -175,6 +183,20 @@ def _groups(part: Breakdown, found: Findings) -> Table:
     lead, *others = map(metric_label, names)
     header = [part.column, "turns" if part.turns else "utterances", found.level, lead, *heading, *others]
     return Table(header, lines, "<".ljust(len(header), ">"), f"By {part.column}")
+
+
+def _gap(part: Breakdown) -> Table:
+    return Table((), [("gap", gap_in_words(part.gap))] if part.gap else [])
+
+
+def gap_in_words(gap: Gap) -> str:
+    difference = f"{gap.group} is worst, {points(gap.difference)} points of {metric_label(gap.metric)} from the rest"
+    if gap.low is None or gap.high is None:
+        return f"{difference}, on too little data for an interval"
+    scope = f"over {gap.block}s" if gap.block in ("speaker", "recording") else f"over blocks of {gap.block}"
+    bounds = f"{interval_heading(gap.level)} {points(gap.low)} to {points(gap.high)}"
+    reading = ", so it could be chance" if gap.low <= 0 <= gap.high else ""
+    return f"{difference} ({bounds}, {scope if gap.block else 'for these speakers only'}){reading}"
 
 
 def _confusions(found: Findings) -> Iterator[Table]:

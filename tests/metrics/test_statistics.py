@@ -41,7 +41,7 @@ def with_errors(errors, **options):
 )
 def test_published_whisper_intervals(system, low, high):
     hub_model("openai/whisper-tiny")
-    interval = librispeech(f"whisper-{system}-raw", "whisper-english").interval()
+    interval = librispeech(f"whisper-{system}-raw", "whisper-english").interval(block=None)
     assert (100 * interval.low, 100 * interval.high) == pytest.approx((low, high), abs=0.03)
 
 
@@ -167,7 +167,7 @@ def test_a_test_that_nothing_could_pass_says_so():
 )
 def test_a_verdict_explains_an_interval_that_the_test_does_not_bear_out(speakers, reason):
     metadata = {"speaker": list(range(speakers))}
-    old, new = (with_errors([wrong] * 4 + [0] * (speakers - 4), metadata=metadata) for wrong in (1, 10))
+    old, new = (with_errors([wrong] * 4 + [0] * (speakers - 4), metadata=metadata) for wrong in (1, 3))
     comparison = asrscore.compare({"new": new, "old": old}, block="speaker")
     (pair,) = comparison.pairs
     assert pair.low > 0
@@ -178,7 +178,7 @@ def test_a_verdict_explains_an_interval_that_the_test_does_not_bear_out(speakers
 
 
 def test_a_verdict_explains_the_correction_for_pairs():
-    systems = {"a": with_errors([0] * 30), "b": with_errors([5] * 6 + [0] * 24), "c": with_errors([0] * 30)}
+    systems = {"a": with_errors([0] * 30), "b": with_errors([2] * 6 + [0] * 24), "c": with_errors([0] * 30)}
     assert "corrected for the number of pairs" in asrscore.compare(systems).pairs[0].verdict
 
 

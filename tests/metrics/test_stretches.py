@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import asrscore
-from asrscore.metrics.analysis.systems.stretches import in_long_stretches, in_short_stretches
+from asrscore.metrics.analysis.systems.stretches import in_stretches, joined
 from asrscore.metrics.results.comparison import compare_counts
 from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.rates import RateCounts
-from simulation_of_stretches import bursty, called_different, errors_by_word, mixed
+from simulation_of_stretches import bursty, errors_by_word, mixed, steady, verdicts
 from support import shared_pairs
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
@@ -57,7 +57,7 @@ def test_four_real_calls_name_the_better_system():
     (pair,) = comparison.pairs
     assert (pair.better, pair.this_audio_only) == ("google", True)
     assert pair.verdict.endswith(LABEL)
-    assert "over 16 stretches" in comparison.method
+    assert "over 40 stretches" in comparison.method
     assert comparison.wins == {"kaldi-librispeech": 0, "google": 4}
 
 
@@ -108,12 +108,13 @@ def test_the_p_values_have_holms_correction():
     assert min(pair.p_value for pair in pairs) == pytest.approx(3 * min(pair.uncorrected_p_value for pair in pairs))
 
 
-@pytest.mark.parametrize("cut", [in_short_stretches, in_long_stretches])
-def test_stretches_add_up_to_the_whole(cut):
+def test_stretches_add_up_to_the_whole():
     parts = [texts(3, words=words) for words in (7, 450, 0, 99, 1234)]
     scored = rows_of(asrscore.score(**{side: [part[side][0] for part in parts] for side in parts[0]}))
     whole = scored.rate_counts("wer")
-    assert cut([scored], [whole])[0].rows.sum(axis=0).tolist() == whole.rows.sum(axis=0).tolist()
+    (cut,) = in_stretches([scored], [whole])
+    assert len(cut.rows) == 1 + 4 + 1 + 1 + 12
+    assert joined(cut, scored).rows.sum(axis=0).tolist() == whole.rows.sum(axis=0).tolist()
 
 
 def test_a_measure_may_give_its_own_stretches():
@@ -124,14 +125,35 @@ def test_a_measure_may_give_its_own_stretches():
     assert compare_counts(rows, cut, Bootstrap()).pairs[0].better == "a"
 
 
-def test_errors_in_runs_seldom_make_equal_systems_differ():
-    assert called_different(bursty, 25_000, run=100, trials=300) < 0.08
-    assert called_different(bursty, 25_000, run=100, trials=40, length=25) > 0.2
+@pytest.mark.parametrize("words", [4000, 25_000])
+@pytest.mark.parametrize("run", [25, 100, 400])
+def test_errors_in_runs_seldom_make_equal_systems_differ(words, run):
+    either, gate = verdicts(bursty(), words, run, trials=300)
+    assert gate <= either <= 0.04
 
 
-def test_real_systems_mixed_in_runs_seldom_differ():
-    draw = mixed(*(errors_by_word(name, "basic") for name in ("google", "kaldi-librispeech")))
-    assert called_different(draw, 25_000, run=100, trials=300) < 0.08
+def test_distant_systems_mixed_in_long_runs_seldom_differ():
+    draw = mixed(*(errors_by_word(name) for name in ("google", "kaldi-librispeech")))
+    assert verdicts(draw, 4000, run=400, trials=4000)[0] <= 0.07
+
+
+def test_a_steady_gap_of_three_points_is_found_on_one_call():
+    assert verdicts(steady(0.10, 0.13), 4000, run=1, trials=300)[1] >= 0.87
+
+
+def test_google_beats_kaldi_on_each_call_alone():
+    names = "kaldi-librispeech", "google"
+    systems = {n: asrscore.score(**shared_pairs(f"earnings21/pairs-{n}.jsonl"), normalizer="en") for n in names}
+    for call in range(4):
+        assert asrscore.compare({name: own.select([call]) for name, own in systems.items()}).pairs[0].better == "google"
+
+
+def test_the_turns_of_a_recording_are_not_taken_as_independent():
+    """One system is poor for 40 turns on end, which is one event and not forty."""
+    wrong_in = {"a": [20] * 200, "b": [20] * 80 + [4] * 40 + [20] * 80}
+    for metadata, better in (({"recording": ["call"] * 200}, None), (None, "a")):
+        systems = {name: calls(*own, words=20, metadata=metadata) for name, own in wrong_in.items()}
+        assert asrscore.compare(systems).pairs[0].better == better
 
 
 @pytest.mark.parametrize("rates", [(4,), (4, 4)])

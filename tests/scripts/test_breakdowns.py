@@ -53,7 +53,7 @@ def test_a_groups_interval_is_that_of_its_own_rows(cli):
     found = result(cli, path, "--id-pattern", "^[^-]+", "--by", "speaker", "--by", "length")
     scores = asrscore.score_files(path)
     own = scores.select([row for row, id_ in enumerate(scores.ids) if id_.startswith("1089-")]).interval()
-    assert found["by"]["speaker"]["groups"]["1089"]["intervals"]["wer"] == own.to_dict()
+    assert found["by"]["speaker"]["groups"]["1089"]["intervals"]["wer"] | {"caveat": None} == own.to_dict()
     assert found["by"]["length"]["groups"]["11-20 words"]["intervals"]["wer"]["block"] == "speaker"
 
 

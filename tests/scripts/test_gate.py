@@ -48,7 +48,7 @@ def test_four_silenced_speakers_fail_and_are_named(cli, system):
     done = cli("compare", old, new, "--fail-if-worse")
     assert done.status == 1
     assert "new is worse than old" in done.err
-    assert "test over utterances" in done.err
+    assert "new is plainly worse than old on this audio" in done.out
     assert [n for n in range(30) if f" s{n} (" in done.err] == [3, 7, 11, 29]
     assert cli("compare", new, old, "--fail-if-worse").status == 0
     assert cli("compare", old, new).status == 0
@@ -83,9 +83,54 @@ def test_one_long_recording_is_enough(cli, write, metric):
     assert cli("compare", new, old, "--fail-if-worse", "--metric", metric).status == 0
 
 
-def test_a_test_that_cannot_fail_says_so(cli, write):
-    old, new = (write(said, [{"reference": "yes", "prediction": said}] * 3) for said in ("yes", "no"))
-    assert "Add --max-regression" in cli("compare", old, new, "--fail-if-worse").err
+def said(rows, **predictions):
+    """Rows of SENTENCE. Each keyword, such as `first_5`, gives the prediction of so many. The rest are right."""
+    wrong = [text for name, text in predictions.items() for _ in range(int(name.split("_")[1]))]
+    return [{"reference": SENTENCE, "prediction": text} for text in wrong + [SENTENCE] * (rows - len(wrong))]
+
+
+ONE_ERROR = SENTENCE.replace("small", "tall")
+HALF_WRONG = "a b c d e f one long walk home"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        pytest.param(said(200), said(200, first_5=SENTENCE * 17), 1, id="five rows loop"),
+        pytest.param(said(200), said(200, first_1=SENTENCE * 90), 1, id="one row loops"),
+        pytest.param(said(5), said(5, first_5=""), 1, id="all of five rows"),
+        pytest.param(said(3, first_3=HALF_WRONG), said(3, first_3="x"), 1, id="all of three poor rows"),
+        pytest.param(said(200), said(200, first_5=HALF_WRONG), 1, id="errors from none"),
+        pytest.param(said(200, first_150=ONE_ERROR), said(200, first_5="", then_145=ONE_ERROR), 1, id="five rows lost"),
+        pytest.param(said(200), said(200, first_1=ONE_ERROR), 0, id="a first error"),
+        pytest.param(said(200), said(200, first_1=""), 0, id="one row lost"),
+        pytest.param(said(5), said(5, first_2=ONE_ERROR), 0, id="two errors in five rows"),
+        pytest.param(said(200, first_5=""), said(200, first_5=SENTENCE, then_8=""), 0, id="both lose rows"),
+    ],
+)
+def test_a_plain_loss_fails_without_a_test_and_the_verdict_says_the_same(cli, write, old, new, status):
+    files = write("old", old), write("new", new)
+    done = cli("compare", *files, "--fail-if-worse")
+    assert done.status == status
+    assert ("new is plainly worse than old" in done.out) == bool(status)
+    assert ("could be chance. Add --max-regression" in done.err) != bool(status)
+    (pair,) = json.loads(cli("compare", *files, "--json").out)["pairs"]
+    assert (pair["better"], pair["plainly_worse"]) == (None, "new" if status else None)
+    assert cli("compare", *reversed(files), "--fail-if-worse").status == 0
+    marks = json.loads(cli("table", *files, "--json").out)["marks"]["mean"]
+    assert marks["not_clearly_worse"] == ([] if status else ["new"])
+
+
+@pytest.mark.parametrize(("lost", "status"), [(400, 0), (1200, 1)])
+def test_a_long_passage_lost_fails_and_a_short_one_has_no_verdict(cli, write, lost, status):
+    words = [f"w{n}" for n in range(6000)]
+    old, new = (
+        write(name, [{"reference": " ".join(words), "prediction": " ".join(words[:2000] + words[2000 + gap :])}])
+        for name, gap in (("old", 0), ("new", lost))
+    )
+    done = cli("compare", old, new, "--fail-if-worse")
+    assert done.status == status
+    assert ("No clear difference" in done.out) == (status == 0)
 
 
 @pytest.mark.parametrize(

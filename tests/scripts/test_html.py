@@ -62,7 +62,7 @@ def test_the_page_has_the_figures_of_the_json_and_does_not_change_it(report, cli
     assert result["signature"] in page.text
     for title in ("Error types", "Spread per utterance", "WER by speaker", "WER by length"):
         assert title in page.text
-    assert "only 3 blocks of speaker" in page.text
+    assert "these 3 speakers only" in page.text
     counts = [row["outputs"][0]["counts"] for row in page.rows]
     assert list(map(sum, zip(*counts, strict=True))) == list(result["words"].values())
 

@@ -59,14 +59,14 @@ def test_the_table_by_speakers_found_in_the_ids(cli):
 
 def test_the_real_process_prints_only_json_on_stdout():
     done = run_command("score", EXAMPLE, "--json")
-    assert json.loads(done.stdout)["intervals"]["wer"]["block"] == "speaker"
-    assert "Too few blocks" in done.stderr
+    assert json.loads(done.stdout)["intervals"]["wer"]["block"] is None
+    assert "these 3 speakers only" in done.stderr
 
 
 def test_the_readmes_first_command_opens_with_its_result(cli):
     done = cli("score", EXAMPLE, "--normalizer", "en")
     assert (done.status, done.err, done.out.split()[:2]) == (0, "", ["metric", "rate"])
-    assert "Too few blocks of 'speaker'" in done.out
+    assert "these 3 speakers only" in done.out
 
 
 def test_json_holds_all_that_was_asked_for(cli, pairs):
@@ -95,7 +95,7 @@ def test_measures_get_intervals_and_breakdowns(cli, pairs, tmp_path):
 def test_chinese_leads_with_cer_and_vietnamese_shows_tone_errors(cli, pairs):
     out = cli("score", pairs(("你好世界", "你好世")), "--normalizer", "zh").out
     assert out.splitlines()[1].split() == ["CER", "25.00%"]
-    assert "75.00% (1 - CER), 0.00% (1 - WER)" in out
+    assert "75.00% (1 - CER)\n" in out
     assert "quality" not in out
     assert "50.00% of word errors" in cli("score", pairs(("má tôi", "mà ta")), "--normalizer", "vi").out
 
@@ -197,7 +197,7 @@ def test_few_speakers_do_not_disarm_the_regression_check(cli, pairs):
     new = pairs(*[("a b", "a")] * 60, name="new", speaker=speakers)
     done = cli("compare", old, new, "--fail-if-worse")
     assert done.status == 1
-    assert "3 speakers are too few" in done.err
+    assert "old is better than new on this audio" in done.out
 
 
 def test_compare_refuses_other_references(cli, pairs):

@@ -40,7 +40,7 @@ def test_a_breakdown_by_speaker_counts_turns_and_leaves_the_totals(score):
         "doctor": (4, 0),
         "patient": (2, 1 / 3),
     }
-    assert groups["doctor"]["intervals"]["wer"]["block"] == "recording"
+    assert "this one speaker only" in groups["doctor"]["intervals"]["wer"]["caveat"]
     assert list(by["recording,speaker"]["groups"]) == ["one, doctor", "one, patient", "two, doctor", "two, patient"]
 
 

@@ -9,8 +9,8 @@ from asrscore.metrics.measures.conversation.permutation import SpeakerPair
 from asrscore.metrics.measures.conversation.recordings import Recording, Speech
 from asrscore.metrics.statistics.rates import Integers
 
-# About 25 words, in whole segments: a wrong speaker costs every word of a turn at once.
-_STRETCH_CHARACTERS = 150
+# About 100 words, in whole segments: a wrong speaker costs every word of a turn at once.
+_STRETCH_CHARACTERS = 550
 
 
 class SegmentCounts(NamedTuple):

@@ -110,4 +110,4 @@ def _wrong_table(title: str, rows: _Rows) -> Table:
 
 def _empty_notes(ratios: dict[str, Ratio]) -> Iterator[str]:
     if empty := [name for name, own in ratios.items() if not own.denominators.any()]:
-        yield f"The references have nothing to count for {', '.join(empty)}: a 0 there says nothing."
+        yield f"The references have nothing to count for {', '.join(empty)}, so those rates say nothing."

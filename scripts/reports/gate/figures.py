@@ -27,7 +27,7 @@ def figures_of(
     """The figure of each group of rows. None where a measure has nothing to count, as with no keyword spoken."""
     if counts := counts_of(found, metric):
         parts = (replace(counts, rows=counts.rows[rows]) for rows in groups)
-        return [part.value if metric in RATES or part.rows.any() else None for part in parts]
+        return [part.value if metric in RATES else part.known_value for part in parts]
     request = next(request for request in analysis.measures if metric in found.measures[request.name].values)
     whole = found.measures[request.name]
     results = (

@@ -1,18 +1,11 @@
-"""--fail-if-worse.
-
-The test over blocks asks whether a system is worse for speakers in general, and misses one that fails a few of them
-completely. The test over utterances asks whether it is worse on this speech. Either fails the gate.
-"""
+"""--fail-if-worse. It makes no test of its own: a system fails exactly where the printed verdict is against it."""
 
 from collections.abc import Iterator, Mapping
 
-from asrscore.metrics.analysis.headline import default_block
-from asrscore.metrics.analysis.systems.stretches import in_short_stretches
+from asrscore.metrics.analysis.blocks import count_of
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_value
-from asrscore.metrics.statistics.intervals import Bootstrap
-from asrscore.metrics.statistics.paired import can_tell_apart, permutation_p_value
 from asrscore.metrics.statistics.rates import RateCounts
 from asrscore.normalizers.errors import warn
 from asrscore.scripts.reports.findings import Findings
@@ -22,32 +15,23 @@ from asrscore.scripts.reports.layout import metric_label, one_line
 Groups = dict[str, list[int]]
 
 
-def worse_systems(comparison: Comparison, systems: Mapping[str, Findings], bootstrap: Bootstrap) -> Iterator[str]:
+def worse_systems(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[str]:
     first, baseline = next(iter(systems.items()))
     for pair in (pair for pair in comparison.pairs if pair.a == first):
         found = systems[pair.b]
         old, new = counts_of(baseline, comparison.metric), counts_of(found, comparison.metric)
         assert old and new  # noqa: PT018 - only rates are compared
-        if _sign(old) * (new.value - old.value) <= 0:
-            continue
-        if pair.better == first and not pair.this_audio_only:
-            units, p_value = f"blocks of {comparison.block}" if comparison.block else "utterances", pair.p_value
+        figures = f"{metric_label(old.name)} {new.value:.2%} against {old.value:.2%}"
+        if pair.better == first:
+            reason = f"with p = {pair.p_value:.2g} by the test over {comparison.tested_over}"
+        elif pair.plainly_worse == pair.b:
+            reason = "a loss too plain to need a test"
         else:
-            # Short stretches, unlike the verdict's, find a system that breaks for a few minutes.
-            before, after = in_short_stretches([baseline.scored, found.scored], [old, new])
-            units = "stretches of the recordings" if len(before.rows) > len(old.rows) else "utterances"
-            # Bonferroni's correction, as each further candidate is a further chance of a false alarm.
-            p_value = permutation_p_value(before, after, bootstrap) * (len(systems) - 1)
-            if pair.better == first:
-                p_value = min(p_value, pair.p_value)
-            if p_value >= 1 - bootstrap.level:
-                if not can_tell_apart(len(before.rows), 2, bootstrap):
-                    warn(one_line(f"--fail-if-worse has too few {units} to fail {pair.b}. Add --max-regression."))
-                continue
-        yield (
-            f"{pair.b} is worse than {first}: {metric_label(old.name)} {new.value:.2%} against {old.value:.2%}, "
-            f"with p = {p_value:.2g} by the test over {units}."
-        )
+            if _sign(old) * (new.value - old.value) > 0:
+                cure = "Add --max-regression to limit such a loss too."
+                warn(one_line(f"--fail-if-worse passes {pair.b}, since {figures} could be chance. {cure}"))
+            continue
+        yield f"{pair.b} is worse than {first}: {figures}, {reason}."
         for column, groups in _groupings(baseline, found, comparison.block).items():
             if broken := _broken(old, new, groups):
                 yield f"{pair.b} lost most in these {column}: {listed(broken)}."
@@ -62,8 +46,9 @@ def _groupings(baseline: Findings, found: Findings, block: str | None) -> dict[s
     """The blocks and the breakdowns, or else the rows themselves."""
     groupings: dict[str, Groups] = {}
     for scored in (baseline.scored, found.scored):
-        if (column := block or default_block(scored)) and column in scored.metadata:
-            groups = rows_by_value(scored.metadata[column], column)
+        column = block or "speaker"
+        if count_of(scored.metadata, column) > 1:
+            groups = rows_by_value(scored.column(column), column)
             groupings[f"groups of {column}"] = {str(value): rows for value, rows in groups.items()}
     for part in (part for part in found.breakdowns if not part.turns):
         groupings[f"groups of {part.column}"] = {group.label: group.rows for group in part.groups}

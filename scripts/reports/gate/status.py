@@ -28,7 +28,7 @@ def comparison_failures(comparison: Comparison, systems: Mapping[str, Findings],
         f"{name}: {failure}" for name, found in candidates for failure in broken_limits(found, options, baseline)
     ]
     if options.gate.if_worse:
-        failures += worse_systems(comparison, systems, options.analysis.resampling)
+        failures += worse_systems(comparison, systems)
     return failures
 
 

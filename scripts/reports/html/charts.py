@@ -1,5 +1,6 @@
 """Where the errors are: by kind, group, length and utterance. Each system has a column."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -12,6 +13,7 @@ from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.names import short_name
 from asrscore.scripts.reports.html.parts import MAX_LINES, Cell, Link, Panel, Plot, Section, of_system, place, plural
 from asrscore.scripts.reports.layout import percent
+from asrscore.scripts.reports.score_tables import gap_in_words
 
 _BANDED = ("length", "duration")
 # A column that nobody asked for is charted if it has few values. So many such columns at most.
@@ -99,20 +101,24 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
     # With alternative references, a row's length, and so the bands, can differ by system.
     members = {label: group for own in groups.values() for label, group in own.items()}
     labels = list(members)
+
+    def rates_of(label: str) -> list[float]:
+        rates = (own[label].rates[lead] for own in groups.values() if label in own)
+        return [rate for rate in rates if rate is not None]
+
     if bare_name(column) not in _BANDED:
-        labels.sort(
-            key=lambda label: min(worst_first * own[label].rates[lead] for own in groups.values() if label in own)
-        )
+        labels.sort(key=lambda label: min((worst_first * rate for rate in rates_of(label)), default=math.inf))
     shown = labels[:MAX_LINES]
     turns = next((part.turns for found in systems.values() for part in found.breakdowns if part.column == column), None)
-    rates = [own[label].rates[lead] for own in groups.values() for label in shown if label in own]
-    top = max(*rates, *(found.rates[lead] for found in systems.values()))
+    pooled = {name: own.value for name, own in metrics.items()}
+    top = max([*(rate for label in shown for rate in rates_of(label)), *pooled.values()])
 
     def bar(name: str, label: str) -> Cell:
         if label not in groups[name]:
             return Cell("")
-        value, pooled = groups[name][label].rates[lead], systems[name].rates[lead]
-        return Cell(percent(value), numeric=True, plot=Plot(place(value, top), rule=place(pooled, top)))
+        value = groups[name][label].rates[lead]
+        plot = None if value is None else Plot(place(value, top), rule=place(pooled[name], top))
+        return Cell(percent(value), numeric=True, plot=plot)
 
     def speaker(group: Group) -> str:
         is_of_speakers = turns and group.turns and "speaker" in crossed_columns(column)
@@ -129,6 +135,9 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
     note = f"{plural(len(labels), 'group')}. The upright line is the rate of all utterances."
     if len(shown) < len(labels):
         note += f" Only the worst {len(shown)} are shown."
+    for name, found in systems.items():
+        gaps = (part.gap for part in found.breakdowns if part.column == column and part.gap)
+        note += "".join(f" {of_system('Gap', name)}{',' if name else ':'} {gap_in_words(gap)}." for gap in gaps)
     header = [column, "turns" if turns else "utterances", *(name or short_name(lead) for name in systems)]
     return Panel(f"{short_name(lead)} by {column}", header, lines, note, wide=len(systems) > 1)
 

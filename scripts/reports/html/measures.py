@@ -40,7 +40,7 @@ def _figure(found: Findings, result: Result, key: str) -> Cell:
     if key not in result.ratios:
         return Cell(number_text(result.figures[key]) if key in result.figures else "", numeric=True)
     interval = found.intervals.get(key)
-    return Cell(percent(result.ratios[key].value), span(interval.low, interval.high) if interval else "", numeric=True)
+    return Cell(percent(found.rates[key]), span(interval.low, interval.high) if interval else "", numeric=True)
 
 
 def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Panel:

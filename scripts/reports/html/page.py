@@ -13,8 +13,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from asrscore.metrics.analysis.headline import leading_metric
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.blocks import rows_by_value
-from asrscore.metrics.statistics.intervals import FEW_BLOCKS
 from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.reports import comparison_tables, layout, score_tables
 from asrscore.scripts.reports.findings import Findings
@@ -48,10 +46,9 @@ class Sheet:
 def write_scores(splits: Mapping[str, Findings], subject: str, path: str) -> None:
     sheets = []
     for name, found in splits.items():
-        # The page has its own words for the caveat.
+        # The page gives the caveat a place of its own.
         facts = score_tables.facts(replace(found, caveat=None))
-        interval = found.intervals.get(found.lead)
-        caveats = _caveats(found.scored, interval.block, interval.blocks) if interval else _caveats(found.scored)
+        caveats = _caveats(found.scored, found.caveat)
         sheets.append(_sheet(name, {"": found}, found, [], facts, caveats, path, 1 / len(splits)))
     _write(path, subject, sheets, ranking.split_overview(splits) if len(splits) > 1 else None)
 
@@ -65,9 +62,8 @@ def write_comparison(comparison: Comparison, systems: Mapping[str, Findings], pa
         name: replace(found, scored=found.scored.with_metadata(shared | found.scored.metadata))
         for name, found in systems.items()
     }
-    scored, block = next(iter(systems.values())).scored, comparison.block
-    caveats = _caveats(scored, block, len(rows_by_value(shared[block], block) if block else scored))
-    facts = list(comparison_tables.provenance(comparison))
+    caveats = _caveats(next(iter(systems.values())).scored, comparison.caveat)
+    facts = list(comparison_tables.provenance(replace(comparison, caveat=None)))
     headline, changes = ranking.ranking_section(comparison, systems), ranking.change_section(comparison)
     sections = [changes, suspect_section(comparison)]
     _write(path, " vs ".join(systems), [_sheet("", systems, headline, sections, facts, caveats, path)])
@@ -99,11 +95,10 @@ def _sheet(
     return Sheet(name, size, headline, list(caveats), facts, sections, numbers, rows)
 
 
-def _caveats(scored: ScoredRows, block: str | None = None, blocks: int = FEW_BLOCKS) -> Iterator[str]:
+def _caveats(scored: ScoredRows, on_intervals: str | None) -> Iterator[str]:
     """Whoever is sent the page has not seen the command's warnings."""
-    if 1 < blocks < FEW_BLOCKS:
-        drawn = plural(blocks, "block") + f" of {block}" if block else plural(blocks, "utterance")
-        yield f"The intervals rest on only {drawn}. With fewer than {FEW_BLOCKS}, they are rough."
+    if on_intervals:
+        yield on_intervals
     if not scored.words.reference_length:
         yield "Every reference is empty, so WER and CER are counts of insertions divided by 1."
     if leading_metric(scored) == "cer":

@@ -7,11 +7,11 @@ from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.statistics.rates import RATES
-from asrscore.scripts.reports.comparison_tables import points, recording_table
+from asrscore.scripts.reports.comparison_tables import recording_table
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.names import meaning, short_name
 from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, place
-from asrscore.scripts.reports.layout import interval_heading, percent, span
+from asrscore.scripts.reports.layout import interval_heading, percent, points, span
 
 
 def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
@@ -43,9 +43,11 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
     first = next(iter(splits.values()))
     lead, *others = (name for name in first.rates if name in RATES or name == first.lead)
     intervals = {split: found.intervals[lead] for split, found in splits.items() if lead in found.intervals}
-    top = max([*(found.rates[lead] for found in splits.values()), *(own.high for own in intervals.values())])
+    top = max([*(found.rates[lead] or 0.0 for found in splits.values()), *(own.high for own in intervals.values())])
 
-    def estimate(split: str, value: float) -> Cell:
+    def estimate(split: str, value: float | None) -> Cell:
+        if value is None:
+            return Cell(percent(value), numeric=True)
         if own := intervals.get(split):
             return _estimate(value, own.low, own.high, top)
         return _estimate(value, value, value, top)

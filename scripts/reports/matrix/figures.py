@@ -154,7 +154,7 @@ def _column(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions
 def _has_a_rate(scored: ScoredRows, counts: RateCounts) -> bool:
     """Where all references are empty, the insertions are a count and no share of anything."""
     rate = POOLED_RATES.get(counts.name)
-    return not counts.is_empty and (not rate or scored.total(rate.level).reference_length > 0)
+    return counts.known_value is not None and (not rate or scored.total(rate.level).reference_length > 0)
 
 
 def _check_rankable(name: str, scored: ScoredRows) -> None:

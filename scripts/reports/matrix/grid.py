@@ -7,11 +7,10 @@ from itertools import count, product
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
-from asrscore.scripts.reports.layout import interval_heading, metric_label
+from asrscore.scripts.reports.layout import MISSING, interval_heading, metric_label
 from asrscore.scripts.reports.matrix.figures import Matrix, Note
 from asrscore.scripts.reports.matrix.marks import Marks
 
-MISSING = "-"
 _LEADERBOARD_REPOSITORY = re.compile(r"^hf-audio-[^_]+_(?=.)")
 """
 >>> _LEADERBOARD_REPOSITORY.sub("", "hf-audio-open-asr-leaderboard_ami_test")

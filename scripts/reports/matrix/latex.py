@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from asrscore.scripts.reports.layout import one_line
-from asrscore.scripts.reports.matrix.grid import MISSING, Entry, Grid
+from asrscore.scripts.reports.layout import MISSING, one_line
+from asrscore.scripts.reports.matrix.grid import Entry, Grid
 
 _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
