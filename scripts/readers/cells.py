@@ -41,8 +41,7 @@ def read_cells(
     """The cells, and notes on how the files were taken."""
     notes: list[str] = []
     if references:
-        # One partial run must not cut the complete ones down to its rows.
-        readings = read_systems([file.path for file in files], references, options, same_rows=False).items()
+        readings = read_systems([file.path for file in files], references, options).items()
         test_set = recording_name(os.path.abspath(references))
         cells = [
             Cell(file.system or name, test_set, file, reading)
@@ -101,6 +100,8 @@ def _layout(cells: Sequence[Cell]) -> str:
     side_by_side = len({_folder_path(c.file) for c in cells}) == 1 and not any(c.file.is_in_subfolder for c in cells)
     if folder_shares and not folder_differs and (name_differs or side_by_side):
         return SET_SYSTEM
+    if len(groups) == 1:  # Conditions of one set, such as clean and noisy. Nothing speaks against the usual layout.
+        return SYSTEM_SET
     folder, name = cells[0].system, cells[0].test_set
     raise InputError(
         f"The references do not show whether {cells[0].file.path} holds the system {folder!r} on the set {name!r}, "

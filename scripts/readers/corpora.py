@@ -46,10 +46,8 @@ def read_system(pairs: str | None, references: str | None, predictions: str | No
     return reading
 
 
-def read_systems(
-    paths: Sequence[str], references: str | None, options: ReadOptions, same_rows: bool = True
-) -> dict[str, Reading]:
-    """Files of pairs, or of predictions for `references`. Each gets a short name. See `join_all` for `same_rows`."""
+def read_systems(paths: Sequence[str], references: str | None, options: ReadOptions) -> dict[str, Reading]:
+    """Files of pairs, or of predictions for `references`. Each gets a short name, and all get the same rows."""
     files = [path for path in (references, *paths) if path]
     if files.count(STANDARD_INPUT) > 1:
         raise InputError("Only one file can be read from standard input.")
@@ -57,7 +55,7 @@ def read_systems(
     if references:
         sources = [_source(path, "predictions", options, files) for path in paths]
         reference_side, *systems = read_sides([_source(references, "references", options, files), *sources])
-        joined = join_all(reference_side, systems, options.missing, same_rows)
+        joined = join_all(reference_side, systems, options.missing)
         has_alternations = any(map(_has_alternations, [reference_side, *systems]))
     else:
         systems = [read(_source(path, "pairs", options, files)) for path in paths]

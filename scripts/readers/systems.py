@@ -10,8 +10,8 @@ from asrscore.scripts.readers.contents import Contents
 from asrscore.scripts.readers.joining import Joined, cut_alike, join
 
 
-def join_all(references: Contents, systems: list[Contents], missing: str, same_rows: bool = True) -> list[Joined]:
-    """With `same_rows`, a row that --missing skip leaves out of one system is left out of all."""
+def join_all(references: Contents, systems: list[Contents], missing: str) -> list[Joined]:
+    """A row that --missing skip leaves out of one system is left out of all."""
     if len(systems) == 1:
         return [join(references, systems[0], missing)]
     references, on_cutting = _cut_for_all(references, systems)
@@ -21,8 +21,6 @@ def join_all(references: Contents, systems: list[Contents], missing: str, same_r
         if len({len(rows) for rows, _ in joined}) > 1:
             raise InputError("Some systems are one document and others are rows. Say --reference-format document.")
         return [Joined([replace(row, id=None) for row in rows], notes) for rows, notes in joined]
-    if not same_rows:
-        return joined
     shared = set.intersection(*({row.id for row in rows} for rows, _ in joined))
     common = []
     for rows, notes in joined:

@@ -119,13 +119,12 @@ def test_which_rows_are_the_set(table, tmp_path, spans, unranked):
     assert [system for system, row in sorted(table(tmp_path)["systems"].items()) if row["mean"] is None] == [*unranked]
 
 
-@pytest.mark.parametrize("missing", ["skip", "empty"])
-def test_missing_predictions_leave_the_other_systems_whole(table, tmp_path, missing):
+def test_missing_predictions_count_against_their_system(table, tmp_path):
     references = write(tmp_path / "calls.jsonl", [])
     files = write(tmp_path / "a.jsonl", [0]), write(tmp_path / "b.jsonl", [1, 2]), write(tmp_path / "c.jsonl", [], 10)
-    result = table(*files, "--references", references, "--missing", missing)
+    result = table(*files, "--references", references, "--missing", "empty")
     assert result["marks"]["mean"] == {"best": ["a"], "not_clearly_worse": ["b"], "this_audio_only": False}
-    assert [row["mean"] for row in result["systems"].values()] == [1 / 160, 2 / 160, {"empty": 0.75}.get(missing)]
+    assert [row["mean"] for row in result["systems"].values()] == [1 / 160, 2 / 160, 0.75]
     assert "30 of 40 references have no prediction" in result["systems"]["c"]["caveats"]["calls"][0]
 
 
@@ -185,7 +184,7 @@ def test_what_the_marks_rest_on_is_a_caveat_of_their_cells(table, results):
     assert "close is not tested" in str(systems["close"]["caveats"]["calls"])
     assert "close is not tested" in str(systems["close"]["mean_caveats"])
     assert "not tested" not in str(systems["bad"]["caveats"])
-    assert "the marks rest on utterances" in str(systems["bad"]["caveats"]["calls"])
+    assert "the marks hold for this audio" in str(systems["bad"]["caveats"]["calls"])
 
 
 def test_latex_compiles_and_fits_with_any_names(cli, tmp_path):
@@ -219,6 +218,7 @@ def lay_out(folder, files):
         ("fr/a:x fr/b:x th/a:y", {"a": ["fr", "th"], "b": ["fr"]}),
         ("clean/a:x clean/b:x noisy/a:x noisy/b:x th/a:y", {"a": ["clean", "noisy", "th"], "b": ["clean", "noisy"]}),
         ("a/clean:x a/noisy:x a/th:y b/clean:x b/noisy:x", {"a": ["clean", "noisy", "th"], "b": ["clean", "noisy"]}),
+        ("a/clean:x a/noisy:x b/clean:x b/noisy:x", {"a": ["clean", "noisy"], "b": ["clean", "noisy"]}),
         ("a/clean:x a/noisy:x a/th:y", {"a": ["clean", "noisy", "th"]}),
     ],
 )
@@ -226,7 +226,7 @@ def test_the_references_show_the_layout(table, tmp_path, files, expected):
     assert cells(table(lay_out(tmp_path, files))) == expected
 
 
-@pytest.mark.parametrize("files", ["p/a:x p/b:x", "p/a:x p/b:x q/a:x q/b:x", "p/a:x q/a:y", "p/a:x p/b:x q/c:y"])
+@pytest.mark.parametrize("files", ["p/a:x q/a:y", "p/a:x p/b:x q/c:y"])
 def test_a_layout_that_could_be_either_must_be_named(cli, table, tmp_path, files):
     refused = cli("table", lay_out(tmp_path, files))
     assert refused.status == 2
@@ -238,7 +238,7 @@ def test_a_layout_that_could_be_either_must_be_named(cli, table, tmp_path, files
 def test_few_speakers_do_not_hide_a_bad_system(table, results):
     result = table(results, "--id-pattern", r"u(?P<speaker>\d)", "--level", 0.999)
     assert "bad" not in result["marks"]["sets"]["calls"]["not_clearly_worse"]
-    assert any("rest on utterances" in note for note in result["notes"])
+    assert any("hold for this audio" in note for note in result["notes"])
 
 
 def test_leaderboard_names(cli, table, tmp_path):
@@ -266,7 +266,7 @@ def test_named_files_share_a_set_by_their_references(table, tmp_path):
 def test_a_lost_row_makes_no_other_set(table, tmp_path):
     a, b = write(tmp_path / "dev" / "a.jsonl", [0]), write(tmp_path / "dev" / "b.jsonl", [0], rows=39)
     assert cells(table(a, b)) == cells(table(f"a={a}", f"b={b}")) == {"a": ["dev"], "b": ["dev"]}
-    assert cells(table(tmp_path, "--layout", "system/set")) == {"dev": ["a", "b"]}
+    assert cells(table(tmp_path)) == {"dev": ["a", "b"]}
 
 
 def test_predictions_with_references(table, tmp_path):
