@@ -26,7 +26,7 @@ def with_block(bootstrap: Bootstrap, *systems: Columns) -> Bootstrap:
         return replace(bootstrap, block=named_column(columns, bootstrap.block, "metadata column"))
     only_for = None
     for name in _USUAL_BLOCKS:
-        count = count_of(columns, name)
+        count = max(count_of(own, name) for own in systems)
         if count >= FEWEST_BLOCKS:
             return replace(bootstrap, block=find_column(columns, name), only_for=only_for)
         if count and not only_for and count < len(next(iter(columns.values()))):

@@ -62,8 +62,10 @@ class Gap:
     low: float | None
     high: float | None
     level: float
-    # The column whose values were resampled on both sides. None if the gap holds only for these speakers.
-    block: str | None
+    # The column whose values were resampled, if not single rows.
+    block: str | None = None
+    # Whether the speakers were too few to be resampled.
+    this_audio_only: bool = False
 
 
 @dataclass(frozen=True)

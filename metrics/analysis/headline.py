@@ -1,10 +1,13 @@
 """Which figure a report leads with, and how to read it."""
 
+from collections.abc import Sequence
+
 from asrscore.metrics.scoring.advice import words_mean_little
 from asrscore.metrics.scoring.diacritics import has_marks
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.transcripts.language import looks_unspaced
 from asrscore.normalizers.errors import InputError
+from asrscore.normalizers.writing import is_mostly_unspaced
 
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 200
@@ -27,21 +30,25 @@ def leading_metric(scored: ScoredRows) -> str:
 
 def check_rankable(scored: ScoredRows) -> None:
     """Without its language, both WER and CER rank a script without spaces by where each system puts spaces."""
-    scorers = scored.scorers.values()
-    if any(own.normalizer.base.language or own.has_chosen_units or own.units != "words" for own in scorers):
-        return
-    if not any(own.ignores_spaces for own in scorers) and looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS):
-        raise InputError(
-            "This script puts no spaces between words, so systems would be ranked by where they put spaces. "
-            "Name the language, as in --normalizer th or --language-column, or the units: --units mixed, "
-            "or --units words for segmented texts."
-        )
+    for scorer, rows in scored.by_scorer():
+        if scorer.has_chosen_units or scorer.units != "words" or scorer.ignores_spaces:
+            continue
+        sample = _sample(scored, rows)
+        # A tenth of the rows is enough, since each can have a WER of several hundred percent.
+        if 10 * sum(map(is_mostly_unspaced, sample)) >= max(len(sample), 1):
+            raise InputError(
+                "The references are in a script with no spaces between words, so systems would be ranked by where "
+                "they put spaces. Name the language, as in --normalizer th or --language-column, or the units: "
+                "--units mixed, or --units words for segmented texts."
+            )
 
 
 def word_accuracy(scored: ScoredRows) -> float | None:
-    """1 - WER, which is negative when there are more errors than words. None for a script that has no spaces."""
+    """1 - WER, which is negative when there are more errors than words. None if the references have no words."""
     lacks_words = all(words_mean_little(scorer, scored.kept_texts) for scorer in scored.scorers.values())
-    return None if lacks_words and leading_metric(scored) == "cer" else 1 - scored.words.error_rate
+    if not scored.words.reference_length or (lacks_words and leading_metric(scored) == "cer"):
+        return None
+    return 1 - scored.words.error_rate
 
 
 def english_band(scored: ScoredRows) -> str | None:
@@ -62,6 +69,9 @@ def is_accented(scored: ScoredRows) -> bool:
     return 5 * sum(map(has_marks, sample)) > len(sample)
 
 
-def _sample(scored: ScoredRows) -> list[str]:
-    references = scored.texts.normalized_references if scored.kept_texts else []
-    return [text[:_SAMPLE_CHARACTERS] for text in references[:: len(references) // _SAMPLE_ROWS + 1]]
+def _sample(scored: ScoredRows, rows: Sequence[int] | None = None) -> list[str]:
+    if not scored.kept_texts:
+        return []
+    rows = range(len(scored)) if rows is None else rows
+    references = scored.texts.normalized_references
+    return [references[row][:_SAMPLE_CHARACTERS] for row in rows[:: len(rows) // _SAMPLE_ROWS + 1]]

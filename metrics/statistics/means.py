@@ -1,4 +1,4 @@
-"""Means and gaps over independent sets of rows. In a mean, each set has the same weight whatever its size."""
+"""Means and gaps over sets of rows. In a mean, the sets are independent, and weigh the same whatever their size."""
 
 import math
 from collections.abc import Sequence
@@ -19,10 +19,14 @@ def mean_bounds(intervals: Sequence[Interval]) -> tuple[float, float]:
     return (total - below) / len(intervals), (total + above) / len(intervals)
 
 
-def gap_bounds(a: Interval, b: Interval) -> tuple[float, float]:
-    """Of a's value minus b's, in the same way."""
+def gap_bounds(a: Interval, b: Interval, correlation: float) -> tuple[float, float]:
+    """Of a's value minus b's, in the same way. What moves both alike cancels."""
+
+    def margin(of_a: float, of_b: float) -> float:
+        return math.sqrt(max(of_a**2 + of_b**2 - 2 * correlation * of_a * of_b, 0.0))
+
     gap = a.value - b.value
-    return gap - math.hypot(a.value - a.low, b.high - b.value), gap + math.hypot(a.high - a.value, b.value - b.low)
+    return gap - margin(a.value - a.low, b.high - b.value), gap + margin(a.high - a.value, b.value - b.low)
 
 
 def mean_counts(sets: Sequence[RateCounts]) -> RateCounts:

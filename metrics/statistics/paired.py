@@ -55,7 +55,7 @@ def permutation_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -
 def serial_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
     """For blocks that follow one another in a recording: a t-test over as many as count as independent."""
     values = {name: own.value for name, own in systems.items()}
-    left_out = {name: own.of(own.rows.sum(axis=0) - own.rows) for name, own in systems.items()}
+    left_out = {name: own.left_out() for name, own in systems.items()}
     p_values = []
     for a, b in pairs:
         gap = values[a] - values[b]

@@ -42,6 +42,10 @@ class RateCounts:
         """How many words or items each line has. Every rate keeps that in its second column."""
         return self.rows[:, 1]
 
+    def left_out(self) -> Floats:
+        """The rate without each line in turn."""
+        return self.of(self.rows.sum(axis=0) - self.rows)
+
     def known_rates(self, sums: Integers) -> list[float | None]:
         """The rate of each line of sums, or None for a line with nothing to count."""
         rates = zip(self.of(sums).tolist(), np.count_nonzero(sums, axis=1).tolist(), strict=True)

@@ -102,7 +102,7 @@ def _reading(scored: ScoredRows) -> Iterator[tuple[str, str]]:
     accuracies = {"CER": 1 - figures["cer"] if leading_metric(scored) == "cer" else None, "WER": word_accuracy(scored)}
     # With more errors than words, or no words, there is no share of them that was right.
     shown = [f"{percent(own)} (1 - {rate})" for rate, own in accuracies.items() if own is not None and own >= 0]
-    if shown and scored.words.reference_length:
+    if shown:
         yield "accuracy", ", ".join(shown)
     if band := english_band(scored):
         yield "quality", f"{band}, by the usual bands for an English WER"
@@ -193,10 +193,11 @@ def gap_in_words(gap: Gap) -> str:
     difference = f"{gap.group} is worst, {points(gap.difference)} points of {metric_label(gap.metric)} from the rest"
     if gap.low is None or gap.high is None:
         return f"{difference}, on too little data for an interval"
-    scope = f"over {gap.block}s" if gap.block in ("speaker", "recording") else f"over blocks of {gap.block}"
+    drawn = {None: "utterances", "speaker": "speakers"}.get(gap.block, f"blocks of {gap.block}")
+    scope = "for these speakers only" if gap.this_audio_only else f"over {drawn}"
     bounds = f"{interval_heading(gap.level)} {points(gap.low)} to {points(gap.high)}"
     reading = ", so it could be chance" if gap.low <= 0 <= gap.high else ""
-    return f"{difference} ({bounds}, {scope if gap.block else 'for these speakers only'}){reading}"
+    return f"{difference} ({bounds}, {scope}){reading}"
 
 
 def _confusions(found: Findings) -> Iterator[Table]:

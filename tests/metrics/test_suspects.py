@@ -57,9 +57,9 @@ def test_systems_that_follow_different_references_do_not_agree():
     assert places([["a b c d", "a b e f"]], ["a x c d"], ["a x e f"]) == []
 
 
-@pytest.mark.parametrize("normalizer", ["none", "zh"])
-def test_without_spaces_a_place_is_characters(normalizer):
-    assert places("今天天气很好", "今天天气不好", "明天天气不好", normalizer=normalizer) == [("今天天气[很]好", "不")]
+@pytest.mark.parametrize("options", [{"units": "words"}, {"normalizer": "zh"}])
+def test_without_spaces_a_place_is_characters(options):
+    assert places("今天天气很好", "今天天气不好", "明天天气不好", **options) == [("今天天气[很]好", "不")]
 
 
 @pytest.mark.parametrize(

@@ -102,6 +102,9 @@ HALF_WRONG = "a b c d e f one long walk home"
         pytest.param(said(3, first_3=HALF_WRONG), said(3, first_3="x"), 1, id="all of three poor rows"),
         pytest.param(said(200), said(200, first_5=HALF_WRONG), 1, id="errors from none"),
         pytest.param(said(200, first_150=ONE_ERROR), said(200, first_5="", then_145=ONE_ERROR), 1, id="five rows lost"),
+        pytest.param(
+            said(200, first_100=HALF_WRONG), said(200, first_3=SENTENCE * 17, then_97=HALF_WRONG), 1, id="poor"
+        ),
         pytest.param(said(200), said(200, first_1=ONE_ERROR), 0, id="a first error"),
         pytest.param(said(200), said(200, first_1=""), 0, id="one row lost"),
         pytest.param(said(5), said(5, first_2=ONE_ERROR), 0, id="two errors in five rows"),
@@ -121,7 +124,20 @@ def test_a_plain_loss_fails_without_a_test_and_the_verdict_says_the_same(cli, wr
     assert marks["not_clearly_worse"] == ([] if status else ["new"])
 
 
-@pytest.mark.parametrize(("lost", "status"), [(400, 0), (1200, 1)])
+def test_loops_fail_in_a_call_and_in_the_turns_of_a_few(cli, write):
+    call = " ".join([SENTENCE] * 400)
+    old, new = (
+        write(name, [{"reference": call, "prediction": call + " so" * n}]) for name, n in (("a", 0), ("b", 800))
+    )
+    assert cli("compare", old, new, "--fail-if-worse").status == 1
+    old, new = (
+        write(name, [row | {"recording": f"call{n // 20}"} for n, row in enumerate(rows)])
+        for name, rows in (("a", said(200)), ("b", said(200, first_5=SENTENCE * 13)))
+    )
+    assert cli("compare", old, new, "--fail-if-worse").status == 1
+
+
+@pytest.mark.parametrize(("lost", "status"), [(200, 0), (600, 1)])
 def test_a_long_passage_lost_fails_and_a_short_one_has_no_verdict(cli, write, lost, status):
     words = [f"w{n}" for n in range(6000)]
     old, new = (

@@ -115,7 +115,35 @@ def test_the_gap_of_the_worst_group_is_over_speakers(cli, tmp_path):
             assert "could be chance" in report
 
 
-@pytest.mark.parametrize("flags", [[], ["--metric", "cer"], ["--normalizer", "basic"]])
+def test_speakers_on_both_sides_of_a_gap_are_paired(cli, tmp_path):
+    random = np.random.default_rng(0)
+    clean = random.binomial(8, np.repeat(random.random(24), 20))
+    noisy = clean + random.binomial(2, 0.25, 480)
+    columns = {"speaker": np.repeat(range(24), 20).tolist() * 2, "noise": ["clean"] * 480 + ["noisy"] * 480}
+    file = write(tmp_path / "a.jsonl", [*clean, *noisy], **columns)
+    gap = result(cli, "score", file, "--by", "noise")["by"]["noise"]["gap"]
+    gaps = (noisy - clean).reshape(24, 20).mean(axis=1) / 10
+    margin = 2.069 * gaps.std(ddof=1) / 24**0.5
+    # It holds the paired t interval, and is wider by the skew of the sides' own. Unpaired, it would hold 0.
+    assert gaps.mean() - 2.5 * margin < gap["low"] < gaps.mean() - margin
+    assert gaps.mean() + margin < gap["high"] < gaps.mean() + 2.5 * margin
+
+
+def test_a_gap_says_what_was_resampled(cli, tmp_path):
+    errors = [4, 6] * 5 + [0, 1, 2, 3] * 15
+    file = write(tmp_path / "a.jsonl", errors, speaker=np.repeat(range(7), 10).tolist(), part=["x"] * 10 + ["y"] * 60)
+    assert "for these speakers only)\n" in cli("score", file, "--by", "speaker").out
+    assert "over utterances)\n" in cli("score", file, "--by", "part", "--block", "utterance").out
+
+
+def test_thai_among_french_is_not_ranked_by_spaces(cli, tmp_path):
+    for name in ("whisper1", "deepgram"):
+        parts = (shared(f"data/fleurs/{language}-{name}.jsonl").read_bytes() for language in ("fr", "th"))
+        (tmp_path / f"{name}.jsonl").write_bytes(b"\n".join(parts))
+    assert "Name the language" in cli("compare", *tmp_path.iterdir(), "--normalizer", "basic").err
+
+
+@pytest.mark.parametrize("flags", [[], ["--metric", "cer"], ["--normalizer", "basic"], ["--normalizer", "en"]])
 def test_a_script_without_spaces_is_not_ranked_without_its_language(cli, flags):
     files = [shared(f"data/fleurs/th-{name}.jsonl") for name in ("whisper1", "deepgram")]
     refused = cli("compare", *files, *flags)

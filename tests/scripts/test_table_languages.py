@@ -143,7 +143,7 @@ def test_a_benchmark_run_knows_its_language(table, tmp_path):
 def test_a_script_without_spaces_is_not_ranked_without_its_language(cli, tmp_path, flags):
     refused = cli("table", write(tmp_path, "zh", text="今天天气很好"), *flags)
     assert refused.status == 2
-    assert "zh: This script puts no spaces" in refused.err
+    assert "zh: The references are in a script with no spaces" in refused.err
     assert FLAG in refused.err
     assert [cli("table", tmp_path, *cure).status for cure in ([FLAG], ["--units", "mixed"])] == [0, 0]
     shutil.rmtree(tmp_path / "b")

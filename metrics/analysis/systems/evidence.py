@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from asrscore.metrics.analysis.blocks import AUTO, count_of, in_blocks, with_block
 from asrscore.metrics.analysis.systems.matching import system_with_blocks
 from asrscore.metrics.analysis.systems.stretches import in_stretches, joined, room
@@ -14,18 +16,18 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, Bootstrap
 from asrscore.metrics.statistics.means import mean_counts
 from asrscore.metrics.statistics.paired import Pairs, Systems, can_tell_apart, permutation_p_values, serial_p_values
-from asrscore.metrics.statistics.rates import RateCounts
+from asrscore.metrics.statistics.rates import Floats, RateCounts
 
 STRETCHES = "stretches"
 
 # The limits of a plain gap. Equal systems seldom reach them: docs/statistics.md has the figures.
 _LEAST_GAP = 0.01
+_FEWEST_ERRORS = 3
 _WIDE_GAP = 0.35
-_ERRORS_FOR_A_WIDE_GAP = 3
 _ERRORS_FOR_A_DOUBLING = 20
 _BREAK = 0.75
-_BROKEN_UTTERANCES = 4
-_BROKEN_STRETCHES = 10
+_BROKEN_ROWS = 5
+_COST_OF_BREAKS = 0.15
 
 
 @dataclass(frozen=True)
@@ -120,19 +122,19 @@ def is_plainly_worse(sets: Sequence[MatchedSet], worse: str, better: str) -> boo
     """Whether the gap in the mean over the sets is too large to pass over, though too few blocks differ for a test."""
     of_worse, of_better = ([_error_share(own.by_row[name]) for own in sets] for name in (worse, better))
     gap = (sum(of_worse) - sum(of_better)) / len(sets)
-    if gap < _LEAST_GAP:
-        return False
     sizes = [int(own.by_row[worse].sizes.sum()) for own in sets]
     more_errors = round(sum((w - b) * size for w, b, size in zip(of_worse, of_better, sizes, strict=True)))
-    if gap >= _WIDE_GAP and more_errors >= _ERRORS_FOR_A_WIDE_GAP:
-        return True
-    # On a few recordings, one bad passage can double the errors, and break several stretches at once.
+    if gap < _LEAST_GAP or more_errors < _FEWEST_ERRORS:
+        return False
+    # On a few recordings, one hard passage can double the errors.
     has_passages = any(own.has_few_long_recordings for own in sets)
-    if not has_passages and sum(of_worse) >= 2 * sum(of_better) and more_errors >= _ERRORS_FOR_A_DOUBLING:
+    has_doubled = sum(of_worse) >= 2 * sum(of_better) and more_errors >= _ERRORS_FOR_A_DOUBLING
+    if gap >= _WIDE_GAP or (has_doubled and not has_passages):
         return True
-    broken = sum(_broken(own, better, worse) for own in sets)
-    mended = sum(_broken(own, worse, better) for own in sets)
-    return broken >= (mended + 1) * (_BROKEN_STRETCHES if has_passages else _BROKEN_UTTERANCES)
+    broken = np.concatenate([_costs_of_breaks(own, better, worse) for own in sets])
+    mended = np.concatenate([_costs_of_breaks(own, worse, better) for own in sets])
+    cost = float(broken.sum() - mended.sum()) / len(sets)
+    return len(broken) >= _BROKEN_ROWS * (len(mended) + 1) or cost >= _COST_OF_BREAKS
 
 
 def _joined_stretches(matched: MatchedSet) -> Systems:
@@ -143,8 +145,9 @@ def _error_share(counts: RateCounts) -> float:
     return 1 - counts.value if counts.higher_is_better else counts.value
 
 
-def _broken(matched: MatchedSet, before: str, after: str) -> int:
-    """How many utterances, or stretches of long rows, go from nearly right to nearly all wrong."""
+def _costs_of_breaks(matched: MatchedSet, before: str, after: str) -> Floats:
+    """What each row or stretch that goes from nearly right to nearly all wrong adds to the set's rate."""
     old, new = matched.by_stretch[before], matched.by_stretch[after]
-    rise = new.of(new.rows) - old.of(old.rows)
-    return int(((-rise if old.higher_is_better else rise) >= _BREAK).sum())
+    sign = -1 if old.higher_is_better else 1
+    broken = sign * (new.of(new.rows) - old.of(old.rows)) >= _BREAK
+    return sign * (old.of(old.rows.sum(axis=0) - old.rows[broken] + new.rows[broken]) - old.value)

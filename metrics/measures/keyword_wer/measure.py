@@ -94,7 +94,7 @@ class KeywordErrors(Measure):
         all_errors, all_words = scored.row_errors(), scored.reference_lengths()
         if not words.any():
             warn(
-                "No keyword occurs in the references, so keyword_wer divides by 1 and recall is 0. "
+                "No keyword occurs in the references, so keyword_wer and keyword_recall say nothing. "
                 "Terms match whole words after normalization: if case or punctuation differs, name a normalizer."
             )
         ratios = {
