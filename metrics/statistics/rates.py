@@ -38,6 +38,11 @@ class RateCounts:
         return self.value if self.rows.any() else None
 
     @property
+    def error_share(self) -> float:
+        """The value as a rate of errors, which is lower for a better system whatever the rate."""
+        return 1 - self.value if self.higher_is_better else self.value
+
+    @property
     def sizes(self) -> Integers:
         """How many words or items each line has. Every rate keeps that in its second column."""
         return self.rows[:, 1]

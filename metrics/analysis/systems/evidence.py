@@ -16,7 +16,7 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, Bootstrap
 from asrscore.metrics.statistics.means import mean_counts
 from asrscore.metrics.statistics.paired import Pairs, Systems, can_tell_apart, permutation_p_values, serial_p_values
-from asrscore.metrics.statistics.rates import Floats, RateCounts
+from asrscore.metrics.statistics.rates import Floats
 
 STRETCHES = "stretches"
 
@@ -120,7 +120,7 @@ def choose_test(sets: Sequence[MatchedSet], pairs: int) -> PairedTest:
 
 def is_plainly_worse(sets: Sequence[MatchedSet], worse: str, better: str) -> bool:
     """Whether the gap in the mean over the sets is too large to pass over, though too few blocks differ for a test."""
-    of_worse, of_better = ([_error_share(own.by_row[name]) for own in sets] for name in (worse, better))
+    of_worse, of_better = ([own.by_row[name].error_share for own in sets] for name in (worse, better))
     gap = (sum(of_worse) - sum(of_better)) / len(sets)
     sizes = [int(own.by_row[worse].sizes.sum()) for own in sets]
     more_errors = round(sum((w - b) * size for w, b, size in zip(of_worse, of_better, sizes, strict=True)))
@@ -139,10 +139,6 @@ def is_plainly_worse(sets: Sequence[MatchedSet], worse: str, better: str) -> boo
 
 def _joined_stretches(matched: MatchedSet) -> Systems:
     return {name: joined(counts, matched.holder) for name, counts in matched.by_stretch.items()}
-
-
-def _error_share(counts: RateCounts) -> float:
-    return 1 - counts.value if counts.higher_is_better else counts.value
 
 
 def _costs_of_breaks(matched: MatchedSet, before: str, after: str) -> Floats:

@@ -1,6 +1,5 @@
 """Ranks systems whose rows are matched, and tests each pair of them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -64,17 +63,17 @@ class Pair:
 
 
 def rank(matched: MatchedSet) -> tuple[Standing, ...]:
-    badness = _badness(matched)
+    shares = {name: counts.error_share for name, counts in matched.by_block.items()}
     standings = []
-    for name in sorted(badness, key=badness.__getitem__):
-        place = 1 + sum(other < badness[name] for other in badness.values())
+    for name in sorted(shares, key=shares.__getitem__):
+        place = 1 + sum(other < shares[name] for other in shares.values())
         interval = interval_of(matched.by_block[name], matched.bootstrap)
         standings.append(Standing(place, name, interval.value, interval.low, interval.high))
     return tuple(standings)
 
 
 def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
-    bootstrap, badness = matched.bootstrap, _badness(matched)
+    bootstrap = matched.bootstrap
     names = list(combinations(matched.systems, 2))
     testable = can_tell_apart(len(test), len(names), bootstrap)
     if not testable:
@@ -82,10 +81,11 @@ def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
     uncorrected = test.p_values(names, bootstrap)
     all_bounds = difference_bounds(matched.by_block, names, bootstrap)
     values = {name: counts.value for name, counts in matched.by_block.items()}
+    shares = {name: counts.error_share for name, counts in matched.by_block.items()}
     figures = {name: _row_figures(matched.systems[name], counts) for name, counts in matched.by_row.items()}
     pairs = []
     for (a, b), raw_p_value, p_value, bounds in zip(names, uncorrected, holm(uncorrected), all_bounds, strict=True):
-        leader, other = (a, b) if badness[a] < badness[b] else (b, a)
+        leader, other = (a, b) if shares[a] < shares[b] else (b, a)
         passes = testable and p_value < 1 - bootstrap.level
         is_plain = not passes and is_plainly_worse([matched], other, leader)
         has_interval = len(matched.by_block[a].rows) > 1
@@ -108,11 +108,6 @@ def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
         )
         pairs.append(pair)
     return tuple(pairs)
-
-
-def _badness(matched: MatchedSet) -> Mapping[str, float]:
-    """Lower for a better system."""
-    return {name: -own.value if own.higher_is_better else own.value for name, own in matched.by_block.items()}
 
 
 def _changes(of_a: Integers, of_b: Integers, matched: MatchedSet) -> list[tuple[Change, ...]]:

@@ -67,6 +67,7 @@ def refuse_mix_ups(rows: list[Decoded], options: Mapping[str, list[Any]]) -> Non
 
 
 def _places_by_label(rows: list[Decoded]) -> dict[str, list[int]]:
+    """Unlike groups, labels in NFC and NFD stay apart, since the set's labels are looked up as they are."""
     places: dict[str, list[int]] = {}
     for place, row in enumerate(rows):
         places.setdefault(row.label, []).append(place)

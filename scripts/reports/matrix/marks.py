@@ -44,8 +44,8 @@ def mark_column(
         name: mean_counts([counts_of(scored, metric, analysis) for scored, metric in zip(sets, metrics, strict=True)])
         for name, sets in systems.items()
     }
-    badness = {name: -rate.value if rate.higher_is_better else rate.value for name, rate in rates.items()}
-    best = [name for name in systems if badness[name] == min(badness.values())]
+    least = min(rate.error_share for rate in rates.values())
+    best = [name for name, rate in rates.items() if rate.error_share == least]
     bootstrap, others = analysis.resampling, len(systems) - 1
     notes = []
     untested = {}
