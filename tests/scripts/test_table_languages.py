@@ -114,6 +114,7 @@ def test_the_normalizer_is_for_sets_without_a_language(cli, table, tmp_path):
     assert refused.status == 2
     assert "ami_dev" in refused.err
     assert "--normalizer" in refused.err
+    pytest.importorskip("transformers")
     sets = table(tmp_path, FLAG, "--normalizer", "whisper-english")["systems"]["a"]["sets"]
     assert [cell["signature"].split("|")[1] for cell in sets.values()] == ["norm:whisper-english", "norm:fr"]
 
