@@ -9,10 +9,10 @@ from collections import Counter
 from pathlib import Path
 
 import asrscore
-from asrscore.metrics.measures.entities.sources import tags_of
+from asrscore.metrics.measures.entities import tags_of
 from asrscore.metrics.results.scores import rows_of
-from asrscore.normalizers.entities import NAME, NUMBER_KINDS, find_entities
-from asrscore.normalizers.tags import find_language
+from asrscore.normalizers.entities.detection import NAME, NUMBER_KINDS, find_entities
+from asrscore.normalizers.loading.lookup import find_language
 
 # The rules were tuned on two other calls, 4341191 and 4386541.
 HELD_OUT = ("4366522", "4387332")

@@ -25,7 +25,7 @@ import werpy
 import werx
 
 import asrscore
-from asrscore.normalizers import whisper
+from asrscore.normalizers.presets import english
 
 Texts = list[str]
 Contestants = dict[str, Callable[[], float | None]]
@@ -102,7 +102,7 @@ def read_recordings(path: Path) -> list[list[dict]]:
 
 def raw_text(language: str, references: Texts, predictions: Texts) -> Contestants:
     """Scoring with a language, against Whisper's normalizer alone. No word is remembered from a round before."""
-    theirs, remembered = whisper.english(), asrscore.Normalizer(language).base.pipeline.shortcut
+    theirs, remembered = english(), asrscore.Normalizer(language).base.pipeline.shortcut
     wer = asrscore.load("wer", normalizer=language, details=True)
 
     def score() -> None:
@@ -126,7 +126,7 @@ def start(*arguments: object) -> Contestants:
 def races(data: Path) -> Iterator[tuple[str, Contestants]]:
     clean = data / "librispeech-test-clean"
     raw = read_pairs(clean / "pairs-whisper-tiny-raw.jsonl")
-    hard = tuple(list(map(whisper.english(), side)) for side in raw)
+    hard = tuple(list(map(english(), side)) for side in raw)
     easy = read_pairs(*sorted(clean.glob("pairs-rnnt-*.jsonl")))
     for name, pairs in (("easy", easy), ("hard", hard), ("raw", raw)):
         yield f"WER with all counts, {name}", words(*pairs, all_peers=True)

@@ -9,20 +9,28 @@ from string import ascii_lowercase
 
 import regex
 
-from asrscore.normalizers import acronyms, cleaning, nonspeech
-from asrscore.normalizers.abbreviations import abbreviation_finder, last_words
-from asrscore.normalizers.addresses import ADDRESS_CLUE, address_rules
-from asrscore.normalizers.letters import unmarked_letter_edits
-from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
-from asrscore.normalizers.numbers.features import with_affixes
+from asrscore.normalizers.engine.encodings import unify_marks
+from asrscore.normalizers.engine.pipeline import Found, PairStep, Pipeline, Reader, Step
+from asrscore.normalizers.engine.rules import NEVER, START, Match, Phrases, Rule, find_by_rules
+from asrscore.normalizers.engine.word_cache import Shortcut
+from asrscore.normalizers.numbers.features import join_ranges, with_affixes
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
-from asrscore.normalizers.numbers.ranges import join_ranges
 from asrscore.normalizers.numbers.roman import roman_rules
-from asrscore.normalizers.pipeline import Found, PairStep, Pipeline, Reader, Step
-from asrscore.normalizers.rules import NEVER, START, Match, Phrases, Rule, find_by_rules
-from asrscore.normalizers.shortcut import Shortcut
-from asrscore.normalizers.spacing import SameSpeech, respacings
+from asrscore.normalizers.steps import cleaning, nonspeech
+from asrscore.normalizers.steps.abbreviations import (
+    CAPITALS,
+    LETTER_RUN_CLUE,
+    abbreviation_finder,
+    last_words,
+    letter_run_rule,
+    may_have_acronym,
+)
+from asrscore.normalizers.steps.addresses import ADDRESS_CLUE, address_rules
+from asrscore.normalizers.steps.cleaning import REMOVE_PUNCTUATION, UNICODE_STEPS
+from asrscore.normalizers.steps.machine_tokens import REMOVE_MACHINE_TOKENS
+from asrscore.normalizers.steps.spacing import SameSpeech, respacings
+from asrscore.normalizers.steps.spelling import unmarked_letter_edits
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +111,7 @@ def pipeline_for(language: Language) -> Pipeline:
     'salt and pepper'
     """
     steps = (
-        *cleaning.UNICODE_STEPS,
+        *UNICODE_STEPS,
         REMOVE_MACHINE_TOKENS,
         Step("unify_digits", unify_digits),
         _step("unify_script", language.unify_script),
@@ -114,13 +122,13 @@ def pipeline_for(language: Language) -> Pipeline:
         _reader("read_symbols", symbol_rules(language), lambda text: any(map(text.__contains__, language.symbols))),
         # Users' signatures hold this step's name, so it stays although the rules are not all for titles.
         _reader("read_titles", language.cased_rules, bool),
-        _reader("read_acronyms", acronym_rules(language), acronyms.LETTER_RUN_CLUE.search),
+        _reader("read_acronyms", acronym_rules(language), LETTER_RUN_CLUE.search),
         _reader("read_hyphens", hyphen_rules(language), lambda text: "-" in text),
         _abbreviation_reader(language),
-        _reader("read_capitals", [] if language.unspaced else [acronyms.CAPITALS], acronyms.may_have_acronym),
+        _reader("read_capitals", [] if language.unspaced else [CAPITALS], may_have_acronym),
         Step("lowercase", language.lowercase),
         _step("fold_letters", language.fold_letters),
-        cleaning.REMOVE_PUNCTUATION,
+        REMOVE_PUNCTUATION,
         _step("split_elisions", language.split_elisions),
         _step("unify_spelling", language.unify_spelling),
         _phrase_reader("read_contractions", language.contractions),
@@ -154,7 +162,7 @@ def acronym_rules(language: Language) -> list[Rule]:
     """Returns the rule for runs of single letters, unless the language is written without spaces."""
     if language.unspaced:
         return []
-    return [acronyms.letter_run_rule(language.one_letter_words, language.function_words)]
+    return [letter_run_rule(language.one_letter_words, language.function_words)]
 
 
 def hyphen_rules(language: Language) -> list[Rule]:
@@ -224,7 +232,7 @@ def _first_steps_test(language: Language) -> Callable[[str, str, str], object]:
             or ("'" in letters and any_part_needs_rule(word, letters))
             or (language.cased_rules and has_cased_clue(f" {word} "))
             or (unify_script and unify_script(word) != word)
-            or (fold_letters and is_folded(language.lowercase(cleaning.unify_marks(word))))
+            or (fold_letters and is_folded(language.lowercase(unify_marks(word))))
         )
 
     return needs_rule

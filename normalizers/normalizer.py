@@ -8,15 +8,15 @@ from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from asrscore.normalizers import cleaning, custom, stages
-from asrscore.normalizers.custom import Function
-from asrscore.normalizers.errors import InputError, unknown, warn
-from asrscore.normalizers.pipeline import Pipeline, Reader, Step
-from asrscore.normalizers.presets import Preset, find_preset
-from asrscore.normalizers.tag_parsing import english_name
-from asrscore.normalizers.traced_pipeline import trace_pair
-from asrscore.normalizers.tracing import TracedText
-from asrscore.normalizers.user_files import is_language_file, pinned
+from asrscore.errors import InputError, unknown, warn
+from asrscore.normalizers.engine import stages
+from asrscore.normalizers.engine.pipeline import Pipeline, Reader, Step
+from asrscore.normalizers.engine.spans import TracedText
+from asrscore.normalizers.engine.traced_pipeline import trace_pair
+from asrscore.normalizers.loading.codes import english_name
+from asrscore.normalizers.presets import Preset, find_preset, is_language_file, pinned
+from asrscore.normalizers.steps import cleaning, custom
+from asrscore.normalizers.steps.custom import Function
 
 # What `strict` leaves out.
 _LENIENT_STEPS = ("remove_fillers", "unify_spelling", "read_spelling_variants", "unify_spacing")

@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote, unquote
 
-from asrscore.normalizers.custom import digest
-from asrscore.normalizers.errors import InputError
+from asrscore.errors import InputError
 from asrscore.normalizers.normalizer import Normalizer
+from asrscore.normalizers.steps.custom import digest
 
 # Longer word lists are named by a digest, to keep the signature to a line.
 _MAX_INLINE = 400

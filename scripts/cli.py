@@ -11,10 +11,30 @@ from importlib import import_module
 from typing import Any
 
 import asrscore
-from asrscore.normalizers.errors import AsrscoreWarning, InputError
-from asrscore.scripts.commands.store_once import StoreOnce
-from asrscore.scripts.progress import showing_progress
-from asrscore.scripts.reports.plain import printable
+from asrscore.errors import AsrscoreWarning, InputError
+from asrscore.metrics.progress import showing_progress
+from asrscore.scripts.reports.layout import printable
+
+# --- from scripts.commands.store_once: The action of every flag that takes one value.
+
+# On the namespace, since a parser may be used again. A value cannot tell: it may equal the default.
+_GIVEN = "_given_flags"
+
+
+class StoreOnce(argparse.Action):
+    """argparse's own keeps the last of two values, and drops the first unsaid."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: Any, option_string: Any = None
+    ) -> None:
+        given = vars(namespace).setdefault(_GIVEN, set())
+        if option_string and self.dest in given:
+            raise argparse.ArgumentError(self, "may be given only once")
+        given.add(self.dest)
+        setattr(namespace, self.dest, values)
+
+
+# --- from scripts.cli: The `asrscore` command. Each subcommand is a module of commands/ with a docstring, `add_arguments` and `run`.
 
 COMMANDS = {
     "score": "score predictions against references",

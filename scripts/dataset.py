@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from asrscore.metrics.corpus.corpus import Corpus
+from asrscore.metrics.readers.reading import languages_of
+from asrscore.metrics.readers.source import ReadOptions
 from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.transcripts.corpus import Corpus
 from asrscore.scripts.files import score_splits
-from asrscore.scripts.readers.corpora import languages_of
-from asrscore.scripts.readers.options import ReadOptions
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from asrscore.errors import InputError, unknown
 from asrscore.metrics.analysis.groups import rows_by_group
+from asrscore.metrics.corpus.columns import Columns
+from asrscore.metrics.corpus.inputs import as_languages, checked_column
+from asrscore.metrics.corpus.transcript import Row
+from asrscore.metrics.progress import stage
+from asrscore.metrics.readers.reading import Reading, join_predictions, read_system
+from asrscore.metrics.readers.source import MAX_MEGABYTES, ReadOptions
 from asrscore.metrics.results.scores import Scores
 from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.settings import SCORER_OPTIONS, Settings
-from asrscore.metrics.transcripts.columns import Columns
-from asrscore.metrics.transcripts.inputs import as_languages, checked_column
-from asrscore.metrics.transcripts.transcript import Row
-from asrscore.normalizers.errors import InputError, unknown
-from asrscore.scripts.progress import stage
-from asrscore.scripts.readers.corpora import Reading, join_predictions, read_system
-from asrscore.scripts.readers.options import MAX_MEGABYTES, ReadOptions
 
 FilePath = str | os.PathLike[str]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from asrscore.normalizers.errors import InputError
+from asrscore.errors import InputError
 
 
 def imported(name: str) -> Any:

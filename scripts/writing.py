@@ -4,13 +4,15 @@ import os
 import shutil
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
-from asrscore.normalizers.errors import InputError
-from asrscore.scripts.progress import stage
+from asrscore.errors import InputError
+from asrscore.metrics.progress import stage
+
+# --- from scripts.writing: Writing a file whole or not at all.
 
 # Unlike Ctrl-C, these end a process without running any `finally`. Windows has no SIGHUP.
 _TERMINATING = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
@@ -65,3 +67,70 @@ def _removed_at_the_end(draft: Path) -> Iterator[None]:
         remove()
         for number in caught:
             signal.signal(number, signal.SIG_DFL)
+
+
+# --- from scripts.overwriting: Refuses an output that would destroy something: a file that the run reads, or one that no such flag wrote.
+
+# What an earlier output of each flag has near its start: a page's title, or some of a table's column names.
+# The benchmark's --output checks its own file, line by line.
+_MARKS = {
+    "--html": ["· asrscore</title>"],
+    "--per-utterance": ["normalized_prediction", "character_hits"],
+    "--errors": ["reference_span", "prediction_context"],
+    "--suspect-references": ["correction", "agreeing", "reference_span"],
+}
+# The first line of JSON holds a whole row's texts before the last of its column names.
+_HEAD_BYTES = 30_000_000
+
+
+def check_outputs(outputs: Mapping[str, str], inputs: Sequence[str]) -> None:
+    """Refuse an output that cannot be written, or that would replace another file in use. Outputs are by flag."""
+    targets = [os.path.realpath(path) for path in outputs.values()]
+    if len(set(targets)) < len(targets):
+        raise InputError(f"{' and '.join(outputs)} must name different files.")
+    for flag, name in outputs.items():
+        path = Path(name)
+        if path.is_dir():
+            raise InputError(f"{flag} {path} is a folder. Name a file.")
+        if not path.parent.is_dir():
+            raise InputError(f"{flag} {path}: there is no folder {path.parent}.")
+        if path.is_file() and (source := next((given for given in inputs if _holds(given, path)), None)):
+            raise InputError(f"{flag} {path} would overwrite an input ({source}). Choose another name.")
+        if path.is_file() and flag in _MARKS and not _is_earlier_output(path, _MARKS[flag]):
+            raise InputError(
+                f"{flag} {path} would overwrite a file that {flag} did not write. "
+                f"Put a new name after {flag}, or delete the file first."
+            )
+
+
+def _is_earlier_output(path: Path, marks: list[str]) -> bool:
+    """An empty file, such as a caller makes for a temporary name, holds nothing to lose."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if head.startswith(b"PAR1"):
+        return set(marks) <= set(_parquet_columns(path))
+    is_page = head[:100].lstrip().startswith(b"<!doctype html>")
+    start = head.partition(b"<style>" if is_page else b"\n")[0]
+    return not head or all(mark.encode() in start for mark in marks)
+
+
+def _parquet_columns(path: Path) -> list[str]:
+    import pyarrow  # It would slow every start.
+    from pyarrow import parquet
+
+    try:
+        return list(parquet.read_schema(path).names)
+    except pyarrow.ArrowException:
+        return []
+
+
+def _holds(source: str, output: Path) -> bool:
+    """Whether `output` is the file `source`, by any link, or is inside the folder `source`."""
+    try:
+        if source == "-":
+            return os.path.samestat(os.fstat(0), output.stat())
+        if os.path.isdir(source):
+            return any(file.is_file() and output.samefile(file) for file in Path(source).rglob("*"))
+        return output.samefile(source)
+    except (OSError, ValueError):  # Most arguments are not paths.
+        return False

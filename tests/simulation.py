@@ -5,8 +5,7 @@ import warnings
 import numpy as np
 
 import asrscore
-from asrscore.metrics.analysis.group_intervals import with_intervals
-from asrscore.metrics.analysis.groups import breakdown
+from asrscore.metrics.analysis.groups import breakdown, with_intervals
 from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.statistics.blocks import group_sums, rows_by_block
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of

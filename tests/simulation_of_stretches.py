@@ -3,7 +3,8 @@
 import numpy as np
 
 import asrscore
-from asrscore.metrics.analysis.systems.evidence import MatchedSet, choose_test, is_plainly_worse
+from asrscore.metrics.analysis.matched_systems import MatchedSet
+from asrscore.metrics.analysis.ranking import choose_test, is_plainly_worse
 from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.metrics.statistics.rates import RateCounts

@@ -1,14 +1,218 @@
 """The aligners that `align=` names. Everything that aligns or counts goes through one of them."""
 
+import sys
 from array import array
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from asrscore.metrics.alignment import compounds, minimal, sclite
-from asrscore.metrics.alignment.edits import Edit, Kind, Tally, edits_along, tally_of
-from asrscore.metrics.alignment.kernel import KERNEL
-from asrscore.metrics.alignment.network import FEWEST_ERRORS, SCLITE, Costs
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from asrscore.metrics.alignment.edits import KINDS, Edit, Kind, Tally, add_up, edits_along, tally_of, total_of
+from asrscore.metrics.alignment.kernel import KERNEL, SYMBOLS, WORDS
+from asrscore.metrics.alignment.markup import FEWEST_ERRORS, SCLITE, Costs
+from asrscore.metrics.alignment.pieces import Symbols, as_symbols, between, cuts, numbered
+from asrscore.metrics.alignment.table import CompoundMove, Rules, cheapest_path, compiled_paths, in_pieces
 from asrscore.metrics.alignment.units import KERNEL_UNITS, Splitter
+from asrscore.normalizers.engine import long_pairs
+
+# --- from metrics.alignment.minimal: The default aligner: fewest errors, then most hits.
+#
+# With insertions and deletions at cost K and substitutions at K + 1, for a K above both lengths together,
+# divmod(distance, K) is (errors, substitutions). Among paths with equally few errors, the one with the
+# fewest substitutions has the most hits.
+
+# The weighted distance is quadratic, so a longer pair is cut on a path with the fewest errors.
+# That keeps the error total exact.
+MAX_PIECE = 1500
+_USUAL_CELLS = 40**2
+_LARGEST_CELLS = 400**2
+# In a larger table RapidFuzz's bit-parallel distance is quicker than the kernel's band.
+_RATE_ONLY_CELLS = 250**2
+
+_KINDS: dict[str, Kind] = {"equal": "hit", "replace": "substitution", "delete": "deletion", "insert": "insertion"}
+
+
+def _tally_minimal(reference: Sequence[str], prediction: Sequence[str]) -> Tally:
+    if reference == prediction:
+        return len(reference), 0, 0, 0
+    return _tally_symbols(*as_symbols(reference, prediction))
+
+
+def _tally_minimal_at_once(
+    references: list[str], predictions: list[str], units: int, rate_only: bool, out: "array[int]"
+) -> list[int]:
+    assert KERNEL
+    long_rows = KERNEL.tally(references, predictions, units, _RATE_ONLY_CELLS if rate_only else MAX_PIECE**2, out)
+    if rate_only or units != WORDS:
+        return long_rows
+    for row in long_rows:
+        ours, theirs = KERNEL.word_numbers(references[row], predictions[row])
+        out[4 * row : 4 * row + 4] = array("q", _tally_symbols(array("I", ours), array("I", theirs)))
+    return []
+
+
+def _tally_rate_only(reference: Sequence[str], prediction: Sequence[str]) -> Tally:
+    """Enough for an error rate, and much quicker: the errors and the lengths are exact, but not the kinds of error."""
+    n, p = len(reference), len(prediction)
+    if reference == prediction:
+        return n, 0, 0, 0
+    errors = long_pairs.distance(*as_symbols(reference, prediction), score_hint=n // 2)
+    return max(n, p) - errors, errors - abs(n - p), max(n - p, 0), max(p - n, 0)
+
+
+def _align_minimal(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+    points = _cuts(*as_symbols(reference, prediction))
+    return [edit for piece in between(points, reference, prediction) for edit in _align_piece(*piece)]
+
+
+def _cuts(reference: Symbols, prediction: Symbols) -> list[tuple[int, int]]:
+    if len(reference) * len(prediction) <= MAX_PIECE**2:
+        return []
+    return list(cuts(reference, prediction, usual=_USUAL_CELLS, largest=_LARGEST_CELLS, counts_fewest_errors=True))
+
+
+def _tally_symbols(reference: Symbols, prediction: Symbols) -> Tally:
+    return _tally_pieces(list(between(_cuts(reference, prediction), reference, prediction)))
+
+
+def _tally_pieces(pieces: list[tuple[Symbols, Symbols]]) -> Tally:
+    if not KERNEL:
+        return add_up([_tally_piece(*piece) for piece in pieces])
+    tallies = array("q", [0]) * (4 * len(pieces))
+    references, predictions = zip(*pieces, strict=True)
+    KERNEL.tally(references, predictions, SYMBOLS, sys.maxsize, tallies)
+    return total_of(tallies)
+
+
+def _tally_piece(reference: Symbols, prediction: Symbols) -> Tally:
+    n, p = len(reference), len(prediction)
+    k = n + p + 1
+    errors, substitutions = divmod(Levenshtein.distance(reference, prediction, weights=(k, k, k + 1)), k)
+    deletions = (errors - substitutions + n - p) // 2
+    return n - substitutions - deletions, substitutions, deletions, errors - substitutions - deletions
+
+
+def _align_piece(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+    # RapidFuzz's own path has the fewest errors, and nearly always the most hits too.
+    symbols = as_symbols(reference, prediction)
+    kinds: list[Kind] = []
+    for tag, i, end_i, j, end_j in Levenshtein.opcodes(*symbols).as_list():
+        kinds += [_KINDS[tag]] * max(end_i - i, end_j - j)
+    if kinds.count("hit") == _tally_pieces([symbols])[0]:
+        return edits_along(kinds, reference, prediction)
+    # More than there can be substitutions, and small enough for the table.
+    k = min(len(reference), len(prediction)) + 1
+    return cheapest_path(reference, prediction, Rules(k, k + 1, KINDS), {})
+
+
+# --- from metrics.alignment.sclite: NIST sclite's alignment: an insertion or a deletion costs 3, and a substitution 4.
+
+_SCLITE_RULES = Rules(gap=3, substitution=4, preference=("hit", "substitution", "insertion", "deletion"))
+
+# In larger tables there is nearly always a tie somewhere.
+_MAX_QUICK_CELLS = 600**2
+
+
+def _align_sclite(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+    return [edit for piece in in_pieces(reference, prediction) for edit in cheapest_path(*piece, _SCLITE_RULES, {})]
+
+
+def _tally_sclite_at_once(
+    references: list[str], predictions: list[str], units: int, rate_only: bool, out: "array[int]"
+) -> list[int]:
+    paths = compiled_paths(references, predictions, units, _SCLITE_RULES)
+    out[:] = array("q", [(path or b"").count(kind) for path in paths for kind in range(4)])
+    return [row for row, path in enumerate(paths) if path is None]
+
+
+def _tally_sclite(reference: Sequence[str], prediction: Sequence[str]) -> Tally | None:
+    """The counts, if all the cheapest paths have the same ones."""
+    n, p = len(reference), len(prediction)
+    if reference == prediction:
+        return n, 0, 0, 0
+    if n * p > _MAX_QUICK_CELLS:
+        return None
+    numbers = numbered(reference, prediction)
+    # A nudge to the scaled cost of a substitution finds the cheapest path with the fewest, or the most.
+    k = n + p + 1
+    fewest, most = (
+        Levenshtein.distance(
+            *numbers, weights=(_SCLITE_RULES.gap * k, _SCLITE_RULES.gap * k, _SCLITE_RULES.substitution * k + nudge)
+        )
+        for nudge in (1, -1)
+    )
+    cost, substitutions = divmod(fewest, k)
+    if most != cost * k - substitutions:
+        return None
+    gaps = (cost - _SCLITE_RULES.substitution * substitutions) // _SCLITE_RULES.gap
+    deletions = (gaps + n - p) // 2
+    return n - substitutions - deletions, substitutions, deletions, gaps - deletions
+
+
+# --- from metrics.alignment.compounds: Fewest errors, where adjacent words on one side match their concatenation on the other.
+#
+# The counts are those of kaldialign with merge_compounds=True, which the Open ASR Leaderboard uses.
+
+_COMPOUND_RULES = Rules(gap=1, substitution=1, preference=("insertion", "deletion", "hit", "substitution"))
+
+
+def _align_compounds(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+    if isinstance(reference, str):  # Characters form no compounds.
+        return _align_minimal(reference, prediction)
+    return [
+        edit
+        for piece in in_pieces(reference, prediction)
+        for edit in cheapest_path(*piece, _COMPOUND_RULES, _compound_moves(*piece))
+    ]
+
+
+def _tally_compounds(reference: Sequence[str], prediction: Sequence[str]) -> Tally | None:
+    if isinstance(reference, str) or reference == prediction:
+        return _tally_minimal(reference, prediction)
+    return None
+
+
+def _compound_moves(reference: Sequence[str], prediction: Sequence[str]) -> dict[int, list[CompoundMove]]:
+    moves = defaultdict[int, list[CompoundMove]](list)
+    ends = defaultdict[str, list[int]](list)
+    for j, word in enumerate(prediction, 1):
+        ends[word].append(j)
+    for word, spans in _spelled_out(reference, prediction).items():
+        columns = np.array(ends[word])
+        for start, end in spans:
+            moves[end].append(CompoundMove(end - start, columns - 1, columns))
+    apart = {word: CompoundMove(1, *np.array(spans).T) for word, spans in _spelled_out(prediction, reference).items()}
+    for i, word in enumerate(reference, 1):
+        if word in apart:
+            moves[i].append(apart[word])
+    return moves
+
+
+def _spelled_out(words: Sequence[str], others: Sequence[str]) -> dict[str, list[tuple[int, int]]]:
+    """For each of the other side's words, the spans of two or more words that make it up."""
+    vocabulary = sorted(set(others))
+    spans = defaultdict[str, list[tuple[int, int]]](list)
+    for start in range(len(words)):
+        for compound, end in _compounds_from(words, start, vocabulary):
+            spans[compound].append((start, end))
+    return spans
+
+
+def _compounds_from(words: Sequence[str], start: int, vocabulary: list[str]) -> Iterator[tuple[str, int]]:
+    joined = words[start]
+    for last in range(start + 1, len(words)):
+        joined += words[last]
+        place = bisect_left(vocabulary, joined)
+        if place == len(vocabulary) or not vocabulary[place].startswith(joined):
+            return
+        if vocabulary[place] == joined:
+            yield joined, last + 1
+
+
+# --- from metrics.alignment.aligners: The aligners that `align=` names. Everything that aligns or counts goes through one of them.
 
 Units = Sequence[str]
 
@@ -80,13 +284,13 @@ def _align_with_jiwer(reference: Units, prediction: Units) -> list[Edit]:
     return edits_along(kinds, reference, prediction)
 
 
-MINIMAL = Aligner(minimal.align, minimal.tally, minimal.rate_only_tally, minimal.tally_at_once, follows_markup=True)
+MINIMAL = Aligner(_align_minimal, _tally_minimal, _tally_rate_only, _tally_minimal_at_once, follows_markup=True)
 
 ALIGNERS = {
     "minimal": MINIMAL,
     "jiwer": Aligner(_align_with_jiwer),
     "sclite": Aligner(
-        sclite.align, sclite.quick_tally, tally_at_once=sclite.tally_at_once, costs=SCLITE, follows_markup=True
+        _align_sclite, _tally_sclite, tally_at_once=_tally_sclite_at_once, costs=SCLITE, follows_markup=True
     ),
-    "compounds": Aligner(compounds.align, compounds.quick_tally),
+    "compounds": Aligner(_align_compounds, _tally_compounds),
 }

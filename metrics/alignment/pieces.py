@@ -8,7 +8,7 @@ from typing import TypeVar, Union
 
 from rapidfuzz.distance import Levenshtein
 
-from asrscore.normalizers import long_pairs
+from asrscore.normalizers.engine import long_pairs
 
 # RapidFuzz compares list items by hash, so words become integers first. A str is its characters.
 Symbols = Union[str, "array[int]"]

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from asrscore.errors import InputError
 from asrscore.metrics.alignment.edits import Edit, Kind, edits_along
 from asrscore.metrics.alignment.kernel import KERNEL
 from asrscore.metrics.alignment.pieces import numbered
-from asrscore.normalizers.errors import InputError
 
 # The pairs of words that may be near each other. Each takes a byte.
 MAX_PAIRS = 500_000_000

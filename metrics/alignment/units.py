@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from asrscore.metrics.alignment import kernel
-from asrscore.normalizers.writing import graphemes, mixed_units
+from asrscore.normalizers.engine.writing import graphemes, mixed_units
 
 Splitter = Callable[[str], Sequence[str]]
 

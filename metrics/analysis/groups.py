@@ -3,21 +3,66 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from asrscore.metrics.analysis import bands
-from asrscore.metrics.analysis.headline import leading_metric
-from asrscore.metrics.analysis.recordings.turns import has_own_speakers, has_turns, in_turns, rows_of_turns
+from asrscore.errors import InputError, warn
+from asrscore.metrics.analysis.recording_turns import has_own_speakers, has_turns, in_turns, rows_of_turns
+from asrscore.metrics.analysis.summary import leading_metric
+from asrscore.metrics.corpus.columns import bare_name, find_column
+from asrscore.metrics.corpus.seconds import checked_durations, read_durations
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
-from asrscore.metrics.statistics.blocks import group_sums, rows_by_value
-from asrscore.metrics.statistics.counts import Counts
-from asrscore.metrics.statistics.intervals import Interval
-from asrscore.metrics.statistics.rates import RATES, RateCounts
-from asrscore.metrics.transcripts.column_names import bare_name, find_column
-from asrscore.normalizers.errors import InputError, warn
+from asrscore.metrics.statistics.blocks import (
+    Columns,
+    block_columns,
+    group_sums,
+    in_blocks,
+    intervals_of,
+    rows_by_value,
+    with_block,
+)
+from asrscore.metrics.statistics.intervals import Bootstrap, Interval, gap_bounds
+from asrscore.metrics.statistics.rates import RATES, Counts, RateCounts
+
+# --- from metrics.analysis.bands: Rows grouped by how long they are. Only bands that have rows appear, from short to long.
+
+# Where each band starts. One or two words stand apart: a single error there is a rate of 50% or more.
+_LENGTHS = (0, 1, 3, 6, 11, 21, 41, 101)
+_SECONDS = (0, 2, 5, 10, 20, 30, 60, 600)
+
+
+def by_length(lengths: NDArray[np.int64], unit: str) -> dict[Any, list[int]]:
+    middle = (f"{start}-{stop - 1}" for start, stop in pairwise(_LENGTHS[1:]))
+    return _banded(lengths, _LENGTHS, [f"{band} {unit}" for band in ("0", *middle, f"{_LENGTHS[-1]}+")])
+
+
+def by_duration(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
+    """A band holds its lower end, not its upper. Labels without digits, such as "short", are bands already."""
+    values = read_durations(scored.column(column))
+    if all(value is None or (isinstance(value, str) and not any(map(str.isdigit, value))) for value in values):
+        return rows_by_value(values, column)
+    try:
+        seconds = np.array(checked_durations(values, column), dtype=float)
+    except InputError as error:
+        place = f"{column}, id {scored.ids[error.row or 0]!r:.80}" if scored.ids else ""
+        cure = "Leave an unknown duration empty. To group by each value, give the column another name."
+        raise InputError(f"{error.cause} {cure}", row=error.row, column=column, place=place) from None
+    labels = [*(f"{start}-{stop} s" for start, stop in pairwise(_SECONDS)), f"{_SECONDS[-1]}+ s"]
+    return _banded(seconds, _SECONDS, labels)
+
+
+def _banded(values: NDArray[Any], starts: Sequence[int], labels: Sequence[str]) -> dict[Any, list[int]]:
+    """Values that are missing go under None."""
+    places = np.where(values >= 0, np.searchsorted(starts, values, side="right") - 1, len(labels))
+    bands = {label: np.flatnonzero(places == place).tolist() for place, label in enumerate([*labels, None])}
+    return {label: rows for label, rows in bands.items() if rows}
+
+
+# --- from metrics.analysis.groups: A result broken down by a column.
 
 _ANONYMOUS = re.compile(r"(?:s|spk|speaker|guest|channel|ch)?[ _-]?(?:\d{1,2}|[a-z])", re.IGNORECASE)
 """A label that only tells the speakers of one recording apart.
@@ -203,14 +248,14 @@ def _rows_by_column(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
     if column == "length" and column not in scored.metadata:
         unspaced = all(scorer.normalizer.unspaced and scorer.units == "words" for scorer in scored.scorers.values())
         level = "characters" if unspaced else "words"
-        return bands.by_length(scored.reference_lengths(level), level)
+        return by_length(scored.reference_lengths(level), level)
     if column == "id" and column not in scored.metadata:
         if not scored.ids:
             raise InputError("These rows have no ids to group by.")
         return rows_by_value(scored.ids, column)
     values = scored.column(column)
     if bare_name(column) == "duration":
-        return bands.by_duration(scored, column)
+        return by_duration(scored, column)
     return rows_by_value([None if isinstance(value, str) and not value.strip() else value for value in values], column)
 
 
@@ -224,3 +269,60 @@ def _labels(values: list[Any]) -> list[str]:
     labels = list(map(_label, values))
     # The number 1 and the text "1" are two groups, and need two labels.
     return labels if len(set(labels)) == len(labels) else list(map(repr, values))
+
+
+# --- from metrics.analysis.group_intervals: How sure a breakdown is: each group's interval, and the gap between the worst group and the rest.
+
+
+def with_intervals(part: Breakdown, scored: ScoredRows, metric: RateCounts, asked: Bootstrap) -> Breakdown:
+    """Each group gets the interval that its rows would have on their own."""
+    if part.turns:
+        scored, metric = part.turns, part.turns.rate_counts(part.lead(metric.name))
+    columns = scored.metadata
+    groups = (replace(group, interval=_interval(group.members, metric, columns, asked)) for group in part.groups)
+    return replace(part, groups=tuple(groups), gap=_gap(part.groups, metric, columns, asked))
+
+
+def _interval(rows: Sequence[int], metric: RateCounts, columns: Columns, asked: Bootstrap) -> Interval | None:
+    """The rows of a single block are resampled one by one. A single row gets no interval."""
+    own = replace(metric, rows=metric.rows[rows])
+    if len(rows) < 2 or own.known_value is None:
+        return None
+    (interval,) = intervals_of([own], block_columns(asked, columns, rows), asked)
+    return interval if interval.blocks > 1 else intervals_of([own], {}, replace(asked, block=None))[0]
+
+
+def _gap(groups: Sequence[Group], metric: RateCounts, columns: Columns, asked: Bootstrap) -> Gap | None:
+    """Groups with no value in the column, or with no reference to be measured against, are on neither side."""
+    known = [group for group in groups if not group.is_missing and metric.sizes[group.members].any()]
+    if len(known) < 2:
+        return None
+    choose = min if metric.higher_is_better else max
+    worst = choose(known, key=lambda group: group.rates[metric.name] or 0.0)
+    rest = [row for group in known if group is not worst for row in group.members]
+    of_worst, of_rest = (replace(metric, rows=metric.rows[rows]).value for rows in (worst.members, rest))
+    gap = Gap(worst.label, metric.name, of_worst - of_rest, None, None, asked.level)
+
+    # Any group may come last by chance, so the groups share the risk of a false gap, which lies in one tail.
+    level = 1 - 2 * (1 - asked.level) / len(known)
+    # A gap is a claim about a group's speakers, so it takes the blocks of the whole even where a side has only two.
+    bootstrap = replace(with_block(asked, columns), level=level)
+    sides = worst.members, rest
+    one, other = (_interval(rows, metric, columns, bootstrap) for rows in sides)
+    if one and other and one.block != other.block:  # One side is a single speaker, so both go by rows.
+        one, other = (_interval(rows, metric, columns, replace(bootstrap, block=None)) for rows in sides)
+    if not (one and other):
+        return gap
+    low, high = gap_bounds(one, other, _correlation(sides, metric, columns, one.block))
+    this_audio_only = one.block is None and bool(bootstrap.block or bootstrap.only_for)
+    return replace(gap, low=low, high=high, block=one.block, this_audio_only=this_audio_only)
+
+
+def _correlation(sides: Sequence[Sequence[int]], metric: RateCounts, columns: Columns, block: str | None) -> float:
+    """Of the two sides' rates, by the jackknife. It is 0 unless they share speakers, as clean and noisy audio do."""
+    if block is None:
+        return 0.0
+    alone = [replace(metric, rows=metric.rows * np.isin(range(len(metric.rows)), rows)[:, None]) for rows in sides]
+    one, other = (side.left_out() - side.value for side in in_blocks(alone, columns, block))
+    spread = float(np.linalg.norm(one) * np.linalg.norm(other))
+    return float(one @ other) / spread if spread else 0.0

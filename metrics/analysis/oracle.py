@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from asrscore.errors import renumbering
 from asrscore.metrics.scoring.advice import words_mean_little
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import CER, WER, Integers
-from asrscore.normalizers.errors import renumbering
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from asrscore.errors import InputError, import_extra, unknown, warn
+from asrscore.metrics.corpus.corpus import Corpus, pick
+from asrscore.metrics.corpus.language import looks_unspaced
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.signature import Fields
-from asrscore.metrics.transcripts.corpus import Corpus, pick
-from asrscore.metrics.transcripts.language import looks_unspaced
-from asrscore.normalizers.errors import InputError, import_extra, unknown, warn
 
 # sacrebleu holds the n-grams of all the references that it is given, some 50 KB for a sentence.
 _CHUNK_ROWS = 500

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from asrscore.errors import InputError, unknown
 from asrscore.metrics.measures.bleu import Translation
-from asrscore.metrics.measures.conversation.measure import MinimumPermutation, TimeConstrained
-from asrscore.metrics.measures.disfluency.measure import Disfluencies
-from asrscore.metrics.measures.entities.measure import EntityErrors
-from asrscore.metrics.measures.hallucination.measure import Hallucinations
-from asrscore.metrics.measures.keyword_wer.measure import KeywordErrors
+from asrscore.metrics.measures.cpwer import MinimumPermutation, TimeConstrained
+from asrscore.metrics.measures.disfluency import Disfluencies
+from asrscore.metrics.measures.entities import EntityErrors
+from asrscore.metrics.measures.hallucination import Hallucinations
+from asrscore.metrics.measures.keyword_wer import KeywordErrors
 from asrscore.metrics.measures.measure import Measure
-from asrscore.metrics.measures.punctuation.measure import PunctuationErrors
-from asrscore.metrics.measures.semdist.measure import SemanticDistance
+from asrscore.metrics.measures.punctuation import PunctuationErrors
+from asrscore.metrics.measures.semdist import SemanticDistance
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import RATES, RateCounts
-from asrscore.normalizers.errors import InputError, unknown
 
 MEASURES: dict[str, type[Measure]] = {
     measure.name: measure

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple
 
+from asrscore.errors import InputError
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
-from asrscore.metrics.scoring.signature import Fields, Scorers, merged, written
-from asrscore.normalizers.errors import InputError
+from asrscore.metrics.scoring.signature import Fields, Scorers, format_signature, merge_fields
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Measure:
 
     def _signature_of(self, languages: Iterable[dict[str, object]]) -> str:
         as_text = ({key: str(value) for key, value in signed.items()} for signed in languages)
-        return written({"measure": self.name, **merged(as_text)})
+        return format_signature({"measure": self.name, **merge_fields(as_text)})
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
         """The signature's fields. The version of its rules comes first: raise it with every change to a result."""

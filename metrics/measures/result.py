@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.metrics.statistics.rates import RateCounts, ratio
-from asrscore.normalizers.writing import close_up
+from asrscore.normalizers.engine.writing import close_up
 
 # In a table, the column of this name holds positions among the scored rows, from 0.
 ROW = "row"

@@ -5,8 +5,8 @@ from dataclasses import replace
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.normalizers.engine.pipeline import Pipeline
 from asrscore.normalizers.normalizer import Normalizer
-from asrscore.normalizers.pipeline import Pipeline
 
 # The steps that leave words, case and punctuation as they were written.
 _CLEANING = (

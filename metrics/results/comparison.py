@@ -6,22 +6,28 @@ from dataclasses import asdict, dataclass, field
 from importlib import import_module
 from typing import Any
 
-from asrscore.metrics.analysis.blocks import AUTO
-from asrscore.metrics.analysis.headline import check_rankable, leading_metric
-from asrscore.metrics.analysis.summary import RESULT_FORMAT
-from asrscore.metrics.analysis.systems.contests import Contest, contests
-from asrscore.metrics.analysis.systems.evidence import STRETCHES, MatchedSet, PairedTest, choose_test
-from asrscore.metrics.analysis.systems.matching import matched_systems
-from asrscore.metrics.analysis.systems.ranking import Pair, Standing, judge_pairs, rank
-from asrscore.metrics.analysis.word_errors.suspects import Suspect, suspects
+from asrscore.errors import InputError, warn
+from asrscore.metrics.analysis.matched_systems import MatchedSet, matched_systems
+from asrscore.metrics.analysis.ranking import (
+    STRETCHES,
+    Contest,
+    Pair,
+    PairedTest,
+    Standing,
+    choose_test,
+    contests,
+    judge_pairs,
+    rank,
+)
+from asrscore.metrics.analysis.summary import RESULT_FORMAT, check_rankable, leading_metric
+from asrscore.metrics.analysis.suspects import Suspect, suspects
 from asrscore.metrics.measures.catalog import rate_counts
 from asrscore.metrics.results import display
 from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
-from asrscore.metrics.statistics.blocks import rows_by_block
+from asrscore.metrics.statistics.blocks import AUTO, rows_by_block
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, LEVEL, RESAMPLES, Bootstrap
 from asrscore.metrics.statistics.rates import RATES, RateCounts
-from asrscore.normalizers.errors import InputError, warn
 
 
 @dataclass(frozen=True)

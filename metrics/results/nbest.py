@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from asrscore.metrics.analysis.oracle import Candidates
+from asrscore.metrics.corpus.inputs import as_nbest, corpus_of
 from asrscore.metrics.results.scores import Scores
 from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.settings import Settings
-from asrscore.metrics.transcripts.inputs import as_nbest, corpus_of
 
 
 @dataclass(frozen=True)

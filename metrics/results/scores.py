@@ -2,32 +2,104 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from asrscore.metrics.analysis.blocks import AUTO, intervals_of
+from asrscore.errors import InputError, unknown, warn
+from asrscore.metrics.alignment.edits import Edit, tally_of
 from asrscore.metrics.analysis.groups import is_of_turns, rows_by_group, turns_by_group
-from asrscore.metrics.analysis.headline import leading_metric
-from asrscore.metrics.analysis.recordings.turns import in_turns
-from asrscore.metrics.analysis.summary import basic_rate, row_columns, row_rates, totals
-from asrscore.metrics.analysis.word_errors.categories import error_categories
-from asrscore.metrics.analysis.word_errors.errors import WordError, word_errors
+from asrscore.metrics.analysis.recording_turns import in_turns
+from asrscore.metrics.analysis.summary import basic_rate, leading_metric, row_columns, row_rates, totals
+from asrscore.metrics.analysis.word_errors import WordError, error_categories, word_errors
+from asrscore.metrics.corpus.inputs import corpus_of, positions_of
 from asrscore.metrics.measures.catalog import MEASURES, build_measures, rate_counts
-from asrscore.metrics.results import display, model_card
-from asrscore.metrics.results.alignment import Alignment
+from asrscore.metrics.results import display
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
 from asrscore.metrics.scoring.loop import score_corpus
-from asrscore.metrics.scoring.merging import concatenate
-from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scored_rows import ScoredRows, concatenate
 from asrscore.metrics.scoring.settings import Settings
 from asrscore.metrics.scoring.texts import Texts
-from asrscore.metrics.statistics.counts import Counts
+from asrscore.metrics.statistics.blocks import AUTO, intervals_of
 from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap, Interval
-from asrscore.metrics.statistics.rates import RATES, Floats, Integers
-from asrscore.metrics.transcripts.inputs import corpus_of
-from asrscore.metrics.transcripts.positions import positions_of
-from asrscore.normalizers.errors import InputError, unknown, warn
+from asrscore.metrics.statistics.rates import RATES, Counts, Floats, Integers
+
+# --- from metrics.results.alignment: What `Scores.alignment` returns.
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """A row's edits in order, each with `kind`, `reference` and `prediction`.
+
+    >>> print(asrscore.score(references="the cat sat down", predictions="the hat sat").alignment(0))
+    the [cat -> hat] sat [-down]
+    """
+
+    edits: tuple[Edit, ...]
+
+    def __iter__(self) -> Iterator[Edit]:
+        return iter(self.edits)
+
+    def __len__(self) -> int:
+        return len(self.edits)
+
+    def __str__(self) -> str:
+        return " ".join(map(_written, self.edits))
+
+    def _repr_html_(self) -> str:
+        return display.rendered("alignment", self, display.MAX_EDITS)
+
+    @property
+    def counts(self) -> Counts:
+        """They are those of the row's score."""
+        return Counts(*tally_of(self.edits))
+
+
+def _written(edit: Edit) -> str:
+    reference, prediction = _shown(edit.reference), _shown(edit.prediction)
+    if edit.kind == "substitution":
+        return f"[{reference} -> {prediction}]"
+    if edit.kind == "deletion":
+        return f"[-{reference}]"
+    if edit.kind == "insertion":
+        return f"[+{prediction}]"
+    # Compounds and optional words are hits whose sides differ.
+    return reference if reference == prediction else f"[{reference} = {prediction}]"
+
+
+def _shown(unit: str) -> str:
+    return "␣" if unit == " " else display.legible(unit)
+
+
+# --- from metrics.results.model_card: Scores as the evaluation results of a model card.
+
+
+def eval_results(
+    scored: ScoredRows, dataset: str, name: str | None, config: str | None, split: str | None, revision: str | None
+) -> list[Any]:
+    if not isinstance(dataset, str) or not dataset:
+        raise InputError(f'dataset must be the id of a data set, such as "google/fleurs", not {dataset!r:.40}.')
+    return [
+        import_module("huggingface_hub").EvalResult(
+            task_type="automatic-speech-recognition",
+            task_name="Automatic Speech Recognition",
+            dataset_type=dataset,
+            dataset_name=name or dataset,
+            dataset_config=config,
+            dataset_split=split,
+            dataset_revision=revision,
+            metric_type=rate,
+            metric_name=f"{rate.upper()} (%)",
+            # Speech models' cards give percentages, and a fraction beside them would look a hundred times better.
+            metric_value=round(100 * float(basic_rate(scored, rate)), 2),
+            metric_args={"signature": scored.signature},
+        )
+        for rate in ("wer", "cer")
+    ]
+
+
+# --- from metrics.results.scores: `asrscore.score`, and the `Scores` that it returns.
 
 
 def score(
@@ -311,7 +383,7 @@ class Scores:
             split: The split that was scored.
             revision: Its commit.
         """
-        return model_card.eval_results(self._rows, dataset, name, config, split, revision)
+        return eval_results(self._rows, dataset, name, config, split, revision)
 
 
 def rows_of(scores: Scores) -> ScoredRows:

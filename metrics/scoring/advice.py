@@ -2,15 +2,17 @@
 
 import regex
 
+from asrscore.errors import warn
 from asrscore.metrics.alignment.aligners import MINIMAL
+from asrscore.metrics.corpus.corpus import Corpus
+from asrscore.metrics.corpus.language import looks_unspaced
+from asrscore.metrics.corpus.transcript import Segment, Segments
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.texts import Texts
-from asrscore.metrics.transcripts.corpus import Corpus
-from asrscore.metrics.transcripts.language import looks_unspaced
-from asrscore.metrics.transcripts.transcript import Segment, Segments
-from asrscore.normalizers.errors import warn
-from asrscore.normalizers.machine_tokens import REMOVE_MACHINE_TOKENS
+from asrscore.normalizers.steps.machine_tokens import REMOVE_MACHINE_TOKENS
+
+# --- from metrics.scoring.advice: Warnings for scores that are right by definition, and probably not what the user wants.
 
 _SAMPLE_ROWS = 40
 _SAMPLE_CHARACTERS = 1000
@@ -110,3 +112,24 @@ def _looks_unspaced(texts: Texts | None) -> bool:
 
 def _word_errors(reference: str, prediction: str) -> int:
     return sum(MINIMAL.tally_texts(str.split, [reference], [prediction], rate_only=True)[1:])
+
+
+# --- from metrics.analysis.recordings.conversation_notes: What a reader of a plain WER should know when its rows are conversations.
+
+CPWER_EXISTS = "Both sides name their speakers, which WER cannot see. --metrics cpwer scores who said what."
+
+
+def has_speakers_on_both_sides(scored: ScoredRows) -> bool:
+    """One prediction with a single speaker counts, since that may be the very fault."""
+    pairs = list(filter(None, scored.corpus.segments or ()))
+    if "recording" in scored.metadata:  # Its turns are rows.
+        pairs = [(_all(pairs, 0), _all(pairs, 1))]
+    return any(len(_speakers(reference)) > 1 and _speakers(prediction) for reference, prediction in pairs)
+
+
+def _all(pairs: list[tuple[Segments, Segments]], side: int) -> Segments:
+    return tuple(segment for pair in pairs for segment in pair[side])
+
+
+def _speakers(segments: Segments) -> set[str]:
+    return {segment.speaker for segment in segments if segment.speaker is not None}

@@ -6,16 +6,80 @@ normalized whole, and other branches are tried against it by their real score.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+from asrscore.errors import InputError
 from asrscore.metrics.alignment.aligners import MINIMAL
-from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.alignment.markup import Arc, Choices, Markup, Network, chosen_branches, places_along
-from asrscore.metrics.alignment.network import Move, cheapest_path, in_pieces
-from asrscore.metrics.scoring.choices import Choice, ChosenText, ScoredPair
-from asrscore.metrics.scoring.scorer import Scorer
-from asrscore.normalizers.errors import InputError
+from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
+from asrscore.metrics.alignment.markup import (
+    FEWEST_ERRORS,
+    Arc,
+    Choices,
+    Costs,
+    Markup,
+    Move,
+    Network,
+    cheapest_path,
+    chosen_branches,
+    in_pieces,
+    places_along,
+)
+from asrscore.metrics.scoring.scorer import LEVELS, Scorer
+from asrscore.normalizers.engine.spans import Span
+
+# --- from metrics.scoring.choices: Of a row's several references, and of the branches in its markup, the texts that count.
+
+
+@dataclass(frozen=True)
+class ScoredPair:
+    """Two normalized texts."""
+
+    reference: str
+    prediction: str
+    # Their word alignment, where it depends on marks that the texts have lost.
+    edits: list[Edit] | None = None
+
+    def tally(self, scorer: Scorer, level: str) -> Tally:
+        if self.edits and level == "words":
+            return tally_of(self.edits)
+        return scorer.total(level, [self.reference], [self.prediction])
+
+    def rank(self, scorer: Scorer, level: str, costs: Costs = FEWEST_ERRORS) -> tuple[float, ...]:
+        """Lower for the better of two alternatives. The other level breaks ties, so that order decides no count."""
+        (other_level,) = set(LEVELS) - {level}
+        first, second = self.tally(scorer, level), self.tally(scorer, other_level)
+        return costs.of(first), costs.of(second), *first, *second
+
+
+@dataclass(frozen=True)
+class ChosenText:
+    """The words that count of a text as it was given."""
+
+    given: str
+    # Where they stand in it. None if it has no markup, and counts whole.
+    words: tuple[Span, ...] | None = None
+
+    @property
+    def text(self) -> str:
+        if self.words is None:
+            return self.given
+        return " ".join(self.given[start:end] for start, end in self.words)
+
+
+@dataclass(frozen=True)
+class Choice:
+    reference: ChosenText
+    prediction: ChosenText
+    scored: ScoredPair
+
+
+# --- from metrics.scoring.alternations: Chooses the branches of a pair of texts with sclite's markup.
+#
+# The markup is read first, and each word is normalized on its own to find the best branches. But a
+# normalizer may look beyond one word ("twenty one"), and so may an aligner. So the chosen text is then
+# normalized whole, and other branches are tried against it by their real score.
 
 # How many other branches are tried in one piece of a row, and how many arcs those trials may cover.
 _MAX_TRIALS = 100

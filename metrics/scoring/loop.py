@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from asrscore.errors import InputError
+from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.scoring import advice
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.settings import Settings, preset_names
 from asrscore.metrics.scoring.signature import Scorers
-from asrscore.metrics.transcripts.corpus import Corpus
-from asrscore.normalizers.errors import InputError
 
 # A batch of rows, with the position of its first among all rows.
 Job = tuple[int, Corpus]

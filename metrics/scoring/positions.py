@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.scoring.choices import ChosenText
+from asrscore.metrics.corpus.timeline import are_spaces
+from asrscore.metrics.scoring.alternations import ChosenText
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
-from asrscore.metrics.transcripts.word_times import are_spaces
-from asrscore.normalizers.tracing import Span, TracedText
+from asrscore.normalizers.engine.spans import Span, TracedText
 
 # In characters. Placing a recording takes seconds, and turns, categories and the report each need it.
 _LONG_ROW = 2000

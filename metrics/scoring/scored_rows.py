@@ -2,25 +2,29 @@
 
 import unicodedata
 import zlib
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from asrscore.errors import InputError, first_few, warn
 from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
 from asrscore.metrics.alignment.look_alikes import pair_look_alikes
+from asrscore.metrics.corpus import corpus
+from asrscore.metrics.corpus.columns import find_column, named_column
+from asrscore.metrics.corpus.corpus import Corpus, pick
+from asrscore.metrics.corpus.transcript import Reference
 from asrscore.metrics.scoring import diacritics
 from asrscore.metrics.scoring.scorer import LEVELS, Scorer, check_level
-from asrscore.metrics.scoring.signature import Scorers, signature_of
+from asrscore.metrics.scoring.signature import Scorers, differences, fields_of, parse_signature, signature_of
 from asrscore.metrics.scoring.texts import Choices, Texts, columns_of, normalize_corpus, rows_by_scorer
-from asrscore.metrics.statistics.counts import Counts
-from asrscore.metrics.statistics.rates import RATES, Integers, RateCounts
-from asrscore.metrics.transcripts.column_names import find_column, named_column
-from asrscore.metrics.transcripts.corpus import Corpus, pick
-from asrscore.metrics.transcripts.transcript import Reference
-from asrscore.normalizers.errors import InputError, first_few
-from asrscore.normalizers.long_pairs import WHOLE_CELLS
+from asrscore.metrics.statistics.rates import RATES, Counts, Integers, RateCounts
+from asrscore.normalizers.engine.long_pairs import WHOLE_CELLS
+from asrscore.normalizers.signature import normalizer_fields
+
+# --- from metrics.scoring.scored_rows: The table of scored rows. Every figure derives from its integer counts, each worked out when first needed.
 
 # Beside the counts of each level, these two are all that a result needs of its texts.
 DIACRITIC_ERRORS = "diacritic_errors"
@@ -238,3 +242,73 @@ def _checksum(reference: Reference, composes: bool) -> int:
     texts = [reference] if isinstance(reference, str) else reference
     distinct = {unicodedata.normalize("NFC", text) if composes else text for text in texts}
     return zlib.crc32("\0".join(sorted(distinct)).encode(errors="surrogatepass"))
+
+
+# --- from metrics.scoring.merging: Puts the rows of several results together, if they were scored alike.
+
+
+def concatenate(parts: Sequence[ScoredRows]) -> ScoredRows:
+    """All the parts' rows in order. Ids and metadata that a part lacks are None in its rows."""
+    if mismatch := _mismatch(parts):
+        raise InputError(f"Scores with different signatures cannot be added: {mismatch}.")
+    texts = None
+    if all(part.kept_texts for part in parts):
+        by_column = zip(*(columns_of(part.texts) for part in parts), strict=True)
+        texts = Texts(*(list(chain.from_iterable(column)) for column in by_column))
+    names = dict.fromkeys(name for part in parts for name in part.arrays)
+    merged = ScoredRows(
+        corpus.concatenate([part.corpus for part in parts]),
+        all_scorers(part.scorers for part in parts),
+        texts,
+        corpus.stacked([part.choices for part in parts], [len(part) for part in parts]),
+        {name: np.concatenate([part.array(name) for part in parts]) for name in names},
+        corpus.stacked([part.alignments for part in parts], [len(part) for part in parts]),
+    )
+    return merged.with_notes(*(note for note in function_notes(parts) if note not in merged.notes))
+
+
+def all_scorers(parts: Iterable[Scorers]) -> Scorers:
+    """The first scorer for each language."""
+    scorers: dict[str | None, Scorer] = {}
+    for part in parts:
+        scorers = {**part, **scorers}
+    return {language: scorers[language] for language in sorted(scorers, key=str)}
+
+
+def function_notes(parts: Sequence[ScoredRows]) -> list[str]:
+    """Warns of results whose signatures agree only because their users' functions share a name."""
+    first, *others = (scorer.normalizer for part in parts for scorer in part.scorers.values())
+    names = normalizer_fields(first).get("add")
+    if not any(other.add != first.add and normalizer_fields(other).get("add") == names for other in others):
+        return []
+    note = (
+        "These results were normalized by different functions of the same name. "
+        "A signature cannot tell whether they do the same."
+    )
+    warn(note)
+    return [note]
+
+
+def _mismatch(parts: Sequence[ScoredRows]) -> str:
+    if all(part.corpus.languages for part in parts):
+        return _mismatch_across_languages(scorer for part in parts for scorer in part.scorers.values())
+    first = parts[0]
+    for part in parts:
+        if part.scorers != first.scorers and (
+            found := differences(parse_signature(first.signature), parse_signature(part.signature))
+        ):
+            return found
+    return ""
+
+
+def _mismatch_across_languages(scorers: Iterable[Scorer]) -> str:
+    """How the scorers disagree, other than in what follows from their languages."""
+    by_language: dict[str, Scorer] = {}
+    for scorer in scorers:
+        of_same_language = by_language.setdefault(scorer.normalizer.preset, scorer)
+        first = next(iter(by_language.values()))
+        first_in_this_language = replace(first, normalizer=scorer.normalizer, ignore_spaces=scorer.ignores_spaces)
+        for other in (of_same_language, first_in_this_language):
+            if other != scorer and (found := differences(fields_of(other), fields_of(scorer))):
+                return found
+    return ""

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from asrscore.errors import InputError, unknown
 from asrscore.metrics.alignment.aligners import ALIGNERS, Aligner
 from asrscore.metrics.alignment.edits import Edit, Tally, total_of
 from asrscore.metrics.alignment.units import WORD_UNITS, Splitter, character_splitter, without_hyphens
 from asrscore.metrics.statistics.rates import Integers
-from asrscore.normalizers.errors import InputError, unknown
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
 
 LEVELS = ("words", "characters")

@@ -4,10 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
+from asrscore.errors import InputError, unknown, warn
 from asrscore.metrics.scoring.scorer import Scorer
-from asrscore.metrics.scoring.signature import PER_ROW, Fields, Scorers, by_language, parse, signature_of
-from asrscore.metrics.scoring.stored_signatures import rebuild
-from asrscore.normalizers.errors import InputError, unknown, warn
+from asrscore.metrics.scoring.signature import (
+    PER_ROW,
+    Fields,
+    Scorers,
+    by_language,
+    parse_signature,
+    rebuild,
+    signature_of,
+)
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
 from asrscore.normalizers.presets import find_preset
 
@@ -99,7 +106,7 @@ def _signed_languages(signature: Any) -> dict[str | None, Fields]:
     languages: dict[str | None, Fields] = {}
     if line.endswith(PER_ROW):
         languages.update(by_language(line).items())
-    return languages or {None: parse(line)}
+    return languages or {None: parse_signature(line)}
 
 
 def _in_language(normalizer: Normalizer, preset: str) -> Normalizer:

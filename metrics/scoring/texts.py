@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, cast
 
-from asrscore.metrics.scoring.alternations import Chooser
-from asrscore.metrics.scoring.choices import Choice
+from asrscore.errors import InputError, renumbering
+from asrscore.metrics.corpus.corpus import Corpus, pick
+from asrscore.metrics.corpus.transcript import Reference
+from asrscore.metrics.scoring.alternations import Choice, Chooser
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.signature import Scorers
 from asrscore.metrics.statistics.blocks import rows_by_value
-from asrscore.metrics.transcripts.corpus import Corpus, pick
-from asrscore.metrics.transcripts.transcript import Reference
-from asrscore.normalizers.errors import InputError, renumbering
 
 # What counted in each row. A row with one reference and no markup had nothing to choose, and may have None.
 Choices = list[Choice | None]

@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from asrscore.errors import InputError
 from asrscore.metrics.statistics.rates import Floats, Integers, RateCounts
 from asrscore.metrics.statistics.resampling import bootstrap_sums, distinct_rows
 from asrscore.metrics.statistics.student import student_quantile
-from asrscore.normalizers.errors import InputError
+
+# --- from metrics.statistics.intervals: Bootstrap intervals over utterances or whole blocks (Liu and Peng, 2019), widened for their number.
 
 LEVEL = 0.95
 RESAMPLES = 10_000
@@ -201,3 +203,24 @@ def _wilson_bounds(share: float, trials: int, level: float) -> tuple[float, floa
     middle = share * trials + z**2 / 2
     margin = z * math.sqrt(share * (1 - share) * trials + z**2 / 4)
     return max((middle - margin) / (trials + z**2), 0.0), min((middle + margin) / (trials + z**2), 1.0)
+
+
+# --- from metrics.statistics.means: Means and gaps over sets of rows. In a mean, the sets are independent, and weigh the same whatever their size.
+
+
+def mean_bounds(intervals: Sequence[Interval]) -> tuple[float, float]:
+    """The sets' margins add in squares, each side apart (MOVER), so one set keeps its own interval."""
+    total = sum(each.value for each in intervals)
+    below = math.hypot(*(each.value - each.low for each in intervals))
+    above = math.hypot(*(each.high - each.value for each in intervals))
+    return (total - below) / len(intervals), (total + above) / len(intervals)
+
+
+def gap_bounds(a: Interval, b: Interval, correlation: float) -> tuple[float, float]:
+    """Of a's value minus b's, in the same way. What moves both alike cancels."""
+
+    def margin(of_a: float, of_b: float) -> float:
+        return math.sqrt(max(of_a**2 + of_b**2 - 2 * correlation * of_a * of_b, 0.0))
+
+    gap = a.value - b.value
+    return gap - margin(a.value - a.low, b.high - b.value), gap + margin(a.high - a.value, b.value - b.low)

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +11,27 @@ from asrscore.metrics.statistics.intervals import Bootstrap, estimates
 from asrscore.metrics.statistics.rates import Floats, RateCounts
 from asrscore.metrics.statistics.resampling import distinct_rows, half_sums
 from asrscore.metrics.statistics.student import student_tails
+
+# --- from metrics.statistics.means: moved names
+
+
+def mean_counts(sets: Sequence[RateCounts]) -> RateCounts:
+    """The mean as one rate, for a paired test. Each set has columns of its own, which are 0 in the others' rows.
+
+    >>> mean_counts([RateCounts("wer", np.array([[1, 2]])), RateCounts("wer", np.array([[0, 98]]))]).value
+    0.25
+    """
+    terms = sets[0].rows.shape[1]
+    width = terms * len(sets)
+    rows = [np.pad(each.rows, ((0, 0), (n * terms, width - (n + 1) * terms))) for n, each in enumerate(sets)]
+
+    def formula(*sums: Any) -> Any:
+        return sum(each.formula(*sums[n * terms : (n + 1) * terms]) for n, each in enumerate(sets)) / len(sets)
+
+    return replace(sets[0], rows=np.vstack(rows), formula=formula)
+
+
+# --- from metrics.statistics.paired: Whether two systems differ, from their counts on the same blocks. All the pairs share one set of draws.
 
 Systems = Mapping[str, RateCounts]
 Pairs = Sequence[tuple[str, str]]

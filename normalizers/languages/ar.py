@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from asrscore.normalizers import letters
+from asrscore.normalizers.engine.readings import each, either, lazy, restyled, say
+from asrscore.normalizers.engine.rules import END, LETTER, Match, Rule, any_of
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.numbers.amounts import SIGN, amount_pattern, parse_amount, quantity, sign_words, with_noun
 from asrscore.normalizers.numbers.grammar import SINGULAR, Numbers, Spell
-from asrscore.normalizers.readings import each, either, lazy, restyled, say
-from asrscore.normalizers.rules import END, LETTER, Match, Rule, any_of
+from asrscore.normalizers.steps.spelling import in_turn
 
 # From three to ten, the form in ة counts masculine nouns.
 _WITH_MASCULINE = ("صفر", "واحد", "اثنان", "ثلاثة", "أربعة", "خمسة", "ستة", "سبعة", "ثمانية", "تسعة", "عشرة")
@@ -149,5 +149,5 @@ def finish(language: Language) -> Language:
     return replace(
         language,
         numbers=replace(numbers, rules=(_measure_rule(numbers), *numbers.rules)),
-        unify_script=letters.in_turn([_without_presentation_forms, language.unify_script or str]),
+        unify_script=in_turn([_without_presentation_forms, language.unify_script or str]),
     )

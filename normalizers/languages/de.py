@@ -5,15 +5,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from asrscore.normalizers.abbreviation_rules import dotted
+from asrscore.normalizers.engine.readings import each, either, lazy, restyled, say
+from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import western_numbers as western
-from asrscore.normalizers.languages.western_numbers import ON_ITS_OWN
+from asrscore.normalizers.languages.western import (
+    ON_ITS_OWN,
+    score_rule,
+    short_month_rule,
+    spelled_compound_rule,
+    with_decimals_in_pairs,
+)
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, money, parse_amount
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
-from asrscore.normalizers.readings import each, either, lazy, restyled, say
-from asrscore.normalizers.rules import END, START, Match, Rule, any_of
+from asrscore.normalizers.steps.abbreviations import dotted
 
 _library = from_num2words("de")
 _library_ordinal = from_num2words("de", "ordinal")
@@ -146,7 +151,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             r"\d\.",
             example="der 3. Tag",
         ),
-        western.short_month_rule(numbers.months, r"\d\.\s?", example="3. Okt"),
+        short_month_rule(numbers.months, r"\d\.\s?", example="3. Okt"),
         Rule(
             rf"{ON_ITS_OWN}(?P<digits>\d{{1,15}})-?s?t(?P<ending>e[mnrs]?|ens){END}",
             lambda match: _ordinal(int(match["digits"]), match["ending"]),
@@ -172,7 +177,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             r"\b1\s\p{Lu}",
             example="1 Katze",
         ),
-        western.score_rule(_counting, "zu"),
+        score_rule(_counting, "zu"),
         Rule(
             r"§§?", lambda match: "paragraf|paragraph" if match[0] == "§" else "paragrafen|paragraphen", example="§ 5"
         ),
@@ -184,7 +189,7 @@ def finish(language: Language) -> Language:
     numbers = language.numbers
     assert numbers is not None
     rules = (*_rules(numbers), *numbers.rules)
-    decimal = western.with_decimals_in_pairs(numbers.decimal, _counting, "komma")
+    decimal = with_decimals_in_pairs(numbers.decimal, _counting, "komma")
     numbers = replace(numbers, decimal=decimal, rules=rules, libraries=("num2words",))
-    spelled = western.spelled_compound_rule(_PARTS, "hundert|tausend|zig|ßig", example="einundzwanzig")
+    spelled = spelled_compound_rule(_PARTS, "hundert|tausend|zig|ßig", example="einundzwanzig")
     return replace(language, numbers=numbers, cased_rules=(*language.cased_rules, spelled))

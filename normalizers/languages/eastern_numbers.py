@@ -10,6 +10,8 @@ from unicodedata import normalize
 
 import regex
 
+from asrscore.normalizers.engine.readings import either, say
+from asrscore.normalizers.engine.rules import END, LETTER, Match, Rule, any_of
 from asrscore.normalizers.numbers.amounts import (
     MAX_CARDINAL_DIGITS,
     SIGN,
@@ -22,8 +24,6 @@ from asrscore.normalizers.numbers.amounts import (
     with_noun,
 )
 from asrscore.normalizers.numbers.grammar import Date, Numbers, Spell
-from asrscore.normalizers.readings import either, say
-from asrscore.normalizers.rules import END, LETTER, Match, Rule, any_of
 
 ALONE_BEFORE = rf"(?<!\d|[.:/⁄]|\d,|\p{{Sc}}\s?|{SIGN}|\d\s?[-~〜]\s?)"
 ALONE_AFTER = r"(?!\d|[.,:/⁄]\d|\s?[-~〜]\s?\d|\s\d{1,9}/\d|\s?[¼-¾⅐-⅞])"

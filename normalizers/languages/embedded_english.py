@@ -4,14 +4,20 @@ Abbreviations and fillers are left out. Among such words "ST" and "MR" are mostl
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 
 import regex
 
+from asrscore.normalizers.engine.pipeline import Found, Reader
+from asrscore.normalizers.engine.rules import Phrases
 from asrscore.normalizers.language import LATIN_CLUE, Language
-from asrscore.normalizers.language_files import built_in_language
-from asrscore.normalizers.pipeline import Found, Reader
-from asrscore.normalizers.rules import Phrases
+from asrscore.normalizers.loading.lookup import built_in_language
+from asrscore.normalizers.steps.spelling import Rewrite, in_turn
+
+# --- from normalizers.languages.embedded_english: Gives English rules to the Latin words in the text of a language that has another script.
+#
+# Abbreviations and fillers are left out. Among such words "ST" and "MR" are mostly acronyms, and "er" may be pinyin.
 
 _LATIN_WORDS = regex.compile(r"\p{Latin}[\p{Latin}\d]*+(?:(?:'| ++)\p{Latin}[\p{Latin}\d]*+)*+")
 """Latin words in a row, whatever touches them.
@@ -66,3 +72,12 @@ ENGLISH_READERS = (
     Reader("read_contractions", partial(_find, _contractions)),
     Reader("read_spelling_variants", partial(_find, _variants)),
 )
+
+
+# --- from normalizers.languages.eastern_english: Adds the steps for English words to a language that has another script.
+
+
+def with_english(language: Language, *respellings: Rewrite) -> Language:
+    """`respellings` take a whole text. Those of a file take a word, which an unspaced text does not mark."""
+    steps = filter(None, (language.unify_spelling, *respellings, respell_english))
+    return replace(language, unify_spelling=in_turn(list(steps)), latin_readers=ENGLISH_READERS)

@@ -4,13 +4,22 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from asrscore.normalizers.engine.readings import either, lazy, restyled, say
+from asrscore.normalizers.engine.rules import END, START, Rule
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import western_numbers as western
-from asrscore.normalizers.languages.western_words import ACCENTED_CAPITAL
+from asrscore.normalizers.languages.western import (
+    ACCENTED_CAPITAL,
+    NUMBER_SIGN,
+    first_of_month_rule,
+    latin_ordinal,
+    ordinal_rule,
+    score_rule,
+    short_month_rule,
+    with_decimals_in_pairs,
+    with_preposition,
+)
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
-from asrscore.normalizers.readings import either, lazy, restyled, say
-from asrscore.normalizers.rules import END, START, Rule
 
 _library = from_num2words("es")
 _PLACES = (
@@ -48,7 +57,7 @@ def _cardinal(number: int) -> Iterable[str]:
 
 
 def _before_noun(number: int) -> Iterable[str]:
-    return western.with_preposition([*map(_shortened, _masculine(number))], number, "de")
+    return with_preposition([*map(_shortened, _masculine(number))], number, "de")
 
 
 def _as_one_word(number: int) -> str:
@@ -65,7 +74,7 @@ def _masculine_ordinal(number: int) -> Iterator[str]:
             return
     if not number:
         return
-    apart = western.latin_ordinal(number, _PLACES)
+    apart = latin_ordinal(number, _PLACES)
     joined = [re.sub(r"(?<!cent)é(s?[ic]+mo) (?=\w+$)", r"e\1", words).replace("oo", "o") for words in apart]
     yield from {11: ["undécimo"], 12: ["duodécimo"]}.get(number, [])
     yield from either(joined, apart) if number < 30 else either(apart, joined)
@@ -121,13 +130,13 @@ _DETACHED_PREFIX = Rule(
 
 def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     return (
-        western.ordinal_rule(
+        ordinal_rule(
             _ordinal_for, r"°|[ºªᵒᵃ][sˢ]?|ᵉʳ|e?r|(?:[dmnrtv]|er|av)?[oa]s?", _cardinal, numbers.units["°"], True
         ),
-        western.first_of_month_rule(numbers.months, "uno|primero"),
-        western.short_month_rule(numbers.months, r"\d\.?[º°]?\sde\s", example="1.º de oct"),
-        western.score_rule(_cardinal, "a"),
-        Rule(western.NUMBER_SIGN, lambda _: "número", example="n.º 5"),
+        first_of_month_rule(numbers.months, "uno|primero"),
+        short_month_rule(numbers.months, r"\d\.?[º°]?\sde\s", example="1.º de oct"),
+        score_rule(_cardinal, "a"),
+        Rule(NUMBER_SIGN, lambda _: "número", example="n.º 5"),
         Rule(
             rf"(?<=\d\s?)(?i:a\.\s?m|am){END}",
             lambda _: "am|de la mañana|de la madrugada",
@@ -149,6 +158,6 @@ def finish(language: Language) -> Language:
     numbers = language.numbers
     assert numbers is not None
     rules = (*_rules(numbers), *numbers.rules)
-    decimal = western.with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
+    decimal = with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
     numbers = replace(numbers, decimal=decimal, rules=rules, libraries=("num2words",))
     return replace(language, numbers=numbers, cased_rules=(ACCENTED_CAPITAL, *language.cased_rules, _DETACHED_PREFIX))

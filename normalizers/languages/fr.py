@@ -3,14 +3,54 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import combinations, product
 
+from asrscore.normalizers.engine.readings import either, lazy, say
+from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.fr_spelling import BARE_CAPITALS
-from asrscore.normalizers.languages.western_numbers import score_rule, with_preposition
+from asrscore.normalizers.languages.western import score_rule, with_preposition
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
-from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import END, START, Match, Rule, any_of
+
+# --- from normalizers.languages.fr_spelling: French capitals without their accents.
+
+_ACCENTS = {"E": "ÉÈÊ", "A": "ÀÂ", "C": "Ç", "O": "Ô", "U": "ÛÙ", "I": "ÎÏ"}
+_MAX_ACCENTS = 3
+_BARE_WORD = (
+    r"E(?:(?:[bcdfgjklmnprstvz]|[bcdfgptv][hlr]|qu)[aeiouyâéèêîô]|o)\p{Ll}{0,20}"
+    r"|A(?:g[eé]e?s?|[mn]es?|neries?|pre(?:ment|té)?|[ct]re)|Ca|Ot(?:e[rz]?|ée?s?)"
+    r"|(?<!\b\p{L}(?:\.\s?|[ -])|\p{Ll}\s)[AO](?![.'-]|\s\p{L}\b(?!'))"
+    r"|(?=[A-Z]{0,20}[AEOU])[A-Z]{2,25}"
+)
+"""A word whose capitals may lack accents. An E that ends its syllable has one, and a spelled letter has none.
+
+>>> import regex
+>>> regex.findall(f"{START}(?:{_BARE_WORD}){END}", "A l'Etat, Elle, ETE, Ca, A-t-il, U.S.A", flags=regex.V1)
+['A', 'Etat', 'ETE', 'Ca']
+"""
+
+
+@lazy
+def _read_capitals(match: Match) -> Iterator[str]:
+    """Yields the word as written, and then with more and more of its capitals accented."""
+    word = match[0]
+    bare = [index for index, letter in enumerate(word) if letter in _ACCENTS]
+    for count in range(_MAX_ACCENTS + 1):
+        # Few words have several accents other than on E, and more readings would not be tried.
+        for places in combinations([index for index in bare if count < 2 or word[index] == "E"], count):
+            choices = (
+                _ACCENTS[letter][: 1 if count > 2 else None] if index in places else letter
+                for index, letter in enumerate(word)
+            )
+            yield from map("".join, product(*choices))
+
+
+BARE_CAPITALS = Rule(
+    rf"{START}(?:{_BARE_WORD}){END}", _read_capitals, rf"[A-Z](?<=\b(?=(?:{_BARE_WORD})\b).)", example="Etat"
+)
+
+
+# --- from normalizers.languages.fr: The morphology and the context rules of French. Its words and templates are in fr.toml.
 
 _standard = from_num2words("fr")
 _TEENS = ("dix", "onze", "douze", "treize", "quatorze", "quinze", "seize", "dix sept", "dix huit", "dix neuf")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from asrscore.normalizers.engine.readings import each, lazy, say
 from asrscore.normalizers.languages.african_numbers import largest_scale, runs_together
-from asrscore.normalizers.readings import each, lazy, say
 
 _ONES = ("sifili|sifiri", "ɗaya", "biyu", "uku", "huɗu", "biyar", "shida|shidda", "bakwai", "takwas", "tara")
 _TENS = (

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from asrscore.normalizers.engine.readings import each, either, lazy, say
+from asrscore.normalizers.engine.rules import END, Match, Rule
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.eastern_english import with_english
+from asrscore.normalizers.languages.embedded_english import with_english
 from asrscore.normalizers.numbers.grammar import Numbers, Spell
-from asrscore.normalizers.readings import each, either, lazy, say
-from asrscore.normalizers.rules import END, Match, Rule
 
 _SCALES = (10**13, 10**11, 10**9, 10**7, 10**5, 1000, 100)
 

@@ -4,14 +4,23 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from asrscore.normalizers.abbreviation_rules import dotted
+from asrscore.normalizers.engine.readings import either, lazy, restyled, say
+from asrscore.normalizers.engine.rules import END, START, Rule
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import western_numbers as western
+from asrscore.normalizers.languages.western import (
+    NUMBER_SIGN,
+    ON_ITS_OWN,
+    ordinal_rule,
+    score_rule,
+    short_month_rule,
+    spelled_compound_rule,
+    with_decimals_in_pairs,
+    with_preposition,
+)
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.libraries import from_cldr
-from asrscore.normalizers.readings import either, lazy, restyled, say
-from asrscore.normalizers.respelling import pairs
-from asrscore.normalizers.rules import END, START, Rule
+from asrscore.normalizers.steps.abbreviations import dotted
+from asrscore.normalizers.steps.spelling import pairs
 
 # Not num2words, which gives "centodicotto".
 _library = from_cldr("it", "numbering")
@@ -52,7 +61,7 @@ def _before_one(number: int, one: str) -> Iterator[str]:
 
 
 def _before_noun(number: int) -> Iterable[str]:
-    return ["un"] if number == 1 else western.with_preposition(_masculine(number), number, "di|d")
+    return ["un"] if number == 1 else with_preposition(_masculine(number), number, "di|d")
 
 
 def _ordinal_stem(number: int) -> Iterable[str]:
@@ -76,14 +85,14 @@ RULE_SETS = {"masculine": _masculine, "cardinal": _cardinal, "before_noun": _bef
 
 def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     return (
-        western.ordinal_rule(_ordinal_for, r"[°ºªᵒᵃoa]|esim[oaie]", _cardinal, numbers.units["°"], False),
-        western.short_month_rule(numbers.months, r"\d[º°]\s", example="1° ott"),
-        western.score_rule(_cardinal, "a"),
-        Rule(western.NUMBER_SIGN, lambda _: "numero", example="n° 5"),
+        ordinal_rule(_ordinal_for, r"[°ºªᵒᵃoa]|esim[oaie]", _cardinal, numbers.units["°"], False),
+        short_month_rule(numbers.months, r"\d[º°]\s", example="1° ott"),
+        score_rule(_cardinal, "a"),
+        Rule(NUMBER_SIGN, lambda _: "numero", example="n° 5"),
         # Among the numbers too, or "14 d.C." would be fourteen days.
         dotted({"a c": "avanti cristo", "d c": "dopo cristo"}),
         Rule(
-            rf"{western.ON_ITS_OWN}(?P<tens>[2-9]0|100)(?=\sanni{END})",
+            rf"{ON_ITS_OWN}(?P<tens>[2-9]0|100)(?=\sanni{END})",
             lambda match: restyled(_library(int(match["tens"])), (".$", "")),  # "vent'anni"
             r"0\sanni",
             example="20 anni",
@@ -122,7 +131,7 @@ def _split_elisions(text: str) -> str:
 
 _CASED_RULES = (
     Rule(rf"{START}(?<!\.)S\.(?=\s\p{{Lu}}\p{{Ll}})", lambda _: "s|san|santa|santo|sant", r"S\.", example="S. Marco"),
-    western.spelled_compound_rule(_PARTS, "cento?|mille|mila", example="duemilaventi"),
+    spelled_compound_rule(_PARTS, "cento?|mille|mila", example="duemilaventi"),
 )
 
 
@@ -130,7 +139,7 @@ def finish(language: Language) -> Language:
     numbers = language.numbers
     assert numbers is not None
     rules = (*_rules(numbers), *numbers.rules)
-    decimal = western.with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
+    decimal = with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
     numbers = replace(numbers, decimal=decimal, rules=rules, libraries=("unicode-rbnf",))
     return replace(
         language,

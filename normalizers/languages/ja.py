@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from asrscore.normalizers.engine.readings import either, say
+from asrscore.normalizers.engine.rules import Match, Rule
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.eastern_english import with_english
 from asrscore.normalizers.languages.eastern_numbers import (
     ALONE_AFTER,
     ALONE_BEFORE,
@@ -14,10 +15,9 @@ from asrscore.normalizers.languages.eastern_numbers import (
     unify_widths,
     with_shared_rules,
 )
+from asrscore.normalizers.languages.embedded_english import with_english
 from asrscore.normalizers.numbers.amounts import digit_by_digit
 from asrscore.normalizers.numbers.grammar import Numbers, Spell
-from asrscore.normalizers.readings import either, say
-from asrscore.normalizers.rules import Match, Rule
 
 _DIGITS = "〇一二三四五六七八九"
 _NATIVE = ("ひと", "ふた", "みっ", "よっ", "いつ", "むっ", "なな", "やっ", "ここの")

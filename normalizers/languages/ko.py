@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from asrscore.normalizers.engine.readings import Choices, each, either, joined, lazy, say
+from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.eastern_english import with_english
 from asrscore.normalizers.languages.eastern_numbers import (
     ALONE_AFTER,
     ALONE_BEFORE,
     unify_widths,
     with_shared_rules,
 )
+from asrscore.normalizers.languages.embedded_english import with_english
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, digit_by_digit
 from asrscore.normalizers.numbers.grammar import Date, Numbers, Spell
-from asrscore.normalizers.readings import Choices, each, either, joined, lazy, say
-from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
 _DIGITS = "영일이삼사오육칠팔구"
 _MYRIADS = {"조": 10**12, "억": 10**8, "만": 10**4, "": 1}

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import regex
 
+from asrscore.normalizers.engine.rules import Match, Rule
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.rules import Match, Rule
 
 _ONSET = r"(?:ຫ[ງຍນມລວ]|[ກຂຄ]ວ|[ກ-ຮໜໝ])"
 _SYLLABLE_START = regex.compile(rf"[ເ-ໄ]{_ONSET}|{_ONSET}(?=[\p{{M}}ະາຳຽ]|[ອວ][ກງຍດນບມ](?![\p{{M}}ະາຳຽ]))")

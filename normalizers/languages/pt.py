@@ -4,13 +4,23 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from asrscore.normalizers.engine.readings import either, lazy, restyled, say
+from asrscore.normalizers.engine.rules import Rule
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages import western_numbers as western
-from asrscore.normalizers.languages.western_words import ACCENTED_CAPITAL
+from asrscore.normalizers.languages.western import (
+    ACCENTED_CAPITAL,
+    NUMBER_SIGN,
+    ON_ITS_OWN,
+    first_of_month_rule,
+    latin_ordinal,
+    ordinal_rule,
+    score_rule,
+    short_month_rule,
+    with_decimals_in_pairs,
+    with_preposition,
+)
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.libraries import from_all, from_num2words
-from asrscore.normalizers.readings import either, lazy, restyled, say
-from asrscore.normalizers.rules import Rule
 
 # 10**9 is "um bilhão" in Brazil and "mil milhões" in Portugal.
 _library = from_all(from_num2words("pt_BR"), from_num2words("pt"))
@@ -65,7 +75,7 @@ def _masculine_ordinal(number: int) -> Iterator[str]:
             yield from say(times, name, _masculine_ordinal(rest) if rest else "")
             return
     if number:
-        yield from western.latin_ordinal(number, _PLACES)
+        yield from latin_ordinal(number, _PLACES)
     yield from {11: ["undécimo"], 12: ["duodécimo"]}.get(number, [])
 
 
@@ -78,7 +88,7 @@ def _ordinal(number: int) -> Iterable[str]:
 
 
 def _before_noun(number: int) -> Iterable[str]:
-    return western.with_preposition(_masculine(number), number, "de")
+    return with_preposition(_masculine(number), number, "de")
 
 
 def _part(denominator: int) -> Iterable[str]:
@@ -100,13 +110,13 @@ RULE_SETS = {
 
 def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     return (
-        western.ordinal_rule(_ordinal_for, r"°|[ºªᵒᵃoa][sˢ]?", numbers.cardinal, numbers.units["°"], True),
-        western.first_of_month_rule(numbers.months, "primeiro|um"),
-        western.short_month_rule(numbers.months, r"\d\.?[º°]?\sde\s", example="1.º de fev"),
-        western.score_rule(numbers.cardinal, "a|para"),
-        Rule(western.NUMBER_SIGN, lambda _: "número", example="n.º 5"),
+        ordinal_rule(_ordinal_for, r"°|[ºªᵒᵃoa][sˢ]?", numbers.cardinal, numbers.units["°"], True),
+        first_of_month_rule(numbers.months, "primeiro|um"),
+        short_month_rule(numbers.months, r"\d\.?[º°]?\sde\s", example="1.º de fev"),
+        score_rule(numbers.cardinal, "a|para"),
+        Rule(NUMBER_SIGN, lambda _: "número", example="n.º 5"),
         Rule(
-            rf"{western.ON_ITS_OWN}(?P<hour>[01]?\d|2[0-4])\s?[hH]\b(?!\s[0-5]\d(?!\d))",
+            rf"{ON_ITS_OWN}(?P<hour>[01]?\d|2[0-4])\s?[hH]\b(?!\s[0-5]\d(?!\d))",
             lambda match: numbers.clock(int(match["hour"]), 0),
             r"\d\s?[hH]",
             example="14h",
@@ -119,6 +129,6 @@ def finish(language: Language) -> Language:
     numbers = language.numbers
     assert numbers is not None
     rules = (*_rules(numbers), *numbers.rules)
-    decimal = western.with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
+    decimal = with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
     numbers = replace(numbers, decimal=decimal, rules=rules, libraries=("num2words",))
     return replace(language, numbers=numbers, cased_rules=(ACCENTED_CAPITAL, *language.cased_rules))

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+from asrscore.normalizers.engine.readings import either, lazy, say
+from asrscore.normalizers.engine.rules import END, LETTER, Match, Rule, any_of
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import ru_numbers as numerals
-from asrscore.normalizers.languages.ru_numbers import amount_in, cardinal, counted, noun_after, ordinal, ordinal_in
-from asrscore.normalizers.languages.ru_words import (
+from asrscore.normalizers.languages.ru_numbers import (
     AMBIGUOUS_UNITS,
     CASES,
     CENTURY,
@@ -24,11 +25,15 @@ from asrscore.normalizers.languages.ru_words import (
     UNITS,
     YEAR,
     Noun,
+    amount_in,
+    cardinal,
+    counted,
+    noun_after,
+    ordinal,
+    ordinal_in,
 )
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, amount_pattern, parse_amount, quantity, sign_words
 from asrscore.normalizers.numbers.grammar import Numbers
-from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import END, LETTER, Match, Rule, any_of
 
 _NOUNS = UNITS | CURRENCIES | AMBIGUOUS_UNITS
 _SPELLED_SCALES = {form: noun for (noun,) in SCALES.values() for form in noun.singular + noun.plural}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from asrscore.normalizers.engine.readings import Choices, each, lazy, say
 from asrscore.normalizers.languages.african_numbers import largest_scale, runs_together
-from asrscore.normalizers.readings import Choices, each, lazy, say
 
 _ONES = ("sifuri|sufuri", "moja", "mbili", "tatu", "nne", "tano", "sita", "saba", "nane", "tisa")
 _TENS = (

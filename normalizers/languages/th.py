@@ -6,11 +6,11 @@ from functools import partial
 
 import regex
 
+from asrscore.normalizers.engine.readings import say
+from asrscore.normalizers.engine.rules import Match, Rule
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.eastern_english import with_english
+from asrscore.normalizers.languages.embedded_english import with_english
 from asrscore.normalizers.numbers.grammar import Numbers
-from asrscore.normalizers.readings import say
-from asrscore.normalizers.rules import Match, Rule
 
 _TIME = r"(?P<hour>[01]?\d|2[0-4])[.:](?P<minute>[0-5]\d)"
 _SYLLABLE_START = regex.compile(r"[เ-ไ]|(?<![เ-ไ])[ก-ฮ](?=[^\u0e4c])")

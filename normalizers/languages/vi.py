@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from asrscore.normalizers.engine.readings import either, lazy, say
+from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, amount_pattern, parse_amount, quantity, sign_words
 from asrscore.normalizers.numbers.grammar import Numbers
-from asrscore.normalizers.readings import either, lazy, say
-from asrscore.normalizers.rules import END, START, Match, Rule, any_of
 
 _DIGITS = ("không", "một", "hai", "ba", "bốn", "năm", "sáu", "bảy", "tám", "chín")
 _SCALES = ((10**9, "tỷ"), (10**6, "triệu"), (1000, "nghìn"), (100, "trăm"))

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from unicodedata import normalize
 
+from asrscore.normalizers.engine.readings import each, either, lazy, say
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.african_numbers import largest_scale, runs_together
-from asrscore.normalizers.readings import each, either, lazy, say
 
 # The three series: after a noun, as a noun, and in counting aloud. Each lists 1 to 10.
 _ADJECTIVES, _NOUNS, _COUNTS = range(3)

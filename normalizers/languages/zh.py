@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from asrscore.normalizers.engine.readings import Choices, either, lazy, say
+from asrscore.normalizers.engine.rules import END, Match, Rule
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.languages.eastern_english import with_english
 from asrscore.normalizers.languages.eastern_numbers import (
     ALONE_AFTER,
     ALONE_BEFORE,
@@ -13,11 +14,10 @@ from asrscore.normalizers.languages.eastern_numbers import (
     unify_widths,
     with_shared_rules,
 )
+from asrscore.normalizers.languages.embedded_english import with_english
 from asrscore.normalizers.languages.zh_script import simplify
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, digit_by_digit, quantity, with_noun
 from asrscore.normalizers.numbers.grammar import Numbers, Spell
-from asrscore.normalizers.readings import Choices, either, lazy, say
-from asrscore.normalizers.rules import END, Match, Rule
 
 _DIGITS = "零一二三四五六七八九"
 _FINANCIAL = str.maketrans("一二两三四五六七八九十百千", "壹贰贰叁肆伍陆柒捌玖拾佰仟")

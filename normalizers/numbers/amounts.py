@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from asrscore.normalizers.engine.readings import Readings, each, either, first, lazy, say
+from asrscore.normalizers.engine.rules import START
 from asrscore.normalizers.numbers.grammar import PLURAL, Currency, Numbers
-from asrscore.normalizers.readings import Readings, each, either, first, lazy, say
-from asrscore.normalizers.rules import START
 
 # A number with more digits than this is read digit by digit.
 MAX_CARDINAL_DIGITS = 15
@@ -45,7 +45,7 @@ def amount_pattern(numbers: Numbers) -> str:
     """Builds the pattern for an unsigned number. It matches all of "1,5" or none of it, so no separator is lost.
 
     >>> import regex
-    >>> from asrscore.normalizers.tags import find_language
+    >>> from asrscore.normalizers.loading.lookup import find_language
     >>> en = find_language("en").numbers
     >>> fr = find_language("fr").numbers
     >>> regex.findall(amount_pattern(en), "1,234.5 or .5 or 12,34,567 or 2 000 but not 1,5")
@@ -70,7 +70,7 @@ def parse_amount(numbers: Numbers, written: str) -> Amount:
 
     With a decimal comma, a full stop is a decimal mark too, unless it separates groups of three digits.
 
-    >>> from asrscore.normalizers.tags import find_language
+    >>> from asrscore.normalizers.loading.lookup import find_language
     >>> fr = find_language("fr").numbers
     >>> parse_amount(fr, "1.234,5"), parse_amount(fr, "1.23")
     (Amount(groups=('1', '234'), decimals='5'), Amount(groups=('1',), decimals='23'))
@@ -91,7 +91,7 @@ def sign_words(numbers: Numbers, sign: str | None) -> str:
 def digit_by_digit(numbers: Numbers, digits: str) -> Iterator[str]:
     """Yields the readings in which each digit is a word.
 
-    >>> from asrscore.normalizers.tags import find_language
+    >>> from asrscore.normalizers.loading.lookup import find_language
     >>> en = find_language("en").numbers
     >>> list(digit_by_digit(en, "007"))
     ['zero zero seven', 'oh oh seven', 'o o seven', 'nought nought seven']
@@ -132,7 +132,7 @@ def without_last_zeros(numbers: Numbers, amount: Amount) -> Iterable[str]:
 def bare_number(numbers: Numbers, amount: Amount) -> Iterator[str]:
     """Yields the readings of a number without a unit, which may be a count, a year or a code.
 
-    >>> from asrscore.normalizers.tags import find_language
+    >>> from asrscore.normalizers.loading.lookup import find_language
     >>> en = find_language("en").numbers
     >>> first(bare_number(en, Amount(("1990",)))), first(bare_number(en, Amount(("1", "990"))))
     ('nineteen ninety', 'one thousand nine hundred ninety')
@@ -221,7 +221,7 @@ def counted(numbers: Numbers, amount: Amount, nouns: str) -> Readings:
 def money(numbers: Numbers, amount: Amount, currency: Currency, scale: str = "") -> Readings:
     """Returns the readings of a sum of money. `scale` holds the words for a written scale, such as "million".
 
-    >>> from asrscore.normalizers.tags import find_language
+    >>> from asrscore.normalizers.loading.lookup import find_language
     >>> en = find_language("en").numbers
     >>> first(money(en, Amount(("2",), "50"), Currency("dollar/dollars", "cent/cents")))
     'two dollars fifty cents'

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import partial
 
+from asrscore.normalizers.engine.readings import each, either, first, say
+from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Rule, any_of
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, with_noun
 from asrscore.normalizers.numbers.grammar import Date, Numbers, unspoken
-from asrscore.normalizers.readings import each, either, first, say
-from asrscore.normalizers.rules import END, NEVER, START, Match, Rule, any_of
 
 _NO_NUMBER_BEFORE = r"(?<!\d|\d[.,:/]|\p{Sc})"
 _NO_NUMBER_AFTER = r"(?!\d|[.,:/]\d|\s?%)"

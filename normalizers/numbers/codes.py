@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
+from asrscore.normalizers.engine.readings import either, first, lazy, say
+from asrscore.normalizers.engine.rules import Match, Rule
 from asrscore.normalizers.numbers.amounts import MAX_DIGITS, SIGN, Amount, bare_number, digit_by_digit, sign_words
 from asrscore.normalizers.numbers.grammar import Numbers
-from asrscore.normalizers.readings import either, first, lazy, say
-from asrscore.normalizers.rules import Match, Rule
 
 _GROUPS = re.compile(r"\+?\(?\d+(?:(?:\) ?|[ .-]\(?| - |/)\d+)*")
 """Runs of digits with only the marks of a code between them.

@@ -1,10 +1,14 @@
 """Ways to write numbers that several languages share, each switched on by a field of `Numbers`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import regex
 
+from asrscore.normalizers.engine.pipeline import Found
+from asrscore.normalizers.engine.readings import each, either, first, joined, lazy, say
+from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Rule
 from asrscore.normalizers.numbers.amounts import (
     SIGN,
     Amount,
@@ -16,9 +20,8 @@ from asrscore.normalizers.numbers.amounts import (
     with_noun,
 )
 from asrscore.normalizers.numbers.grammar import Numbers
-from asrscore.normalizers.pipeline import Found
-from asrscore.normalizers.readings import either, first, joined, lazy, say
-from asrscore.normalizers.rules import END, NEVER, START, Match, Rule
+
+# --- from normalizers.numbers.features: Ways to write numbers that several languages share, each switched on by a field of `Numbers`.
 
 WHOLE_NUMBER = r"(?<!\d|\d[.,:/٫]|\p{Sc}\s?|(?<![\w%)])[-+])(?<!\d\s(?=\d{3}\b))(?P<n>\d{1,15}+)(?![.,:/٫]\d|\s\d{3}\b)"
 """Digits that are not part of a longer number, a signed number or a sum of money.
@@ -111,3 +114,57 @@ def _read_suffixed(numbers: Numbers, match: Match) -> Iterator[str]:
         inflected = [words for words in numbers.inflected(number) if words.endswith(suffix)]
         readings = either(inflected, joined(numbers.stem(number), [suffix]), readings)
     yield from say(sign_words(numbers, match["sign"]), readings)
+
+
+# --- from normalizers.numbers.ranges: Reads two neighbouring numbers as the ends of a range.
+
+_DASHES = ("-", " - ", "—")
+_AMOUNT_WITH_NOUN = re.compile(
+    r"(?P<before>\D*?)\s?(?P<amount>\d+(?:[.,]\d+)?|\d{1,3}(?:[., ]\d{3})+)\s?(?P<after>\D*)"
+)
+"""One amount, with whatever stands before and after it.
+
+>>> _AMOUNT_WITH_NOUN.fullmatch("$1.5 million").groupdict()
+{'before': '$', 'amount': '1.5', 'after': 'million'}
+"""
+
+
+def join_ranges(numbers: Numbers, forms: Sequence[Found], text: str) -> list[Found]:
+    """Joins two forms with a dash between them, such as 8:00-10:00, into one that may be spoken with "to"."""
+    if not numbers.to:
+        return list(forms)
+    joined: list[Found] = []
+    previous = None  # The last form, if it can still be the start of a range.
+    for form in forms:
+        if previous is not None:
+            gap = text[previous.end : form.start]
+            if gap in _DASHES:
+                start = _with_optional_noun(numbers, previous, form, text)
+                readings = say(start.readings, f"|{numbers.to}", form.readings)
+                joined[-1] = Found(
+                    start.start, form.end, f"{start.best} {form.best}", readings, form.kind or start.kind
+                )
+                previous = None
+                continue
+            word = gap.strip().lower()
+            if word and word in each(numbers.to):
+                joined[-1] = _with_optional_noun(numbers, previous, form, text)
+        joined.append(form)
+        previous = form
+    return joined
+
+
+def _with_optional_noun(numbers: Numbers, start: Found, end: Found, text: str) -> Found:
+    """Adds readings without the noun to `start`, if `end` has that noun too: "$5 to $10" is "five to ten dollars"."""
+    own = _AMOUNT_WITH_NOUN.fullmatch(text, start.start, start.end)
+    other = _AMOUNT_WITH_NOUN.fullmatch(text, end.start, end.end)
+    if not own or not other:
+        return start
+    before, after = own.group("before", "after")
+    is_shared = before == other["before"] and after in (other["after"], "")
+    has_noun = before in numbers.currencies or after in numbers.currencies or after in numbers.units
+    if not is_shared or not has_noun:
+        return start
+    scale = numbers.scales.get(after.lower(), "") if before else ""
+    without_noun = say(quantity(numbers, parse_amount(numbers, own["amount"])), f"|{scale}")
+    return start._replace(readings=either(start.readings, without_noun))

@@ -6,7 +6,7 @@ Wherever a str lists words, "|" separates alternatives, best first.
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from asrscore.normalizers.rules import Rule
+from asrscore.normalizers.engine.rules import Rule
 
 # A function that returns the readings of a whole number, best first.
 Spell = Callable[[int], Iterable[str]]

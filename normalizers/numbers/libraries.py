@@ -10,10 +10,9 @@ from decimal import Decimal
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from asrscore.normalizers.cleaning import remove_invisibles, unify_marks
-from asrscore.normalizers.encodings import compose
+from asrscore.normalizers.engine.encodings import compose, remove_invisibles, unify_marks
+from asrscore.normalizers.engine.readings import either, lazy
 from asrscore.normalizers.numbers.grammar import Spell
-from asrscore.normalizers.readings import either, lazy
 
 # By the name that a language file has for each library.
 DISTRIBUTIONS = {"cldr": "unicode-rbnf", "num2words": "num2words", "indic": "indic-numtowords"}

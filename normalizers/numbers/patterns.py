@@ -5,7 +5,8 @@ from functools import partial
 from typing import TypeVar
 from unicodedata import normalize
 
-from asrscore.normalizers.contexts import Place
+from asrscore.normalizers.engine.readings import each, either, first, lazy, say
+from asrscore.normalizers.engine.rules import END, LETTER, NEVER, Match, Place, Rule, any_of
 from asrscore.normalizers.numbers.amounts import (
     SIGN,
     Amount,
@@ -24,8 +25,6 @@ from asrscore.normalizers.numbers.calendar import calendar_rules
 from asrscore.normalizers.numbers.codes import code_rule
 from asrscore.normalizers.numbers.features import leading_rules, suffix_rules
 from asrscore.normalizers.numbers.grammar import PLURAL, SINGULAR, Date, Numbers, unspoken
-from asrscore.normalizers.readings import each, either, first, lazy, say
-from asrscore.normalizers.rules import END, LETTER, NEVER, Match, Rule, any_of
 
 _T = TypeVar("_T")
 
@@ -125,7 +124,7 @@ def _repeated_currency_pattern(numbers: Numbers) -> str:
     """Builds the pattern for a currency's name after a sum that already has its symbol. It is spoken only once.
 
     >>> import regex
-    >>> from asrscore.normalizers.tags import find_language
+    >>> from asrscore.normalizers.loading.lookup import find_language
     >>> en = find_language("en").numbers
     >>> regex.findall(_repeated_currency_pattern(en), "5 euros or $5 million dollars", flags=regex.V1)
     [' dollars']
@@ -142,7 +141,7 @@ def _fraction_pattern(numbers: Numbers, sign: str, suffix: str, unit: str) -> st
     """Builds the pattern for a fraction, with any whole number before it and any suffix or unit after it.
 
     >>> import regex
-    >>> from asrscore.normalizers.tags import find_language
+    >>> from asrscore.normalizers.loading.lookup import find_language
     >>> en = find_language("en").numbers
     >>> pattern = _fraction_pattern(en, sign="", suffix="th", unit=" km")
     >>> [match[0] for match in regex.finditer(pattern, "2 1/2 km, 1½, 1/10th, 1/2/2024", flags=regex.V1)]

@@ -5,10 +5,9 @@ from functools import partial
 
 import regex
 
-from asrscore.normalizers.contexts import Place
+from asrscore.normalizers.engine.readings import either
+from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Place, Rule, any_of
 from asrscore.normalizers.numbers.grammar import Numbers, unspoken
-from asrscore.normalizers.readings import either
-from asrscore.normalizers.rules import END, NEVER, START, Match, Rule, any_of
 
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _VALUES = {"X" * (value // 10) + _ONES[value % 10]: value for value in range(1, 40)}

@@ -13,25 +13,21 @@ import argparse
 import json
 from typing import Any
 
+from asrscore.errors import InputError, unknown, warn
+from asrscore.metrics.progress import stage
+from asrscore.metrics.readers.formats import FORMATS
 from asrscore.metrics.scoring.settings import Settings
-from asrscore.normalizers.errors import InputError, unknown, warn
-from asrscore.normalizers.tags import find_language
-from asrscore.scripts.benchmarking.clips import Request
-from asrscore.scripts.benchmarking.coverage import with_coverage
-from asrscore.scripts.benchmarking.languages import language_code, names_a_language
-from asrscore.scripts.benchmarking.options import DataOptions, ModelOptions
-from asrscore.scripts.benchmarking.processes import is_one_of_several
-from asrscore.scripts.benchmarking.runs import score_saved, score_transcribed
-from asrscore.scripts.benchmarking.sources import Clips
-from asrscore.scripts.benchmarking.table import BENCHMARKS, Benchmark, described
-from asrscore.scripts.benchmarking.transcription import Transcribed, transcribe
-from asrscore.scripts.commands.dataset_flags import split_names
-from asrscore.scripts.commands.input_flags import add_input_flags, read_options
-from asrscore.scripts.commands.result_flags import add_result_flags, check_output_flags, report_options
+from asrscore.normalizers.loading.lookup import find_language
+from asrscore.scripts.benchmark.catalog import BENCHMARKS, Benchmark, described
+from asrscore.scripts.benchmark.clips import Clips
+from asrscore.scripts.benchmark.language_names import language_code, names_a_language
+from asrscore.scripts.benchmark.request import DataOptions, Request
+from asrscore.scripts.benchmark.scoring import score_saved, score_transcribed, with_coverage
+from asrscore.scripts.benchmark.transcription import ModelOptions, Transcribed, is_one_of_several, transcribe
+from asrscore.scripts.commands.input_flags import add_input_flags, read_options, split_names
+from asrscore.scripts.commands.report_flags import add_result_flags, check_output_flags, report_options
 from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
-from asrscore.scripts.progress import stage
-from asrscore.scripts.readers.formats import FORMATS
-from asrscore.scripts.reports.results import show_results
+from asrscore.scripts.reports.score import show_results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

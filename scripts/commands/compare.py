@@ -8,18 +8,33 @@ examples:
 
 import argparse
 
-from asrscore.normalizers.errors import InputError
-from asrscore.scripts.commands.gate_flags import add_gate_flags, with_gate
-from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, read_options
-from asrscore.scripts.commands.measure_flags import add_measure_flags
-from asrscore.scripts.commands.result_flags import add_output_flags, check_output_flags, check_table_names, chosen_style
-from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
-from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options
-from asrscore.scripts.commands.system_names import names_and_paths, renamed
+from asrscore.errors import InputError
+from asrscore.metrics.progress import stage
+from asrscore.metrics.readers.reading import read_systems
+from asrscore.scripts.commands.input_flags import (
+    add_input_flags,
+    add_language_flag,
+    names_and_paths,
+    read_options,
+    renamed,
+)
+from asrscore.scripts.commands.report_flags import (
+    add_gate_flags,
+    add_output_flags,
+    check_output_flags,
+    check_table_names,
+    chosen_style,
+    with_gate,
+)
+from asrscore.scripts.commands.scoring_flags import (
+    add_measure_flags,
+    add_scoring_flags,
+    add_statistics_flags,
+    analysis_options,
+    scoring_options,
+)
 from asrscore.scripts.files import score_reading
-from asrscore.scripts.progress import stage
-from asrscore.scripts.readers.corpora import read_systems
-from asrscore.scripts.reports.comparison import show_comparison
+from asrscore.scripts.reports.compare import show_comparison
 from asrscore.scripts.reports.options import ReportOptions
 
 

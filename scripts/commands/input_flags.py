@@ -1,12 +1,25 @@
 """The flags that say where transcripts are and how to read them."""
 
 import argparse
-from typing import Any
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
-from asrscore.metrics.transcripts.columns import Columns
-from asrscore.scripts.readers.formats import FORMATS
-from asrscore.scripts.readers.options import MAX_MEGABYTES, MISSING, ReadOptions
+from asrscore.errors import InputError
+from asrscore.metrics.corpus.columns import Columns
+from asrscore.metrics.readers.formats import FORMATS
+from asrscore.metrics.readers.source import MAX_MEGABYTES, MISSING, ReadOptions
 from asrscore.scripts.reports.options import AnalysisOptions
+
+# --- from scripts.commands.dataset_flags: moved names
+
+
+def split_names(given: list[str] | None) -> list[str]:
+    """--split may be repeated, and takes names with spaces or commas between them."""
+    return list(dict.fromkeys(name for names in given or () for name in names.split(",") if name))
+
+
+# --- from scripts.commands.input_flags: The flags that say where transcripts are and how to read them.
 
 
 def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, predictions: bool = True) -> None:
@@ -72,3 +85,35 @@ def read_options(arguments: argparse.Namespace, analysis: AnalysisOptions | None
         missing=arguments.missing,
         max_file_size=arguments.max_file_size,
     )
+
+
+# --- from scripts.commands.system_names: NAME=FILE, which names a system.
+
+T = TypeVar("T")
+
+
+def names_and_paths(arguments: Sequence[str]) -> tuple[list[str | None], list[str]]:
+    """A path that exists stays a path, since runs are often saved under names such as lr=0.1."""
+    parts = list(map(_name_and_path, arguments))
+    return [name for name, _ in parts], [path for _, path in parts]
+
+
+def renamed(systems: Mapping[str, T], names: Sequence[str | None]) -> dict[str, T]:
+    """A system that was given no name keeps its own."""
+    chosen = [name or own for name, own in zip(names, systems, strict=True)]
+    if twice := next((name for name in chosen if chosen.count(name) > 1), None):
+        raise InputError(f"Two systems are named {twice!r}. Give each its own name, as NAME=FILE.")
+    return dict(zip(chosen, systems.values(), strict=True))
+
+
+def _name_and_path(argument: str) -> tuple[str | None, str]:
+    if "=" not in argument or os.path.lexists(argument):
+        return None, argument
+    # The name may hold "=" too, as in beam=5=out.jsonl.
+    cuts = [(argument[:at], argument[at + 1 :]) for at, character in enumerate(argument) if character == "="]
+    name, path = next((cut for cut in cuts if os.path.lexists(cut[1])), cuts[0])
+    if not name.strip() or not path:
+        raise InputError(f"There is no file {argument!r}. To name a system, write NAME=FILE.")
+    if path != "-" and not os.path.lexists(path):
+        raise InputError(f"There is no file {argument!r}, nor {path!r} for a system named {name!r}.")
+    return name, path

@@ -6,16 +6,25 @@ examples:
 """
 
 import argparse
+from collections.abc import Callable
 from typing import Any
 
-from asrscore.normalizers.coverage import coverage
-from asrscore.normalizers.description.files import described_codes
-from asrscore.normalizers.errors import InputError
+from asrscore.errors import InputError
+from asrscore.metrics.progress import stage
+from asrscore.normalizers.engine.readings import first
+from asrscore.normalizers.language import Language, pipeline_for
+from asrscore.normalizers.loading.codes import english_name
+from asrscore.normalizers.loading.files import described_codes
+from asrscore.normalizers.numbers.grammar import Date, Numbers, unspoken
 from asrscore.normalizers.presets import find_preset
-from asrscore.normalizers.tag_parsing import english_name
-from asrscore.scripts.progress import stage
-from asrscore.scripts.reports.layout import Table, render
-from asrscore.scripts.reports.results import print_json
+from asrscore.normalizers.steps import cleaning
+from asrscore.scripts.reports.layout import Table, print_json, render
+
+# --- from scripts.commands.languages: List what the normalizer of each language reads.
+#
+# examples:
+#   asrscore languages
+#   asrscore languages nl bengali my-language.toml --json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,3 +62,34 @@ def _entry(tag: str) -> dict[str, Any]:
 def _line(tag: str, entry: dict[str, Any]) -> list[str]:
     covered = " ".join(name for name, is_covered in entry["covers"].items() if is_covered)
     return [tag, entry["name"], entry["leading_metric"].upper(), covered]
+
+
+# --- from normalizers.coverage: What a language's normalizer reads, found by asking the language itself.
+
+
+def coverage(language: Language) -> dict[str, bool]:
+    """
+    >>> from asrscore.normalizers.loading.lookup import find_language
+    >>> [name for name, is_covered in coverage(find_language("en")).items() if not is_covered]
+    ['letters']
+    """
+    has_own_letters = language.fold_letters or language.unify_script or language.lowercase is not cleaning.lowercase
+    return {
+        **_number_coverage(language.numbers or Numbers(unspoken), pipeline_for(language).text),
+        "abbreviations": bool(language.abbreviations or language.cased_rules),
+        "fillers": bool(language.fillers),
+        "letters": bool(has_own_letters or language.unmarked_letters),
+    }
+
+
+def _number_coverage(numbers: Numbers, normalize: Callable[[str], str]) -> dict[str, bool]:
+    return {
+        "cardinals": bool(first(numbers.cardinal(25))),
+        "decimals": bool(numbers.point or first(numbers.decimal(2, "7"))),
+        "percent": "%" in numbers.units,
+        "money": "$" not in normalize("$5"),
+        "units": "km" in numbers.units,
+        "ordinals": bool(first(numbers.ordinal(3))),
+        "dates": bool(first(numbers.date(Date(14, 3, 2024, None)))),
+        "times": bool(first(numbers.clock(10, 30))),
+    }

@@ -12,11 +12,11 @@ import os
 import re
 import sys
 
-from asrscore.metrics.transcripts.decoding import decode
+from asrscore.metrics.progress import stage
+from asrscore.metrics.readers.source import decode
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
 from asrscore.scripts.commands.normalizer_flags import add_normalizer_flags, chosen_normalizer
-from asrscore.scripts.progress import stage
-from asrscore.scripts.reports.plain import printable
+from asrscore.scripts.reports.layout import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from asrscore.metrics.transcripts.decoding import decode
-from asrscore.normalizers.errors import InputError
+from asrscore.errors import InputError
+from asrscore.metrics.readers.source import decode
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
-from asrscore.normalizers.user_files import is_language_file
+from asrscore.normalizers.presets import is_language_file
 from asrscore.scripts.importing import imported
 
 

@@ -1,12 +1,25 @@
 """The flags that decide a score, which every scoring command takes."""
 
 import argparse
+import re
 from typing import Any
 
+from asrscore.errors import InputError
 from asrscore.metrics.alignment.aligners import ALIGNERS
 from asrscore.metrics.alignment.units import WORD_UNITS
+from asrscore.metrics.corpus.columns import Columns
+from asrscore.metrics.measures.catalog import MEASURES, measure_of_rate, metric_names
+from asrscore.metrics.measures.measure import Measure
+from asrscore.metrics.readers.metadata import MetadataTable, read_metadata
+from asrscore.metrics.readers.source import ReadOptions, Source, read_list
 from asrscore.metrics.scoring.settings import SCORER_OPTIONS
+from asrscore.metrics.statistics.blocks import AUTO, UTTERANCE
+from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
+from asrscore.metrics.statistics.rates import RATES
 from asrscore.scripts.commands.normalizer_flags import add_normalizer_flags, chosen_normalizer
+from asrscore.scripts.reports.options import AnalysisOptions, MeasureRequest
+
+# --- from scripts.commands.scoring_flags: The flags that decide a score, which every scoring command takes.
 
 
 def add_scoring_flags(parser: argparse.ArgumentParser) -> None:
@@ -45,3 +58,149 @@ def scoring_options(arguments: argparse.Namespace, default_normalizer: str | Non
     """Keyword arguments for `asrscore.score`. None stands for a flag that was not given."""
     normalizer = chosen_normalizer(arguments, None if arguments.signature else default_normalizer)
     return {name: getattr(arguments, name) for name in SCORER_OPTIONS} | {"normalizer": normalizer}
+
+
+# --- from scripts.commands.measure_flags: --metrics, and the flags that the measures declare for their options.
+
+_KINDS: dict[type, dict[str, Any]] = {
+    bool: {"action": "store_const", "const": True},
+    int: {"type": int, "metavar": "N"},
+    float: {"type": float, "metavar": "X"},
+    list: {"metavar": "FILE"},
+    str: {"metavar": "TEXT"},
+}
+
+
+def add_measure_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("further measures")
+    group.add_argument(
+        "--metrics",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help=f"separated by spaces or commas: {', '.join([*RATES, *MEASURES])}",
+    )
+    group.add_argument("--all-figures", action="store_true", help="show more than each measure's headline figures")
+    for name, measure in MEASURES.items():
+        for flag in measure.flags.values():
+            group.add_argument(flag.name, dest=flag.name, help=f"{name}: {flag.help}", **_KINDS[flag.kind])
+        for option, column in measure.row_options.items():
+            flag_name = _column_flag(option)
+            summary = f"{name}: the column with each row's {option} (default: {column})"
+            group.add_argument(flag_name, dest=flag_name, metavar="NAME", help=summary)
+
+
+def measure_requests(arguments: argparse.Namespace, named: list[str]) -> tuple[MeasureRequest, ...]:
+    """The measures among `named`, then those that a flag of their own asks for."""
+    given = {flag: value for flag, value in vars(arguments).items() if value is not None}
+    requests = {name: _request(measure, given, arguments.encoding) for name, measure in MEASURES.items()}
+    flagged = [name for name, request in requests.items() if request.options or request.columns]
+    return tuple(requests[name] for name in dict.fromkeys([*named, *flagged]) if name in requests)
+
+
+def _request(measure: type[Measure], given: dict[str, Any], encoding: str) -> MeasureRequest:
+    options = {}
+    for option, flag in measure.flags.items():
+        if flag.name in given:
+            options[option] = read_list(given[flag.name], encoding) if flag.kind is list else given[flag.name]
+    columns = {}
+    for option in measure.row_options:
+        if _column_flag(option) in given:
+            if option in options:
+                raise InputError(f"Give {measure.flags[option].name} or {_column_flag(option)}, not both.")
+            columns[option] = given[_column_flag(option)]
+    return MeasureRequest(measure.name, options, columns)
+
+
+def _column_flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}-column"
+
+
+# --- from scripts.commands.statistics_flags: The flags for intervals and groups, which scoring and comparing share.
+
+
+def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group("intervals and groups")
+    group.add_argument(
+        "--metric",
+        type=_rate,
+        metavar="NAME",
+        help="the rate to lead with and judge by (default: wer or cer, by language)",
+    )
+    group.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="break the score down by a column, by id, by crossed columns (accent,gender), or into bands of length "
+        "or duration; may be repeated",
+    )
+    group.add_argument("--metadata", metavar="FILE", help="further columns, by id or speaker: CSV, TSV or JSON")
+    group.add_argument("--min-words", type=count, metavar="N", help="leave out references with fewer words")
+    group.add_argument(
+        "--block",
+        default=AUTO,
+        metavar="COLUMN",
+        help=f"resample the rows of one value together (default: speaker or recording, given six; else {UTTERANCE})",
+    )
+    group.add_argument(
+        "--id-pattern",
+        type=_pattern,
+        metavar="REGEX",
+        help="finds the speaker in each id, as in '^[^-]+'; named groups make columns of their own",
+    )
+    group.add_argument("--level", type=float, default=LEVEL, metavar="P", help=f"of intervals (default: {LEVEL})")
+    group.add_argument("--resamples", type=int, default=RESAMPLES, metavar="N", help=f"default: {RESAMPLES}")
+    group.add_argument("--seed", type=int, default=0, metavar="N", help="of the resampling (default: 0)")
+    return group
+
+
+def count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, 0 or more, not {text!r}")
+    return int(text)
+
+
+def analysis_options(arguments: argparse.Namespace) -> AnalysisOptions:
+    """Of these flags and the measures'."""
+    named = metric_names(arguments.metrics)
+    if arguments.metric and arguments.metric not in RATES:
+        named.append(measure_of_rate(arguments.metric))
+    return AnalysisOptions(
+        metric=arguments.metric,
+        rates=tuple(name for name in named if name in RATES),
+        measures=measure_requests(arguments, named),
+        by=tuple(dict.fromkeys(arguments.by)),
+        min_words=arguments.min_words,
+        id_pattern=arguments.id_pattern,
+        resampling=Bootstrap(arguments.block, arguments.level, arguments.resamples, arguments.seed),
+        metadata=_metadata(arguments),
+        all_figures=arguments.all_figures,
+    )
+
+
+def _metadata(arguments: argparse.Namespace) -> MetadataTable | None:
+    if not arguments.metadata:
+        return None
+    encoding = arguments.reference_encoding or arguments.encoding
+    options = ReadOptions(
+        columns=Columns(id=arguments.id_column), encoding=encoding, max_file_size=arguments.max_file_size
+    )
+    return read_metadata(Source.of(arguments.metadata, "references", options, None))
+
+
+def _rate(name: str) -> str:
+    try:
+        if name.lower() not in RATES:
+            measure_of_rate(name.lower())
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name.lower()
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise argparse.ArgumentTypeError(f"{text!r:.80} is not a regular expression: {error}") from None

@@ -12,8 +12,8 @@ import os
 import shlex
 from pathlib import Path
 
-from asrscore.normalizers.errors import InputError
-from asrscore.scripts.reports.plain import printable
+from asrscore.errors import InputError
+from asrscore.scripts.reports.layout import printable
 from asrscore.scripts.space.contents import space_files
 from asrscore.scripts.writing import write_text
 

@@ -16,24 +16,26 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
+from asrscore.errors import InputError, first_few
+from asrscore.metrics.progress import stage
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.normalizers.errors import InputError, first_few
 from asrscore.normalizers.normalizer import as_normalizer
-from asrscore.scripts.benchmarking.table import BENCHMARKS
-from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, read_options
-from asrscore.scripts.commands.measure_flags import add_measure_flags
-from asrscore.scripts.commands.result_flags import check_output_flags
-from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
-from asrscore.scripts.commands.statistics_flags import add_statistics_flags, analysis_options
-from asrscore.scripts.commands.system_names import names_and_paths
+from asrscore.scripts.benchmark.catalog import BENCHMARKS
+from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, names_and_paths, read_options
+from asrscore.scripts.commands.report_flags import check_output_flags
+from asrscore.scripts.commands.scoring_flags import (
+    add_measure_flags,
+    add_scoring_flags,
+    add_statistics_flags,
+    analysis_options,
+    scoring_options,
+)
 from asrscore.scripts.files import score_reading
-from asrscore.scripts.progress import stage
-from asrscore.scripts.readers.cells import SET_SYSTEM, SYSTEM_SET, Cell, read_cells
-from asrscore.scripts.readers.result_files import ResultFile, find_files
-from asrscore.scripts.readers.set_languages import language_in_name
-from asrscore.scripts.reports.matrix.figures import tabulate
-from asrscore.scripts.reports.matrix.output import show_matrix
 from asrscore.scripts.reports.options import ReportOptions
+from asrscore.scripts.reports.table.figures import tabulate
+from asrscore.scripts.reports.table.output import show_table
+from asrscore.scripts.reports.table.result_files import SET_SYSTEM, SYSTEM_SET, Cell, ResultFile, find_files, read_cells
+from asrscore.scripts.reports.table.set_languages import language_in_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -86,7 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
     }
     # Categories take time, and only JSON shows them.
     report = ReportOptions(analysis, categories=None if arguments.style == "json" else False)
-    show_matrix(tabulate(scored, report, [*passed_over, *notes]), arguments.style, arguments.html)
+    show_table(tabulate(scored, report, [*passed_over, *notes]), arguments.style, arguments.html)
     return 0
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.groups import Breakdown, Group
-from asrscore.metrics.analysis.systems.ranking import Pair
+from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.statistics.rates import RATES, level_of
-from asrscore.scripts.reports.categories import compared_categories
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, percent, points, span
-from asrscore.scripts.reports.score_tables import gap_in_words, group_cautions
+from asrscore.scripts.reports.score_tables import compared_categories, gap_in_words, group_cautions
 
 # Of the rows that improved and that worsened. JSON has more, for every pair.
 _CHANGES = 5

@@ -1,30 +1,49 @@
 """All that the flags ask to know about one set of rows, gathered once for every form of output."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
-from asrscore.metrics.analysis.blocks import intervals_of
-from asrscore.metrics.analysis.group_intervals import with_intervals
-from asrscore.metrics.analysis.groups import Breakdown, breakdown, is_of_turns
-from asrscore.metrics.analysis.headline import english_band, leading_metric, word_accuracy
+from asrscore.metrics.analysis.confusions import Confusion, confusions
+from asrscore.metrics.analysis.groups import Breakdown, breakdown, is_of_turns, with_intervals
 from asrscore.metrics.analysis.oracle import oracle_rates
-from asrscore.metrics.analysis.recordings.turns import in_turns, rows_of_turns
-from asrscore.metrics.analysis.rows import without_short_rows, worst_rows
-from asrscore.metrics.analysis.steps import Explanation, explain
-from asrscore.metrics.analysis.summary import totals
-from asrscore.metrics.analysis.word_errors.categories import Category, as_data, error_categories
-from asrscore.metrics.analysis.word_errors.confusions import Confusion, confusions
+from asrscore.metrics.analysis.recording_turns import in_turns, rows_of_turns
+from asrscore.metrics.analysis.row_selection import without_short_rows, worst_rows
+from asrscore.metrics.analysis.step_effects import Explanation, explain
+from asrscore.metrics.analysis.summary import english_band, leading_metric, totals, word_accuracy
+from asrscore.metrics.analysis.word_errors import Category, as_data, error_categories
+from asrscore.metrics.corpus.language import looks_unspaced
 from asrscore.metrics.measures.result import Result
+from asrscore.metrics.progress import stage
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS
-from asrscore.metrics.statistics.counts import Counts
+from asrscore.metrics.statistics.blocks import intervals_of
 from asrscore.metrics.statistics.intervals import Interval
-from asrscore.metrics.statistics.rates import RATES, level_of
-from asrscore.scripts.progress import stage
-from asrscore.scripts.reports.categories import wants_categories
+from asrscore.metrics.statistics.rates import RATES, Counts, level_of
 from asrscore.scripts.reports.options import ReportOptions
+
+# --- from scripts.reports.categories: moved names
+
+# Placing so many words in their raw texts takes some seconds.
+QUICK_WORDS = 200_000
+
+
+def wants_categories(systems: Sequence[ScoredRows], asked: bool | None) -> bool:
+    if asked is not None:
+        return asked
+    if not all(scored.kept_texts for scored in systems) or any(map(_has_clauses_for_words, systems)):
+        return False
+    words = sum(int(scored.row_counts()[scored.row_errors() > 0].sum()) for scored in systems)
+    return words <= QUICK_WORDS
+
+
+def _has_clauses_for_words(scored: ScoredRows) -> bool:
+    sample = scored.texts.references[:20]
+    return all(scorer.units == "words" for scorer in scored.scorers.values()) and looks_unspaced(sample)
+
+
+# --- from scripts.reports.findings: All that the flags ask to know about one set of rows, gathered once for every form of output.
 
 MAIN_RATES = ("wer", "cer", "mer", "wil")
 

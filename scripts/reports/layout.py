@@ -1,10 +1,49 @@
 """Tables and lines, set for a terminal or as Markdown. Users' text stays text in both."""
 
+import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from asrscore.scripts.reports.plain import printable
+from asrscore.metrics.progress import stage
+
+# --- from scripts.reports.aligned: moved names
+
+
+def visible(unit: str) -> str:
+    """A space or a lone combining mark gets something to show for it."""
+    text = one_line(unit)
+    if text == " ":
+        return "␣"
+    return f"◌{text}" if text and not width(text) else text
+
+
+# --- from scripts.reports.results: moved names
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    # Escaped to ASCII, it is valid in any encoding and holds nothing that a terminal would obey.
+    stage(None)
+    print(json.dumps(result, indent=2))
+
+
+# --- from scripts.reports.plain: Users' text, made safe for a terminal.
+
+# Control characters, which carry escape codes, and the overrides that reorder what follows them.
+_ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+r"""
+>>> _ACTIVE.findall("a\x1b[31m\tb\u202e\n")
+['\x1b', '\u202e']
+"""
+
+
+def printable(text: str) -> str:
+    """The text with anything that a terminal would obey spelled out, as in \\x1b."""
+    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+# --- from scripts.reports.layout: Tables and lines, set for a terminal or as Markdown. Users' text stays text in both.
 
 # In place of a figure that there is not.
 MISSING = "-"

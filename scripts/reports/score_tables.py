@@ -1,20 +1,20 @@
 """The tables of `asrscore score` and `asrscore benchmark`."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
-from asrscore.metrics.alignment.edits import tally_of
+from asrscore.metrics.alignment.edits import Edit, tally_of
 from asrscore.metrics.analysis.groups import Breakdown, Gap, Group
-from asrscore.metrics.analysis.headline import english_band, is_accented, leading_metric, word_accuracy
-from asrscore.metrics.analysis.steps import Explanation
-from asrscore.metrics.analysis.summary import totals
+from asrscore.metrics.analysis.step_effects import Explanation
+from asrscore.metrics.analysis.summary import english_band, is_accented, leading_metric, totals, word_accuracy
+from asrscore.metrics.analysis.word_errors import Category
 from asrscore.metrics.measures import result
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
-from asrscore.metrics.statistics.counts import Counts
 from asrscore.metrics.statistics.intervals import Interval
-from asrscore.scripts.reports.aligned import aligned_lines, visible
-from asrscore.scripts.reports.categories import category_table
+from asrscore.metrics.statistics.rates import Counts
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import (
     Block,
@@ -23,10 +23,109 @@ from asrscore.scripts.reports.layout import (
     interval_heading,
     metric_label,
     one_line,
+    pad,
     percent,
     points,
     span,
+    visible,
+    width,
 )
+
+# --- from scripts.reports.aligned: An alignment as lines of text, with the two sides lined up and each error marked by its letter.
+
+_MARGINS = ("ref  ", "hyp  ", "     ")
+_MARKS = {"substitution": "S", "deletion": "D", "insertion": "I"}
+_COLOURS = {"S": "33", "D": "31", "I": "36"}
+# Hits that are kept on each side of an error, when a long run of them is left out.
+_CONTEXT = {"words": 8, "characters": 24}
+
+
+def aligned_lines(alignment: Sequence[Edit], level: str, columns: int, colour: bool) -> Iterator[str]:
+    """Three lines for each stretch that fits in `columns`."""
+    gap = " " if level == "words" else ""
+    stretch: list[list[str]] = []
+    used = 0
+    for edit in _shortened(alignment, _CONTEXT[level]):
+        cells, size = _column(edit, colour)
+        if stretch and len(_MARGINS[0]) + used + size > columns:
+            yield from _lines(stretch, gap)
+            stretch, used = [], 0
+        stretch.append(cells)
+        used += size + len(gap)
+    yield from _lines(stretch, gap)
+
+
+def _shortened(alignment: Sequence[Edit], context: int) -> Iterator[Edit]:
+    for kind, edits in groupby(alignment, lambda edit: edit.kind):
+        run = list(edits)
+        if kind == "hit" and len(run) > 3 * context:
+            left_out = f"[{len(run) - 2 * context:,} hits]"
+            run[context:-context] = [Edit("hit", left_out, left_out)]
+        yield from run
+
+
+def _column(edit: Edit, colour: bool) -> tuple[list[str], int]:
+    mark = _MARKS.get(edit.kind, "")
+    sides = [visible(unit) if mark else one_line(unit) for unit in (edit.reference, edit.prediction)]
+    size = max(map(width, sides))
+    cells = [pad(side or "*" * size * bool(mark), size) for side in sides] + [pad(mark, size)]
+    if colour and mark:
+        cells = [f"\x1b[{_COLOURS[mark]}m{cell}\x1b[0m" for cell in cells]
+    return cells, size
+
+
+def _lines(stretch: list[list[str]], gap: str) -> Iterator[str]:
+    for margin, cells in zip(_MARGINS, zip(*stretch, strict=True), strict=True):
+        yield (margin + gap.join(cells)).rstrip()
+
+
+# --- from scripts.reports.categories: The tables of error categories.
+_TITLE = "Word errors by category"
+_EXAMPLES = 3
+_EXAMPLE_LETTERS = 20
+
+
+def category_table(categories: Sequence[Category]) -> Table:
+    lines = [
+        [category.name, f"{category.errors:,}", percent(category.share), _examples([category])]
+        for category in sorted(categories, key=lambda category: -category.errors)
+        if category.errors
+    ]
+    return Table(["category", "errors", "share", "commonest"], lines, "<>><", _TITLE)
+
+
+def compared_categories(systems: Mapping[str, Sequence[Category]]) -> Table:
+    lines = [
+        [same[0].name, *(f"{own.errors:,} ({own.share:.0%})" for own in same), _examples(same)]
+        for same in zip(*systems.values(), strict=True)
+        if any(own.errors for own in same)
+    ]
+    return Table(["category", *systems, "commonest"], lines, f"<{'>' * len(systems)}<", _TITLE)
+
+
+def _examples(categories: Sequence[Category]) -> str:
+    counts = Counter[tuple[str, str]]()
+    for category in categories:
+        counts.update({(example.reference, example.prediction): example.count for example in category.examples})
+    return ", ".join(_example(*words) for words, _ in counts.most_common(_EXAMPLES))
+
+
+def _example(reference: str, prediction: str) -> str:
+    """
+    >>> _example("leur", "leurs"), _example("the", ""), _example("", "a")
+    ('leur > leurs', '[-the]', '[+a]')
+    """
+    reference, prediction = map(_shortened_categories, (reference, prediction))
+    if reference and prediction:
+        return f"{reference} > {prediction}"
+    return f"[-{reference}]" if reference else f"[+{prediction}]"
+
+
+def _shortened_categories(word: str) -> str:
+    return word if len(word) <= _EXAMPLE_LETTERS else f"{word[:_EXAMPLE_LETTERS]}..."
+
+
+# --- from scripts.reports.score_tables: The tables of `asrscore score` and `asrscore benchmark`.
 
 # Of the rows that a step emptied. JSON has them all.
 _MAX_LINES = 10

@@ -8,10 +8,10 @@ from importlib.metadata import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from asrscore.errors import InputError, unknown
 from asrscore.metrics.huggingface.modules.loading import path
-from asrscore.normalizers.description.files import described_codes
-from asrscore.normalizers.errors import InputError, unknown
-from asrscore.normalizers.tag_parsing import english_name
+from asrscore.normalizers.loading.codes import english_name
+from asrscore.normalizers.loading.files import described_codes
 
 _REQUIREMENT = re.compile(
     r"""

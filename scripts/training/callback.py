@@ -2,20 +2,107 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from html import escape
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from transformers import TrainerCallback
+from transformers.integrations import MLflowCallback, TensorBoardCallback, WandbCallback
 
+from asrscore.errors import warn
+from asrscore.metrics.analysis.row_selection import worst_rows
+from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.results.scores import Scores, rows_of
-from asrscore.normalizers.errors import warn
+from asrscore.metrics.statistics.rates import level_of
 from asrscore.scripts.reports.findings import gather
 from asrscore.scripts.reports.html.page import write_scores
+from asrscore.scripts.reports.layout import printable
 from asrscore.scripts.reports.options import ReportOptions
-from asrscore.scripts.training.samples import worst_samples
-from asrscore.scripts.training.trackers import private_loggers, shared_loggers
+
+# --- from scripts.training.samples: An evaluation's worst rows, as the lines of a table.
+
+
+class Sample(NamedTuple):
+    row: int
+    errors: int
+    reference: str
+    prediction: str
+    alignment: str
+
+
+def worst_samples(scores: Scores, limit: int) -> list[Sample]:
+    """By errors of words, or of characters in a language where CER leads."""
+    scored = rows_of(scores)
+    level = level_of(leading_metric(scored))
+    samples = []
+    for row in worst_rows(scored, level, limit):
+        alignment = scores.alignment(row, level)
+        texts = (scores.texts.references[row], scores.texts.predictions[row], str(alignment))
+        samples.append(Sample(row, alignment.counts.errors, *map(printable, texts)))
+    return samples
+
+
+# --- from scripts.training.trackers: Logs samples to the trackers that a run reports to.
+
+# Takes a tag, the samples and the step.
+Logger = Callable[[str, list[Sample], int], None]
+
+
+def private_loggers(callbacks: Iterable[Any], folder: Path) -> Iterator[tuple[str, Logger]]:
+    """Those that send nothing anywhere, each with its tracker's name. Trainer's own event files get uploaded."""
+    for callback in callbacks:
+        if isinstance(callback, TensorBoardCallback):
+            yield "TensorBoard", partial(_to_own_event_file, type(callback.tb_writer), folder / "tensorboard")
+
+
+def shared_loggers(callbacks: Iterable[Any]) -> Iterator[tuple[str, Logger]]:
+    """Those of the runs that Trainer's own callbacks opened."""
+    for callback in callbacks:
+        if isinstance(callback, TensorBoardCallback):
+            yield "TensorBoard", partial(_to_tensorboard, callback.tb_writer)
+        elif isinstance(callback, WandbCallback):
+            yield "W&B", _to_wandb
+        elif isinstance(callback, MLflowCallback):
+            yield "MLflow", _to_mlflow
+
+
+def _to_own_event_file(writer_class: Any, folder: Path, tag: str, samples: list[Sample], step: int) -> None:
+    with writer_class(str(folder)) as writer:
+        _to_tensorboard(writer, tag, samples, step)
+
+
+def _to_tensorboard(writer: Any, tag: str, samples: list[Sample], step: int) -> None:
+    writer.add_text(tag, _html_table(samples) if samples else "No errors.", step)
+    writer.flush()
+
+
+def _to_wandb(tag: str, samples: list[Sample], step: int) -> None:
+    wandb = import_module("wandb")
+    table = wandb.Table(columns=list(Sample._fields), data=list(map(list, samples)))
+    # Trainer's charts run along this key. W&B's own step counts the calls of `log`.
+    wandb.log({tag: table, "train/global_step": step})
+
+
+def _to_mlflow(tag: str, samples: list[Sample], step: int) -> None:
+    columns = {name: [getattr(sample, name) for sample in samples] for name in Sample._fields}
+    import_module("mlflow").log_table(columns, artifact_file=f"{tag}-step-{step}.json")
+
+
+def _html_table(samples: list[Sample]) -> str:
+    """TensorBoard renders Markdown, but not inside a block of HTML: there "<unk>", "*" and "|" stay text."""
+
+    def line(tag: str, cells: Iterable[object]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(' '.join(str(cell).split()))}</{tag}>" for cell in cells) + "</tr>"
+
+    body = "".join(line("td", sample) for sample in samples)
+    return f"<table><thead>{line('th', Sample._fields)}</thead><tbody>{body}</tbody></table>"
+
+
+# --- from scripts.training.callback: The Trainer callback that logs an evaluation's worst samples and writes its report.
 
 
 class ReportCallback(TrainerCallback):  # type: ignore[misc]

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from asrscore.metrics.huggingface.trainer.metrics import TrainerMetrics
+from asrscore.errors import InputError
+from asrscore.metrics.huggingface.trainer.compute_metrics import TrainerMetrics
 from asrscore.metrics.measures.measure import check_count
 from asrscore.metrics.scoring.scorer import check_switch
-from asrscore.normalizers.errors import InputError
 
 # push_to_hub uploads all of output_dir but the checkpoints and the names that begin with an underscore.
 _PRIVATE_FOLDER = "_reports"

@@ -4,44 +4,44 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from asrscore.errors import AsrscoreWarning, InputError
     from asrscore.metrics.huggingface.datasets.scoring import score_batch, score_dataset
     from asrscore.metrics.huggingface.modules.loading import load, path
-    from asrscore.metrics.huggingface.trainer.metrics import best_model_arguments, compute_metrics
-    from asrscore.metrics.huggingface.trainer.model_outputs import preprocess_logits_for_metrics
+    from asrscore.metrics.huggingface.trainer.compute_metrics import best_model_arguments, compute_metrics
+    from asrscore.metrics.huggingface.trainer.token_decoding import preprocess_logits_for_metrics
     from asrscore.metrics.results.comparison import compare
     from asrscore.metrics.results.nbest import score_nbest
-    from asrscore.metrics.results.rates import cer, mer, wer, wil
     from asrscore.metrics.results.scores import Scores, score
-    from asrscore.metrics.statistics.counts import Counts
-    from asrscore.normalizers.errors import AsrscoreWarning, InputError
+    from asrscore.metrics.results.single_rates import cer, mer, wer, wil
+    from asrscore.metrics.statistics.rates import Counts
     from asrscore.normalizers.normalizer import Normalizer, normalize
     from asrscore.scripts.files import score_files
     from asrscore.scripts.training.reporting import add_report_callback
 
 # Names load on first use, so that the command starts quickly and evaluate is imported only if needed.
 _HOMES = {
-    "AsrscoreWarning": "normalizers.errors",
-    "Counts": "metrics.statistics.counts",
-    "InputError": "normalizers.errors",
+    "AsrscoreWarning": "errors",
+    "Counts": "metrics.statistics.rates",
+    "InputError": "errors",
     "Normalizer": "normalizers.normalizer",
     "Scores": "metrics.results.scores",
     "add_report_callback": "scripts.training.reporting",
-    "best_model_arguments": "metrics.huggingface.trainer.metrics",
-    "cer": "metrics.results.rates",
+    "best_model_arguments": "metrics.huggingface.trainer.compute_metrics",
+    "cer": "metrics.results.single_rates",
     "compare": "metrics.results.comparison",
-    "compute_metrics": "metrics.huggingface.trainer.metrics",
+    "compute_metrics": "metrics.huggingface.trainer.compute_metrics",
     "load": "metrics.huggingface.modules.loading",
-    "mer": "metrics.results.rates",
+    "mer": "metrics.results.single_rates",
     "normalize": "normalizers.normalizer",
     "path": "metrics.huggingface.modules.loading",
-    "preprocess_logits_for_metrics": "metrics.huggingface.trainer.model_outputs",
+    "preprocess_logits_for_metrics": "metrics.huggingface.trainer.token_decoding",
     "score": "metrics.results.scores",
     "score_batch": "metrics.huggingface.datasets.scoring",
     "score_dataset": "metrics.huggingface.datasets.scoring",
     "score_files": "scripts.files",
     "score_nbest": "metrics.results.nbest",
-    "wer": "metrics.results.rates",
-    "wil": "metrics.results.rates",
+    "wer": "metrics.results.single_rates",
+    "wil": "metrics.results.single_rates",
 }
 
 __all__ = [

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
+from asrscore.errors import AsrscoreWarning
 from asrscore.metrics.alignment.aligners import ALIGNERS
-from asrscore.normalizers.errors import AsrscoreWarning
 from sctk import sclite_rows
 from support import shared_pairs
 

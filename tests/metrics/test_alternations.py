@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
+from asrscore.errors import InputError
 from asrscore.metrics.alignment.aligners import ALIGNERS
-from asrscore.normalizers.errors import InputError
 from sctk import sclite_rows
 
 MARKS = {"alternations": True, "optional_words": True, "fragments": True}

@@ -1,11 +1,11 @@
 import pytest
 
 import asrscore
+from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.groups import breakdown
-from asrscore.metrics.analysis.headline import english_band, leading_metric
-from asrscore.metrics.analysis.rows import without_short_rows, worst_rows
-from asrscore.metrics.analysis.steps import explain
-from asrscore.metrics.analysis.word_errors.confusions import Confusion, confusions
+from asrscore.metrics.analysis.row_selection import without_short_rows, worst_rows
+from asrscore.metrics.analysis.step_effects import explain
+from asrscore.metrics.analysis.summary import english_band, leading_metric
 from asrscore.metrics.results.scores import Scores, rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")

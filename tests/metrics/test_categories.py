@@ -7,8 +7,8 @@ import pytest
 
 import asrscore
 from asrscore.metrics.alignment.aligners import ALIGNERS
-from asrscore.metrics.analysis.word_errors.categories import CATEGORIES
-from asrscore.normalizers.description.files import described_codes
+from asrscore.metrics.analysis.word_errors import CATEGORIES
+from asrscore.normalizers.loading.files import described_codes
 from support import ROOT, shared
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")

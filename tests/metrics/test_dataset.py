@@ -5,7 +5,7 @@ from datasets import ClassLabel, Dataset, DatasetDict, IterableDataset
 
 import asrscore
 from asrscore import AsrscoreWarning, Counts, InputError, score_batch, score_dataset
-from asrscore.metrics.huggingface.datasets import gathering
+from asrscore.metrics.huggingface.datasets import scoring as gathering
 from hub_layout import audio_table
 
 REFERENCES = ["a b c", "d e", "f"]

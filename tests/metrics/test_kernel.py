@@ -13,7 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.metrics.alignment import aligners, kernel, minimal, sclite, table, timed
+from asrscore.metrics.alignment import aligners, kernel, table, timed
+from asrscore.metrics.alignment import aligners as minimal
+from asrscore.metrics.alignment.aligners import _SCLITE_RULES
 from asrscore.metrics.alignment.kernel import KERNEL
 from support import shared_pairs
 
@@ -110,7 +112,7 @@ def test_each_failed_allocation_is_a_memory_error():
     calls = (
         lambda: KERNEL.tally(*texts, kernel.WORDS, sys.maxsize, out),
         lambda: KERNEL.word_numbers(texts[0][0], texts[1][0]),
-        lambda: table.compiled_paths(*texts, kernel.WORDS, sclite.RULES),
+        lambda: table.compiled_paths(*texts, kernel.WORDS, _SCLITE_RULES),
     )
     for call in calls:
         expected, failures = call(), 0

@@ -14,7 +14,7 @@ import pytest
 
 import asrscore
 from asrscore import InputError
-from asrscore.metrics.huggingface.modules import row_store
+from asrscore.metrics.huggingface.modules import pending_rows as row_store
 from support import ROOT
 
 REFERENCES = ["this is the reference", "there is another one"]

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 import asrscore
 from asrscore import AsrscoreWarning, Counts, InputError
-from asrscore.metrics.alignment import minimal, pieces
+from asrscore.metrics.alignment import aligners as minimal
+from asrscore.metrics.alignment import pieces
+from asrscore.metrics.alignment.aligners import _align_minimal, _tally_minimal
 from support import hub_model, json_lines, shared, shared_pairs
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
@@ -148,14 +150,14 @@ def test_alignments_agree_with_counts(reference, prediction, align, level):
 
 @given(st.text("abc", max_size=120), st.text("abc", max_size=120))
 def test_cutting_long_texts_keeps_the_error_total(reference, prediction):
-    exact = Counts(*minimal.tally(reference, prediction))
+    exact = Counts(*_tally_minimal(reference, prediction))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(minimal, "MAX_PIECE", 7)
         patch.setattr(minimal, "_USUAL_CELLS", 9)
         patch.setattr(minimal, "_LARGEST_CELLS", 49)
         patch.setattr(pieces, "CHARACTER_ANCHOR", 2)
-        cut = Counts(*minimal.tally(reference, prediction))
-        assert [edit.kind for edit in minimal.align(reference, prediction)].count("hit") == cut.hits
+        cut = Counts(*_tally_minimal(reference, prediction))
+        assert [edit.kind for edit in _align_minimal(reference, prediction)].count("hit") == cut.hits
     assert (cut.errors, cut.reference_length, cut.prediction_length) == (exact.errors, len(reference), len(prediction))
 
 

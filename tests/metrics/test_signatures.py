@@ -8,7 +8,7 @@ import pytest
 
 import asrscore
 from asrscore import AsrscoreWarning, InputError
-from asrscore.metrics.scoring.signature import parse
+from asrscore.metrics.scoring.signature import parse_signature
 from support import ROOT
 
 # As the first release issued them. Between them they hold every step of every language that had rules of its own.
@@ -22,13 +22,15 @@ def signature(**options):
 
 
 @pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
-@pytest.mark.parametrize("stored", STORED, ids=lambda line: parse(line)["norm"])
+@pytest.mark.parametrize("stored", STORED, ids=lambda line: parse_signature(line)["norm"])
 def test_a_stored_signature_keeps_its_settings(stored):
-    fields = parse(stored)
+    fields = parse_signature(stored)
     languages = fields["norm"].split("/")
     texts = ["a"] * len(languages)
     per_row = languages if "languages" in fields else None
-    today = parse(asrscore.score(references=texts, predictions=texts, languages=per_row, signature=stored).signature)
+    today = parse_signature(
+        asrscore.score(references=texts, predictions=texts, languages=per_row, signature=stored).signature
+    )
     assert [today.get(key) for key in SETTINGS] == [fields.get(key) for key in SETTINGS]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import asrscore
-from asrscore.metrics.analysis.systems.stretches import in_stretches, joined
+from asrscore.metrics.analysis.matched_systems import in_stretches, joined
 from asrscore.metrics.results.comparison import compare_counts
 from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.statistics.intervals import Bootstrap

@@ -4,7 +4,7 @@ import pytest
 
 import asrscore
 from asrscore.metrics.alignment.edits import tally_of
-from asrscore.metrics.analysis.recordings.turns import in_turns
+from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.scoring.scorer import LEVELS
 

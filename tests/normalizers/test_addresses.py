@@ -3,9 +3,9 @@
 import pytest
 
 import asrscore
-from asrscore.normalizers.addresses import address_rules
-from asrscore.normalizers.rules import find_by_rules
-from asrscore.normalizers.tags import find_language
+from asrscore.normalizers.engine.rules import find_by_rules
+from asrscore.normalizers.loading.lookup import find_language
+from asrscore.normalizers.steps.addresses import address_rules
 
 EQUAL = [
     ("en", "Mail tom.reed@harbor.org, please.", "mail tom dot reed at harbor dot org please"),

@@ -3,8 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from asrscore.normalizers.entities import find_entities
-from asrscore.normalizers.tags import find_language
+from asrscore.normalizers.entities.detection import find_entities
+from asrscore.normalizers.loading.lookup import find_language
 
 # Each entity stands in brackets, with its kind.
 CASES = [

@@ -8,8 +8,8 @@ import pytest
 
 import asrscore
 from asrscore import InputError, Normalizer
-from asrscore.normalizers.description.files import built_in_tables, described_codes
-from asrscore.normalizers.language_files import check_file
+from asrscore.normalizers.loading.files import built_in_tables, described_codes
+from asrscore.normalizers.loading.lookup import check_file
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from statistics import mean
 import pytest
 
 import asrscore
-from asrscore.normalizers.description.files import described_codes
+from asrscore.normalizers.loading.files import described_codes
 from support import json_lines, shared
 
 TABLES = sorted((Path(__file__).parent / "cases").glob("*.txt"))

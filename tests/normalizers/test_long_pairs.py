@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 import asrscore
 from asrscore import Counts
 from asrscore.metrics.alignment.aligners import MINIMAL
-from asrscore.normalizers import long_pairs
+from asrscore.normalizers.engine import long_pairs
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,8 @@ import warnings
 import pytest
 
 from asrscore import Normalizer, normalize, score
-from asrscore.normalizers import tag_words
-from asrscore.normalizers.tag_patterns import GAP_TAG, SOUND_TAG
-from asrscore.normalizers.tracing import TracedText
+from asrscore.normalizers.engine.spans import TracedText
+from asrscore.normalizers.steps.nonspeech import GAP_TAG, GAPS, SOUND_TAG, SOUNDS
 
 
 @pytest.mark.parametrize("preset", ["basic", "en", "fr"])
@@ -129,13 +128,13 @@ def test_bracketed_speech_is_no_tag(text):
     assert not GAP_TAG.search(text)
 
 
-@pytest.mark.parametrize("language", tag_words.SOUNDS)
+@pytest.mark.parametrize("language", SOUNDS)
 def test_each_language_has_tags_in_its_own_words(language):
     normalizer = Normalizer(language)
-    for word in tag_words.SOUNDS[language].split():
+    for word in SOUNDS[language].split():
         tag = f"({word.replace('_', ' ')})"
         assert normalizer.pair(reference=tag, prediction=tag) == ("", ""), tag
-    for word in tag_words.GAPS[language].split():
+    for word in GAPS[language].split():
         assert normalizer(f"[{word}]") == "", word
         assert not SOUND_TAG.search(f"[{word}]"), word
 

@@ -12,7 +12,7 @@ from num2words import num2words
 
 import asrscore
 from asrscore import AsrscoreWarning, InputError, Normalizer, normalize
-from asrscore.normalizers.description.files import described_codes
+from asrscore.normalizers.loading.files import described_codes
 from support import hub_model, shared_pairs
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from asrscore import Normalizer, normalize
-from asrscore.normalizers.description.files import described_codes
+from asrscore.normalizers.loading.files import described_codes
+from asrscore.normalizers.loading.lookup import find_language
 from asrscore.normalizers.numbers.libraries import cldr_languages, num2words_languages
-from asrscore.normalizers.tags import find_language
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 

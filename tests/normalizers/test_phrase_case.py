@@ -2,7 +2,7 @@
 
 import pytest
 
-from asrscore.normalizers.custom import equivalents_reader, replacement_step
+from asrscore.normalizers.steps.custom import equivalents_reader, replacement_step
 
 SPELLINGS = [
     ("İzmir", "İZMİR", "izmir"),

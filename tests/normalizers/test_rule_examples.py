@@ -3,12 +3,12 @@
 import pytest
 import regex
 
-from asrscore.normalizers.description.files import described_codes
+from asrscore.normalizers.engine.rules import find_by_rules
 from asrscore.normalizers.language import acronym_rules, hyphen_rules, symbol_rules
+from asrscore.normalizers.loading.files import described_codes
+from asrscore.normalizers.loading.lookup import find_language
 from asrscore.normalizers.numbers.patterns import number_rules
 from asrscore.normalizers.numbers.roman import roman_rules
-from asrscore.normalizers.rules import find_by_rules
-from asrscore.normalizers.tags import find_language
 
 CODES = [code for code in described_codes() if find_language(code).numbers]
 

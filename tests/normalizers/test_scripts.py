@@ -3,7 +3,7 @@
 import pytest
 
 from asrscore import normalize
-from asrscore.normalizers.writing import close_up, mixed_units
+from asrscore.normalizers.engine.writing import close_up, mixed_units
 
 EQUAL = [
     ("അവര്\u200d നമ്മള്\u200d", "അവർ നമ്മൾ"),

@@ -11,9 +11,9 @@ from num2words import num2words
 
 import asrscore
 from asrscore import Normalizer
-from asrscore.normalizers.description.files import described_codes
+from asrscore.normalizers.engine.rules import Rule
 from asrscore.normalizers.language import Language, pipeline_for
-from asrscore.normalizers.rules import Rule
+from asrscore.normalizers.loading.files import described_codes
 from support import json_lines, shared
 
 from .drawn_texts import cases

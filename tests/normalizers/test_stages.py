@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asrscore import InputError, Normalizer
-from asrscore.normalizers.pipeline import Found, Pipeline, Reader, Step
-from asrscore.normalizers.stages import pairs_by_step
+from asrscore.normalizers.engine.pipeline import Found, Pipeline, Reader, Step
+from asrscore.normalizers.engine.stages import pairs_by_step
 
 from .drawn_texts import LANGUAGES, long_pair, normalizers, text_pairs
 

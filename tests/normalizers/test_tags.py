@@ -4,8 +4,8 @@ import pytest
 from babel import Locale
 
 from asrscore import AsrscoreWarning, InputError, Normalizer, normalize
-from asrscore.normalizers.tag_parsing import is_unspaced, parse_tag
-from asrscore.scripts.benchmarking.languages import name_for, names_a_language
+from asrscore.normalizers.loading.codes import is_unspaced, parse_tag
+from asrscore.scripts.benchmark.language_names import name_for, names_a_language
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asrscore import Normalizer
-from asrscore.normalizers.tracing import TracedText
-from asrscore.normalizers.writing import mixed_units
+from asrscore.normalizers.engine.spans import TracedText
+from asrscore.normalizers.engine.writing import mixed_units
 from support import hub_model
 
 from .drawn_texts import AWKWARD, LANGUAGES, long_pair, normalizers, text_pairs

@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from asrscore import InputError, score_files
-from asrscore.scripts.benchmarking.languages import name_for
-from asrscore.scripts.benchmarking.prediction_file import PredictionFile
+from asrscore.scripts.benchmark.language_names import name_for
+from asrscore.scripts.benchmark.prediction_file import PredictionFile
 from hub_layout import audio_table, write_repository
 from support import hub_model, json_lines, shared
 

@@ -73,7 +73,7 @@ def test_it_needs_no_torch_and_what_it_prints_stays_out_of_the_result():
 def test_only_the_calls_are_timed(run, monkeypatch):
     clock = SimpleNamespace(now=0.0)
     clock.perf_counter = lambda: clock.now
-    monkeypatch.setattr("asrscore.scripts.benchmarking.transcription.time", clock)
+    monkeypatch.setattr("asrscore.scripts.benchmark.transcription.time", clock)
     source = f"""{RECOGNIZER}
 from asrscore.scripts.benchmarking.transcription import time
 time.now += 100

@@ -15,7 +15,7 @@ import pytest
 
 import asrscore
 from asrscore.metrics.huggingface.datasets.audio import Audio, UnreadableAudioError
-from asrscore.scripts.benchmarking.models import load_model, model_version
+from asrscore.scripts.benchmark.models import load_model, model_version
 from hub_layout import write_repository
 from support import hub_model, json_lines, shared
 

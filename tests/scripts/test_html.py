@@ -8,13 +8,13 @@ from html import unescape
 import pytest
 
 import asrscore
-from asrscore.metrics.analysis.spread import rows_by_error, rows_by_rate
-from asrscore.metrics.analysis.word_errors.categories import CATEGORIES
+from asrscore.metrics.analysis.row_selection import rows_by_error, rows_by_rate
+from asrscore.metrics.analysis.word_errors import CATEGORIES
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.results.scores import rows_of
 from asrscore.scripts.reports.html import utterances
 from asrscore.scripts.reports.options import ReportOptions
-from asrscore.scripts.reports.results import show_results
+from asrscore.scripts.reports.score import show_results
 from support import ROOT, shared
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.normalizers.errors import InputError
-from asrscore.scripts.readers.nist import ctm_by_segment, read_ctm, read_stm, read_trn
+from asrscore.errors import InputError
+from asrscore.metrics.readers.timed.nist import ctm_by_segment, read_ctm, read_stm, read_trn
 from sctk import sclite
 from support import shared
 

@@ -9,10 +9,10 @@ import pytest
 from pyarrow import parquet
 
 import asrscore
+from asrscore.errors import InputError
 from asrscore.metrics.results.scores import rows_of
-from asrscore.normalizers.errors import InputError
-from asrscore.scripts.commands.result_flags import check_output_flags
-from asrscore.scripts.reports.table_files import write_per_utterance
+from asrscore.scripts.commands.report_flags import check_output_flags
+from asrscore.scripts.reports.exports import write_per_utterance
 from asrscore.scripts.writing import whole_file, write_text
 from support import json_lines
 

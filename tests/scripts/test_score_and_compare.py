@@ -5,10 +5,9 @@ from rich.cells import cell_len
 
 import asrscore
 from asrscore.metrics.results.scores import rows_of
-from asrscore.scripts.reports.aligned import aligned_lines
-from asrscore.scripts.reports.gate_options import Gate, Limit
-from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
-from asrscore.scripts.reports.results import show_results
+from asrscore.scripts.reports.options import AnalysisOptions, Gate, Limit, ReportOptions
+from asrscore.scripts.reports.score import show_results
+from asrscore.scripts.reports.score_tables import aligned_lines
 from support import ROOT, hub_model, run_command, shared
 
 EXAMPLE = ROOT / "examples/whisper-tiny.jsonl"

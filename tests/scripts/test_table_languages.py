@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from asrscore.normalizers.errors import InputError
+from asrscore.errors import InputError
 from asrscore.normalizers.presets import find_preset
-from asrscore.scripts.readers.set_languages import language_in_name
+from asrscore.scripts.reports.table.set_languages import language_in_name
 from support import json_lines, shared
 
 RUN = Path(__file__).with_name("benchmark_run_format_1.jsonl")

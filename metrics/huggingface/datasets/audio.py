@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from asrscore.normalizers.errors import import_extra
+from asrscore.errors import import_extra
 
 Samples = NDArray[np.float32]
 

@@ -10,13 +10,23 @@ import datasets
 from datasets.features.features import require_decoding
 from datasets.formatting import PythonFormatter
 
-from asrscore.metrics.transcripts.column_names import UnclearColumnError, named_column
-from asrscore.metrics.transcripts.columns import Columns, Role, choose_columns
-from asrscore.metrics.transcripts.corpus import Corpus
-from asrscore.metrics.transcripts.inputs import corpus_of
-from asrscore.metrics.transcripts.nbest import lists_in, with_lists_checked
-from asrscore.metrics.transcripts.seconds import read_durations
-from asrscore.normalizers.errors import InputError, warn
+from asrscore.errors import InputError, warn
+from asrscore.metrics.corpus.columns import (
+    PER_UTTERANCE_COLUMN,
+    Columns,
+    Role,
+    UnclearColumnError,
+    choose_columns,
+    chunk_columns,
+    named_column,
+)
+from asrscore.metrics.corpus.corpus import Corpus
+from asrscore.metrics.corpus.inputs import corpus_of
+from asrscore.metrics.corpus.nbest import lists_in, with_lists_checked
+from asrscore.metrics.corpus.seconds import read_durations
+from asrscore.metrics.readers.tables.checks import check_columns, label_notes, leftover_notes
+
+# --- from metrics.huggingface.datasets.batches: Reads a split's columns in batches, with no audio decoded.
 
 Batch = Mapping[str, Any]
 BATCH_ROWS = 1000
@@ -155,3 +165,36 @@ def _shared(cell: Any) -> Any:
     if type(cell) is str:
         return sys.intern(cell)
     return tuple(cell) if isinstance(cell, list) else cell
+
+
+# --- from metrics.huggingface.datasets.doubts: What a reader of the score must know of a split's columns and cells.
+
+# A stream may have any number of batches with leftovers, and each gives a note.
+MAX_NOTES = 10
+
+
+def column_notes(first: Batch, names: list[str], chosen: Columns, named: Columns) -> list[str]:
+    """Judged on the first batch. Ids in place of transcripts are refused."""
+    sample = {name: first[name] for name in names}
+    with naming_the_arguments():
+        notes = check_columns(sample, chosen, named)
+    notes += label_notes(_transcripts(first, chosen))
+    if (chunks := chunk_columns(names)) and PER_UTTERANCE_COLUMN not in names and any(sample[chunks[0]]):
+        notes.append(
+            f"the rows are chunks of longer recordings ({chunks[0]!r}), and are scored one by one. "
+            "To join them, score the manifest as a file."
+        )
+    return list(map(_sentence, notes))
+
+
+def cell_notes(batch: Batch, chosen: Columns, rows: range) -> list[str]:
+    """`rows` has the batch's positions in its split."""
+    return list(map(_sentence, leftover_notes(_transcripts(batch, chosen), [f"row {row}" for row in rows])))
+
+
+def _transcripts(batch: Batch, chosen: Columns) -> Batch:
+    return {name: batch[name] for name in (chosen.reference, chosen.prediction) if name and name in batch}
+
+
+def _sentence(note: str) -> str:
+    return note[0].upper() + note[1:]

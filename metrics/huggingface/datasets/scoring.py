@@ -1,38 +1,146 @@
 """`asrscore.score_dataset`, and `asrscore.score_batch` for Dataset.map."""
 
+import pickle
+import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from itertools import chain, islice
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 import datasets
+import numpy as np
+import pyarrow
 
+from asrscore.errors import InputError, unknown, warn
 from asrscore.metrics.analysis.summary import count_columns, row_rates
+from asrscore.metrics.corpus.columns import Columns
+from asrscore.metrics.corpus.corpus import Corpus
+from asrscore.metrics.corpus.inputs import as_list, corpus_of
+from asrscore.metrics.corpus.nbest import lists_in
 from asrscore.metrics.huggingface.datasets.batches import Batch, Selection
-from asrscore.metrics.huggingface.datasets.filters import hallucination_columns
-from asrscore.metrics.huggingface.datasets.gathering import gathered
-from asrscore.metrics.huggingface.datasets.parallel import in_processes
-from asrscore.metrics.huggingface.datasets.predictions import (
-    FromMapping,
-    FromSeries,
-    lists_for,
-    predictions_for,
-)
+from asrscore.metrics.huggingface.datasets.predictions import FromMapping, FromSeries, lists_for, predictions_for
 from asrscore.metrics.huggingface.datasets.splits import Split, open_splits
-from asrscore.metrics.measures.hallucination.measure import Hallucinations
+from asrscore.metrics.measures.hallucination import Hallucinations
 from asrscore.metrics.results.scores import Scores
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
-from asrscore.metrics.scoring.loop import score_batches, score_job
-from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.scoring.scorer import check_switch
+from asrscore.metrics.scoring.loop import Job, score_batches, score_job
+from asrscore.metrics.scoring.scored_rows import ARRAYS, ScoredRows, all_scorers, concatenate
+from asrscore.metrics.scoring.scorer import LEVELS, check_switch
 from asrscore.metrics.scoring.settings import SCORER_OPTIONS, Settings
+from asrscore.metrics.scoring.signature import Scorers
+from asrscore.metrics.scoring.texts import columns_of
 from asrscore.metrics.statistics.rates import POOLED_RATES
-from asrscore.metrics.transcripts.columns import Columns
-from asrscore.metrics.transcripts.corpus import Corpus
-from asrscore.metrics.transcripts.inputs import as_list, corpus_of
-from asrscore.metrics.transcripts.nbest import lists_in
-from asrscore.normalizers.errors import InputError, unknown, warn
+
+# --- from metrics.huggingface.datasets.filters: The columns by which pseudo-labels are filtered for hallucinations.
+
+
+def hallucination_columns(scored: ScoredRows, measure: Hallucinations) -> dict[str, list[Any]]:
+    """What each of the measure's rates counts in each row."""
+    counts = {name: ratio.numerators for name, ratio in measure(scored).ratios.items()}
+    return {
+        "hallucinations": counts["hallucination_rate"].tolist(),
+        "omissions": counts["omission_rate"].tolist(),
+        "has_text_over_silence": (counts["silence_hallucination_rate"] > 0).tolist(),
+        "has_loop": (counts["loop_rate"] > 0).tolist(),
+    }
+
+
+# --- from metrics.huggingface.datasets.gathering: Puts the scored batches of a split together, in bounded memory.
+
+STREAM_TEXT_BYTES = 50_000_000
+
+
+def gathered(parts: Iterator[ScoredRows], keep_texts: bool | None) -> ScoredRows:
+    """With None, the texts are kept unless they outgrow STREAM_TEXT_BYTES."""
+    kept, size = [], 0
+    for part in parts:
+        kept.append(part)
+        if keep_texts is None:
+            # Columns share the texts that normalization left as they were.
+            size += sum({id(text): sys.getsizeof(text) for text in chain(*columns_of(part.texts))}.values())
+        if keep_texts is False or size > STREAM_TEXT_BYTES:
+            return _counts_of(chain((kept.pop(0) for _ in range(len(kept))), parts))
+    return concatenate(kept)
+
+
+def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
+    """Counts wait in temporary files: joining them in memory would hold each of them twice."""
+    metadata: dict[str, list[Any]] = defaultdict(list)
+    ids: list[Any] = []
+    languages: list[str] = []
+    notes: dict[str, None] = {}
+    scorers: Scorers = {}
+    with ExitStack() as stack:
+        files: dict[str, IO[bytes]] = defaultdict(lambda: stack.enter_context(TemporaryFile()))
+        for part in map(ScoredRows.without_texts, parts):
+            ids += part.ids or []
+            languages += part.corpus.languages or []
+            notes |= dict.fromkeys(part.notes)
+            scorers = all_scorers([scorers, part.scorers])
+            for name, column in part.metadata.items():
+                metadata[name] += column
+            for name, array in part.arrays.items():
+                files[name].write(array.astype(_stored_type(name)).tobytes())
+        pyarrow.default_memory_pool().release_unused()  # Arrow would keep what it needed to read the stream.
+        arrays: dict[str, Any] = {}
+        for name, array in part.arrays.items():
+            files[name].seek(0)
+            arrays[name] = np.fromfile(files[name], _stored_type(name)).reshape(-1, *array.shape[1:])
+    empty: list[Any] = [""] * len(arrays["words"])
+    corpus = Corpus(empty, empty, ids or None, dict(metadata), languages or None, notes=tuple(notes))
+    return ScoredRows(corpus, scorers, None, arrays=arrays)
+
+
+def _stored_type(name: str) -> type:
+    """32 bits hold any row's counts, in half the memory. A checksum needs more."""
+    return np.int32 if name in LEVELS else np.int64
+
+
+# --- from metrics.huggingface.datasets.parallel: Normalizes and aligns batches of rows in several processes, by Dataset.map.
+
+# Enough work for each process to repay starting it. Going by rounds lets a stream of any length through.
+_JOBS_PER_PROCESS = 20
+
+
+def in_processes(processes: int, jobs: Iterator[Job], settings: Settings, level: str) -> Iterator[ScoredRows]:
+    """Jobs travel pickled, because Arrow cannot hold a column that mixes texts and lists of alternatives."""
+    while pickled := list(map(pickle.dumps, islice(jobs, processes * _JOBS_PER_PROCESS))):
+        with _without_progress_bars():
+            done = datasets.Dataset.from_dict({"job": pickled}).map(
+                _work,
+                fn_kwargs={"settings": settings, "level": level},
+                num_proc=min(processes, len(pickled)) if len(pickled) > 1 else None,
+                new_fingerprint="asrscore",  # Rows in memory have no cache, so hashing the settings would be wasted.
+            )
+        for row in done:
+            scored: ScoredRows = pickle.loads(row["job"])
+            yield replace(scored, scorers=settings.scorers(scored.corpus.languages or [None]))
+
+
+def _work(row: dict[str, bytes], settings: Settings, level: str) -> dict[str, bytes]:
+    scored = score_job(pickle.loads(row["job"]), settings, level)
+    # Counting now is the point. The scorers stay behind, since pickle refuses a normalizer that is a lambda.
+    arrays = {name: scored.array(name) for name in ARRAYS}
+    return {"job": pickle.dumps(replace(scored, scorers={}, arrays=arrays))}
+
+
+@contextmanager
+def _without_progress_bars() -> Iterator[None]:
+    """The caller shows one bar for the whole split."""
+    shown = not datasets.are_progress_bars_disabled()
+    datasets.disable_progress_bars()
+    try:
+        yield
+    finally:
+        if shown:
+            datasets.enable_progress_bars()
+
+
+# --- from metrics.huggingface.datasets.scoring: `asrscore.score_dataset`, and `asrscore.score_batch` for Dataset.map.
 
 
 def score_dataset(

@@ -8,15 +8,28 @@ from typing import Any
 
 import datasets
 
-from asrscore.metrics.huggingface.datasets.batches import BATCH_ROWS, Batch, Selection, batches, plain_names
-from asrscore.metrics.huggingface.datasets.delimited import TableSplits
-from asrscore.metrics.huggingface.datasets.doubts import MAX_NOTES, cell_notes, column_notes
-from asrscore.metrics.huggingface.datasets.loading import Repository, chosen_splits
-from asrscore.metrics.huggingface.datasets.pipelines import Transcriber, undecoded
-from asrscore.metrics.huggingface.datasets.predictions import FromFunction, FromSeries, ListedColumn, Predictions
-from asrscore.metrics.transcripts.columns import Columns
-from asrscore.metrics.transcripts.corpus import Corpus, concatenate
-from asrscore.normalizers.errors import InputError, renumbering, warn
+from asrscore.errors import InputError, renumbering, warn
+from asrscore.metrics.corpus.columns import Columns
+from asrscore.metrics.corpus.corpus import Corpus, concatenate
+from asrscore.metrics.huggingface.datasets.batches import (
+    BATCH_ROWS,
+    MAX_NOTES,
+    Batch,
+    Selection,
+    batches,
+    cell_notes,
+    column_notes,
+    plain_names,
+)
+from asrscore.metrics.huggingface.datasets.loading import Repository, TableSplits, chosen_splits
+from asrscore.metrics.huggingface.datasets.predictions import (
+    FromFunction,
+    FromSeries,
+    ListedColumn,
+    Predictions,
+    Transcriber,
+    undecoded,
+)
 
 _ONE_SPLIT = (datasets.Dataset, datasets.IterableDataset)
 

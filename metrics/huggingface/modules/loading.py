@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from asrscore.normalizers.errors import unknown
+from asrscore.errors import unknown
 
 _METRICS = Path(__file__).resolve().parents[2]
 

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from asrscore.metrics.huggingface.trainer.model_outputs import Row, as_array
-from asrscore.metrics.huggingface.trainer.token_decoding import Decoded
-from asrscore.normalizers.errors import InputError
+from asrscore.errors import InputError
+from asrscore.metrics.huggingface.trainer.token_decoding import Decoded, Row, as_array
 
 
 @dataclass(frozen=True)

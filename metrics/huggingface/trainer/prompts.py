@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from asrscore.errors import InputError
 from asrscore.metrics.huggingface.trainer.evaluation_loop import EvaluationLoop
-from asrscore.metrics.huggingface.trainer.model_outputs import (
+from asrscore.metrics.huggingface.trainer.token_decoding import (
     PADDING,
+    GenerationDecoder,
     Row,
     as_array,
     came_from_logits,
     ids_of,
     input_ids_of,
 )
-from asrscore.metrics.huggingface.trainer.token_decoding import GenerationDecoder
-from asrscore.normalizers.errors import InputError
 
 # A transcript does not open with so many of its prompt's tokens by chance.
 _OPENING_TOKENS = 4

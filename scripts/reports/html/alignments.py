@@ -1,23 +1,91 @@
 """One alignment in the short form that units.js reads: its edits, and their places in the texts and in time."""
 
+import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
+import numpy as np
+
 from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.analysis.recordings.projection import turns_of_words
-from asrscore.metrics.analysis.word_errors.categories import CATEGORIES
-from asrscore.metrics.analysis.word_errors.category_rules import categorize
+from asrscore.metrics.analysis.category_rules import categorize
+from asrscore.metrics.analysis.recording_turns import turns_of_words
+from asrscore.metrics.analysis.word_errors import CATEGORIES
+from asrscore.metrics.corpus.timeline import Timeline, Turn, times_of
+from asrscore.metrics.corpus.transcript import Transcript
 from asrscore.metrics.scoring.positions import PlacedEdit, given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.transcripts.timeline import Timeline
-from asrscore.metrics.transcripts.transcript import Transcript
-from asrscore.metrics.transcripts.turns import Turn
-from asrscore.normalizers.tracing import Span
-from asrscore.scripts.reports.html.texts import script_length, script_offsets
-from asrscore.scripts.reports.html.times import unit_times
-from asrscore.scripts.reports.plain import printable
+from asrscore.normalizers.engine.spans import Span
+from asrscore.scripts.reports.html.parts import clipped
+from asrscore.scripts.reports.layout import printable
+
+# --- from scripts.reports.html.texts: Users' texts as the page carries them: cut to a bound, and with control characters spelled out.
+
+# In characters. That is over three hours of speech.
+_MAX_TEXT = 200_000
+
+
+def label(value: object) -> str:
+    return printable(clipped(value))
+
+
+def raw(text: str) -> str:
+    rest = f" [{len(text) - _MAX_TEXT:,} more characters are left out]" if len(text) > _MAX_TEXT else ""
+    return printable(text[:_MAX_TEXT]) + rest
+
+
+def script_length(text: str) -> int:
+    """JavaScript counts in UTF-16."""
+    return len(text) if text.isascii() and text.isprintable() else len(printable(text).encode("utf-16-le")) // 2
+
+
+def script_offsets(text: str) -> Callable[[int], int]:
+    r"""From an offset in the text to the same place in `raw(text)`.
+
+    >>> list(map(script_offsets("a😀\x1bb"), range(5)))
+    [0, 1, 3, 7, 8]
+    """
+    kept = text[:_MAX_TEXT]
+    offsets = range(len(kept) + 1) if script_length(kept) == len(kept) else [0, *accumulate(map(script_length, kept))]
+    return lambda offset: offsets[min(offset, len(kept))]
+
+
+# --- from scripts.reports.html.times: When each unit of an alignment is spoken.
+
+
+def unit_times(placed: Sequence[PlacedEdit], reference: Transcript, prediction: Transcript) -> list[float]:
+    """In seconds, by the side that is timed more finely. A unit that it lacks takes the time before. Empty if none."""
+    if _fineness(reference) >= _fineness(prediction):
+        starts = _starts(reference, [unit.reference_span for unit in placed])
+    else:
+        starts = _starts(prediction, [unit.prediction_span for unit in placed])
+    if not starts:
+        return []
+    latest = next(iter(starts.values()))
+    return [latest := starts.get(position, latest) for position in range(len(placed))]
+
+
+def _fineness(transcript: Transcript) -> tuple[bool, bool]:
+    segments = transcript.segments
+    return any(segment.words for segment in segments), any(segment.start is not None for segment in segments)
+
+
+def _starts(transcript: Transcript, spans: Sequence[Span | None]) -> dict[int, float]:
+    text, segments = transcript.text, transcript.segments
+    if not any(_fineness(transcript)):
+        return {}
+    known = {position: span for position, span in enumerate(spans) if span}
+    if all(segment.start is not None and segment.end is not None for segment in segments if segment.text):
+        starts = times_of(text, segments, np.array(list(known.values()), np.int64))[0].tolist()
+    else:
+        timeline = Timeline(text, segments)
+        starts = [timeline.at(start).start for start, _ in known.values()]
+    timed = zip(known, starts, strict=True)
+    return {position: start for position, start in timed if start is not None and math.isfinite(start)}
+
+
+# --- from scripts.reports.html.alignments: One alignment in the short form that units.js reads: its edits, and their places in the texts and in time.
 
 # Characters of the edits as written here. That is over three hours of speech.
 _MAX_ALIGNMENT = 400_000

@@ -10,17 +10,28 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from asrscore.metrics.analysis.headline import leading_metric
+from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.reports import comparison_tables, layout, score_tables
 from asrscore.scripts.reports.findings import Findings
-from asrscore.scripts.reports.html import categories, charts, details, measures, names, ranking
-from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, plural
-from asrscore.scripts.reports.html.suspects import suspect_section
+from asrscore.scripts.reports.html.comparison_sections import (
+    change_section,
+    ranking_section,
+    split_overview,
+    suspect_section,
+)
+from asrscore.scripts.reports.html.error_sections import (
+    category_sections,
+    confusion_section,
+    error_section,
+    normalization_section,
+)
+from asrscore.scripts.reports.html.measure_sections import measure_section
+from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, meaning, plural
 from asrscore.scripts.reports.html.utterances import Utterances, utterances
-from asrscore.scripts.reports.plain import printable
+from asrscore.scripts.reports.layout import printable
 from asrscore.scripts.writing import write_text
 
 _HERE = Path(__file__).parent
@@ -50,7 +61,7 @@ def write_scores(splits: Mapping[str, Findings], subject: str, path: str) -> Non
         facts = score_tables.facts(replace(found, caveat=None))
         caveats = _caveats(found.scored, found.caveat)
         sheets.append(_sheet(name, {"": found}, found, [], facts, caveats, path, 1 / len(splits)))
-    _write(path, subject, sheets, ranking.split_overview(splits) if len(splits) > 1 else None)
+    _write(path, subject, sheets, split_overview(splits) if len(splits) > 1 else None)
 
 
 def write_comparison(comparison: Comparison, systems: Mapping[str, Findings], path: str) -> None:
@@ -64,7 +75,7 @@ def write_comparison(comparison: Comparison, systems: Mapping[str, Findings], pa
     }
     caveats = _caveats(next(iter(systems.values())).scored, comparison.caveat)
     facts = list(comparison_tables.provenance(replace(comparison, caveat=None)))
-    headline, changes = ranking.ranking_section(comparison, systems), ranking.change_section(comparison)
+    headline, changes = ranking_section(comparison, systems), change_section(comparison)
     sections = [changes, suspect_section(comparison)]
     _write(path, " vs ".join(systems), [_sheet("", systems, headline, sections, facts, caveats, path)])
 
@@ -82,10 +93,10 @@ def _sheet(
     first = next(iter(systems.values()))
     rate = first.lead if first.lead in ("wer", "cer") else leading_metric(first.scored)
     level = level_of(rate)
-    sections = [*categories.category_sections(systems, level), charts.error_section(systems, rate), *own_sections]
+    sections = [*category_sections(systems, level), error_section(systems, rate), *own_sections]
     if first.scored.kept_texts:
-        sections += [details.confusion_section(systems, level), details.normalization_section(systems, level)]
-    sections += [measures.measure_section(systems, measure) for measure in first.measures]
+        sections += [confusion_section(systems, level), normalization_section(systems, level)]
+    sections += [measure_section(systems, measure) for measure in first.measures]
     linked = [headline, *sections] if isinstance(headline, Section) else sections
     links = [link for section in linked for link in section.links()]
     rows = utterances({name: f.scored for name, f in systems.items()}, level, links, Path(path).parent, share)
@@ -120,7 +131,7 @@ def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | Non
         "clipped": clipped,
         "percent": layout.percent,
         "metric": layout.metric_label,
-        "meaning": names.meaning,
+        "meaning": meaning,
     }
     environment.globals |= {"span": layout.span, "interval_heading": layout.interval_heading}
     style = (_HERE / "report.css").read_text(encoding="utf-8")

@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
@@ -12,17 +13,43 @@ from urllib.parse import quote
 
 import numpy as np
 
-from asrscore.metrics.analysis.rows import worst_rows
-from asrscore.metrics.analysis.word_errors.categories import CATEGORIES
+from asrscore.metrics.analysis.row_selection import worst_rows
+from asrscore.metrics.analysis.word_errors import CATEGORIES
+from asrscore.metrics.corpus.corpus import is_missing
+from asrscore.metrics.corpus.timeline import Turn, turns_of
+from asrscore.metrics.corpus.transcript import Transcript
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
-from asrscore.metrics.statistics.blocks import is_missing
-from asrscore.metrics.transcripts.transcript import Transcript
-from asrscore.metrics.transcripts.turns import Turn
-from asrscore.scripts.reports.html.alignments import alignment, transcripts
-from asrscore.scripts.reports.html.names import in_words
-from asrscore.scripts.reports.html.parts import Link, plural
-from asrscore.scripts.reports.html.passages import passages_of
-from asrscore.scripts.reports.html.texts import label, raw, script_offsets
+from asrscore.scripts.reports.html.alignments import alignment, label, raw, script_offsets, transcripts
+from asrscore.scripts.reports.html.parts import Link, in_words, plural
+
+# --- from scripts.reports.html.passages: A long reference in the parts that the page shows it in: its turns, cut further where they are long.
+
+# In characters. A shorter turn stays whole.
+_LONG = 800
+_PASSAGE = re.compile(r".{300,600}?(?:[.?!…؟।]\s+|[。？！])|.{300,400}\s|.{400}", re.DOTALL)
+"""It ends with a sentence if one is near, or else with a word.
+
+>>> [len(_PASSAGE.match(text)[0]) for text in ("so it is. " * 99, "abc " * 999, "好" * 999)]
+[310, 400, 400]
+"""
+
+
+def passages_of(reference: Transcript) -> list[Turn]:
+    """At least one. The parts of a turn all have its speaker and its times."""
+    turns = turns_of(reference)
+    ends = [*(turn.offset for turn in turns[1:]), len(reference.text)]
+    return [part for turn, end in zip(turns, ends, strict=True) for part in _parts(turn, reference.text, end)]
+
+
+def _parts(turn: Turn, text: str, end: int) -> Iterator[Turn]:
+    yield turn
+    offset = turn.offset
+    while end - offset > _LONG and (passage := _PASSAGE.match(text, offset, end)):
+        offset = passage.end()
+        yield replace(turn, offset=offset)
+
+
+# --- from scripts.reports.html.utterances: The utterances that a page carries for its script to show, within a bound on the page's size.
 
 # Of all the utterances in a page, which then still fits in an email.
 MAX_BYTES = 6_000_000

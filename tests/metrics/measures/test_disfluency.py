@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.metrics.measures.disfluency import marked
+from asrscore.metrics.measures.disfluency import tally
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
@@ -92,4 +92,4 @@ def test_marked_alignment_equals_a_plain_search(reference, prediction):
         return min(totals, default=(0, 0, 0))
 
     _, kept, errors = best(reference, prediction)
-    assert marked.tally(reference.lower(), [c.isupper() for c in reference], prediction) == (errors, kept)
+    assert tally(reference.lower(), [c.isupper() for c in reference], prediction) == (errors, kept)

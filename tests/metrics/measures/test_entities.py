@@ -4,11 +4,11 @@ import runpy
 import pytest
 
 import asrscore
-from asrscore.metrics.measures.entities.measure import EntityErrors
+from asrscore.metrics.corpus.timeline import cut_segments
+from asrscore.metrics.corpus.transcript import Segment, Tags
+from asrscore.metrics.measures.entities import EntityErrors
 from asrscore.metrics.results.scores import rows_of
-from asrscore.metrics.transcripts.timeline import cut_segments
-from asrscore.metrics.transcripts.transcript import Segment, Tags
-from asrscore.normalizers.entities import Entity
+from asrscore.normalizers.entities.detection import Entity
 from support import ROOT, shared
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import asrscore
-from asrscore.metrics.measures.punctuation.marks import NAMES, tokens
+from asrscore.metrics.measures.punctuation import NAMES, tokens
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.metrics.measures.semdist.pieces import Piece, fitting_pieces
+from asrscore.metrics.measures.semdist import Piece, fitting_pieces
 from support import ROOT, hub_model, shared
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

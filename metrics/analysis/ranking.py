@@ -1,0 +1,310 @@
+"""Ranks systems whose rows are matched, and tests each pair of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+
+from asrscore.errors import warn
+from asrscore.metrics.analysis.matched_systems import MatchedSet, joined
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
+from asrscore.metrics.statistics.blocks import AUTO
+from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
+from asrscore.metrics.statistics.paired import (
+    Pairs,
+    Systems,
+    can_tell_apart,
+    difference_bounds,
+    holm,
+    mean_counts,
+    permutation_p_values,
+    serial_p_values,
+)
+from asrscore.metrics.statistics.rates import RATES, Floats, Integers, RateCounts, level_of
+
+# --- from metrics.analysis.systems.evidence: What shows one system to be worse than another: a paired test, or a gap so large that it needs none.
+#
+# The verdicts of `compare`, its gate and the marks of `table` all rest on this.
+
+STRETCHES = "stretches"
+
+# The limits of a plain gap. Equal systems seldom reach them: docs/statistics.md has the figures.
+_LEAST_GAP = 0.01
+_FEWEST_ERRORS = 3
+_WIDE_GAP = 0.35
+_ERRORS_FOR_A_DOUBLING = 20
+_BREAK = 0.75
+_BROKEN_ROWS = 5
+_COST_OF_BREAKS = 0.15
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    """Each system's counts on the units that the test runs over."""
+
+    counts: Systems
+    # Such as "utterances".
+    units: str
+    this_audio_only: bool
+
+    def __len__(self) -> int:
+        return len(next(iter(self.counts.values())).rows)
+
+    def p_values(self, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
+        """Not corrected for the number of pairs."""
+        test = serial_p_values if self.units == STRETCHES else permutation_p_values
+        return test(self.counts, pairs, bootstrap)
+
+
+def choose_test(sets: Sequence[MatchedSet], pairs: int) -> PairedTest:
+    """Of the mean over the sets. It runs over blocks, utterances or stretches: the first that let a gap pass."""
+    first = sets[0]
+
+    def test(counts: Callable[[MatchedSet], Systems], units: str, this_audio_only: bool) -> PairedTest:
+        of_sets = list(map(counts, sets))
+        means = {name: mean_counts([own[name] for own in of_sets]) for name in first.systems}
+        return PairedTest(means, units, this_audio_only)
+
+    def is_enough(candidate: PairedTest) -> bool:
+        return can_tell_apart(len(candidate), pairs, first.asked)
+
+    is_unasked = first.asked.block == AUTO
+    with_turns = [own for own in sets if is_unasked and own.has_turns_of_long_recordings]
+    by_block = test(lambda own: own.by_block, first.bootstrap.drawn, any(own.bootstrap.only_for for own in sets))
+    if is_enough(by_block) and all(own.bootstrap.block for own in with_turns):
+        return by_block
+    if is_unasked and not with_turns and is_enough(by_row := test(lambda own: own.by_row, "utterances", True)):
+        return by_row
+    by_stretch = test(_joined_stretches, STRETCHES, True)
+    return by_stretch if is_enough(by_stretch) else by_block
+
+
+def is_plainly_worse(sets: Sequence[MatchedSet], worse: str, better: str) -> bool:
+    """Whether the gap in the mean over the sets is too large to pass over, though too few blocks differ for a test."""
+    of_worse, of_better = ([own.by_row[name].error_share for own in sets] for name in (worse, better))
+    gap = (sum(of_worse) - sum(of_better)) / len(sets)
+    sizes = [int(own.by_row[worse].sizes.sum()) for own in sets]
+    more_errors = round(sum((w - b) * size for w, b, size in zip(of_worse, of_better, sizes, strict=True)))
+    if gap < _LEAST_GAP or more_errors < _FEWEST_ERRORS:
+        return False
+    # On a few recordings, one hard passage can double the errors.
+    has_passages = any(own.has_few_long_recordings for own in sets)
+    has_doubled = sum(of_worse) >= 2 * sum(of_better) and more_errors >= _ERRORS_FOR_A_DOUBLING
+    if gap >= _WIDE_GAP or (has_doubled and not has_passages):
+        return True
+    broken = np.concatenate([_costs_of_breaks(own, better, worse) for own in sets])
+    mended = np.concatenate([_costs_of_breaks(own, worse, better) for own in sets])
+    cost = float(broken.sum() - mended.sum()) / len(sets)
+    return len(broken) >= _BROKEN_ROWS * (len(mended) + 1) or cost >= _COST_OF_BREAKS
+
+
+def _joined_stretches(matched: MatchedSet) -> Systems:
+    return {name: joined(counts, matched.holder) for name, counts in matched.by_stretch.items()}
+
+
+def _costs_of_breaks(matched: MatchedSet, before: str, after: str) -> Floats:
+    """What each row or stretch that goes from nearly right to nearly all wrong adds to the set's rate."""
+    old, new = matched.by_stretch[before], matched.by_stretch[after]
+    sign = -1 if old.higher_is_better else 1
+    broken = sign * (new.of(new.rows) - old.of(old.rows)) >= _BREAK
+    return sign * (old.of(old.rows.sum(axis=0) - old.rows[broken] + new.rows[broken]) - old.value)
+
+
+# --- from metrics.analysis.systems.verdicts: A pair's result in words. Where the test, the interval and the size of the gap disagree, it says what each shows.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What was found of one pair."""
+
+    # None for a single block.
+    bounds: tuple[float, float] | None
+    passes: bool
+    uncorrected_p_value: float
+    is_plain: bool
+    # How many pairs the test is corrected for.
+    pairs: int
+
+
+def verdict_of(names: tuple[str, str], leader: str, outcome: Outcome, test: PairedTest, bootstrap: Bootstrap) -> str:
+    """`leader` is the one of `names` with the better value."""
+    a, b = names
+    other = b if leader == a else a
+    low, high = outcome.bounds or (0, 0)
+    excludes_zero = low > 0 or high < 0
+    if outcome.passes and test.this_audio_only:
+        return f"{leader} is better than {other} on this audio, which says nothing of new speakers"
+    if outcome.passes:
+        return f"{leader} is better than {other}" + ("" if excludes_zero else ", though the interval reaches 0")
+    shortage = _shortage(names, test, outcome.pairs, bootstrap)
+    cause = f": {shortage}" if shortage else ""
+    if outcome.is_plain:
+        return f"{other} is plainly worse than {leader} on this audio, though the test cannot prove it{cause}"
+    scope = " on this audio" if test.units == STRETCHES else ""
+    if not excludes_zero:
+        return f"No clear difference between {a} and {b}{scope}{cause}"
+    if shortage:
+        reason = shortage
+    elif outcome.uncorrected_p_value < 1 - bootstrap.level:
+        reason = "only the test is corrected for the number of pairs"
+    else:
+        reason = f"the gap varies too much among the {test.units}"
+    return f"{leader} looks better than {other}{scope}, but it is not proven: the interval excludes 0, yet {reason}"
+
+
+def _shortage(names: tuple[str, str], test: PairedTest, pairs: int, bootstrap: Bootstrap) -> str | None:
+    """Why no gap, however wide, could have passed the test."""
+    blocks = f"{len(test):,} {test.units}"
+    if len(test) == 1:
+        return f"one {'block' if bootstrap.block else 'utterance'} is too little data for any gap to pass the test"
+    if not can_tell_apart(len(test), pairs, bootstrap):
+        # As many blocks as resamples never limit the p-value, so then only the resamples can.
+        enough_resamples = can_tell_apart(bootstrap.resamples, pairs, bootstrap)
+        scarce = blocks if enough_resamples else f"{bootstrap.resamples:,} resamples"
+        return f"{scarce} are too little data for any gap to pass the test"
+    of_a, of_b = (test.counts[name].rows for name in names)
+    differing = int((of_a != of_b).any(axis=1).sum())
+    if differing and not can_tell_apart(differing, 1, bootstrap):
+        return f"they differ in only {differing:,} of {blocks}, too few for any gap to pass the test"
+    return None
+
+
+# --- from metrics.analysis.systems.ranking: Ranks systems whose rows are matched, and tests each pair of them.
+
+# How many of the rows that improved and worsened most a pair lists.
+CHANGES = 10
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A system's place in the ranking. Equal values share a rank. With a single block, both bounds are the value."""
+
+    rank: int
+    name: str
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Change:
+    """A row on which two systems differ: each one's errors, or for a further measure what its rate counts."""
+
+    row: int
+    id: str
+    a: int
+    b: int
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two systems in the order given. `difference` is a's value minus b's, and `low` and `high` bound it."""
+
+    a: str
+    b: str
+    difference: float
+    low: float
+    high: float
+    # Corrected for the number of pairs.
+    p_value: float
+    uncorrected_p_value: float
+    # The better system's name, or None if the difference could be chance.
+    better: str | None
+    verdict: str
+    # Going from a to b, the largest changes first.
+    improved: tuple[Change, ...] = field(repr=False)
+    worsened: tuple[Change, ...] = field(repr=False)
+    # With too few recordings or speakers to test over, the verdict says nothing of new speakers.
+    this_audio_only: bool = False
+    # Where the test does not pass, the system that is far worse on this audio all the same.
+    plainly_worse: str | None = None
+
+
+def rank(matched: MatchedSet) -> tuple[Standing, ...]:
+    shares = {name: counts.error_share for name, counts in matched.by_block.items()}
+    standings = []
+    for name in sorted(shares, key=shares.__getitem__):
+        place = 1 + sum(other < shares[name] for other in shares.values())
+        interval = interval_of(matched.by_block[name], matched.bootstrap)
+        standings.append(Standing(place, name, interval.value, interval.low, interval.high))
+    return tuple(standings)
+
+
+def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
+    bootstrap = matched.bootstrap
+    names = list(combinations(matched.systems, 2))
+    testable = can_tell_apart(len(test), len(names), bootstrap)
+    if not testable:
+        warn("With so few blocks or resamples for the number of systems, no difference can pass the test.")
+    uncorrected = test.p_values(names, bootstrap)
+    all_bounds = difference_bounds(matched.by_block, names, bootstrap)
+    values = {name: counts.value for name, counts in matched.by_block.items()}
+    shares = {name: counts.error_share for name, counts in matched.by_block.items()}
+    figures = {name: _row_figures(matched.systems[name], counts) for name, counts in matched.by_row.items()}
+    pairs = []
+    for (a, b), raw_p_value, p_value, bounds in zip(names, uncorrected, holm(uncorrected), all_bounds, strict=True):
+        leader, other = (a, b) if shares[a] < shares[b] else (b, a)
+        passes = testable and p_value < 1 - bootstrap.level
+        is_plain = not passes and is_plainly_worse([matched], other, leader)
+        has_interval = len(matched.by_block[a].rows) > 1
+        outcome = Outcome(bounds if has_interval else None, passes, raw_p_value, is_plain, len(names))
+        improved, worsened = _changes(figures[a], figures[b], matched)
+        pair = Pair(
+            a,
+            b,
+            difference=values[a] - values[b],
+            low=bounds[0],
+            high=bounds[1],
+            p_value=p_value,
+            uncorrected_p_value=raw_p_value,
+            better=leader if passes else None,
+            verdict=verdict_of((a, b), leader, outcome, test, bootstrap),
+            improved=improved,
+            worsened=worsened,
+            this_audio_only=test.this_audio_only,
+            plainly_worse=other if is_plain else None,
+        )
+        pairs.append(pair)
+    return tuple(pairs)
+
+
+def _changes(of_a: Integers, of_b: Integers, matched: MatchedSet) -> list[tuple[Change, ...]]:
+    """The rows that improved most from a to b, and those that worsened most."""
+    rate = next(iter(matched.by_row.values()))
+    counts_successes = rate.higher_is_better and rate.name not in RATES
+    gain = of_b - of_a if counts_successes else of_a - of_b
+    listed = []
+    for change in (gain, -gain):
+        changed = np.flatnonzero(change > 0)
+        rows = changed[np.argsort(-change[changed], kind="stable")[:CHANGES]].tolist()
+        listed.append(tuple(Change(row, row_name(matched.holder, row), int(of_a[row]), int(of_b[row])) for row in rows))
+    return listed
+
+
+def _row_figures(scored: ScoredRows, by_row: RateCounts) -> Integers:
+    return scored.row_errors(level_of(by_row.name)) if by_row.name in RATES else by_row.rows[:, 0]
+
+
+# --- from metrics.analysis.systems.contests: Each system's rate on each of a few recordings, and who won it.
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One recording or block. `winner` is None if the best systems tie."""
+
+    id: str
+    values: dict[str, float]
+    winner: str | None
+
+
+def contests(ids: Sequence[str], systems: Mapping[str, RateCounts]) -> tuple[Contest, ...]:
+    """Each system's counts have a line for each id."""
+    choose = max if next(iter(systems.values())).higher_is_better else min
+    rates = {name: counts.of(counts.rows).tolist() for name, counts in systems.items()}
+    found = []
+    for line, id_ in enumerate(ids):
+        values = {name: own[line] for name, own in rates.items()}
+        best = [name for name, value in values.items() if value == choose(values.values())]
+        found.append(Contest(id_, values, best[0] if len(best) == 1 else None))
+    return tuple(found)

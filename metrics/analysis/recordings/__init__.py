@@ -1,1 +1,0 @@
-"""Rows that are whole recordings, and their turns."""

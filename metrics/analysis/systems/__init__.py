@@ -1,1 +1,0 @@
-"""Several systems on the same rows: matching, ranking and testing them."""

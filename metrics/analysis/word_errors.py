@@ -1,0 +1,158 @@
+"""A result's word errors by category, with the commonest of each."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from asrscore.metrics.analysis.category_rules import categorize
+from asrscore.metrics.analysis.confusions import Confusion
+from asrscore.metrics.analysis.recording_turns import turns_of_words
+from asrscore.metrics.corpus.corpus import is_missing
+from asrscore.metrics.corpus.timeline import Moment, Timeline, turns_of
+from asrscore.metrics.scoring.positions import given_texts, placed_edits
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.rates import ratio
+from asrscore.normalizers.engine.spans import Span
+
+# --- from metrics.analysis.word_errors.errors: Every word error, with its place in the texts and in the recording.
+
+
+@dataclass(frozen=True, slots=True)
+class WordError:
+    """One substitution, deletion or insertion, as `Scores.errors` lists them.
+
+    Attributes:
+        row: The row's position, from 0.
+        kind: "substitution", "deletion" or "insertion".
+        reference: The reference's word as it was scored. Empty for an insertion.
+        prediction: The prediction's word as it was scored. Empty for a deletion.
+        reference_span: (start, end) in the reference as it was given, or None for an insertion. The words that were
+            read from one written form, such as "$5", share its span.
+        prediction_span: The same in the prediction, or None for a deletion.
+        speaker: Whose turn it is in the reference. None if that is unknown.
+        time: Seconds into the recording at which the word starts, or else its segment. None if that is unknown.
+        category: The first that fits of "number", "name", "spacing", "diacritic", "repetition", "ending",
+            "function_word", "similar" and "other", by rules on the text.
+    """
+
+    row: int
+    kind: str
+    reference: str
+    prediction: str
+    reference_span: Span | None
+    prediction_span: Span | None
+    speaker: str | None = None
+    time: float | None = None
+    category: str | None = None
+
+
+def word_errors(scored: ScoredRows) -> Iterator[WordError]:
+    return (error for error, _ in errors_in_place(scored))
+
+
+def errors_in_place(scored: ScoredRows, has_categories: bool = True) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
+    """Each error with its place on both sides. On a side that has no word, that is the empty span of the gap."""
+    scored.texts  # noqa: B018 - refuses scores that kept none, even if they have no errors
+    for row in np.flatnonzero(scored.row_errors()).tolist():
+        yield from _errors_of(scored, row, has_categories)
+
+
+def _errors_of(scored: ScoredRows, row: int, has_categories: bool) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
+    reference, prediction = given_texts(scored, row)
+    given = scored.corpus.row(row)
+    reference_timeline = Timeline(reference.given, given.reference.segments)
+    prediction_timeline = Timeline(prediction.given, given.prediction.segments)
+    row_speaker = given.metadata.get("speaker")
+    row_speaker = None if is_missing(row_speaker) or row_speaker == "" else str(row_speaker)
+    placed = placed_edits(scored, row)
+    turns = turns_of(given.reference)
+    owners = turns_of_words(placed, turns, prediction_timeline)
+    categories = categorize(placed, reference.given, prediction.given, scored.scorer_of(row).normalizer)
+
+    # The latest word on each side stands in where an error has none.
+    last_reference = last_prediction = (0, 0)
+    for (edit, reference_span, prediction_span, _), turn in zip(placed, owners, strict=True):
+        last_reference = reference_span or last_reference
+        last_prediction = prediction_span or last_prediction
+        if edit.kind == "hit":
+            continue
+        in_reference = reference_timeline.at(last_reference[0])
+        in_prediction = prediction_timeline.at(last_prediction[0])
+        time = _time(in_prediction, in_reference) if edit.kind == "insertion" else _time(in_reference, in_prediction)
+        speaker = turns[turn].speaker or row_speaker
+        category = next(categories) if has_categories else None
+        error = WordError(row, *edit, reference_span, prediction_span, speaker, time, category)
+        yield error, (reference_span or _after(last_reference), prediction_span or _after(last_prediction))
+
+
+def _time(own: Moment, opposite: Moment) -> float | None:
+    """A word's own time is best, and a word's time on the other side is closer than the start of a segment."""
+    times = own.word_start, opposite.word_start, own.segment_start, opposite.segment_start
+    return next((time for time in times if time is not None), None)
+
+
+def _after(span: Span) -> Span:
+    return span[1], span[1]
+
+
+# --- from metrics.analysis.word_errors.categories: A result's word errors by category, with the commonest of each.
+
+# An error gets the first that fits.
+CATEGORIES = {
+    "number": "A number, an amount, a date or a time.",
+    "name": "A name, as capitals show it.",
+    "spacing": "The same letters, split into other words.",
+    "diacritic": "Only an accent or a tone mark differs.",
+    "repetition": "A repeated or cut-off word, or a filler.",
+    "ending": "The same stem with another ending.",
+    "function_word": "An article, a pronoun, a preposition or the like.",
+    "similar": "Another word that is spelled much alike.",
+    "other": "None of these.",
+}
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Category:
+    name: str
+    errors: int
+    # Of all word errors.
+    share: float
+    examples: list[Confusion]
+    rows: tuple[int, ...]
+
+
+def error_categories(scored: ScoredRows) -> list[Category]:
+    """Every category, in the order of CATEGORIES."""
+    places: dict[str | None, dict[tuple[str, str], list[int]]] = {name: defaultdict(list) for name in CATEGORIES}
+    for error in word_errors(scored):
+        places[error.category][error.reference, error.prediction].append(error.row)
+    return [_category(name, places[name], scored.words.errors) for name in CATEGORIES]
+
+
+def as_data(categories: list[Category]) -> dict[str, Any]:
+    """The keys of a JSON result."""
+    return {
+        "error_categories": {category.name: category.errors for category in categories},
+        "error_category_shares": {category.name: category.share for category in categories},
+        "error_category_examples": {
+            category.name: [
+                {"reference": example.reference, "prediction": example.prediction, "count": example.count}
+                for example in category.examples
+            ]
+            for category in categories
+        },
+    }
+
+
+def _category(name: str, places: dict[tuple[str, str], list[int]], all_errors: int) -> Category:
+    errors = sum(map(len, places.values()))
+    # The word that a split leaves over shows nothing by itself.
+    shown = [words for words in places if all(words) or name != "spacing"] or places
+    commonest = sorted(shown, key=lambda words: -len(places[words]))[:_EXAMPLES]
+    examples = [Confusion(*words, len(places[words]), tuple(dict.fromkeys(places[words]))) for words in commonest]
+    rows = tuple(sorted({row for own in places.values() for row in own}))
+    return Category(name, errors, float(ratio(errors, all_errors)), examples, rows)

@@ -1,0 +1,138 @@
+"""Many rows, held column by column. Plain texts can then be counted without an object for each row."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from asrscore.errors import InputError, first_few
+from asrscore.metrics.corpus.transcript import Reference, Row, Segments, Transcript
+
+# --- from metrics.statistics.blocks: moved names
+
+
+def group_value(value: Any) -> Any:
+    """Text in NFC, since macOS and some keyboards decompose accents. NaN, which equals nothing, counts as None."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value)
+    if isinstance(value, tuple):
+        return tuple(map(group_value, value))
+    return None if is_missing(value) else value
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and value != value) or type(value).__name__ == "NAType"
+
+
+# --- from metrics.transcripts.corpus: Many rows, held column by column. Plain texts can then be counted without an object for each row.
+
+T = TypeVar("T")
+
+# How many more column names all rows may have than any one of them. The columns would grow as the rows squared.
+_MAX_STRAY_COLUMNS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    """Every column has a value for each row. One that is None is known for no row."""
+
+    references: list[Reference]
+    predictions: list[str]
+    ids: list[Any] | None = None
+    metadata: dict[str, list[Any]] = field(default_factory=dict)
+    languages: list[Any] | None = None
+    # The segments of each row's reference, and those of its prediction.
+    segments: list[tuple[Segments, Segments] | None] | None = None
+    # What a reader of the score must know of how the rows were gathered, such as rows left out.
+    notes: tuple[str, ...] = ()
+    # Of predictions that were given as lists: all their texts, best first. `predictions` has the first.
+    nbest: list[tuple[str, ...] | None] | None = None
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], notes: Iterable[str] = ()) -> "Corpus":
+        if not rows:
+            raise InputError("There are no rows to score.")
+        names = dict.fromkeys(name for row in rows for name in row.metadata)
+        if len(names) > _MAX_STRAY_COLUMNS + max(len(row.metadata) for row in rows):
+            raise InputError(f"The rows have {len(names):,} different column names: {first_few(names)}. Is it a table?")
+        segments = [_segments_of(row) for row in rows]
+        nbest = [row.prediction.alternatives or None for row in rows]
+        return cls(
+            [row.reference.as_reference() for row in rows],
+            [row.prediction.text for row in rows],
+            ids=None if rows[0].id is None else [row.id for row in rows],
+            metadata={name: [row.metadata.get(name) for row in rows] for name in names},
+            segments=segments if any(segments) else None,
+            notes=tuple(notes),
+            nbest=nbest if any(nbest) else None,
+        )
+
+    def __len__(self) -> int:
+        return len(self.references)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.row, range(len(self)))
+
+    def row(self, position: int) -> Row:
+        segments = self.segments[position] if self.segments else None
+        reference_segments, prediction_segments = segments or ((), ())
+        nbest = self.nbest[position] if self.nbest else None
+        return Row(
+            str(self.ids[position]) if self.ids else None,
+            Transcript.from_reference(self.references[position], reference_segments),
+            Transcript(self.predictions[position], prediction_segments, nbest or ()),
+            {name: column[position] for name, column in self.metadata.items()},
+        )
+
+    def select(self, positions: Sequence[int]) -> "Corpus":
+        return Corpus(
+            pick(self.references, positions),
+            pick(self.predictions, positions),
+            ids=self.ids and pick(self.ids, positions),
+            metadata={name: pick(column, positions) for name, column in self.metadata.items()},
+            languages=self.languages and pick(self.languages, positions),
+            segments=self.segments and pick(self.segments, positions),
+            notes=self.notes,
+            nbest=self.nbest and pick(self.nbest, positions),
+        )
+
+
+def concatenate(parts: Sequence[Corpus]) -> Corpus:
+    """All the parts' rows in order. A column that a part lacks is None in its rows."""
+    sizes = [len(part) for part in parts]
+    names = dict.fromkeys(name for part in parts for name in part.metadata)
+    return Corpus(
+        [reference for part in parts for reference in part.references],
+        [prediction for part in parts for prediction in part.predictions],
+        ids=stacked([part.ids for part in parts], sizes),
+        metadata={name: stacked([part.metadata.get(name) for part in parts], sizes) or [] for name in names},
+        languages=stacked([part.languages for part in parts], sizes),
+        segments=stacked([part.segments for part in parts], sizes),
+        notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        nbest=stacked([part.nbest for part in parts], sizes),
+    )
+
+
+def pick(column: list[T], positions: Sequence[int]) -> list[T]:
+    """The values at these positions. All of them, as a range, cost no copy."""
+    if positions == range(len(column)):
+        return column
+    return [column[position] for position in positions]
+
+
+def stacked(columns: Sequence[list[Any] | None], sizes: Sequence[int]) -> list[Any] | None:
+    """
+    >>> stacked([["a"], None], sizes=[1, 2])
+    ['a', None, None]
+    """
+    if not any(columns):
+        return None
+    values: list[Any] = []
+    for column, size in zip(columns, sizes, strict=True):
+        values += column or [None] * size
+    return values
+
+
+def _segments_of(row: Row) -> tuple[Segments, Segments] | None:
+    both = row.reference.segments, row.prediction.segments
+    return both if any(both) else None

@@ -1,0 +1,179 @@
+"""A transcript with its speakers and times, and a row that pairs two of them. Times are in seconds."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from asrscore.errors import InputError
+from asrscore.normalizers.entities.detection import Entity
+
+# --- from metrics.transcripts.transcript: A transcript with its speakers and times, and a row that pairs two of them. Times are in seconds.
+
+Side = Literal["reference", "prediction"]
+# A row has one reference, or several of which the best counts.
+Reference = str | tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TimedWord:
+    """A word as it stands in its segment's text."""
+
+    text: str
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Tags:
+    """The entities that a transcript's publisher marked in a text."""
+
+    entities: tuple[Entity, ...]
+    # Whether names were marked too, and not only numbers.
+    cover_names: bool
+
+    def within(self, start: int, end: int) -> "Tags":
+        """Those of `text[start:end]`."""
+        inside = (own for own in self.entities if own.start < end and start < own.end)
+        moved = (Entity(max(own.start, start) - start, min(own.end, end) - start, own.kind) for own in inside)
+        return Tags(tuple(moved), self.cover_names)
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A stretch of one speaker's speech. What its source does not say is None."""
+
+    text: str
+    speaker: str | None = None
+    start: float | None = None
+    end: float | None = None
+    words: tuple[TimedWord, ...] = ()
+    tags: Tags | None = None
+
+
+Segments = tuple[Segment, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """One side's account of an utterance or of a whole recording."""
+
+    text: str = ""
+    # Where speakers or times are known. Their texts stand in `text`, in this order.
+    segments: Segments = ()
+    # Of several references, or of an N-best list: all the texts. `text` is the first.
+    alternatives: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, segments: Iterable[Segment]) -> "Transcript":
+        """
+        >>> Transcript.of([Segment("Hello.", "ann"), Segment("Hi.", "bob")]).text
+        'Hello. Hi.'
+        """
+        kept = tuple(segments)
+        return cls(" ".join(segment.text for segment in kept if segment.text), kept)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Transcript"]) -> "Transcript":
+        """One after another, each with its own speakers and times."""
+        if any(part.alternatives for part in parts):
+            if len(parts) == 1:
+                return parts[0]
+            raise InputError("Rows with several references, or with N-best lists, cannot be joined into one document.")
+        if not any(part.segments for part in parts):
+            return cls(" ".join(part.text for part in parts if part.text))
+        return cls.of(segment for part in parts for segment in part.segments or [Segment(part.text)])
+
+    @classmethod
+    def from_reference(cls, reference: Reference, segments: Segments = ()) -> "Transcript":
+        if isinstance(reference, str):
+            return cls(reference, segments)
+        return cls(reference[0], alternatives=reference)
+
+    def as_reference(self) -> Reference:
+        return self.alternatives or self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """An utterance or a recording. A file of one side leaves the other side empty, until the two are joined."""
+
+    id: str | None = None
+    reference: Transcript = Transcript()
+    prediction: Transcript = Transcript()
+    # "speaker", "duration" (seconds) and "audio" (a local path) mean the same whatever the source.
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    # Of a file that is all one transcript, such as subtitles. Its id is only the file's name.
+    is_whole_file: bool = False
+    # Of a whole recording that its file names, as SegLST names its sessions.
+    is_recording: bool = False
+
+    @classmethod
+    def of_side(
+        cls, side: Side, transcript: Transcript, id: str | None = None, metadata: Mapping[str, Any] | None = None
+    ) -> "Row":
+        if side == "reference":
+            return cls(id, reference=transcript, metadata=metadata or {})
+        return cls(id, prediction=transcript, metadata=metadata or {})
+
+    def transcript(self, side: Side) -> Transcript:
+        return self.reference if side == "reference" else self.prediction
+
+
+# --- from metrics.transcripts.seglst: Segments with the keys of SegLST, the format of meeteval and the CHiME challenges.
+
+
+def from_seglst(entries: Iterable[Any]) -> Transcript:
+    """One recording's segments, in order of time if all have one. Only "words" is required.
+
+    >>> late, early = {"words": "hi", "start_time": 2}, {"words": "hello", "start_time": "0.5", "speaker": "ann"}
+    >>> from_seglst([late, early]).text
+    'hello hi'
+    """
+    segments = []
+    for number, entry in enumerate(entries):
+        try:
+            segments.append(segment_of(entry))
+        except InputError as error:
+            raise InputError(f"segment {number}: {error}") from None
+    return Transcript.of(in_time_order(segments))
+
+
+def to_seglst(segments: Iterable[Segment]) -> list[dict[str, Any]]:
+    return [
+        {"words": segment.text, "speaker": segment.speaker, "start_time": segment.start, "end_time": segment.end}
+        for segment in segments
+    ]
+
+
+def segment_of(entry: Any) -> Segment:
+    if not isinstance(entry, Mapping) or not isinstance(entry.get("words"), str):
+        raise InputError(f'expected its text under "words", got {entry!r:.80}.')
+    start, end = _seconds(entry, "start_time"), _seconds(entry, "end_time")
+    if start is not None and end is not None and end < start:
+        raise InputError(f"it ends at {end:.10g}, before its start at {start:.10g}.")
+    speaker = entry.get("speaker")
+    is_unknown = speaker is None or speaker != speaker  # pandas has NaN for it.
+    return Segment(entry["words"], None if is_unknown else str(speaker), start, end)
+
+
+def in_time_order(segments: list[Segment]) -> list[Segment]:
+    """As they are, if any has no start."""
+    if any(segment.start is None for segment in segments):
+        return segments
+    return sorted(segments, key=lambda segment: segment.start or 0)
+
+
+def _seconds(entry: Mapping[str, Any], key: str) -> float | None:
+    """SegLST files often hold times as text, to keep their digits. Whisper's names for them have no "_time"."""
+    if key not in entry:
+        key = key.removesuffix("_time")
+    if entry.get(key) is None:
+        return None
+    try:
+        seconds = float(entry[key])
+    except (TypeError, ValueError, OverflowError):
+        seconds = math.nan
+    if not math.isfinite(seconds):
+        raise InputError(f"{key} must be a number of seconds, not {entry[key]!r:.40}.")
+    return seconds

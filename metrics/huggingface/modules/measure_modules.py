@@ -1,0 +1,252 @@
+"""The evaluate module. It is apart from the measure, which works without importing evaluate."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import Any, ClassVar
+
+import datasets
+
+from asrscore.errors import InputError, unknown, warn
+from asrscore.metrics.corpus.corpus import Corpus
+from asrscore.metrics.corpus.inputs import checked_column
+from asrscore.metrics.huggingface.modules.base import Module
+from asrscore.metrics.measures.bleu import Translation
+from asrscore.metrics.measures.cpwer import MinimumPermutation, SpeakerAttributed, TimeConstrained
+from asrscore.metrics.measures.disfluency import Disfluencies
+from asrscore.metrics.measures.entities import EntityErrors
+from asrscore.metrics.measures.hallucination import Hallucinations
+from asrscore.metrics.measures.keyword_wer import KeywordErrors
+from asrscore.metrics.measures.measure import Column, Measure
+from asrscore.metrics.measures.punctuation import PunctuationErrors
+from asrscore.metrics.measures.semdist import SemanticDistance
+from asrscore.metrics.scoring.loop import score_batches
+from asrscore.metrics.scoring.scored_rows import ScoredRows, concatenate
+from asrscore.metrics.scoring.scorer import check_switch
+from asrscore.metrics.scoring.settings import Settings
+from asrscore.metrics.scoring.signature import check_settings, parse_signature
+
+# --- from metrics.huggingface.modules.measure_module: The base of the evaluate modules that offer a measure.
+
+_MEASURE_PART = "|measure:"
+
+
+class MeasureModule(Module):
+    """A subclass describes itself in its docstring, and names its measure."""
+
+    measure: ClassVar[type[Measure]]
+
+    def __init_subclass__(cls) -> None:
+        # Every module takes `details`: evaluate.combine sends each option to all its modules.
+        if hasattr(cls, "measure"):
+            cls.defaults = {**dict.fromkeys(cls.measure.defaults()), "details": False, "report": False}
+
+    def __init__(self, config_name: str | None = None, **options: Any) -> None:
+        super().__init__(config_name, **options)
+        self._measure = self.measure(**self._own(self._options))
+        # The checked forms replace those given, which may be generators.
+        self._options |= {name: getattr(self._measure, name) for name in self._own(self._options)}
+
+    @property
+    def signature(self) -> str:
+        """All that changes a result, for the options given at load."""
+        return f"{super().signature}|{self._measure.signature(self._settings.scorers())}"
+
+    def add_batch(self, *, predictions: Any = None, references: Any = None, **columns: Any) -> None:
+        """Keep some rows for the next `compute`.
+
+        Args:
+            predictions: The transcripts to score.
+            references: The right transcript for each, or a list of alternatives.
+            columns: `languages`, and the options that may differ from row to row, such as `keywords`.
+        """
+        batch = self._batch(references, predictions, {"languages": columns.pop("languages", None)})
+        for name, given in columns.items():
+            if name not in self.measure.row_options:
+                raise unknown("column (options go to load or compute)", name, self._row_arguments())
+            if given is not None and batch:
+                batch.metadata[name] = _for_each_row(getattr(self.measure(**{name: given}), name), name, len(batch))
+        self._store.append(batch)
+
+    def _row_arguments(self) -> tuple[str, ...]:
+        return (*self.row_columns, *self.measure.row_options)
+
+    def _score(self, batches: Iterable[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
+        check_switch("details", options["details"])
+        check_switch("report", options["report"])
+        parts = list(batches)
+        measure = self.measure(**self._own(options))
+        for name in measure.row_options:
+            if any(name in part.metadata for part in parts):
+                measure = replace(measure, **{name: _gathered(parts, name, getattr(measure, name))})
+        scored = concatenate(list(score_batches(parts, settings)))
+
+        notes = []
+        _, found, signed = str(options.get("signature")).strip().partition(_MEASURE_PART)
+        if found:
+            stored, today = parse_signature(f"measure:{signed}"), parse_signature(measure.signature(scored.scorers))
+            notes = check_settings(stored, today, measure.without_versions, measure.name)
+        for note in notes:
+            warn(note)
+        if options["report"]:
+            result = measure(scored)
+            signature = f"{scored.signature}|{result.signature}"
+            return result.to_dict() | {"signature": signature, "notes": [*scored.notes, *result.notes, *notes]}
+        return self._values(measure, scored, options)
+
+    def _values(self, measure: Measure, scored: ScoredRows, options: Mapping[str, Any]) -> Any:
+        result = measure(scored)
+        return {**result.values, **result.per_row}
+
+    def _build_settings(self, options: Mapping[str, Any]) -> Settings:
+        signature = options.get("signature")
+        return super()._build_settings({**options, "signature": signature and str(signature).split(_MEASURE_PART)[0]})
+
+    def _own(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: options[name] for name in self.measure.defaults() if options.get(name) is not None}
+
+
+def _for_each_row(value: Any, name: str, rows: int) -> list[Any]:
+    return checked_column(value, name, rows) if isinstance(value, Column) else [value] * rows
+
+
+def _gathered(parts: list[Corpus], name: str, option: Any) -> Column:
+    """Rows keep the values that they were added with. The option serves the others."""
+    others = sum(len(part) for part in parts if name not in part.metadata)
+    if others and option is None:
+        raise InputError(f"Some rows were added with {name}, and {others} without.")
+    rest = iter(_for_each_row(option, name, others))
+    values = Column()
+    for part in parts:
+        values += part.metadata.get(name) or islice(rest, len(part))
+    return values
+
+
+# --- from metrics.huggingface.modules.conversation_module: The base of the evaluate modules whose rows are recordings with speakers.
+
+
+class ConversationModule(MeasureModule):
+    """Like `wer`, it returns a float unless `details` or `report` asks for more."""
+
+    def _values(self, measure: Measure, scored: ScoredRows, options: Mapping[str, Any]) -> Any:
+        assert isinstance(measure, SpeakerAttributed)
+        return super()._values(measure, scored, options) if options["details"] else measure.rate(scored)
+
+    def _info(self) -> Any:
+        info = super()._info()
+        text, seconds = datasets.Value("string"), datasets.Value("float64")
+        segments = [{"speaker": text, "words": text, "start_time": seconds, "end_time": seconds}]
+        info.features = datasets.Features({"predictions": segments, "references": segments})
+        return info
+
+
+# --- from metrics.bleu.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class Bleu(MeasureModule):
+    """sacrebleu's BLEU and chrF after a normalizer, for speech translation. Both run from 0 to 100."""
+
+    measure = Translation
+    citation_text = """@inproceedings{post2018call,
+  author = {Post, Matt},
+  title = {A Call for Clarity in Reporting {BLEU} Scores},
+  booktitle = {Conference on Machine Translation},
+  year = {2018}
+}"""
+
+
+# --- from metrics.cpwer.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class Cpwer(ConversationModule):
+    """Concatenated minimum-permutation WER: a word counts as right only if it went to the right speaker."""
+
+    measure = MinimumPermutation
+
+
+# --- from metrics.disfluency.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class Disfluency(MeasureModule):
+    """Fillers, repetitions and cut-off words on each side, and the WER without them."""
+
+    measure = Disfluencies
+    citation_text = """@inproceedings{jamshidlou2020end,
+  author = {Jamshid Lou, Paria and Johnson, Mark},
+  title = {End-to-End Speech Recognition and Disfluency Removal},
+  booktitle = {Findings of EMNLP},
+  year = {2020}
+}"""
+
+
+# --- from metrics.entities.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class Entities(MeasureModule):
+    """Errors on numbers and names, and the share of amounts that are exactly right."""
+
+    measure = EntityErrors
+
+
+# --- from metrics.hallucination.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class Hallucination(MeasureModule):
+    """Invented runs, omitted runs, text over silence and repetition loops."""
+
+    measure = Hallucinations
+
+
+# --- from metrics.keyword_wer.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class KeywordWer(MeasureModule):
+    """Error rate on names, codes and technical terms, apart from that on the other words."""
+
+    measure = KeywordErrors
+    citation_text = """@inproceedings{le2021contextualized,
+  author = {Le, Duc and others},
+  title = {Contextualized Streaming End-to-End Speech Recognition with Trie-Based Deep Biasing and Shallow Fusion},
+  booktitle = {Interspeech},
+  year = {2021}
+}"""
+
+
+# --- from metrics.punctuation.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class Punctuation(MeasureModule):
+    """Punctuation error rate, F1 for each mark, and case error rate."""
+
+    measure = PunctuationErrors
+    citation_text = """@inproceedings{meister2023librispeechpc,
+  author = {Meister, Aleksandr and others},
+  title = {{LibriSpeech-PC}: Benchmark for Evaluation of Punctuation and Capitalization Capabilities of
+           End-to-End {ASR} Models},
+  booktitle = {ASRU},
+  year = {2023}
+}"""
+
+
+# --- from metrics.semdist.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class Semdist(MeasureModule):
+    """Semantic distance: the mean of 1 minus the cosine between sentence embeddings."""
+
+    measure = SemanticDistance
+    citation_text = """@inproceedings{kim2021semantic,
+  author = {Kim, Suyoun and others},
+  title = {Semantic Distance: A New Metric for {ASR} Performance Analysis Towards Spoken Language Understanding},
+  booktitle = {Interspeech},
+  year = {2021}
+}"""
+
+
+# --- from metrics.tcpwer.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
+
+
+class Tcpwer(ConversationModule):
+    """Time-constrained cpWER: a word counts as right only with the right speaker, at about the right time."""
+
+    measure = TimeConstrained

@@ -1,0 +1,203 @@
+"""Several processes hand their rows to process 0 through a folder that they share.
+
+Process 0 posts a request with a fresh name. The others answer under that name and wait until the answer is
+taken, so neither an earlier round nor the files of a crashed run can be mistaken for this round's rows.
+"""
+
+import json
+import os
+import pickle
+import shutil
+import tempfile
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from filelock import FileLock, Timeout
+
+from asrscore.errors import InputError
+from asrscore.metrics.corpus.corpus import Corpus
+from asrscore.metrics.corpus.inputs import corpus_of
+from asrscore.metrics.corpus.transcript import to_seglst
+
+# --- from metrics.huggingface.modules.row_store: Rows that wait for `compute`. Options may still change then, so the texts are kept, not their counts.
+
+# Rows beyond this many go to an unnamed temporary file, so memory stays flat.
+BATCH_ROWS = 10_000
+
+
+class RowStore:
+    """Threads may share one."""
+
+    def __init__(self, batches: Iterable[Corpus] = ()) -> None:
+        self._lock = threading.RLock()
+        self._spill: IO[bytes] | None = None
+        self._recent: Corpus | None = None
+        self._clear()
+        for batch in batches:
+            self.append(batch)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._lock:
+            return RowStore, (list(self),)
+
+    def __del__(self) -> None:
+        self._clear()
+
+    def __iter__(self) -> Iterator[Corpus]:
+        if self._spill:
+            for offset in self._offsets[:-1]:
+                self._spill.seek(offset)
+                yield pickle.load(self._spill)
+        if self._recent:
+            yield self._recent
+
+    def append(self, batch: Corpus) -> None:
+        """The store takes the batch over, and may extend it."""
+        if not batch.references:
+            return
+        with self._lock:
+            recent = self._recent
+            if recent is None:
+                self._recent = batch
+            elif len(recent.references) < BATCH_ROWS and _have_same_columns(recent, batch):
+                _extend(recent, batch)
+            else:
+                self._spill_recent()
+                self._recent = batch
+            self.rows += len(batch.references)
+
+    @contextmanager
+    def taken(self) -> Iterator[Iterable[Corpus]]:
+        """The batches, which are gone if the block ends without error. Other threads' rows wait for the next time."""
+        with self._lock:
+            if self.rows:
+                yield self
+                self._clear()
+                return
+        yield ()
+
+    def _clear(self) -> None:
+        if self._spill:
+            with suppress(OSError):  # On a full disk, closing fails again on what could not be written.
+                self._spill.close()
+        self.rows = 0
+        self._recent = None
+        self._spill = None
+        self._offsets = [0]
+
+    def _spill_recent(self) -> None:
+        self._spill = self._spill or tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the store
+        # Seeking to the last whole batch writes over whatever a full disk cut short.
+        self._spill.seek(self._offsets[-1], os.SEEK_SET)
+        pickle.dump(self._recent, self._spill)
+        self._spill.flush()
+        self._offsets.append(self._spill.tell())
+
+
+def _have_same_columns(a: Corpus, b: Corpus) -> bool:
+    """Only such batches are merged, so that it stays known which rows lack a column."""
+    same_metadata = a.metadata.keys() == b.metadata.keys()
+    return same_metadata and (a.languages is None) == (b.languages is None) and bool(a.segments) == bool(b.segments)
+
+
+def _extend(corpus: Corpus, batch: Corpus) -> None:
+    corpus.references.extend(batch.references)
+    corpus.predictions.extend(batch.predictions)
+    for name, column in batch.metadata.items():
+        corpus.metadata[name].extend(column)
+    if corpus.languages and batch.languages:
+        corpus.languages.extend(batch.languages)
+    if corpus.segments and batch.segments:
+        corpus.segments.extend(batch.segments)
+
+
+# --- from metrics.huggingface.modules.exchange: Several processes hand their rows to process 0 through a folder that they share.
+#
+# Process 0 posts a request with a fresh name. The others answer under that name and wait until the answer is
+# taken, so neither an earlier round nor the files of a crashed run can be mistaken for this round's rows.
+
+_POLL_SECONDS = 0.02
+
+
+@contextmanager
+def collected(folder: Path, processes: int, timeout: float) -> Iterator[Iterator[Corpus]]:
+    """In process 0: the batches of all the others, in the order of their ids."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / "lock").acquire(timeout=timeout)
+    except Timeout:
+        raise InputError(f"Another job uses {folder}. Give each job its own experiment_id.") from None
+    with lock:
+        for stale in folder.glob("request-*"):
+            shutil.rmtree(stale, ignore_errors=True)
+        request = folder / f"request-{uuid.uuid4().hex}"
+        request.mkdir()
+        try:
+            answers = [request / f"{process}.jsonl" for process in range(1, processes)]
+            _wait(lambda: all(answer.exists() for answer in answers), timeout, "the other processes")
+            for answer in answers:
+                (folder / f"taken-{request.name}-{answer.stem}").touch()
+            yield _read(answers)
+        finally:
+            shutil.rmtree(request, ignore_errors=True)
+
+
+def hand_over(batches: Callable[[], Iterable[Corpus]], folder: Path, process: int, timeout: float) -> None:
+    """In any other process: return once process 0 has these batches."""
+    receipts: list[Path] = []
+
+    def taken() -> bool:
+        if any(receipt.exists() for receipt in receipts):
+            return True
+        for request in folder.glob("request-*"):
+            answer = request / f"{process}.jsonl"
+            receipt = folder / f"taken-{request.name}-{process}"
+            if receipt not in receipts and not answer.exists():
+                with suppress(FileNotFoundError):  # Process 0 has just closed an earlier request.
+                    _write(batches(), answer)
+                    receipts.append(receipt)
+        return False
+
+    _wait(taken, timeout, "process 0")
+    for receipt in receipts:
+        receipt.unlink(missing_ok=True)
+
+
+def _write(batches: Iterable[Corpus], answer: Path) -> None:
+    draft = answer.with_suffix(".part")
+    with draft.open("w", encoding="ascii") as file:
+        file.writelines(json.dumps(_as_arguments(batch), default=str) + "\n" for batch in batches)
+    draft.replace(answer)
+
+
+def _read(answers: list[Path]) -> Iterator[Corpus]:
+    for answer in answers:
+        with answer.open(encoding="ascii") as file:
+            for line in file:
+                yield corpus_of(**json.loads(line))
+
+
+def _as_arguments(batch: Corpus) -> dict[str, Any]:
+    """As a user would pass them. They travel as JSON, since a pickle in a shared folder could run any code."""
+    return {
+        "references": [to_seglst(row.reference.segments) or row.reference.as_reference() for row in batch],
+        "predictions": [to_seglst(row.prediction.segments) or row.prediction.text for row in batch],
+        "metadata": batch.metadata,
+        "languages": batch.languages,
+    }
+
+
+def _wait(done: Callable[[], bool], timeout: float, whom: str) -> None:
+    deadline = time.monotonic() + timeout
+    while not done():
+        if time.monotonic() > deadline:
+            raise InputError(
+                f"Waited {timeout} s for {whom} to call compute. Every process must call it, with the same "
+                "cache_dir, experiment_id and num_process. If they are only slow, raise timeout."
+            )
+        time.sleep(_POLL_SECONDS)

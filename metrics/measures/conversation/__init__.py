@@ -1,1 +1,0 @@
-"""cpWER and tcpWER: who said what, and when."""

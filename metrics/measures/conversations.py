@@ -1,0 +1,200 @@
+"""Refuses recordings that lack what a measure needs, and notes what is doubtful in the others."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, groupby, pairwise
+
+from asrscore.errors import InputError, first_few
+from asrscore.metrics.corpus.corpus import group_value, is_missing
+from asrscore.metrics.corpus.timeline import offsets_of
+from asrscore.metrics.corpus.transcript import Segment, Segments, Side
+from asrscore.metrics.scoring.alternations import ChosenText
+from asrscore.metrics.scoring.positions import given_texts
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
+from asrscore.metrics.scoring.scorer import Scorer
+
+# --- from metrics.measures.conversation.recordings: Puts scored rows together into recordings, each with the segments of both sides.
+
+UNNAMED = "(unnamed)"
+
+
+@dataclass(frozen=True)
+class Speech:
+    """One side of a recording: the segments that have text, in order of time."""
+
+    side: Side
+    recording: str
+    segments: Segments
+    # The scored row that each came from.
+    rows: tuple[int, ...]
+
+    @cached_property
+    def speakers(self) -> dict[str, list[int]]:
+        """The positions of each speaker's segments."""
+        positions: dict[str, list[int]] = {}
+        for position, segment in enumerate(self.segments):
+            positions.setdefault(UNNAMED if segment.speaker is None else segment.speaker, []).append(position)
+        return positions
+
+    def describe(self, position: int) -> str:
+        return f"the {self.side}'s segment {position} in {self.recording} ({self.segments[position].text[:30]!r})"
+
+    def error(self, position: int, cause: str) -> InputError:
+        return InputError(f"{self.describe(position)} {cause}", row=self.rows[position])
+
+
+@dataclass(frozen=True)
+class Recording:
+    name: str
+    rows: list[int]
+    scorer: Scorer
+    reference: Speech
+    prediction: Speech
+
+
+def recordings_of(scored: ScoredRows) -> list[Recording]:
+    """A row is a recording, unless a column names one for several rows, as it does for the lines of an STM file."""
+    names = scored.metadata.get("recording") or [None] * len(scored)
+    groups: dict[object, list[int]] = {}
+    for row, name in enumerate(names):
+        language = scored.corpus.languages[row] if scored.corpus.languages else None
+        groups.setdefault(row if is_missing(name) or name == "" else (str(group_value(name)), language), []).append(row)
+    return [
+        _recording(scored, key[0] if isinstance(key, tuple) else row_name(scored, rows[0]), rows)
+        for key, rows in groups.items()
+    ]
+
+
+def _recording(scored: ScoredRows, name: str, rows: list[int]) -> Recording:
+    reference, prediction = _speech(scored, name, rows, "reference"), _speech(scored, name, rows, "prediction")
+    return Recording(name, rows, scored.scorer_of(rows[0]), reference, prediction)
+
+
+def _speech(scored: ScoredRows, name: str, rows: list[int], side: Side) -> Speech:
+    placed = [(segment, row) for row in rows for segment in _row_segments(scored, row, side) if segment.text.strip()]
+    if all(segment.start is not None for segment, _ in placed):
+        placed.sort(key=lambda item: item[0].start or 0)
+    return Speech(side, name, tuple(segment for segment, _ in placed), tuple(row for _, row in placed))
+
+
+def _row_segments(scored: ScoredRows, row: int, side: Side) -> Segments:
+    """A plain text is one segment. Markup, and the branches in it that do not count, become spaces."""
+    chosen = given_texts(scored, row)[side == "prediction"]
+    segments = scored.corpus.row(row).transcript(side).segments or (Segment(chosen.given),)
+    return segments if chosen.words is None else tuple(_without_markup(chosen, segments))
+
+
+def _without_markup(chosen: ChosenText, segments: Segments) -> Iterator[Segment]:
+    characters = [" "] * len(chosen.given)
+    for start, end in chosen.words or ():
+        characters[start:end] = chosen.given[start:end]
+    for segment, offset in zip(segments, offsets_of(chosen.given, segments), strict=True):
+        yield replace(segment, text="".join(characters[offset : offset + len(segment.text)]))
+
+
+# --- from metrics.measures.conversation.checks: Refuses recordings that lack what a measure needs, and notes what is doubtful in the others.
+
+# On one side of one recording.
+MAX_SPEAKERS = 200
+# People say about 12 characters a second. Milliseconds and minutes are far outside this range.
+_SECONDS_A_CHARACTER = (0.004, 4)
+_USUAL_PACE = 1 / 12
+_CURE = (
+    'Give a list of segments with "speaker", "words", "start_time" and "end_time" in place of each text, or a format '
+    'that has them. Labels such as "Ann:" are read only in files: save each conversation as a .txt file, '
+    "in a folder for each side."
+)
+
+
+def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool) -> None:
+    """Names all that each side lacks altogether. A side without any text lacks nothing."""
+    lacks = []
+    for side in _sides(recordings):
+        segments = [segment for speech in side for segment in speech.segments]
+        missing = []
+        if all(segment.speaker is None for segment in segments):
+            missing.append("no speakers")
+        if needs_times and all(segment.start is None for segment in segments):
+            missing.append("no times")
+        if segments and missing:
+            lacks.append(f"the {side[0].side}s have {' and '.join(missing)}")
+    if lacks:
+        needs = "speakers and times" if needs_times else "speakers"
+        raise InputError(f"{measure} needs {needs} on both sides, but {', and '.join(lacks)}. {_CURE} Or use wer.")
+    for side in _sides(recordings):
+        for speech in side:
+            _check_speech(speech, needs_times)
+
+
+def speaker_notes(recordings: Sequence[Recording]) -> Iterator[str]:
+    for side in _sides(recordings):
+        if unnamed := [speech.recording for speech in side if UNNAMED in speech.speakers]:
+            yield f"Segments of the {side[0].side}s that name no speaker count as one more: {first_few(unnamed)}."
+    if all(len(speech.speakers) < 2 for side in _sides(recordings) for speech in side):
+        yield "No recording has two speakers on either side, so no word can go to a wrong one."
+
+
+def time_notes(recordings: Sequence[Recording]) -> Iterator[str]:
+    for side in _sides(recordings):
+        yield from list(filter(None, map(_doubt_of_units, side)))[:1]
+        if endless := [speech.recording for speech in side if any(each.end is None for each in speech.segments)]:
+            yield (
+                f"Segments of the {side[0].side}s without an end were taken to last until the next one starts, "
+                f"and the last one as long as its words usually take: {first_few(endless)}."
+            )
+
+
+def with_ends(segments: Sequence[Segment]) -> tuple[Segment, ...]:
+    """Transcripts with time stamps give only starts. The lines of a turn divide its time by their lengths."""
+    starts = sorted(segment.start or 0 for segment in segments)
+    ended: list[Segment] = []
+    for (start, end, _), group in groupby(segments, lambda own: (own.start or 0, own.end, own.speaker)):
+        lines = list(group)
+        if end is None:
+            later = bisect_right(starts, start)
+            lines = list(_spread(lines, start, starts[later] if later < len(starts) else None))
+        ended += lines
+    return tuple(ended)
+
+
+def _spread(lines: list[Segment], start: float, end: float | None) -> Iterator[Segment]:
+    offsets = list(accumulate((len(line.text) for line in lines), initial=0))
+    pace = _USUAL_PACE if end is None else (end - start) / max(offsets[-1], 1)
+    for line, (first, last) in zip(lines, pairwise(offsets), strict=True):
+        yield replace(line, start=start + pace * first, end=start + pace * last)
+
+
+def _sides(recordings: Sequence[Recording]) -> tuple[list[Speech], list[Speech]]:
+    return [recording.reference for recording in recordings], [recording.prediction for recording in recordings]
+
+
+def _check_speech(speech: Speech, needs_times: bool) -> None:
+    if len(speech.speakers) > MAX_SPEAKERS:
+        raise InputError(
+            f"the {speech.side} of {speech.recording} has {len(speech.speakers):,} speakers, and the limit is "
+            f"{MAX_SPEAKERS}. Does the field hold something else, or are these several recordings?",
+            row=speech.rows[0],
+        )
+    for position, segment in enumerate(speech.segments):
+        if segment.start is None:
+            if needs_times:
+                raise speech.error(position, "has no start time. Give it one, or use cpwer.")
+        elif segment.end is not None and segment.end < segment.start:
+            raise speech.error(position, f"ends at {segment.end:g}, before its start at {segment.start:g}.")
+
+
+def _doubt_of_units(speech: Speech) -> str | None:
+    """Judges by the middle segment, since any one may hold a long pause."""
+    paces = sorted(
+        (((segment.end or 0) - (segment.start or 0)) / len(segment.text), position)
+        for position, segment in enumerate(with_ends(speech.segments))
+    )
+    if not paces:
+        return None
+    pace, position = paces[len(paces) // 2]
+    if not pace or _SECONDS_A_CHARACTER[0] <= pace <= _SECONDS_A_CHARACTER[1]:
+        return None
+    seconds = pace * len(speech.segments[position].text)
+    return f"Times are read as seconds, but seem to be in other units: {speech.describe(position)} lasts {seconds:g}."

@@ -1,0 +1,412 @@
+"""cpWER (Watanabe et al., 2020) and tcpWER (von Neumann et al., 2023), with what explains them."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product, starmap
+from numbers import Real
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from asrscore.errors import InputError, warn
+from asrscore.metrics.alignment import timed
+from asrscore.metrics.alignment.edits import Edit, Tally, add_up, tally_of
+from asrscore.metrics.alignment.pieces import numbered
+from asrscore.metrics.alignment.timed import TimedUnits
+from asrscore.metrics.corpus.timeline import Offsets, Timeline, Times, offsets_of, times_of
+from asrscore.metrics.corpus.transcript import Segments
+from asrscore.metrics.measures.conversations import (
+    Recording,
+    Speech,
+    check_sides,
+    recordings_of,
+    speaker_notes,
+    time_notes,
+    with_ends,
+)
+from asrscore.metrics.measures.measure import Flag, Meaning, Measure
+from asrscore.metrics.measures.result import Ratio, Result, Table
+from asrscore.metrics.measures.views import in_words
+from asrscore.metrics.scoring.positions import PlacedUnits, given_texts, placed_edits, placed_units
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.metrics.statistics.rates import Counts, Integers
+from asrscore.normalizers.engine import long_pairs
+
+# --- from metrics.measures.conversation.permutation: The one-to-one mapping of a recording's speakers that has the fewest errors, and the alignments under it.
+
+# Times that differ only by the rounding of floats must not decide whether two words overlap.
+_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Voice:
+    """All that one speaker says. Without a name, it is the silence opposite a speaker who is left over."""
+
+    name: str | None = None
+    segments: Segments = ()
+    # Their positions among the segments of their side.
+    positions: Sequence[int] = ()
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(segment.text for segment in self.segments)
+
+    def positions_of(self, words: PlacedUnits) -> Offsets:
+        own = np.searchsorted(list(offsets_of(self.text, self.segments)), words.spans[:, 0], "right") - 1
+        return np.array(self.positions, np.int64)[own]
+
+    def timed(self, words: PlacedUnits, collar: float | None = None) -> TimedUnits:
+        """As in meeteval, a predicted word is a point with a collar around it, so that a long segment gains nothing."""
+        starts, ends = times_of(self.text, self.segments, words.spans)
+        if collar is not None:
+            middles = (starts + ends) / 2
+            starts, ends = middles - collar, middles + collar
+        return TimedUnits(words.units, starts.round(_DECIMALS), ends.round(_DECIMALS))
+
+
+@dataclass(frozen=True)
+class SpeakerPair:
+    """Two voices, normalized as a pair so that a reading of either matches."""
+
+    scorer: Scorer
+    reference: Voice
+    prediction: Voice
+    # In seconds. None leaves the times out.
+    collar: float | None
+
+    @cached_property
+    def words(self) -> list[PlacedUnits]:
+        return placed_units(self.scorer, self.reference.text, self.prediction.text)
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        reference, prediction = self.words
+        if self.collar is None:
+            return self.scorer.aligner.align(reference.units, prediction.units)
+        return timed.align(self.reference.timed(reference), self.prediction.timed(prediction, self.collar))
+
+    def quick_tally(self) -> Tally:
+        """Enough for the rate. Without a collar, it needs no positions."""
+        if self.collar is not None:
+            return tally_of(self.edits)
+        normalized = self.scorer.normalize([self.reference.text], [self.prediction.text])
+        return self.scorer.total("words", *normalized, rate_only=True)
+
+
+def mapped_speakers(recording: Recording, collar: float | None) -> list[SpeakerPair]:
+    """The reference's speakers in order, then the predicted ones that are left over."""
+    references, predictions = list(_voices(recording.reference)), list(_voices(recording.prediction))
+    partners = best_mapping(_savings(recording.scorer, references, predictions, collar))
+    pairs = [(voice, predictions[partners[at]] if at in partners else Voice()) for at, voice in enumerate(references)]
+    pairs += [(Voice(), voice) for at, voice in enumerate(predictions) if at not in partners.values()]
+    return [SpeakerPair(recording.scorer, *pair, collar) for pair in pairs]
+
+
+def best_mapping(gains: NDArray[np.int64]) -> dict[int, int]:
+    """From lines to columns, one to one, with the largest sum.
+
+    >>> best_mapping(np.array([[5, 4], [5, 1], [0, 0]]))
+    {0: 1, 1: 0}
+    """
+    from scipy.optimize import linear_sum_assignment  # Slow to import.
+
+    lines, columns = linear_sum_assignment(gains, maximize=True)
+    return dict(zip(lines.tolist(), columns.tolist(), strict=True))
+
+
+def _voices(speech: Speech) -> Iterator[Voice]:
+    segments = with_ends(speech.segments)
+    for name, positions in speech.speakers.items():
+        yield Voice(name, tuple(segments[position] for position in positions), positions)
+
+
+def _savings(
+    scorer: Scorer, references: list[Voice], predictions: list[Voice], collar: float | None
+) -> NDArray[np.int64]:
+    """For each two speakers, how many fewer errors they have together than apart.
+
+    Each voice is normalized alone, since doing so for every pair would cost as many times more as there are speakers.
+    """
+    if collar is None:
+        voices = references + predictions
+        texts, _ = scorer.normalize([voice.text for voice in voices], [""] * len(voices))
+        units = numbered(*map(scorer.splitter("words"), texts))
+        pairs = product(units[: len(references)], units[len(references) :])
+        savings = [len(ours) + len(theirs) - long_pairs.distance(ours, theirs) for ours, theirs in pairs]
+    else:
+        ours = [voice.timed(placed_units(scorer, voice.text, "")[0]) for voice in references]
+        theirs = [voice.timed(placed_units(scorer, voice.text, "")[0], collar) for voice in predictions]
+        savings = list(starmap(timed.savings, product(ours, theirs)))
+    return np.array(savings, np.int64).reshape(len(references), len(predictions))
+
+
+# --- from metrics.measures.conversation.shares: Shares a recording's errors among its rows, for intervals and groups, and among its stretches, for tests.
+
+# About 100 words, in whole segments: a wrong speaker costs every word of a turn at once.
+_STRETCH_CHARACTERS = 550
+
+
+class SegmentCounts(NamedTuple):
+    """The errors and the reference words of each segment. The prediction's segments have the insertions."""
+
+    reference: Integers
+    prediction: Integers
+
+
+def counts_by_segment(recording: Recording, pairs: Sequence[SpeakerPair]) -> SegmentCounts:
+    reference = np.zeros((len(recording.reference.segments), 2), np.int64)
+    prediction = np.zeros((len(recording.prediction.segments), 2), np.int64)
+    for pair in pairs:
+        of_reference = [(edit.kind != "hit", 1) for edit in pair.edits if edit.kind != "insertion"]
+        # A compound is one edit, and may be several predicted words.
+        of_prediction = [(edit.kind == "insertion", 0) for edit in pair.edits for _ in edit.prediction.split()]
+        if of_reference:
+            np.add.at(reference, pair.reference.positions_of(pair.words[0]), of_reference)
+        if of_prediction:
+            np.add.at(prediction, pair.prediction.positions_of(pair.words[1]), of_prediction)
+    return SegmentCounts(reference, prediction)
+
+
+def add_to_rows(by_row: Integers, recording: Recording, counts: SegmentCounts) -> None:
+    for speech, own in zip((recording.reference, recording.prediction), counts, strict=True):
+        np.add.at(by_row, np.array(speech.rows, np.int64), own)
+
+
+def by_stretch(recording: Recording, counts: SegmentCounts) -> Integers:
+    """The reference alone fixes the stretches. A predicted segment goes to the one that is as far into its side."""
+    if not recording.reference.segments:
+        return np.asarray(counts.prediction.sum(axis=0, keepdims=True))
+    reference, prediction = _offsets(recording.reference), _offsets(recording.prediction)
+    _, stretches = np.unique(reference[:-1] // _STRETCH_CHARACTERS, return_inverse=True)
+    scaled = prediction[:-1] * reference[-1] // max(prediction[-1], 1)
+    sums = np.zeros((stretches[-1] + 1, 2), np.int64)
+    np.add.at(sums, stretches, counts.reference)
+    np.add.at(sums, stretches[np.searchsorted(reference, scaled, "right") - 1], counts.prediction)
+    return sums
+
+
+def _offsets(speech: Speech) -> Integers:
+    return np.cumsum([0, *(len(segment.text) for segment in speech.segments)], dtype=np.int64)
+
+
+# --- from metrics.measures.conversation.paired_words: Whose the paired words of the plain alignment are, and how far apart in time.
+
+# A reference's speaker, and a prediction's.
+_Speakers = tuple[str | None, str | None]
+
+
+def wrong_speakers(scored: ScoredRows, recording: Recording) -> Integers:
+    """For each row, the paired words with a wrong speaker, and all paired words (El Shafey et al., 2019)."""
+    by_row = [_paired_speakers(scored, row) for row in recording.rows]
+    together = Counter[_Speakers]()
+    for counts in by_row:
+        together.update(counts)
+    ours = list(dict.fromkeys(speaker for speaker, _ in together))
+    theirs = list(dict.fromkeys(speaker for _, speaker in together))
+    agreement = np.array([together[a, b] for a in ours for b in theirs]).reshape(len(ours), len(theirs))
+    right = {(ours[line], theirs[column]) for line, column in best_mapping(agreement).items()}
+    return np.array([(sum(counts[pair] for pair in counts.keys() - right), counts.total()) for counts in by_row])
+
+
+def time_offsets(scored: ScoredRows, row: int) -> Times:
+    """For each hit, the seconds by which the prediction starts later."""
+    hits = [
+        (reference_span, prediction_span)
+        for edit, reference_span, prediction_span, _ in placed_edits(scored, row)
+        if edit.kind == "hit" and reference_span and prediction_span
+    ]
+    if not hits:
+        return np.empty(0)
+    given = scored.corpus.row(row)
+    starts = [
+        times_of(text.given, with_ends(transcript.segments), np.array(spans))[0]
+        for text, transcript, spans in zip(
+            given_texts(scored, row), (given.reference, given.prediction), zip(*hits, strict=True), strict=True
+        )
+    ]
+    return starts[1] - starts[0]
+
+
+def _paired_speakers(scored: ScoredRows, row: int) -> Counter[_Speakers]:
+    reference, prediction = given_texts(scored, row)
+    given = scored.corpus.row(row)
+    ours = Timeline(reference.given, given.reference.segments)
+    theirs = Timeline(prediction.given, given.prediction.segments)
+    return Counter(
+        (ours.at(reference_span[0]).speaker, theirs.at(prediction_span[0]).speaker)
+        for _, reference_span, prediction_span, _ in placed_edits(scored, row)
+        if reference_span and prediction_span
+    )
+
+
+# --- from metrics.measures.conversation.measure: cpWER (Watanabe et al., 2020) and tcpWER (von Neumann et al., 2023), with what explains them.
+
+_Mapped = list[tuple[Recording, list[SpeakerPair]]]
+
+
+def _count_meanings(rate: str, name: str) -> dict[str, Meaning]:
+    return {
+        f"{rate}_errors": Meaning("Errors", f"All the errors that {name} counts."),
+        f"{rate}_reference_words": Meaning("Reference words", f"What {name} divides its errors by."),
+        f"{rate}_hits": Meaning("Hits", f"The words that {name} counts as right."),
+        f"{rate}_substitutions": Meaning("Substitutions", "A speaker's words that were written as others."),
+        f"{rate}_deletions": Meaning("Deletions", "Words that are missing from their speaker's text."),
+        f"{rate}_insertions": Meaning("Insertions", "Words that are extra in a speaker's text."),
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class SpeakerAttributed(Measure):
+    """What the two measures share. Each has one rate of its own name."""
+
+    def __call__(self, scored: ScoredRows) -> Result:
+        scored = in_words(scored)
+        mapped, notes = self._mapped(scored)
+        total = _total(tally_of(pair.edits) for _, pairs in mapped for pair in pairs)
+        ratios, figures = self._further(scored, [recording for recording, _ in mapped])
+        counts = {"errors": total.errors, "reference_words": total.reference_length, **total.to_dict()}
+        return Result(
+            self.signature(scored.scorers),
+            ratios={self.name: _ratio(mapped, len(scored)), **ratios},
+            figures=figures | {f"{self.name}_{name}": count for name, count in counts.items()},
+            tables=[_speaker_table(self.name, mapped)],
+            notes=notes,
+        )
+
+    def rate(self, scored: ScoredRows) -> float:
+        """The rate alone, which is quicker."""
+        mapped, _ = self._mapped(in_words(scored))
+        return _total(pair.quick_tally() for _, pairs in mapped for pair in pairs).error_rate
+
+    @property
+    def _collar(self) -> float | None:
+        return None
+
+    def _further(
+        self, scored: ScoredRows, recordings: Sequence[Recording]
+    ) -> tuple[dict[str, Ratio], dict[str, float]]:
+        raise NotImplementedError
+
+    def _mapped(self, scored: ScoredRows) -> tuple[_Mapped, list[str]]:
+        recordings = recordings_of(scored)
+        needs_times = self._collar is not None
+        check_sides(recordings, self.name, needs_times)
+        notes = list(speaker_notes(recordings))
+        if needs_times:
+            notes += time_notes(recordings)
+            if any(recording.scorer.align != "minimal" for recording in recordings):
+                notes.append(f"{self.name} has an aligner of its own, so the choice of aligner does not change it.")
+        for note in notes:
+            warn(note)
+        return [(recording, self._pairs(recording)) for recording in recordings], notes
+
+    def _pairs(self, recording: Recording) -> list[SpeakerPair]:
+        try:
+            return mapped_speakers(recording, self._collar)
+        except InputError as error:
+            raise error.at(recording.rows[0]) from error.__cause__
+
+
+@dataclass(frozen=True, eq=False)
+class MinimumPermutation(SpeakerAttributed):
+    name = "cpwer"
+    rates = ("cpwer", "speaker_error_rate")
+    headline = (*rates, "missed_speakers", "extra_speakers")
+    higher_is_better: ClassVar = {"missed_speakers": False, "extra_speakers": False}
+    title = "Speakers"
+    meanings: ClassVar = {
+        "cpwer": Meaning(
+            "WER by speaker (cpWER)", "Errors per reference word, where a word must go to the right speaker."
+        ),
+        "speaker_error_rate": Meaning("Speaker error rate", "The share of aligned words that went to a wrong speaker."),
+        "reference_speakers": Meaning("Speakers", "In the references, summed over the recordings."),
+        "missed_speakers": Meaning("Missed speakers", "By how many the predictions have too few."),
+        "extra_speakers": Meaning("Extra speakers", "By how many the predictions have too many."),
+        **_count_meanings("cpwer", "cpWER"),
+    }
+
+    def _further(
+        self, scored: ScoredRows, recordings: Sequence[Recording]
+    ) -> tuple[dict[str, Ratio], dict[str, float]]:
+        by_row = np.zeros((len(scored), 2), np.int64)
+        for recording in recordings:
+            by_row[recording.rows] = wrong_speakers(scored, recording)
+        surpluses = [len(each.prediction.speakers) - len(each.reference.speakers) for each in recordings]
+        figures: dict[str, float] = {
+            "reference_speakers": sum(len(recording.reference.speakers) for recording in recordings),
+            "missed_speakers": sum(max(-surplus, 0) for surplus in surpluses),
+            "extra_speakers": sum(max(surplus, 0) for surplus in surpluses),
+        }
+        return {"speaker_error_rate": Ratio(*by_row.T)}, figures
+
+    def _signed(self, scorer: Scorer) -> dict[str, object]:
+        return {"version": 1}
+
+
+@dataclass(frozen=True, eq=False)
+class TimeConstrained(SpeakerAttributed):
+    name = "tcpwer"
+    rates = ("tcpwer",)
+    headline = (*rates, "time_offset_median", "time_offset_p95")
+    higher_is_better: ClassVar = {"time_offset_median": False, "time_offset_p95": False}
+    title = "Times"
+    meanings: ClassVar = {
+        "tcpwer": Meaning("WER by speaker and time (tcpWER)", "As cpWER, and a word must also be near its time."),
+        "time_offset_median": Meaning("Usual time offset", "Half of the matching words start within so many seconds."),
+        "time_offset_p95": Meaning("Large time offset", "95% of the matching words start within so many seconds."),
+        "time_offset_words": Meaning("Words timed", "The matching words that the offsets rest on."),
+        **_count_meanings("tcpwer", "tcpWER"),
+    }
+    flags: ClassVar = {"collar": Flag("--collar", "how many seconds a word's time may be off (default: 5)", float)}
+
+    collar: float = 5
+
+    def __post_init__(self) -> None:
+        if isinstance(self.collar, bool) or not isinstance(self.collar, Real) or not 0 <= self.collar < math.inf:
+            raise InputError(f"collar must be a number of seconds, 0 or more, not {self.collar!r:.40}.")
+
+    @property
+    def _collar(self) -> float:
+        return float(self.collar)
+
+    def _further(
+        self, scored: ScoredRows, recordings: Sequence[Recording]
+    ) -> tuple[dict[str, Ratio], dict[str, float]]:
+        distances = np.abs(np.concatenate([time_offsets(scored, row) for row in range(len(scored))]))
+        median, high = np.percentile(distances, [50, 95]).tolist() if len(distances) else (0.0, 0.0)
+        return {}, {"time_offset_median": median, "time_offset_p95": high, "time_offset_words": len(distances)}
+
+    def _signed(self, scorer: Scorer) -> dict[str, object]:
+        return {"version": 1, "collar": f"{self._collar:.12g}"}
+
+
+def _total(tallies: Iterable[Tally]) -> Counts:
+    return Counts(*add_up(list(tallies)))
+
+
+def _ratio(mapped: _Mapped, rows: int) -> Ratio:
+    by_row = np.zeros((rows, 2), np.int64)
+    stretches = []
+    for recording, pairs in mapped:
+        counts = counts_by_segment(recording, pairs)
+        add_to_rows(by_row, recording, counts)
+        stretches.append(by_stretch(recording, counts))
+    return Ratio(by_row[:, 0], by_row[:, 1], by_stretch=np.vstack(stretches))
+
+
+def _speaker_table(rate: str, mapped: _Mapped) -> Table:
+    lines: list[tuple[str | int | float, ...]] = []
+    for recording, pairs in mapped:
+        for pair in pairs:
+            counts = Counts(*tally_of(pair.edits))
+            speaker = "(extra)" if pair.reference.name is None else pair.reference.name
+            partner = "(missed)" if pair.prediction.name is None else pair.prediction.name
+            own_rate = counts.error_rate if counts.reference_length else ""
+            lines.append((recording.name, speaker, partner, counts.reference_length, counts.errors, own_rate))
+    columns = ("recording", "speaker", "predicted_speaker", "words", "errors", rate)
+    return Table(f"Speakers as {rate} maps them", columns, lines, fractions=(rate,), shown_lines=100)

@@ -1,1 +1,0 @@
-"""Fillers, repetitions and cut-off words."""

@@ -1,0 +1,207 @@
+"""Punctuation error rate (Meister et al., 2023), F1 for each mark, and case error rate."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from typing import Any, ClassVar
+
+import numpy as np
+import regex
+
+from asrscore.errors import InputError, warn
+from asrscore.metrics.alignment.aligners import MINIMAL
+from asrscore.metrics.alignment.edits import Edit, edits_along
+from asrscore.metrics.corpus.inputs import as_list
+from asrscore.metrics.measures.measure import Flag, Meaning, Measure
+from asrscore.metrics.measures.result import Ratio, Result, Table
+from asrscore.metrics.measures.views import as_written
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.normalizers.engine.pipeline import Reader
+from asrscore.normalizers.engine.writing import UNSPACED
+from asrscore.normalizers.normalizer import Normalizer
+from asrscore.normalizers.steps import cleaning
+
+# --- from metrics.measures.punctuation.marks: Splits written text into words and punctuation marks.
+
+# The characters of one entry are the same mark in other scripts or typography. The first stands for them all.
+MARKS = {
+    "period": ".。．｡।॥۔։።။។",
+    "comma": ",，،፣၊",
+    "ideographic_comma": "、､",
+    "question_mark": "?？؟፧",
+    "exclamation_mark": "!！",
+    "inverted_question_mark": "¿",
+    "inverted_exclamation_mark": "¡",
+    "colon": ":：",
+    "semicolon": ";；؛፤",
+    "ellipsis": "…",
+    "dash": "—–―-",
+    "quotation_mark": '"«»“”„‹›「」『』＂《》',
+    "parenthesis": "()（）",
+}
+STANDARD = {character: characters[0] for characters in MARKS.values() for character in characters}
+NAMES = {characters[0]: name for name, characters in MARKS.items()}
+
+# The readers whose forms hold points that end no sentence: German "3. Mai", French "M. Roux".
+_READERS = ("read_numbers", "read_roman_numerals", "read_titles")
+
+
+@cache
+def _token_pattern() -> "regex.Pattern[str]":
+    breaks = regex.escape("".join(STANDARD).replace("-", ""))
+    return regex.compile(
+        rf"""(?P<mark> \.{{3,}} | …+ | -{{2,}} | [—―]+ | -(?![^\s{breaks}]) )
+        | [{UNSPACED}]
+        | (?: [^\s{breaks}{UNSPACED}-]
+            | -(?!-)                                      # a hyphen, also after a cut-off word
+            | (?<=\d)[.,:．–](?=\d)                        # inside a number or a range
+            | (?<![\w.])\.(?=\d)                          # .5
+            | (?<=[\p{{Ll}}\p{{Lu}}\d])\.(?=\p{{Ll}})       # example.com, a.m
+            | (?<=\b\p{{Lu}})\.(?=\p{{Lu}}\b)              # U.S
+            | (?<=\.\p{{L}})\.(?=\s*\S)(?!\.)             # the last point of U.S., unless it ends the text
+          )++
+        | (?P<mark> [{breaks}] )""",
+        regex.VERBOSE,
+    )
+
+
+def tokens(text: str, normalizer: Normalizer) -> list[str]:
+    """Words as written, and marks by their standard character. No word is a key of NAMES.
+
+    >>> tokens("Well... the U.S. paid 3.5 to example.com, didn't it?", Normalizer("en"))
+    ['Well', '…', 'the', 'US', 'paid', '35', 'to', 'examplecom', ',', "didn't", 'it', '?']
+    """
+    pattern = _token_pattern()
+    silent = set(_points_of_forms(text, normalizer))
+    language = normalizer.base.language
+    abbreviations = language.abbreviations if language else {}
+    end = len(text.rstrip())
+    found: list[str] = []
+    for match in pattern.finditer(text):
+        if match["mark"] is None:
+            # An apostrophe at a word's edge may be a quotation mark or an elision: it is neither judged nor kept.
+            word = match[0].strip("'’‘-").replace(".", "").replace("’", "'")
+            found += [word] if word else []
+        elif match[0] != ".":
+            found.append("…" if match[0][0] == "." else STANDARD[match[0][0]])
+        elif match.end() == end or not (match.start() in silent or (found and found[-1].lower() in abbreviations)):
+            found.append(".")
+    return found
+
+
+def _points_of_forms(text: str, normalizer: Normalizer) -> Iterator[int]:
+    if "." in text.rstrip()[:-1]:
+        for step in normalizer.base.pipeline.steps:
+            if isinstance(step, Reader) and step.name in _READERS:
+                for form in step.find(text):
+                    yield from range(form.start, form.end)
+
+
+# --- from metrics.measures.punctuation.measure: Punctuation error rate (Meister et al., 2023), F1 for each mark, and case error rate.
+
+# No word holds a space.
+_MASK = " "
+
+
+@dataclass(frozen=True, eq=False)
+class PunctuationErrors(Measure):
+    name = "punctuation"
+    rates = ("punctuation_error_rate", "case_error_rate")
+    headline = ("punctuation_error_rate", "case_error_rate")
+    higher_is_better: ClassVar = {f"f1_{name}": True for name in NAMES.values()}
+    title = "Punctuation and case"
+    meanings: ClassVar = {
+        "punctuation_error_rate": Meaning(
+            "Punctuation error rate", "The share of marks that are wrong, missing or extra."
+        ),
+        "case_error_rate": Meaning("Case error rate", "The share of matching words whose capitals differ."),
+        "reference_marks": Meaning("Marks in the references", "How many punctuation marks there were to get right."),
+        **{
+            f"f1_{name}": Meaning(
+                f"{name.replace('_', ' ').capitalize()}: F1 score", "100% if none is missed and none is added."
+            )
+            for name in NAMES.values()
+        },
+    }
+    flags: ClassVar = {
+        "marks": Flag("--punctuation-marks", "judge only these marks, such as '.,?' (default: all)"),
+    }
+
+    marks: Any = None
+
+    def __post_init__(self) -> None:
+        given = "".join(NAMES if self.marks is None else map(str, as_list(self.marks, "marks"))).replace(" ", "")
+        if not given or not set(given) <= STANDARD.keys():
+            raise InputError(f"marks must be some of {''.join(STANDARD)}, not {self.marks!r:.40}.")
+        chosen = {STANDARD[mark] for mark in given}
+        self._settle("marks", "".join(mark for mark in NAMES if mark in chosen))
+
+    def __call__(self, scored: ScoredRows) -> Result:
+        ignored = NAMES.keys() - set(self.marks)
+
+        # Wrong marks of all that were judged, and words in the wrong case of all that match.
+        counts = np.zeros((len(scored), 4), dtype=np.int64)
+        # For each mark, how often it is right, in the reference and in the prediction.
+        by_mark = defaultdict[str, Any](lambda: np.zeros((len(scored), 3), dtype=np.int64))
+        miscased = Counter[tuple[str, str]]()
+        for row, texts in enumerate(as_written(scored)):
+            normalizer = scored.scorer_of(row).normalizer
+            language = normalizer.base.language
+            lowercase = language.lowercase if language else cleaning.lowercase
+            reference, prediction = ([t for t in tokens(text, normalizer) if t not in ignored] for text in texts)
+            edits = _align(reference, prediction, lowercase)
+            words = [(r, p) for kind, r, p in edits if kind == "hit" and r not in NAMES]
+            wrong_case = [(r, p) for r, p in words if r != p]
+            marks = Counter(_mark_pairs(edits))
+            wrong_marks = sum(count for (r, p), count in marks.items() if r != p)
+            counts[row] = wrong_marks, marks.total(), len(wrong_case), len(words)
+            miscased.update(wrong_case)
+            for (r, p), count in marks.items():
+                for column, mark in enumerate((r if r == p else "", r, p)):
+                    if mark:
+                        by_mark[mark][row, column] += count
+
+        ratios = {"punctuation_error_rate": Ratio(*counts.T[:2]), "case_error_rate": Ratio(*counts.T[2:])}
+        lines = []
+        for mark in sorted(by_mark, key=lambda mark: (-by_mark[mark][:, 1:].sum(), mark)):
+            right, in_reference, in_prediction = by_mark[mark].T
+            f1 = ratios[f"f1_{NAMES[mark]}"] = Ratio(2 * right, in_reference + in_prediction, higher_is_better=True)
+            recall, precision = Ratio(right, in_reference).value, Ratio(right, in_prediction).value
+            lines.append((mark, int(in_reference.sum()), int(in_prediction.sum()), recall, precision, f1.value))
+        reference_marks = sum(line[1] for line in lines)
+        if not reference_marks:
+            warn(
+                "The references have no punctuation, so punctuation_error_rate says nothing: "
+                "it is 1 if the predictions have any, and else 0."
+            )
+        shares = ("recall", "precision", "F1")
+        tables = [
+            Table("Punctuation marks", ("mark", "in references", "in predictions", *shares), lines, shares),
+            Table("Case errors", ("reference", "prediction", "count"), [(*w, n) for w, n in miscased.most_common()]),
+        ]
+        return Result(self.signature(scored.scorers), ratios, {"reference_marks": reference_marks}, tables)
+
+    def _signed(self, scorer: Scorer) -> dict[str, object]:
+        return {"version": 1, "marks": "all" if len(self.marks) == len(NAMES) else self.marks}
+
+
+def _align(reference: list[str], prediction: list[str], lowercase: Callable[[str], str]) -> list[Edit]:
+    """The tokens as written, lined up without regard to case and with all marks alike."""
+    masked = ([_MASK if token in NAMES else lowercase(token) for token in side] for side in (reference, prediction))
+    return edits_along((edit.kind for edit in MINIMAL.align(*masked)), reference, prediction)
+
+
+def _mark_pairs(edits: list[Edit]) -> Iterator[tuple[str, str]]:
+    """Each mark with the one that stands in its place on the other side, or with ""."""
+    pairs = ((r if r in NAMES else "", p if p in NAMES else "") for _, r, p in edits)
+    for has_marks, run in groupby(pairs, any):
+        if has_marks:
+            adjacent = list(run)
+            reference, prediction = ([mark for mark in side if mark] for side in zip(*adjacent, strict=True))
+            if len(reference) != len(prediction) and any(map(all, adjacent)):
+                # Masked, the ? of ?" fits the quotation mark as well as the question mark. Prefer like with like.
+                adjacent = [(r, p) for _, r, p in MINIMAL.align(reference, prediction)]
+            yield from adjacent

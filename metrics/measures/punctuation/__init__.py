@@ -1,1 +1,0 @@
-"""Errors in punctuation and case."""

@@ -1,1 +1,0 @@
-"""Distance in meaning."""

@@ -1,0 +1,93 @@
+"""The formats by name, and which one a file is in."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from asrscore.metrics.corpus.file_names import named_format
+from asrscore.metrics.corpus.transcript import Row
+from asrscore.metrics.readers.detection import detect
+from asrscore.metrics.readers.json_files import read_json
+from asrscore.metrics.readers.segments import mended_times
+from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.tables import releases
+from asrscore.metrics.readers.tables.delimited import read_csv, read_tsv
+from asrscore.metrics.readers.tables.parquet import read_parquet
+from asrscore.metrics.readers.tables.xlsx import read_xlsx
+from asrscore.metrics.readers.text import icefall
+from asrscore.metrics.readers.text.kaldi import read_kaldi
+from asrscore.metrics.readers.text.plain import read_document, read_text
+from asrscore.metrics.readers.timed import nist, rev_nlp, textgrid
+from asrscore.metrics.readers.timed.subtitles import read_subtitles
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[Source], list[Row]]
+    holds_pairs: bool = False
+    # Whether a file is surely in this format, whatever its name.
+    claims: Callable[[Source], bool] | None = None
+    # Whether its braces are sclite's alternations.
+    has_alternations: bool = False
+
+
+def _read_ctm(source: Source) -> list[Row]:
+    rows = nist.read_ctm(source.text, source.name, source.side)
+    for start, end, place in nist.reversed_words(source.text, source.name):
+        mended_times(source, start, end, place)
+    return rows
+
+
+FORMATS = {
+    "jsonl": Format(read_json, holds_pairs=True),
+    "json": Format(read_json, holds_pairs=True),
+    "csv": Format(read_csv, holds_pairs=True),
+    "tsv": Format(read_tsv, holds_pairs=True),
+    "xlsx": Format(read_xlsx, holds_pairs=True),
+    "parquet": Format(read_parquet, holds_pairs=True),
+    "recogs": Format(icefall.read_recogs, holds_pairs=True, claims=icefall.is_recogs),
+    "nlp": Format(rev_nlp.read_nlp, claims=rev_nlp.is_nlp),
+    "textgrid": Format(textgrid.read_textgrid, claims=textgrid.is_textgrid),
+    "fleurs": Format(releases.read_fleurs, claims=releases.is_fleurs),
+    "mls": Format(releases.read_mls, claims=releases.is_mls),
+    "text": Format(read_text),
+    "document": Format(read_document),
+    "kaldi": Format(read_kaldi),
+    "trn": Format(lambda source: nist.read_trn(source.text, source.name, source.side), has_alternations=True),
+    "stm": Format(lambda source: nist.read_stm(source.text, source.name, source.side), has_alternations=True),
+    "ctm": Format(_read_ctm),
+    "srt": Format(read_subtitles),
+    "vtt": Format(read_subtitles),
+    "sbv": Format(read_subtitles),
+}
+
+_FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+# Read as lines of speech, their markup would count as words.
+_MARKED_UP = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:\{\\rtf|%PDF-|<\?xml|<!doctype|<html|<tt\s)")
+r"""
+>>> [bool(_MARKED_UP.match(text)) for text in (b'%PDF-1.7', b' <?xml ', b'{\\rtf1', b'<unk> so')]
+[True, True, True, False]
+"""
+
+
+def format_of(source: Source) -> str:
+    """What the user said, or else what the file's start proves, its name says, or its text suggests."""
+    if source.data.startswith(_OLD_EXCEL):
+        raise source.error("it is an old or password-protected Office file. Save it as xlsx or CSV.")
+    if not source.format and _MARKED_UP.match(source.data):
+        raise source.error("it is RTF, PDF, HTML or XML. Save its transcripts as plain text or CSV.")
+    binary = next((name for start, name in _FIRST_BYTES.items() if source.data.startswith(start)), None)
+    if source.format in ("text", "document") and not binary and (claimed := _claimed(source)) in ("nlp", "textgrid"):
+        source.note(f"It is in the format {claimed}, and was read so.")
+        return claimed
+    name = source.format or binary or _claimed(source) or named_format(source.path) or detect(source)
+    if source.role == "pairs" and not FORMATS[name].holds_pairs:
+        raise source.error(f"a {name} file holds one side only. Give --references and --predictions.")
+    return name
+
+
+def _claimed(source: Source) -> str | None:
+    if named_format(source.path) in ("xlsx", "parquet"):  # A damaged one is still no text.
+        return None
+    return next((name for name, format in FORMATS.items() if format.claims and format.claims(source)), None)

@@ -1,0 +1,43 @@
+"""SegLST files, of meeteval and the CHiME challenges: segments that each name their recording."""
+
+from dataclasses import replace
+from typing import Any
+
+from asrscore.errors import InputError
+from asrscore.metrics.corpus.transcript import Row, Segment, Transcript, in_time_order, segment_of
+from asrscore.metrics.readers.json_types import label
+from asrscore.metrics.readers.segments import whole_file_row, with_channels
+from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.tables.layout import names_transcripts
+
+
+def is_seglst(source: Source, entry: dict[str, Any]) -> bool:
+    if "words" not in entry or any(names_transcripts(source, name) for name in entry if name != "words"):
+        return False
+    is_timed_text = "start_time" in entry and isinstance(entry["words"], str) and "id" not in entry
+    return "session_id" in entry or is_timed_text
+
+
+def read_seglst(source: Source, entries: list[tuple[str, dict[str, Any]]]) -> list[Row]:
+    """A row for each recording. Segments that name none are all of one, which is named after the file."""
+    has_names = any("session_id" in entry for _, entry in entries)
+    recordings: dict[str, list[Segment]] = {}
+    channels: dict[str, list[str | None]] = {}
+    for place, entry in entries:
+        name = (label(entry.get("session_id")) or "").strip()
+        if has_names and not name:
+            raise source.error('the segment has no "session_id" that is text or a whole number.', place)
+        try:
+            recordings.setdefault(name, []).append(segment_of(entry))
+        except InputError as error:
+            raise source.error(str(error), place) from None
+        channels.setdefault(name, []).append(label(entry.get("channel")))
+    # SegLST's speakers hold for the whole recording, whichever channel they are heard in.
+    if not any(segment.speaker for own in recordings.values() for segment in own):
+        recordings = {name: with_channels(own, channels[name]) for name, own in recordings.items()}
+    if any(0 < sum(segment.start is None for segment in own) < len(own) for own in recordings.values()):
+        source.warn("some segments have no start time, so their recordings are scored in the file's order.")
+    transcripts = {name: Transcript.of(in_time_order(segments)) for name, segments in recordings.items()}
+    if not has_names:
+        return [whole_file_row(source, transcripts[""])]
+    return [replace(Row.of_side(source.side, whole, name), is_recording=True) for name, whole in transcripts.items()]

@@ -1,0 +1,107 @@
+"""Where the id that begins a line ends."""
+
+import os
+import re
+from collections.abc import Collection
+
+from asrscore.metrics.corpus.file_names import AUDIO_ENDINGS, is_librispeech
+from asrscore.metrics.corpus.transcript import Row, Transcript
+from asrscore.metrics.readers.ids import id_like, is_audio, most
+from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.tables.layout import names_ids, names_transcripts
+from asrscore.metrics.readers.text.dialogue import parsed_lines
+
+# --- from scripts.readers.lines: moved names
+
+
+def read_kaldi(source: Source) -> list[Row]:
+    """An id alone is an empty transcript."""
+    entries = split_at_ids([line for line in source.lines if line.strip()])
+    if entries and names_ids(entries[0][0]) and names_transcripts(source, entries[0][1]):
+        del entries[0]  # A header.
+    if any(" " in name for name, _ in entries):
+        source.note("Its ids hold spaces: each was read up to its tab, colon or audio ending.")
+    if entries and all(line and line[0].is_marked for line in parsed_lines([text for _, text in entries[:20]])):
+        source.note("Its texts seem to begin with speaker labels or times. After an id, they are scored as speech.")
+    folder = os.path.dirname(os.path.abspath(source.path)) if is_librispeech(source.path) else None
+    return [
+        Row.of_side(source.side, Transcript(text), name, _librispeech_metadata(name, folder) if folder else None)
+        for name, text in entries
+    ]
+
+
+def read_by_known_ids(source: Source, ids: Collection[str]) -> list[Row] | None:
+    """The rows, if every line that is not empty begins with a different one of `ids`."""
+    entries = split_at_known_ids(list(filter(None, map(str.strip, source.lines))), ids)
+    return [Row.of_side(source.side, Transcript(text), name) for name, text in entries] if entries else None
+
+
+def _librispeech_metadata(name: str, folder: str) -> dict[str, str]:
+    return {"speaker": name.split("-")[0], "audio": os.path.join(folder, f"{name}.flac")}
+
+
+# --- from scripts.readers.id_prefixes: Where the id that begins a line ends.
+
+_AUDIO = "|".join(sorted(map(re.escape, AUDIO_ENDINGS)))
+# What ends an id that may hold spaces, likeliest first.
+_SEPARATED = (
+    re.compile(rf"(?i)([^\t]{{1,300}}?(?:{_AUDIO}))(?: ?[:：]\s*|\s+|$)"),
+    re.compile(r"([^\t]{1,300}?):? ?\t\s*"),
+    re.compile(r"([^\t]{1,300}?) ?(?::\s+|:$|：\s*)"),
+)
+r"""
+>>> [pattern.match(line)[1] for pattern, line in zip(_SEPARATED, ('My take.wav hi', 'Take 1\thi', 'Take 1: hi'))]
+['My take.wav', 'Take 1', 'Take 1']
+"""
+_AFTER_ID = re.compile(r"[\s:：,|;]|$")
+_SEPARATOR = re.compile(r"\s*(?:([,|;])|[:：])?\s*")
+
+
+def split_at_ids(lines: list[str]) -> list[tuple[str, str]]:
+    """Each line's id and text. The id is its first word, unless every line shows where a longer one ends.
+
+    >>> split_at_ids(["Take 1: go on", "Take 2:"]), split_at_ids(["u1 he said: go", "u2 she said: no"])
+    ([('Take 1', 'go on'), ('Take 2', '')], [('u1', 'he said: go'), ('u2', 'she said: no')])
+    """
+    entries = [(first, "".join(rest)) for first, *rest in (line.split(maxsplit=1) for line in lines)]
+    firsts = [first for first, _ in entries]
+    are_ids = len(set(firsts)) == len(firsts) and all(first.isdigit() or id_like([first]) for first in firsts)
+    for pattern in _SEPARATED:
+        if all(pattern.match(line.lstrip()) for line in lines):
+            matches = filter(None, (pattern.match(line.lstrip()) for line in lines))
+            separated = [(found[1].strip(), found.string[found.end() :]) for found in matches]
+            if not are_ids or all(is_audio(name) and len(name.split()) < 4 for name, _ in separated):
+                return separated
+    return entries
+
+
+def split_at_known_ids(lines: list[str], ids: Collection[str]) -> list[tuple[str, str]] | None:
+    """None unless every line begins with another of the ids, and is surely not speech that its file is named after."""
+    known = set(ids)
+    longest = max(map(len, known), default=0)
+    entries = []
+    for line in lines:
+        ends = [found.start() for found in _AFTER_ID.finditer(line[: longest + 1])]
+        name = next((line[:end] for end in reversed(ends) if end and line[:end] in known), None)
+        if name is None:
+            return None
+        entries.append((name, line[len(name) :]))
+    if len({name for name, _ in entries}) < len(entries):
+        return None
+    # LJSpeech has two texts after each id, and a table may have any other columns.
+    if any(all(rest.strip().count(mark) > (mark == "|") for _, rest in entries) for mark in "|\t"):
+        return None
+    entries = [(name, _text_after_id(rest)) for name, rest in entries]
+    may_be_said = not id_like(name for name, _ in entries)
+    spoken = [text for _, text in entries if text]
+    if may_be_said and (len(spoken) < 2 or not most(spoken, entries)):
+        return None
+    return entries
+
+
+def _text_after_id(rest: str) -> str:
+    separator = _SEPARATOR.match(rest)
+    text = rest[separator.end() :] if separator else rest
+    if separator and separator[1] and len(text) > 1 and text[0] == text[-1] == '"':  # A quoted cell.
+        return text[1:-1].replace('""', '"')
+    return text

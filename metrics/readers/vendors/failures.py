@@ -1,0 +1,76 @@
+"""What a service saved in place of a transcript. Scoring it as silence would blame the model."""
+
+from typing import Any
+
+from asrscore.metrics.readers.json_types import Result, first_of, member
+from asrscore.metrics.readers.source import Source
+
+_FAILED = {"failed", "failure", "error", "rejected", "deleted", "expired", "canceled", "cancelled"}
+_UNFINISHED = {"queued", "processing", "inprogress", "running", "notstarted", "pending", "created", "submitted"}
+_STATUS_KEYS = ("status", "Status", "TranscriptionJobStatus", "RecognitionStatus", "type", "message", "message_type")
+_ERROR_KEYS = ("error", "Error", "err_msg", "errors", "error_message", "errorMessage", "FailureReason", "failure")
+_REASON_KEYS = ("failure_detail", *_ERROR_KEYS, "reason", "description", "detail")
+_POINTERS = (
+    ("Transcript", "TranscriptFileUri"),
+    ("Transcript", "RedactedTranscriptFileUri"),
+    ("cloudStorageResult", "uri"),
+    ("cloud_storage_result", "uri"),
+    ("outputConfig", "gcsUri"),
+    ("output_config", "gcs_uri"),
+    ("links", "files"),
+    ("links", "contentUrl"),
+    ("result_url",),
+)
+
+
+def refuse_failure(source: Source, result: Result, place: str = "") -> None:
+    """A saved error, or a job that failed or had not finished."""
+    for job in _jobs(result):
+        states = {_state(job.get(key)): job[key] for key in _STATUS_KEYS if isinstance(job.get(key), str)}
+        failed = [written for state, written in states.items() if state in _FAILED]
+        if failed or any(_is_error(job.get(key)) for key in _ERROR_KEYS):
+            reason = next((job[key] for key in _REASON_KEYS if _is_error(job.get(key))), None) or failed[0]
+            raise source.error(
+                f"it holds a failed request, not a transcript: {reason!s:.200}. Transcribe the audio again.", place
+            )
+        status = first_of(job, "status", "Status", "TranscriptionJobStatus")
+        is_running_operation = "name" in job and member(job, "metadata", "@type") and not job.get("done")
+        if _state(status) in _UNFINISHED or job.get("done") is False or is_running_operation:
+            raise source.error(
+                f"it holds a job that had not finished ({status or 'not done'!s:.40}), not a transcript. "
+                "Save the result once the job is done.",
+                place,
+            )
+
+
+def refuse_pointer(source: Source, result: Result, place: str = "") -> None:
+    """For a result with no words, which may say where they are."""
+    addresses = [member(job, *path) for job in _jobs(result) for path in _POINTERS]
+    if "metadata" in result:  # A file's entry in Google's batch response.
+        addresses.append(result.get("uri"))
+    if address := next((address for address in addresses if address and isinstance(address, str)), None):
+        # A signed address has its secret in the query.
+        raise source.error(
+            f"it holds no transcript, only the address of one: {address.partition('?')[0]:.200}. "
+            "Download that file and score it.",
+            place,
+        )
+
+
+def _jobs(result: Result) -> list[Result]:
+    """The result, and the places in it where vendors describe a job."""
+    inner = [result.get(key) for key in ("job", "TranscriptionJob", "response", "detail")]
+    if isinstance(files := result.get("values"), list):  # Azure's list of a job's files.
+        inner += files
+    return [result, *(job for job in inner if isinstance(job, dict))]
+
+
+def _state(status: Any) -> str:
+    state = str(status).lower().replace("_", "")
+    return "error" if state in ("autherror", "transcribererror", "quotaexceeded") else state
+
+
+def _is_error(value: Any) -> bool:
+    if isinstance(value, dict):  # Google's status of success may be written out, as a code of 0.
+        return any(value.values())
+    return bool(value) and isinstance(value, str | list) and str(value).lower() not in ("none", "null", "false")

@@ -1,0 +1,277 @@
+"""What every vendor's reader gives: stretches of text, with what the vendor says about them."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from asrscore.metrics.corpus.transcript import Segment, TimedWord, Transcript, in_time_order
+from asrscore.metrics.readers.json_types import Result, first_of, label, objects, seconds, text_of
+from asrscore.metrics.readers.segments import Times, finite_time, mended_times, with_channels
+from asrscore.metrics.readers.source import Source
+from asrscore.normalizers.engine import long_pairs
+from asrscore.normalizers.engine.writing import is_mostly_unspaced
+
+# --- from scripts.readers.vendors.passages: What every vendor's reader gives: stretches of text, with what the vendor says about them.
+
+
+class Word(NamedTuple):
+    """As the vendor lists it, which may not be as its text has it."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+    words: Sequence[Word] = ()
+    channel: str | None = None
+    # Whether it follows the passage before it with no space.
+    continues: bool = False
+    # What the result's notes must say of how it was read.
+    note: str | None = None
+    # In a streaming log, a final result may come twice: the revision replaces the first one of the same turn.
+    is_final: bool = True
+    turn: Any = None
+    is_revision: bool = False
+
+    def __post_init__(self) -> None:
+        text_of(self.text)
+
+
+SOUNDS_LEFT_OUT = "sounds that the service marks as no words, such as laughter, are not scored."
+
+# What a vendor's reader gives. None if the result is not that vendor's.
+Passages = list[Passage] | None
+
+
+def words_of(parent: Result, key: str, *text_keys: str, per_second: int = 1) -> list[Word]:
+    """The words under `key`, for the vendors that give each a "start" and an "end"."""
+    return [
+        Word(
+            text,
+            seconds(item.get("start"), per_second),
+            seconds(item.get("end"), per_second),
+            label(first_of(item, "speaker", "speaker_id")),
+        )
+        for item in objects(parent, key) or []
+        if isinstance(text := first_of(item, *text_keys), str)
+    ]
+
+
+def is_unspaced(text: str) -> bool:
+    return not text.isascii() and is_mostly_unspaced(text)
+
+
+def space_between(before: str, after: str) -> str:
+    """
+    >>> space_between("to", "be"), space_between("今天", "很好")
+    (' ', '')
+    """
+    return "" if is_unspaced(before[-1:]) and is_unspaced(after[:1]) else " "
+
+
+def divided(whole: Passage, parts: Iterable[Passage]) -> list[Passage]:
+    """A whole text as the vendor's own parts of it. Where they differ, the text counts and the parts give times.
+
+    >>> [(part.text, part.continues) for part in divided(Passage("a ferry"), [Passage("a fer"), Passage("ry")])]
+    [('a fer', False), ('ry', True)]
+    """
+    parts = [part for part in parts if part.text.strip()]
+    if not parts:
+        return [whole]
+    if "".join(whole.text.split()) != "".join("".join(part.text.split()) for part in parts):
+        return [replace(whole, words=[word for part in parts for word in _as_words(part)] or whole.words)]
+    places = [place for place, character in enumerate(whole.text) if not character.isspace()]
+    passages, first = [], 0
+    for part in parts:
+        last = first + len("".join(part.text.split())) - 1
+        continues = first > 0 and places[first] == places[first - 1] + 1
+        text = whole.text[places[first] : places[last] + 1]
+        passages.append(replace(part, text=text, continues=continues, channel=whole.channel))
+        first = last + 1
+    return passages
+
+
+def _as_words(part: Passage) -> list[Word]:
+    words = part.words or [Word(part.text, part.start, part.end)]
+    return [word._replace(speaker=word.speaker or part.speaker) for word in words]
+
+
+# --- from scripts.readers.vendors.word_places: Finds a vendor's list of words in its text, which may have other case, punctuation and numbers.
+
+_SURE_RUN = 4
+
+
+def place_words(text: str, words: Sequence[Word]) -> list[tuple[int, Word]]:
+    """Each word that is found, with its offset and spelled as in the text.
+
+    >>> [(offset, word.text) for offset, word in place_words("Gate 21, now.", [Word("gate"), Word("now.")])]
+    [(0, 'Gate'), (9, 'now.')]
+    """
+    if not words:
+        return []
+    spans = list(_tokens(text))
+    listed = [(number, word.text[a:b].casefold()) for number, word in enumerate(words) for a, b in _tokens(word.text)]
+    found: dict[int, list[tuple[int, int]]] = {}
+    for in_list, in_text in _pairs([token for _, token in listed], [text[a:b].casefold() for a, b in spans]):
+        found.setdefault(listed[in_list][0], []).append(spans[in_text])
+    placed = []
+    for number, tokens in found.items():
+        word, start, end = words[number], tokens[0][0], tokens[-1][1]
+        spelling = word.text.strip()
+        is_as_listed = text.startswith(spelling, start) and len(tokens) == len(list(_tokens(spelling)))
+        placed.append((start, word._replace(text=spelling if is_as_listed else text[start:end])))
+    return placed
+
+
+def _tokens(text: str) -> Iterator[tuple[int, int]]:
+    for run in re.finditer(r"\w+", text):
+        if is_unspaced(run[0]):
+            yield from ((place, place + 1) for place in range(*run.span()))
+        else:
+            yield run.span()
+
+
+def _pairs(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
+    """difflib is quadratic, so it gets only what lies between long runs of matches."""
+    done_i = done_j = 0
+    for i, j, size in long_pairs.opcodes(listed, written, score_hint=64).as_matching_blocks():
+        if 0 < size < _SURE_RUN:  # The last block is empty.
+            continue
+        yield from ((done_i + a, done_j + b) for a, b in _pairs_between(listed[done_i:i], written[done_j:j]))
+        done_i, done_j = i + size, j + size
+        yield from zip(range(i, done_i), range(j, done_j), strict=True)
+
+
+def _pairs_between(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
+    """Where the two differ, as "twenty one" and "21" do, they are paired from the first on."""
+    for _, start, end, written_start, written_end in SequenceMatcher(None, listed, written).get_opcodes():
+        yield from zip(range(start, end), range(written_start, written_end), strict=False)
+
+
+# --- from scripts.readers.vendors.segments: Makes one transcript of a vendor's passages: a segment for each turn, and all channels in order of time.
+
+# Seconds of silence that end a segment.
+_PAUSE = 1.0
+
+
+def transcript_of(source: Source, passages: list[Passage], place: str = "") -> Transcript:
+    prefix = f"{place}, " if place else ""
+    passages = [_mended(source, own, f"{prefix}segment {number}") for number, own in enumerate(passages, 1)]
+    for note in dict.fromkeys(passage.note for passage in passages if passage.note):
+        source.note(note)
+    channels: dict[str | None, list[Passage]] = {}
+    for passage in passages:
+        if passage.text.strip():
+            _add(channels.setdefault(passage.channel, []), passage)
+    if len(channels) > 1:
+        return _merged(source, channels)
+    spoken = next(iter(channels.values()), [])
+    text = "".join(passage.text if passage.continues else f" {passage.text}" for passage in spoken).strip()
+    segments = tuple(segment for passage in spoken for segment in _segments(passage, []))
+    if spoken and len({passage.channel for passage in passages} - {None}) > 1:  # The other channels are silent.
+        segments = tuple(replace(own, speaker=own.speaker or spoken[0].channel) for own in segments)
+    is_plain = all(segment == Segment(segment.text) for segment in segments)
+    return Transcript(text, () if is_plain else segments)
+
+
+def _mended(source: Source, passage: Passage, place: str) -> Passage:
+    start, end = _known_times(source, passage, place)
+    words = []
+    for number, word in enumerate(passage.words, 1):
+        first, last = _known_times(source, word, f"{place}, word {number}")
+        words.append(word._replace(start=first, end=last))
+    return replace(passage, start=start, end=end, words=words)
+
+
+def _known_times(source: Source, part: Passage | Word, place: str) -> Times:
+    """A reversed end stays until the segments are cut, since it bears on the order of channels."""
+    mended_times(source, part.start, part.end, f"{place} ({part.text.strip()!r:.40})")
+    return finite_time(part.start), finite_time(part.end)
+
+
+def _add(passages: list[Passage], passage: Passage) -> None:
+    """No segment begins inside a word."""
+    passage = replace(passage, text=passage.text.strip())
+    if not (passages and passage.continues) or is_unspaced(passage.text[0]):
+        passages.append(passage)
+        return
+    last = passages[-1]
+    passages[-1] = replace(last, text=last.text + passage.text, end=passage.end, words=[*last.words, *passage.words])
+
+
+def _merged(source: Source, channels: dict[str | None, list[Passage]]) -> Transcript:
+    middles = sorted(
+        (word.start + word.end) / 2
+        for passages in channels.values()
+        for passage in passages
+        for word in passage.words
+        if word.start is not None and word.end is not None
+    )
+    placed = [
+        (segment, channel)
+        for channel, passages in channels.items()
+        for passage in passages
+        for segment in _segments(passage, middles)
+    ]
+    segments = with_channels([segment for segment, _ in placed], [channel for _, channel in placed])
+    if any(segment.start is None for segment in segments):
+        source.warn("it has several channels without times. They are scored one after another, not in order of time.")
+    else:
+        source.note("it has several channels, which are merged in order of time.")
+    return Transcript.of(in_time_order(segments))
+
+
+def _segments(passage: Passage, middles: list[float]) -> Iterator[Segment]:
+    """`middles` are the times of every channel's words, in order."""
+    text = passage.text
+    placed = place_words(text, passage.words)
+    cuts = [0]
+    groups = [[word for _, word in placed[:1]]]
+    for (offset, word), (next_offset, next_word) in pairwise(placed):
+        if _ends_turn(word, next_word, middles) and (cut := _cut(text, offset + len(word.text), next_offset)):
+            cuts.append(cut)
+            groups.append([])
+        groups[-1].append(next_word)
+    for (first, last), words in zip(pairwise([*cuts, len(text)]), groups, strict=True):
+        timed = tuple(
+            TimedWord(word.text, word.start, max(word.start, word.end))
+            for word in words
+            if word.start is not None and word.end is not None
+        )
+        start, end = passage.start, passage.end
+        if timed and (start is None or first > 0):
+            start = timed[0].start
+        if timed and (end is None or last < len(text)):
+            end = timed[-1].end
+        if start is not None and end is not None:
+            end = max(start, end)
+        speaker = next((word.speaker for word in words if word.speaker), passage.speaker)
+        yield Segment(text[first:last].strip(), speaker, start, end, timed)
+
+
+def _ends_turn(word: Word, next_word: Word, middles: list[float]) -> bool:
+    if next_word.speaker and next_word.speaker != word.speaker:
+        return True
+    if word.end is None or next_word.start is None:
+        return False
+    is_answered = bisect_right(middles, word.end) < bisect_left(middles, next_word.start)
+    return is_answered or next_word.start - word.end >= _PAUSE
+
+
+def _cut(text: str, word_end: int, next_start: int) -> int | None:
+    """A place between two words where the text can be cut without making two words of one."""
+    for place in range(next_start, word_end, -1):
+        if text[place - 1].isspace():
+            return place
+    return next_start if is_unspaced(text[next_start]) else None

@@ -1,0 +1,331 @@
+"""Rewrites a prediction where it holds another right reading of what the reference says.
+
+The reference never changes, so it alone fixes N. There are two rounds. First each form in the prediction takes
+the reading that is closest to the reference. Then each form in the reference is tried in its other readings, and
+where the prediction has one of them, the prediction gets the reference's own wording.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, chain, count
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein, Postfix, Prefix
+
+from asrscore.normalizers.engine.windows import (
+    Form,
+    Piece,
+    PlacedForm,
+    Side,
+    Tokens,
+    Window,
+    cut_into_windows,
+    tokenizer,
+)
+from asrscore.normalizers.engine.written_digits import (
+    digits_differ,
+    stretches_written_alike,
+    with_joined_numbers_in_digits,
+    written_numbers,
+)
+
+# --- from normalizers.closest_readings: Chooses, for each form on one side of a window, the reading that is closest to the other side.
+
+_MAX_PASSES = 3
+
+
+def with_closest_readings(side: Side, other: Side, unspaced: bool) -> Side:
+    """`side` with each form that is at or beside an error in the reading that leaves the fewest errors."""
+    beside_error = _forms_beside_errors(side, other)
+    if not any(beside_error):
+        return side
+    target = _Target(other, unspaced)
+    # A reading that the other side lacks may still be the closest, by taking the words of the next form.
+    if len(side.forms) > 1:
+        closer = _closer(side, beside_error, target, only_present=True)
+        if closer != side:
+            side, beside_error = closer, _forms_beside_errors(closer, other)
+    # Forms are chosen from left to right, each against neighbours that may yet change. So choices are looked at again.
+    for _ in range(_MAX_PASSES):
+        closer = _closer(side, beside_error, target)
+        if closer.tokens == side.tokens or len(side.forms) == 1:
+            return closer
+        side, beside_error = closer, _forms_beside_errors(closer, other)
+    return side
+
+
+class _Target:
+    """The side to come close to, with what every choice needs of it."""
+
+    def __init__(self, side: Side, unspaced: bool) -> None:
+        self._side = side
+        self._tokenize = tokenizer(unspaced)
+        # In an unspaced script a space is a token, and takes no room here.
+        bare_tokens = [token.strip() for token in side.tokens] if unspaced else side.tokens
+        self._letters = "".join(bare_tokens)
+        self._offsets = list(accumulate(map(len, bare_tokens), initial=0))
+
+    def candidates(self, form: Form) -> tuple[list[Tokens], list[Tokens]]:
+        """The form's readings that this side has, spaced as it has them, and those that it lacks."""
+        present = []
+        absent = []
+        for reading in form.readings():
+            letters = reading.replace(" ", "")
+            places = list(self._places(letters)) if letters in self._letters else []
+            if not places:
+                absent.append(self._tokenize(reading))
+            for start, end in places:
+                if not _is_another_number(form, self._side, start, end):
+                    present.append(self._side.tokens[start:end])
+        return present, absent
+
+    def closest(self, before: Tokens, readings: list[Tokens], after: Tokens) -> Tokens:
+        """The first of the readings that leave the fewest errors between these neighbours."""
+        if readings.count(readings[0]) == len(readings):
+            return readings[0]
+        encode = self._encode
+        head, tail, whole = encode(before), encode(after), self._encoded
+        distances = [Levenshtein.distance(head + encode(reading) + tail, whole) for reading in readings]
+        return readings[distances.index(min(distances))]
+
+    @cached_property
+    def _encode(self) -> Callable[[Tokens], str]:
+        return _token_encoder()
+
+    @cached_property
+    def _encoded(self) -> str:
+        return self._encode(self._side.tokens)
+
+    def _places(self, letters: str) -> Iterator[tuple[int, int]]:
+        """The stretches of whole tokens that have these letters."""
+        offset = self._letters.find(letters)
+        while offset >= 0:
+            start = bisect_right(self._offsets, offset) - 1
+            end = bisect_left(self._offsets, offset + len(letters))
+            if self._offsets[start] == offset and self._offsets[end] == offset + len(letters):
+                yield start, end
+            offset = self._letters.find(letters, offset + 1)
+
+
+def _closer(side: Side, beside_error: list[bool], target: _Target, only_present: bool = False) -> Side:
+    if not any(beside_error):
+        return side
+    tokens: Tokens = []
+    forms = []
+    done = 0
+    for (start, end, form), is_beside_error in zip(side.forms, beside_error, strict=True):
+        tokens += side.tokens[done:start]
+        chosen = side.tokens[start:end]
+        if is_beside_error:
+            # The current reading comes first, so that it wins a tie.
+            present, absent = target.candidates(form)
+            candidates = [chosen, *present] if only_present else [chosen, *present, *absent]
+            chosen = target.closest(tokens, candidates, side.tokens[end:])
+        forms.append(PlacedForm(len(tokens), len(tokens) + len(chosen), form))
+        tokens += chosen
+        done = end
+    tokens += side.tokens[done:]
+    return Side(tokens, forms)
+
+
+def _forms_beside_errors(side: Side, other: Side) -> list[bool]:
+    """For each form of `side`, whether an error lies in it or touches it."""
+    if not side.forms or side.tokens == other.tokens:
+        return [False] * len(side.forms)
+    error_edges = set()
+    for tag, position, *_ in Levenshtein.editops(side.tokens, other.tokens).as_list():
+        error_edges.add(position)
+        if tag != "insert":
+            error_edges.add(position + 1)
+    return [not error_edges.isdisjoint(range(start, end + 1)) for start, end, _ in side.forms]
+
+
+def _token_encoder() -> Callable[[Tokens], str]:
+    """Gives each distinct token one character, which makes joining and comparing cheap."""
+    unused_characters = map(chr, count())
+    character_of = defaultdict[str, str](unused_characters.__next__).__getitem__
+    return lambda tokens: "".join(map(character_of, tokens))
+
+
+def _is_another_number(form: Form, other: Side, start: int, end: int) -> bool:
+    """Whether `other.tokens[start:end]` were written with other digits than the form."""
+    opposite = [placed for placed in other.forms if placed.start < end and placed.end > start]
+    same_extent = [(placed.start, placed.end) for placed in opposite] == [(start, end)]
+    return digits_differ(form.written, [placed.form.written for placed in opposite], same_extent)
+
+
+# --- from normalizers.equivalence: Rewrites a prediction where it holds another right reading of what the reference says.
+#
+# The reference never changes, so it alone fixes N. There are two rounds. First each form in the prediction takes
+# the reading that is closest to the reference. Then each form in the reference is tried in its other readings, and
+# where the prediction has one of them, the prediction gets the reference's own wording.
+
+_HAS_PARTS = re.compile(r"[1-9]|\w\w[.@]\w\w")
+"""A number or an address, of which one part may be wrong and the others right.
+
+>>> [bool(_HAS_PARTS.search(written)) for written in ("$18", "example.org", "U.S.A.", "Dr")]
+[True, True, False, False]
+"""
+
+
+class Change(NamedTuple):
+    """`tokens` take the place of the prediction's tokens from `start` to `end`."""
+
+    start: int
+    end: int
+    tokens: Tokens
+
+
+class Reconciled(NamedTuple):
+    """A window's prediction after each round."""
+
+    in_closest_readings: Side
+    # The second round, as changes to the tokens that the first one left.
+    rewordings: list[Change]
+    tokens: Tokens
+
+
+def reconcile(reference: list[Piece], prediction: list[Piece], unspaced: bool) -> str:
+    """The prediction as it is scored against this reference."""
+    windows = cut_into_windows(reference, prediction, unspaced)
+    return join_windows([reconcile_window(window, unspaced).tokens for window in windows], unspaced)
+
+
+def needs_reconciling(reference: list[Piece], prediction: list[Piece], read_alike: bool) -> bool:
+    """`read_alike` is whether their best readings are equal. A text without forms is a single fragment."""
+    if len(reference) == len(prediction) == 1 or prediction == [""]:
+        return False
+    if not read_alike:
+        return True
+    said, heard = written_numbers(reference), written_numbers(prediction)
+    return bool(said and heard) and said != heard
+
+
+def reconcile_window(window: Window, unspaced: bool) -> Reconciled:
+    reference, prediction = window
+    closest = with_closest_readings(prediction, reference, unspaced)
+    outcome = _reworded(closest, reference, unspaced)
+    if outcome.tokens == reference.tokens or closest.tokens == prediction.tokens:
+        return outcome
+    # A reading that is only near the reference's best one may have replaced one that the reference also has.
+    unmoved = _reworded(prediction, reference, unspaced)
+    return min(outcome, unmoved, key=lambda result: Levenshtein.distance(reference.tokens, result.tokens))
+
+
+def _reworded(prediction: Side, reference: Side, unspaced: bool) -> Reconciled:
+    closest_reference = with_closest_readings(reference, prediction, unspaced)
+    prediction = with_joined_numbers_in_digits(prediction, closest_reference, unspaced)
+    rewordings = _rewordings(prediction.tokens, reference, closest_reference)
+    for said, heard in stretches_written_alike(reference, prediction, unspaced):
+        others = [change for change in rewordings if change.end <= heard.start or change.start >= heard.stop]
+        rewordings = sorted([*others, Change(heard.start, heard.stop, reference.tokens[said])])
+    return Reconciled(prediction, rewordings, _with_changes(prediction.tokens, rewordings))
+
+
+def join_windows(windows: Iterable[Tokens], unspaced: bool) -> str:
+    tokens = chain.from_iterable(windows)
+    if unspaced:
+        # Spaces are tokens here, and may stand in runs.
+        return " ".join("".join(tokens).split())
+    return " ".join(tokens)
+
+
+def _with_changes(tokens: Tokens, changes: list[Change]) -> Tokens:
+    changed: Tokens = []
+    done = 0
+    for change in changes:
+        changed += tokens[done : change.start]
+        changed += change.tokens
+        done = change.end
+    return changed + tokens[done:]
+
+
+def _rewordings(prediction: Tokens, reference: Side, closest_reference: Side) -> list[Change]:
+    """What gives the prediction the reference's wording, where it has the readings of `closest_reference`."""
+    if closest_reference.tokens == reference.tokens:
+        return []
+    opposite = _opposite_stretches(closest_reference.tokens, prediction)
+    changes = []
+    for original, closest in zip(reference.forms, closest_reference.forms, strict=True):
+        wording = reference.tokens[original.start : original.end]
+        reading = closest_reference.tokens[closest.start : closest.end]
+        if not reading:
+            continue
+        start, _ = opposite[closest.start]
+        _, end = opposite[closest.end - 1]
+        predicted = prediction[start:end]
+        if predicted == reading:
+            if reading != wording:
+                changes.append(Change(start, end, wording))
+        elif _HAS_PARTS.search(original.form.written):
+            for change in _carry_errors_over(predicted, reading, wording):
+                changes.append(Change(start + change.start, start + change.end, change.tokens))
+    return changes
+
+
+def _opposite_stretches(reference: Tokens, prediction: Tokens) -> list[tuple[int, int]]:
+    """For each reference token, the stretch of the prediction that it is aligned with: one token or none."""
+    stretches = []
+    for _, start_i, end_i, start_j, end_j in Levenshtein.opcodes(reference, prediction).as_list():
+        for j in range(start_j, start_j + end_i - start_i):
+            stretches.append((min(j, end_j), min(j + 1, end_j)))
+    return stretches
+
+
+def _carry_errors_over(predicted: Tokens, reading: Tokens, wording: Tokens) -> list[Change]:
+    """What turns `predicted` into `wording` with the errors that it makes in `reading`, if it is mostly that reading.
+
+    So a wrong digit costs one word, whichever way the number was said.
+
+    >>> predicted = "one thousand nine hundred eighty".split()
+    >>> changes = _carry_errors_over(predicted, "one thousand nine hundred ninety".split(), ["nineteen", "ninety"])
+    >>> _with_changes(predicted, changes)
+    ['nineteen', 'eighty']
+    """
+    head = Prefix.similarity(predicted, reading)
+    tail = Postfix.similarity(predicted[head:], reading[head:])
+    if 2 * (head + tail) < len(reading):
+        return []
+    missed = reading[head : len(reading) - tail]
+    wrong = predicted[head : len(predicted) - tail]
+    if len(wrong) < len(missed) and not set(missed) <= set(wording):
+        return []  # Dropping other words instead would show a number that nobody said.
+
+    place = _place_in_wording(missed, head, reading, wording)
+    before = wording[:place]
+    after = wording[place + len(missed) :]
+    errors_made = min(Levenshtein.distance(reading, predicted), len(wording))
+    errors_if_carried = Levenshtein.distance(wording, before + wrong + after)
+    errors_if_left = Levenshtein.distance(wording, predicted)
+    if not errors_made <= errors_if_carried < errors_if_left:
+        return []
+    return _changes_around(predicted, head, len(predicted) - tail, before, after)
+
+
+def _place_in_wording(missed: Tokens, place_in_reading: int, reading: Tokens, wording: Tokens) -> int:
+    """Where `wording` has the words that were missed in `reading`, or else the place that corresponds to theirs."""
+    last_place = max(len(wording) - len(missed), 0)
+    if missed:
+        for place in range(last_place + 1):
+            if wording[place : place + len(missed)] == missed:
+                return place
+    in_proportion = place_in_reading * len(wording) // len(reading)
+    in_common_start = min(place_in_reading, Prefix.similarity(wording, reading))
+    return min(max(in_proportion, in_common_start), last_place)
+
+
+def _changes_around(tokens: Tokens, start: int, end: int, before: Tokens, after: Tokens) -> list[Change]:
+    """Puts `before` and `after` around `tokens[start:end]`, which stay as they are and so keep their own spans."""
+    if start == end:
+        return [Change(0, len(tokens), before + after)]
+    # New words that replace none have no span of their own, so they share that of the word beside them.
+    if before and start == 0:
+        before = [*before, tokens[0]]
+        start += 1
+    elif after and end == len(tokens):
+        after = [tokens[-1], *after]
+        end -= 1
+    return [Change(0, start, before), Change(end, len(tokens), after)]

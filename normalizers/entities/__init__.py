@@ -1,0 +1,1 @@
+"""Finds the names and amounts in a text as it was written."""

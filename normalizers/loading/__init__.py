@@ -1,0 +1,1 @@
+"""Builds a language from its code, its file and what CLDR knows of it."""

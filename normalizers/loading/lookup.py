@@ -1,0 +1,97 @@
+"""Looks up a `Language` by its tag or its English name."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from asrscore.errors import InputError
+from asrscore.normalizers.language import Language
+from asrscore.normalizers.loading.building import language_from
+from asrscore.normalizers.loading.checking import check_entries, check_no_cycle
+from asrscore.normalizers.loading.codes import parse_tag
+from asrscore.normalizers.loading.files import FOLDER, built_in_tables, described, described_codes, merged, parse_toml
+
+# --- from normalizers.language_files: Loads a language through its three layers, from the built-in files or with a user's file on top.
+
+# BCP 47's code for an undetermined language.
+_NO_LANGUAGE = "und"
+
+
+def built_in_language(code: str) -> Language:
+    return _built(code, built_in_tables(code))
+
+
+def user_language(path: str, text: str) -> Language:
+    """Lays a user's file over the language that it is like. Raises InputError, with the key, if it is faulty."""
+    try:
+        own = parse_toml(text)
+    except ValueError as error:
+        raise InputError(f"This is not valid TOML: {error}", source=path) from None
+    parsed = parse_tag(str(own["like"])) if "like" in own else (_NO_LANGUAGE, None)
+    if parsed is None:
+        raise InputError(f"{own['like']!r} is no language. Give a tag such as 'nl'.", source=path, place="like")
+    code, _ = parsed
+    check_file(code, own, path)
+    return _built(code, merged(_base(code), own))
+
+
+def check_file(code: str, own: Mapping[str, Any], path: str) -> None:
+    """Raises InputError for a key of these tables that cannot be laid over the language."""
+    in_python = getattr(_module(code), "RULE_SETS", {})
+    inherited = described(code, _base(code)).spell
+    defined = own["spell"] if isinstance(own.get("spell"), dict) else {}
+    check_entries(own, {*in_python, *inherited, *defined}, path)
+    check_no_cycle(merged(inherited, defined), path)
+
+
+def _base(code: str) -> dict[str, Any]:
+    return {"cldr": ""} if code == _NO_LANGUAGE else built_in_tables(code)
+
+
+def _module(code: str) -> ModuleType | None:
+    return import_module(f"asrscore.normalizers.languages.{code}") if (FOLDER / f"{code}.py").exists() else None
+
+
+def _built(code: str, tables: Mapping[str, Any]) -> Language:
+    """A language's module may have `RULE_SETS`, which its file can name, and `finish`, which changes the result."""
+    module = _module(code)
+    language = language_from(code, described(code, tables), getattr(module, "RULE_SETS", {}))
+    finish: Callable[[Language], Language] | None = getattr(module, "finish", None)
+    return finish(language) if finish else language
+
+
+# --- from normalizers.tags: Looks up a `Language` by its tag or its English name.
+
+
+@cache
+def find_language(tag: str) -> Language | None:
+    """Returns the language that a tag or an English name stands for, or None if there is none.
+
+    The region stays in the code only if it changes the decimal mark.
+
+    >>> [find_language(tag).code for tag in ("fr", "fra", "fr-BE", "fr_fr", "French", "es-MX")]
+    ['fr', 'fr', 'fr', 'fr', 'fr', 'es-MX']
+    >>> find_language("Elvish") is None
+    True
+    """
+    if tag in described_codes():
+        return built_in_language(tag)
+
+    from asrscore.normalizers.loading.cldr import decimal_mark  # Imported here, as it loads Babel.
+
+    parsed = parse_tag(tag)
+    if parsed is None:
+        return None
+    code, region = parsed
+    # Any other spelling goes through the cache under its code, so that all spellings share one Language.
+    language = built_in_language(code) if tag == code else find_language(code)
+    if language is None or language.numbers is None or region is None:
+        return language
+    # Every regional reading is right everywhere. A region matters only where its decimal mark differs.
+    mark = decimal_mark(f"{code}_{region}")
+    if mark is None or mark in (language.numbers.decimal_mark, decimal_mark(code)):
+        return language
+    return replace(language, code=f"{code}-{region}", numbers=replace(language.numbers, decimal_mark=mark))

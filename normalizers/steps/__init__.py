@@ -1,0 +1,1 @@
+"""The steps that languages share, other than those for numbers."""

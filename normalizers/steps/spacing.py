@@ -1,0 +1,116 @@
+"""Gives a prediction the reference's spacing where only an optional space differs: "court yard" for "courtyard"."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from itertools import accumulate, pairwise
+
+from asrscore.normalizers.engine import long_pairs
+from asrscore.normalizers.engine.substitution import Edit
+
+# Takes the same letters as two lists of words, and tells whether both are ways to write the same speech.
+SameSpeech = Callable[[list[str], list[str]], bool]
+
+_SHORTEST_PART = 3
+# How far ahead in a run of errors the same letters are looked for, in words.
+_REACH = 12
+# The most words that may be written as one.
+_LONGEST_STRETCH = 100
+
+
+def compounds(function_words: Collection[str], numeral: str = "(?!)") -> SameSpeech:
+    """Two words of three or more letters, neither a function word, are the word that they make.
+
+    `numeral` matches a number in one word. Its parts could be two numbers.
+
+    >>> same = compounds({"not"})
+    >>> same(["court", "yard"], ["courtyard"]), same(["notable"], ["not", "able"])
+    (True, False)
+    """
+
+    def same_speech(ours: list[str], theirs: list[str]) -> bool:
+        whole, parts = sorted((ours, theirs), key=len)
+        if (len(whole), len(parts)) != (1, 2) or re.fullmatch(numeral, whole[0]):
+            return False
+        return all(len(part) >= _SHORTEST_PART and part[0].isalpha() and part not in function_words for part in parts)
+
+    return same_speech
+
+
+def any_spacing(numeral: str) -> SameSpeech:
+    """Every space is optional, but for one between two words that match `numeral`, which may part two numbers."""
+
+    def same_speech(ours: list[str], theirs: list[str]) -> bool:
+        neighbours = (*pairwise(ours), *pairwise(theirs))
+        return not any(re.fullmatch(numeral, left) and re.fullmatch(numeral, right) for left, right in neighbours)
+
+    return same_speech
+
+
+def loose_affixes(prefixes: str, suffixes: str) -> SameSpeech:
+    """The space after a prefix and before a suffix is optional. Both are patterns.
+
+    >>> same = loose_affixes("mi", "ha")
+    >>> same(["mi", "ravam"], ["miravam"]), same(["mir", "avam"], ["miravam"])
+    (True, False)
+    """
+    optional = re.compile(rf"(?<!\S)({prefixes or '(?!)'}) | (?=(?:{suffixes or '(?!)'})(?!\S))")
+
+    def closed_up(words: list[str]) -> str:
+        return optional.sub(r"\1", " ".join(words))
+
+    return lambda ours, theirs: closed_up(ours) == closed_up(theirs)
+
+
+def respacings(same_speech: SameSpeech, reference: str, prediction: str) -> list[Edit]:
+    """The edits of a prediction. Both texts have single spaces.
+
+    >>> respacings(compounds(()), "the courtyard gate", "a court yard gate")
+    [Edit(start=2, end=12, replacement='courtyard')]
+    """
+    ours, theirs = reference.split(), prediction.split()
+    stretches: list[tuple[slice, slice]] = []
+    done_i = done_j = 0
+    for i, j, size in long_pairs.opcodes(ours, theirs, score_hint=64).as_matching_blocks():
+        if i > done_i and j > done_j and i + j - done_i - done_j > 2:
+            stretches += _same_letters(ours, theirs, range(done_i, i), range(done_j, j))
+        done_i, done_j = i + size, j + size
+    if not stretches:
+        return []
+    starts = list(accumulate((len(word) + 1 for word in theirs), initial=0))
+    return [
+        Edit(starts[heard.start], starts[heard.stop] - 1, " ".join(ours[said]))
+        for said, heard in stretches
+        if same_speech(ours[said], theirs[heard])
+    ]
+
+
+def _same_letters(ours: list[str], theirs: list[str], own: range, other: range) -> Iterator[tuple[slice, slice]]:
+    """Within a run of errors, the stretches of the two sides that differ only in their spaces."""
+    done_i, done_j = own.start, other.start
+    for i in own:
+        if i < done_i:
+            continue
+        said = ours[i : min(own.stop, i + _LONGEST_STRETCH)]
+        for j in range(done_j, min(other.stop, done_j + _REACH)):
+            if said[0][0] != theirs[j][0]:
+                continue
+            if ends := _common_end(said, theirs[j : min(other.stop, j + _LONGEST_STRETCH)]):
+                done_i, done_j = i + ends[0], j + ends[1]
+                yield slice(i, done_i), slice(j, done_j)
+                break
+
+
+def _common_end(ours: list[str], theirs: list[str]) -> tuple[int, int] | None:
+    """The fewest words from the start of each list that have the same letters."""
+    own, other = ours[0], theirs[0]
+    i = j = 1
+    while own != other:
+        if other.startswith(own) and i < len(ours):
+            own += ours[i]
+            i += 1
+        elif own.startswith(other) and j < len(theirs):
+            other += theirs[j]
+            j += 1
+        else:
+            return None
+    return i, j

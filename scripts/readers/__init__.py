@@ -1,1 +1,0 @@
-"""Reads transcript files as rows, one format a file."""

@@ -1,1 +1,0 @@
-"""The checks that decide the exit status. Each gives its failures as sentences."""

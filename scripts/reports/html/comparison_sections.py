@@ -1,0 +1,181 @@
+"""The section of a comparison on references that may be wrong."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from asrscore.metrics.analysis.ranking import Pair
+from asrscore.metrics.analysis.suspects import CAUTION, Suspect
+from asrscore.metrics.results.comparison import Comparison
+from asrscore.metrics.scoring.scored_rows import row_name
+from asrscore.metrics.statistics.blocks import rows_by_value
+from asrscore.metrics.statistics.rates import RATES
+from asrscore.scripts.reports.comparison_tables import recording_table
+from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, meaning, place, plural, short_name
+from asrscore.scripts.reports.layout import interval_heading, percent, points, span
+
+# --- from scripts.reports.html.ranking: The sections that set systems, or splits, against each other.
+
+
+def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
+    top = max(max(standing.value, standing.high) for standing in comparison.ranking)
+    others = [name for name in next(iter(systems.values())).rates if name in RATES and name != comparison.metric]
+    lines = [
+        [
+            Cell(f"{standing.rank}. {standing.name}"),
+            _estimate(standing.value, standing.low, standing.high, top),
+            *(Cell(percent(systems[standing.name].rates[name]), numeric=True) for name in others),
+        ]
+        for standing in comparison.ranking
+    ]
+    lead = short_name(comparison.metric) + _with_interval(comparison)
+    ranking = Panel(
+        "Ranking", ["system", lead, *map(short_name, others)], lines, _key(comparison.metric, *others), wide=True
+    )
+    return Section("Ranking", [ranking, _verdicts(comparison), *_recordings(comparison, systems)])
+
+
+def change_section(comparison: Comparison) -> Section:
+    baseline = next(iter(comparison.systems))
+    panels = [panel for pair in comparison.pairs if pair.a == baseline for panel in _changes(pair)]
+    counted = "errors" if comparison.metric in RATES else f"count behind “{short_name(comparison.metric)}”"
+    return Section("Changes", panels, f"The utterances whose {counted} changed most from the first system, {baseline}.")
+
+
+def split_overview(splits: Mapping[str, Findings]) -> Panel:
+    first = next(iter(splits.values()))
+    lead, *others = (name for name in first.rates if name in RATES or name == first.lead)
+    intervals = {split: found.intervals[lead] for split, found in splits.items() if lead in found.intervals}
+    top = max([*(found.rates[lead] or 0.0 for found in splits.values()), *(own.high for own in intervals.values())])
+
+    def estimate(split: str, value: float | None) -> Cell:
+        if value is None:
+            return Cell(percent(value), numeric=True)
+        if own := intervals.get(split):
+            return _estimate(value, own.low, own.high, top)
+        return _estimate(value, value, value, top)
+
+    lines = [
+        [
+            Cell(split),
+            Cell(f"{len(found.scored):,}", numeric=True),
+            estimate(split, found.rates[lead]),
+            *(Cell(percent(found.rates[name]), numeric=True) for name in others),
+        ]
+        for split, found in splits.items()
+    ]
+    level = next((f", with its {interval_heading(own.level)}" for own in intervals.values()), "")
+    header = ["split", "utterances", short_name(lead) + level, *map(short_name, others)]
+    return Panel("All splits", header, lines, wide=True)
+
+
+def _estimate(value: float, low: float, high: float, top: float) -> Cell:
+    if low == high:
+        return Cell(percent(value), numeric=True, plot=Plot(place(value, top)))
+    plot = Plot(place(value, top), (place(low, top), place(high, top)))
+    return Cell(percent(value), span(low, high), numeric=True, plot=plot)
+
+
+def _with_interval(comparison: Comparison) -> str:
+    return "" if comparison.blocks == 1 else f", with its {interval_heading(comparison.level)}"
+
+
+def _verdicts(comparison: Comparison) -> Panel:
+    reach = max(abs(value) for pair in comparison.pairs for value in (pair.difference, pair.low, pair.high)) or 1
+    lines = [
+        [
+            Cell(pair.verdict, f"{pair.a} minus {pair.b}"),
+            _difference(pair, reach) if comparison.blocks > 1 else Cell(points(pair.difference), numeric=True),
+            Cell(f"{pair.p_value:.3g}", numeric=True),
+        ]
+        for pair in comparison.pairs
+    ]
+    header = ["verdict", f"difference in points{_with_interval(comparison)}", "p-value"]
+    corrected = f" The p-values are corrected for {len(lines)} pairs; the intervals are not." if len(lines) > 1 else ""
+    note = "" if comparison.blocks == 1 else "The upright line is no difference."
+    return Panel("Is the difference real?", header, lines, (note + corrected).strip(), wide=True)
+
+
+def _difference(pair: Pair, reach: float) -> Cell:
+    middle, left, right = (place(value, reach, -reach) for value in (pair.difference, pair.low, pair.high))
+    plot = Plot(middle, (left, right), rule=0.5)
+    return Cell(points(pair.difference), f"{points(pair.low)} to {points(pair.high)}", numeric=True, plot=plot)
+
+
+def _recordings(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Panel]:
+    """The best system comes first, where a narrow screen still shows it."""
+    table = recording_table(comparison)
+    if not table.lines:
+        return
+    ranked = [standing.name for standing in comparison.ranking]
+    rows = _rows_by_recording(comparison.block, systems)
+    column = table.header[0]
+
+    def cells(label: str, *texts: str, link: Link | None = None) -> list[Cell]:
+        by_system = dict(zip(comparison.systems, texts, strict=True))
+        return [Cell(label, link=link), *(Cell(by_system[name], numeric=True) for name in ranked)]
+
+    *recordings, wins = table.lines
+    lines = [
+        cells(*line, link=Link(column, line[0], rows[line[0]]) if line[0] in rows else None) for line in recordings
+    ]
+    title = f"{short_name(comparison.metric)} of each {column}"
+    yield Panel(title, [column, *ranked], lines, wide=True, total=cells(*wins))
+
+
+def _rows_by_recording(block: str | None, systems: Mapping[str, Findings]) -> dict[str, list[int]]:
+    scored = next(iter(systems.values())).scored
+    names = scored.metadata[block] if block else [row_name(scored, row) for row in range(len(scored))]
+    return {str(name): rows for name, rows in rows_by_value(names, block or "id").items()}
+
+
+def _key(*rates: str) -> str:
+    return " ".join(f"{short_name(rate)}: {meaning(rate).line}" for rate in rates if meaning(rate).line)
+
+
+def _changes(pair: Pair) -> Iterator[Panel]:
+    for title, changes in ((f"Improved in {pair.b}", pair.improved), (f"Worsened in {pair.b}", pair.worsened)):
+        lines = [
+            [
+                Cell(change.id, link=Link(title, change.id, [change.row])),
+                *(Cell(f"{count:,}", numeric=True) for count in (change.a, change.b)),
+            ]
+            for change in changes
+        ]
+        yield Panel(title, ["utterance", "from", "to"], lines)
+
+
+# --- from scripts.reports.html.suspects: The section of a comparison on references that may be wrong.
+
+_TITLE = "Suspect references"
+_LINES = 25
+
+
+def suspect_section(comparison: Comparison) -> Section:
+    found = comparison.suspect_references()
+    lines = [_line(suspect, len(comparison.systems)) for suspect in found[:_LINES]]
+    header = ["utterance", "reference", "likely correction", "systems agreeing"]
+    panel = Panel("Likeliest first", header, lines, _left_out(found), wide=True)
+    return Section(_TITLE, [panel], f"Where systems agree against the reference, it may be wrong. {CAUTION}")
+
+
+def _line(suspect: Suspect, systems: int) -> list[Cell]:
+    name = str(suspect.id)
+    link = Link(_TITLE, name, [suspect.row], span=suspect.reference_span)
+    return [
+        Cell(name, _moment(suspect), link=link),
+        Cell(suspect.context),
+        Cell(suspect.correction, "" if suspect.correction else "leave out"),
+        Cell(f"{suspect.agreeing} of {systems}", numeric=True),
+    ]
+
+
+def _moment(suspect: Suspect) -> str:
+    clock = None if suspect.time is None else "{}:{:02}".format(*divmod(int(suspect.time), 60))
+    speaker = suspect.speaker and f"speaker {suspect.speaker}"
+    return ", ".join(filter(None, [speaker, clock]))
+
+
+def _left_out(found: Sequence[Suspect]) -> str:
+    if len(found) <= _LINES:
+        return ""
+    return f"The first {_LINES} of {plural(len(found), 'place')}. asrscore compare --suspect-references writes all."

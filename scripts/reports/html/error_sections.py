@@ -1,0 +1,318 @@
+"""The sections on confusions and normalization."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from asrscore.metrics.analysis.confusions import Confusion, confusions
+from asrscore.metrics.analysis.groups import Group, crossed_columns, row_breakdown
+from asrscore.metrics.analysis.row_selection import rows_by_error, rows_by_rate
+from asrscore.metrics.analysis.step_effects import Explanation, StepEffect, explain
+from asrscore.metrics.analysis.word_errors import CATEGORIES, Category
+from asrscore.metrics.corpus.columns import bare_name
+from asrscore.metrics.corpus.seconds import read_durations
+from asrscore.metrics.statistics.rates import RateCounts, level_of
+from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.html.parts import (
+    MAX_LINES,
+    Cell,
+    Link,
+    Panel,
+    Plot,
+    Section,
+    clipped,
+    in_words,
+    of_system,
+    place,
+    plural,
+    short_name,
+)
+from asrscore.scripts.reports.layout import percent, visible
+from asrscore.scripts.reports.score_tables import gap_in_words
+
+# --- from scripts.reports.html.categories: The section on what kinds of mistake the errors are.
+
+_EXAMPLES = 3
+_EXAMPLE_LETTERS = 20
+
+
+def category_sections(systems: Mapping[str, Findings], level: str) -> Iterator[Section]:
+    """None unless the categories were worked out, and there are errors."""
+    each = [
+        dict(zip(systems, own, strict=True))
+        for own in zip(*(f.categories or [] for f in systems.values()), strict=True)
+    ]
+    present = sorted(filter(_errors, each), key=_errors, reverse=True)
+    if not present:
+        return
+    top = max(own.errors for category in present for own in category.values())
+    header = ["category", *(name or "errors" for name in systems), "commonest"]
+    panel = Panel("Word errors by category", header, [_line(category, top, level) for category in present], wide=True)
+    intro = "What kind of mistake each word error is, by rules on the text. A share is of the system's word errors."
+    yield Section("Categories", [panel], intro)
+
+
+def _errors(category: Mapping[str, Category]) -> int:
+    return sum(own.errors for own in category.values())
+
+
+def _line(category: Mapping[str, Category], top: int, level: str) -> list[Cell]:
+    """`category` has one category's errors in each system."""
+    key = next(iter(category.values())).name
+    rows = sorted({row for own in category.values() for row in own.rows})
+    link = Link("Category", in_words(key), rows, category=key)
+
+    def bar(system: str, own: Category) -> Cell:
+        own_link = replace(link, topic=of_system(link.topic, system), rows=own.rows, system=system)
+        plot = Plot(place(own.errors, top))
+        return Cell(f"{own.errors:,}", f"{own.share:.1%}", True, own_link if system and own.errors else None, plot)
+
+    examples = [_example(same, link, level) for same in _commonest(category)]
+    name = Cell(link.label, CATEGORIES[key], link=link)
+    return [name, *(bar(*own) for own in category.items()), Cell("", items=examples)]
+
+
+def _commonest(category: Mapping[str, Category]) -> list[list[Confusion]]:
+    """Each as it stands among the systems' own examples."""
+    alike: dict[tuple[str, str], list[Confusion]] = {}
+    for own in category.values():
+        for example in own.examples:
+            alike.setdefault((example.reference, example.prediction), []).append(example)
+    return sorted(alike.values(), key=lambda same: -sum(example.count for example in same))[:_EXAMPLES]
+
+
+def _example(same: Sequence[Confusion], category: Link, level: str) -> Cell:
+    edit = same[0].reference, same[0].prediction
+    reference, prediction = (clipped(visible(side), _EXAMPLE_LETTERS) if side else "" for side in edit)
+    sign = "−" if reference else "+"
+    text = f"{reference} → {prediction}" if all(edit) else sign + reference + prediction
+    rows = sorted({row for example in same for row in example.rows})
+    # An alignment of characters has no unit for the word, so its category is pointed out.
+    sought = edit if level == "words" else None
+    return Cell(text, link=Link(f"Category {category.label}", text, rows, sought, category=category.category))
+
+
+# --- from scripts.reports.html.charts: Where the errors are: by kind, group, length and utterance. Each system has a column.
+
+_BANDED = ("length", "duration")
+# A column that nobody asked for is charted if it has few values. So many such columns at most.
+_FEW_VALUES = 20
+_MAX_COLUMNS = 8
+
+
+def error_section(systems: Mapping[str, Findings], rate: str) -> Section:
+    """`rate` is "wer" or "cer": the one whose units the page shows."""
+    panels = [_kinds(systems, level_of(rate)), _spread(systems, rate), *_groups(systems)]
+    return Section(
+        "Errors", panels, "Choose an underlined name or figure to see its places, and a column's heading to sort."
+    )
+
+
+def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
+    counts = {name: getattr(found.scored, level).to_dict() for name, found in systems.items()}
+    rows = {name: rows_by_error(found.scored, level) for name, found in systems.items()}
+    return Panel(
+        "Error types",
+        ["type", *(name or level for name in systems)],
+        list(_counted_lines("Error type", counts, rows, are_kinds=True)),
+        f"Substitutions are wrong {level}, deletions missing and insertions extra.",
+        wide=len(systems) > 2,
+    )
+
+
+def _spread(systems: Mapping[str, Findings], rate: str) -> Panel:
+    rows = {name: rows_by_rate(found.scored, rate) for name, found in systems.items()}
+    counts = {name: {band: len(members) for band, members in bands.items()} for name, bands in rows.items()}
+    return Panel(
+        "Spread per utterance",
+        [short_name(rate), *(name or "utterances" for name in systems)],
+        list(_counted_lines(f"{short_name(rate)} of the utterance", counts, rows)),
+        wide=len(systems) > 2,
+    )
+
+
+def _counted_lines(
+    topic: str,
+    counts: Mapping[str, Mapping[str, int]],
+    rows: Mapping[str, Mapping[str, list[int]]],
+    are_kinds: bool = False,
+) -> Iterator[list[Cell]]:
+    labels = next(iter(rows.values()))
+    top = max(own[label] for own in counts.values() for label in labels)
+    for label in labels:
+        kind = label if are_kinds else ""
+        anywhere = sorted({row for own in rows.values() for row in own[label]})
+        shared = Link(topic, label, anywhere, kind=kind) if anywhere else None
+        line = [Cell(label, link=shared)]
+        for name, own in counts.items():
+            is_own = name and own[label]
+            link = Link(of_system(topic, name), label, rows[name][label], kind=kind, system=name) if is_own else None
+            line.append(Cell(f"{own[label]:,}", numeric=True, link=link, plot=Plot(place(own[label], top))))
+        yield line
+
+
+def _groups(systems: Mapping[str, Findings]) -> Iterator[Panel]:
+    first = next(iter(systems.values()))
+    asked = [part.column for part in first.breakdowns]
+    usual = [name for name, values in first.scored.metadata.items() if _is_grouping(name, values)][:_MAX_COLUMNS]
+    usual = [name for name in usual if name not in map(first.scored.column_name, asked)]
+    without_lead = {part.column for part in first.breakdowns if part.lead(first.lead) != first.lead}
+    for column in dict.fromkeys([*asked, "length", *usual]):
+        if column in without_lead:
+            continue
+        panel = _group_chart(systems, column)
+        if column in asked or len(panel.lines) > 1:
+            yield panel
+
+
+def _is_grouping(name: str, values: list[Any]) -> bool:
+    if name == "audio" or not all(isinstance(value, str | int | float | None) for value in values):
+        return False
+    if bare_name(name) == "duration" and str in map(type, read_durations(values)):  # Only --by may fail on these.
+        return False
+    return name in ("speaker", "duration") or len(set(values)) <= min(_FEW_VALUES, len(values) // 2)
+
+
+def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
+    metrics = {name: _leading(found) for name, found in systems.items()}
+    groups = {name: _groups_of(found, column, metrics[name]) for name, found in systems.items()}
+    lead, worst_first = next((own.name, 1 if own.higher_is_better else -1) for own in metrics.values())
+    # With alternative references, a row's length, and so the bands, can differ by system.
+    members = {label: group for own in groups.values() for label, group in own.items()}
+    labels = list(members)
+
+    def rates_of(label: str) -> list[float]:
+        rates = (own[label].rates[lead] for own in groups.values() if label in own)
+        return [rate for rate in rates if rate is not None]
+
+    if bare_name(column) not in _BANDED:
+        labels.sort(key=lambda label: min((worst_first * rate for rate in rates_of(label)), default=math.inf))
+    shown = labels[:MAX_LINES]
+    turns = next((part.turns for found in systems.values() for part in found.breakdowns if part.column == column), None)
+    pooled = {name: own.value for name, own in metrics.items()}
+    top = max([*(rate for label in shown for rate in rates_of(label)), *pooled.values()])
+
+    def bar(name: str, label: str) -> Cell:
+        if label not in groups[name]:
+            return Cell("")
+        value = groups[name][label].rates[lead]
+        plot = None if value is None else Plot(place(value, top), rule=place(pooled[name], top))
+        return Cell(percent(value), numeric=True, plot=plot)
+
+    def speaker(group: Group) -> str:
+        is_of_speakers = turns and group.turns and "speaker" in crossed_columns(column)
+        return str(turns.metadata["speaker"][group.members[0]] or "") if turns and is_of_speakers else ""
+
+    lines = [
+        [
+            Cell(label, link=Link(column, label, members[label].rows, speaker=speaker(members[label]))),
+            Cell(f"{len(members[label].members):,}", numeric=True),
+            *(bar(name, label) for name in systems),
+        ]
+        for label in shown
+    ]
+    note = f"{plural(len(labels), 'group')}. The upright line is the rate of all utterances."
+    if len(shown) < len(labels):
+        note += f" Only the worst {len(shown)} are shown."
+    for name, found in systems.items():
+        gaps = (part.gap for part in found.breakdowns if part.column == column and part.gap)
+        note += "".join(f" {of_system('Gap', name)}{',' if name else ':'} {gap_in_words(gap)}." for gap in gaps)
+    header = [column, "turns" if turns else "utterances", *(name or short_name(lead) for name in systems)]
+    return Panel(f"{short_name(lead)} by {column}", header, lines, note, wide=len(systems) > 1)
+
+
+def _leading(found: Findings) -> RateCounts:
+    further = {name: counts for result in found.measures.values() for name, counts in result.rate_counts().items()}
+    return further.get(found.lead) or found.scored.rate_counts(found.lead)
+
+
+def _groups_of(found: Findings, column: str, metric: RateCounts) -> dict[str, Group]:
+    asked = next((part for part in found.breakdowns if part.column == column), None)
+    return {group.label: group for group in (asked or row_breakdown(found.scored, column, [metric])).groups}
+
+
+# --- from scripts.reports.html.details: The sections on confusions and normalization.
+
+_CONFUSIONS = 25
+# Explaining counts the errors again after each step. Of more rows it takes a sample, unless --explain is given.
+_EXPLAINED_ROWS = 10_000
+
+
+def confusion_section(systems: Mapping[str, Findings], level: str) -> Section:
+    panels = []
+    for name, found in systems.items():
+        kinds = found.confusions.get(level) or confusions(found.scored, level, _CONFUSIONS)
+        for kind, listed in kinds.items():
+            title = of_system(kind.capitalize(), name)
+            lines = [_confusion(title, confusion, name) for confusion in listed[:MAX_LINES]]
+            sides = {"deletions": ["reference"], "insertions": ["prediction"]}.get(kind, ["reference", "prediction"])
+            panels.append(Panel(title, [*sides, "times"], lines))
+    return Section(
+        "Confusions", panels, f"The most frequent errors in {level}. Choose one to see it in its utterances."
+    )
+
+
+def _confusion(topic: str, confusion: Confusion, system: str) -> list[Cell]:
+    edit = confusion.reference, confusion.prediction
+    first, *other = sides = [visible(side) for side in edit if side]
+    link = Link(topic, " / ".join(sides), confusion.rows, edit, system=system)
+    return [Cell(first, link=link), *map(Cell, other), Cell(f"{confusion.count:,}", numeric=True)]
+
+
+def normalization_section(systems: Mapping[str, Findings], level: str) -> Section:
+    first = next(iter(systems.values()))
+    rows = range(len(first.scored))
+    if not first.explanation:
+        rows = rows[:: (len(rows) - 1) // _EXPLAINED_ROWS + 1]
+    explained = {
+        name: found.explanation or explain(found.scored.select(rows), level) for name, found in systems.items()
+    }
+    if not any(own.steps for own in explained.values()):
+        intro = "None: the texts were scored as given, so case, punctuation and the spelling of numbers all count."
+        return Section("Normalization", [], intro)
+    intro = "Both sides are normalized before they are aligned, so that what was only written differently is no error."
+    if rows.step > 1:
+        intro += f" These counts are of a sample, one utterance in {rows.step:,}. --explain counts them all."
+    emptied = list(_emptied(explained, rows))
+    panels = [Panel("Utterances that a step emptied", ["step", "side", "utterances"], emptied)] if emptied else []
+    return Section("Normalization", [_steps(explained), *panels], intro)
+
+
+def _steps(explained: Mapping[str, Explanation]) -> Panel:
+    # A step's name can come twice, so its position is part of its key.
+    effects = [{(n, effect.step): effect for n, effect in enumerate(own.steps)} for own in explained.values()]
+    before = [own.errors_before for own in explained.values()]
+    top = max(*before, *(effect.errors_after for own in effects for effect in own.values()))
+
+    def bar(errors: int, note: str = "") -> Cell:
+        return Cell(f"{errors:,}", note, numeric=True, plot=Plot(place(errors, top)))
+
+    def after(effect: StepEffect | None) -> Cell:
+        if effect is None:
+            return Cell("")
+        changes = (("−", effect.removed), ("+", effect.created))
+        return bar(effect.errors_after, " ".join(f"{sign}{count:,}" for sign, count in changes if count))
+
+    lines, idle = [[Cell("as given"), *map(bar, before)]], []
+    for key in dict.fromkeys(key for own in effects for key in own):
+        found, name = [own.get(key) for own in effects], key[1].replace("_", " ")
+        if any(effect and (effect.removed or effect.created) for effect in found):
+            lines.append([Cell(name), *map(after, found)])
+        else:
+            idle.append(name)
+    level = next(iter(explained.values())).level
+    note = "A step can remove errors (−) in some utterances and create them (+) in others."
+    note += f" These changed no count: {', '.join(idle)}." if idle else ""
+    header = ["step", *(name or "errors" for name in explained)]
+    return Panel(f"Errors in {level} after each step", header, lines, note, wide=True)
+
+
+def _emptied(explained: Mapping[str, Explanation], sample: range) -> Iterator[list[Cell]]:
+    for name, own in explained.items():
+        for effect in own.steps:
+            for side, rows in (("reference", effect.emptied_references), ("prediction", effect.emptied_predictions)):
+                if rows:
+                    step, whose = effect.step.replace("_", " "), of_system(side, name)
+                    link = Link(f"Emptied {whose}", step, [sample[row] for row in rows])
+                    yield [Cell(step), Cell(whose), Cell(f"{len(rows):,}", numeric=True, link=link)]

@@ -1,0 +1,116 @@
+"""A section for each further measure. It knows none of them: all comes from the measure and its Result."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from asrscore.metrics.measures.catalog import MEASURES
+from asrscore.metrics.measures.result import ROW, Result, Table
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.html.parts import (
+    MAX_LINES,
+    Cell,
+    Link,
+    Panel,
+    Section,
+    in_words,
+    meaning,
+    of_system,
+    plural,
+)
+from asrscore.scripts.reports.layout import interval_heading, percent, span
+from asrscore.scripts.reports.score_tables import measure_cell, number_text
+
+_Line = Mapping[str, str | float]
+
+# The columns whose text can be looked for, and those that count its errors on one side.
+_TERMS = ("term", "word", "mark")
+_WRONG_IN = {"missed": "reference", "false alarms": "prediction"}
+_MAX_SPELLINGS = 2000
+
+
+def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
+    results = {name: found.measures[measure] for name, found in systems.items()}
+    first = next(iter(results.values()))
+    lines = [
+        [Cell(*meaning(key)), *(_figure(systems[name], result, key) for name, result in results.items())]
+        for key in dict.fromkeys(key for result in results.values() for key in result.values)
+    ]
+    intervals = (own for found in systems.values() for own in found.intervals.values() if own.metric in first.ratios)
+    value = next((f"value, with its {interval_heading(own.level)}" for own in intervals), "value")
+    figures = Panel("Figures", ["figure", *(name or value for name in systems)], lines, first.signature, wide=True)
+    tables = (
+        _table(table, result, name, systems[name].scored) for name, result in results.items() for table in result.tables
+    )
+    return Section(MEASURES[measure].title or in_words(measure).capitalize(), [figures, *tables])
+
+
+def _figure(found: Findings, result: Result, key: str) -> Cell:
+    if key not in result.ratios:
+        return Cell(number_text(result.figures[key]) if key in result.figures else "", numeric=True)
+    interval = found.intervals.get(key)
+    return Cell(percent(found.rates[key]), span(interval.low, interval.high) if interval else "", numeric=True)
+
+
+def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Panel:
+    title = of_system(table.title, system)
+    everywhere = Link(title, "", range(len(scored)), system=system)
+
+    def cells(line: _Line) -> Iterator[Cell]:
+        links = _links(line, everywhere, result, scored) if scored.kept_texts and ROW not in line else {}
+        for column, value in line.items():
+            text = measure_cell(table, column, value, scored)
+            if column == ROW:
+                phrase = str(line.get("reference") or line.get("prediction") or line.get("phrase") or "")
+                yield Cell(text, link=Link(title, text, [int(value)], phrase=phrase))
+            else:
+                yield Cell(text, numeric=not isinstance(value, str), link=links.get(column))
+
+    lines = [list(cells(dict(zip(table.columns, line, strict=True)))) for line in table.lines[:MAX_LINES]]
+    cut = len(lines) < len(table.lines)
+    note = (
+        f"The first {len(lines)} of {plural(len(table.lines), 'line')}. asrscore score --json has all." if cut else ""
+    )
+    header = ["utterance" if column == ROW else in_words(column) for column in table.columns]
+    return Panel(title, header, lines, note, wide=bool(lines) and (ROW in table.columns or len(header) > 4))
+
+
+def _links(line: _Line, everywhere: Link, result: Result, scored: ScoredRows) -> dict[str, Link]:
+    """By column. The page's script finds the places of a term, as a table does not list them."""
+    if column := next((name for name in _TERMS if name in line), None):
+        term = str(line[column])
+        link = replace(everywhere, label=term, spellings=_spellings(term, scored))
+        wrong = {name: side for name, side in _WRONG_IN.items() if line.get(name)}
+        errors = {name: replace(link, label=f"{term}, {name}", wrong_in=side) for name, side in wrong.items()}
+        return {column: link, **errors}
+    if "reference" in line and "prediction" in line:
+        pair = str(line["reference"]), str(line["prediction"])
+        return {"reference": replace(everywhere, label=" / ".join(pair), written=pair)}
+    if wrong_lines := [own for own in _lines_of_class(result, line.get("class")) if own["reference"]]:
+        rows = sorted({int(own[ROW]) for own in wrong_lines})
+        texts = sorted({str(own["reference"]) for own in wrong_lines}, key=lambda text: (-len(text), text))
+        label = f"{line['class']}, with errors"
+        return {
+            "class": replace(
+                everywhere,
+                label=label,
+                rows=rows,
+                spellings=texts[:_MAX_SPELLINGS],
+                wrong_in="reference",
+                is_exact=True,
+            )
+        }
+    return {}
+
+
+def _lines_of_class(result: Result, name: str | float | None) -> Iterator[_Line]:
+    """From the tables that list places by class."""
+    for table in result.tables:
+        if {ROW, "class", "reference"} <= set(table.columns):
+            lines = (dict(zip(table.columns, line, strict=True)) for line in table.lines)
+            yield from (line for line in lines if line["class"] == name)
+
+
+def _spellings(term: str, scored: ScoredRows) -> list[str]:
+    normalized = (scorer.normalize([term], [term])[0][0] for scorer in scored.scorers.values())
+    return list(filter(None, dict.fromkeys([term, *normalized])))

@@ -1,1 +1,0 @@
-"""The table of systems by test sets."""

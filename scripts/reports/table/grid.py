@@ -1,0 +1,120 @@
+"""The table's entries as plain text with their marks, which each form then sets in its own way."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count, product
+from string import ascii_lowercase
+from typing import Literal, NamedTuple
+
+from asrscore.scripts.reports.layout import MISSING, interval_heading, metric_label
+from asrscore.scripts.reports.table.figures import Marks, Matrix, Note
+
+_LEADERBOARD_REPOSITORY = re.compile(r"^hf-audio-[^_]+_(?=.)")
+"""
+>>> _LEADERBOARD_REPOSITORY.sub("", "hf-audio-open-asr-leaderboard_ami_test")
+'ami_test'
+"""
+
+Mark = Literal["best", "close", ""]
+
+
+class Entry(NamedTuple):
+    text: str
+    mark: Mark = ""
+    # The letters of the notes on it, as "a,c".
+    letters: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: list[str]
+    # Each system's name, and its figures.
+    lines: dict[str, list[Entry]]
+    # With its sets, if there are several signatures.
+    signatures: list[str]
+    file_notes: list[str]
+    # A letter and a statement each. One that is on no entry has no letter.
+    notes: list[tuple[str, str]]
+
+    def marks(self, best: str, close: str) -> str:
+        """The meaning of those that are in use."""
+        used = {entry.mark for line in self.lines.values() for entry in line}
+        meanings = {"best": f"{best} best in its column", "close": f"{close} not clearly worse, by a paired test"}
+        return "; ".join(text for mark, text in meanings.items() if mark in used)
+
+    def key(self, best: str, close: str) -> list[tuple[str, str]]:
+        """All that goes below the table, as a label and a statement each."""
+        marks = self.marks(best, close)
+        return [
+            *([("marks", marks)] if marks else []),
+            *(("signature", text) for text in self.signatures),
+            *((f"note ({letter})" if letter else "note", text) for letter, text in self.notes),
+            *(("note", text) for text in self.file_notes),
+        ]
+
+
+def grid_of(matrix: Matrix) -> Grid:
+    lettered = dict(zip(_letters(), (note for note in matrix.notes if note.places), strict=False))
+    columns = [
+        _rates(matrix.systems, name, column.rates, column.marks, lettered) for name, column in matrix.sets.items()
+    ]
+    means = {system: row.mean for system, row in matrix.systems.items() if row.mean is not None}
+    columns += [_rates(matrix.systems, None, means, matrix.mean, lettered), _intervals(matrix)]
+    header = ["system", *_headings(matrix), "mean", interval_heading(matrix.level)]
+    if any(row.rtfx is not None for row in matrix.systems.values()):
+        columns.append(_speeds(matrix))
+        header.append("RTFx")
+    several = len(matrix.signatures) > 1
+    return Grid(
+        f"{metric_label(matrix.metric) if matrix.metric else 'Error rate'} (%)",
+        header,
+        {system: line for system, *line in zip(matrix.systems, *columns, strict=True)},
+        [f"{where}: {signature}" if several else signature for signature, where in matrix.signatures.items()],
+        list(matrix.file_notes),
+        [
+            *((letter, note.text) for letter, note in lettered.items()),
+            *(("", note.text) for note in matrix.notes if not note.places),
+        ],
+    )
+
+
+def _letters() -> Iterator[str]:
+    """From a to z, then aa, ab and so on."""
+    return ("".join(letters) for length in count(1) for letters in product(ascii_lowercase, repeat=length))
+
+
+def _rates(
+    systems: Collection[str], test_set: str | None, rates: Mapping[str, float], marks: Marks, notes: Mapping[str, Note]
+) -> list[Entry]:
+    entries = []
+    for system in systems:
+        mark: Mark = "best" if system in marks.best else "close" if system in marks.not_clearly_worse else ""
+        letters = ",".join(letter for letter, note in notes.items() if (system, test_set) in note.places)
+        entries.append(Entry(f"{100 * rates[system]:.2f}" if system in rates else MISSING, mark, letters))
+    return entries
+
+
+def _intervals(matrix: Matrix) -> list[Entry]:
+    bounds = (row.bounds for row in matrix.systems.values())
+    return [Entry(" to ".join(f"{100 * bound:.2f}" for bound in own) if own else MISSING) for own in bounds]
+
+
+def _speeds(matrix: Matrix) -> list[Entry]:
+    unranked = {system for column in matrix.sets.values() for system in column.unranked}
+    ranked = {s: row.rtfx for s, row in matrix.systems.items() if row.rtfx is not None and s not in unranked}
+    fastest = [system for system, rtfx in ranked.items() if len(ranked) > 1 and rtfx == max(ranked.values())]
+    return [
+        Entry(MISSING if row.rtfx is None else f"{row.rtfx:.2f}", "best" if system in fastest else "")
+        for system, row in matrix.systems.items()
+    ]
+
+
+def _headings(matrix: Matrix) -> list[str]:
+    """The leaderboard begins each set's name with its repository, which would fill the page."""
+    short = [_LEADERBOARD_REPOSITORY.sub("", name) for name in matrix.sets]
+    names = short if len(set(short)) == len(short) else list(matrix.sets)
+    if matrix.metric:  # The title names it.
+        return names
+    return [f"{name} ({metric_label(column.metric)})" for name, column in zip(names, matrix.sets.values(), strict=True)]

@@ -1,0 +1,256 @@
+"""Joining two sides, folders, and several systems."""
+
+import io
+import json
+import sys
+import unicodedata
+
+import pytest
+
+import asrscore
+from asrscore.errors import AsrscoreWarning, InputError
+from asrscore.metrics.corpus.transcript import Row, Transcript
+from asrscore.metrics.readers.reading import join_predictions, read_systems
+from support import json_lines, shared
+
+KALDI = "u1 one\nu2 two\nu3 three\n"
+
+
+def counts(rows, **options):
+    scores = asrscore.score(references=rows.references, predictions=rows.predictions, **options)
+    return tuple(scores.words.to_dict().values())
+
+
+def test_ids_join_in_any_order_and_any_format(save, sides):
+    rows = sides(save("text", KALDI), save("b.json", {"u3": "c", "u1": "a", "u2": ""}))
+    assert (rows.ids, rows.predictions, rows.notes) == (["u1", "u2", "u3"], ["a", "", "c"], ())
+
+
+def test_ids_on_one_side_need_a_choice_which_the_result_states(save, sides):
+    files = save("text", KALDI), save("b.tsv", "u3\tc\nu9\tz\n")
+    with pytest.raises(InputError, match=r"2 of 3 references .*'u1', 'u2'.*1 of 2 predictions .*'u9'.*--missing"):
+        sides(*files)
+    empty, skip = (sides(*files, "--missing", choice) for choice in ("empty", "skip"))
+    assert (empty.references, empty.predictions) == (["one", "two", "three"], ["", "", "c"])
+    assert (skip.references, skip.predictions) == (["three"], ["c"])
+    assert "deletions" in empty.notes[0]
+    assert all("left out" in note for note in (empty.notes[1], *skip.notes))
+
+
+def test_sides_that_share_no_id_are_refused_whatever_missing_says(save, sides):
+    with pytest.raises(InputError, match="share no id"):
+        sides(save("text", KALDI), save("b.json", {"x": "a"}), "--missing", "empty")
+
+
+@pytest.mark.parametrize(
+    ("name", "note"), [("U{}", "case"), ("/data/u{}.wav", "file name"), ("C:\\a\\U{}.WAV", "file name")]
+)
+def test_ids_written_another_way_match_with_a_note(name, note, save, sides):
+    rows = sides(save("text", KALDI), save("b.json", {name.format(n): str(n) for n in (3, 2, 1)}))
+    assert rows.predictions == ["1", "2", "3"]
+    assert note in rows.notes[0]
+
+
+def test_ids_that_differ_only_in_case_or_folder_are_not_merged(save, sides):
+    rows = sides(save("a.json", {"a": "1", "A": "2"}), save("b.json", {"A": "2", "a": "1"}))
+    assert rows.references == rows.predictions
+    with pytest.raises(InputError, match=r"x/2\.wav"):
+        sides(save("a.json", {"x/1.wav": "", "x/2.wav": ""}), save("b.json", {"x/1.wav": "", "y/2.wav": ""}))
+
+
+def test_without_ids_rows_pair_in_order(save, sides):
+    assert "in order" in sides(save("text", KALDI), save("b.txt", "a\n\nc")).notes[0]
+    with pytest.raises(InputError, match=r"2 references .* 3 predictions.*empty lines"):
+        sides(save("a.txt", "a\nb\n"), save("b.txt", "a\n\nb\n"))
+    padded = sides(save("a.txt", "a\nb\n"), save("b.txt", "a\n\n\n \n"))
+    assert (padded.predictions, padded.notes) == (
+        ["a", ""],
+        ("2 empty lines at the end of the predictions were left out.",),
+    )
+    assert sides(save("a.txt", "a\nb\n"), save("b.txt", "a b"), "--format", "document").references == ["a b"]
+
+
+def test_standard_input_is_read_once(save, sides, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(KALDI.encode())))
+    assert sides(save("text", KALDI), "-").predictions == ["one", "two", "three"]
+    with pytest.raises(InputError, match="Only one"):
+        sides("-", "-")
+
+
+@pytest.mark.parametrize("files", [{}, {"references": "a"}, {"references": "a", "pairs": "b"}])
+def test_one_file_of_pairs_or_two_sides(files):
+    with pytest.raises(InputError, match="either one file of pairs"):
+        asrscore.score_files(**files)
+
+
+def test_speakers_come_from_utt2spk(save, sides):
+    text = save("data/text", KALDI)
+    save("data/utt2spk", "u2 bob\nu1 ann\nu3 ann\n")
+    for references in (text, text.parent):
+        assert sides(references, text).metadata["speaker"] == ["ann", "bob", "ann"]
+    with pytest.warns(AsrscoreWarning, match="no speaker for 2 of 3"):
+        assert sides(text, text, "--utt2spk", save("other", "u2 cid\n")).metadata["speaker"] == [None, "cid", None]
+
+
+def test_only_sclite_formats_have_alternations(save):
+    trn, text = save("a.trn", "{ a / b } (u1)\n"), save("a.txt", "{ a / b }\n")
+    assert "alternations:yes" in asrscore.score_files(references=trn, predictions=trn).signature
+    assert "alternations" not in asrscore.score_files(references=text, predictions=text).signature
+
+
+def test_folders_join_by_file_name(save, sides, tmp_path):
+    for name, content in {
+        "said/été.txt": "one\ntwo\n",
+        "said/été.wav": b"RIFF",
+        "said/b.v2.txt": "three",
+        "said/c.txt": "four",
+        "said/.DS_Store": b"\0",
+        unicodedata.normalize("NFD", "heard/été.wav.json"): {"text": "1 2"},
+        "heard/b.v2.srt": "1\n00:00:01,000 --> 00:00:02,000\n3\n",
+        "heard/c.txt": "",
+    }.items():
+        save(name, content)
+    rows = sides(tmp_path / "said", tmp_path / "heard")
+    assert (rows.references, rows.predictions) == (["three", "four", "one two"], ["3", "", "1 2"])
+    assert rows.metadata["audio"] == [None, None, str(tmp_path / "said" / "été.wav")]
+
+
+def test_a_folder_of_several_formats_needs_a_choice(save, sides):
+    said = save("said/a.txt", "hello").parent
+    for name, content in {
+        "a.txt": "text",
+        "a.json": {"text": "json"},
+        "a.tsv": "start\tend\ttext\n0\t1\tt\n1\t2\tsv",
+    }.items():
+        heard = save(f"heard/{name}", content).parent
+    with pytest.raises(InputError, match=r"duplicate ids.*--format"):
+        sides(said, heard)
+    chosen = [sides(said, heard, "--prediction-format", name).predictions[0] for name in ("text", "json", "tsv")]
+    assert chosen == ["text", "json", "t sv"]
+
+
+def test_subfolders_tell_equal_names_apart_and_unread_files_are_named(save, sides, tmp_path):
+    for name in ("x/1.txt", "y/1.txt", "notes.pdf"):
+        save(name, "hello")
+    with pytest.warns(AsrscoreWarning, match=r"notes\.pdf"):
+        assert sides(tmp_path, tmp_path).ids == ["x/1", "y/1"]
+
+
+def test_references_in_memory_join_like_a_file(save, flags):
+    heard = save("b.jsonl", json.dumps({"id": "u2", "reference": "old", "prediction": "b", "speaker": "bob"}))
+    records = [Row("u1", Transcript("one")), Row("u2", Transcript("two"), metadata={"speaker": "ann"})]
+    rows = join_predictions(records, str(heard), flags("--missing", "skip")).corpus
+    assert (rows.references, rows.predictions, rows.metadata) == (["two"], ["b"], {"speaker": ["ann"]})
+    assert rows.row(0).prediction.segments[0].speaker == "bob"
+    with pytest.raises(InputError, match="duplicate ids, 2 in all"):
+        join_predictions(records * 2, str(heard), flags())
+
+
+def test_systems_get_the_same_rows_and_distinct_names(save, flags):
+    paths = [str(save("old/hyp.txt", "u3 c\nu1 a\n")), str(save("new/hyp.txt", "u2 y\nu3 z\n"))]
+    systems = read_systems(paths, str(save("text", KALDI)), flags("--missing", "skip"))
+    assert {name: rows.corpus.predictions for name, rows in systems.items()} == {"old": ["c"], "new": ["z"]}
+    assert list(read_systems(paths[:1] * 2, paths[0], flags())) == ["hyp (1)", "hyp (2)"]
+
+
+def test_files_of_pairs_must_agree_on_the_references(save, flags):
+    texts = {"a": "u1,one,a\nu2,two,b", "b": "u2,two,y\nu1,one,x", "c": "u2,too,y\nu1,one,x", "d": "u2,two,z"}
+    a, b, c, d = (str(save(f"{name}.csv", f"id,ref,hyp\n{text}")) for name, text in texts.items())
+    assert read_systems([a, b], None, flags())["b"].corpus.predictions == ["x", "y"]
+    assert read_systems([d, a], None, flags("--missing", "empty"))["d"].corpus.predictions == ["z", ""]
+    with pytest.raises(InputError, match=r"different references in 1 rows \('u2'\)"):
+        read_systems([a, c], None, flags())
+    with pytest.raises(InputError, match="--missing"):
+        read_systems([a, d], None, flags())
+
+
+def test_librispeech_predictions_give_the_published_counts(sides):
+    folder = shared("data/librispeech-test-clean")
+    assert counts(sides(folder / "text", folder / "rnnt-baseline.tsv")) == (50850, 1501, 225, 195)
+
+
+def test_whisper_predictions_give_the_published_counts(sides):
+    pytest.importorskip("transformers")
+    folder = shared("data/librispeech-test-clean")
+    rows = sides(folder / "text", folder / "whisper-large-v3.json.gz")
+    assert counts(rows, normalizer="whisper-english") == (52179, 707, 141, 116)
+
+
+def test_a_leaderboard_manifest_is_a_file_of_pairs(pairs):
+    path = shared("data/manifests/leaderboard-whisper-large-v3-test-clean.jsonl")
+    rows = pairs(path)
+    assert list(zip(rows.ids, rows.references, rows.predictions, rows.metadata["duration"], strict=True)) == [
+        (line["audio_filepath"], line["text"], line["pred_text"], line["duration"]) for line in json_lines(path)
+    ]
+
+
+def test_a_librispeech_folder_joins_its_manifest(sides):
+    folder = shared("data/librispeech-audio")
+    rows = sides(folder / "LibriSpeech" / "test-other", folder / "manifest-test-other.jsonl")
+    assert [text.lower() for text in rows.references] == rows.predictions
+    assert len(set(rows.metadata["speaker"])) == 10
+
+
+def test_earnings_folders_and_ctm(sides):
+    folder = shared("data/earnings21")
+    rows = sides(folder / "txt" / "reference", folder / "txt" / "google")
+    expected = sorted(json_lines(folder / "pairs-google.jsonl"), key=lambda row: row["id"])
+    assert (rows.references, rows.predictions) == (
+        [r["reference"] for r in expected],
+        [r["prediction"] for r in expected],
+    )
+    ctm = folder / "rev-kaldi-4386541.ctm"
+    words = [line.split()[4] for line in ctm.read_text().splitlines()]
+    for references in (folder / "txt" / "reference", folder / "txt" / "reference" / "4386541.txt"):
+        rows = sides(references, ctm, "--missing", "skip")
+        assert (rows.ids, rows.predictions) == (["4386541"], [" ".join(words)])
+
+
+@pytest.mark.parametrize(("heading", "column"), [("clip", "clip"), ("", "index")])
+def test_a_column_that_shows_another_order_is_not_ignored(save, sides, heading, column):
+    heard = save("heard.csv", f"{heading},text\nu2,b\nu1,a\n")
+    for said in (save("said.csv", f"{heading},text\nu1,a\nu2,b\n"), save("text", "u1 a\nu2 b\n")):
+        with pytest.raises(InputError, match=f"--id-column '{column}'"):
+            sides(said, heard)
+        assert sides(said, heard, "--id-column", column).predictions == ["a", "b"]
+        assert sides(said, heard, "--id-column", "none").predictions == ["b", "a"]
+
+
+def test_first_words_that_change_places_may_be_ids(save, sides):
+    said = save("said.txt", "ann go on\nbob stop it\ncy wait here\n")
+    with pytest.raises(InputError, match="--format kaldi"):
+        sides(said, save("heard.txt", "bob stop it\nann go on\ndee wait here\n"))
+    assert sides(said, save("heard.txt", "\nbob stop it\ncy wait here\n")).ids is None
+
+
+def test_a_join_by_row_numbers_that_the_file_names_contradict_is_refused(save, sides):
+    references = save("r.csv", "id,path,sentence\n0,clips/a.wav,one\n1,clips/b.wav,two\n")
+    predictions = save("p.csv", "id,path,prediction\n0,b.wav,two\n1,a.wav,one\n")
+    with pytest.raises(InputError, match="Say --id-column 'path'"):
+        sides(references, predictions)
+    assert sides(references, predictions, "--id-column", "path").predictions == ["one", "two"]
+    assert sides(references, predictions, "--id-column", "id").predictions == ["two", "one"]
+    assert sides(references, save("q.csv", "id,path,prediction\n1,b.flac,two\n0,a.flac,one\n")).predictions == [
+        "one",
+        "two",
+    ]
+
+
+def test_what_a_folder_leaves_out_is_in_the_notes(save, sides, tmp_path):
+    folder = save("refs/a.txt", "one").parent
+    save("refs/b.srt", "1\n00:00:01,000 --> 00:00:02,000\ntwo\n")
+    save("refs/c.docx", "three")
+    (folder / "more").symlink_to(save("elsewhere/d.txt", "four").parent)
+    with pytest.warns(AsrscoreWarning):
+        notes = " ".join(sides(folder, save("heard/a.txt", "one").parent, "--reference-format", "text").notes)
+    assert all(name in notes for name in ("'more'", "'c.docx'", "'b.srt'"))
+
+
+def test_each_side_has_its_own_encoding(save, sides):
+    references, predictions = save("r.txt", "très élevée".encode("cp1252")), save("p.txt", "très élevée")
+    with pytest.raises(InputError, match="--reference-encoding"):
+        sides(references, predictions)
+    right = sides(references, predictions, "--reference-encoding", "windows-1252")
+    assert (right.references, right.notes) == (right.predictions, ())
+    assert sides(predictions, references, "--prediction-encoding", "cp1252").predictions == right.predictions
+    assert "--reference-encoding" in sides(references, predictions, "--encoding", "windows-1252").notes[0]

@@ -1,0 +1,106 @@
+"""Speaker labels, time stamps and turn marks in plain text are not speech."""
+
+import pytest
+
+from asrscore.metrics.readers.contents import read
+from asrscore.metrics.readers.source import Source
+
+SPOKEN = ["go on", "stop there", "why not"]
+
+
+@pytest.fixture
+def contents(save):
+    return lambda text, format=None: read(Source(str(save("a.txt", text)), "references", format))
+
+
+@pytest.mark.parametrize("format", [None, "text", "document"])
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("{name}: {text}", ("Speaker 1", "Speaker 2")),
+        ("{name}: {text}\n", ("John Smith", "DR. LEE")),
+        ("{name}:\t{text}", ("Q", "A")),
+        ("{name}: {text}", ("doctor", "patient")),
+        ("{name} : {text}", ("Иван", "राम")),
+        ("{name}：{text}", ("张三", "李四")),
+        ("[{name}]: {text}", ("SPEAKER_00", "SPEAKER_01")),
+        ("{name} {text}", ("SPEAKER_00", "SPEAKER_01")),
+        ("{name}\t{text}", ("Speaker 1", "Speaker 2")),
+        ("({name}) {text}", ("speaker 0", "speaker 1")),
+        ("**{name}:** {text}", ("Ann", "Bob")),
+        (">> {name}: {text}", ("ANN", "BOB")),
+        ("{name}:\n{text}\n", ("Ann", "Bob")),
+        ("{name}  0:0{time}\n{text}\n", ("Ann Lee", "Speaker 2")),
+        ("{name} 0:0{time}\n{text}\n", ("Ann Lee", "Bob")),
+        ("{name} (00:0{time}):\n{text}\n", ("Ann Lee", "Bob")),
+        ("{name} [00:0{time}]: {text}", ("Ann Lee", "Bob")),
+        ("[{name}] 00:00:0{time}\n{text}\n", ("Ann Lee", "Bob")),
+        ("[00:00:0{time}] {name}: {text}", ("Ann", "Bob")),
+        ("00:00:0{time} {name}\n{text}", ("Speaker 1", "Speaker 2")),
+        ("[00:0{time}.000 --> 00:09.000]  {text}", (None, None)),
+        ("[{time}.00s -> 9.00s] {text}", (None, None)),
+        ("00:0{time} {text}", (None, None)),
+        ("0:0{time}\n{text}", (None, None)),
+        ("{text} [SPEAKER_TURN]", (None, None)),
+        ("- {text}", (None, None)),
+    ],
+)
+def test_structure_becomes_speakers_and_times(line, names, format, contents):
+    lines = [line.format(name=names[n % 2], time=n, text=text) for n, text in enumerate(SPOKEN)]
+    found = contents("\n".join(lines) + "\n", format)
+    assert found.texts == ([" ".join(SPOKEN)] if format == "document" else SPOKEN)
+    segments = [segment for row in found.rows for segment in row.reference.segments]
+    assert [segment.speaker for segment in segments] == [*names, names[0]]
+    assert [segment.start for segment in segments] == ([0, 1, 2] if "{time}" in line else [None] * 3)
+    assert "Read as structure" in found.notes[0]
+
+
+def test_a_speaker_holds_until_the_next(contents):
+    rows = contents("Speaker 1: a\nb Speaker 2: c\nWarning: d\n").rows
+    found = [[(segment.speaker[-1], segment.text) for segment in row.reference.segments] for row in rows]
+    assert found == [[("1", "a")], [("1", "b"), ("2", "c")], [("2", "Warning: d")]]
+
+
+def test_a_dialogue_may_run_on_in_one_line(contents):
+    assert contents("Doctor: Hi. Patient: Hello. Doctor: Note: rest.").texts == ["Hi. Hello. Note: rest."]
+
+
+def test_only_speech_makes_rows_in_an_export(contents):
+    assert contents("Ann  0:03\nHello\n\nTranscribed by https://otter.ai\n").texts == ["Hello"]
+    assert contents("\n[00:00.000 --> 00:02.000] Hello\n\n").texts == ["Hello"]
+    assert contents("Hello [00:03]\nthere\n").texts == ["Hello", "there"]
+
+
+def test_an_empty_utterance_stays_a_row(contents):
+    assert contents("Speaker 1: a\nSpeaker 2:\nSpeaker 1: b\n\nSpeaker 2: c\n").texts == ["a", "", "b", "", "c"]
+
+
+def test_timit_gives_times_in_samples(contents):
+    (segment,) = contents("0 48000 She had it.\n").rows[0].reference.segments
+    assert (segment.text, segment.start, segment.end) == ("She had it.", 0, 3)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["He said: go", "She said: no", "He said: why"],
+        ["Warning: wet", "Warning: hot"],
+        ["10:30 is late", "11:45 is later"],
+        ["Take 1 go on", "Take 2 stop"],
+        ["[Ann] go on", "[Bob] stop"],
+        ["1914 1918 was a war", "1939 1945 was too", "1950 1953 as well"],
+    ],
+)
+def test_doubtful_beginnings_stay_speech_with_a_note(lines, contents):
+    found = contents("\n".join(lines), "text")
+    assert found.texts == lines
+    assert "scored as speech" in found.notes[0]
+
+
+@pytest.mark.parametrize("text", ["John 3:16\nis a verse\n", "At 10:30\nwe left\n", "0:01\n0:02\n", "- one\ntwo\n"])
+def test_speech_that_looks_like_a_header_stays(text, contents):
+    assert contents(text).texts == text.splitlines()
+
+
+def test_labels_after_ids_are_noted(contents):
+    assert "speaker labels" in contents("utt1 Speaker 1: go\nutt2 Speaker 2: stop\n").notes[0]

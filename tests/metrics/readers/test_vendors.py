@@ -1,0 +1,273 @@
+"""Vendors' results and streaming logs, SegLST and Lhotse's cuts."""
+
+import contextlib
+import copy
+import json
+
+import pytest
+from vendor_samples import (
+    CUTS,
+    JOB,
+    MONO_CUT,
+    RESULTS,
+    SEGLST,
+    SPOKEN,
+    STREAMS,
+    best,
+    deepgram,
+    log,
+    speechmatics_item,
+    supervision,
+)
+
+from asrscore.errors import AsrscoreWarning, InputError
+from asrscore.metrics.corpus.timeline import Timeline
+from asrscore.metrics.readers.json_files import read_json
+from asrscore.metrics.readers.source import Source
+from support import shared
+
+
+def as_lines(values):
+    return "".join(json.dumps(value) + "\n" for value in values)
+
+
+@pytest.fixture
+def read(save):
+    """The rows and the notes of a file of predictions."""
+
+    def rows_and_notes(content):
+        source = Source(str(save("talk.json", content)), "predictions")
+        return read_json(source), " ".join(note.text for note in source.notes)
+
+    return rows_and_notes
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_result_keeps_its_speakers_and_word_times(name, read):
+    (row,), notes = read(RESULTS[name])
+    first, second = row.prediction.segments
+    assert (row.id, row.is_whole_file, row.prediction.text) == ("talk", True, SPOKEN)
+    assert [(one.text, one.start, one.end) for one in (first, second)] == [("Hello there.", 0, 1), ("Hi.", 2, 2.5)]
+    assert len({first.speaker, second.speaker, None}) == 3
+    assert [(word.text.rstrip("."), word.start) for word in first.words] == [("Hello", 0), ("there", 0.5)]
+    assert ("order of time" in notes) == name.endswith("channels")
+
+
+@pytest.mark.parametrize("name", [name for name, result in RESULTS.items() if isinstance(result, dict)])
+def test_many_results_in_a_file_go_by_the_ids_that_the_user_gave(name, read):
+    result = RESULTS[name]
+    for content in ({"a": result, "b": result}, as_lines(result | {"utt_id": key} for key in "ab")):
+        rows, _ = read(content)
+        found = [(row.id, row.prediction.text, len(row.prediction.segments)) for row in rows]
+        assert found == [("a", SPOKEN, 2), ("b", SPOKEN, 2)]
+
+
+def speechmatics(*items, **language_pack):
+    return {"format": "2.9", "metadata": {"language_pack_info": language_pack}, "results": list(items)}
+
+
+def cpp(*texts):
+    return {"systeminfo": "", "transcription": [{"offsets": {"from": 0, "to": 1}, "text": text} for text in texts]}
+
+
+def vosk(word, start):
+    return {"result": [{"word": word, "start": start, "end": start + 1, "conf": 1}], "text": word}
+
+
+def yes(start):
+    return best("yes", words=[{"word": "yes", "startOffset": start, "endOffset": "9s", "speakerLabel": "1"}])
+
+
+TEXTS = [
+    (cpp("", " the", " fer", "ry", ",", " now"), "the ferry, now"),
+    (cpp("the", "ferry"), "the ferry"),
+    (cpp("今天", "很好"), "今天很好"),
+    ({"text": "今天很好", "segments": [{"start": 0, "text": "今天"}, {"start": 1, "text": "很好"}]}, "今天很好"),
+    ({"text": "as corrected", "segments": [{"start": 0, "end": 1, "text": "as first heard"}]}, "as corrected"),
+    ({"text": " a b", "chunks": [{"timestamp": [0, 1], "text": " a"}, {"timestamp": [1, None], "text": " b"}]}, "a b"),
+    ([{"timestamp": [0, 1], "text": " a"}, {"timestamp": [1, None], "text": " b"}], "a b"),
+    (speechmatics(*map(speechmatics_item, ["今天", "很好"]), word_delimiter=""), "今天很好"),
+    (speechmatics(*map(speechmatics_item, ["今天", "很好"])), "今天很好"),
+    (
+        speechmatics(
+            speechmatics_item("Son"),
+            speechmatics_item("¿", kind="punctuation", attaches_to="next"),
+            speechmatics_item("5 €", kind="entity", spoken_form=[speechmatics_item("cinco")]),
+            speechmatics_item("?", kind="punctuation", attaches_to="previous"),
+        ),
+        "Son ¿5 €?",
+    ),
+    ({"alternatives": [{"text": "ferry", "confidence": 9}, {"text": "fairy", "confidence": 8}]}, "ferry"),
+    ({"nbest": [{"text": "ferry"}, {"text": "fairy"}]}, "ferry"),
+    (as_lines([vosk("a", 0), {"text": ""}, vosk("b", 2)]), "a b"),
+    ({"results": [yes("1s"), yes("2s")]}, "yes yes"),
+    ([json.dumps(vosk("a", 0), indent=1), json.dumps(vosk("b", 2))], "a b"),
+    (json.dumps(json.dumps(RESULTS["deepgram"])), SPOKEN),
+    ([{"id": "u1", "transcript": "a", "segments": [{"start": 0, "text": "b"}]}], "a"),
+    (speechmatics(), ""),
+    (cpp(), ""),
+    ({"monologues": []}, ""),
+    ({"segments": []}, ""),
+    ({"id": JOB, "status": "completed", "audio_url": "a", "text": "", "words": []}, ""),
+    ({"language_code": "en", "language_probability": 0, "text": "", "words": []}, ""),
+    ({"transcription": {"full_transcript": "", "utterances": []}}, ""),
+    ({"results": [{"resultEndTime": "2s", "languageCode": "en-us"}], "totalBilledTime": "2s"}, ""),
+    (deepgram("", True), ""),
+    ({"utt1": "error"}, "error"),
+    ({"talk": "hello"}, "hello"),
+]
+
+
+@pytest.mark.parametrize(("content", "text"), TEXTS)
+def test_the_text_that_is_scored(content, text, read):
+    (row,), _ = read(content)
+    assert row.prediction.text == text
+
+
+def test_channels_take_turns(read):
+    def channel(*words):
+        listed = [{"word": word, "start": start, "end": start + 0.2} for word, start in words]
+        return best(" ".join(word for word, _ in words), words=listed)
+
+    (row,), _ = read({"results": {"channels": [channel(("ready", 0), ("go", 0.6)), channel(("yes", 0.3))]}})
+    assert [(one.speaker, one.text) for one in row.prediction.segments] == [("0", "ready"), ("1", "yes"), ("0", "go")]
+
+
+@pytest.mark.parametrize("stream", STREAMS)
+@pytest.mark.parametrize("saved", [list, as_lines])
+def test_only_final_results_count(stream, saved, read):
+    (row,), notes = read(saved(log(stream)))
+    assert (row.prediction.text, row.is_whole_file) == (SPOKEN, True)
+    assert "final results" in notes
+    with pytest.warns(AsrscoreWarning, match="ends on a partial"):
+        (row,), _ = read(saved(log(stream) + stream("Good", False)))
+    assert row.prediction.text == SPOKEN
+    with pytest.raises(InputError, match="failed request"):
+        read(saved([*log(stream), {"type": "Error", "reason": "timeout"}]))
+
+
+def test_a_log_of_several_recordings_has_a_row_for_each(read):
+    rows, _ = read([message | {"file": name} for message in log(deepgram) for name in "ab"])
+    assert [(row.id, row.prediction.text) for row in rows] == [("a", SPOKEN), ("b", SPOKEN)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"id": "u1", "start": 0, "end": 1, "text": "a"}, {"id": "u2", "start": 1, "end": 2, "text": "b"}],
+        [{"start": 0, "end": 1, "text": "a"}, {"start": 0, "end": 2, "text": "b"}],
+        [vosk("a", 0.5), vosk("b", 0.2)],
+        [{"text": "a", "error": None, "status": "ok"}, {"text": "b", "type": "error"}],
+        {"error": "a", "yes": "b", "no": "c"},
+    ],
+)
+def test_utterances_stay_rows(rows, read):
+    assert [row.prediction.text for row in read(rows)[0]][:2] == ["a", "b"]
+
+
+def test_segments_are_scored_one_by_one_as_the_note_advises(save, sides):
+    path = save("talk.json", RESULTS["faster-whisper"])
+    assert "--id-column" in " ".join(sides(path, path).notes)
+    assert sides(path, path, "--id-column", "id").ids == ["1", "2"]
+
+
+NO_TRANSCRIPT = [
+    ({"detail": "Invalid API key"}, "Invalid API key"),
+    ({"message": "Unauthorized", "statusCode": 401}, "Unauthorized"),
+    (RESULTS["assemblyai"] | {"text": ""}, "lists words"),
+    ({"request_id": JOB}, "request_id"),
+    ({"id": JOB, "status": "error", "audio_url": "a", "text": None, "error": "Download error"}, "Download error"),
+    ({"id": JOB, "status": "queued", "audio_url": "a", "text": None}, "not finished"),
+    ({"id": "j", "status": "failed", "failure": "bad_media", "failure_detail": "No audio"}, "No audio"),
+    ({"id": JOB, "status": "queued", "audio_url": "a", "acoustic_model": "b", "speech_model": "c"}, "not finished"),
+    ({"id": "j", "status": "in_progress"}, "not finished"),
+    ({"id": "u1", "text": "", "error": "timeout"}, "timeout"),
+    ({"job": {"id": "j", "status": "rejected", "errors": [{"message": "Too short"}]}}, "Too short"),
+    ({"name": "1", "metadata": {"@type": "LongRunningRecognizeMetadata"}}, "not finished"),
+    ({"error": {"message": "Bad audio"}, "metadata": {"totalBilledDuration": "0s"}}, "Bad audio"),
+    ({"totalBilledTime": "4s", "outputConfig": {"gcsUri": "gs://b/a.json"}}, "gs://b/a.json"),
+    ({"uri": "gs://b/a.json", "metadata": {"totalBilledDuration": "4s"}}, "gs://b/a.json"),
+    ({"TranscriptionJob": {"Transcript": {"TranscriptFileUri": "s3://b/a.json?key=1"}}}, r"s3://b/a.json\. "),
+    ({"status": "Succeeded", "links": {"files": "https://example.org/files"}}, "address"),
+    ({"id": JOB, "result_url": "https://example.org/1"}, "address"),
+]
+
+
+@pytest.mark.parametrize(("content", "cause"), NO_TRANSCRIPT)
+def test_a_missing_transcript_is_never_silence(content, cause, save, sides):
+    references = save("references/a.txt", "hello")
+    path = save("predictions/a.json", content)
+    for files in ((references, path), (references.parent, path.parent)):
+        with pytest.raises(InputError, match=cause):
+            sides(*files)
+    with pytest.raises(InputError, match="line 2"):
+        sides(save("b.txt", "a\nb\n"), save("b.jsonl", as_lines([RESULTS["deepgram"], content])))
+
+
+def test_a_log_with_no_final_result_is_refused(read):
+    with pytest.raises(InputError, match="no final one"):
+        read(deepgram("Hello", False))
+
+
+def test_an_unknown_shape_is_read_as_its_message_advises(save, sides):
+    files = save("a.txt", "hello"), save("a.json", {"output": "hello", "model": "tiny"})
+    with pytest.raises(InputError, match="--prediction-column"):
+        sides(*files)
+    assert sides(*files, "--prediction-column", "output").predictions == ["hello"]
+
+
+@pytest.mark.parametrize("saved", [list, as_lines])
+def test_seglst_has_a_row_for_each_recording(saved, read):
+    rows, _ = read(saved(SEGLST))
+    assert [(row.id, row.prediction.text) for row in rows] == [("m1", "hello hi"), ("m2", "bye")]
+    assert all(row.is_recording for row in rows)
+    assert [(one.speaker, one.start) for one in rows[0].prediction.segments] == [("ann", 9), ("bob", 10.5)]
+
+
+def test_real_seglst_keeps_every_word():
+    for path in shared("data/primock57").glob("*.seglst.json"):
+        entries, rows = json.loads(path.read_text("utf-8")), read_json(Source(str(path), "references"))
+        assert {row.id for row in rows} == {entry["session_id"] for entry in entries}
+        assert sum(len(row.reference.text.split()) for row in rows) == sum(len(e["words"].split()) for e in entries)
+
+
+def test_a_cut_is_a_row(read):
+    rows, _ = read(as_lines(CUTS))
+    assert [(row.id, row.prediction.text, row.metadata) for row in rows] == [
+        ("u1", "shut it", {"duration": 2, "speaker": "ann"}),
+        ("u2", "oh no shut it", {"duration": 5, "speaker": None}),
+        ("u3", "", {"duration": 1}),
+    ]
+    assert [(one.speaker, one.start) for one in rows[1].prediction.segments] == [("cy", 0), ("bob", 1), ("ann", 3.5)]
+
+
+@pytest.mark.parametrize(
+    ("supervisions", "cause"), [([supervision(None, 0, "ann")], "has no text"), ([], "no supervisions")]
+)
+def test_a_cut_without_its_text_is_refused(supervisions, cause, read):
+    with pytest.raises(InputError, match=cause):
+        read(MONO_CUT | {"supervisions": supervisions})
+
+
+def damaged(value):
+    """Copies in which one member, at any depth, is missing or of another type."""
+    if not isinstance(value, dict | list):
+        return
+    for key in list(value) if isinstance(value, dict) else range(len(value)):
+        changed = copy.copy(value)
+        for other in (None, 10**400, "", "x", [], [{}], *damaged(value[key])):
+            changed[key] = other
+            yield copy.copy(changed)
+        del changed[key]
+        yield changed
+
+
+@pytest.mark.filterwarnings("ignore::asrscore.normalizers.errors.AsrscoreWarning")
+@pytest.mark.parametrize("sample", [*RESULTS.values(), *map(log, STREAMS), CUTS, SEGLST, cpp(" a", "b")])
+def test_a_mistyped_result_is_read_or_refused(sample):
+    for value in damaged(sample):
+        source = Source("talk.json", "predictions")
+        vars(source)["text"] = json.dumps(value)
+        with contextlib.suppress(InputError):
+            for row in read_json(source):
+                Timeline(row.prediction.text, row.prediction.segments)
