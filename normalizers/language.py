@@ -12,7 +12,7 @@ import regex
 from asrscore.normalizers.engine.encodings import unify_marks
 from asrscore.normalizers.engine.pipeline import Found, PairStep, Pipeline, Reader, Step
 from asrscore.normalizers.engine.rules import NEVER, START, Match, Phrases, Rule, find_by_rules
-from asrscore.normalizers.engine.word_cache import Shortcut
+from asrscore.normalizers.engine.word_cache import WordCache
 from asrscore.normalizers.numbers.features import join_ranges, with_affixes
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
@@ -138,7 +138,7 @@ def pipeline_for(language: Language) -> Pipeline:
     return Pipeline(
         tuple(filter(None, steps)),
         unspaced=language.unspaced,
-        shortcut=_shortcut_for(language),
+        word_cache=_word_cache_for(language),
         pair_steps=tuple(_pair_steps(language)),
     )
 
@@ -186,19 +186,19 @@ def _number_readers(numbers: Numbers | None) -> list[Reader | None]:
     ]
 
 
-def _shortcut_for(language: Language) -> Shortcut | None:
-    if language.unspaced:  # The shortcut caches words, which such a text does not mark.
+def _word_cache_for(language: Language) -> WordCache | None:
+    if language.unspaced:  # Such a text does not mark its words.
         return None
     roman_neighbours = language.numbers.roman_neighbours if language.numbers else ""
     needs_rule = _first_steps_test(language)
-    shortcut = Shortcut(language.lowercase, needs_rule, _last_steps_test(language), roman_neighbours)
+    word_cache = WordCache(language.lowercase, needs_rule, _last_steps_test(language), roman_neighbours)
     for rule in language.cased_rules:
-        if not rule.example or shortcut(rule.example) is not None:
+        if not rule.example or word_cache(rule.example) is not None:
             raise ValueError(
                 f"In {language.code!r}, the word cache would skip the rule {rule.pattern!r}. "
                 "Give it an example, and a clue that matches within one word of that."
             )
-    return shortcut
+    return word_cache
 
 
 def _first_steps_test(language: Language) -> Callable[[str, str, str], object]:

@@ -9,10 +9,9 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from asrscore.errors import InputError, unknown, warn
-from asrscore.normalizers.engine import stages
-from asrscore.normalizers.engine.pipeline import Pipeline, Reader, Step
+from asrscore.normalizers.engine import explaining
+from asrscore.normalizers.engine.pipeline import AnyStep, Editor, Pipeline, Step
 from asrscore.normalizers.engine.spans import TracedText
-from asrscore.normalizers.engine.traced_pipeline import trace_pair
 from asrscore.normalizers.loading.codes import english_name
 from asrscore.normalizers.presets import Preset, find_preset, is_language_file, pinned
 from asrscore.normalizers.steps import cleaning, custom
@@ -130,7 +129,7 @@ class Normalizer:
     def pairs(self, references: list[str], predictions: list[str]) -> tuple[list[str], list[str]]:
         """`pair` for many rows. An InputError names its row."""
         pipeline = self._pipeline
-        if pipeline.is_empty:
+        if not pipeline.all_steps:
             return references, predictions
         pairs = []
         try:
@@ -149,7 +148,7 @@ class Normalizer:
         >>> reference.text, reference.span(9, 16)
         ('pay five dollars', (4, 6))
         """
-        return trace_pair(self._pipeline, reference, prediction)
+        return self._pipeline.trace(reference, prediction)
 
     def explain(self, text: str) -> list[tuple[str, str]]:
         """Shows what each step does to a text.
@@ -164,16 +163,13 @@ class Normalizer:
         [('lowercase', 'hello, world!'), ('remove_punctuation', 'hello world')]
         """
         _check_is_text(text)
-        return list(stages.text_by_step(self._pipeline, text))
+        return list(explaining.text_by_step(self._pipeline, text))
 
     def pairs_by_step(
         self, references: list[str], predictions: list[str]
     ) -> Iterator[tuple[str, list[str], list[str]]]:
-        """Each step's name, with both sides as they would be scored if it were the last.
-
-        A text that a step leaves alone is the same object as before that step. An InputError names its row.
-        """
-        return stages.pairs_by_step(self._pipeline, references, predictions)
+        """Each step's name, with both sides as they would be scored if it were the last. An InputError names its row."""
+        return explaining.pairs_by_step(self._pipeline, references, predictions)
 
     @cached_property
     def _pipeline(self) -> Pipeline:
@@ -185,10 +181,10 @@ class Normalizer:
         steps = (*base.steps[:place], *phrase_steps, *base.steps[place:])
         kept = tuple(step for step in steps if step.name not in left_out)
         finishing = tuple(map(_added_step, self.add))
-        # The shortcut stands for the preset's own steps, so it is wrong once the user has changed those.
-        shortcut = None if phrase_steps or self.skip else base.shortcut
+        # The cache stands for the preset's own steps, so it is wrong once one of them is skipped.
+        word_cache = None if self.skip else base.word_cache
         pair_steps = tuple(step for step in base.pair_steps if step.name not in left_out)
-        return replace(base, steps=kept, pair_steps=pair_steps, finishing=finishing, shortcut=shortcut)
+        return replace(base, steps=kept, pair_steps=pair_steps, finishing=finishing, word_cache=word_cache)
 
     def _names_left_out(self) -> set[str]:
         known = [step.name for step in self.base.pipeline.all_steps]
@@ -200,8 +196,8 @@ class Normalizer:
             names.update(_LENIENT_STEPS)
         return names
 
-    def _phrase_steps(self) -> list[Step | Reader]:
-        steps: list[Step | Reader] = []
+    def _phrase_steps(self) -> list[AnyStep]:
+        steps: list[AnyStep] = []
         if self.replacements:
             steps.append(custom.replacement_step(dict(self.replacements)))
         if self.equivalents:
@@ -248,7 +244,7 @@ def _check_is_text(text: object) -> None:
         raise InputError(f"Expected text to normalize, got {type(text).__name__}.")
 
 
-def _added_step(step: str | Function) -> Step:
+def _added_step(step: str | Function) -> Step | Editor:
     if callable(step):
         return custom.checked_step(custom.function_name(step), step)
     if step not in cleaning.ADDABLE_STEPS:

@@ -8,13 +8,15 @@ where the prediction has one of them, the prediction gets the reference's own wo
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import accumulate, chain, count
+from itertools import accumulate, count
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
+from asrscore.normalizers.engine.spans import TracedText
+from asrscore.normalizers.engine.substitution import Edit
 from asrscore.normalizers.engine.windows import (
     Form,
     Piece,
@@ -23,6 +25,8 @@ from asrscore.normalizers.engine.windows import (
     Tokens,
     Window,
     cut_into_windows,
+    joined,
+    joiner,
     tokenizer,
 )
 from asrscore.normalizers.engine.written_digits import (
@@ -32,12 +36,109 @@ from asrscore.normalizers.engine.written_digits import (
     written_numbers,
 )
 
-# --- from normalizers.closest_readings: Chooses, for each form on one side of a window, the reading that is closest to the other side.
-
 _MAX_PASSES = 3
+_HAS_PARTS = re.compile(r"[1-9]|\w\w[.@]\w\w")
+"""A number or an address, of which one part may be wrong and the others right.
+
+>>> [bool(_HAS_PARTS.search(written)) for written in ("$18", "example.org", "U.S.A.", "Dr")]
+[True, True, False, False]
+"""
 
 
-def with_closest_readings(side: Side, other: Side, unspaced: bool) -> Side:
+class _Change(NamedTuple):
+    """`tokens` take the place of the prediction's tokens from `start` to `end`."""
+
+    start: int
+    end: int
+    tokens: Tokens
+
+
+class _Outcome(NamedTuple):
+    """A window's prediction after each round."""
+
+    in_closest_readings: Side
+    # The second round, as changes to the tokens that the first one left.
+    rewordings: list[_Change]
+    tokens: Tokens
+
+
+def needs_matching(reference: list[Piece], prediction: list[Piece], read_alike: bool) -> bool:
+    """`read_alike` is whether their best readings are equal. A text without forms is a single fragment."""
+    if len(prediction) == 1 and (len(reference) == 1 or not prediction[0].traced.text):
+        return False
+    if not read_alike:
+        return True
+    reference_numbers, prediction_numbers = written_numbers(reference), written_numbers(prediction)
+    return bool(reference_numbers and prediction_numbers) and reference_numbers != prediction_numbers
+
+
+def with_matching_readings(reference: list[Piece], prediction: list[Piece], unspaced: bool) -> TracedText:
+    """Returns the prediction as it is scored against this reference."""
+    windows = cut_into_windows(reference, prediction, unspaced)
+    outcomes = [_match_window(window, unspaced) for window in windows]
+    first_round = [
+        (window.prediction.tokens, _changed_readings(window.prediction, outcome.in_closest_readings))
+        for window, outcome in zip(windows, outcomes, strict=True)
+    ]
+    second_round = [(outcome.in_closest_readings.tokens, outcome.rewordings) for outcome in outcomes]
+
+    text = joined(prediction, unspaced)
+    if not unspaced:  # There every character is a token, spaces included.
+        text = text.with_single_spaces()
+    # With a joiner after every token, the last one too, each change is a plain edit.
+    end = len(text.text)
+    text = TracedText.joined([text, text.part(end, end)], joiner(unspaced))
+    for changes in (first_round, second_round):
+        text = text.edited(_as_edits(changes, joiner(unspaced)))
+    return text.with_single_spaces()
+
+
+def _changed_readings(before: Side, after: Side) -> list[_Change]:
+    changes = []
+    for old, new in zip(before.forms, after.forms, strict=True):
+        reading = after.tokens[new.start : new.end]
+        if reading != before.tokens[old.start : old.end]:
+            changes.append(_Change(old.start, old.end, reading))
+    return changes
+
+
+def _as_edits(windows: list[tuple[Tokens, list[_Change]]], after_token: str) -> list[Edit]:
+    """Turns the changes to each window's tokens into edits of the whole text."""
+    edits = []
+    window_start = 0
+    for tokens, changes in windows:
+        offsets = list(accumulate((len(token) + len(after_token) for token in tokens), initial=window_start))
+        for change in changes:
+            replacement = "".join(token + after_token for token in change.tokens)
+            edits.append(Edit(offsets[change.start], offsets[change.end], replacement))
+        window_start = offsets[-1]
+    return edits
+
+
+def _match_window(window: Window, unspaced: bool) -> _Outcome:
+    reference, prediction = window
+    closest = _with_closest_readings(prediction, reference, unspaced)
+    outcome = _reworded(closest, reference, unspaced)
+    if outcome.tokens == reference.tokens or closest.tokens == prediction.tokens:
+        return outcome
+    # A reading that is only near the reference's best one may have replaced one that the reference also has.
+    unmoved = _reworded(prediction, reference, unspaced)
+    return min(outcome, unmoved, key=lambda result: Levenshtein.distance(reference.tokens, result.tokens))
+
+
+def _reworded(prediction: Side, reference: Side, unspaced: bool) -> _Outcome:
+    closest_reference = _with_closest_readings(reference, prediction, unspaced)
+    prediction = with_joined_numbers_in_digits(prediction, closest_reference, unspaced)
+    rewordings = _rewordings(prediction.tokens, reference, closest_reference)
+    for in_reference, in_prediction in stretches_written_alike(reference, prediction, unspaced):
+        others = [
+            change for change in rewordings if change.end <= in_prediction.start or change.start >= in_prediction.stop
+        ]
+        rewordings = sorted([*others, _Change(in_prediction.start, in_prediction.stop, reference.tokens[in_reference])])
+    return _Outcome(prediction, rewordings, _with_changes(prediction.tokens, rewordings))
+
+
+def _with_closest_readings(side: Side, other: Side, unspaced: bool) -> Side:
     """`side` with each form that is at or beside an error in the reading that leaves the fewest errors."""
     beside_error = _forms_beside_errors(side, other)
     if not any(beside_error):
@@ -72,7 +173,7 @@ class _Target:
         """The form's readings that this side has, spaced as it has them, and those that it lacks."""
         present = []
         absent = []
-        for reading in form.readings():
+        for reading in form.readings:
             letters = reading.replace(" ", "")
             places = list(self._places(letters)) if letters in self._letters else []
             if not places:
@@ -157,83 +258,7 @@ def _is_another_number(form: Form, other: Side, start: int, end: int) -> bool:
     return digits_differ(form.written, [placed.form.written for placed in opposite], same_extent)
 
 
-# --- from normalizers.equivalence: Rewrites a prediction where it holds another right reading of what the reference says.
-#
-# The reference never changes, so it alone fixes N. There are two rounds. First each form in the prediction takes
-# the reading that is closest to the reference. Then each form in the reference is tried in its other readings, and
-# where the prediction has one of them, the prediction gets the reference's own wording.
-
-_HAS_PARTS = re.compile(r"[1-9]|\w\w[.@]\w\w")
-"""A number or an address, of which one part may be wrong and the others right.
-
->>> [bool(_HAS_PARTS.search(written)) for written in ("$18", "example.org", "U.S.A.", "Dr")]
-[True, True, False, False]
-"""
-
-
-class Change(NamedTuple):
-    """`tokens` take the place of the prediction's tokens from `start` to `end`."""
-
-    start: int
-    end: int
-    tokens: Tokens
-
-
-class Reconciled(NamedTuple):
-    """A window's prediction after each round."""
-
-    in_closest_readings: Side
-    # The second round, as changes to the tokens that the first one left.
-    rewordings: list[Change]
-    tokens: Tokens
-
-
-def reconcile(reference: list[Piece], prediction: list[Piece], unspaced: bool) -> str:
-    """The prediction as it is scored against this reference."""
-    windows = cut_into_windows(reference, prediction, unspaced)
-    return join_windows([reconcile_window(window, unspaced).tokens for window in windows], unspaced)
-
-
-def needs_reconciling(reference: list[Piece], prediction: list[Piece], read_alike: bool) -> bool:
-    """`read_alike` is whether their best readings are equal. A text without forms is a single fragment."""
-    if len(reference) == len(prediction) == 1 or prediction == [""]:
-        return False
-    if not read_alike:
-        return True
-    said, heard = written_numbers(reference), written_numbers(prediction)
-    return bool(said and heard) and said != heard
-
-
-def reconcile_window(window: Window, unspaced: bool) -> Reconciled:
-    reference, prediction = window
-    closest = with_closest_readings(prediction, reference, unspaced)
-    outcome = _reworded(closest, reference, unspaced)
-    if outcome.tokens == reference.tokens or closest.tokens == prediction.tokens:
-        return outcome
-    # A reading that is only near the reference's best one may have replaced one that the reference also has.
-    unmoved = _reworded(prediction, reference, unspaced)
-    return min(outcome, unmoved, key=lambda result: Levenshtein.distance(reference.tokens, result.tokens))
-
-
-def _reworded(prediction: Side, reference: Side, unspaced: bool) -> Reconciled:
-    closest_reference = with_closest_readings(reference, prediction, unspaced)
-    prediction = with_joined_numbers_in_digits(prediction, closest_reference, unspaced)
-    rewordings = _rewordings(prediction.tokens, reference, closest_reference)
-    for said, heard in stretches_written_alike(reference, prediction, unspaced):
-        others = [change for change in rewordings if change.end <= heard.start or change.start >= heard.stop]
-        rewordings = sorted([*others, Change(heard.start, heard.stop, reference.tokens[said])])
-    return Reconciled(prediction, rewordings, _with_changes(prediction.tokens, rewordings))
-
-
-def join_windows(windows: Iterable[Tokens], unspaced: bool) -> str:
-    tokens = chain.from_iterable(windows)
-    if unspaced:
-        # Spaces are tokens here, and may stand in runs.
-        return " ".join("".join(tokens).split())
-    return " ".join(tokens)
-
-
-def _with_changes(tokens: Tokens, changes: list[Change]) -> Tokens:
+def _with_changes(tokens: Tokens, changes: list[_Change]) -> Tokens:
     changed: Tokens = []
     done = 0
     for change in changes:
@@ -243,7 +268,7 @@ def _with_changes(tokens: Tokens, changes: list[Change]) -> Tokens:
     return changed + tokens[done:]
 
 
-def _rewordings(prediction: Tokens, reference: Side, closest_reference: Side) -> list[Change]:
+def _rewordings(prediction: Tokens, reference: Side, closest_reference: Side) -> list[_Change]:
     """What gives the prediction the reference's wording, where it has the readings of `closest_reference`."""
     if closest_reference.tokens == reference.tokens:
         return []
@@ -259,10 +284,10 @@ def _rewordings(prediction: Tokens, reference: Side, closest_reference: Side) ->
         predicted = prediction[start:end]
         if predicted == reading:
             if reading != wording:
-                changes.append(Change(start, end, wording))
+                changes.append(_Change(start, end, wording))
         elif _HAS_PARTS.search(original.form.written):
             for change in _carry_errors_over(predicted, reading, wording):
-                changes.append(Change(start + change.start, start + change.end, change.tokens))
+                changes.append(_Change(start + change.start, start + change.end, change.tokens))
     return changes
 
 
@@ -275,7 +300,7 @@ def _opposite_stretches(reference: Tokens, prediction: Tokens) -> list[tuple[int
     return stretches
 
 
-def _carry_errors_over(predicted: Tokens, reading: Tokens, wording: Tokens) -> list[Change]:
+def _carry_errors_over(predicted: Tokens, reading: Tokens, wording: Tokens) -> list[_Change]:
     """What turns `predicted` into `wording` with the errors that it makes in `reading`, if it is mostly that reading.
 
     So a wrong digit costs one word, whichever way the number was said.
@@ -317,10 +342,10 @@ def _place_in_wording(missed: Tokens, place_in_reading: int, reading: Tokens, wo
     return min(max(in_proportion, in_common_start), last_place)
 
 
-def _changes_around(tokens: Tokens, start: int, end: int, before: Tokens, after: Tokens) -> list[Change]:
+def _changes_around(tokens: Tokens, start: int, end: int, before: Tokens, after: Tokens) -> list[_Change]:
     """Puts `before` and `after` around `tokens[start:end]`, which stay as they are and so keep their own spans."""
     if start == end:
-        return [Change(0, len(tokens), before + after)]
+        return [_Change(0, len(tokens), before + after)]
     # New words that replace none have no span of their own, so they share that of the word beside them.
     if before and start == 0:
         before = [*before, tokens[0]]
@@ -328,4 +353,4 @@ def _changes_around(tokens: Tokens, start: int, end: int, before: Tokens, after:
     elif after and end == len(tokens):
         after = [tokens[-1], *after]
         end -= 1
-    return [Change(0, start, before), Change(end, len(tokens), after)]
+    return [_Change(0, start, before), _Change(end, len(tokens), after)]

@@ -1,38 +1,27 @@
-"""Runs named steps over a text, and over a pair of texts.
+"""The one walk of a text through a normalizer's steps.
 
-A Step rewrites text. A Reader finds the forms that can be said in several ways, such as "1990" or "Dr.".
-A form is taken out of the text there. Its readings, and the fragments of text on either side of it, go through
-the remaining steps on their own.
+A `Step` or an `Editor` changes text. A `Reader` finds the forms that can be said in several ways, such as "1990" or
+"Dr.". The text is cut at each form. The form's readings, and the fragments on either side of it, take the remaining
+steps on their own. Each of them first asks the word cache, which answers at once unless a word may need a rule.
 
-This is the path that scoring takes. `stages` also reports the text after each step, and `traced_pipeline` where
-each word came from. Property tests hold the three equal.
+The walk carries `TracedText`, so the words that are scored and their spans come from the same run.
 """
 
-import re
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from asrscore.normalizers.engine.matching import needs_reconciling, reconcile
+from asrscore.normalizers.engine.matching import needs_matching, with_matching_readings
 from asrscore.normalizers.engine.readings import MAX_READINGS
+from asrscore.normalizers.engine.spans import TracedText
 from asrscore.normalizers.engine.substitution import Edit, edited
-from asrscore.normalizers.engine.windows import Form, Piece
-from asrscore.normalizers.engine.word_cache import Shortcut
-from asrscore.normalizers.engine.writing import close_up, words_of
+from asrscore.normalizers.engine.windows import Form, Piece, joined
+from asrscore.normalizers.engine.word_cache import FIRST_CACHED_STEP, LAST_CACHED_STEP, WordCache
+from asrscore.normalizers.engine.writing import close_up
 
-# In place of a number of steps done: the text needs no more, not even to have its spaces tidied.
-_ALL_DONE = sys.maxsize
-_UNFIT_PART = re.compile(r"’|\.[^\S ]\w\b")
-r"""What the shortcut treats otherwise than the remaining steps do.
-
-That is a curly apostrophe, and a letter after a full stop and a line break or tab.
-
->>> _UNFIT_PART.findall("it’s a pdf. Yes, A.\tI.")
-['’', '.\tI']
-"""
+_REMEMBERED_READINGS = 5000
 
 
 class Found(NamedTuple):
@@ -42,16 +31,27 @@ class Found(NamedTuple):
     end: int
     best: str
     readings: Iterable[str]
-    # That of the rule that found it.
+    # The kind of the rule that found it, such as "money".
     kind: str = ""
 
 
 @dataclass(frozen=True)
 class Step:
-    """Rewrites text."""
+    """Rewrites text with a function."""
 
     name: str
     apply: Callable[[str], str]
+
+
+@dataclass(frozen=True)
+class Editor:
+    """Replaces stretches of a text. It says which, so that a word it removes is never taken for one that stays."""
+
+    name: str
+    edits: Callable[[str], Sequence[Edit]]
+
+    def apply(self, text: str) -> str:
+        return edited(text, self.edits(text))
 
 
 @dataclass(frozen=True)
@@ -77,162 +77,112 @@ class PairStep:
     name: str
     edits: Callable[[str, str], list[Edit]]
 
-    def apply(self, reference: str, prediction: str) -> str:
-        if reference == prediction:
-            return prediction
-        return edited(prediction, self.edits(reference, prediction))
+
+AnyStep = Step | Editor | Reader
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    """The steps of a normalizer, in order."""
+    """The steps of a normalizer. Those in `steps` run first, then `pair_steps`, and then `finishing`."""
 
-    steps: tuple[Step | Reader, ...] = ()
-    # Steps for whole texts, once the prediction has taken the reference's wording.
-    finishing: tuple[Step, ...] = ()
-    unspaced: bool = False
-    shortcut: Shortcut | None = None
-    # These run before the finishing steps.
+    steps: tuple[AnyStep, ...] = ()
     pair_steps: tuple[PairStep, ...] = ()
+    # The steps that a user adds. They take whole texts, once the prediction has the reference's wording.
+    finishing: tuple[Step | Editor, ...] = ()
+    unspaced: bool = False
+    word_cache: WordCache | None = None
 
-    @property
-    def all_steps(self) -> tuple[Step | Reader | PairStep, ...]:
-        """In the order in which they run."""
+    @cached_property
+    def all_steps(self) -> tuple[AnyStep | PairStep, ...]:
         return *self.steps, *self.pair_steps, *self.finishing
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.all_steps
-
-    @cached_property
-    def joiner(self) -> str:
-        """What stands between a form's reading and the text beside it."""
-        return "" if self.unspaced else " "
-
     def text(self, text: str) -> str:
-        """A reference as it is scored: every form in its best reading."""
-        text, steps_done = self._take_shortcut(text)
-        pieces = self._pieces(text, steps_done, is_prediction=False)
-        return self._finish(self.join(pieces))
+        """Returns a reference as it is scored, with every form in its best reading."""
+        pieces = self._walk(TracedText.of(text), 0, is_prediction=False)
+        return self._finished(self._joined(pieces).text)
 
     def pair(self, reference: str, prediction: str) -> tuple[str, str]:
-        """A reference and its prediction as they are scored."""
-        reference, reference_steps_done = self._take_shortcut(reference)
-        prediction, prediction_steps_done = self._take_shortcut(prediction)
-        if reference_steps_done == prediction_steps_done == _ALL_DONE:
-            return self._finish_pair(reference, prediction)
+        """Returns a reference and its prediction as they are scored."""
+        traced_reference, traced_prediction = self.trace(TracedText.of(reference), TracedText.of(prediction))
+        return self._finished(traced_reference.text), self._finished(traced_prediction.text)
 
-        # The shortcut takes a text past the steps that treat the two sides differently.
-        will_be_equal = reference_steps_done == prediction_steps_done > 0 and reference == prediction
-        reference_pieces = self._pieces(reference, reference_steps_done, is_prediction=False)
-        reference = self.join(reference_pieces)
-        if will_be_equal and not self.finishing:
-            return reference, reference
+    def trace(self, reference: TracedText, prediction: TracedText) -> tuple[TracedText, TracedText]:
+        """Returns both sides after all but the finishing steps."""
+        if not self.all_steps:
+            return reference, prediction
+        reference_pieces = self._walk(reference, 0, is_prediction=False)
+        prediction_pieces = self._walk(prediction, 0, is_prediction=True)
+        reference = self._joined(reference_pieces)
+        prediction = self._joined(prediction_pieces)
+        if needs_matching(reference_pieces, prediction_pieces, read_alike=reference.text == prediction.text):
+            prediction = with_matching_readings(reference_pieces, prediction_pieces, self.unspaced)
+        for step in self.pair_steps:
+            if prediction.text != reference.text:
+                prediction = prediction.edited(step.edits(reference.text, prediction.text))
+        return reference, prediction
 
-        prediction_pieces = self._pieces(prediction, prediction_steps_done, is_prediction=True)
-        prediction = self.join(prediction_pieces)
-        if needs_reconciling(reference_pieces, prediction_pieces, reference == prediction):
-            prediction = reconcile(reference_pieces, prediction_pieces, self.unspaced)
-        return self._finish_pair(reference, prediction)
-
-    def form(self, found: Found, text: str, steps_done: int) -> Form:
-        """What a reader found in `text`, with its readings taken through the steps after that reader."""
-        best = self._reading(found.best, steps_done)
-        readings = _once(partial(self._readings, found, steps_done))
-        return Form(text[found.start : found.end], best, readings)
-
-    def join(self, pieces: list[Piece]) -> str:
-        """The text with every form in its best reading, and with single spaces."""
-        texts = [piece if isinstance(piece, str) else piece.best for piece in pieces]
-        return " ".join(words_of(self.joiner.join(texts)))
-
-    def join_reading(self, pieces: list[Piece]) -> str:
-        """Like `join`, for a reading: the spaces that hold its parts apart go where the script has none."""
-        text = self.join(pieces)
-        return close_up(text) if self.unspaced else text
-
-    def _take_shortcut(self, text: str) -> tuple[str, int]:
-        """The text after the steps that the shortcut can do, and how many those are."""
-        if self.shortcut is None:
-            return text, 0
-        result = self.shortcut(text)
-        if result is None:
-            return text, 0
-        cleaned, is_final = result
-        if is_final:
-            return cleaned, _ALL_DONE
-        return cleaned, self._steps_in_shortcut
-
-    @cached_property
-    def _parts_take_shortcut(self) -> bool:
-        # A fold may depend on the word before, which the shortcut does not see.
-        return self.shortcut is not None and all(step.name != "fold_letters" for step in self.steps)
-
-    @cached_property
-    def _steps_in_shortcut(self) -> int:
-        return [step.name for step in self.steps].index("remove_punctuation") + 1
-
-    def _pieces(self, text: str, steps_done: int, is_prediction: bool) -> list[Piece]:
-        """The text after the remaining steps."""
-        for step in self.steps[steps_done:]:
-            steps_done += 1
+    def _walk(self, text: TracedText, position: int, is_prediction: bool) -> list[Piece]:
+        """Takes a text through the steps from `position` on."""
+        steps, cached_steps = self.steps, self._cached_steps
+        # The cache is asked once: where its steps begin, or at once for a fragment that was cut among them.
+        ask_cache_at = position if position in cached_steps else cached_steps.start
+        while position < len(steps):
+            if position == ask_cache_at and self.word_cache is not None and (known := self.word_cache(text.text)):
+                cleaned, is_final = known
+                text = text.rewritten_in_place(cleaned)
+                position = len(steps) if is_final else cached_steps.stop
+                continue
+            step = steps[position]
+            position += 1
             if isinstance(step, Step):
-                text = step.apply(text)
-            elif forms := step.forms(text, is_prediction):
-                return self._forms_and_fragments(text, forms, steps_done, is_prediction)
-        return [text]
+                text = text.rewritten(step.apply(text.text))
+            elif isinstance(step, Editor):
+                text = text.edited(step.edits(text.text))
+            elif forms := step.forms(text.text, is_prediction):
+                return self._cut_at_forms(text, forms, position, is_prediction)
+        return [Piece(text)]
 
-    def _forms_and_fragments(
-        self, text: str, forms: Sequence[Found], steps_done: int, is_prediction: bool
+    @cached_property
+    def _cached_steps(self) -> range:
+        """The positions of the steps whose result the word cache knows."""
+        if self.word_cache is None:
+            return range(0)
+        names = [step.name for step in self.steps]
+        return range(names.index(FIRST_CACHED_STEP), names.index(LAST_CACHED_STEP) + 1)
+
+    def _cut_at_forms(
+        self, text: TracedText, forms: Sequence[Found], position: int, is_prediction: bool
     ) -> list[Piece]:
         pieces: list[Piece] = []
-        position = 0
+        done = 0
         for found in forms:
-            pieces += self._pieces_of_part(text[position : found.start], steps_done, is_prediction)
-            pieces.append(self.form(found, text, steps_done))
-            position = found.end
-        return pieces + self._pieces_of_part(text[position:], steps_done, is_prediction)
+            pieces += self._walk(text.part(done, found.start), position, is_prediction)
+            written = text.part(found.start, found.end)
+            spoken = written.edited([Edit(0, len(written.text), self._reading(found.best, position))])
+            pieces.append(Piece(spoken, Form(written.text, partial(self._readings, found, position))))
+            done = found.end
+        return pieces + self._walk(text.part(done, len(text.text)), position, is_prediction)
 
-    def _pieces_of_part(self, text: str, steps_done: int, is_prediction: bool) -> list[Piece]:
-        """Like `_pieces`, for a fragment or a reading. Most need no more rules, and so can take the shortcut."""
-        if self._parts_take_shortcut and steps_done < self._steps_in_shortcut and not _UNFIT_PART.search(text):
-            text, steps_in_shortcut = self._take_shortcut(text)
-            steps_done = steps_in_shortcut or steps_done
-        return self._pieces(text, steps_done, is_prediction)
+    def _readings(self, found: Found, position: int) -> list[str]:
+        """The remaining steps may make two readings the same, or leave nothing of one."""
+        readings = (self._reading(reading, position) for reading in islice(found.readings, MAX_READINGS))
+        return list(filter(None, dict.fromkeys(readings)))
 
-    def _readings(self, found: Found, steps_done: int) -> list[str]:
-        return distinct(self._reading(reading, steps_done) for reading in readings_to_try(found))
+    @cached_property
+    def _reading(self) -> Callable[[str, int], str]:
+        """Takes a reading through the steps from a position on. The same ones come up again and again."""
 
-    def _reading(self, reading: str, steps_done: int) -> str:
-        return self.join_reading(self._pieces_of_part(reading, steps_done, is_prediction=False))
+        def walk(reading: str, position: int) -> str:
+            text = self._joined(self._walk(TracedText.of(reading), position, is_prediction=False)).text
+            # A reading's parts are held apart by spaces, which go where the script has none.
+            return close_up(text) if self.unspaced else text
 
-    def _finish_pair(self, reference: str, prediction: str) -> tuple[str, str]:
-        for step in self.pair_steps:
-            prediction = step.apply(reference, prediction)
-        return self._finish(reference), self._finish(prediction)
+        return lru_cache(_REMEMBERED_READINGS)(walk)
 
-    def _finish(self, text: str) -> str:
+    def _joined(self, pieces: list[Piece]) -> TracedText:
+        return joined(pieces, self.unspaced).with_single_spaces()
+
+    def _finished(self, text: str) -> str:
         for step in self.finishing:
             text = step.apply(text)
         return text
-
-
-def _once(work_out: Callable[[], list[str]]) -> Callable[[], list[str]]:
-    """Like `functools.cache`, which is too slow to build for every form."""
-    kept: list[list[str]] = []
-
-    def readings() -> list[str]:
-        if not kept:
-            kept.append(work_out())
-        return kept[0]
-
-    return readings
-
-
-def readings_to_try(found: Found) -> Iterable[str]:
-    return dict.fromkeys(islice(found.readings, MAX_READINGS))
-
-
-def distinct(readings: Iterable[str]) -> list[str]:
-    """Steps may make two readings the same, or leave nothing of one."""
-    return list(filter(None, dict.fromkeys(readings)))

@@ -1,21 +1,24 @@
-"""Text that knows where each of its characters stood in the raw text."""
+"""Text that knows where each of its characters stood in the raw text.
+
+A `TracedText` only remembers what it was made from. Positions are worked out when a span is first asked for, so
+plain counts do not pay for them.
+"""
 
 from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from asrscore.normalizers.engine.substitution import Edit
+from asrscore.normalizers.engine.substitution import Edit, edited
 from asrscore.normalizers.engine.word_links import Link, kept, links_by_comparison, links_of_replacement
 
 # A start and an end in a text, as in a slice.
 Span = tuple[int, int]
 
-_SPACES = re.compile(r"\s+")
-
-_UNTIDY_SPACES = re.compile(r"\s{2,}|[^\S ]")
+_UNTIDY_SPACES = re.compile(r" \s+|[^\S ]\s*")
 r"""White space other than a single space.
 
 >>> _UNTIDY_SPACES.findall("a b  c\td")
@@ -23,7 +26,6 @@ r"""White space other than a single space.
 """
 
 
-@dataclass(frozen=True, eq=False, repr=False, slots=True)
 class TracedText:
     """A text, with the span in the raw text that each character came from.
 
@@ -36,80 +38,50 @@ class TracedText:
     ((0, 10), (11, 18))
     """
 
-    text: str
-    _starts: array[int]
-    _ends: array[int]
-    # The origin of whatever is made of an empty text.
-    _origin_if_empty: Span
+    __slots__ = ("_find_origins", "_known_origins", "text")
 
-    @classmethod
-    def of(cls, raw: str) -> TracedText:
-        """A text that is its own source."""
-        if not raw.strip():
-            nowhere = array("I", [0]) * len(raw)
-            return cls(raw, nowhere, nowhere, (0, 0))
-        first = len(raw) - len(raw.lstrip())
-        starts = array("I", range(len(raw)))
-        ends = array("I", range(1, len(raw) + 1))
-        # White space borrows the origin of a character beside it, so that no span can begin or end with it.
-        for spaces in _SPACES.finditer(raw):
-            neighbour = max(spaces.start() - 1, first)
-            for position in range(*spaces.span()):
-                starts[position] = neighbour
-                ends[position] = neighbour + 1
-        return cls(raw, starts, ends, (first, len(raw.rstrip())))
-
-    @classmethod
-    def joined(cls, parts: Sequence[TracedText], joiner: str) -> TracedText:
-        """One or more parts of one text, in their order, with `joiner` between them."""
-        starts = array("I")
-        ends = array("I")
-        origin_if_empty = parts[0]._origin_if_empty
-        # A joiner borrows the origin of the character before it, or else of the first one.
-        start, end = next(((part._starts[0], part._ends[0]) for part in parts if part.text), origin_if_empty)
-        for index, part in enumerate(parts):
-            if index > 0:
-                starts.extend([start] * len(joiner))
-                ends.extend([end] * len(joiner))
-            if part.text:
-                starts += part._starts
-                ends += part._ends
-                start, end = starts[-1], ends[-1]
-        return cls(joiner.join([part.text for part in parts]), starts, ends, origin_if_empty)
+    def __init__(self, text: str, find_origins: Callable[[], _Origins]) -> None:
+        self.text = text
+        self._find_origins = find_origins
+        self._known_origins: _Origins | None = None
 
     def __repr__(self) -> str:
         return f"<TracedText {self.text!r}>"
 
+    @classmethod
+    def of(cls, raw: str) -> TracedText:
+        """A text that is its own source."""
+        return cls(raw, lambda: _Origins(raw, raw, range(len(raw)), range(1, len(raw) + 1), (0, len(raw))))
+
+    @classmethod
+    def joined(cls, parts: Sequence[TracedText], joiner: str) -> TracedText:
+        """One or more parts of one text, in their order, with `joiner` between them."""
+        text = joiner.join([part.text for part in parts])
+        return cls(text, lambda: _joined(text, [part.origins for part in parts], len(joiner)))
+
+    @property
+    def origins(self) -> _Origins:
+        if self._known_origins is None:
+            self._known_origins = self._find_origins()
+        return self._known_origins
+
     def span(self, start: int, end: int) -> Span:
         """The span in the raw text of `text[start:end]`, which must not be empty. Spaces at its edges are ignored."""
-        last = end - 1
-        while start < last and self.text[last].isspace():
-            last -= 1
-        while start < last and self.text[start].isspace():
-            start += 1
-        return self._starts[start], self._ends[last]
+        origins = self.origins
+        return _without_spaces(origins.raw, *origins.of_stretch(start, end))
 
     def part(self, start: int, end: int) -> TracedText:
-        """`text[start:end]`, with exact origins."""
-        return TracedText(self.text[start:end], self._starts[start:end], self._ends[start:end], self._origin_at(start))
+        return TracedText(self.text[start:end], lambda: self.origins.part(start, end))
 
     def excerpts(self, spans: Iterable[Span]) -> TracedText:
-        """These stretches of the text joined by single spaces, with exact origins. They must come in order.
+        """These stretches of the text, joined by single spaces. They must come in order.
 
         >>> chosen = TracedText.of("a { b / c } d").excerpts([(0, 1), (8, 9), (12, 13)])
         >>> chosen.text, chosen.span(2, 3)
         ('a c d', (8, 9))
         """
         parts = [self.part(start, end) for start, end in spans]
-        if not parts:
-            return self._linked("", [])
-        return TracedText.joined(parts, " ")
-
-    def rewritten(self, new_text: str) -> TracedText:
-        """Another text from the same source. Its origins are recovered by comparing the two texts."""
-        if new_text == self.text:
-            return self
-        return self._linked(new_text, links_by_comparison(self.text, new_text))
+        return TracedText.joined(parts, " ") if parts else self._linked("", list)
 
     def edited(self, edits: Sequence[Edit]) -> TracedText:
         """The text after these edits, which come in order. A replacement comes from what it replaces.
@@ -120,44 +92,117 @@ class TracedText:
         """
         if not edits:
             return self
-        texts = []
-        links = []
-        done = 0
-        for start, end, replacement in edits:
-            texts += [self.text[done:start], replacement]
-            links.append(kept(done, start))
-            for link in links_of_replacement(self.text[start:end], replacement):
-                links.append(Link(start + link.start, start + link.end, link.length, link.in_place))
-            done = end
-        texts.append(self.text[done:])
-        links.append(kept(done, len(self.text)))
-        return self._linked("".join(texts), links)
+        return self._linked(edited(self.text, edits), partial(_links_of_edits, self.text, edits))
+
+    def rewritten(self, new_text: str) -> TracedText:
+        """The text that a function made of this one. A function tells no positions, so the two texts are compared."""
+        if new_text == self.text:
+            return self
+        return self._linked(new_text, partial(links_by_comparison, self.text, new_text))
+
+    def rewritten_in_place(self, new_text: str) -> TracedText:
+        """A text of the same length, in which each character comes from the one in its place."""
+        return TracedText(new_text, lambda: self.origins._replace(text=new_text))
 
     def with_single_spaces(self) -> TracedText:
-        """The text as `" ".join(text.split())` gives it, with exact origins."""
-        start = len(self.text) - len(self.text.lstrip())
-        stripped = self.part(start, len(self.text.rstrip()))
-        return stripped.edited([Edit(*spaces.span(), " ") for spaces in _UNTIDY_SPACES.finditer(stripped.text)])
+        tidy = " ".join(self.text.split())
+        if tidy == self.text:
+            return self
+        return self._linked(tidy, partial(_links_of_tidying, self.text))
 
-    def _linked(self, new_text: str, links: Iterable[Link]) -> TracedText:
-        starts = array("I")
-        ends = array("I")
-        for start, end, length, in_place in links:
-            if in_place:
-                starts += self._starts[start:end]
-                ends += self._ends[start:end]
-            elif length:
-                raw_start, raw_end = self.span(start, end) if start < end else self._origin_at(start)
-                starts.extend([raw_start] * length)
-                ends.extend([raw_end] * length)
-        return TracedText(new_text, starts, ends, self._origin_if_empty)
+    def _linked(self, new_text: str, find_links: Callable[[], Iterable[Link]]) -> TracedText:
+        return TracedText(new_text, lambda: self.origins.linked(new_text, find_links()))
 
-    def _origin_at(self, position: int) -> Span:
+
+class _Origins(NamedTuple):
+    """The character `text[i]` came from `raw[starts[i] : ends[i]]`."""
+
+    text: str
+    raw: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+    # The origin of whatever is made of the text, if that is empty.
+    if_empty: Span
+
+    def of_stretch(self, start: int, end: int) -> Span:
+        last = end - 1
+        while start < last and self.text[last].isspace():
+            last -= 1
+        while start < last and self.text[start].isspace():
+            start += 1
+        return self.starts[start], self.ends[last]
+
+    def of_insertion(self, position: int) -> Span:
         """The origin of what is inserted here: that of the character it touches, or else of the next one."""
         if not self.text:
-            return self._origin_if_empty
+            return self.if_empty
         if position >= len(self.text):
             position = len(self.text) - 1
         elif position > 0 and not self.text[position - 1].isspace():
             position -= 1
-        return self._starts[position], self._ends[position]
+        return self.starts[position], self.ends[position]
+
+    def part(self, start: int, end: int) -> _Origins:
+        cut = slice(start, end)
+        return _Origins(self.text[cut], self.raw, self.starts[cut], self.ends[cut], self.of_insertion(start))
+
+    def linked(self, new_text: str, links: Iterable[Link]) -> _Origins:
+        starts = array("I")
+        ends = array("I")
+        for start, end, length, in_place in links:
+            if in_place:
+                starts.extend(self.starts[start:end])
+                ends.extend(self.ends[start:end])
+            elif length:
+                raw_start, raw_end = self.of_stretch(start, end) if start < end else self.of_insertion(start)
+                starts.extend([raw_start] * length)
+                ends.extend([raw_end] * length)
+        return _Origins(new_text, self.raw, starts, ends, self.if_empty)
+
+
+def _joined(text: str, parts: list[_Origins], joiner_length: int) -> _Origins:
+    starts = array("I")
+    ends = array("I")
+    # A joiner borrows the origin of the character before it, or else of the first one.
+    start, end = next(((part.starts[0], part.ends[0]) for part in parts if part.text), parts[0].if_empty)
+    for index, part in enumerate(parts):
+        if index > 0:
+            starts.extend([start] * joiner_length)
+            ends.extend([end] * joiner_length)
+        if part.text:
+            starts.extend(part.starts)
+            ends.extend(part.ends)
+            start, end = starts[-1], ends[-1]
+    return _Origins(text, parts[0].raw, starts, ends, parts[0].if_empty)
+
+
+def _links_of_edits(text: str, edits: Sequence[Edit]) -> list[Link]:
+    links = []
+    done = 0
+    for start, end, replacement in edits:
+        links.append(kept(done, start))
+        for link in links_of_replacement(text[start:end], replacement):
+            links.append(Link(start + link.start, start + link.end, link.length, link.in_place))
+        done = end
+    return [*links, kept(done, len(text))]
+
+
+def _links_of_tidying(text: str) -> list[Link]:
+    """The white space at both ends goes, and each run inside keeps its first character."""
+    links = []
+    done = len(text) - len(text.lstrip())
+    end = len(text.rstrip())
+    for spaces in _UNTIDY_SPACES.finditer(text, done, end):
+        links.append(kept(done, spaces.start() + 1))
+        done = spaces.end()
+    return [*links, kept(done, max(done, end))]
+
+
+def _without_spaces(raw: str, start: int, end: int) -> Span:
+    """An edge that lies on white space moves to the character before that, or else to the first one."""
+    if raw[start : start + 1].strip() and raw[end - 1 : end].strip():
+        return start, end
+    if not raw.strip():
+        return 0, 0
+    first = len(raw) - len(raw.lstrip())
+    return max(len(raw[: start + 1].rstrip()) - 1, first), max(len(raw[:end].rstrip()), first + 1)

@@ -1,7 +1,7 @@
 """A step's function that can also say what it replaces, so that positions need not be guessed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, cast
@@ -15,7 +15,7 @@ class Edit(NamedTuple):
     replacement: str
 
 
-def edited(text: str, edits: list[Edit]) -> str:
+def edited(text: str, edits: Sequence[Edit]) -> str:
     """The text after these edits, which come in order."""
     parts = []
     done = 0
@@ -41,24 +41,3 @@ class _LazyPattern:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._compiled, name)
-
-
-@dataclass(frozen=True)
-class Substitution:
-    """Replaces each match of a pattern, which may also be one of the `regex` package.
-
-    >>> shout = Substitution(re.compile("no"), lambda match: match[0].upper())
-    >>> shout("oh no")
-    'oh NO'
-    >>> shout.edits("oh no")
-    [Edit(start=3, end=5, replacement='NO')]
-    """
-
-    pattern: re.Pattern[str]
-    replacement_for: Callable[[re.Match[str]], str]
-
-    def __call__(self, text: str) -> str:
-        return self.pattern.sub(self.replacement_for, text)
-
-    def edits(self, text: str) -> list[Edit]:
-        return [Edit(*match.span(), self.replacement_for(match)) for match in self.pattern.finditer(text)]

@@ -4,10 +4,13 @@ Readings are judged within one such window, which keeps the time linear in the l
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from asrscore.normalizers.engine import long_pairs
+from asrscore.normalizers.engine.spans import TracedText
 
 # Words, or characters where the script has no spaces.
 Tokens = list[str]
@@ -20,18 +23,28 @@ _LARGEST_WINDOW = 400
 _MATCHES_BESIDE_CUT = 3
 
 
-class Form(NamedTuple):
-    """Something written that can be said in several ways. Its readings have been through the later steps."""
+@dataclass(frozen=True, eq=False)
+class Form:
+    """Something written that can be said in several ways."""
 
     written: str
-    # Empty for what is left out unless the other side has it as a word, such as a filler.
-    best: str
     # A function, because most forms match in their best reading and the others are costly.
-    readings: Callable[[], list[str]]
+    find_readings: Callable[[], list[str]]
+
+    @cached_property
+    def readings(self) -> list[str]:
+        """All the right ways to say it, each after the remaining steps."""
+        return self.find_readings()
 
 
-# A text on its way through a pipeline is a list of these: its forms, and the fragments between them.
-Piece = str | Form
+class Piece(NamedTuple):
+    """A form in its best reading, or a fragment of the text between forms.
+
+    The best reading is empty for what is left out unless the other side has it as a word, such as a filler.
+    """
+
+    traced: TracedText
+    form: Form | None = None
 
 
 class PlacedForm(NamedTuple):
@@ -58,6 +71,17 @@ def tokenizer(unspaced: bool) -> Callable[[str], Tokens]:
     return list if unspaced else str.split
 
 
+def joiner(unspaced: bool) -> str:
+    """What stands between two tokens, and between two pieces."""
+    return "" if unspaced else " "
+
+
+def joined(pieces: list[Piece], unspaced: bool) -> TracedText:
+    if len(pieces) == 1:
+        return pieces[0].traced
+    return TracedText.joined([piece.traced for piece in pieces], joiner(unspaced))
+
+
 def cut_into_windows(reference_pieces: list[Piece], prediction_pieces: list[Piece], unspaced: bool) -> list[Window]:
     """Windows that hold every token of both sides, in order."""
     reference = _side(reference_pieces, unspaced)
@@ -74,13 +98,11 @@ def _side(pieces: list[Piece], unspaced: bool) -> Side:
     tokenize = tokenizer(unspaced)
     tokens: Tokens = []
     forms = []
-    for piece in pieces:
-        if isinstance(piece, str):
-            tokens += tokenize(piece)
-        else:
-            reading = tokenize(piece.best)
-            forms.append(PlacedForm(len(tokens), len(tokens) + len(reading), piece))
-            tokens += reading
+    for traced, form in pieces:
+        start = len(tokens)
+        tokens += tokenize(traced.text)
+        if form:
+            forms.append(PlacedForm(start, len(tokens), form))
     return Side(tokens, forms)
 
 

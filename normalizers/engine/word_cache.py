@@ -1,18 +1,20 @@
-"""The fast path through a language's steps, for the many texts in which no word needs a rule.
+"""The word cache, which spares most texts the steps from `remove_machine_tokens` to `remove_punctuation`.
 
-For such a text, the steps up to `remove_punctuation` only lower its case and take the punctuation off its words.
-That result can be cached word by word. Property tests check that it equals the result of the steps.
+Unless one of its words may need a rule, those steps only lower a text's case and blank out the punctuation around its
+words. That can be remembered word by word. Property tests check that it equals the result of the steps.
 """
 
 import re
 from collections.abc import Callable
 
-from asrscore.normalizers.engine.encodings import compose
-from asrscore.normalizers.engine.writing import TWO_CAPITALS, is_shouted, words_of
+from asrscore.normalizers.engine.writing import TWO_CAPITALS, is_shouted
 
-_EDGE_PUNCTUATION = ".,;:!?'‘’\"“”„«»¿¡…"
-# Cleaning may change an apostrophe that is a letter, keep a geresh after Hebrew, and add a tsheg to Tibetan.
-_NEEDS_CLEANING = re.compile(r"[ʼʻא-ת\u0f00-\u0fff]")
+FIRST_CACHED_STEP = "remove_machine_tokens"
+LAST_CACHED_STEP = "remove_punctuation"
+
+_EDGE_PUNCTUATION = ".,;:!?'\"“”„«»¿¡…"
+# `remove_punctuation` may keep a geresh after Hebrew, and adds a tsheg to Tibetan.
+_OWN_PUNCTUATION = re.compile(r"[א-ת\u0f00-\u0fff]")
 # Flags that are stored inside the cached words, so that one search of the joined text tells what it needs.
 _NEEDS_RULES = "\0"
 _NEEDS_LAST_STEPS = "\1"
@@ -22,8 +24,8 @@ _MAX_WORD_LENGTH = 40
 _MAX_WORDS = 200_000
 
 
-class Shortcut(dict[str, str]):
-    """A cache from each word as written to the same word after `remove_punctuation`. Call it with a text.
+class WordCache(dict[str, str]):
+    """Maps each word as written to the same word after `remove_punctuation`. Call it with a text.
 
     Args:
         lowercase: The language's step that lowers case.
@@ -32,9 +34,9 @@ class Shortcut(dict[str, str]):
         needs_last_steps: Takes a word after `remove_punctuation`. It must be true if a later step may act on the word.
         roman_neighbours: The words beside which "I" may be a Roman numeral, with spaces between them.
 
-    >>> shortcut = Shortcut(str.lower, lambda *word: False, lambda word: word == "dr", "")
-    >>> shortcut("Hello, world!"), shortcut("Ask Dr. Who"), shortcut("Route 66")
-    (('hello world', True), ('ask dr who', False), None)
+    >>> cache = WordCache(str.lower, lambda *word: False, lambda word: word == "dr", "")
+    >>> cache("Hello, world!"), cache("Ask Dr. Who"), cache("Route 66")
+    (('hello  world ', True), ('ask dr  who', False), None)
     """
 
     def __init__(
@@ -50,52 +52,54 @@ class Shortcut(dict[str, str]):
         self._roman_neighbours = frozenset(roman_neighbours.split())
 
     def __call__(self, text: str) -> tuple[str, bool] | None:
-        """Returns the text after `remove_punctuation` and whether it is final, or None if it needs all the steps."""
-        cleaned = " ".join(map(self.__getitem__, text.split()))
+        """Returns the text after `remove_punctuation`, with every character in its place, and whether it is final.
+
+        Returns None if a word may need a rule.
+        """
+        cleaned = " ".join(map(self.__getitem__, text.split(" ")))
         if _NEEDS_RULES in cleaned:
             return None
-        if _CAPITALS in cleaned:
-            if not is_shouted(text):
-                return None
-            cleaned = cleaned.replace(_CAPITALS, "")
-        is_final = _NEEDS_LAST_STEPS not in cleaned
-        if not is_final:
-            cleaned = cleaned.replace(_NEEDS_LAST_STEPS, "")
-        if _ROMAN_NEIGHBOUR in cleaned:
-            cleaned = cleaned.replace(_ROMAN_NEIGHBOUR, "")
-            # "I" is too common to leave the fast path for, except in a text with a word such as "chapter".
-            if "i" in words_of(cleaned):
-                return None
-        return cleaned, is_final
+        if len(cleaned) == len(text):  # It holds no flag.
+            return cleaned, True
+        if _CAPITALS in cleaned and not is_shouted(text):
+            return None
+        unflagged = cleaned.replace(_NEEDS_LAST_STEPS, "").replace(_ROMAN_NEIGHBOUR, "").replace(_CAPITALS, "")
+        # "I" is too common to need a rule, except in a text with a word such as "chapter".
+        if _ROMAN_NEIGHBOUR in cleaned and "i" in unflagged.split():
+            return None
+        return unflagged, _NEEDS_LAST_STEPS not in cleaned
 
     def __missing__(self, word: str) -> str:
-        """Cleans a word that is not in the cache yet, adds its flags, and stores it."""
         if len(word) > _MAX_WORD_LENGTH:
             return _NEEDS_RULES
         if len(self) >= _MAX_WORDS:
             self.clear()
+        self[word] = cleaned = self._cleaned_and_flagged(word)
+        return cleaned
+
+    def _cleaned_and_flagged(self, word: str) -> str:
         letters = word if word.isalpha() and word.isascii() else _plain_letters(word)
-        if letters is None or self._needs_rule(word, letters, lowered := self._lowercase(letters)):
-            cleaned = _NEEDS_RULES
-        else:
-            cleaned = lowered
-            # A word of punctuation alone leaves two spaces in a row, which the last steps tidy.
-            if not lowered or self._needs_last_steps(lowered):
-                cleaned += _NEEDS_LAST_STEPS
-            if lowered in self._roman_neighbours:
-                cleaned += _ROMAN_NEIGHBOUR
-            if letters != lowered and TWO_CAPITALS.search(letters):
-                cleaned += _CAPITALS
-        self[word] = cleaned
+        if letters is None:
+            return _NEEDS_RULES
+        lowered = self._lowercase(letters)
+        if len(lowered) != len(letters) or self._needs_rule(word, letters, lowered):
+            return _NEEDS_RULES
+        cleaned = lowered if letters == word else (" " * word.index(letters) + lowered).ljust(len(word))
+        if self._needs_last_steps(lowered):
+            cleaned += _NEEDS_LAST_STEPS
+        if lowered in self._roman_neighbours:
+            cleaned += _ROMAN_NEIGHBOUR
+        if letters != lowered and TWO_CAPITALS.search(letters):
+            cleaned += _CAPITALS
         return cleaned
 
 
 def _plain_letters(word: str) -> str | None:
-    """The word without the punctuation around it, or None if cleaning may do more than take that off."""
-    letters = word.strip(_EDGE_PUNCTUATION).replace("’", "'")
-    only_letters = letters.isalpha() or not letters or all(map(str.isalpha, letters.split("'")))
-    is_standard = letters.isascii() or (not _NEEDS_CLEANING.search(letters) and compose(letters) == letters)
+    """The word without the punctuation around it, or None if the steps may do more than blank that out."""
+    letters = word.strip(_EDGE_PUNCTUATION)
+    if letters and not letters.isalpha() and not all(map(str.isalpha, letters.split("'"))):
+        return None
     # "A:" may end a speaker's label, and three apostrophes may start a code fence.
-    may_be_token = (len(letters) == 1 and ":" in word) or not word[:3].strip("'‘’")
+    may_be_machine_token = (len(letters) == 1 and ":" in word) or word.startswith("'''")
     may_be_file_ending = bool(letters) and f".{letters[0]}" in word
-    return letters if only_letters and is_standard and not (may_be_token or may_be_file_ending) else None
+    return None if may_be_machine_token or may_be_file_ending or _OWN_PUNCTUATION.search(word) else letters

@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 import regex
-from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix
+from rapidfuzz.distance import Hamming, Indel, Levenshtein, Postfix, Prefix
 
 from asrscore.normalizers.engine.writing import UNSPACED
 
@@ -233,9 +233,8 @@ def _changed_in_place(old: str, new: str) -> bool:
     new_lowered = new.lower()
     if not len(old_lowered) == len(new_lowered) == len(old):
         return False
-    if old_lowered == new_lowered:
-        return True
-    return all(after in (before, " ") for before, after in zip(old_lowered, new_lowered, strict=True))
+    # If each difference is a new space, they are as many as the new spaces.
+    return Hamming.distance(old_lowered, new_lowered) == new.count(" ") - old.count(" ")
 
 
 def _with_insertions_attached(old: str, pairings: Iterable[Pairing]) -> list[Pairing]:

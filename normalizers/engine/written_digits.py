@@ -1,4 +1,8 @@
-"""Finds the errors that only our readings made, where both sides wrote the same: "1989, S. 9" and "1989 s 9"."""
+"""Holds matching readings against the digits as they were written, where sound alone would mislead.
+
+Different numbers can share a reading: "$18.05" and "1805". Two numbers can be read as one: "2020, 5" and "2025". And
+the same writing can get different readings on the two sides: "1989, S. 9" and "1989 s 9".
+"""
 
 import re
 from collections import Counter
@@ -9,8 +13,6 @@ from rapidfuzz.distance import Levenshtein
 
 from asrscore.normalizers.engine.windows import Form, Piece, PlacedForm, Side, Tokens, tokenizer
 
-# --- from normalizers.digit_check: Keeps apart numbers that sound alike but were written with different digits.
-
 _GROUP_MARK = re.compile(r"(?<=\d)[\s,.'](?=\d{3}(?!\d))")
 """What stands between groups of thousands.
 
@@ -18,10 +20,10 @@ _GROUP_MARK = re.compile(r"(?<=\d)[\s,.'](?=\d{3}(?!\d))")
 '1250000 or 1250, but 2.50 and 3.1415'
 """
 
-FIGURE = re.compile(r"[1-9]\d*")
+_FIGURE = re.compile(r"[1-9]\d*")
 """A run of digits without its leading zeros.
 
->>> FIGURE.findall("$18.05")
+>>> _FIGURE.findall("$18.05")
 ['18', '5']
 """
 
@@ -86,10 +88,10 @@ def digits_differ(written: str, opposite: Sequence[str], same_extent: bool) -> b
     return not (own_counts <= other_counts or other_counts <= own_counts)
 
 
-def is_head_of(shorter: str, longer: str) -> bool:
+def _is_head_of(shorter: str, longer: str) -> bool:
     """Whether the first is a round number, and the second only a little more, so that it begins with the same words.
 
-    >>> is_head_of("2020", "2025"), is_head_of("30", "32nd"), is_head_of("20", "20.5"), is_head_of("20", "2020")
+    >>> _is_head_of("2020", "2025"), _is_head_of("30", "32nd"), _is_head_of("20", "20.5"), _is_head_of("20", "2020")
     (True, True, False, False)
     """
     head, whole = _figures(shorter)[0], _figures(longer)[0]
@@ -112,14 +114,11 @@ def _digits(written: str) -> str:
 
 
 def _figures(written: str) -> list[str]:
-    return FIGURE.findall(_GROUP_MARK.sub("", written))
-
-
-# --- from normalizers.joined_numbers: Keeps two numbers from passing for one: "2020, 5" and "2025" are both said "twenty twenty five".
+    return _FIGURE.findall(_GROUP_MARK.sub("", written))
 
 
 def written_numbers(pieces: list[Piece]) -> list[str]:
-    return [piece.written for piece in pieces if not isinstance(piece, str) and FIGURE.search(piece.written)]
+    return [form.written for _, form in pieces if form and _FIGURE.search(form.written)]
 
 
 def with_joined_numbers_in_digits(prediction: Side, reference: Side, unspaced: bool) -> Side:
@@ -142,17 +141,17 @@ def with_joined_numbers_in_digits(prediction: Side, reference: Side, unspaced: b
 
 
 def _joined_numbers(prediction: Side, reference: Side) -> list[Form]:
-    own, opposite = _numbers_by_start(prediction), _numbers_by_start(reference)
-    if not own or not opposite:
+    predicted_numbers, expected_numbers = _numbers_by_start(prediction), _numbers_by_start(reference)
+    if not predicted_numbers or not expected_numbers:
         return []
     joined = []
     for i, j, size in Levenshtein.opcodes(reference.tokens, prediction.tokens).as_matching_blocks():
-        for start, heard in own.items():
-            said = opposite.get(start - j + i)
-            if said and j <= start and heard.end <= j + size and said.end <= i + size:
-                shorter, longer = sorted((said, heard), key=_length)
-                if _length(shorter) < _length(longer) and is_head_of(shorter.form.written, longer.form.written):
-                    joined.append(heard.form)
+        for start, predicted in predicted_numbers.items():
+            expected = expected_numbers.get(start - j + i)
+            if expected and j <= start and predicted.end <= j + size and expected.end <= i + size:
+                shorter, longer = sorted((expected, predicted), key=_length)
+                if _length(shorter) < _length(longer) and _is_head_of(shorter.form.written, longer.form.written):
+                    joined.append(predicted.form)
     return joined
 
 
@@ -166,17 +165,16 @@ def _without_spaces(side: Side) -> Side:
 
 
 def _numbers_by_start(side: Side) -> dict[int, PlacedForm]:
-    return {placed.start: placed for placed in side.forms if FIGURE.search(placed.form.written)}
+    return {placed.start: placed for placed in side.forms if _FIGURE.search(placed.form.written)}
 
 
 def _length(placed: PlacedForm) -> int:
     return placed.end - placed.start
 
 
-# --- from normalizers.written_alike: Finds the errors that only our readings made, where both sides wrote the same: "1989, S. 9" and "1989 s 9".
-
 _SENTENCE_MARKS = re.compile(r"[.,;:!?]+(?!\S)")
-"""
+"""Punctuation at the end of a word.
+
 >>> _SENTENCE_MARKS.sub("", "No. 1,5 or .5!")
 'No 1,5 or .5'
 """
@@ -194,21 +192,21 @@ def stretches_written_alike(reference: Side, prediction: Side, unspaced: bool) -
         return
     if reference.tokens == prediction.tokens:
         return
-    for said, heard in _errors_with_whole_forms(reference, prediction):
-        texts = _writing(reference, said), _writing(prediction, heard)
+    for in_reference, in_prediction in _errors_with_whole_forms(reference, prediction):
+        texts = _writing(reference, in_reference), _writing(prediction, in_prediction)
         # Where both have capitals, they may tell mW from MW.
         if any(text == text.lower() for text in texts) and _key(texts[0], unspaced) == _key(texts[1], unspaced):
-            yield said, heard
+            yield in_reference, in_prediction
 
 
 def _errors_with_whole_forms(reference: Side, prediction: Side) -> Iterator[tuple[slice, slice]]:
     """The stretches between matching tokens that are in no form."""
-    in_own, in_other = _tokens_in_forms(reference), _tokens_in_forms(prediction)
+    reference_forms, prediction_forms = _tokens_in_forms(reference), _tokens_in_forms(prediction)
     anchors = [
         (i + step, j + step)
         for i, j, size in Levenshtein.opcodes(reference.tokens, prediction.tokens).as_matching_blocks()
         for step in range(size)
-        if i + step not in in_own and j + step not in in_other
+        if i + step not in reference_forms and j + step not in prediction_forms
     ]
     start_i = start_j = 0
     for i, j in (*anchors, (len(reference.tokens), len(prediction.tokens))):

@@ -9,9 +9,9 @@ from typing import Any
 import regex
 
 from asrscore.errors import InputError
-from asrscore.normalizers.engine.pipeline import Found, Reader, Step
+from asrscore.normalizers.engine.pipeline import Editor, Found, Reader, Step
 from asrscore.normalizers.engine.rules import END, NEVER, START
-from asrscore.normalizers.engine.substitution import Substitution
+from asrscore.normalizers.engine.substitution import Edit
 from asrscore.normalizers.steps import cleaning
 
 Function = Callable[[str], Any]
@@ -58,14 +58,16 @@ def checked_step(name: str, function: Function) -> Step:
     return Step(name, apply)
 
 
-def replacement_step(replacements: Mapping[str, str]) -> Step:
+def replacement_step(replacements: Mapping[str, str]) -> Editor:
     """A step that replaces whole phrases, in any case."""
     table = {_key(written): replacement for written, replacement in replacements.items()}
+    pattern = _phrase_pattern(table)
 
-    def replacement_for(match: re.Match[str]) -> str:
-        return table.get(_listed_key(match[0], table), match[0])
+    def edits(text: str) -> list[Edit]:
+        matches = pattern.finditer(text)
+        return [Edit(*match.span(), table.get(_listed_key(match[0], table), match[0])) for match in matches]
 
-    return Step("apply_replacements", Substitution(_phrase_pattern(table), replacement_for))
+    return Editor("apply_replacements", edits)
 
 
 def equivalents_reader(groups: Iterable[Iterable[str]]) -> Reader:

@@ -4,8 +4,8 @@ import re
 
 import regex
 
-from asrscore.normalizers.engine.pipeline import Step
-from asrscore.normalizers.engine.substitution import Edit, Substitution, compiled_when_used
+from asrscore.normalizers.engine.pipeline import Editor
+from asrscore.normalizers.engine.substitution import Edit, compiled_when_used
 from asrscore.normalizers.engine.writing import UNSPACED
 from asrscore.normalizers.steps.nonspeech import GAP_TAG, SOUND_TAG
 
@@ -140,16 +140,11 @@ _AFTER_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]\p{{P}}{{0,3}})")
 _BEFORE_UNSPACED = regex.compile(rf"\p{{P}}{{0,3}}[{UNSPACED}]")
 
 
-class _TokenRemover(Substitution):
-    """Searches only the texts that have a clue. Most have none, and the pattern is slow."""
-
-    def __call__(self, text: str) -> str:
-        return super().__call__(text) if _CLUE.search(text) else text
-
-    def edits(self, text: str) -> list[Edit]:
-        if not _CLUE.search(text):
-            return []
-        return [edit for edit in super().edits(text) if edit.replacement != text[edit.start : edit.end]]
+def _removals(text: str) -> list[Edit]:
+    if not _CLUE.search(text):  # Most texts have none, and the pattern is slow.
+        return []
+    edits = (Edit(*match.span(), _replacement_for(match)) for match in _PATTERN.finditer(text))
+    return [edit for edit in edits if edit.replacement != text[edit.start : edit.end]]
 
 
 def _replacement_for(match: re.Match[str]) -> str:
@@ -169,4 +164,4 @@ def _without_time(match: re.Match[str]) -> str:
     return tag if GAP_TAG.fullmatch(tag) or SOUND_TAG.fullmatch(tag) else match[0]
 
 
-REMOVE_MACHINE_TOKENS = Step("remove_machine_tokens", _TokenRemover(_PATTERN, _replacement_for))
+REMOVE_MACHINE_TOKENS = Editor("remove_machine_tokens", _removals)
