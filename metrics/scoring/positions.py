@@ -49,17 +49,25 @@ def placed_edits(scored: ScoredRows, row: int, level: str = "words") -> list[Pla
 def _place(scored: ScoredRows, row: int, level: str) -> Iterator[PlacedEdit]:
     reference, prediction = scored.scorer_of(row).normalizer.trace(*map(_traced, given_texts(scored, row)))
     # What follows the normalizer's own steps, such as a user's function, is not run again but compared.
-    reference_cursor = _Cursor(reference.rewritten(scored.texts.normalized_references[row]))
-    prediction_cursor = _Cursor(prediction.rewritten(scored.texts.normalized_predictions[row]))
-    follows_markup = level == "words" and bool(scored.markup_edits(row))
-    for edit in scored.readable_edits(row, level):
-        reference_words, prediction_words = edit.reference, edit.prediction
-        if follows_markup and edit.kind == "hit":  # A word that the marks forgive stands in both normalized texts.
-            reference_words = prediction_words = edit.reference or edit.prediction
-        reference_span = reference_cursor.pass_over(reference_words)
-        prediction_span = prediction_cursor.pass_over(prediction_words)
-        spans = reference_span if edit.reference else None, prediction_span if edit.prediction else None
-        yield PlacedEdit(edit, *spans, (reference_cursor.offset, prediction_cursor.offset))
+    reference = reference.rewritten(scored.texts.normalized_references[row])
+    prediction = prediction.rewritten(scored.texts.normalized_predictions[row])
+    edits = scored.readable_edits(row, level)
+    in_texts = map(_with_forgiven_word, edits) if level == "words" and scored.markup_edits(row) else edits
+    _, reference_units, prediction_units = zip(*in_texts, strict=True) if edits else ((), (), ())
+    places = zip(edits, reference.locate(reference_units), prediction.locate(prediction_units), strict=True)
+    for edit, (reference_span, reference_end), (prediction_span, prediction_end) in places:
+        yield PlacedEdit(
+            edit,
+            reference_span if edit.reference else None,
+            prediction_span if edit.prediction else None,
+            (reference_end, prediction_end),
+        )
+
+
+def _with_forgiven_word(edit: Edit) -> Edit:
+    """A word that sclite's markup forgives is on one side of its edit, but stands in both normalized texts."""
+    word = edit.reference or edit.prediction
+    return Edit("hit", word, word) if edit.kind == "hit" else edit
 
 
 class PlacedUnits(NamedTuple):
@@ -80,7 +88,7 @@ def placed_units(scorer: Scorer, reference: str, prediction: str) -> list[Placed
     placed = []
     for side in traced:
         units = scorer.splitter("words")(side.text)
-        spans = np.array(list(map(_Cursor(side).pass_over, units)), np.int64)
+        spans = np.array([span for span, _ in side.locate(units)], np.int64)
         placed.append(PlacedUnits(units, spans.reshape(-1, 2)))
     return placed
 
@@ -93,19 +101,3 @@ def _as_written(text: str) -> PlacedUnits:
 def _traced(chosen: ChosenText) -> TracedText:
     whole = TracedText.of(chosen.given)
     return whole if chosen.words is None else whole.excerpts(chosen.words)
-
-
-class _Cursor:
-    """Walks through a normalized text, unit by unit."""
-
-    def __init__(self, traced: TracedText) -> None:
-        self._traced = traced
-        self.offset = 0
-
-    def pass_over(self, units: str) -> Span | None:
-        """The span of the next unit or, for a compound, of the next few."""
-        starts = []
-        for unit in filter(None, units.split(" ")):
-            starts.append(self._traced.text.index(unit, self.offset))
-            self.offset = starts[-1] + len(unit)
-        return self._traced.span(starts[0], self.offset) if starts else None

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -69,6 +69,25 @@ class TracedText:
         """The span in the raw text of `text[start:end]`, which must not be empty. Spaces at its edges are ignored."""
         origins = self.origins
         return _without_spaces(origins.raw, *origins.of_stretch(start, end))
+
+    def locate(self, units: Iterable[str]) -> Iterator[tuple[Span | None, int]]:
+        """Finds the text's units in turn. Yields each one's span in the raw text, and its end in this one.
+
+        A compound is several units with spaces between them. A blank unit has no span.
+
+        >>> list(TracedText.of("Oh, no").rewritten("oh no").locate(["oh", "", "no"]))
+        [((0, 2), 2), (None, 2), ((4, 6), 5)]
+        """
+        text, raw, starts, ends, _ = self.origins
+        end = 0
+        for unit in units:
+            start = None
+            for word in unit.split(" "):
+                if word:
+                    found = text.index(word, end)
+                    start = found if start is None else start
+                    end = found + len(word)
+            yield None if start is None else _without_spaces(raw, starts[start], ends[end - 1]), end
 
     def part(self, start: int, end: int) -> TracedText:
         return TracedText(self.text[start:end], lambda: self.origins.part(start, end))
@@ -200,7 +219,7 @@ def _links_of_tidying(text: str) -> list[Link]:
 
 def _without_spaces(raw: str, start: int, end: int) -> Span:
     """An edge that lies on white space moves to the character before that, or else to the first one."""
-    if raw[start : start + 1].strip() and raw[end - 1 : end].strip():
+    if start < end and not raw[start].isspace() and not raw[end - 1].isspace():
         return start, end
     if not raw.strip():
         return 0, 0

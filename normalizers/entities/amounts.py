@@ -59,6 +59,8 @@ def find_amounts(text: str, language: Language | None) -> list[Span]:
     if language is None or language.numbers is None:
         return [Span(match.start(), match.end(), _kind_by_shape(match[0])) for match in _DIGITS.finditer(text)]
     text, words = _unified(text, language), number_words(language)
+    if not any(map(words.may_hold_number, text.split())):  # Most texts have none.
+        return []
     amounts = (amount for chain in _chains(text, _pieces(text, words)) for amount in _amounts(text, chain, words))
     return _joined(text, amounts, words)
 

@@ -1,6 +1,6 @@
 """What the words of a language's amounts mean, gathered from its number grammar."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
@@ -42,6 +42,7 @@ _YEARS = [year for year in range(1501, 2050) if year % 100]
 # How many readings of each number are looked at.
 _READINGS = 24
 _LONGEST_COMPOUND = 80
+_REMEMBERED_WORDS = 50_000
 # Chinese, Japanese and Korean write dates with these, and so list no months.
 _DATE_COUNTERS = "年|月|日|년|월|일"
 # Nouns of amounts that are far more often another word.
@@ -86,8 +87,25 @@ class NumberWords:
             if phrase:
                 end = start + len(phrase)
                 yield start, end, self.meanings[phrase]
-            elif self._parts and 7 < len(word) < _LONGEST_COMPOUND and _is_made_of(self._parts, word):
+            elif self._is_compound(word):
                 yield start, start + 1, Meaning(Role.NUMERAL)
+
+    @cached_property
+    def may_hold_number(self) -> Callable[[str], bool]:
+        """A quick test of what stands between two spaces, for a digit or the first word of a numeral."""
+        roles = Role.NUMERAL, Role.SCALE, Role.DOUBTFUL
+        first_words = {phrase[0] for phrase, meaning in self.meanings.items() if meaning.role in roles}
+
+        def test(written: str) -> bool:
+            words = map(folded, WORD.findall(written))
+            return any(map(str.isnumeric, written)) or any(
+                word in first_words or self._is_compound(word) for word in words
+            )
+
+        return lru_cache(_REMEMBERED_WORDS)(test)
+
+    def _is_compound(self, word: str) -> bool:
+        return bool(self._parts) and 7 < len(word) < _LONGEST_COMPOUND and _is_made_of(self._parts, word)
 
     @cached_property
     def years(self) -> frozenset[Phrase]:
