@@ -103,7 +103,10 @@ def score_reading(reading: Reading, options: Mapping[str, Any]) -> ScoredRows:
 def score_splits(
     splits: Mapping[str, Iterable[Row]], predictions: str, read_options: ReadOptions, options: Mapping[str, Any]
 ) -> dict[str, ScoredRows]:
-    """The references of some splits against one file. They are joined at once, so that no prediction is a stray."""
+    """Scores several splits against one file of predictions.
+
+    The splits are joined to it together, so that one split's predictions do not seem to lack references in another.
+    """
     references = [replace(row, metadata={**row.metadata, "split": name}) for name in splits for row in splits[name]]
     scored = score_reading(join_predictions(references, predictions, read_options), options)
     rows = rows_by_group(scored, "split")

@@ -1,4 +1,8 @@
-"""A text file's format, from its content. Ids must never be scored as words, nor words taken for ids."""
+"""Finds the format of a text file from its content, where neither the user nor its name tells.
+
+Ids must never be scored as words, nor words taken for ids. A file that could be either is refused, and the message
+names the flag that settles it.
+"""
 
 import re
 from itertools import islice
@@ -7,13 +11,21 @@ import regex
 
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.file_names import file_name, recording_name
-from asrscore.metrics.readers.ids import MANY_LINES, id_like, is_audio, is_numbering, is_one_name, most, surely_ids
+from asrscore.metrics.readers.ids import (
+    MANY_LINES,
+    are_surely_ids,
+    half_or_more,
+    id_like,
+    is_audio,
+    is_numbering,
+    is_one_name,
+)
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.delimited import header_names
 from asrscore.metrics.readers.tables.layout import known_names
 from asrscore.metrics.readers.text.dialogue import parsed_lines
 from asrscore.metrics.readers.text.kaldi import split_at_ids
-from asrscore.metrics.readers.timed.subtitles import SBV_TIMING, TIMING
+from asrscore.metrics.readers.timed.subtitles import subtitle_format
 
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["\']|\[\s*["\[]|(?:\{\s*\}|\[\s*\])\s*\Z)')
 """
@@ -47,7 +59,7 @@ _NUMBERED_NAME = regex.compile(r"\p{L}[\p{L}\p{M}_.-]{0,40}\d+[:：]?")
 >>> [bool(_NUMBERED_NAME.fullmatch(text)) for text in ('José-01', '录音1', 'वक्ता-2:', '2008年')]
 [True, True, True, False]
 """
-# The lines that are looked at.
+# How many lines are looked at.
 _SAMPLE = 2000
 
 
@@ -56,13 +68,11 @@ class AmbiguousFormatError(InputError):
 
 
 def detect(source: Source) -> str:
+    """The name of the file's format. The formats that are easiest to be sure of are tried first."""
     if _JSON.match(source.text[:1000]):
         return "json"
-    top = list(filter(None, map(str.strip, source.lines[:20])))
-    if top and (top[0].startswith("WEBVTT") or any(map(TIMING.match, top))):
-        return "vtt" if top[0].startswith("WEBVTT") else "srt"
-    if any(map(SBV_TIMING.match, top)):
-        return "sbv"
+    if name := subtitle_format(source):
+        return name
     known = header_names(source)
     if source.role == "pairs" or any(count > 1 and _has_header(source, mark) for mark, count in known.items()):
         return "csv"
@@ -70,26 +80,24 @@ def detect(source: Source) -> str:
     lines = list(map(str.strip, sample))
     if not lines:
         return "text"
-    if most([line for line in sample if "\t" in line], lines) and known["\t"]:
+    if half_or_more([line for line in sample if "\t" in line], lines) and known["\t"]:
         return "tsv"
     if len(lines) > 1 and known_names(source, lines[:1]):
         raise ambiguous(source, f"{lines[0]!r} may be a header or an utterance", "csv")
-    if _is_turns(lines):
+    if _is_dialogue(lines):
         return "text"
     if name := _timed(source, lines) or _ids_last(source, lines):
         return name
-    if most(list(filter(_is_all_codes, lines)), lines):
+    if half_or_more(list(filter(_is_all_codes, lines)), lines):
         return "text"
-    if (
-        len(lines) > 1
-        and all(_BARE_ID_LAST.search(line[-500:]) for line in lines)
-        and not id_like(lines[0].split()[:1])
-    ):
+    end_with_ids = len(lines) > 1 and all(_BARE_ID_LAST.search(line[-500:]) for line in lines)
+    if end_with_ids and not id_like(lines[0].split()[:1]):
         raise source.error("its lines seem to end with ids. Put those first or in parentheses, or say --format text.")
     return _ids_first(source, lines) or "text"
 
 
 def ambiguous(source: Source, cause: str, other: str) -> AmbiguousFormatError:
+    """The error for a file that may be plain text or in the format `other`."""
     return AmbiguousFormatError(
         f"{cause}. Say --format {other} if it is the first, or --format text if each line is only speech "
         f"(--{source.side}-format for this file alone).",
@@ -98,7 +106,11 @@ def ambiguous(source: Source, cause: str, other: str) -> AmbiguousFormatError:
 
 
 def _has_header(source: Source, mark: str) -> bool:
-    """A sentence may list two column names between its commas. It has a space after each, and other words too."""
+    """Whether the line with the most column names between such marks is a table's header.
+
+    A sentence may list two column names between its commas too. But it has a space after each comma, and other words as
+    well.
+    """
     lines = [line[:10_000] for line in islice(filter(str.strip, source.lines), _SAMPLE)]
     counts = [known_names(source, line.replace('"', "").split(mark)) for line in lines[:50]]
     position = counts.index(max(counts))
@@ -108,18 +120,18 @@ def _has_header(source: Source, mark: str) -> bool:
     if position == 0 and (counts[0] == len(cells) or all(len(cell.split()) == 1 for cell in cells)):
         return True
     below = lines[position + 1 :]
-    if most([line for line in below if line.count(mark) >= len(cells) - 1], below):
+    if half_or_more([line for line in below if line.count(mark) >= len(cells) - 1], below):
         raise ambiguous(source, f"{lines[position]!r:.80} may be a header or an utterance", "csv")
     return False
 
 
-def _is_turns(lines: list[str]) -> bool:
-    """Whether speaker labels or time stamps explain how the lines begin, and leave no columns."""
+def _is_dialogue(lines: list[str]) -> bool:
+    """Whether the lines begin with speaker labels or time stamps, and have no further columns."""
     parsed = [line for line in parsed_lines(lines) if line]
     marked = [line for line in parsed if line[0].speaker or line[0].start is not None]
     has_headers = any(not line[0].text for line in marked) and 4 * len(marked) >= len(parsed)
-    has_columns = most([line for line in parsed if "\t" in line[-1].text], parsed)
-    return (has_headers or most(marked, parsed)) and not has_columns
+    has_columns = half_or_more([line for line in parsed if "\t" in line[-1].text], parsed)
+    return (has_headers or half_or_more(marked, parsed)) and not has_columns
 
 
 def _is_all_codes(line: str) -> bool:
@@ -133,61 +145,69 @@ def _stem(name: str) -> str:
 
 
 def _timed(source: Source, lines: list[str]) -> str | None:
-    """Digits that are spoken fit these patterns too, so only times with a fraction are taken as proof."""
+    """Recognizes ctm and stm. Spoken digits fit their patterns too, so only times with a fraction are proof."""
     for name, pattern, start in (("ctm", _CTM, 2), ("stm", _STM, 3)):
         timed = [line.split()[: start + 2] for line in lines if pattern.match(line)]
         # An stm whose speaker is a number fits the ctm pattern, but has a time for its word.
         if name == "ctm" and all(_STM.match(line) and "." in line.split()[4] for line in lines):
             continue
-        if most(timed, lines):
+        if half_or_more(timed, lines):
             repeats = len({tuple(fields[:2]) for fields in timed}) < len(timed)
             if repeats and any("." in fields[-2] and "." in fields[-1] for fields in timed):
                 return name
-            if all("." in fields[-1] for fields in timed) or (repeats and most(id_like(f[0] for f in timed), lines)):
+            if all("." in fields[-1] for fields in timed) or (
+                repeats and half_or_more(id_like(f[0] for f in timed), lines)
+            ):
                 raise ambiguous(source, "its lines may be timed words or segments, or speech", name)
     return None
 
 
 def _ids_last(source: Source, lines: list[str]) -> str | None:
+    """Recognizes trn, whose lines end with an id in parentheses."""
     endings = [found for line in lines if (found := _TRN.search(line[-500:]))]
     names = [found[1] for found in endings]
-    has_rival = any(found[2] for found in endings) or surely_ids([line.split(maxsplit=1)[0] for line in lines])
+    # A score after the id, or other ids at the start of the lines, leave the format in doubt.
+    has_rival = any(found[2] for found in endings) or are_surely_ids([line.split(maxsplit=1)[0] for line in lines])
     varied = len(set(id_like(names))) * 2 > len(names) > 1
-    if len(names) == len(lines) and not has_rival and (varied or surely_ids(names)):
+    if len(names) == len(lines) and not has_rival and (varied or are_surely_ids(names)):
         return "trn"
     # Remarks such as (laughs) have no digit, and repeat.
     marked = [name for name in names if re.search(r"[\d_]", name)]
-    if most(marked, lines) or len(set(names)) == len(lines) > 2:
+    if half_or_more(marked, lines) or len(set(names)) == len(lines) > 2:
         raise ambiguous(source, f"({names[0]:.80}) at the end of a line may be an id or speech", "trn")
     return None
 
 
 def _ids_first(source: Source, lines: list[str]) -> str | None:
+    """Recognizes lines that begin with an id: tsv if a tab follows it, and otherwise kaldi."""
     firsts = [line.split(maxsplit=1)[0] for line in lines]
     spoken = [line for line, first in zip(lines, firsts, strict=True) if line != first]
     tabbed = [line for line in spoken if "\t" in line]
-    if most(tabbed, spoken):
+    if half_or_more(tabbed, spoken):
         names = [line.split("\t")[0].strip('" ') for line in lines]
         if len(tabbed) == len(spoken) and all(" " not in n and (re.search(r"\d", n) or id_like([n])) for n in names):
             return "tsv"
         raise ambiguous(source, f"{names[0]!r:.80} before the tab may be an id or speech", "tsv")
     if name := _ids_with_spaces(source, lines):
         return name
-    decimals = most([line for line in lines if re.match(r"\d+,\d", line)], lines)
+    decimals = half_or_more([line for line in lines if re.match(r"\d+,\d", line)], lines)
     for mark in ",;|":
         names = [line.split(mark)[0].strip('"') for line in lines if mark in line]
-        if len(names) == len(lines) and (surely_ids(names) or (is_numbering(names) and not decimals)):
+        if len(names) == len(lines) and (are_surely_ids(names) or (is_numbering(names) and not decimals)):
             raise ambiguous(source, f"{names[0]!r:.80} before the {mark} may be an id or speech", "csv")
     all_differ = len(set(id_like(firsts))) == len(firsts)
-    if spoken and (surely_ids(firsts) or (all_differ and file_name(source.path) == "text")):
+    if spoken and (are_surely_ids(firsts) or (all_differ and file_name(source.path) == "text")):
         return "kaldi"
-    if _may_begin_with_ids(source, [first.lstrip("[(<").rstrip(".:)]>") for first in firsts], most(spoken, lines)):
+    if _may_begin_with_ids(
+        source, [first.lstrip("[(<").rstrip(".:)]>") for first in firsts], half_or_more(spoken, lines)
+    ):
         example = next(iter(id_like(firsts)), firsts[0])
         raise ambiguous(source, f"{example!r:.80} at the start of a line may be an id or a word", "kaldi")
     return None
 
 
 def _ids_with_spaces(source: Source, lines: list[str]) -> str | None:
+    """Recognizes kaldi lines whose ids hold spaces, such as "My take.wav"."""
     names = [name for name, _ in split_at_ids(lines)]
     if not any(" " in name for name in names):
         return None
@@ -200,8 +220,12 @@ def _ids_with_spaces(source: Source, lines: list[str]) -> str | None:
 
 
 def _may_begin_with_ids(source: Source, firsts: list[str], has_words: bool) -> bool:
+    """Whether the lines' first words are so like ids that the user must be asked.
+
+    `has_words` says whether at least half of the lines go on after their first word.
+    """
     marked = id_like(firsts)
-    if 2 * len(marked) > len(firsts) or most([name for name in marked if surely_ids([name])], firsts):
+    if 2 * len(marked) > len(firsts) or half_or_more([name for name in marked if are_surely_ids([name])], firsts):
         return has_words or len(firsts) > 1
     if not has_words:
         return False

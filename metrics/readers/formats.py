@@ -1,4 +1,4 @@
-"""The formats by name, and which one a file is in."""
+"""The table of formats, and the choice of a file's format. "Adding a format" in docs/formats.md starts here."""
 
 import re
 from collections.abc import Callable
@@ -8,36 +8,27 @@ from asrscore.metrics.corpus.file_names import named_format
 from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.detection import detect
 from asrscore.metrics.readers.json_files import read_json
-from asrscore.metrics.readers.segments import mended_times
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables import releases
 from asrscore.metrics.readers.tables.delimited import read_csv, read_tsv
 from asrscore.metrics.readers.tables.parquet import read_parquet
 from asrscore.metrics.readers.tables.xlsx import read_xlsx
-from asrscore.metrics.readers.text import icefall
-from asrscore.metrics.readers.text.kaldi import read_kaldi
-from asrscore.metrics.readers.text.plain import read_document, read_text
-from asrscore.metrics.readers.timed import nist, rev_nlp, textgrid
-from asrscore.metrics.readers.timed.subtitles import read_subtitles
+from asrscore.metrics.readers.text import icefall, kaldi, plain, trn
+from asrscore.metrics.readers.timed import ctm, rev_nlp, stm, subtitles, textgrid
 
 
 @dataclass(frozen=True)
 class Format:
     read: Callable[[Source], list[Row]]
+    # Whether one file can hold both the references and the predictions.
     holds_pairs: bool = False
-    # Whether a file is surely in this format, whatever its name.
+    # Tells from its content that a file is surely in this format, whatever its name.
     claims: Callable[[Source], bool] | None = None
-    # Whether its braces are sclite's alternations.
+    # Whether braces in its texts are sclite's alternations.
     has_alternations: bool = False
 
 
-def _read_ctm(source: Source) -> list[Row]:
-    rows = nist.read_ctm(source.text, source.name, source.side)
-    for start, end, place in nist.reversed_words(source.text, source.name):
-        mended_times(source, start, end, place)
-    return rows
-
-
+# The keys are the values of --format. FORMAT_BY_ENDING in metrics/corpus/file_names.py has their file endings.
 FORMATS = {
     "jsonl": Format(read_json, holds_pairs=True),
     "json": Format(read_json, holds_pairs=True),
@@ -50,20 +41,20 @@ FORMATS = {
     "textgrid": Format(textgrid.read_textgrid, claims=textgrid.is_textgrid),
     "fleurs": Format(releases.read_fleurs, claims=releases.is_fleurs),
     "mls": Format(releases.read_mls, claims=releases.is_mls),
-    "text": Format(read_text),
-    "document": Format(read_document),
-    "kaldi": Format(read_kaldi),
-    "trn": Format(lambda source: nist.read_trn(source.text, source.name, source.side), has_alternations=True),
-    "stm": Format(lambda source: nist.read_stm(source.text, source.name, source.side), has_alternations=True),
-    "ctm": Format(_read_ctm),
-    "srt": Format(read_subtitles),
-    "vtt": Format(read_subtitles),
-    "sbv": Format(read_subtitles),
+    "text": Format(plain.read_text),
+    "document": Format(plain.read_document),
+    "kaldi": Format(kaldi.read_kaldi),
+    "trn": Format(trn.read_trn, has_alternations=True),
+    "stm": Format(stm.read_stm, has_alternations=True),
+    "ctm": Format(ctm.read_ctm),
+    "srt": Format(subtitles.read_subtitles),
+    "vtt": Format(subtitles.read_subtitles),
+    "sbv": Format(subtitles.read_subtitles),
 }
 
 _FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-# Read as lines of speech, their markup would count as words.
+# If these were read as lines of speech, their markup would count as words.
 _MARKED_UP = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:\{\\rtf|%PDF-|<\?xml|<!doctype|<html|<tt\s)")
 r"""
 >>> [bool(_MARKED_UP.match(text)) for text in (b'%PDF-1.7', b' <?xml ', b'{\\rtf1', b'<unk> so')]
@@ -72,7 +63,7 @@ r"""
 
 
 def format_of(source: Source) -> str:
-    """What the user said, or else what the file's start proves, its name says, or its text suggests."""
+    """The format that the user named, or else the one that the file's start, its name or its text shows."""
     if source.data.startswith(_OLD_EXCEL):
         raise source.error("it is an old or password-protected Office file. Save it as xlsx or CSV.")
     if not source.format and _MARKED_UP.match(source.data):
@@ -88,6 +79,6 @@ def format_of(source: Source) -> str:
 
 
 def _claimed(source: Source) -> str | None:
-    if named_format(source.path) in ("xlsx", "parquet"):  # A damaged one is still no text.
+    if named_format(source.path) in ("xlsx", "parquet"):  # Even a damaged one must not be decoded as text.
         return None
     return next((name for name, format in FORMATS.items() if format.claims and format.claims(source)), None)

@@ -1,11 +1,11 @@
-"""How an id differs from a spoken word."""
+"""Tells the ids of utterances from spoken words, by their shape."""
 
 import re
 from collections.abc import Iterable, Sized
 
 from asrscore.metrics.corpus.file_names import AUDIO_ENDINGS, ending
 
-# So many sentences hardly ever begin with as many different words.
+# In speech, this many lines hardly ever all begin with different words.
 MANY_LINES = 50
 
 _NAME = re.compile(r"[\w./\\-][\w./\\:#@+=-]{0,500}(?<![.:])")
@@ -35,16 +35,13 @@ _RARELY_SAID = re.compile(r"\d[A-Za-z-]+\d+$|\D0\d|\d{5}")
 _TELEPHONE = re.compile(r"\d{3}-\d{3}-\d{4}")
 
 
-def is_one_name(name: str) -> bool:
-    return bool(_NAME.fullmatch(name))
-
-
 def id_like(names: Iterable[str]) -> list[str]:
-    """Those that are more likely ids than words."""
+    """Picks the names that are more likely to be ids than words."""
     return [name for name in names if is_one_name(name) and ("_" in name or is_audio(name) or _is_code(name))]
 
 
-def surely_ids(names: list[str]) -> bool:
+def are_surely_ids(names: list[str]) -> bool:
+    """Whether these names, one from each line, can be taken for ids without asking the user."""
     distinct = len(set(names))
     if len(id_like(names)) < len(names) or distinct == 1 < len(names) or all(map(_TELEPHONE.fullmatch, names)):
         return False
@@ -57,18 +54,18 @@ def surely_ids(names: list[str]) -> bool:
 
 
 def is_numbering(names: list[str]) -> bool:
-    """Whether these are numbers that may name rows: close together, long, many, or with a zero in front."""
+    """Whether the names are numbers that may count rows: close together, long, many, or with a zero in front."""
     numbers = {int(name) for name in names if re.fullmatch("[0-9]{1,30}", name)}
-    if not most(numbers, names) or len(numbers) < 2:
+    if not half_or_more(numbers, names) or len(numbers) < 2:
         return False
     padded = any(name.startswith("0") and name != "0" for name in names)
     dense = max(numbers) - min(numbers) < 3 * len(numbers)
     return padded or dense or min(numbers) >= 1000 or len(numbers) >= MANY_LINES
 
 
-def most(some: Sized, among: Sized) -> bool:
-    """Half or more."""
-    return 0 < len(among) <= 2 * len(some)
+def is_one_name(name: str) -> bool:
+    """Whether the text is a single token of the characters that ids and paths have."""
+    return bool(_NAME.fullmatch(name))
 
 
 def is_audio(name: str) -> bool:
@@ -78,3 +75,8 @@ def is_audio(name: str) -> bool:
 def _is_code(name: str) -> bool:
     # Outside ASCII a digit proves nothing: a whole Chinese sentence is one name.
     return name.isascii() and any(map(str.isdigit, name)) and not _SPOKEN_NUMBER.fullmatch(name)
+
+
+def half_or_more(some: Sized, among: Sized) -> bool:
+    """Whether `some` has at least half as many items as `among`, which must not be empty."""
+    return 0 < len(among) <= 2 * len(some)

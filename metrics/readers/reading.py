@@ -1,4 +1,7 @@
-"""Reads the files of one or more systems, and joins them into a corpus for each."""
+"""Reads the files of one or more systems, and gives a corpus for each.
+
+`contents.py` reads each file or folder, `pairing.py` joins two sides, and `systems.py` gives all systems the same rows.
+"""
 
 import os
 import unicodedata
@@ -8,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from asrscore.errors import InputError, first_few, unknown, warn
-from asrscore.metrics.corpus.columns import PER_UTTERANCE_COLUMN, Columns, Role, named_column, pick_column
+from asrscore.metrics.corpus.columns import Role, named_column
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.file_names import file_name, named_format, recording_name
 from asrscore.metrics.corpus.joining import match_ids
@@ -17,76 +20,17 @@ from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.contents import Contents, read
 from asrscore.metrics.readers.detection import AmbiguousFormatError
 from asrscore.metrics.readers.formats import FORMATS
-from asrscore.metrics.readers.pairing import Joined, join
+from asrscore.metrics.readers.pairing import Joined, join, refuse_copied_references
 from asrscore.metrics.readers.source import STANDARD_INPUT, ReadOptions, Source
 from asrscore.metrics.readers.systems import align_pairs, join_all
-from asrscore.metrics.readers.tables.checks import SAMPLE_ROWS, plain_words, rival_columns
 from asrscore.metrics.readers.text.kaldi import read_by_known_ids
-
-# --- from scripts.readers.copies: moved names
-
-
-def refuse_copied_references(predictions: Contents | None, joined: Sequence[Row]) -> None:
-    """Where "text" was taken for the predictions beside another candidate, it must not equal the references.
-
-    `rows_of` keeps a column that it chose on such weak evidence among the metadata, which is how it is known here.
-    """
-    if not predictions or predictions.side != "prediction":
-        return
-    rows = predictions.rows[:SAMPLE_ROWS]
-    names = dict.fromkeys(name for row in rows for name in row.metadata)
-    sample = {name: [row.metadata.get(name) for row in rows] for name in names}
-    texts = [row.prediction.text for row in rows]
-    column = pick_column([name for name in names if sample[name] == texts], "lone prediction")
-    if not column or PER_UTTERANCE_COLUMN in names or any(source.columns.prediction for source, _ in predictions.files):
-        return
-    # Rows that --missing empty added have no prediction.
-    predicted = [row for row in joined if row.prediction.text.strip()]
-    if not predicted or any(plain_words(row.reference.text) != plain_words(row.prediction.text) for row in predicted):
-        return
-    rivals = [name for name in rival_columns(sample, Columns(prediction=column)) if sample[name] != texts]
-    if rivals:
-        raise InputError(
-            f"{predictions.name}: the column {column!r} is the same as the references, and {first_few(rivals)} could "
-            f"be the predictions. Say --prediction-column {rivals[0]!r}, or for a system that made no error, "
-            f"--prediction-column {column!r}."
-        )
-
-
-# --- from scripts.readers.known_ids: Reads the sides together, since one side's ids can show what the other's lines begin with.
-
-
-def read_sides(sources: Sequence[Source], known_ids: Collection[str | None] = ()) -> list[Contents]:
-    attempts = list(map(_attempt, sources))
-    ids = {*known_ids, *(id_ for side in attempts if isinstance(side, Contents) and side.has_ids for id_ in side.ids)}
-    names = {id_ for id_ in ids if id_}
-    return [_settled(source, attempt, names) for source, attempt in zip(sources, attempts, strict=True)]
-
-
-def _attempt(source: Source) -> Contents | AmbiguousFormatError:
-    try:
-        return read(source)
-    except AmbiguousFormatError as doubt:
-        if source.is_folder:
-            raise
-        return doubt
-
-
-def _settled(source: Source, attempt: Contents | AmbiguousFormatError, ids: Collection[str]) -> Contents:
-    is_in_doubt = not isinstance(attempt, Contents) or (attempt.is_in("text") and not attempt.has_ids)
-    if ids and is_in_doubt and not source.format and (rows := read_by_known_ids(source, ids)):
-        note = f"{source.name}: Its lines begin with the other side's ids, and were joined by them."
-        return Contents(source.name, source.side, rows, ((source, "kaldi"),), (note,))
-    if isinstance(attempt, Contents):
-        return attempt
-    raise attempt
-
-
-# --- from scripts.readers.corpora: Reads the files of one or more systems, and joins them into a corpus for each.
+from asrscore.metrics.readers.timed import ctm
 
 
 @dataclass(frozen=True)
 class Reading:
+    """One system's rows, with what the formats of its files say about how to score them."""
+
     corpus: Corpus
     # Whether the format of either side says that braces are sclite's alternations.
     has_alternations: bool = False
@@ -98,7 +42,7 @@ class Reading:
 
 
 def read_system(pairs: str | None, references: str | None, predictions: str | None, options: ReadOptions) -> Reading:
-    """A file of pairs, or else a file for each side."""
+    """Reads one system, from a file of pairs or from a file for each side."""
     path = pairs or predictions
     if not path or bool(references) != bool(predictions) or (pairs and predictions):
         raise InputError("Give either one file of pairs, or both --references and --predictions.")
@@ -107,45 +51,36 @@ def read_system(pairs: str | None, references: str | None, predictions: str | No
 
 
 def read_systems(paths: Sequence[str], references: str | None, options: ReadOptions) -> dict[str, Reading]:
-    """Files of pairs, or of predictions for `references`. Each gets a short name, and all get the same rows."""
+    """Reads files of pairs, or files of predictions for `references`. The result has each under a short name."""
     files = [path for path in (references, *paths) if path]
     if files.count(STANDARD_INPUT) > 1:
         raise InputError("Only one file can be read from standard input.")
     reference_side = None
     if references:
         sources = [_source(path, "predictions", options, files) for path in paths]
-        reference_side, *systems = read_sides([_source(references, "references", options, files), *sources])
+        reference_side, *systems = _read_sides([_source(references, "references", options, files), *sources])
         joined = join_all(reference_side, systems, options.missing)
         has_alternations = any(map(_has_alternations, [reference_side, *systems]))
     else:
         systems = [read(_source(path, "pairs", options, files)) for path in paths]
         joined = align_pairs(systems, options.missing)
         has_alternations = False
-    speakers = _speakers(options, reference_side)
+    speakers = _read_utt2spk(options, reference_side)
     names = _short_names([system.name for system in systems])
-    return {
-        name: Reading(_corpus(rows, [reference_side, system], speakers, options), has_alternations)
-        for name, system, rows in zip(names, systems, joined, strict=True)
-    }
+    readings = {}
+    for name, system, rows in zip(names, systems, joined, strict=True):
+        sides = [reference_side, system] if reference_side else [system]
+        readings[name] = Reading(_corpus(rows, sides, speakers, options), has_alternations)
+    return readings
 
 
 def join_predictions(references: Sequence[Row], path: str, options: ReadOptions) -> Reading:
-    """References that the caller holds, with the predictions in a file."""
-    (predictions,) = read_sides([_source(path, "predictions", options, [path])], [row.id for row in references])
+    """Joins a file of predictions to references that the caller already holds."""
+    (predictions,) = _read_sides([_source(path, "predictions", options, [path])], [row.id for row in references])
     joined = join(Contents("The data set", "reference", list(references)), predictions, options.missing)
-    return Reading(_corpus(joined, [predictions], _speakers(options, None), options), _has_alternations(predictions))
-
-
-def languages_of(corpus: Corpus, options: ReadOptions) -> list[Any]:
-    """The values of the language column."""
-    columns = (options.add_columns(corpus) if options.add_columns else corpus).metadata
-    return columns[named_column(columns, str(options.language_column), "language column")]
-
-
-def utt2spk_beside(references: str) -> str | None:
-    """Kaldi keeps the speakers beside a file named text."""
-    path = os.path.join(os.path.dirname(references), "utt2spk")
-    return path if file_name(references) == "text" and os.path.isfile(path) else None
+    return Reading(
+        _corpus(joined, [predictions], _read_utt2spk(options, None), options), _has_alternations(predictions)
+    )
 
 
 def _source(path: str, role: Role, options: ReadOptions, files: Sequence[str]) -> Source:
@@ -158,9 +93,38 @@ def _source(path: str, role: Role, options: ReadOptions, files: Sequence[str]) -
     return Source.of(path, role, options, chosen)
 
 
+def _read_sides(sources: Sequence[Source], known_ids: Collection[str | None] = ()) -> list[Contents]:
+    """Reads the sides together, since one side's ids can show that the other's lines begin with ids."""
+    attempts = list(map(_attempt, sources))
+    ids = {*known_ids, *(id_ for side in attempts if isinstance(side, Contents) and side.has_ids for id_ in side.ids)}
+    names = {id_ for id_ in ids if id_}
+    return [_settled(source, attempt, names) for source, attempt in zip(sources, attempts, strict=True)]
+
+
+def _attempt(source: Source) -> Contents | AmbiguousFormatError:
+    """Reads a side, or gives the error for a format in doubt, which the other side may yet settle."""
+    try:
+        return read(source)
+    except AmbiguousFormatError as error:
+        if source.is_folder:
+            raise
+        return error
+
+
+def _settled(source: Source, attempt: Contents | AmbiguousFormatError, ids: Collection[str]) -> Contents:
+    """Reads a plain or ambiguous text file again if its lines begin with `ids`. Otherwise the attempt stands."""
+    is_in_doubt = not isinstance(attempt, Contents) or (attempt.is_in("text") and not attempt.has_ids)
+    if ids and is_in_doubt and not source.format and (rows := read_by_known_ids(source, ids)):
+        note = f"{source.name}: Its lines begin with the other side's ids, and were joined by them."
+        return Contents(source.name, source.side, rows, ((source, "kaldi"),), (note,))
+    if isinstance(attempt, Contents):
+        return attempt
+    raise attempt
+
+
 def _has_alternations(side: Contents) -> bool:
     return any(
-        FORMATS[name].has_alternations or (name == "ctm" and "<ALT_BEGIN>" in source.text.upper())
+        FORMATS[name].has_alternations or (name == "ctm" and ctm.has_alternations(source))
         for source, name in side.files
     )
 
@@ -174,18 +138,11 @@ def _short_names(paths: list[str]) -> list[str]:
     return [f"{name} ({number})" for number, name in enumerate(map(recording_name, paths), 1)]
 
 
-def _speakers(options: ReadOptions, references: Contents | None) -> Contents | None:
-    """--utt2spk, or else the file of that name beside a Kaldi text."""
-    path = options.utt2spk
-    if not path and references and references.is_in("kaldi"):
-        path = utt2spk_beside(references.name)
-    return read(Source.of(path, "references", options, "kaldi")) if path else None
-
-
-def _corpus(joined: Joined, sides: list[Contents | None], speakers: Contents | None, options: ReadOptions) -> Corpus:
+def _corpus(joined: Joined, sides: list[Contents], speakers: Contents | None, options: ReadOptions) -> Corpus:
+    """Makes the corpus of one system. `sides` has what was read for it, with the predictions last."""
     refuse_copied_references(sides[-1], joined.rows)
-    notes = [note for side in sides if side for note in side.notes]
-    if options.has_one_legacy_encoding and sum(map(bool, sides)) > 1:
+    notes = [note for side in sides for note in side.notes]
+    if options.has_one_legacy_encoding and len(sides) > 1:
         notes.append(
             f"Both sides were read as {options.encoding}, which garbles one that is UTF-8. "
             "For one side alone, say --reference-encoding or --prediction-encoding."
@@ -195,6 +152,26 @@ def _corpus(joined: Joined, sides: list[Contents | None], speakers: Contents | N
         corpus.metadata["speaker"] = _speaker_column(corpus.ids, speakers)
     _warn_of_lookalikes(corpus.metadata.get("speaker", []))
     return replace(corpus, languages=languages_of(corpus, options)) if options.language_column else corpus
+
+
+def languages_of(corpus: Corpus, options: ReadOptions) -> list[Any]:
+    """The values of the language column."""
+    columns = (options.add_columns(corpus) if options.add_columns else corpus).metadata
+    return columns[named_column(columns, str(options.language_column), "language column")]
+
+
+def _read_utt2spk(options: ReadOptions, references: Contents | None) -> Contents | None:
+    """Reads the file that --utt2spk names, or else the utt2spk beside a Kaldi text."""
+    path = options.utt2spk
+    if not path and references and references.is_in("kaldi"):
+        path = utt2spk_beside(references.name)
+    return read(Source.of(path, "references", options, "kaldi")) if path else None
+
+
+def utt2spk_beside(references: str) -> str | None:
+    """Kaldi keeps the speakers beside a file named text."""
+    path = os.path.join(os.path.dirname(references), "utt2spk")
+    return path if file_name(references) == "text" and os.path.isfile(path) else None
 
 
 def _speaker_column(ids: list[str] | None, speakers: Contents) -> list[str | None]:

@@ -1,4 +1,4 @@
-"""Who speaks, in a recording with several channels."""
+"""What the readers of whole recordings share: the row of a file, bad times, and channels as speakers."""
 
 import math
 from collections import defaultdict
@@ -9,20 +9,30 @@ from asrscore.metrics.corpus.file_names import recording_name
 from asrscore.metrics.corpus.transcript import Row, Segment, Transcript
 from asrscore.metrics.readers.source import Note, Source
 
-# --- from scripts.readers.lines: moved names
+# A start and an end, in seconds.
+Times = tuple[float | None, float | None]
+
+_PLACES_SHOWN = 5
 
 
 def whole_file_row(source: Source, transcript: Transcript, duration: float | None = None) -> Row:
-    """The transcript of a whole recording, which is named after its file."""
+    """The row of a file that is all one recording's transcript. Its id is the file's name."""
     metadata = {} if duration is None else {"duration": duration}
     return replace(Row.of_side(source.side, transcript, recording_name(source.path), metadata), is_whole_file=True)
 
 
-# --- from scripts.readers.bad_times: Mends times that cannot be right and warns of them, since the words are worth scoring all the same.
+def plain_seconds(field: str) -> float:
+    """The seconds in a field whose format allows only a decimal number. Anything else gives NaN.
 
-Times = tuple[float | None, float | None]
+    `seconds_in` also reads what people type in tables. Here that could be a word in the place of a missing field.
 
-_SHOWN = 5
+    >>> plain_seconds("1.5"), plain_seconds("10:30"), plain_seconds("90s")
+    (1.5, nan, nan)
+    """
+    try:
+        return float(field)
+    except ValueError:
+        return math.nan
 
 
 def finite_time(time: float | None) -> float | None:
@@ -30,7 +40,11 @@ def finite_time(time: float | None) -> float | None:
 
 
 def mended_times(source: Source, start: float | None, end: float | None, place: str) -> Times:
-    """What is no number becomes unknown, and a reversed pair keeps its start and loses its length."""
+    """Repairs times that cannot be right, since their words are worth scoring all the same.
+
+    A time that is not a finite number becomes unknown, and an end before its start becomes the start. The source
+    remembers `place` for `warn_of_bad_times`.
+    """
     first, last = finite_time(start), finite_time(end)
     if first is not None and last is not None:
         last = max(first, last)
@@ -40,24 +54,22 @@ def mended_times(source: Source, start: float | None, end: float | None, place: 
 
 
 def warn_of_bad_times(source: Source) -> None:
-    """Once for a file or a folder, when all of it is read."""
-    found = list(dict.fromkeys(source.bad_times))
-    if places := [place if file == source.name else f"{file}, {place}" for file, place in found]:
-        source.warn(
-            f"some times end before they start or are no numbers, in {len(places):,} of its parts: {_first(places)}. "
-            "Their words are scored. A reversed pair keeps only its start, and what is no number is unknown."
-        )
-
-
-def _first(places: list[str]) -> str:
-    return "; ".join(places[:_SHOWN]) + ("; ..." if places[_SHOWN:] else "")
-
-
-# --- from scripts.readers.channels: Who speaks, in a recording with several channels.
+    """Gives one warning for all the times that were mended in a file or a folder. Call it when all is read."""
+    places = [place if file == source.name else f"{file}, {place}" for file, place in dict.fromkeys(source.bad_times)]
+    if not places:
+        return
+    shown = "; ".join(places[:_PLACES_SHOWN]) + ("; ..." if len(places) > _PLACES_SHOWN else "")
+    source.warn(
+        f"some times end before they start or are no numbers, in {len(places):,} of its parts: {shown}. "
+        "Their words are scored. A reversed pair keeps only its start, and what is no number is unknown."
+    )
 
 
 def with_channels(segments: Sequence[Segment], channels: Sequence[str | None]) -> list[Segment]:
-    """A channel stands for a speaker who has no label. Labels that begin anew in each channel get its name.
+    """Names the speakers of one recording by their channels, if it has several.
+
+    A segment without a speaker takes its channel's name. If two channels use the same label, every label gets its
+    channel in front, so that those speakers stay apart.
 
     >>> def speakers(labels, channels):
     ...     return [own.speaker for own in with_channels([Segment("hi", name) for name in labels], channels)]
@@ -75,7 +87,7 @@ def with_channels(segments: Sequence[Segment], channels: Sequence[str | None]) -
 def with_channels_by_recording(
     segments: Sequence[Segment], channels: Sequence[str | None], recordings: Sequence[Hashable]
 ) -> list[Segment]:
-    """The same for the segments of several recordings, in any order."""
+    """Applies `with_channels` to each recording, where the segments of several may come in any order."""
     positions = defaultdict[Hashable, list[int]](list)
     for position, recording in enumerate(recordings):
         positions[recording].append(position)

@@ -1,4 +1,4 @@
-"""Several systems' predictions on the very same rows, as a comparison needs them."""
+"""Gives several systems the very same rows, as a comparison needs them."""
 
 import unicodedata
 from dataclasses import replace
@@ -7,16 +7,17 @@ from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.joining import match_ids
 from asrscore.metrics.corpus.transcript import Row, Transcript
 from asrscore.metrics.readers.contents import Contents
-from asrscore.metrics.readers.pairing import Joined, cut_alike, join
+from asrscore.metrics.readers.pairing import Joined, join
+from asrscore.metrics.readers.recordings import cut_alike
 
 
 def join_all(references: Contents, systems: list[Contents], missing: str) -> list[Joined]:
-    """A row that --missing skip leaves out of one system is left out of all."""
+    """Joins each system to the references. A row that --missing skip leaves out of one is left out of all."""
     if len(systems) == 1:
         return [join(references, systems[0], missing)]
-    references, on_cutting = _cut_for_all(references, systems)
+    references, cutting_notes = _cut_for_all(references, systems)
     joined = [join(references, predictions, missing) for predictions in systems]
-    joined = [Joined(rows, [*on_cutting, *notes]) for rows, notes in joined]
+    joined = [Joined(rows, [*cutting_notes, *notes]) for rows, notes in joined]
     if not references.has_ids:  # Rows are the references' lines, whatever each system calls them.
         if len({len(rows) for rows, _ in joined}) > 1:
             raise InputError("Some systems are one document and others are rows. Say --reference-format document.")
@@ -41,7 +42,7 @@ def _cut_for_all(references: Contents, systems: list[Contents]) -> tuple[Content
 
 
 def align_pairs(files: list[Contents], missing: str) -> list[Joined]:
-    """Files of pairs, which must agree on the references."""
+    """Lines up files of pairs, one for each system. They must agree on the references."""
     if empty := next((file for file in files if not file.rows), None):
         raise InputError(f"{empty.name}: there are no rows to score.")
     if len(files) == 1:
@@ -56,7 +57,7 @@ def align_pairs(files: list[Contents], missing: str) -> list[Joined]:
 
 
 def _all_references(files: list[Contents]) -> Contents:
-    """A row that any system has is owed by all, whichever file comes first."""
+    """The references of every row that any of the files has, so that the order of the files does not matter."""
     rows = list(files[0].rows)
     for file in files[1:]:
         rows += [file.rows[stray] for stray in match_ids([row.id for row in rows], file.ids).strays]
@@ -65,11 +66,13 @@ def _all_references(files: list[Contents]) -> Contents:
 
 def _check_references(first: Contents, other: Contents, missing: str) -> None:
     # Joining the other file's references as if they were predictions lines them up beside the first file's.
-    as_predictions = [Row(row.id, prediction=Transcript(_words(row))) for row in other.rows]
-    theirs = replace(other, side="prediction", rows=as_predictions)
-    rows, _ = join(first, theirs, "error" if missing == "error" else "skip")
+    as_predictions = [Row(row.id, prediction=Transcript(_reference_words(row))) for row in other.rows]
+    beside = replace(other, side="prediction", rows=as_predictions)
+    rows, _ = join(first, beside, "error" if missing == "error" else "skip")
     if differing := [
-        row.id or position for position, row in enumerate(rows) if not _is_same(_words(row), row.prediction.text)
+        row.id or position
+        for position, row in enumerate(rows)
+        if not _is_same(_reference_words(row), row.prediction.text)
     ]:
         raise InputError(
             f"{first.name} and {other.name} have different references in {len(differing):,} rows "
@@ -78,14 +81,19 @@ def _check_references(first: Contents, other: Contents, missing: str) -> None:
 
 
 def _in_own_unicode_form(joined: Joined, references: Contents, file: Contents) -> Joined:
-    """Some normalizers keep NFC and NFD apart, and would find errors in a system scored against the other form."""
+    """Gives a system back the references of its own file, where those differ only in their Unicode form.
+
+    Some normalizers keep NFC and NFD apart, and would find errors in a system scored against the other form.
+    """
     by_id = references.has_ids and file.has_ids
     partners = match_ids(references.ids, file.ids).partners if by_id else range(len(file.rows))
     pairs = ((row, file.rows[n]) for row, n in zip(references.rows, partners, strict=False) if n is not None)
     own = {
         row.reference: other.reference
         for row, other in pairs
-        if row.reference != other.reference and _words(row) != _words(other) and _is_same(_words(row), _words(other))
+        if row.reference != other.reference
+        and _reference_words(row) != _reference_words(other)
+        and _is_same(_reference_words(row), _reference_words(other))
     }
     if not own:
         return joined
@@ -96,5 +104,5 @@ def _is_same(first: str, second: str) -> bool:
     return first == second or unicodedata.normalize("NFC", first) == unicodedata.normalize("NFC", second)
 
 
-def _words(row: Row) -> str:
+def _reference_words(row: Row) -> str:
     return "\n".join(" ".join(text.split()) for text in row.reference.alternatives or [row.reference.text])

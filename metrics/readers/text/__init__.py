@@ -1,1 +1,1 @@
-"""TODO."""
+"""Readers of the formats that hold an utterance on each line."""

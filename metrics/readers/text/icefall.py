@@ -15,7 +15,7 @@ _FIRST_LINE = re.compile(r"[^\t\n]+:[ \t,;|]+\"?(?:ref|hyp)=")
 
 
 def is_recogs(source: Source) -> bool:
-    """Also where another separator has replaced the tab, so that such a file is refused and not scored as speech."""
+    """Also true if another separator has replaced the tab, so that the file is refused, not scored as speech."""
     return bool(_FIRST_LINE.match(source.text[:1000].lstrip()))
 
 

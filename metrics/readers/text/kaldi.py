@@ -1,4 +1,4 @@
-"""Where the id that begins a line ends."""
+"""Kaldi's text format, which LibriSpeech has too: each line is an id and then its transcript."""
 
 import os
 import re
@@ -6,16 +6,28 @@ from collections.abc import Collection
 
 from asrscore.metrics.corpus.file_names import AUDIO_ENDINGS, is_librispeech
 from asrscore.metrics.corpus.transcript import Row, Transcript
-from asrscore.metrics.readers.ids import id_like, is_audio, most
+from asrscore.metrics.readers.ids import half_or_more, id_like, is_audio
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.layout import names_ids, names_transcripts
 from asrscore.metrics.readers.text.dialogue import parsed_lines
 
-# --- from scripts.readers.lines: moved names
+_AUDIO = "|".join(sorted(map(re.escape, AUDIO_ENDINGS)))
+# An id may hold spaces if an audio ending, a tab or a colon shows where it ends. The likeliest comes first.
+_SEPARATED = (
+    re.compile(rf"(?i)([^\t]{{1,300}}?(?:{_AUDIO}))(?: ?[:：]\s*|\s+|$)"),
+    re.compile(r"([^\t]{1,300}?):? ?\t\s*"),
+    re.compile(r"([^\t]{1,300}?) ?(?::\s+|:$|：\s*)"),
+)
+r"""
+>>> [pattern.match(line)[1] for pattern, line in zip(_SEPARATED, ('My take.wav hi', 'Take 1\thi', 'Take 1: hi'))]
+['My take.wav', 'Take 1', 'Take 1']
+"""
+_AFTER_ID = re.compile(r"[\s:：,|;]|$")
+_SEPARATOR = re.compile(r"\s*(?:([,|;])|[:：])?\s*")
 
 
 def read_kaldi(source: Source) -> list[Row]:
-    """An id alone is an empty transcript."""
+    """A line with only an id is an empty transcript."""
     entries = split_at_ids([line for line in source.lines if line.strip()])
     if entries and names_ids(entries[0][0]) and names_transcripts(source, entries[0][1]):
         del entries[0]  # A header.
@@ -30,35 +42,12 @@ def read_kaldi(source: Source) -> list[Row]:
     ]
 
 
-def read_by_known_ids(source: Source, ids: Collection[str]) -> list[Row] | None:
-    """The rows, if every line that is not empty begins with a different one of `ids`."""
-    entries = split_at_known_ids(list(filter(None, map(str.strip, source.lines))), ids)
-    return [Row.of_side(source.side, Transcript(text), name) for name, text in entries] if entries else None
-
-
 def _librispeech_metadata(name: str, folder: str) -> dict[str, str]:
     return {"speaker": name.split("-")[0], "audio": os.path.join(folder, f"{name}.flac")}
 
 
-# --- from scripts.readers.id_prefixes: Where the id that begins a line ends.
-
-_AUDIO = "|".join(sorted(map(re.escape, AUDIO_ENDINGS)))
-# What ends an id that may hold spaces, likeliest first.
-_SEPARATED = (
-    re.compile(rf"(?i)([^\t]{{1,300}}?(?:{_AUDIO}))(?: ?[:：]\s*|\s+|$)"),
-    re.compile(r"([^\t]{1,300}?):? ?\t\s*"),
-    re.compile(r"([^\t]{1,300}?) ?(?::\s+|:$|：\s*)"),
-)
-r"""
->>> [pattern.match(line)[1] for pattern, line in zip(_SEPARATED, ('My take.wav hi', 'Take 1\thi', 'Take 1: hi'))]
-['My take.wav', 'Take 1', 'Take 1']
-"""
-_AFTER_ID = re.compile(r"[\s:：,|;]|$")
-_SEPARATOR = re.compile(r"\s*(?:([,|;])|[:：])?\s*")
-
-
 def split_at_ids(lines: list[str]) -> list[tuple[str, str]]:
-    """Each line's id and text. The id is its first word, unless every line shows where a longer one ends.
+    """Splits each line into its id and its text. The id is the first word, unless every line shows a longer one.
 
     >>> split_at_ids(["Take 1: go on", "Take 2:"]), split_at_ids(["u1 he said: go", "u2 she said: no"])
     ([('Take 1', 'go on'), ('Take 2', '')], [('u1', 'he said: go'), ('u2', 'she said: no')])
@@ -75,28 +64,28 @@ def split_at_ids(lines: list[str]) -> list[tuple[str, str]]:
     return entries
 
 
-def split_at_known_ids(lines: list[str], ids: Collection[str]) -> list[tuple[str, str]] | None:
-    """None unless every line begins with another of the ids, and is surely not speech that its file is named after."""
+def read_by_known_ids(source: Source, ids: Collection[str]) -> list[Row] | None:
+    """Reads a file whose lines each begin with a different one of the other side's ids. Gives None for any other."""
     known = set(ids)
     longest = max(map(len, known), default=0)
-    entries = []
-    for line in lines:
+    after_id: dict[str, str] = {}
+    for line in filter(None, map(str.strip, source.lines)):
         ends = [found.start() for found in _AFTER_ID.finditer(line[: longest + 1])]
         name = next((line[:end] for end in reversed(ends) if end and line[:end] in known), None)
-        if name is None:
+        if name is None or name in after_id:
             return None
-        entries.append((name, line[len(name) :]))
-    if len({name for name, _ in entries}) < len(entries):
-        return None
+        after_id[name] = line[len(name) :]
     # LJSpeech has two texts after each id, and a table may have any other columns.
-    if any(all(rest.strip().count(mark) > (mark == "|") for _, rest in entries) for mark in "|\t"):
+    if all(rest.count("|") > 1 for rest in after_id.values()) or all(
+        "\t" in rest.strip() for rest in after_id.values()
+    ):
         return None
-    entries = [(name, _text_after_id(rest)) for name, rest in entries]
-    may_be_said = not id_like(name for name, _ in entries)
-    spoken = [text for _, text in entries if text]
-    if may_be_said and (len(spoken) < 2 or not most(spoken, entries)):
+    texts = {name: _text_after_id(rest) for name, rest in after_id.items()}
+    # A recording may be named after the word said in it, so ids that look like words need other words after them.
+    spoken = list(filter(None, texts.values()))
+    if not id_like(texts) and (len(spoken) < 2 or not half_or_more(spoken, texts)):
         return None
-    return entries
+    return [Row.of_side(source.side, Transcript(text), name) for name, text in texts.items()]
 
 
 def _text_after_id(rest: str) -> str:

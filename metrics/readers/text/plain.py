@@ -1,6 +1,4 @@
-"""Text with no header: an utterance a line, an id and an utterance a line, or one document."""
-
-from collections.abc import Iterable
+"""Plain text without ids: an utterance on each line, or the whole file as one document."""
 
 from asrscore.metrics.corpus.transcript import Row, Transcript
 from asrscore.metrics.readers.segments import whole_file_row
@@ -14,10 +12,7 @@ def read_text(source: Source) -> list[Row]:
 
 def read_document(source: Source) -> list[Row]:
     turns = turns_of_lines(source)
-    if any(turn.segments for turn in turns):
-        return [whole_file_row(source, Transcript.of(segment for turn in turns for segment in turn.segments))]
-    return [whole_file_row(source, lines_joined(turn.text for turn in turns))]
-
-
-def lines_joined(lines: Iterable[str]) -> Transcript:
-    return Transcript(" ".join(filter(None, map(str.strip, lines))))
+    if segments := [segment for turn in turns for segment in turn.segments]:
+        return [whole_file_row(source, Transcript.of(segments))]
+    lines = (turn.text.strip() for turn in turns)
+    return [whole_file_row(source, Transcript(" ".join(filter(None, lines))))]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from asrscore.errors import first_few, unknown
 from asrscore.metrics.corpus.transcript import Row, Segment, TimedWord, Transcript, in_time_order
-from asrscore.metrics.readers.segments import mended_times, whole_file_row
+from asrscore.metrics.readers.segments import mended_times, plain_seconds, whole_file_row
 from asrscore.metrics.readers.source import Source
 
 _VALUE = re.compile(r'"(?P<text>[^"]*(?:""[^"]*)*)"|\[[^\]\n]*\]|!.*|(?P<number>-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)')
@@ -18,7 +18,7 @@ _VALUE = re.compile(r'"(?P<text>[^"]*(?:""[^"]*)*)"|\[[^\]\n]*\]|!.*|(?P<number>
 ['0.5', '"a ""b"""']
 '''
 _WORD_TIER = re.compile(r"(?i)(?:(?P<speaker>.+?)\s*[-_:]\s*)?(?:words?|mots?|wörter|ort(?:-mau)?)")
-"""As forced aligners name them.
+"""The names that forced aligners give to tiers of words.
 
 >>> _WORD_TIER.fullmatch("Ann - words")["speaker"], _WORD_TIER.fullmatch("ORT-MAU")["speaker"]
 ('Ann', None)
@@ -33,7 +33,7 @@ _ANNOTATION_TIER = re.compile(
 """
 # What forced aligners write between words.
 _PAUSES = ("sil", "sp", "<eps>", "<sil>", "<p:>")
-# Two speakers never share so much of their time. Two annotations of one speech do.
+# Two speakers never overlap for this share of their time, but two annotations of the same speech do.
 _MOST_OVERLAP = 0.8
 
 
@@ -62,7 +62,7 @@ def read_textgrid(source: Source) -> list[Row]:
 
 
 def _tiers(source: Source) -> Iterator[_Tier]:
-    """Raises ValueError where the next value is not of the kind that the format has there."""
+    """Parses the file. Raises ValueError where a value is not of the kind that the format has in that place."""
     values = (match for match in _VALUE.finditer(source.text) if match.lastgroup)
 
     def take(kind: str) -> str:
@@ -83,8 +83,8 @@ def _tiers(source: Source) -> Iterator[_Tier]:
         skip_times()
         intervals = []
         for _ in range(int(take("number"))):
-            start = float(take("number"))
-            end = float(take("number")) if has_intervals else start
+            start = plain_seconds(take("number"))
+            end = plain_seconds(take("number")) if has_intervals else start
             if text := " ".join(take("text").split()):
                 intervals.append(TimedWord(text, start, end))
         yield _Tier(name, intervals if has_intervals else None)
@@ -93,6 +93,7 @@ def _tiers(source: Source) -> Iterator[_Tier]:
 
 
 def _speech_tiers(source: Source, tiers: list[_Tier]) -> list[_Tier]:
+    """Chooses the tiers to score: the one that the side's column flag names, or else those that hold speech."""
     with_intervals = [tier for tier in tiers if tier.intervals is not None]
     if named := getattr(source.columns, source.side):
         if not (chosen := [tier for tier in with_intervals if tier.name == named]):
@@ -110,15 +111,8 @@ def _speech_tiers(source: Source, tiers: list[_Tier]) -> list[_Tier]:
     return chosen
 
 
-def _mended(source: Source, segment: Segment) -> Segment:
-    start, end = mended_times(source, segment.start, segment.end, f"interval {segment.text!r:.40}")
-    if start is None or end is None:
-        return Segment(segment.text, segment.speaker, start, end)
-    return replace(segment, end=end, words=tuple(replace(word, end=end) for word in segment.words))
-
-
 def _overlap(a: list[TimedWord], b: list[TimedWord]) -> float:
-    """The time that two tiers share, as a part of the longer one's."""
+    """The time that two tiers share, as a fraction of the longer tier's speech."""
     edges = sorted(edge for interval in (*a, *b) for edge in ((interval.start, 1), (interval.end, -1)))
     shared = last = 0.0
     speaking = 0
@@ -138,3 +132,10 @@ def _segments(tier: _Tier) -> Iterator[Segment]:
             yield Segment(interval.text, tier.name or None, interval.start, interval.end)
         elif interval.text not in _PAUSES:
             yield Segment(interval.text, of_words["speaker"], interval.start, interval.end, (interval,))
+
+
+def _mended(source: Source, segment: Segment) -> Segment:
+    start, end = mended_times(source, segment.start, segment.end, f"interval {segment.text!r:.40}")
+    if start is None or end is None:
+        return Segment(segment.text, segment.speaker, start, end)
+    return replace(segment, end=end, words=tuple(replace(word, end=end) for word in segment.words))

@@ -1,0 +1,158 @@
+"""NIST sclite's ctm format: a timed word on each line."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from asrscore.metrics.corpus.transcript import Row, Segment, TimedWord, Transcript
+from asrscore.metrics.readers.segments import mended_times
+from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.text.trn import NistLine, nist_lines, without_tags
+from asrscore.metrics.readers.timed.stm import is_ignored, stm_rows
+
+_ALTERNATION_MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
+
+
+@dataclass(frozen=True)
+class _Word:
+    """A word, a mark of an alternation, or a whole alternation. A mark has no time, and starts at infinity."""
+
+    recording: str
+    channel: str
+    start: float
+    middle: float
+    end: float
+    text: str
+    speaker: str | None = None
+
+
+def read_ctm(source: Source) -> list[Row]:
+    """Reads lines of `recording channel start duration word [confidence]`, and gives a row for each recording."""
+    recordings = defaultdict[str, list[_Word]](list)
+    for word in _with_speakers(list(_words(source))):
+        recordings[word.recording].append(word)
+    rows = (Row.of_side(source.side, _transcript(_in_time(words)), name) for name, words in recordings.items())
+    return [replace(row, is_recording=True) for row in rows]
+
+
+def has_alternations(source: Source) -> bool:
+    return "<ALT_BEGIN>" in source.text.upper()
+
+
+def ctm_by_segment(predictions: Iterable[Source], references: Iterable[Source]) -> list[Row]:
+    """Divides the words of ctm files among the segments of stm files, as sclite does. The rows get the segments' ids.
+
+    A channel that only one side has gives ids on that side only, which the join reports.
+    """
+    segments = defaultdict[str, list[Row]](list)
+    for source in references:
+        for segment in stm_rows(source):
+            segments[f"{segment.metadata['recording']} {segment.metadata['channel']}".casefold()].append(segment)
+    words = defaultdict[str, list[_Word]](list)
+    for word in _with_speakers([word for source in predictions for word in _words(source)]):
+        words[f"{word.recording} {word.channel}".casefold()].append(word)
+    rows: list[Row] = []
+    for channel, predicted in words.items():
+        if channel in segments:
+            rows += _distribute(_in_time(predicted), segments[channel])
+        else:
+            rows.append(Row(channel, prediction=_transcript(_in_time(predicted))))
+    return rows
+
+
+def _distribute(words: list[_Word], segments: list[Row]) -> Iterator[Row]:
+    """Each segment takes the next words whose middles come before its end, and the last takes the rest."""
+    segments = sorted(segments, key=lambda segment: segment.metadata["start"])
+    taken = 0
+    for segment in segments:
+        # sclite holds a segment's times in single precision, which decides for a word centred on the end.
+        end = math.inf if segment is segments[-1] else float(np.float32(segment.metadata["end"]))
+        first = taken
+        while taken < len(words) and words[taken].middle < end:
+            taken += 1
+        if not is_ignored(segment.reference):
+            yield Row(segment.id, prediction=_transcript(words[first:taken]))
+
+
+def _words(source: Source) -> Iterator[_Word]:
+    """Reads the file's words. The lines from <ALT_BEGIN> to its <ALT_END> become one."""
+    parts: list[_Word] = []
+    depth = 0
+    for line in nist_lines(source):
+        word = _word(line)
+        if not depth:
+            first_line = line
+        if word.start == math.inf:
+            if not depth and word.text != "{":
+                raise line.error("no <ALT_BEGIN> comes before this")
+            depth += (word.text == "{") - (word.text == "}")
+        parts.append(word)
+        if (word.recording, word.channel) != (parts[0].recording, parts[0].channel):
+            break
+        if not depth:
+            yield word if len(parts) == 1 else _alternation(parts)
+            parts = []
+    if parts:
+        raise first_line.error("this alternation has no <ALT_END> in its channel")
+
+
+def _word(line: NistLine) -> _Word:
+    fields = line.text.split()
+    if len(fields) < 5:
+        raise line.error("a ctm line needs a recording, a channel, a start, a duration and a word")
+    recording, channel, word = fields[0], fields[1], fields[4]
+    if mark := _ALTERNATION_MARKS.get(word.upper()):
+        return _Word(recording, channel, math.inf, -math.inf, -math.inf, mark)
+    if len(fields) > 5 and not _is_confidence(fields[5]):
+        raise line.error("a ctm line has one word, and then at most a confidence")
+    start, duration = line.seconds(fields[2]), line.seconds(fields[3])
+    if duration < 0:
+        mended_times(line.source, start, start + duration, line.place)
+    return _Word(recording, channel, start, start + duration / 2, start + max(duration, 0), without_tags(word))
+
+
+def _is_confidence(field: str) -> bool:
+    try:
+        float(field)
+    except ValueError:
+        return field.upper() in ("NA", "<NA>")
+    return True
+
+
+def _alternation(parts: list[_Word]) -> _Word:
+    """Joins the parts of an alternation. As in sclite, the whole goes to the segment of its latest word."""
+    start, middle = min(part.start for part in parts), max(part.middle for part in parts)
+    return replace(parts[0], start=start, middle=middle, end=max(part.end for part in parts), text=_text_of(parts))
+
+
+def _with_speakers(words: list[_Word]) -> list[_Word]:
+    """Takes the channels for speakers, if some recording has several. Otherwise they say nothing of who speaks."""
+    channels = {(word.recording.casefold(), word.channel.casefold()): word.channel for word in words}
+    if len({recording for recording, _ in channels}) == len(channels):
+        return words
+    return [replace(word, speaker=channels[word.recording.casefold(), word.channel.casefold()]) for word in words]
+
+
+def _in_time(words: list[_Word]) -> list[_Word]:
+    return sorted(words, key=lambda word: word.start)
+
+
+def _transcript(words: list[_Word]) -> Transcript:
+    if not any(word.start < math.inf for word in words):
+        return Transcript(_text_of(words))
+    return Transcript.of(_turn(list(own)) for _, own in groupby(words, lambda word: word.speaker))
+
+
+def _turn(words: list[_Word]) -> Segment:
+    timed = tuple(TimedWord(word.text, word.start, word.end) for word in words if word.start < math.inf)
+    if not timed:
+        return Segment(_text_of(words), words[0].speaker)
+    return Segment(_text_of(words), words[0].speaker, timed[0].start, max(word.end for word in timed), timed)
+
+
+def _text_of(words: list[_Word]) -> str:
+    return " ".join(word.text for word in words)
