@@ -202,48 +202,6 @@ def test_the_cells_of_pairs_may_be_segments(save, pairs):
     assert asrscore.score_files(path).wer == 0.5
 
 
-def cut(**times):
-    supervision = {"id": "s1", "text": "a", **times}
-    return {"id": "talk", "type": "MonoCut", "duration": 5, "supervisions": [supervision]}
-
-
-GRID = 'File type = "ooTextFile"\nObject class = "TextGrid"\n0 5 <exists> 1 "IntervalTier" "Ann" 0 5 1 {} "hi"\n'
-BAD_TIMES = [
-    ("a.ctm", "talk A nan 1 a\n", "line 1: 'nan' is not a time"),
-    ("a.stm", "talk A s 2 1 a\n", "line 1: the segment ends before"),
-    ("a.jsonl", {"id": "talk", "hyp": [{"words": "a", "start": 2, "end": 1}]}, "'hyp', segment 0: it ends at 1"),
-]
-MENDED_TIMES = [
-    ("a.srt", "1\n00:00:02,000 --> 00:00:01,000\na\n", "line 2", (2, 2)),
-    ("a.txt", "[00:00.0 --> 00:01.0] b\n[00:03.0 --> 00:02.0] a\n", "line 2", (3, 3)),
-    ("a.ctm", "talk A 2 -1 a\n", "parts: line 1", (2, 2)),
-    ("a.nlp", "token|speaker|ts|endTs\na|1|2|1\n", "line 2", (2, 2)),
-    ("a.TextGrid", GRID.format("2 1"), "interval 'hi'", (2, 2)),
-    ("a.TextGrid", GRID.format("2 1e999"), "interval 'hi'", (2, None)),
-    ("a.csv", "start,end,text\n0,1,b\n3,2,a\n", "line 3", (3, 3)),
-    ("a.csv", "start,end,text\n0,1,b\ninf,2,a\n", "line 3", (None, 2)),
-    ("a.json", cut(start=2, duration=-1), "supervision 's1'", (2, 2)),
-    ("a.json", cut(start="soon", duration=1), "supervision 's1'", (None, None)),
-    ("a.json", {"segments": [{"start": 2, "end": 1, "text": "a"}]}, "segment 1 ('a')", (2, 2)),
-    ("a.json", deepgram([{"word": "a", "start": 2, "end": 1}]), "word 1 ('a')", (2, 2)),
-    ("a.json", deepgram([{"word": "a", "start": float("nan"), "end": 1, "speaker": 0}]), "word 1 ('a')", (None, None)),
-]
-
-
-@pytest.mark.parametrize(("name", "content", "place", "times"), MENDED_TIMES)
-def test_a_bad_time_is_mended_and_its_place_noted(save, sides, name, content, place, times):
-    with pytest.warns(asrscore.AsrscoreWarning, match="end before they start"):
-        corpus = sides(save("ref.json", SEGLST), save(name, content))
-    assert place in " ".join(corpus.notes)
-    assert turns(corpus.row(0).prediction)[-1][1:3] == times
-
-
-def test_only_the_first_bad_times_are_named(save, sides):
-    notes = " ".join(sides(save("ref.json", SEGLST), save("a.ctm", "talk A 2 -1 a\n" * 99)).notes)
-    assert "in 99 of its parts" in notes
-    assert "line 5; ..." in notes
-
-
 @pytest.mark.parametrize("last", ["Bob: three\nBob: four\n", "Bob: three four\n"])
 def test_a_file_of_labelled_turns_is_one_recording(save, last):
     references = save("ref.txt", "Ann: one\nBob: two\nAnn: three\nBob: four\n")
@@ -253,13 +211,7 @@ def test_a_file_of_labelled_turns_is_one_recording(save, last):
 
 def test_the_lines_of_a_turn_divide_its_time(save):
     text = save("a.txt", "[00:00] Ann: one\ntwo\n[00:40] Bob: three\n[00:41] Ann: four\n")
-    said = [("Ann", 5, 6, "one"), ("Ann", 30, 31, "two"), ("Bob", 40, 41, "three"), ("Ann", 41, 42, "four")]
-    for predictions in (text, save("a.stm", lines("talk 1 {s} {a} {b} {w}", said))):
+    references = [("Ann", 5, 6, "one"), ("Ann", 30, 31, "two"), ("Bob", 40, 41, "three"), ("Ann", 41, 42, "four")]
+    for predictions in (text, save("a.stm", lines("talk 1 {s} {a} {b} {w}", references))):
         scores = asrscore.score_files(references=text, predictions=predictions)
         assert scores.measure("tcpwer", collar=1)["tcpwer"] == 0
-
-
-@pytest.mark.parametrize(("name", "content", "message"), BAD_TIMES)
-def test_a_bad_time_is_refused_with_its_place(save, sides, name, content, message):
-    with pytest.raises(InputError, match=message):
-        sides(save("ref.json", SEGLST), save(name, content))

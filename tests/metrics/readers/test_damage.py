@@ -14,7 +14,7 @@ from pyarrow import parquet
 
 from asrscore.errors import InputError
 
-pytestmark = pytest.mark.filterwarnings("ignore::asrscore.normalizers.errors.AsrscoreWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
 
 def workbook(rows):

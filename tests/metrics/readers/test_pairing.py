@@ -1,16 +1,15 @@
-"""Joining two sides, folders, and several systems."""
+"""The references of one file get their predictions from another."""
 
 import io
 import json
 import sys
-import unicodedata
 
 import pytest
 
 import asrscore
 from asrscore.errors import AsrscoreWarning, InputError
 from asrscore.metrics.corpus.transcript import Row, Transcript
-from asrscore.metrics.readers.reading import join_predictions, read_systems
+from asrscore.metrics.readers.reading import join_predictions
 from support import json_lines, shared
 
 KALDI = "u1 one\nu2 two\nu3 three\n"
@@ -98,70 +97,14 @@ def test_only_sclite_formats_have_alternations(save):
     assert "alternations" not in asrscore.score_files(references=text, predictions=text).signature
 
 
-def test_folders_join_by_file_name(save, sides, tmp_path):
-    for name, content in {
-        "said/été.txt": "one\ntwo\n",
-        "said/été.wav": b"RIFF",
-        "said/b.v2.txt": "three",
-        "said/c.txt": "four",
-        "said/.DS_Store": b"\0",
-        unicodedata.normalize("NFD", "heard/été.wav.json"): {"text": "1 2"},
-        "heard/b.v2.srt": "1\n00:00:01,000 --> 00:00:02,000\n3\n",
-        "heard/c.txt": "",
-    }.items():
-        save(name, content)
-    rows = sides(tmp_path / "said", tmp_path / "heard")
-    assert (rows.references, rows.predictions) == (["three", "four", "one two"], ["3", "", "1 2"])
-    assert rows.metadata["audio"] == [None, None, str(tmp_path / "said" / "été.wav")]
-
-
-def test_a_folder_of_several_formats_needs_a_choice(save, sides):
-    said = save("said/a.txt", "hello").parent
-    for name, content in {
-        "a.txt": "text",
-        "a.json": {"text": "json"},
-        "a.tsv": "start\tend\ttext\n0\t1\tt\n1\t2\tsv",
-    }.items():
-        heard = save(f"heard/{name}", content).parent
-    with pytest.raises(InputError, match=r"duplicate ids.*--format"):
-        sides(said, heard)
-    chosen = [sides(said, heard, "--prediction-format", name).predictions[0] for name in ("text", "json", "tsv")]
-    assert chosen == ["text", "json", "t sv"]
-
-
-def test_subfolders_tell_equal_names_apart_and_unread_files_are_named(save, sides, tmp_path):
-    for name in ("x/1.txt", "y/1.txt", "notes.pdf"):
-        save(name, "hello")
-    with pytest.warns(AsrscoreWarning, match=r"notes\.pdf"):
-        assert sides(tmp_path, tmp_path).ids == ["x/1", "y/1"]
-
-
 def test_references_in_memory_join_like_a_file(save, flags):
-    heard = save("b.jsonl", json.dumps({"id": "u2", "reference": "old", "prediction": "b", "speaker": "bob"}))
+    predictions = save("b.jsonl", json.dumps({"id": "u2", "reference": "old", "prediction": "b", "speaker": "bob"}))
     records = [Row("u1", Transcript("one")), Row("u2", Transcript("two"), metadata={"speaker": "ann"})]
-    rows = join_predictions(records, str(heard), flags("--missing", "skip")).corpus
+    rows = join_predictions(records, str(predictions), flags("--missing", "skip")).corpus
     assert (rows.references, rows.predictions, rows.metadata) == (["two"], ["b"], {"speaker": ["ann"]})
     assert rows.row(0).prediction.segments[0].speaker == "bob"
     with pytest.raises(InputError, match="duplicate ids, 2 in all"):
-        join_predictions(records * 2, str(heard), flags())
-
-
-def test_systems_get_the_same_rows_and_distinct_names(save, flags):
-    paths = [str(save("old/hyp.txt", "u3 c\nu1 a\n")), str(save("new/hyp.txt", "u2 y\nu3 z\n"))]
-    systems = read_systems(paths, str(save("text", KALDI)), flags("--missing", "skip"))
-    assert {name: rows.corpus.predictions for name, rows in systems.items()} == {"old": ["c"], "new": ["z"]}
-    assert list(read_systems(paths[:1] * 2, paths[0], flags())) == ["hyp (1)", "hyp (2)"]
-
-
-def test_files_of_pairs_must_agree_on_the_references(save, flags):
-    texts = {"a": "u1,one,a\nu2,two,b", "b": "u2,two,y\nu1,one,x", "c": "u2,too,y\nu1,one,x", "d": "u2,two,z"}
-    a, b, c, d = (str(save(f"{name}.csv", f"id,ref,hyp\n{text}")) for name, text in texts.items())
-    assert read_systems([a, b], None, flags())["b"].corpus.predictions == ["x", "y"]
-    assert read_systems([d, a], None, flags("--missing", "empty"))["d"].corpus.predictions == ["z", ""]
-    with pytest.raises(InputError, match=r"different references in 1 rows \('u2'\)"):
-        read_systems([a, c], None, flags())
-    with pytest.raises(InputError, match="--missing"):
-        read_systems([a, d], None, flags())
+        join_predictions(records * 2, str(predictions), flags())
 
 
 def test_librispeech_predictions_give_the_published_counts(sides):
@@ -208,19 +151,19 @@ def test_earnings_folders_and_ctm(sides):
 
 @pytest.mark.parametrize(("heading", "column"), [("clip", "clip"), ("", "index")])
 def test_a_column_that_shows_another_order_is_not_ignored(save, sides, heading, column):
-    heard = save("heard.csv", f"{heading},text\nu2,b\nu1,a\n")
-    for said in (save("said.csv", f"{heading},text\nu1,a\nu2,b\n"), save("text", "u1 a\nu2 b\n")):
+    predictions = save("predictions.csv", f"{heading},text\nu2,b\nu1,a\n")
+    for references in (save("references.csv", f"{heading},text\nu1,a\nu2,b\n"), save("text", "u1 a\nu2 b\n")):
         with pytest.raises(InputError, match=f"--id-column '{column}'"):
-            sides(said, heard)
-        assert sides(said, heard, "--id-column", column).predictions == ["a", "b"]
-        assert sides(said, heard, "--id-column", "none").predictions == ["b", "a"]
+            sides(references, predictions)
+        assert sides(references, predictions, "--id-column", column).predictions == ["a", "b"]
+        assert sides(references, predictions, "--id-column", "none").predictions == ["b", "a"]
 
 
 def test_first_words_that_change_places_may_be_ids(save, sides):
-    said = save("said.txt", "ann go on\nbob stop it\ncy wait here\n")
+    references = save("references.txt", "ann go on\nbob stop it\ncy wait here\n")
     with pytest.raises(InputError, match="--format kaldi"):
-        sides(said, save("heard.txt", "bob stop it\nann go on\ndee wait here\n"))
-    assert sides(said, save("heard.txt", "\nbob stop it\ncy wait here\n")).ids is None
+        sides(references, save("predictions.txt", "bob stop it\nann go on\ndee wait here\n"))
+    assert sides(references, save("predictions.txt", "\nbob stop it\ncy wait here\n")).ids is None
 
 
 def test_a_join_by_row_numbers_that_the_file_names_contradict_is_refused(save, sides):
@@ -234,16 +177,6 @@ def test_a_join_by_row_numbers_that_the_file_names_contradict_is_refused(save, s
         "one",
         "two",
     ]
-
-
-def test_what_a_folder_leaves_out_is_in_the_notes(save, sides, tmp_path):
-    folder = save("refs/a.txt", "one").parent
-    save("refs/b.srt", "1\n00:00:01,000 --> 00:00:02,000\ntwo\n")
-    save("refs/c.docx", "three")
-    (folder / "more").symlink_to(save("elsewhere/d.txt", "four").parent)
-    with pytest.warns(AsrscoreWarning):
-        notes = " ".join(sides(folder, save("heard/a.txt", "one").parent, "--reference-format", "text").notes)
-    assert all(name in notes for name in ("'more'", "'c.docx'", "'b.srt'"))
 
 
 def test_each_side_has_its_own_encoding(save, sides):

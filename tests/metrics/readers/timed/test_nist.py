@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,10 @@ from hypothesis import strategies as st
 
 import asrscore
 from asrscore.errors import InputError
-from asrscore.metrics.readers.timed.nist import ctm_by_segment, read_ctm, read_stm, read_trn
+from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.text.trn import read_trn
+from asrscore.metrics.readers.timed.ctm import ctm_by_segment, read_ctm
+from asrscore.metrics.readers.timed.stm import read_stm
 from sctk import sclite
 from support import shared
 
@@ -30,6 +34,18 @@ f a * * <ALT_END>
 f a 9 1 late NA
 f a 1.0 0.2 b
 """
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """source(text, role) saves the text in a file named after the role."""
+    folder = tmp_path_factory.mktemp("nist")
+
+    def save(text, role="references"):
+        (folder / role).write_bytes(text.encode())
+        return Source(str(folder / role), role)
+
+    return save
 
 
 @pytest.mark.parametrize(
@@ -66,43 +82,48 @@ def test_random_ctm_words_go_to_the_segments_that_sclite_gives_them(tmp_path):
             ctm += [f"{channel} {line}\n" for line in lines]
     (tmp_path / "r.stm").write_text("".join(stm))
     (tmp_path / "h.ctm").write_text("".join(ctm))
-    said, heard = read_stm("".join(stm), "r"), ctm_by_segment("".join(ctm), "h", "".join(stm), "r")
-    texts = {"references": [r.reference.text for r in said], "predictions": [r.prediction.text for r in heard]}
+    segments, words = Source(str(tmp_path / "r.stm"), "references"), Source(str(tmp_path / "h.ctm"), "predictions")
+    references, predictions = read_stm(segments), ctm_by_segment([words], [segments])
+    texts = {
+        "references": [r.reference.text for r in references],
+        "predictions": [r.prediction.text for r in predictions],
+    }
     counts = asrscore.score(**texts, align="sclite", alternations=True).row_counts().tolist()
-    found = {f"{record.metadata['speaker']}-000": row for record, row in zip(said, counts, strict=True)}
+    found = {f"{record.metadata['speaker']}-000": row for record, row in zip(references, counts, strict=True)}
     assert found == sclite(tmp_path / "r.stm", tmp_path / "h.ctm")
 
 
-def test_trn_loses_its_tags_and_keeps_its_markup():
-    assert [(r.id, r.reference.text, r.metadata) for r in read_trn(TRN, "x")] == [
+def test_trn_loses_its_tags_and_keeps_its_markup(source):
+    assert [(r.id, r.reference.text, r.metadata) for r in read_trn(source(TRN))] == [
         ("spk-1", "hello { a / b }", {"speaker": "spk"}),
         ("spk_2", "", {"speaker": "spk"}),
         ("3", "well (uh) a;b word", {}),
     ]
 
 
-def test_segments_take_words_by_time_and_a_silent_channel_is_missing():
-    said, heard = read_stm(STM, "x"), ctm_by_segment(CTM + "g a 0 1 extra", "y", STM, "x")
-    assert [(r.metadata["speaker"], r.metadata["duration"], r.reference.text) for r in said] == [
+def test_segments_take_words_by_time_and_a_silent_channel_is_missing(source):
+    references = read_stm(source(STM))
+    predictions = ctm_by_segment([source(CTM + "g a 0 1 extra", "predictions")], [source(STM)])
+    assert [(r.metadata["speaker"], r.metadata["duration"], r.reference.text) for r in references] == [
         ("one", 2, "a b"),
         ("two", 2, "c"),
         ("three", 1, ""),
     ]
-    assert [(r.id, r.prediction.text) for r in heard] == [
-        (said[0].id, "a b"),
-        (said[1].id, "between { c / } late"),
+    assert [(r.id, r.prediction.text) for r in predictions] == [
+        (references[0].id, "a b"),
+        (references[1].id, "between { c / } late"),
         ("g a", "extra"),
     ]
 
 
-def test_a_ctm_alone_is_a_document_for_each_recording():
-    records = read_ctm("f A 2 1 c\ng A 0 1 x\nf B 1 1 b\nf A 0 1 a", "x")
+def test_a_ctm_alone_is_a_document_for_each_recording(source):
+    records = read_ctm(source("f A 2 1 c\ng A 0 1 x\nf B 1 1 b\nf A 0 1 a", "predictions"))
     assert [(r.id, r.prediction.text) for r in records] == [("f", "a b c"), ("g", "x")]
 
 
-def test_a_calls_ctm_keeps_every_word():
+def test_a_calls_ctm_keeps_every_word(source):
     text = shared("data/earnings21/rev-kaldi-4386541.ctm").read_text()
-    (call,) = read_ctm(text, "x")
+    (call,) = read_ctm(source(text, "predictions"))
     assert (call.id, call.prediction.text.split()) == ("4386541", [line.split()[4] for line in text.splitlines()])
 
 
@@ -113,6 +134,7 @@ def test_a_calls_ctm_keeps_every_word():
         (read_trn, "cut (sp", "must end with its id"),
         (read_stm, "f A s 1", "needs a recording"),
         (read_stm, "f A s 1,5 2 a", "'1,5' is not a time"),
+        (read_stm, "f A s 1 10:30 is late", "'10:30' is not a time"),
         (read_stm, "f A s 2 1 a", "ends before it starts"),
         (read_ctm, "f A nan 1 a", "'nan' is not a time"),
         (read_ctm, "f A 0 1 new york", "has one word"),
@@ -120,29 +142,40 @@ def test_a_calls_ctm_keeps_every_word():
         (read_ctm, "f A * * <ALT_BEGIN>\nf A 0 1 a", "no <ALT_END>"),
     ],
 )
-def test_a_bad_line_is_named(read, line, cause):
-    with pytest.raises(InputError, match=f"^file, line 2: .*{cause}"):
-        read(f";;\n{line}", "file")
+def test_a_bad_line_is_named(read, line, cause, source):
+    file = source(f";;\n{line}")
+    with pytest.raises(InputError, match=f"^{re.escape(file.name)}, line 2: .*{cause}"):
+        read(file)
 
 
 def mangled(text):
     cuts = st.integers(0, len(text))
-    junk = st.one_of(st.text(max_size=3), st.sampled_from([" inf ", " 1e39 ", "\n", " <ALT_END>\n", " * ", "("]))
+    junk = st.one_of(
+        st.text(st.characters(codec="utf-8", min_codepoint=1), max_size=3),
+        st.sampled_from([" inf ", " 1e39 ", "\n", " <ALT_END>\n", " * ", "("]),
+    )
     return st.builds(lambda start, filler, end: text[:start] + filler + text[end:], cuts, junk, cuts)
 
 
 @given(mangled(TRN), mangled(STM), mangled(CTM))
-def test_mangled_files_are_read_or_refused(trn, stm, ctm):
-    for read, arguments in [(read_trn, [trn]), (read_stm, [stm]), (read_ctm, [ctm]), (ctm_by_segment, [ctm, "x", stm])]:
+def test_mangled_files_are_read_or_refused(source, trn, stm, ctm):
+    for read in (
+        lambda: read_trn(source(trn)),
+        lambda: read_stm(source(stm)),
+        lambda: read_ctm(source(ctm, "predictions")),
+        lambda: ctm_by_segment([source(ctm, "predictions")], [source(stm)]),
+    ):
         try:
-            outcome = all(record.id for record in read(*arguments, "x"))
+            outcome = all(record.id for record in read())
         except InputError as error:
-            outcome = str(error).startswith("x, line ")
+            outcome = re.search(r"(references|predictions), line \d+: ", str(error))
         assert outcome
 
 
 def test_alternatives_in_predictions_are_read_against_plain_references(cli, tmp_path):
-    (tmp_path / "said.jsonl").write_text('{"id": "s-1", "text": "a c"}\n')
-    (tmp_path / "heard.trn").write_text("a { b / c } (s-1)\n")
-    result = cli("score", "--references", tmp_path / "said.jsonl", "--predictions", tmp_path / "heard.trn", "--json")
+    (tmp_path / "references.jsonl").write_text('{"id": "s-1", "text": "a c"}\n')
+    (tmp_path / "predictions.trn").write_text("a { b / c } (s-1)\n")
+    result = cli(
+        "score", "--references", tmp_path / "references.jsonl", "--predictions", tmp_path / "predictions.trn", "--json"
+    )
     assert json.loads(result.out)["words"] == {"hits": 2, "substitutions": 0, "deletions": 0, "insertions": 0}

@@ -87,7 +87,7 @@ def transcript(save):
 
 @pytest.mark.parametrize("name", SUBTITLES)
 def test_subtitles_are_their_spoken_text(name, save, sides):
-    rows = sides(save("said.txt", "Hello\nthere\n"), save(name, SUBTITLES[name]))
+    rows = sides(save("references.txt", "Hello\nthere\n"), save(name, SUBTITLES[name]))
     assert (rows.references, rows.predictions) == (["Hello there"], [SPOKEN])
 
 

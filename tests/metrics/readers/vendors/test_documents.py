@@ -33,7 +33,7 @@ DOCUMENTS = {
 
 @pytest.mark.parametrize("name", DOCUMENTS)
 def test_a_document_is_its_spoken_text(name, save, sides):
-    rows = sides(save("said.txt", "Hello\nthere\n"), save(name, DOCUMENTS[name]))
+    rows = sides(save("references.txt", "Hello\nthere\n"), save(name, DOCUMENTS[name]))
     assert (rows.references, rows.predictions) == (["Hello there"], [SPOKEN])
 
 
