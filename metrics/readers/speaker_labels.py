@@ -72,14 +72,19 @@ _SMALL_CAST = 6
 
 def split_sure_label(text: str) -> tuple[str, str] | None:
     """The speaker and the rest, if the text begins with a label that cannot be speech."""
-    found = _SURE_LABEL.match(text)
+    found = _SURE_LABEL.match(_with_plain_spaces(text))
     return (next(filter(None, found.groups())), text[found.end() :]) if found else None
 
 
 def split_possible_label(text: str) -> tuple[str, str] | None:
     """The few words before a colon and the rest, if the text begins so. They may be a label, an id or speech."""
-    found = _LABEL.match(text)
+    found = _LABEL.match(_with_plain_spaces(text))
     return (found[1].strip(), text[found.end() :]) if found and len(found[1].split()) <= LONGEST_NAME else None
+
+
+def _with_plain_spaces(text: str) -> str:
+    """Word processors put a no-break space into "Speaker 1". Replacing it keeps every position in the text."""
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def is_numbered(name: str) -> bool:

@@ -61,6 +61,13 @@ def test_a_speaker_holds_until_the_next(contents):
     assert found == [[("1", "a")], [("1", "b"), ("2", "c")], [("2", "Warning: d")]]
 
 
+@pytest.mark.parametrize("label", ["Speaker\xa01:", "[Speaker\xa01]"])
+def test_a_no_break_space_in_a_label_is_a_space(label, contents):
+    rows = contents(f"{label} go\xa0on\nSpeaker 2: stop\nSpeaker 1: why\n").rows
+    found = [(segment.speaker, segment.text) for row in rows for segment in row.reference.segments]
+    assert found == [("Speaker 1", "go\xa0on"), ("Speaker 2", "stop"), ("Speaker 1", "why")]
+
+
 def test_a_dialogue_may_run_on_in_one_line(contents):
     assert contents("Doctor: Hi. Patient: Hello. Doctor: Note: rest.").texts == ["Hi. Hello. Note: rest."]
 
