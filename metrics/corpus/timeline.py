@@ -1,4 +1,4 @@
-"""Who was speaking, and when, at a place in a transcript's text."""
+"""Ties a transcript's text to its segments: who speaks at each place in the text, when, and in which turn."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -12,40 +12,15 @@ from numpy.typing import NDArray
 
 from asrscore.metrics.corpus.transcript import Segment, Segments, TimedWord, Transcript
 
-# --- from metrics.transcripts.timeline: Who was speaking, and when, at a place in a transcript's text.
+Offsets = NDArray[np.int64]
+Times = NDArray[np.float64]
 
-
-class Moment(NamedTuple):
-    speaker: str | None = None
-    segment_start: float | None = None
-    word_start: float | None = None
-
-    @property
-    def start(self) -> float | None:
-        return self.segment_start if self.word_start is None else self.word_start
-
-
-class Timeline:
-    """
-    >>> timeline = Timeline("Hello. Hi.", (Segment("Hello.", "ann", 0, 1), Segment("Hi.", "bob", 2, 3)))
-    >>> timeline.at(7)
-    Moment(speaker='bob', segment_start=2, word_start=None)
-    """
-
-    def __init__(self, text: str, segments: Segments) -> None:
-        self._offsets = [0]
-        self._moments = [Moment()]
-        for start, segment in zip(offsets_of(text, segments), segments, strict=True):
-            self._add(start, Moment(segment.speaker, segment.start))
-            for offset, word in placed_words(segment):
-                self._add(start + offset, Moment(segment.speaker, segment.start, word.start))
-
-    def at(self, offset: int) -> Moment:
-        return self._moments[bisect_right(self._offsets, offset) - 1]
-
-    def _add(self, offset: int, moment: Moment) -> None:
-        self._offsets.append(offset)
-        self._moments.append(moment)
+# Seconds of silence that end a turn.
+_PAUSE = 2
+# In characters. A turn of the usual length ends with its sentence, and one of the greatest length with its segment.
+_USUAL_LENGTH = 300
+_GREATEST_LENGTH = 600
+_SENTENCE_END = re.compile(r"[.?!…。？！؟।]\W*$")
 
 
 def offsets_of(text: str, segments: Segments) -> Iterator[int]:
@@ -57,8 +32,22 @@ def offsets_of(text: str, segments: Segments) -> Iterator[int]:
         yield start
 
 
+def placed_words(segment: Segment) -> Iterator[tuple[int, TimedWord]]:
+    """Each timed word with its offset in the segment's text. A word that is not in the text is left out.
+
+    >>> words = TimedWord("gate", 0, 1), TimedWord("twenty", 1, 2), TimedWord("now", 2, 3)
+    >>> [(offset, word.text) for offset, word in placed_words(Segment("gate 20 now", words=words))]
+    [(0, 'gate'), (8, 'now')]
+    """
+    searched = 0
+    for word in segment.words:
+        if (offset := segment.text.find(word.text, searched)) >= 0:
+            yield offset, word
+            searched = offset + len(word.text)
+
+
 def cut_segments(text: str, segments: Segments, cuts: Sequence[int]) -> list[Segments]:
-    """The segments of each piece of the text. A part of a segment keeps the times of the whole.
+    """The segments of each piece of the text between these cuts. A part of a segment keeps the times of the whole.
 
     >>> [[segment.text for segment in piece] for piece in cut_segments("a b c", (Segment("a b"), Segment("c")), [2])]
     [['a'], ['b', 'c']]
@@ -78,25 +67,40 @@ def cut_segments(text: str, segments: Segments, cuts: Sequence[int]) -> list[Seg
     return list(map(tuple, pieces))
 
 
-def placed_words(segment: Segment) -> Iterator[tuple[int, TimedWord]]:
-    searched = 0
-    for word in segment.words:
-        # A service may time "twenty" and "one", and write "21".
-        if (offset := segment.text.find(word.text, searched)) >= 0:
-            yield offset, word
-            searched = offset + len(word.text)
+class Moment(NamedTuple):
+    """The speaker at a place in the text, and when the segment and the last timed word there began."""
+
+    speaker: str | None = None
+    segment_start: float | None = None
+    word_start: float | None = None
+
+    @property
+    def start(self) -> float | None:
+        return self.segment_start if self.word_start is None else self.word_start
 
 
-# --- from metrics.transcripts.word_times: The time of any span of a transcript's text.
+class Timeline:
+    """Gives the `Moment` at any offset in a text, even where only some segments have times.
 
-Offsets = NDArray[np.int64]
-Times = NDArray[np.float64]
+    >>> timeline = Timeline("Hello. Hi.", (Segment("Hello.", "ann", 0, 1), Segment("Hi.", "bob", 2, 3)))
+    >>> timeline.at(7)
+    Moment(speaker='bob', segment_start=2, word_start=None)
+    """
 
+    def __init__(self, text: str, segments: Segments) -> None:
+        self._offsets = [0]
+        self._moments = [Moment()]
+        for start, segment in zip(offsets_of(text, segments), segments, strict=True):
+            self._add(start, Moment(segment.speaker, segment.start))
+            for offset, word in placed_words(segment):
+                self._add(start + offset, Moment(segment.speaker, segment.start, word.start))
 
-def are_spaces(text: str) -> NDArray[np.bool_]:
-    """For each character, as `str.isspace` says."""
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    return np.isin(codes, [ord(character) for character in set(text) if character.isspace()])
+    def at(self, offset: int) -> Moment:
+        return self._moments[bisect_right(self._offsets, offset) - 1]
+
+    def _add(self, offset: int, moment: Moment) -> None:
+        self._offsets.append(offset)
+        self._moments.append(moment)
 
 
 def times_of(text: str, segments: Segments, spans: Offsets) -> tuple[Times, Times]:
@@ -123,6 +127,7 @@ def times_of(text: str, segments: Segments, spans: Offsets) -> tuple[Times, Time
 
 
 def _anchors(segment: Segment, offset: int) -> Iterator[tuple[int, float | None]]:
+    """The offsets whose times are known: both ends of the segment and of each timed word."""
     yield offset, segment.start
     for start, word in placed_words(segment):
         yield offset + start, word.start
@@ -130,26 +135,24 @@ def _anchors(segment: Segment, offset: int) -> Iterator[tuple[int, float | None]
     yield offset + len(segment.text), segment.end
 
 
+def are_spaces(text: str) -> NDArray[np.bool_]:
+    """Whether each character is a space, as `str.isspace` says."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.isin(codes, [ord(character) for character in set(text) if character.isspace()])
+
+
 def _interpolated(places: Offsets, known: Offsets, times: Times, side: Literal["left", "right"]) -> Times:
-    """One place has two times where a word ends and the next begins, which `np.interp` cannot tell apart."""
+    """Like `np.interp`, but `side` chooses between the two times of a place where one word ends and another begins."""
     after = np.searchsorted(known, places, side).clip(1, len(known) - 1)
     before = after - 1
     pace = (times[after] - times[before]) / np.maximum(known[after] - known[before], 1)
     return np.asarray(times[before] + pace * (places - known[before]))
 
 
-# --- from metrics.transcripts.turns: A transcript's segments, which may be single words or subtitle cues, gathered into turns.
-
-# In seconds.
-_PAUSE = 2
-# In characters. A monologue is cut at the next segment that follows a sentence, or else at any.
-_USUAL_LENGTH = 300
-_GREATEST_LENGTH = 600
-_SENTENCE_END = re.compile(r"[.?!…。？！؟।]\W*$")
-
-
 @dataclass(frozen=True, slots=True)
 class Turn:
+    """A run of one speaker's segments, which may be single words or subtitle cues."""
+
     # Where it starts in the transcript's text.
     offset: int
     segments: Segments
@@ -158,14 +161,14 @@ class Turn:
     end: float | None
 
     def distance(self, time: float) -> float | None:
-        """In seconds. None if the turn has no time."""
+        """The seconds between a time and this turn. None if the turn has no time."""
         if self.start is None:
             return None
         return max(self.start - time, time - (self.start if self.end is None else self.end), 0)
 
 
 def turns_of(transcript: Transcript) -> list[Turn]:
-    """At least one, even of a text that has no segments.
+    """Gathers the segments into turns. There is at least one, even in a text that has no segments.
 
     >>> segments = [Segment("Good", "ann", 0, 1), Segment("day.", "ann", 1, 2), Segment("Hi.", "bob", 2, 3)]
     >>> [(turn.offset, turn.speaker, turn.start, turn.end) for turn in turns_of(Transcript.of(segments))]

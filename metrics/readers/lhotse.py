@@ -4,11 +4,9 @@ from typing import Any
 
 from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.transcript import Row, Segment, Transcript, in_time_order
-from asrscore.metrics.readers.json_types import label, length, objects, seconds, span
+from asrscore.metrics.readers.json_types import JsonObject, audio_seconds, label, objects_at, seconds, start_and_end
 from asrscore.metrics.readers.segments import mended_times, with_channels
 from asrscore.metrics.readers.source import Source
-
-Cut = dict[str, Any]
 
 # "Cut" is the old name of MonoCut.
 _TYPES = ("MonoCut", "MultiCut", "MixedCut", "PaddingCut", "Cut")
@@ -16,11 +14,11 @@ _TYPES = ("MonoCut", "MultiCut", "MixedCut", "PaddingCut", "Cut")
 _TOLERANCE = 0.1
 
 
-def is_cut(entry: Cut) -> bool:
+def is_cut(entry: JsonObject) -> bool:
     return entry.get("type") in _TYPES and not entry.keys().isdisjoint({"supervisions", "tracks", "duration"})
 
 
-def read_cuts(source: Source, cuts: list[tuple[str, Cut]]) -> list[Row]:
+def read_cuts(source: Source, cuts: list[tuple[str, JsonObject]]) -> list[Row]:
     rows, unsupervised = [], []
     for place, cut in cuts:
         try:
@@ -38,7 +36,7 @@ def read_cuts(source: Source, cuts: list[tuple[str, Cut]]) -> list[Row]:
     return rows
 
 
-def _row(source: Source, cut: Cut) -> Row:
+def _row(source: Source, cut: JsonObject) -> Row:
     if not is_cut(cut) or not (name := label(cut.get("id"))):
         raise InputError("expected a Lhotse cut, with its id and type.")
     segments, duration = _contents(source, cut, 0)
@@ -48,14 +46,14 @@ def _row(source: Source, cut: Cut) -> Row:
     return Row.of_side(source.side, Transcript.of(in_time_order(segments)), name, metadata)
 
 
-def _contents(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], float | None]:
+def _contents(source: Source, cut: JsonObject, offset: float) -> tuple[list[Segment], float | None]:
     """A cut's segments and its end, when it begins at `offset`."""
     if "tracks" in cut:
         return _mixed(source, cut, offset)
-    supervisions = objects(cut, "supervisions")
+    supervisions = objects_at(cut, "supervisions")
     if supervisions is None and cut.get("supervisions") is not None:
         raise InputError('"supervisions" must be a list of objects.')
-    duration = length(cut.get("duration"))
+    duration = audio_seconds(cut.get("duration"))
     end = None if duration is None else offset + duration
     segments = [_segment(source, supervision, offset) for supervision in supervisions or []]
     for segment in segments:
@@ -66,8 +64,8 @@ def _contents(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], f
     return with_channels(segments, [_channel(supervision) for supervision in supervisions or []]), end
 
 
-def _mixed(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], float | None]:
-    tracks = objects(cut, "tracks")
+def _mixed(source: Source, cut: JsonObject, offset: float) -> tuple[list[Segment], float | None]:
+    tracks = objects_at(cut, "tracks")
     if not tracks or not all(isinstance(track.get("cut"), dict) for track in tracks):
         raise InputError('each of "tracks" must hold a cut.')
     audible = [track for track in tracks if not track.get("mute")] or tracks
@@ -76,26 +74,26 @@ def _mixed(source: Source, cut: Cut, offset: float) -> tuple[list[Segment], floa
     return [segment for segments, _ in contents for segment in segments], max(ends, default=None)
 
 
-def _segment(source: Source, supervision: dict[str, Any], offset: float) -> Segment:
+def _segment(source: Source, supervision: JsonObject, offset: float) -> Segment:
     text, speaker = supervision.get("text"), label(supervision.get("speaker"))
     if not isinstance(text, str):
         raise InputError(f'the supervision {supervision.get("id")!r:.80} has no text. An empty transcript is "".')
     written = supervision.get("start")
     # It is negative where the supervision began before the cut.
     start = written if isinstance(written, int | float) and -1e12 < written < 0 else seconds(written)
-    _, duration = span(0, supervision.get("duration"))
+    _, duration = start_and_end(0, supervision.get("duration"))
     end = None if start is None or duration is None else offset + start + duration
     place = f"supervision {supervision.get('id')!r:.80}"
     return Segment(text, speaker, *mended_times(source, None if start is None else offset + start, end, place))
 
 
-def _offset(source: Source, track: dict[str, Any]) -> float:
+def _offset(source: Source, track: JsonObject) -> float:
     offset, _ = mended_times(source, seconds(track.get("offset")), None, f"track {track['cut'].get('id')!r:.80}")
     return offset or 0
 
 
-def _channel(supervision: dict[str, Any]) -> str | None:
-    """A supervision that spans several channels is in none of its own."""
+def _channel(supervision: JsonObject) -> str | None:
+    """None for a supervision that spans several channels."""
     match supervision.get("channel"):
         case [only]:
             return label(only)

@@ -1,25 +1,24 @@
 """SegLST files, of meeteval and the CHiME challenges: segments that each name their recording."""
 
 from dataclasses import replace
-from typing import Any
 
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.transcript import Row, Segment, Transcript, in_time_order, segment_of
-from asrscore.metrics.readers.json_types import label
+from asrscore.metrics.readers.json_types import JsonObject, label
 from asrscore.metrics.readers.segments import whole_file_row, with_channels
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.layout import names_transcripts
 
 
-def is_seglst(source: Source, entry: dict[str, Any]) -> bool:
+def is_seglst(source: Source, entry: JsonObject) -> bool:
     if "words" not in entry or any(names_transcripts(source, name) for name in entry if name != "words"):
         return False
     is_timed_text = "start_time" in entry and isinstance(entry["words"], str) and "id" not in entry
     return "session_id" in entry or is_timed_text
 
 
-def read_seglst(source: Source, entries: list[tuple[str, dict[str, Any]]]) -> list[Row]:
-    """A row for each recording. Segments that name none are all of one, which is named after the file."""
+def read_seglst(source: Source, entries: list[tuple[str, JsonObject]]) -> list[Row]:
+    """A row for each recording. If no segment names one, the file is a single recording."""
     has_names = any("session_id" in entry for _, entry in entries)
     recordings: dict[str, list[Segment]] = {}
     channels: dict[str, list[str | None]] = {}
@@ -33,9 +32,9 @@ def read_seglst(source: Source, entries: list[tuple[str, dict[str, Any]]]) -> li
             raise source.error(str(error), place) from None
         channels.setdefault(name, []).append(label(entry.get("channel")))
     # SegLST's speakers hold for the whole recording, whichever channel they are heard in.
-    if not any(segment.speaker for own in recordings.values() for segment in own):
-        recordings = {name: with_channels(own, channels[name]) for name, own in recordings.items()}
-    if any(0 < sum(segment.start is None for segment in own) < len(own) for own in recordings.values()):
+    if not any(segment.speaker for segments in recordings.values() for segment in segments):
+        recordings = {name: with_channels(segments, channels[name]) for name, segments in recordings.items()}
+    if any(0 < sum(segment.start is None for segment in segments) < len(segments) for segments in recordings.values()):
         source.warn("some segments have no start time, so their recordings are scored in the file's order.")
     transcripts = {name: Transcript.of(in_time_order(segments)) for name, segments in recordings.items()}
     if not has_names:

@@ -1,60 +1,124 @@
 """Amazon Transcribe: a job's transcript file, and the events of a stream."""
 
-from asrscore.metrics.readers.json_types import Result, label, member, objects, seconds, text_of
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+from asrscore.metrics.readers.json_types import (
+    Details,
+    First,
+    JsonObject,
+    Label,
+    Time,
+    decode,
+    label,
+    objects_at,
+    seconds,
+)
 from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word, space_between
 
 
-def read(result: Result) -> Passages:
-    results = result.get("results")
-    transcripts = objects(results, "transcripts")
-    if transcripts is None:
+class _Transcript(Struct):
+    transcript: str
+
+
+class _Alternative(Struct):
+    content: str
+
+
+class _Item(Struct):
+    """A word, or a punctuation mark, which has no times."""
+
+    type: Any = None
+    alternatives: Any = None
+    start_time: Time = None
+    end_time: Time = None
+    speaker_label: Label = None
+
+    @property
+    def content(self) -> str:
+        return decode(self.alternatives, First[_Alternative], "alternatives").first.content
+
+
+class _Items(Struct):
+    items: Details[_Item] = Details()
+
+
+class _Channel(Struct):
+    channel_label: Label
+    items: list[_Item]
+
+
+class _StreamedItem(Struct, rename="pascal"):
+    content: str | UnsetType = UNSET
+    start_time: Time = None
+    end_time: Time = None
+    speaker: Label = None
+
+
+class _StreamedAlternative(Struct, rename="pascal"):
+    transcript: str
+    items: Details[_StreamedItem] = Details()
+
+
+class _StreamedResult(Struct, rename="pascal"):
+    alternatives: First[_StreamedAlternative]
+    is_partial: Any
+    start_time: Time = None
+    end_time: Time = None
+    channel_id: Label = None
+
+
+# Who speaks the word that starts at each time.
+_Speakers = dict[float | None, str | None]
+
+
+def read(result: JsonObject) -> Passages:
+    if objects_at(result, "results", "transcripts") is None:
         return None
+    results = result["results"]
     # Older files name the speakers only in a list of their own.
-    speakers = {
-        seconds(item.get("start_time")): label(item.get("speaker_label"))
-        for segment in objects(member(results, "speaker_labels"), "segments") or []
-        for item in objects(segment, "items") or []
-    }
-    channels = objects(member(results, "channel_labels"), "channels") or []
+    turns = decode(objects_at(results, "speaker_labels", "segments"), Details[_Items])
+    speakers = {seconds(item.start_time): label(item.speaker_label) for turn in turns for item in turn.items}
+    channels = objects_at(results, "channel_labels", "channels") or []
     if sum(bool(channel.get("items")) for channel in channels) > 1:
-        return [_channel(channel, speakers) for channel in channels]
-    return [Passage(transcripts[0]["transcript"], words=_words(objects(results, "items") or [], speakers))]
+        return [_channel(channel, speakers) for channel in decode(channels, list[_Channel], "channels")]
+    text = decode(results["transcripts"], First[_Transcript], "transcripts").first.transcript
+    return [Passage(text, words=_words(decode(results, _Items).items, speakers))]
 
 
-def read_message(message: Result) -> Passages:
+def read_message(message: JsonObject) -> Passages:
     event = message.get("TranscriptEvent", message)
-    results = [message] if "IsPartial" in message else objects(member(event, "Transcript"), "Results")
-    return None if results is None else [_streamed(result) for result in results if result["Alternatives"]]
+    results = [message] if "IsPartial" in message else objects_at(event, "Transcript", "Results")
+    if results is None:
+        return None
+    # An empty list of alternatives is silence, but a missing one is an error.
+    return [_streamed(decode(result, _StreamedResult)) for result in results if result.get("Alternatives", True)]
 
 
-def _channel(channel: Result, speakers: dict[float | None, str | None]) -> Passage:
+def _channel(channel: _Channel, speakers: _Speakers) -> Passage:
     text = ""
-    for item in channel["items"]:
-        content = text_of(item["alternatives"][0]["content"])
-        text += content if item.get("type") == "punctuation" else space_between(text, content) + content
-    return Passage(text, words=_words(channel["items"], speakers), channel=label(channel["channel_label"]))
+    for item in channel.items:
+        content = item.content
+        text += content if item.type == "punctuation" else space_between(text, content) + content
+    return Passage(text, words=_words(channel.items, speakers), channel=label(channel.channel_label))
 
 
-def _words(items: list[Result], speakers: dict[float | None, str | None]) -> list[Word]:
-    words = []
-    for item in items:
-        if (start := seconds(item.get("start_time"))) is not None and item.get("alternatives"):
-            speaker = label(item.get("speaker_label")) or speakers.get(start)
-            content = text_of(item["alternatives"][0]["content"])
-            words.append(Word(content, start, seconds(item.get("end_time")), speaker))
-    return words
-
-
-def _streamed(result: Result) -> Passage:
-    best = result["Alternatives"][0]
-    words = [
-        Word(text_of(item["Content"]), *_times(item), label(item.get("Speaker")))
-        for item in objects(best, "Items") or []
-        if "Content" in item
+def _words(items: Iterable[_Item], speakers: _Speakers) -> list[Word]:
+    return [
+        Word(item.content, start, seconds(item.end_time), label(item.speaker_label) or speakers.get(start))
+        for item in items
+        if (start := seconds(item.start_time)) is not None and item.alternatives
     ]
-    channel = label(result.get("ChannelId"))
-    return Passage(best["Transcript"], *_times(result), words=words, channel=channel, is_final=not result["IsPartial"])
 
 
-def _times(item: Result) -> tuple[float | None, float | None]:
-    return seconds(item.get("StartTime")), seconds(item.get("EndTime"))
+def _streamed(result: _StreamedResult) -> Passage:
+    best = result.alternatives.first
+    words = [
+        Word(item.content, seconds(item.start_time), seconds(item.end_time), label(item.speaker))
+        for item in best.items
+        if item.content is not UNSET
+    ]
+    start, end, channel = seconds(result.start_time), seconds(result.end_time), label(result.channel_id)
+    return Passage(best.transcript, start, end, words=words, channel=channel, is_final=not result.is_partial)

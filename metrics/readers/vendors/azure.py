@@ -1,85 +1,154 @@
-"""Azure Speech: batch and fast transcription, short audio, and the SDK's events. The display form counts."""
+"""Azure Speech: batch and fast transcription, short audio, and the SDK's events. The display form is scored."""
 
-from asrscore.metrics.readers.json_types import MILLISECONDS, Result, first_of, label, objects, span, text_of
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType, field
+
+from asrscore.metrics.readers.json_types import (
+    MILLISECONDS,
+    Details,
+    First,
+    JsonObject,
+    Label,
+    Time,
+    decode,
+    first_given,
+    label,
+    objects_at,
+    start_and_end,
+)
 from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word, divided
 
 TICKS = 10_000_000
 
 _NO_SPEECH = ("NoMatch", "InitialSilenceTimeout", "BabbleTimeout", "EndOfDictation")
+_HYPOTHESIS_KEYS = {"Id", "Text", "Offset", "Duration", "Channel", "SpeakerId", "PrimaryLanguage"}
 
 
-def read(result: Result) -> Passages:
-    if (channels := objects(result, "combinedRecognizedPhrases")) is not None:
-        phrases = [
-            _batch_phrase(phrase) for phrase in objects(result, "recognizedPhrases") or [] if phrase.get("nBest")
-        ]
-        return _by_channel(channels, "display", phrases)
-    if (channels := objects(result, "combinedPhrases")) is not None:
-        return _by_channel(channels, "text", [_fast_phrase(phrase) for phrase in objects(result, "phrases") or []])
+class _Timed(Struct, rename="camel", kw_only=True):
+    """A phrase or a word of batch or fast transcription."""
+
+    offset_in_ticks: Time = UNSET
+    duration_in_ticks: Time = None
+    offset_milliseconds: Time = None
+    duration_milliseconds: Time = None
+    speaker: Label = None
+    channel: Label = 0
+
+    @property
+    def times(self) -> tuple[float | None, float | None]:
+        if self.offset_in_ticks is not UNSET:
+            return start_and_end(self.offset_in_ticks, self.duration_in_ticks, TICKS)
+        return start_and_end(self.offset_milliseconds, self.duration_milliseconds, MILLISECONDS)
+
+
+class _BatchWord(_Timed):
+    display_text: Any = None
+    word: Any = None
+
+
+class _BatchAlternative(Struct, rename="camel"):
+    display: str
+    display_words: Details[_BatchWord] = Details()
+    words: Details[_BatchWord] = Details()
+
+
+class _BatchPhrase(_Timed):
+    n_best: First[_BatchAlternative]
+
+
+class _FastWord(_Timed):
+    text: str
+
+
+class _FastPhrase(_Timed):
+    text: str
+    words: Details[_FastWord] = Details()
+
+
+class _FastChannel(Struct):
+    text: str
+    channel: Label = UNSET
+
+
+class _BatchChannel(_FastChannel):
+    text: str = field(name="display")
+
+
+class _ShortWord(Struct, rename="pascal"):
+    word: str
+    offset: Time = None
+    duration: Time = None
+
+
+class _ShortResult(Struct, rename="pascal"):
+    display_text: str | UnsetType = UNSET
+    n_best: Details[JsonObject] = Details()
+    offset: Time = None
+    duration: Time = None
+    speaker_id: Label = None
+    channel: Label = None
+
+
+def read(result: JsonObject) -> Passages:
+    if (channels := objects_at(result, "combinedRecognizedPhrases")) is not None:
+        recognized = [phrase for phrase in objects_at(result, "recognizedPhrases") or [] if phrase.get("nBest")]
+        phrases = [_batch_phrase(decode(phrase, _BatchPhrase)) for phrase in recognized]
+        return _by_channel(decode(channels, list[_BatchChannel], "combinedRecognizedPhrases"), phrases)
+    if (channels := objects_at(result, "combinedPhrases")) is not None:
+        phrases = [_fast_phrase(phrase) for phrase in decode(result.get("phrases"), Details[_FastPhrase], "phrases")]
+        return _by_channel(decode(channels, list[_FastChannel], "combinedPhrases"), phrases)
     return read_phrase(result)
 
 
-def read_phrase(result: Result) -> Passages:
-    """The result for short audio, which is also each final result of a stream."""
+def read_phrase(result: JsonObject) -> Passages:
+    """The result for short audio, which is also the shape of each final result in a stream."""
     if "RecognitionStatus" not in result:
         return None
     if result["RecognitionStatus"] in _NO_SPEECH:
         return []
-    best = (objects(result, "NBest") or [{}])[0]
+    phrase = decode(result, _ShortResult)
+    best = phrase.n_best[0] if phrase.n_best else {}
+    text = phrase.display_text
+    if text is UNSET:
+        text = decode(best.get("Display"), str, "NBest[0].Display" if best else "DisplayText")
     words = [
-        Word(text_of(word["Word"]), *span(word.get("Offset"), word.get("Duration"), TICKS))
-        for word in objects(best, "Words") or []
+        Word(word.word, *start_and_end(word.offset, word.duration, TICKS))
+        for word in decode(best.get("Words"), Details[_ShortWord], "NBest[0].Words")
     ]
-    speaker = label(result.get("SpeakerId"))
-    passage = Passage(
-        result["DisplayText"] if "DisplayText" in result else best["Display"],
-        *span(result.get("Offset"), result.get("Duration"), TICKS),
-        speaker=None if speaker == "Unknown" else speaker,
-        words=words,
-        channel=label(result.get("Channel") or 0),
-    )
-    return [passage]
+    start, end = start_and_end(phrase.offset, phrase.duration, TICKS)
+    speaker = None if phrase.speaker_id == "Unknown" else label(phrase.speaker_id)
+    return [Passage(text, start, end, speaker, words, label(phrase.channel or 0))]
 
 
-def read_message(message: Result) -> Passages:
-    """A hypothesis."""
-    if "RecognitionStatus" in message or not message.keys() >= {"Text", "Offset", "Duration"}:
+def read_message(message: JsonObject) -> Passages:
+    """A hypothesis, which is Azure's name for a partial result."""
+    if not {"Text", "Offset", "Duration"} <= message.keys() <= _HYPOTHESIS_KEYS:
         return None
-    if not message.keys() <= {"Id", "Text", "Offset", "Duration", "Channel", "SpeakerId", "PrimaryLanguage"}:
-        return None
-    return [Passage(message["Text"], channel=label(message.get("Channel") or 0), is_final=False)]
+    return [Passage(decode(message["Text"], str, "Text"), channel=label(message.get("Channel") or 0), is_final=False)]
 
 
-def _by_channel(channels: list[Result], key: str, phrases: list[Passage]) -> list[Passage]:
+def _batch_phrase(phrase: _BatchPhrase) -> Passage:
+    best = phrase.n_best.first
+    words = [
+        Word(decode(first_given(word.display_text, word.word), str, "word"), *word.times)
+        for word in best.display_words or best.words
+    ]
+    return Passage(best.display, *phrase.times, label(phrase.speaker), words, label(phrase.channel))
+
+
+def _fast_phrase(phrase: _FastPhrase) -> Passage:
+    words = [Word(word.text, *word.times) for word in phrase.words]
+    return Passage(phrase.text, *phrase.times, label(phrase.speaker), words, label(phrase.channel))
+
+
+def _by_channel(channels: Sequence[_FastChannel], phrases: list[Passage]) -> list[Passage]:
     if not channels:
         return phrases
     passages = []
     for number, channel in enumerate(channels):
-        whole = Passage(channel[key], channel=label(channel.get("channel", number)))
-        own = [phrase for phrase in phrases if len(channels) == 1 or phrase.channel == whole.channel]
-        passages += divided(whole, own)
+        whole = Passage(channel.text, channel=label(number if channel.channel is UNSET else channel.channel))
+        parts = [phrase for phrase in phrases if len(channels) == 1 or phrase.channel == whole.channel]
+        passages += divided(whole, parts)
     return passages
-
-
-def _batch_phrase(phrase: Result) -> Passage:
-    best = phrase["nBest"][0]
-    words = [
-        Word(text_of(first_of(word, "displayText", "word")), *_times(word))
-        for word in objects(best, "displayWords") or objects(best, "words") or []
-    ]
-    return _phrase(phrase, best["display"], words)
-
-
-def _fast_phrase(phrase: Result) -> Passage:
-    words = [Word(text_of(word["text"]), *_times(word)) for word in objects(phrase, "words") or []]
-    return _phrase(phrase, phrase["text"], words)
-
-
-def _phrase(phrase: Result, text: str, words: list[Word]) -> Passage:
-    return Passage(text, *_times(phrase), label(phrase.get("speaker")), words, label(phrase.get("channel", 0)))
-
-
-def _times(item: Result) -> tuple[float | None, float | None]:
-    if "offsetInTicks" in item:
-        return span(item["offsetInTicks"], item.get("durationInTicks"), TICKS)
-    return span(item.get("offsetMilliseconds"), item.get("durationMilliseconds"), MILLISECONDS)

@@ -1,33 +1,80 @@
 """Deepgram: prerecorded results, and the messages of live and Flux streams."""
 
 from dataclasses import replace
+from typing import Any
 
-from asrscore.metrics.readers.json_types import Result, label, objects, span
-from asrscore.metrics.readers.vendors.passages import Passage, Passages, words_of
+from msgspec import Struct
+
+from asrscore.metrics.readers.json_types import (
+    Details,
+    First,
+    JsonObject,
+    MalformedError,
+    Time,
+    decode,
+    first_given,
+    label,
+    objects_at,
+    start_and_end,
+)
+from asrscore.metrics.readers.vendors.passages import ListedWord, Passage, Passages, words_of
 
 
-def read(result: Result) -> Passages:
-    channels = objects(result.get("results"), "channels")
-    if channels is None:
+class _Word(ListedWord):
+    punctuated_word: Any = None
+
+    def __post_init__(self) -> None:
+        self.word = first_given(self.punctuated_word, self.word)
+
+
+class _Alternative(Struct):
+    transcript: str
+    words: Details[_Word] = Details()
+
+
+class _Channel(Struct):
+    alternatives: First[_Alternative]
+
+
+class _LiveResult(Struct):
+    channel: _Channel
+    # The channel's number, and then the number of channels.
+    channel_index: Any = None
+    start: Time = None
+    duration: Time = None
+    is_final: Any = True
+
+
+class _FluxTurn(Struct):
+    transcript: str
+    event: Any
+    words: Details[ListedWord] = Details()
+
+
+def read(result: JsonObject) -> Passages:
+    if (listed := objects_at(result, "results", "channels")) is None:
         return None
-    if not channels:
-        raise LookupError("no channel")
-    return [_best(channel, str(number)) for number, channel in enumerate(channels)]
+    if not listed:
+        raise MalformedError("`results.channels` is empty")
+    channels = decode(listed, list[_Channel], "results.channels")
+    return [_passage(channel, str(number)) for number, channel in enumerate(channels)]
 
 
-def read_message(message: Result) -> Passages:
+def read_message(message: JsonObject) -> Passages:
     if message.get("type") == "TurnInfo":
-        words = words_of(message, "words", "word")
-        return [Passage(message["transcript"], words=words, is_final=message["event"] == "EndOfTurn")]
-    if objects(message.get("channel"), "alternatives") is None and message.get("type") != "Results":
+        turn = decode(message, _FluxTurn)
+        return [Passage(turn.transcript, words=words_of(turn.words), is_final=turn.event == "EndOfTurn")]
+    if objects_at(message, "channel", "alternatives") is None and message.get("type") != "Results":
         return None
-    start, end = span(message.get("start"), message.get("duration"))
-    passage = _best(message["channel"], label((message.get("channel_index") or [0])[0]))
+    result = decode(message, _LiveResult)
+    index = result.channel_index or 0
+    passage = _passage(result.channel, label(index[0] if isinstance(index, list) else index))
     if not passage.words:
+        start, end = start_and_end(result.start, result.duration)
         passage = replace(passage, start=start, end=end)
-    return [replace(passage, is_final=message.get("is_final") is not False)]
+    return [replace(passage, is_final=result.is_final is not False)]
 
 
-def _best(channel: Result, name: str | None) -> Passage:
-    best = channel["alternatives"][0]
-    return Passage(best["transcript"], words=words_of(best, "words", "punctuated_word", "word"), channel=name)
+def _passage(channel: _Channel, name: str | None) -> Passage:
+    best = channel.alternatives.first
+    return Passage(best.transcript, words=words_of(best.words), channel=name)

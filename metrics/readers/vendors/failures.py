@@ -1,8 +1,11 @@
-"""What a service saved in place of a transcript. Scoring it as silence would blame the model."""
+"""Refuses what a service returned in place of a transcript, since scoring it as silence would blame the model.
+
+Such an answer seldom shows which service gave it, so the fields of all services are looked for at once.
+"""
 
 from typing import Any
 
-from asrscore.metrics.readers.json_types import Result, first_of, member
+from asrscore.metrics.readers.json_types import JsonObject, first_given, value_at
 from asrscore.metrics.readers.source import Source
 
 _FAILED = {"failed", "failure", "error", "rejected", "deleted", "expired", "canceled", "cancelled"}
@@ -23,8 +26,8 @@ _POINTERS = (
 )
 
 
-def refuse_failure(source: Source, result: Result, place: str = "") -> None:
-    """A saved error, or a job that failed or had not finished."""
+def refuse_failure(source: Source, result: JsonObject, place: str = "") -> None:
+    """Raises for a saved error, or for a job that failed or had not finished."""
     for job in _jobs(result):
         states = {_state(job.get(key)): job[key] for key in _STATUS_KEYS if isinstance(job.get(key), str)}
         failed = [written for state, written in states.items() if state in _FAILED]
@@ -33,8 +36,8 @@ def refuse_failure(source: Source, result: Result, place: str = "") -> None:
             raise source.error(
                 f"it holds a failed request, not a transcript: {reason!s:.200}. Transcribe the audio again.", place
             )
-        status = first_of(job, "status", "Status", "TranscriptionJobStatus")
-        is_running_operation = "name" in job and member(job, "metadata", "@type") and not job.get("done")
+        status = first_given(job.get("status"), job.get("Status"), job.get("TranscriptionJobStatus"))
+        is_running_operation = "name" in job and value_at(job, "metadata", "@type") and not job.get("done")
         if _state(status) in _UNFINISHED or job.get("done") is False or is_running_operation:
             raise source.error(
                 f"it holds a job that had not finished ({status or 'not done'!s:.40}), not a transcript. "
@@ -43,9 +46,9 @@ def refuse_failure(source: Source, result: Result, place: str = "") -> None:
             )
 
 
-def refuse_pointer(source: Source, result: Result, place: str = "") -> None:
-    """For a result with no words, which may say where they are."""
-    addresses = [member(job, *path) for job in _jobs(result) for path in _POINTERS]
+def refuse_pointer(source: Source, result: JsonObject, place: str = "") -> None:
+    """Raises if a result with no words gives the address of its transcript."""
+    addresses = [value_at(job, *path) for job in _jobs(result) for path in _POINTERS]
     if "metadata" in result:  # A file's entry in Google's batch response.
         addresses.append(result.get("uri"))
     if address := next((address for address in addresses if address and isinstance(address, str)), None):
@@ -57,8 +60,8 @@ def refuse_pointer(source: Source, result: Result, place: str = "") -> None:
         )
 
 
-def _jobs(result: Result) -> list[Result]:
-    """The result, and the places in it where vendors describe a job."""
+def _jobs(result: JsonObject) -> list[JsonObject]:
+    """The result, and the places in it where services describe a job."""
     inner = [result.get(key) for key in ("job", "TranscriptionJob", "response", "detail")]
     if isinstance(files := result.get("values"), list):  # Azure's list of a job's files.
         inner += files

@@ -1,96 +1,148 @@
-"""Google Speech-to-Text, v1 and v2. Its JSON leaves out whatever is empty, zero or false."""
+"""Google Speech-to-Text, v1 and v2. Its JSON leaves out whatever is empty, zero or false.
+
+The REST API writes names in camelCase, and the Python client in snake_case.
+"""
 
 from dataclasses import replace
 from typing import Any
 
-from asrscore.metrics.readers.json_types import Result, first_of, label, member, objects, seconds, span, text_of
+from msgspec import Struct
+
+from asrscore.metrics.readers.json_types import (
+    Details,
+    First,
+    JsonObject,
+    Label,
+    MalformedError,
+    Time,
+    decode,
+    first_given,
+    label,
+    objects_at,
+    seconds,
+    start_and_end,
+    value_at,
+)
 from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word, is_unspaced
 
 _STREAMING_KEYS = {"isFinal", "is_final", "stability"}
 _BILLING_KEYS = ("totalBilledTime", "total_billed_time", "totalBilledDuration", "total_billed_duration")
 
 
-def read(result: Result) -> Passages:
+class _Word(Struct):
+    word: str = ""
+    # In v1.
+    startTime: Time = None
+    start_time: Time = None
+    endTime: Time = None
+    end_time: Time = None
+    speakerTag: Label = None
+    speaker_tag: Label = None
+    # In v2.
+    startOffset: Time = None
+    start_offset: Time = None
+    endOffset: Time = None
+    end_offset: Time = None
+    speakerLabel: Label = None
+    speaker_label: Label = None
+
+
+class _Alternative(Struct):
+    transcript: str = ""
+    words: Details[_Word] = Details()
+
+
+class _Portion(Struct):
+    """One of a response's "results", which each cover a portion of the audio."""
+
+    alternatives: Any = None
+    channelTag: Label = None
+    channel_tag: Label = None
+    isFinal: Any = None
+    is_final: Any = None
+    # IBM's results have this shape too, and say here whether they are final.
+    final: Any = True
+
+
+def read(result: JsonObject) -> Passages:
     # A long-running operation wraps the response, and so does a file's entry in a batch.
     for wrapper in ("response", "inlineResult", "inline_result", "transcript"):
         if isinstance(result.get(wrapper), dict):
             result = result[wrapper]
-    portions = objects(result, "results") or []
+    portions = objects_at(result, "results") or []
     if not any("alternatives" in portion for portion in portions):
         return [] if _is_silence(result) else None
     channels: dict[str | None, list[Passage]] = {}
-    for passage in map(_best, portions):
-        # IBM's results have this shape too, and say which are final.
+    for passage in map(_passage, decode(portions, list[_Portion])):
         if passage.is_final:
             channels.setdefault(passage.channel, []).append(passage)
     return [passage for passages in channels.values() for passage in _without_repeat(passages)]
 
 
-def read_message(message: Result) -> Passages:
-    portions = objects(message, "results") or []
-    if not any("alternatives" in portion and portion.keys() & _STREAMING_KEYS for portion in portions):
-        return None
-    return [_streamed(portion) for portion in portions]
+def read_message(message: JsonObject) -> Passages:
+    portions = objects_at(message, "results") or []
+    shows_stream = any("alternatives" in portion and portion.keys() & _STREAMING_KEYS for portion in portions)
+    return read_interim(message) if shows_stream else None
 
 
-def read_interim(message: Result) -> Passages:
-    """In a stream, a result that says nothing of being final is not."""
-    portions = objects(message, "results")
-    return None if portions is None else [_streamed(portion) for portion in portions]
+def read_interim(message: JsonObject) -> Passages:
+    """Any response in a stream, where a result is final only if it says so."""
+    portions = objects_at(message, "results")
+    return None if portions is None else [_streamed(portion) for portion in decode(portions, list[_Portion])]
 
 
-def batch_files(result: Result) -> Result:
+def batch_files(result: JsonObject) -> JsonObject:
     """The entries of a batch response, by the address of their audio. Empty for anything else."""
-    files = member(result.get("response", result), "results")
+    files = value_at(result.get("response", result), "results")
     return files if isinstance(files, dict) and all("://" in address for address in files) else {}
 
 
-def _is_silence(response: Result) -> bool:
-    """Audio was billed, and there is nothing else that could be a transcript."""
-    is_billed = any(key in response or member(response, "metadata", key) for key in _BILLING_KEYS)
+def _is_silence(response: JsonObject) -> bool:
+    """Whether audio was billed, and the response has nothing that could be a transcript."""
+    is_billed = any(key in response or value_at(response, "metadata", key) for key in _BILLING_KEYS)
     portions = response.get("results") or []
     if not is_billed or "done" in response or not isinstance(portions, list):
         return False
-    return all(key.startswith(("result", "language", "channel")) for portion in portions for key in portion)
+    keys = (key for portion in decode(portions, list[JsonObject], "results") for key in portion)
+    return all(key.startswith(("result", "language", "channel")) for key in keys)
 
 
-def _best(portion: Result) -> Passage:
-    best = (portion.get("alternatives") or [{}])[0]
-    if "transcript" not in best and not best.keys() <= {"confidence", "words"}:
-        raise LookupError("transcript")
-    return Passage(
-        best.get("transcript", ""),
-        words=[_word(item) for item in objects(best, "words") or []],
-        channel=label(first_of(portion, "channelTag", "channel_tag") or None),
-        is_final=portion.get("final") is not False,
-    )
+def _passage(portion: _Portion) -> Passage:
+    alternatives = portion.alternatives or [{}]
+    best = decode(alternatives, First[_Alternative], "alternatives").first
+    # An empty transcript is left out. Beside an unknown field, it may instead have been renamed.
+    if "transcript" not in alternatives[0] and not alternatives[0].keys() <= {"confidence", "words"}:
+        raise MalformedError("`alternatives[0]` has no `transcript`")
+    channel = label(first_given(portion.channelTag, portion.channel_tag) or None)
+    words = [_word(item) for item in best.words]
+    return Passage(best.transcript, words=words, channel=channel, is_final=portion.final is not False)
 
 
-def _streamed(portion: Result) -> Passage:
-    passage = _best(portion)
+def _streamed(portion: _Portion) -> Passage:
+    passage = _passage(portion)
     words = passage.words
     if not is_unspaced(passage.text):  # With diarization, each result lists all the words so far.
         words = words[-len(passage.text.split()) :]
-    return replace(passage, words=words, is_final=bool(first_of(portion, "isFinal", "is_final")))
+    return replace(passage, words=words, is_final=bool(first_given(portion.isFinal, portion.is_final)))
 
 
-def _word(item: Result) -> Word:
-    start = _seconds(first_of(item, "startTime", "start_time", "startOffset", "start_offset"))
-    end = _seconds(first_of(item, "endTime", "end_time", "endOffset", "end_offset"))
+def _word(item: _Word) -> Word:
+    start = _seconds(first_given(item.startTime, item.start_time, item.startOffset, item.start_offset))
+    end = _seconds(first_given(item.endTime, item.end_time, item.endOffset, item.end_offset))
     if start is None and end is not None:
         start = 0.0
-    speaker = first_of(item, "speakerLabel", "speaker_label") or first_of(item, "speakerTag", "speaker_tag")
+    speaker = first_given(item.speakerLabel, item.speaker_label) or first_given(item.speakerTag, item.speaker_tag)
     # A Japanese word is followed by its reading.
-    return Word(text_of(item.get("word", "")).partition("|")[0], start, end, label(speaker or None))
+    return Word(item.word.partition("|")[0], start, end, label(speaker or None))
 
 
-def _seconds(duration: Any) -> float | None:
+def _seconds(duration: Time) -> float | None:
     """
     >>> _seconds("1.500s"), _seconds({"seconds": "1", "nanos": 500_000_000})
     (1.5, 1.5)
     """
     if isinstance(duration, dict):
-        return span(duration.get("seconds", 0), seconds(duration.get("nanos", 0), 10**9))[1]
+        return start_and_end(duration.get("seconds", 0), seconds(duration.get("nanos", 0), 10**9))[1]
     return seconds(duration.removesuffix("s") if isinstance(duration, str) else duration)
 
 

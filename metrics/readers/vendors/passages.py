@@ -1,4 +1,7 @@
-"""What every vendor's reader gives: stretches of text, with what the vendor says about them."""
+"""Passages, which every service's reader gives, and how they are made into one transcript.
+
+The transcript has a segment for each turn, and all channels in order of time.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -8,18 +11,25 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from msgspec import Struct, field
+
 from asrscore.metrics.corpus.transcript import Segment, TimedWord, Transcript, in_time_order
-from asrscore.metrics.readers.json_types import Result, first_of, label, objects, seconds, text_of
+from asrscore.metrics.readers.json_types import Label, Time, first_given, label, seconds
 from asrscore.metrics.readers.segments import Times, finite_time, mended_times, with_channels
 from asrscore.metrics.readers.source import Source
 from asrscore.normalizers.engine import long_pairs
 from asrscore.normalizers.engine.writing import is_mostly_unspaced
 
-# --- from scripts.readers.vendors.passages: What every vendor's reader gives: stretches of text, with what the vendor says about them.
+SOUNDS_LEFT_OUT = "sounds that the service marks as no words, such as laughter, are not scored."
+
+# Seconds of silence that end a segment.
+_PAUSE = 1.0
+# This many equal tokens in a row are surely the same words in a list and in a text.
+_SURE_RUN = 4
 
 
 class Word(NamedTuple):
-    """As the vendor lists it, which may not be as its text has it."""
+    """A word as the service lists it, which may differ from its spelling in the service's text."""
 
     text: str
     start: float | None = None
@@ -29,6 +39,8 @@ class Word(NamedTuple):
 
 @dataclass(frozen=True)
 class Passage:
+    """A stretch of text, with what the service says about it."""
+
     text: str
     start: float | None = None
     end: float | None = None
@@ -44,27 +56,38 @@ class Passage:
     turn: Any = None
     is_revision: bool = False
 
-    def __post_init__(self) -> None:
-        text_of(self.text)
 
-
-SOUNDS_LEFT_OUT = "sounds that the service marks as no words, such as laughter, are not scored."
-
-# What a vendor's reader gives. None if the result is not that vendor's.
+# What a service's reader gives. None if the result is not that service's.
 Passages = list[Passage] | None
 
 
-def words_of(parent: Result, key: str, *text_keys: str, per_second: int = 1) -> list[Word]:
-    """The words under `key`, for the vendors that give each a "start" and an "end"."""
+class ListedWord(Struct):
+    """A word as most services write it in JSON."""
+
+    word: Any = None
+    start: Time = None
+    end: Time = None
+    speaker: Label = None
+    speaker_id: Label = None
+
+
+class ListedText(ListedWord):
+    """The same, with the word under "text"."""
+
+    word: Any = field(default=None, name="text")
+
+
+def words_of(listed: Iterable[ListedWord], per_second: int = 1) -> list[Word]:
+    """An item without text is left out, since the list only gives times and speakers to the transcript's words."""
     return [
         Word(
-            text,
-            seconds(item.get("start"), per_second),
-            seconds(item.get("end"), per_second),
-            label(first_of(item, "speaker", "speaker_id")),
+            item.word,
+            seconds(item.start, per_second),
+            seconds(item.end, per_second),
+            label(first_given(item.speaker, item.speaker_id)),
         )
-        for item in objects(parent, key) or []
-        if isinstance(text := first_of(item, *text_keys), str)
+        for item in listed
+        if isinstance(item.word, str)
     ]
 
 
@@ -81,7 +104,7 @@ def space_between(before: str, after: str) -> str:
 
 
 def divided(whole: Passage, parts: Iterable[Passage]) -> list[Passage]:
-    """A whole text as the vendor's own parts of it. Where they differ, the text counts and the parts give times.
+    """Cuts a whole text into the service's parts of it. If they differ, the text stays whole and takes their times.
 
     >>> [(part.text, part.continues) for part in divided(Passage("a ferry"), [Passage("a fer"), Passage("ry")])]
     [('a fer', False), ('ry', True)]
@@ -107,80 +130,23 @@ def _as_words(part: Passage) -> list[Word]:
     return [word._replace(speaker=word.speaker or part.speaker) for word in words]
 
 
-# --- from scripts.readers.vendors.word_places: Finds a vendor's list of words in its text, which may have other case, punctuation and numbers.
-
-_SURE_RUN = 4
-
-
-def place_words(text: str, words: Sequence[Word]) -> list[tuple[int, Word]]:
-    """Each word that is found, with its offset and spelled as in the text.
-
-    >>> [(offset, word.text) for offset, word in place_words("Gate 21, now.", [Word("gate"), Word("now.")])]
-    [(0, 'Gate'), (9, 'now.')]
-    """
-    if not words:
-        return []
-    spans = list(_tokens(text))
-    listed = [(number, word.text[a:b].casefold()) for number, word in enumerate(words) for a, b in _tokens(word.text)]
-    found: dict[int, list[tuple[int, int]]] = {}
-    for in_list, in_text in _pairs([token for _, token in listed], [text[a:b].casefold() for a, b in spans]):
-        found.setdefault(listed[in_list][0], []).append(spans[in_text])
-    placed = []
-    for number, tokens in found.items():
-        word, start, end = words[number], tokens[0][0], tokens[-1][1]
-        spelling = word.text.strip()
-        is_as_listed = text.startswith(spelling, start) and len(tokens) == len(list(_tokens(spelling)))
-        placed.append((start, word._replace(text=spelling if is_as_listed else text[start:end])))
-    return placed
-
-
-def _tokens(text: str) -> Iterator[tuple[int, int]]:
-    for run in re.finditer(r"\w+", text):
-        if is_unspaced(run[0]):
-            yield from ((place, place + 1) for place in range(*run.span()))
-        else:
-            yield run.span()
-
-
-def _pairs(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
-    """difflib is quadratic, so it gets only what lies between long runs of matches."""
-    done_i = done_j = 0
-    for i, j, size in long_pairs.opcodes(listed, written, score_hint=64).as_matching_blocks():
-        if 0 < size < _SURE_RUN:  # The last block is empty.
-            continue
-        yield from ((done_i + a, done_j + b) for a, b in _pairs_between(listed[done_i:i], written[done_j:j]))
-        done_i, done_j = i + size, j + size
-        yield from zip(range(i, done_i), range(j, done_j), strict=True)
-
-
-def _pairs_between(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
-    """Where the two differ, as "twenty one" and "21" do, they are paired from the first on."""
-    for _, start, end, written_start, written_end in SequenceMatcher(None, listed, written).get_opcodes():
-        yield from zip(range(start, end), range(written_start, written_end), strict=False)
-
-
-# --- from scripts.readers.vendors.segments: Makes one transcript of a vendor's passages: a segment for each turn, and all channels in order of time.
-
-# Seconds of silence that end a segment.
-_PAUSE = 1.0
-
-
 def transcript_of(source: Source, passages: list[Passage], place: str = "") -> Transcript:
+    """`place` says where the result stands in its file, for warnings."""
     prefix = f"{place}, " if place else ""
-    passages = [_mended(source, own, f"{prefix}segment {number}") for number, own in enumerate(passages, 1)]
+    passages = [_mended(source, passage, f"{prefix}segment {number}") for number, passage in enumerate(passages, 1)]
     for note in dict.fromkeys(passage.note for passage in passages if passage.note):
         source.note(note)
     channels: dict[str | None, list[Passage]] = {}
     for passage in passages:
         if passage.text.strip():
-            _add(channels.setdefault(passage.channel, []), passage)
+            _append(channels.setdefault(passage.channel, []), passage)
     if len(channels) > 1:
-        return _merged(source, channels)
+        return _merged_channels(source, channels)
     spoken = next(iter(channels.values()), [])
     text = "".join(passage.text if passage.continues else f" {passage.text}" for passage in spoken).strip()
     segments = tuple(segment for passage in spoken for segment in _segments(passage, []))
     if spoken and len({passage.channel for passage in passages} - {None}) > 1:  # The other channels are silent.
-        segments = tuple(replace(own, speaker=own.speaker or spoken[0].channel) for own in segments)
+        segments = tuple(replace(segment, speaker=segment.speaker or spoken[0].channel) for segment in segments)
     is_plain = all(segment == Segment(segment.text) for segment in segments)
     return Transcript(text, () if is_plain else segments)
 
@@ -195,13 +161,13 @@ def _mended(source: Source, passage: Passage, place: str) -> Passage:
 
 
 def _known_times(source: Source, part: Passage | Word, place: str) -> Times:
-    """A reversed end stays until the segments are cut, since it bears on the order of channels."""
+    """Reports bad times. An end before its start is mended only later, since it bears on the order of channels."""
     mended_times(source, part.start, part.end, f"{place} ({part.text.strip()!r:.40})")
     return finite_time(part.start), finite_time(part.end)
 
 
-def _add(passages: list[Passage], passage: Passage) -> None:
-    """No segment begins inside a word."""
+def _append(passages: list[Passage], passage: Passage) -> None:
+    """Appends a passage, or joins it to the last one if it begins inside a word."""
     passage = replace(passage, text=passage.text.strip())
     if not (passages and passage.continues) or is_unspaced(passage.text[0]):
         passages.append(passage)
@@ -210,7 +176,7 @@ def _add(passages: list[Passage], passage: Passage) -> None:
     passages[-1] = replace(last, text=last.text + passage.text, end=passage.end, words=[*last.words, *passage.words])
 
 
-def _merged(source: Source, channels: dict[str | None, list[Passage]]) -> Transcript:
+def _merged_channels(source: Source, channels: dict[str | None, list[Passage]]) -> Transcript:
     middles = sorted(
         (word.start + word.end) / 2
         for passages in channels.values()
@@ -233,13 +199,13 @@ def _merged(source: Source, channels: dict[str | None, list[Passage]]) -> Transc
 
 
 def _segments(passage: Passage, middles: list[float]) -> Iterator[Segment]:
-    """`middles` are the times of every channel's words, in order."""
+    """Cuts a passage into turns. `middles` are the midpoints in time of every channel's words, in order."""
     text = passage.text
-    placed = place_words(text, passage.words)
+    placed = _aligned_words(text, passage.words)
     cuts = [0]
     groups = [[word for _, word in placed[:1]]]
     for (offset, word), (next_offset, next_word) in pairwise(placed):
-        if _ends_turn(word, next_word, middles) and (cut := _cut(text, offset + len(word.text), next_offset)):
+        if _ends_turn(word, next_word, middles) and (cut := _cut_between(text, offset + len(word.text), next_offset)):
             cuts.append(cut)
             groups.append([])
         groups[-1].append(next_word)
@@ -261,6 +227,7 @@ def _segments(passage: Passage, middles: list[float]) -> Iterator[Segment]:
 
 
 def _ends_turn(word: Word, next_word: Word, middles: list[float]) -> bool:
+    """A turn ends at a new speaker, at a pause, or where another channel has a word in between."""
     if next_word.speaker and next_word.speaker != word.speaker:
         return True
     if word.end is None or next_word.start is None:
@@ -269,9 +236,60 @@ def _ends_turn(word: Word, next_word: Word, middles: list[float]) -> bool:
     return is_answered or next_word.start - word.end >= _PAUSE
 
 
-def _cut(text: str, word_end: int, next_start: int) -> int | None:
+def _cut_between(text: str, word_end: int, next_start: int) -> int | None:
     """A place between two words where the text can be cut without making two words of one."""
     for place in range(next_start, word_end, -1):
         if text[place - 1].isspace():
             return place
     return next_start if is_unspaced(text[next_start]) else None
+
+
+def _aligned_words(text: str, words: Sequence[Word]) -> list[tuple[int, Word]]:
+    """Aligns a service's list of words with its text, which may have other case, punctuation and numbers.
+
+    Each word that is found comes with its offset, and is respelled as the text has it. From then on,
+    `timeline.placed_words` finds it like a timed word of any other format.
+
+    >>> [(offset, word.text) for offset, word in _aligned_words("Gate 21, now.", [Word("gate"), Word("now.")])]
+    [(0, 'Gate'), (9, 'now.')]
+    """
+    if not words:
+        return []
+    spans = list(_tokens(text))
+    listed = [(number, word.text[a:b].casefold()) for number, word in enumerate(words) for a, b in _tokens(word.text)]
+    found: dict[int, list[tuple[int, int]]] = {}
+    for in_list, in_text in _pairs([token for _, token in listed], [text[a:b].casefold() for a, b in spans]):
+        found.setdefault(listed[in_list][0], []).append(spans[in_text])
+    placed = []
+    for number, tokens in found.items():
+        word, start, end = words[number], tokens[0][0], tokens[-1][1]
+        spelling = word.text.strip()
+        is_as_listed = text.startswith(spelling, start) and len(tokens) == len(list(_tokens(spelling)))
+        placed.append((start, word._replace(text=spelling if is_as_listed else text[start:end])))
+    return placed
+
+
+def _tokens(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each word or, in scripts without spaces, of each character."""
+    for run in re.finditer(r"\w+", text):
+        if is_unspaced(run[0]):
+            yield from ((place, place + 1) for place in range(*run.span()))
+        else:
+            yield run.span()
+
+
+def _pairs(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
+    """The positions that match. difflib is quadratic, so it gets only what lies between long runs of matches."""
+    done_i = done_j = 0
+    for i, j, size in long_pairs.opcodes(listed, written, score_hint=64).as_matching_blocks():
+        if 0 < size < _SURE_RUN:  # The last block is empty.
+            continue
+        yield from ((done_i + a, done_j + b) for a, b in _pairs_between(listed[done_i:i], written[done_j:j]))
+        done_i, done_j = i + size, j + size
+        yield from zip(range(i, done_i), range(j, done_j), strict=True)
+
+
+def _pairs_between(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
+    """Where the two differ, as "twenty one" and "21" do, they are paired from the first on."""
+    for _, start, end, written_start, written_end in SequenceMatcher(None, listed, written).get_opcodes():
+        yield from zip(range(start, end), range(written_start, written_end), strict=False)

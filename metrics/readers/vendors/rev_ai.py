@@ -1,39 +1,67 @@
 """Rev AI: monologues and streamed hypotheses, which list words, marks and spaces in place of a text."""
 
 from dataclasses import replace
+from typing import Any
 
-from asrscore.metrics.readers.json_types import Result, label, objects, seconds, text_of
+from msgspec import UNSET, Struct, UnsetType, field
+
+from asrscore.metrics.readers.json_types import (
+    JsonObject,
+    Label,
+    MalformedError,
+    Time,
+    decode,
+    label,
+    objects_at,
+    seconds,
+)
 from asrscore.metrics.readers.vendors.passages import SOUNDS_LEFT_OUT, Passage, Passages, Word, space_between
 
 
-def read(result: Result) -> Passages:
-    monologues = objects(result, "monologues")
+class _Element(Struct):
+    # "text", "punct" for a mark or a space, or "unknown" for such as <inaudible>.
+    type: Any
+    value: str | UnsetType = UNSET
+    ts: Time = None
+    end_ts: Time = None
+
+
+class _Monologue(Struct):
+    elements: list[_Element]
+    speaker: Label = None
+
+
+class _Hypothesis(_Monologue):
+    speaker: Label = field(default=None, name="speaker_id")
+
+
+def read(result: JsonObject) -> Passages:
+    monologues = objects_at(result, "monologues")
     if monologues is None or "schemaVersion" in result:  # Vosk's command writes monologues too.
         return None
-    return [_passage(monologue["elements"], label(monologue.get("speaker"))) for monologue in monologues]
+    return [_passage(monologue) for monologue in decode(monologues, list[_Monologue], "monologues")]
 
 
-def read_message(message: Result) -> Passages:
+def read_message(message: JsonObject) -> Passages:
     if message.get("type") not in ("final", "partial") or "elements" not in message:
         return None
-    passage = _passage(message["elements"], label(message.get("speaker_id")))
-    return [replace(passage, is_final=message["type"] == "final")]
+    return [replace(_passage(decode(message, _Hypothesis)), is_final=message["type"] == "final")]
 
 
-def _passage(elements: list[Result], speaker: str | None) -> Passage:
-    has_spaces = any(text_of(element.get("value", "")).isspace() for element in elements)
+def _passage(monologue: _Monologue) -> Passage:
+    has_spaces = any(element.value is not UNSET and element.value.isspace() for element in monologue.elements)
+    known = [element for element in monologue.elements if element.type != "unknown"]
     pieces, words = [""], []
     follows_word = False
-    for element in elements:
-        if element["type"] == "unknown":  # Such as <inaudible>.
-            continue
-        value = text_of(element["value"])
-        is_word = element["type"] != "punct"
+    for element in known:
+        if element.value is UNSET:
+            raise MalformedError("one of the `elements` has no `value`")
+        is_word = element.type != "punct"
         if is_word:
             if follows_word or not has_spaces:
-                pieces.append(space_between(pieces[-1], value))
-            words.append(Word(value, seconds(element.get("ts")), seconds(element.get("end_ts"))))
-        pieces.append(value)
+                pieces.append(space_between(pieces[-1], element.value))
+            words.append(Word(element.value, seconds(element.ts), seconds(element.end_ts)))
+        pieces.append(element.value)
         follows_word = is_word
-    note = SOUNDS_LEFT_OUT if any(element["type"] == "unknown" for element in elements) else None
-    return Passage(" ".join("".join(pieces).split()), speaker=speaker, words=words, note=note)
+    note = SOUNDS_LEFT_OUT if len(known) < len(monologue.elements) else None
+    return Passage(" ".join("".join(pieces).split()), speaker=label(monologue.speaker), words=words, note=note)

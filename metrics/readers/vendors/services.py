@@ -1,4 +1,8 @@
-"""Logs of streaming recognition. Each stretch of speech is there many times, and only its final result counts."""
+"""The speech services: which one wrote a result or a streaming log, and the transcript that it holds.
+
+Of a result, the best alternative is scored, in the form that is shown to people. A streaming log has each stretch of
+speech many times, and only its final result is scored.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from asrscore.metrics.corpus.transcript import Row
-from asrscore.metrics.readers.json_types import MILLISECONDS, Result, length, member
+from asrscore.metrics.readers.json_types import MILLISECONDS, JsonObject, MalformedError, audio_seconds, value_at
 from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.vendors import (
@@ -25,25 +29,41 @@ from asrscore.metrics.readers.vendors import (
 from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
 from asrscore.metrics.readers.vendors.passages import Passage, Passages, transcript_of
 
-# --- from scripts.readers.vendors.results: Which vendor wrote a result, and its transcript: the best alternative, as it is shown to people.
+Reader = Callable[[JsonObject], Passages]
+# Objects, each after its place in the file, such as "line 3".
+PlacedObjects = list[tuple[str, JsonObject]]
 
-Reader = Callable[[Result], Passages]
 
-# The first that knows a result reads it, so the plainest shapes come last.
-VENDORS: dict[str, Reader] = {
-    "Deepgram": deepgram.read,
-    "Amazon Transcribe": amazon.read,
-    "Speechmatics": speechmatics.read,
-    "Google Speech-to-Text": google.read,
-    "Azure Speech": azure.read,
-    "AssemblyAI": assemblyai.read,
-    "Rev AI": rev_ai.read,
-    "ElevenLabs": elevenlabs.read,
-    "Gladia": gladia.read,
-    "Vosk": vosk.read,
-    "Whisper or OpenAI": whisper.read,
-}
+@dataclass(frozen=True)
+class Service:
+    name: str
+    # Reads a whole result.
+    read: Reader | None
+    # Reads the messages that only a stream has.
+    read_message: Reader | None
+    # Reads the other messages of a stream, which outside of one could be whole results.
+    read_other: Reader | None = None
+    # Reads final results that show a stream only by following each other in time.
+    read_phrase: Reader | None = None
 
+
+# The first that recognizes a result reads it, so the plainest shapes come last.
+SERVICES = (
+    Service("Deepgram", deepgram.read, deepgram.read_message),
+    Service("Amazon Transcribe", amazon.read, amazon.read_message),
+    Service("Speechmatics", speechmatics.read, speechmatics.read_message),
+    Service("Google Speech-to-Text", google.read, google.read_message, google.read_interim),
+    Service("Azure Speech", azure.read, azure.read_message, azure.read_phrase, azure.read_phrase),
+    Service("AssemblyAI", assemblyai.read, assemblyai.read_message),
+    Service("Rev AI", rev_ai.read, rev_ai.read_message),
+    Service("ElevenLabs", elevenlabs.read, elevenlabs.read_message),
+    Service("Gladia", gladia.read, gladia.read_message),
+    Service("Vosk", vosk.read, vosk.read_message, vosk.read_final, vosk.read_phrase),
+    Service("Whisper or OpenAI", whisper.read, None),
+    Service("OpenAI", None, whisper.read_message),
+)
+
+# Where results give the duration of the audio, and how many of its units make a second.
 _DURATIONS = (
     (("duration",), 1),
     (("metadata", "duration"), 1),
@@ -55,71 +75,6 @@ _DURATIONS = (
     (("durationMilliseconds",), MILLISECONDS),
     (("durationInTicks",), azure.TICKS),
 )
-
-
-def read_result(source: Source, result: Result, place: str = "") -> Row | None:
-    """None if it is no vendor's result."""
-    for vendor, reader in VENDORS.items():
-        if (passages := passages_of(source, vendor, reader, result, place)) is not None:
-            refuse_failure(source, result, place)
-            transcript = transcript_of(source, passages, place)
-            if not transcript.text:
-                refuse_pointer(source, result, place)
-                if any(word.text.strip() for passage in passages for word in passage.words):
-                    raise source.error(f"this result of {vendor} lists words, but its transcript is empty.", place)
-            return whole_file_row(source, transcript, _duration(result))
-    return None
-
-
-def passages_of(source: Source, vendor: str, reader: Callable[[Any], Passages], result: Any, place: str) -> Passages:
-    try:
-        return reader(result)
-    except (LookupError, TypeError, AttributeError):
-        if isinstance(result, dict):
-            refuse_failure(source, result, place)
-        raise source.error(
-            f"it looks like a result of {vendor}, but its transcript is missing or not text.", place
-        ) from None
-
-
-def _duration(result: Result) -> float | None:
-    for path, per_second in _DURATIONS:
-        if (duration := length(member(result, *path), per_second)) is not None:
-            return duration
-    return None
-
-
-# --- from scripts.readers.vendors.streams: Logs of streaming recognition. Each stretch of speech is there many times, and only its final result counts.
-
-# Each with its place in the file.
-Messages = list[tuple[str, Result]]
-
-
-@dataclass(frozen=True)
-class Stream:
-    vendor: str
-    # For the messages that only a stream has.
-    read_message: Reader
-    # For those that could be results of their own, outside a stream.
-    read_other: Reader | None = None
-    # For final results that show a stream by following each other in time.
-    read_phrase: Reader | None = None
-
-
-STREAMS = (
-    Stream("Deepgram", deepgram.read_message),
-    Stream("Amazon Transcribe", amazon.read_message),
-    Stream("Speechmatics", speechmatics.read_message),
-    Stream("Google Speech-to-Text", google.read_message, google.read_interim),
-    Stream("Azure Speech", azure.read_message, azure.read_phrase, azure.read_phrase),
-    Stream("AssemblyAI", assemblyai.read_message),
-    Stream("Rev AI", rev_ai.read_message),
-    Stream("ElevenLabs", elevenlabs.read_message),
-    Stream("Gladia", gladia.read_message),
-    Stream("Vosk", vosk.read_message, vosk.read_final, vosk.read_phrase),
-    Stream("OpenAI", whisper.read_message),
-)
-
 # One of these is in every message that shows a stream, and in few rows of a table.
 _STREAM_KEYS = {"type", "channel", "message", "message_type", "results", "result", "alternatives", "partial"}
 _STREAM_KEYS |= {"turn_order", "Transcript", "TranscriptEvent", "IsPartial", "Offset"}
@@ -128,38 +83,74 @@ _EVENT_KEYS = {"type", "message", "message_type", "metadata"}
 _EVENT_KEYS |= {"speechEventType", "speech_event_type", "totalBilledTime", "total_billed_time"}
 
 
-def stream_of(source: Source, messages: Messages) -> Stream | None:
-    """The service whose log this is."""
-    for place, message in messages:
-        if not _STREAM_KEYS.isdisjoint(message):
-            for stream in STREAMS:
-                if passages_of(source, stream.vendor, stream.read_message, message, place) is not None:
-                    return stream
+def read_result(source: Source, result: JsonObject, place: str = "") -> Row | None:
+    """None if it is the result of no known service."""
+    for service in SERVICES:
+        passages = passages_of(source, service.name, service.read, result, place)
+        if passages is None:
+            continue
+        refuse_failure(source, result, place)
+        transcript = transcript_of(source, passages, place)
+        if not transcript.text:
+            refuse_pointer(source, result, place)
+            if any(word.text.strip() for passage in passages for word in passage.words):
+                raise source.error(f"this result of {service.name} lists words, but its transcript is empty.", place)
+        return whole_file_row(source, transcript, _duration(result))
     return None
 
 
-def stream_of_phrases(source: Source, messages: Messages) -> Stream | None:
+def passages_of(
+    source: Source, service: str, reader: Callable[[Any], Passages] | None, result: Any, place: str = ""
+) -> Passages:
+    """Runs a service's reader, if it has one. A malformed result becomes an error that names the file."""
+    try:
+        return reader(result) if reader else None
+    except MalformedError as error:
+        if isinstance(result, dict):  # A failed job has no transcript, and its own reason says more.
+            refuse_failure(source, result, place)
+        raise source.error(f"it looks like a result of {service}, but is malformed: {error}.", place) from None
+
+
+def _duration(result: JsonObject) -> float | None:
+    for path, per_second in _DURATIONS:
+        if (duration := audio_seconds(value_at(result, *path), per_second)) is not None:
+            return duration
+    return None
+
+
+def service_of_log(source: Source, messages: PlacedObjects) -> Service | None:
+    """The service whose streaming log this is, if a message shows it."""
+    for place, message in messages:
+        if not _STREAM_KEYS.isdisjoint(message):
+            for service in SERVICES:
+                if passages_of(source, service.name, service.read_message, message, place) is not None:
+                    return service
+    return None
+
+
+def service_of_phrases(source: Source, messages: PlacedObjects) -> Service | None:
     """The service whose final results these are, if each begins after the one before it."""
-    for stream in STREAMS:
-        if stream.read_phrase is None:
+    for service in SERVICES:
+        if service.read_phrase is None:
             continue
         times = [
             (passage.words[0].start, passage.words[-1].end) if passage.words else (passage.start, passage.end)
             for place, message in messages
             if not _STREAM_KEYS.isdisjoint(message)
-            for passage in passages_of(source, stream.vendor, stream.read_phrase, message, place) or []
+            for passage in passages_of(source, service.name, service.read_phrase, message, place) or []
         ]
         if len(times) > 1 and all(end and start and end <= start for (_, end), (start, _) in pairwise(times)):
-            return stream
+            return service
     return None
 
 
-def read_log(source: Source, stream: Stream, messages: Messages) -> Row:
+def read_log(source: Source, service: Service, messages: PlacedObjects) -> Row:
+    """The final results of a streaming log, as one recording."""
     finals: list[Passage] = []
     # By channel, the partial result that no final one has followed.
     pending: dict[str | None, str] = {}
     for place, message in messages:
-        for passage in _passages(source, stream, message, place):
+        for passage in _message_passages(source, service, message, place):
             if not passage.is_final:
                 pending[passage.channel] = passage.text.strip() or pending.get(passage.channel, "")
                 continue
@@ -171,22 +162,22 @@ def read_log(source: Source, stream: Stream, messages: Messages) -> Row:
     if any(pending.values()):
         if not transcript.text:
             raise source.error(
-                f"it is a streaming log of {stream.vendor} with partial results but no final one. "
+                f"it is a streaming log of {service.name} with partial results but no final one. "
                 "Save the messages until the stream has closed."
             )
         source.warn("the log ends on a partial result that never became final. Its words are not scored.")
-    source.note(f"read as a streaming log of {stream.vendor}. Only its final results are scored.")
+    source.note(f"read as a streaming log of {service.name}. Only its final results are scored.")
     return whole_file_row(source, transcript)
 
 
-def _passages(source: Source, stream: Stream, message: Result, place: str) -> list[Passage]:
+def _message_passages(source: Source, service: Service, message: JsonObject, place: str) -> list[Passage]:
     refuse_failure(source, message, place)
-    for reader in filter(None, (stream.read_message, stream.read_other)):
-        if (passages := passages_of(source, stream.vendor, reader, message, place)) is not None:
+    for reader in (service.read_message, service.read_other):
+        if (passages := passages_of(source, service.name, reader, message, place)) is not None:
             return passages
     is_whole_result = "metadata" in message and "results" in message and "message" not in message
     if is_whole_result or (message and _EVENT_KEYS.isdisjoint(message)):
         raise source.error(
-            f"this is no message of {stream.vendor}, though the file is its streaming log: {message!s:.200}.", place
+            f"this is no message of {service.name}, though the file is its streaming log: {message!s:.200}.", place
         )
     return []

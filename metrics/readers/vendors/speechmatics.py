@@ -3,66 +3,101 @@
 from dataclasses import replace
 from typing import Any
 
-from asrscore.metrics.readers.json_types import Result, label, member, objects, seconds, text_of
+from msgspec import Struct
+
+from asrscore.metrics.readers.json_types import (
+    First,
+    JsonObject,
+    Label,
+    Time,
+    decode,
+    label,
+    objects_at,
+    seconds,
+    value_at,
+)
 from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word, space_between
 
 
-def read(result: Result) -> Passages:
-    items = objects(result, "results")
+class _Alternative(Struct):
+    # For an entity, this is its written form.
+    content: str
+    speaker: Label = None
+    language: Any = None
+
+
+class _Item(Struct):
+    """A word, a punctuation mark or an entity."""
+
+    alternatives: First[_Alternative]
+    type: Any = None
+    attaches_to: Any = None
+    start_time: Time = None
+    end_time: Time = None
+    channel: Label = None
+
+    @property
+    def joins_previous(self) -> bool:
+        if not self.attaches_to:
+            return bool(self.type == "punctuation")
+        return self.attaches_to in ("previous", "both")
+
+
+def read(result: JsonObject) -> Passages:
+    items = objects_at(result, "results")
     if items is None:
         return None
     has_header = "format" in result and ("job" in result or "metadata" in result)
     if not has_header and not any("type" in item and "start_time" in item and "alternatives" in item for item in items):
         return None
-    return _passages(items, member(result, "metadata", "language_pack_info"))
+    return _by_channel(items, value_at(result, "metadata", "language_pack_info"))
 
 
-def read_message(message: Result) -> Passages:
+def read_message(message: JsonObject) -> Passages:
     if message.get("message") not in ("AddTranscript", "AddPartialTranscript"):
         return None
-    channel = label(message.get("channel"))
-    if items := objects(message, "results"):
-        passages = _passages(items, None)
+    if items := objects_at(message, "results"):
+        passages = _by_channel(items, None)
     else:
-        passages = [Passage(message["metadata"]["transcript"])]
+        passages = [Passage(decode(value_at(message, "metadata", "transcript"), str, "metadata.transcript"))]
+    channel = label(message.get("channel"))
     is_final = message["message"] == "AddTranscript"
     return [replace(passage, channel=passage.channel or channel, is_final=is_final) for passage in passages]
 
 
-def _passages(items: list[Result], language_pack: Any) -> list[Passage]:
-    channels: dict[str | None, list[Result]] = {}
-    for item in items:
-        if item.get("type") != "speaker_change":
-            channels.setdefault(label(item.get("channel")), []).append(item)
-    return [_passage(own, channel, language_pack) for channel, own in channels.items()]
+def _by_channel(results: list[JsonObject], language_pack: Any) -> list[Passage]:
+    channels: dict[str | None, list[_Item]] = {}
+    for number, result in enumerate(results):
+        if result.get("type") != "speaker_change":
+            item = decode(result, _Item, f"results[{number}]")
+            channels.setdefault(label(item.channel), []).append(item)
+    return [_passage(items, channel, language_pack) for channel, items in channels.items()]
 
 
-def _passage(items: list[Result], channel: str | None, language_pack: Any) -> Passage:
+def _passage(items: list[_Item], channel: str | None, language_pack: Any) -> Passage:
     pieces: list[str] = []
     words = []
-    holds_next = True
+    joins_next = True
     for item in items:
-        best = item["alternatives"][0]  # An entity's has its written form.
-        content = text_of(best["content"])
-        if not holds_next and _attachment(item) not in ("previous", "both"):
-            pieces.append(_delimiter(language_pack, best, pieces[-1]))
-        pieces.append(content)
-        holds_next = _attachment(item) in ("next", "both")
-        speaker = None if best.get("speaker") == "UU" else label(best.get("speaker"))
-        words.append(Word(content, seconds(item.get("start_time")), seconds(item.get("end_time")), speaker))
+        best = item.alternatives.first
+        if not joins_next and not item.joins_previous:
+            pieces.append(_delimiter(language_pack, pieces[-1], best))
+        pieces.append(best.content)
+        joins_next = item.attaches_to in ("next", "both")
+        speaker = None if best.speaker == "UU" else label(best.speaker)
+        words.append(Word(best.content, seconds(item.start_time), seconds(item.end_time), speaker))
     # In a stream, a sentence's full stop often opens the next message.
-    is_attached = _attachment(items[0]) in ("previous", "both")
-    return Passage("".join(pieces), words=words, channel=channel, continues=is_attached)
+    return Passage("".join(pieces), words=words, channel=channel, continues=items[0].joins_previous)
 
 
-def _attachment(item: Result) -> Any:
-    return item.get("attaches_to") or ("previous" if item.get("type") == "punctuation" else "none")
-
-
-def _delimiter(language_pack: Any, word: Result, before: str) -> str:
-    own = member(language_pack, "per_language_word_delimiters", str(word.get("language")))
-    delimiter = member(language_pack, "word_delimiter") if own is None else own
+def _delimiter(language_pack: Any, before: str, word: _Alternative) -> str:
+    """What stands between a word and the text before it."""
+    delimiter = value_at(language_pack, "per_language_word_delimiters", str(word.language))
     if delimiter is None:
-        return space_between(before, word["content"])
+        delimiter = value_at(language_pack, "word_delimiter")
+    if delimiter is None:
+        return space_between(before, word.content)
     # English words keep their spaces inside a language that has none.
-    return " " if before[-1:].isascii() and before[-1:].isalpha() and word["content"].isascii() else text_of(delimiter)
+    if before[-1:].isascii() and before[-1:].isalpha() and word.content.isascii():
+        return " "
+    return decode(delimiter, str, "word_delimiter")

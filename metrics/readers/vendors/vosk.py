@@ -1,35 +1,52 @@
 """Vosk: a result, its n-best form, a log with partial results, and the JSON of vosk-transcriber."""
 
-from asrscore.metrics.readers.json_types import Result, objects
-from asrscore.metrics.readers.vendors.passages import Passage, Passages, words_of
+from msgspec import Struct
+
+from asrscore.metrics.readers.json_types import Details, JsonObject, decode, objects_at
+from asrscore.metrics.readers.vendors.passages import ListedText, ListedWord, Passage, Passages, words_of
 
 
-def read(result: Result) -> Passages:
-    if "schemaVersion" in result and (monologues := objects(result, "monologues")) is not None:
-        words = [word for monologue in monologues for word in words_of(monologue, "terms", "text")]
-        texts = result["text"] if isinstance(result["text"], list) else [result["text"]]
-        return [Passage(" ".join(texts), words=words)]
-    return read_phrase(result)
+class _Phrase(Struct):
+    text: str
+    result: Details[ListedWord] = Details()
 
 
-def read_phrase(result: Result) -> Passages:
-    alternatives = objects(result, "alternatives")
+class _Monologue(Struct):
+    terms: Details[ListedText] = Details()
+
+
+class _TranscriberFile(Struct):
+    text: str | list[str]
+    monologues: list[_Monologue]
+
+
+def read(result: JsonObject) -> Passages:
+    if "schemaVersion" not in result or objects_at(result, "monologues") is None:
+        return read_phrase(result)
+    file = decode(result, _TranscriberFile)
+    text = file.text if isinstance(file.text, str) else " ".join(file.text)
+    return [Passage(text, words=words_of(term for monologue in file.monologues for term in monologue.terms))]
+
+
+def read_phrase(result: JsonObject) -> Passages:
+    alternatives = objects_at(result, "alternatives")
     if alternatives and "text" in alternatives[0] and "text" not in result:
         return [_passage(alternatives[0])]
-    words = objects(result, "result")
+    words = objects_at(result, "result")
     return [_passage(result)] if words and "word" in words[0] and "text" in result else None
 
 
-def read_message(message: Result) -> Passages:
+def read_message(message: JsonObject) -> Passages:
     if not isinstance(message.get("partial"), str) or "text" in message:
         return None
     return [Passage(message["partial"], is_final=False)]
 
 
-def read_final(message: Result) -> Passages:
-    """Without word times, only the partial results around it show that it is Vosk's."""
+def read_final(message: JsonObject) -> Passages:
+    """A final result in a log. Without word times, only the partial results around it show that it is Vosk's."""
     return [_passage(message)] if "text" in message else read_phrase(message)
 
 
-def _passage(result: Result) -> Passage:
-    return Passage(result["text"], words=words_of(result, "result", "word"))
+def _passage(result: JsonObject) -> Passage:
+    phrase = decode(result, _Phrase)
+    return Passage(phrase.text, words=words_of(phrase.result))

@@ -262,7 +262,7 @@ def damaged(value):
         yield changed
 
 
-@pytest.mark.filterwarnings("ignore::asrscore.normalizers.errors.AsrscoreWarning")
+@pytest.mark.filterwarnings("ignore::asrscore.errors.AsrscoreWarning")
 @pytest.mark.parametrize("sample", [*RESULTS.values(), *map(log, STREAMS), CUTS, SEGLST, cpp(" a", "b")])
 def test_a_mistyped_result_is_read_or_refused(sample):
     for value in damaged(sample):

@@ -1,0 +1,370 @@
+"""Finds the rows in parsed JSON, in the shapes that people save transcripts in.
+
+A file holds a table (a list of rows, columns, or a map of ids), a service's result, or the parts of whole recordings:
+segments, cuts or streamed messages. Any row of a table may itself be a service's result.
+"""
+
+import contextlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from asrscore.errors import InputError, first_few
+from asrscore.metrics.corpus.columns import NO_IDS, Columns, bare_name, pick_column
+from asrscore.metrics.corpus.transcript import Row, Transcript
+from asrscore.metrics.readers.json_types import JsonObject, label, value_at
+from asrscore.metrics.readers.lhotse import is_cut, read_cuts
+from asrscore.metrics.readers.seglst import is_seglst, read_seglst
+from asrscore.metrics.readers.segments import whole_file_row
+from asrscore.metrics.readers.source import ROW_BYTES, Source
+from asrscore.metrics.readers.tables.layout import known_names, names_transcripts
+from asrscore.metrics.readers.tables.rows import rows_from_cells
+from asrscore.metrics.readers.vendors import google, whisper
+from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
+from asrscore.metrics.readers.vendors.passages import transcript_of
+from asrscore.metrics.readers.vendors.services import (
+    PlacedObjects,
+    passages_of,
+    read_log,
+    read_result,
+    service_of_log,
+    service_of_phrases,
+)
+
+# A value after its place in the file, such as "line 3".
+_Placed = tuple[str, Any]
+
+_ONE_SIDE = "it holds one side only. Give it as --references or --predictions."
+_ALTERNATIVES = ("alternatives", "nbest", "candidates")
+# A row with a transcript's column is looked at more closely only if it has one of these.
+_RESULT_KEYS = frozenset({"words", "segments", "chunks", "result", "utterances", "monologues", "audio_url"})
+_FAILURE_KEYS = frozenset({"status", "error", "errors", "error_message", "errorMessage", "failure"})
+_JOB_ID = re.compile(r"[0-9a-z]{6,}(?:-[0-9a-z]{4}){3}-[0-9a-z]{12}")
+"""
+>>> [bool(_JOB_ID.fullmatch(name)) for name in ("9ea68fd3-f953-42c1-9742-976c447fb463", "1089-134686-0000")]
+[True, False]
+"""
+# Words that name the fields of a service's answer, and are unlikely in the ids of recordings.
+_FIELD_NAMES = """
+api at body cause code codes content created data description detail details done duration err error errors
+exception failure fault format href http id info instance job jobs key kind language link links location message
+messages meta metadata model msg name object ok on operation output payload progress reason request response result
+results self state status success task time timestamp title token trace traceback transcript transcription type
+upload uri url value version warning warnings
+"""
+_FIELD_WORDS = frozenset(_FIELD_NAMES.split())
+_KEY_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]")
+"""
+>>> _KEY_WORD.findall("HTTPStatusCode"), _KEY_WORD.findall("err_msg"), _KEY_WORD.findall("job12")
+(['HTTP', 'Status', 'Code'], ['err', 'msg'], ['job', '1', '2'])
+"""
+
+
+def rows_in_json(source: Source, parsed: Iterable[_Placed]) -> list[Row]:
+    values = [(place, _decoded(value)) for place, value in parsed]
+    if len(values) != 1:
+        return _read_list(source, values)
+    place, value = values[0]
+    _refuse_own_result(source, value)
+    match value:
+        # Google's client for Node gives a response with the next request and the raw response, both null.
+        case [dict() as response, None, None] if source.role != "pairs":
+            value = response
+    if isinstance(value, list):
+        return _read_list(source, _numbered(list(map(_decoded, value))))
+    if not isinstance(value, dict):
+        return _read_rows(source, values)
+    if rows := _read_recordings(source, [(place, value)]):
+        return rows
+    is_row = source.role == "pairs" or _has_named_column(source, value) or source.columns.id in value
+    if not is_row and (rows := _read_whole_result(source, value)):
+        return rows
+    return _read_object(source, value, place)
+
+
+def _refuse_own_result(source: Source, value: Any) -> None:
+    if _holds_result(value, depth=4):
+        raise source.error(
+            "it is a result of asrscore --json, which has totals but no transcripts. Keep the system's predictions "
+            "instead: the file that was scored, or the rows that score --per-utterance baseline.jsonl writes."
+        )
+
+
+def _holds_result(value: Any, depth: int) -> bool:
+    """A result may stand under the names of splits, systems and sets. The first member tells."""
+    if not isinstance(value, dict) or not value:
+        return False
+    if {"format_version", "signature"} <= value.keys() and value.keys() & {"utterances", "ranking"}:
+        return True
+    inner = next((value[key] for key in ("systems", "sets") if key in value), next(iter(value.values())))
+    return depth > 0 and _holds_result(inner, depth - 1)
+
+
+def _decoded(value: Any) -> Any:
+    """Vosk, Azure and others give a result as JSON text, which people then save as JSON again."""
+    if isinstance(value, str) and value.startswith("{") and '":' in value.replace(" ", ""):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def _numbered(rows: list[Any]) -> list[_Placed]:
+    return [(f"item {number}", row) for number, row in enumerate(rows, 1)]
+
+
+def _read_list(source: Source, values: list[_Placed]) -> list[Row]:
+    source.check_size(len(values) * ROW_BYTES)
+    are_objects = values and all(isinstance(value, dict) for _, value in values)
+    if are_objects and (rows := _read_recordings(source, values)):
+        return rows
+    return _read_rows(source, values)
+
+
+def _read_object(source: Source, value: JsonObject, place: str) -> list[Row]:
+    """A file that is one object, and no service's result: one row, columns, a wrapped table or a map of ids."""
+    transcripts = [member for name, member in value.items() if names_transcripts(source, name)]
+    tables = [member for member in value.values() if _is_table(source, member)]
+    holds_table = any(table in transcripts for table in tables)
+    if transcripts and not holds_table and isinstance(value.get(pick_column(value, "id") or ""), str | int):
+        return _read_rows(source, [(place, value)])  # One row, though it may have alternatives or segments.
+    kinds = set(map(type, transcripts))
+    if kinds in ({list}, {dict}) and not holds_table:
+        # Beside the columns may stand settings or totals.
+        columns = {name: member for name, member in value.items() if type(member) in kinds}
+        return _read_columns(source, columns) if kinds == {list} else _read_keyed_columns(source, columns)
+    if len(tables) == 1:  # Rows under one key, such as "data", beside settings or totals.
+        return _read_wrapped(source, value, tables[0])
+    if known_names(source, value):
+        return _read_rows(source, [(place, value)])
+    if source.role != "pairs" and not _has_ids_as_keys(value):
+        refuse_failure(source, value)
+        refuse_pointer(source, value)
+        raise _unknown_shape(source, value)
+    return _read_by_id(source, value)
+
+
+def _read_columns(source: Source, columns: dict[str, list[Any]]) -> list[Row]:
+    """A list for each column, as datasets and most scripts save them."""
+    lengths = {name: len(column) for name, column in columns.items()}
+    if len(set(lengths.values())) > 1:
+        raise source.error(f"its columns differ in length: {first_few(lengths.items())}.")
+    rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+    return _read_rows(source, _numbered(rows))
+
+
+def _read_keyed_columns(source: Source, columns: dict[str, JsonObject]) -> list[Row]:
+    """For each column, a map of the rows' keys to their cells, as pandas saves them."""
+    keys = dict.fromkeys(key for column in columns.values() for key in column)
+    source.check_size(len(keys) * len(columns))
+    rows = {key: {name: column[key] for name, column in columns.items() if key in column} for key in keys}
+    return _read_by_id(source, rows)
+
+
+def _is_table(source: Source, value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict) and known_names(source, value[0]) > 0
+
+
+def _read_wrapped(source: Source, value: JsonObject, table: list[Any]) -> list[Row]:
+    name = next(name for name, member in value.items() if member is table)
+    if source.role != "pairs" and not pick_column(table[0], "id"):
+        refuse_failure(source, value)
+        if bare_name(name) in _ALTERNATIVES:  # One after another, they would count as insertions.
+            source.note(f"of the alternatives under {name!r}, only the first is scored.")
+            table = table[:1]
+    return _read_list(source, _numbered(table))
+
+
+def _has_ids_as_keys(value: JsonObject) -> bool:
+    """Tells a map of ids to transcripts from a service's answer that holds no transcript.
+
+    >>> _has_ids_as_keys({"utt1": "hello"}), _has_ids_as_keys({"errorMessage": "Invalid API key"})
+    (True, False)
+    """
+    fields = sum(map(_is_field, value))
+    is_mixed = len({type(member) for member in value.values()} - {list, type(None)}) > 1
+    if value.keys() & {"id", "status"} or (fields and is_mixed):
+        return False
+    return not value or 2 * fields < len(value)
+
+
+def _is_field(key: str) -> bool:
+    words = _KEY_WORD.findall(key)
+    return bool(words) and all(word.lower() in _FIELD_WORDS for word in words)
+
+
+def _unknown_shape(source: Source, value: JsonObject) -> InputError:
+    texts = {name: member for name, member in value.items() if isinstance(member, str)}
+    found = ", ".join(f"{name!r:.40}: {_outline(member)}" for name, member in list(value.items())[:8])
+    cure = f"If one of these is the transcript, name it with --{source.side}-column. " if texts else ""
+    return source.error(
+        f"it is no result of a known service, and no map of ids to transcripts. It holds {{{found}}}. "
+        f'{cure}Transcripts can be saved as rows, such as {{"id": "a", "text": "hello"}}.'
+    )
+
+
+def _outline(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"an object with {list(value)!r:.100}"
+    return "a list" if isinstance(value, list) else f"{value!r:.100}"
+
+
+def _read_by_id(source: Source, values: JsonObject) -> list[Row]:
+    placed = [(f"id {key!r:.80}", _decoded(value)) for key, value in values.items()]
+    rows = _read_rows(source, placed, has_keys=True)
+    return [row if row.id else replace(row, id=key.strip()) for key, row in zip(values, rows, strict=True)]
+
+
+def _read_rows(source: Source, rows: list[_Placed], has_keys: bool = False) -> list[Row]:
+    source.check_size(len(rows) * ROW_BYTES)
+    if not rows:
+        return []
+    if not isinstance(rows[0][1], dict):
+        if source.role == "pairs":
+            raise source.error(_ONE_SIDE)
+        side = source.side
+        return rows_from_cells(
+            replace(source, columns=Columns()), [side], ((place, {side: text}) for place, text in rows)
+        )
+    for place, row in rows:
+        if not isinstance(row, dict):
+            raise source.error(f"expected an object with named transcripts, not a {type(row).__name__}.", place)
+    if source.role != "pairs":
+        return _read_results(source, rows, has_keys)
+    return rows_from_cells(source, list(dict.fromkeys(name for _, row in rows for name in row)), rows)
+
+
+def _read_results(source: Source, rows: PlacedObjects, has_keys: bool) -> list[Row]:
+    """Rows of a table, any of which may be a service's result. With `has_keys`, the file has its own name for each."""
+    # Rows have few different names, and looking one up is slow.
+    columns = {name for name in {name for _, value in rows for name in value} if names_transcripts(source, name)}
+    found = [_as_cells(source, place, value, columns, has_keys) for place, value in rows]
+    names = list(dict.fromkeys(name for cells, _ in found for name in cells))
+    table = rows_from_cells(source, names, ((place, cells) for (place, _), (cells, _) in zip(rows, found, strict=True)))
+    if len(table) < len(found):  # Chunks were joined, and each one's times start anew.
+        return table
+    return [_with_segments(source, row, transcript) for row, (_, transcript) in zip(table, found, strict=True)]
+
+
+def _as_cells(
+    source: Source, place: str, value: JsonObject, columns: set[str], has_keys: bool
+) -> tuple[JsonObject, Transcript | None]:
+    """A row's cells, and its transcript with speakers and times if the row is a service's result."""
+    texts = [value[name] for name in columns if isinstance(value.get(name), str)]
+    if texts and _RESULT_KEYS.isdisjoint(value) and _FAILURE_KEYS.isdisjoint(value):
+        return value, None
+    if texts and value_at(value, "run", "format_version"):  # The benchmark has already scored such a clip as silence.
+        if value.get("error"):
+            source.note("Clips that the benchmark could not read are empty predictions.")
+        return value, None
+    has_details = columns & value.keys() == {"text"} and not _RESULT_KEYS.isdisjoint(value)
+    may_be_result = (has_details or not texts) and not _has_named_column(source, value)
+    if may_be_result and (result := read_result(source, value, place)):
+        transcript = result.transcript(source.side)
+        ids = _added_ids(source, value)
+        if not ids and not has_keys and "id" in value:
+            ids = {"id": value["id"]}
+        others = {name: cell for name, cell in value.items() if name != "id" and not _is_detail(name, cell)}
+        return {**(others if texts else {}), "text": transcript.text, **result.metadata, **ids}, transcript
+    if not texts or (source.role == "predictions" and not all(text.strip() for text in texts)):
+        refuse_failure(source, value, place)
+        refuse_pointer(source, value, place)
+    return value, None
+
+
+def _is_detail(name: str, value: Any) -> bool:
+    return name in _RESULT_KEYS and isinstance(value, list | dict)
+
+
+def _added_ids(source: Source, result: JsonObject) -> JsonObject:
+    """The ids that the user added to a result.
+
+    Azure's "Id", and the "id" of a job at AssemblyAI or Gladia, name only the request.
+    """
+    is_job = "status" in result and (_JOB_ID.fullmatch(str(result.get("id"))) or "audio_url" in result)
+    own = ("Id", "id") if is_job else ("Id",)
+    names = [name for name, value in result.items() if name not in own and not _describes_file(name, value)]
+    return {name: result[name] for name in (source.columns.id, pick_column(names, "id")) if name and name in result}
+
+
+def _describes_file(name: str, value: Any) -> bool:
+    """Gladia's "file" is an object that describes the audio, and so is no id."""
+    return name == "file" and not isinstance(value, str | int)
+
+
+def _with_segments(source: Source, row: Row, transcript: Transcript | None) -> Row:
+    if transcript is None or not transcript.segments or row.transcript(source.side).text != transcript.text:
+        return row
+    if not any(segment.speaker for segment in transcript.segments) and row.metadata.get("speaker") is not None:
+        segments = tuple(replace(segment, speaker=str(row.metadata["speaker"])) for segment in transcript.segments)
+        transcript = replace(transcript, segments=segments)
+    return Row.of_side(source.side, transcript, row.id, row.metadata)
+
+
+def _read_whole_result(source: Source, result: JsonObject) -> list[Row] | None:
+    """A file that is one result, or Google's response for a batch of them. None for anything else."""
+    if files := google.batch_files(result):
+        return [
+            replace(_batch_entry(source, address, entry), id=address, is_whole_file=len(files) == 1)
+            for address, entry in files.items()
+        ]
+    if known_names(source, result) and _added_ids(source, result):  # One row of a table.
+        return None
+    row = read_result(source, result)
+    return None if row is None else [row]
+
+
+def _batch_entry(source: Source, address: str, entry: Any) -> Row:
+    if isinstance(entry, dict):
+        if row := read_result(source, entry, address):
+            return row
+        refuse_failure(source, entry, address)
+        refuse_pointer(source, entry, address)
+    raise source.error(f"it has no transcript of {address}. Read the file that the batch wrote for it.")
+
+
+def _read_recordings(source: Source, entries: PlacedObjects) -> list[Row] | None:
+    """Reads objects that are the cuts, segments or streamed messages of whole recordings. None for any others."""
+    first = entries[0][1]
+    if is_cut(first) or is_seglst(source, first):
+        if source.role == "pairs":
+            raise source.error(_ONE_SIDE)
+        return read_cuts(source, entries) if is_cut(first) else read_seglst(source, entries)
+    if source.role == "pairs" or _has_named_column(source, first):
+        return None
+    if service := service_of_log(source, entries):
+        logs = _by_recording(source, entries)
+        if None in logs:
+            return [read_log(source, service, entries)]
+        return [replace(read_log(source, service, log), id=name, is_whole_file=False) for name, log in logs.items()]
+    if source.columns.id in first or source.columns.id == NO_IDS:
+        return None
+    if not _id_column(source, first) and (service := service_of_phrases(source, entries)):
+        return [read_log(source, service, entries)]
+    if passages := passages_of(source, "Whisper", whisper.read_segments, [entry for _, entry in entries]):
+        source.note("its timed segments are read as one recording. To score each by itself, give --id-column.")
+        return [whole_file_row(source, transcript_of(source, passages))]
+    return None
+
+
+def _has_named_column(source: Source, entry: JsonObject) -> bool:
+    """Whether the user named one of its keys as the column of this side's transcripts."""
+    return getattr(source.columns, source.side) in entry
+
+
+def _id_column(source: Source, entry: JsonObject) -> str | None:
+    """The key that names an object's recording. It is never Azure's "Id", which names only the request."""
+    if source.columns.id in entry:
+        return source.columns.id
+    return pick_column([name for name in entry if name != "Id"], "id")
+
+
+def _by_recording(source: Source, messages: PlacedObjects) -> dict[str | None, PlacedObjects]:
+    """Groups messages by the recording that each names. In the log of a single recording, the name is None."""
+    first = {name: value for name, value in messages[0][1].items() if all(name in other for _, other in messages)}
+    column = _id_column(source, first)
+    logs: dict[str | None, PlacedObjects] = {}
+    for place, message in messages:
+        logs.setdefault(label(message.get(column or "")), []).append((place, message))
+    return logs
