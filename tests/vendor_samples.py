@@ -1,9 +1,15 @@
 """One short talk, as each service writes it. Ann says "Hello there." from 0 to 1, and Bob "Hi." from 2 to 2.5."""
 
+import json
+
 SPOKEN = "Hello there. Hi."
 WORDS = [("Hello", 0.0, 0.5, 0), ("there.", 0.5, 1.0, 0), ("Hi.", 2.0, 2.5, 1)]
 TURNS = [("Hello there.", 0.0, 1.0, 0), ("Hi.", 2.0, 2.5, 1)]
 JOB = "9ea68fd3-f953-42c1-9742-976c447fb463"
+
+
+def as_lines(values):
+    return "".join(json.dumps(value) + "\n" for value in values)
 
 
 def bare(word):
@@ -168,6 +174,22 @@ RESULTS = {
     "faster-whisper": [{"id": number, "seek": 0, **segment} for number, segment in enumerate(SEGMENTS, 1)],
     "openai-diarized": {"text": "S0: Hello there.\nS1: Hi.", "segments": SEGMENTS},
 }
+AMAZON_ITEMS = [{"Content": word, "StartTime": a, "EndTime": b} for word, a, b, _ in WORDS]
+AZURE_WORDS = [{"Word": word, "Offset": a * 1e7, "Duration": (b - a) * 1e7} for word, a, b, _ in WORDS]
+OTHER_SHAPES = {
+    "amazon-live": [{"IsPartial": False, "Alternatives": [{"Transcript": SPOKEN, "Items": AMAZON_ITEMS}]}],
+    "assemblyai-channels": {
+        "status": "completed",
+        "audio_url": "https://example.org/a.wav",
+        "text": SPOKEN,
+        "utterances": [{"text": text, "channel": n, "words": timed("text", n, scale=1000)} for text, _, _, n in TURNS],
+    },
+    "assemblyai-live": [{"message_type": "FinalTranscript", "text": SPOKEN, "words": timed("text", scale=1000)}],
+    "azure-short": {"RecognitionStatus": "Success", "NBest": [{"Display": SPOKEN, "Words": AZURE_WORDS}]},
+    "deepgram-flux": [{"type": "TurnInfo", "event": "EndOfTurn", "transcript": SPOKEN, "words": timed("word")}],
+    "openai-words": {"text": SPOKEN, "words": timed("word")},
+    "vosk-transcriber": {"schemaVersion": "2.0", "text": [SPOKEN], "monologues": [{"terms": timed("text")}]},
+}
 
 
 def deepgram(text, final):
@@ -229,8 +251,8 @@ STREAMS = [deepgram, amazon, google, azure, speechmatics, assemblyai, rev_ai, el
 
 
 def log(stream):
-    said = [("Hello", False), ("Hello there.", True), ("High", False), ("Hi.", True)]
-    return [message for text, final in said for message in stream(text, final)]
+    updates = [("Hello", False), ("Hello there.", True), ("High", False), ("Hi.", True)]
+    return [message for text, final in updates for message in stream(text, final)]
 
 
 def supervision(text, start, speaker):

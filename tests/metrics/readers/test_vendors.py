@@ -1,34 +1,31 @@
-"""Vendors' results and streaming logs, SegLST and Lhotse's cuts."""
+"""Vendors' results and streaming logs."""
 
 import contextlib
 import copy
 import json
+import subprocess
+import sys
 
 import pytest
 from vendor_samples import (
     CUTS,
     JOB,
-    MONO_CUT,
+    OTHER_SHAPES,
     RESULTS,
     SEGLST,
     SPOKEN,
     STREAMS,
+    as_lines,
     best,
     deepgram,
     log,
     speechmatics_item,
-    supervision,
 )
 
 from asrscore.errors import AsrscoreWarning, InputError
 from asrscore.metrics.corpus.timeline import Timeline
 from asrscore.metrics.readers.json_files import read_json
 from asrscore.metrics.readers.source import Source
-from support import shared
-
-
-def as_lines(values):
-    return "".join(json.dumps(value) + "\n" for value in values)
 
 
 @pytest.fixture
@@ -60,6 +57,13 @@ def test_many_results_in_a_file_go_by_the_ids_that_the_user_gave(name, read):
         rows, _ = read(content)
         found = [(row.id, row.prediction.text, len(row.prediction.segments)) for row in rows]
         assert found == [("a", SPOKEN, 2), ("b", SPOKEN, 2)]
+
+
+@pytest.mark.parametrize("name", OTHER_SHAPES)
+def test_the_other_shapes_keep_their_word_times(name, read):
+    (row,), _ = read(OTHER_SHAPES[name])
+    assert row.prediction.text == SPOKEN
+    assert [word.start for segment in row.prediction.segments for word in segment.words] == [0, 0.5, 2]
 
 
 def speechmatics(*items, **language_pack):
@@ -216,37 +220,46 @@ def test_an_unknown_shape_is_read_as_its_message_advises(save, sides):
     assert sides(*files, "--prediction-column", "output").predictions == ["hello"]
 
 
-@pytest.mark.parametrize("saved", [list, as_lines])
-def test_seglst_has_a_row_for_each_recording(saved, read):
-    rows, _ = read(saved(SEGLST))
-    assert [(row.id, row.prediction.text) for row in rows] == [("m1", "hello hi"), ("m2", "bye")]
-    assert all(row.is_recording for row in rows)
-    assert [(one.speaker, one.start) for one in rows[0].prediction.segments] == [("ann", 9), ("bob", 10.5)]
+MALFORMED = [
+    (
+        {"results": {"channels": [best(7)]}},
+        r"Deepgram.*got `int` at `results.channels\[0\].alternatives\[0\].transcript`",
+    ),
+    ({"results": {"transcripts": [{}]}}, "Amazon Transcribe.*missing required field `transcript`"),
+    ({"results": [best("a", words=[{"word": 1}])]}, r"Google.*`alternatives\[0\].words\[0\].word`"),
+    ({"results": [""], "totalBilledTime": "2s"}, r"Google.*`results\[0\]`"),
+    ({"monologues": [{"elements": ""}]}, r"Rev AI.*`monologues\[0\].elements`"),
+    ({"monologues": [{"elements": [], "\ud800": 1}]}, "Rev AI.*not valid Unicode"),
+]
 
 
-def test_real_seglst_keeps_every_word():
-    for path in shared("data/primock57").glob("*.seglst.json"):
-        entries, rows = json.loads(path.read_text("utf-8")), read_json(Source(str(path), "references"))
-        assert {row.id for row in rows} == {entry["session_id"] for entry in entries}
-        assert sum(len(row.reference.text.split()) for row in rows) == sum(len(e["words"].split()) for e in entries)
+@pytest.mark.parametrize(("content", "cause"), MALFORMED)
+def test_a_malformed_result_is_refused_with_its_service_and_field(content, cause, read):
+    with pytest.raises(InputError, match=f"talk.json.*{cause}"):
+        read(content)
 
 
-def test_a_cut_is_a_row(read):
-    rows, _ = read(as_lines(CUTS))
-    assert [(row.id, row.prediction.text, row.metadata) for row in rows] == [
-        ("u1", "shut it", {"duration": 2, "speaker": "ann"}),
-        ("u2", "oh no shut it", {"duration": 5, "speaker": None}),
-        ("u3", "", {"duration": 1}),
-    ]
-    assert [(one.speaker, one.start) for one in rows[1].prediction.segments] == [("cy", 0), ("bob", 1), ("ann", 3.5)]
+@pytest.mark.parametrize("words", [None, "a", [7], [{"word": None}], [{"word": "a", "start": [], "speaker": {}}]])
+def test_details_of_the_wrong_type_leave_the_transcript(words, read):
+    (row,), _ = read({"results": {"channels": [{"alternatives": [{"transcript": "a", "words": words}, None]}]}})
+    assert row.prediction.text == "a"
 
 
-@pytest.mark.parametrize(
-    ("supervisions", "cause"), [([supervision(None, 0, "ann")], "has no text"), ([], "no supervisions")]
-)
-def test_a_cut_without_its_text_is_refused(supervisions, cause, read):
-    with pytest.raises(InputError, match=cause):
-        read(MONO_CUT | {"supervisions": supervisions})
+@pytest.mark.filterwarnings("ignore:.*several channels without times")
+def test_a_channel_index_may_stand_without_its_list(read):
+    (row,), _ = read([deepgram(text, True)[0] | {"channel_index": index} for text, index in [("a", "12"), ("b", 3)]])
+    assert [segment.speaker for segment in row.prediction.segments] == ["12", "3"]
+
+
+def test_a_bug_in_a_reader_is_not_reported_as_bad_input(read, monkeypatch):
+    monkeypatch.setattr("asrscore.metrics.readers.vendors.deepgram.words_of", None)
+    with pytest.raises(TypeError):
+        read(RESULTS["deepgram"])
+
+
+def test_the_command_starts_without_the_services_types():
+    code = "import sys, asrscore.scripts.cli, asrscore.metrics.readers.formats; print(*sys.modules)"
+    assert "readers.vendors" not in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 
 def damaged(value):
@@ -263,7 +276,9 @@ def damaged(value):
 
 
 @pytest.mark.filterwarnings("ignore::asrscore.errors.AsrscoreWarning")
-@pytest.mark.parametrize("sample", [*RESULTS.values(), *map(log, STREAMS), CUTS, SEGLST, cpp(" a", "b")])
+@pytest.mark.parametrize(
+    "sample", [*RESULTS.values(), *OTHER_SHAPES.values(), *map(log, STREAMS), CUTS, SEGLST, cpp(" a", "b")]
+)
 def test_a_mistyped_result_is_read_or_refused(sample):
     for value in damaged(sample):
         source = Source("talk.json", "predictions")
