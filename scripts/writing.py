@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Writes output files safely: each one whole or not at all, and never over an input or an unrelated file."""
 
 import os
 import shutil
@@ -12,10 +12,23 @@ from types import FrameType
 from asrscore.errors import InputError
 from asrscore.metrics.progress import stage
 
-# --- from scripts.writing: Writing a file whole or not at all.
-
 # Unlike Ctrl-C, these end a process without running any `finally`. Windows has no SIGHUP.
 _TERMINATING = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+# How to recognize a file that a flag wrote earlier: by the page's title, or by some of the table's column names.
+# The benchmark's --output checks its own file, line by line.
+_MARKS = {
+    "--html": ["· asrscore</title>"],
+    "--per-utterance": ["normalized_prediction", "character_hits"],
+    "--errors": ["reference_span", "prediction_context"],
+    "--suspect-references": ["correction", "agreeing", "reference_span"],
+}
+# How much of a file is searched for them. In JSON Lines, a whole row's texts come before the last column name.
+_HEAD_BYTES = 30_000_000
+
+
+def write_text(path: str | Path, text: str) -> None:
+    with whole_file(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 @contextmanager
@@ -37,14 +50,12 @@ def whole_file(path: str | Path) -> Iterator[Path]:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def write_text(path: str | Path, text: str) -> None:
-    with whole_file(path) as draft:
-        draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
-
-
 @contextmanager
 def _removed_at_the_end(draft: Path) -> Iterator[None]:
-    """Signals are caught for no longer than this, since a handler has to wait for compiled code to return."""
+    """Removes the draft when the block ends, even if a signal ends the process.
+
+    Signals are caught only inside the block, because a Python handler has to wait for compiled code to return.
+    """
 
     def remove() -> None:
         if os.path.exists(draft):
@@ -56,7 +67,7 @@ def _removed_at_the_end(draft: Path) -> Iterator[None]:
         signal.raise_signal(number)
         raise SystemExit(128 + number)  # The first process of a container outlives its own signal.
 
-    # One that is ignored, as under nohup, or that the calling program handles, is left so.
+    # A signal that is ignored, as under nohup, or that the calling program handles, is left alone.
     may_catch = threading.current_thread() is threading.main_thread()
     caught = [number for number in _TERMINATING if may_catch and signal.getsignal(number) == signal.SIG_DFL]
     try:
@@ -69,22 +80,8 @@ def _removed_at_the_end(draft: Path) -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-# --- from scripts.overwriting: Refuses an output that would destroy something: a file that the run reads, or one that no such flag wrote.
-
-# What an earlier output of each flag has near its start: a page's title, or some of a table's column names.
-# The benchmark's --output checks its own file, line by line.
-_MARKS = {
-    "--html": ["· asrscore</title>"],
-    "--per-utterance": ["normalized_prediction", "character_hits"],
-    "--errors": ["reference_span", "prediction_context"],
-    "--suspect-references": ["correction", "agreeing", "reference_span"],
-}
-# The first line of JSON holds a whole row's texts before the last of its column names.
-_HEAD_BYTES = 30_000_000
-
-
 def check_outputs(outputs: Mapping[str, str], inputs: Sequence[str]) -> None:
-    """Refuse an output that cannot be written, or that would replace another file in use. Outputs are by flag."""
+    """Refuses an output that cannot be written, or that would destroy a file. `outputs` maps flags to paths."""
     targets = [os.path.realpath(path) for path in outputs.values()]
     if len(set(targets)) < len(targets):
         raise InputError(f"{' and '.join(outputs)} must name different files.")
@@ -103,27 +100,6 @@ def check_outputs(outputs: Mapping[str, str], inputs: Sequence[str]) -> None:
             )
 
 
-def _is_earlier_output(path: Path, marks: list[str]) -> bool:
-    """An empty file, such as a caller makes for a temporary name, holds nothing to lose."""
-    with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-    if head.startswith(b"PAR1"):
-        return set(marks) <= set(_parquet_columns(path))
-    is_page = head[:100].lstrip().startswith(b"<!doctype html>")
-    start = head.partition(b"<style>" if is_page else b"\n")[0]
-    return not head or all(mark.encode() in start for mark in marks)
-
-
-def _parquet_columns(path: Path) -> list[str]:
-    import pyarrow  # It would slow every start.
-    from pyarrow import parquet
-
-    try:
-        return list(parquet.read_schema(path).names)
-    except pyarrow.ArrowException:
-        return []
-
-
 def _holds(source: str, output: Path) -> bool:
     """Whether `output` is the file `source`, by any link, or is inside the folder `source`."""
     try:
@@ -134,3 +110,24 @@ def _holds(source: str, output: Path) -> bool:
         return output.samefile(source)
     except (OSError, ValueError):  # Most arguments are not paths.
         return False
+
+
+def _is_earlier_output(path: Path, marks: list[str]) -> bool:
+    """Whether the file has all the marks, or is empty, as a temporary file that a caller has just made is."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if head.startswith(b"PAR1"):
+        return set(marks) <= set(_parquet_columns(path))
+    is_page = head[:100].lstrip().startswith(b"<!doctype html>")
+    start = head.partition(b"<style>" if is_page else b"\n")[0]
+    return not head or all(mark.encode() in start for mark in marks)
+
+
+def _parquet_columns(path: Path) -> list[str]:
+    import pyarrow  # Imported here to keep start-up quick.
+    from pyarrow import parquet
+
+    try:
+        return list(parquet.read_schema(path).names)
+    except pyarrow.ArrowException:
+        return []

@@ -1,1 +1,1 @@
-"""Shows results as tables, files and pages."""
+"""The reports of the commands: text, Markdown, JSON, files and pages, and the gate that sets the exit status."""

@@ -1,91 +1,68 @@
-"""Prints and writes a comparison of systems, and gives the command's exit status."""
+"""The report of `asrscore compare`: the files to write, then the tables or JSON to print."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from asrscore.errors import InputError, warn
-from asrscore.metrics.analysis.groups import breakdown, with_intervals
+from asrscore.metrics.analysis.groups import Breakdown, Group, breakdown, with_intervals
 from asrscore.metrics.analysis.matched_systems import matched_systems
+from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.analysis.row_selection import without_short_rows
 from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.analysis.word_errors import as_data, error_categories
-from asrscore.metrics.measures.result import Result
 from asrscore.metrics.progress import stage
 from asrscore.metrics.results.comparison import Comparison, compare_counts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.rates import RATES, RateCounts
-from asrscore.scripts.reports.comparison_tables import comparison_tables
+from asrscore.metrics.statistics.rates import RATES, level_of
+from asrscore.scripts.reports import wording
 from asrscore.scripts.reports.exports import write_per_utterance_of_systems, write_suspects
-from asrscore.scripts.reports.findings import Findings, wants_categories
+from asrscore.scripts.reports.findings import Findings, counts_of_rates, wants_categories
 from asrscore.scripts.reports.gate import comparison_failures, exit_status
-from asrscore.scripts.reports.layout import print_json, render
+from asrscore.scripts.reports.layout import (
+    Table,
+    interval_heading,
+    metric_label,
+    percent,
+    points,
+    print_json,
+    print_report,
+    span,
+)
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
+
+# How many of the rows that improved, and of those that worsened, are shown. JSON has more, and for every pair.
+_CHANGES = 5
 
 
 def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -> int:
+    """Reports on the systems, of which the first is the baseline, and returns the exit status."""
     analysis = options.analysis
     stage("scoring")
     systems = _matched(systems, analysis)
     lead = analysis.metric or leading_metric(next(iter(systems.values())))
-    found = {}
-    leading = {}
-    is_categorized = wants_categories(list(systems.values()), options.categories)
-    for name, scored in systems.items():
-        measures = analysis.measure_results(scored)
-        scored = systems[name] = analysis.with_notes(scored, measures)
-        stage("scoring")
-        metrics = _metrics(scored, measures, lead, analysis)
-        leading[name] = metrics[lead]
-        parts = [breakdown(scored, column, [metrics[lead]]) for column in analysis.by]
-        stage("drawing intervals")
-        parts = [with_intervals(part, scored, metrics[lead], analysis.resampling) for part in parts]
-        stage("finding categories")
-        found[name] = Findings(
-            scored,
-            rates={rate: metric.known_value for rate, metric in ({lead: metrics[lead]} | metrics).items()},
-            measures=measures,
-            breakdowns=parts,
-            minor=analysis.minor_figures(measures),
-            categories=error_categories(scored) if is_categorized else None,
-        )
+    categorize = wants_categories(list(systems.values()), options.categories)
+    results = {name: _gather(scored, lead, analysis, categorize) for name, scored in systems.items()}
     stage("testing the differences")
-    comparison = compare_counts(systems, leading, analysis.resampling)
-    failures = comparison_failures(comparison, found, options)
+    comparison = compare_counts(
+        {name: findings.scored for name, findings in results.items()},
+        {name: findings.counts[lead] for name, findings in results.items()},
+        analysis.resampling,
+    )
+    failures = comparison_failures(comparison, results, options)
     stage("writing the report")
-    _write_files(comparison, found, options)
+    _write_files(comparison, results, options)
     if options.style == "json":
-        if comparison.caveat:  # A table has a line for it.
+        if comparison.caveat:  # The tables show it in a line of their own.
             warn(comparison.caveat)
-        result = comparison.to_dict()
-        for name, figures in result["systems"].items():
-            figures |= found[name].rates
-            if found[name].measures:
-                figures |= found[name].measure_figures()
-                figures["measures"] = found[name].measure_dicts()
-            if categories := found[name].categories:
-                figures |= as_data(categories)
-            if analysis.by:
-                figures["by"] = {part.column: part.to_dict() for part in found[name].breakdowns}
-        print_json(result)
+        print_json(_as_dict(comparison, results))
     else:
-        stage(None)
-        print(render(comparison_tables(comparison, found), markdown=options.style == "markdown"))
+        print_report(_tables(comparison, results), markdown=options.style == "markdown")
     return exit_status(failures)
 
 
-def _write_files(comparison: Comparison, found: Mapping[str, Findings], options: ReportOptions) -> None:
-    if options.per_utterance:
-        turns = {name: in_turns(own.scored) for name, own in found.items()}
-        write_per_utterance_of_systems(turns, options.per_utterance)
-    if options.suspect_references:
-        write_suspects(comparison.suspect_references(), options.suspect_references)
-    if options.html:
-        from asrscore.scripts.reports.html.page import write_comparison  # Jinja2 would slow every start.
-
-        write_comparison(comparison, found, options.html)
-
-
 def _matched(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> dict[str, ScoredRows]:
+    """The systems with the same rows in the same order. For --min-words, the baseline's lengths decide."""
     matched = matched_systems({name: analysis.with_columns(scored) for name, scored in systems.items()})
     if not analysis.min_words:
         return matched
@@ -93,13 +70,128 @@ def _matched(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> di
     return {name: without_short_rows(scored, analysis.min_words, first) for name, scored in matched.items()}
 
 
-def _metrics(
-    scored: ScoredRows, measures: dict[str, Result], lead: str, analysis: AnalysisOptions
-) -> dict[str, RateCounts]:
-    """The rates to show beside the leading one."""
-    metrics = {name: scored.rate_counts(name) for name in (lead, "wer", "cer", *analysis.rates) if name in RATES}
+def _gather(scored: ScoredRows, lead: str, analysis: AnalysisOptions, categorize: bool) -> Findings:
+    """One system's findings. Its interval comes with the comparison, and its groups need only the leading rate."""
+    measures = analysis.measure_results(scored)
+    scored = analysis.with_notes(scored, measures)
+    stage("scoring")
     for name, measure in measures.items():
         if not measure.ratios:
             raise InputError(f"{name} is not made of counts, so it cannot be compared. asrscore score gives it.")
-        metrics |= measure.rate_counts()
-    return metrics
+    counts = counts_of_rates(scored, lead, ["wer", "cer", *analysis.rates], measures)
+    breakdowns = [breakdown(scored, column, [counts[lead]]) for column in analysis.by]
+    stage("drawing intervals")
+    breakdowns = [with_intervals(part, scored, counts[lead], analysis.resampling) for part in breakdowns]
+    stage("finding categories")
+    return Findings(
+        scored,
+        counts,
+        measures=measures,
+        minor_figures=analysis.minor_figures(measures),
+        breakdowns=breakdowns,
+        categories=error_categories(scored) if categorize else None,
+    )
+
+
+def _write_files(comparison: Comparison, systems: Mapping[str, Findings], options: ReportOptions) -> None:
+    if options.per_utterance:
+        turns = {name: in_turns(findings.scored) for name, findings in systems.items()}
+        write_per_utterance_of_systems(turns, options.per_utterance)
+    if options.suspect_references:
+        write_suspects(comparison.suspect_references(), options.suspect_references)
+    if options.html:
+        from asrscore.scripts.reports.html.page import write_comparison  # Jinja2 would slow every start.
+
+        write_comparison(comparison, systems, options.html)
+
+
+def _as_dict(comparison: Comparison, systems: Mapping[str, Findings]) -> dict[str, Any]:
+    """`Comparison.to_dict`, with each system's further findings."""
+    result = comparison.to_dict()
+    for name, findings in systems.items():
+        figures = result["systems"][name]
+        figures |= findings.rates
+        if findings.measures:
+            figures |= findings.measure_figures()
+            figures["measures"] = findings.measure_dicts()
+        if findings.categories:
+            figures |= as_data(findings.categories)
+        if findings.breakdowns:
+            figures["by"] = findings.breakdown_dicts()
+    return result
+
+
+def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Table]:
+    baseline_name, baseline = next(iter(systems.items()))
+    yield _ranking_table(comparison, systems)
+    for pair in comparison.pairs:
+        yield _verdict_table(pair, comparison)
+    yield wording.recording_table(comparison)
+    yield _category_table(systems)
+    for parts in zip(*(findings.breakdowns for findings in systems.values()), strict=True):
+        by_system = dict(zip(systems, parts, strict=True))
+        yield _group_table(by_system, comparison.metric)
+        yield Table((), [(name, wording.gap_in_words(part.gap)) for name, part in by_system.items() if part.gap])
+    for pair in comparison.pairs:
+        if pair.a == baseline_name:
+            yield _change_table(pair, comparison.metric)
+    signatures = [(name, measure.signature) for name, measure in baseline.measures.items()]
+    yield Table((), [*wording.group_cautions(baseline.breakdowns), *wording.comparison_facts(comparison), *signatures])
+
+
+def _ranking_table(comparison: Comparison, systems: Mapping[str, Findings]) -> Table:
+    metric = comparison.metric
+    others = [name for name in next(iter(systems.values())).shown_rates if name != metric]
+    heading = [interval_heading(comparison.level)] if comparison.blocks > 1 else []
+    lines = []
+    for standing in comparison.ranking:
+        lead, *rest = (percent(systems[standing.name].rates[name]) for name in (metric, *others))
+        interval = [span(standing.low, standing.high)] if heading else []
+        lines.append([str(standing.rank), standing.name, lead, *interval, *rest])
+    return Table(["rank", "system", metric_label(metric), *heading, *map(metric_label, others)], lines, "><")
+
+
+def _verdict_table(pair: Pair, comparison: Comparison) -> Table:
+    metric = metric_label(comparison.metric)
+    lines = [["difference", f"{points(pair.difference)} points of {metric}, {pair.a} minus {pair.b}"]]
+    if comparison.blocks > 1:
+        lines.append([interval_heading(comparison.level), f"{points(pair.low)} to {points(pair.high)}"])
+    corrected = f", corrected for {len(comparison.pairs)} pairs" if len(comparison.pairs) > 1 else ""
+    lines.append(["p-value", f"{pair.p_value:.3g}{corrected}"])
+    return Table((), lines, title=pair.verdict)
+
+
+def _category_table(systems: Mapping[str, Findings]) -> Table:
+    lines = []
+    for category in zip(*(findings.categories or [] for findings in systems.values()), strict=True):
+        if any(of_system.errors for of_system in category):
+            counts = (f"{of_system.errors:,} ({of_system.share:.0%})" for of_system in category)
+            lines.append([category[0].name, *counts, wording.examples_in_words(category)])
+    return Table(["category", *systems, "commonest"], lines, f"<{'>' * len(systems)}<", wording.CATEGORY_TITLE)
+
+
+def _group_table(parts: Mapping[str, Breakdown], metric: str) -> Table:
+    first = next(iter(parts.values()))
+    metric = first.lead(metric)
+    columns = [{group.label: _estimate(group, metric) for group in part.groups} for part in parts.values()]
+    labels = dict.fromkeys(label for column in columns for label in column)
+    lines = [[label, *(column.get(label, "") for column in columns)] for label in labels]
+    means = [part.mean_over_groups for part in parts.values()]
+    lines.append(["mean over groups", *(percent(mean[metric]) if mean else "" for mean in means)])
+    return Table([first.column, *parts], lines, "<", f"{metric_label(metric)} by {first.column}")
+
+
+def _estimate(group: Group, metric: str) -> str:
+    interval = f" ({span(group.interval.low, group.interval.high)})" if group.interval else ""
+    return percent(group.rates[metric]) + interval
+
+
+def _change_table(pair: Pair, metric: str) -> Table:
+    lines = [
+        [direction, change.id, f"{change.a:,}", f"{change.b:,}"]
+        for direction, changes in (("improved", pair.improved), ("worsened", pair.worsened))
+        for change in changes[:_CHANGES]
+    ]
+    counted = f"errors in {level_of(metric)}" if metric in RATES else f"the count behind {metric}"
+    title = f"Largest changes from {pair.a} to {pair.b} ({counted})"
+    return Table(["change", "utterance", "from", "to"], lines, "<<>>", title)

@@ -1,4 +1,4 @@
-"""Writes a line for each row, error or suspect place, as CSV, TSV, JSON Lines or Parquet."""
+"""The files with a line for each row, error or suspect reference, as CSV, TSV, JSON Lines or Parquet."""
 
 import csv
 import json
@@ -19,34 +19,48 @@ from asrscore.metrics.scoring.positions import given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.scripts.writing import whole_file
 
-Columns = dict[str, list[Any]]
+_Columns = dict[str, list[Any]]
 
 
 def write_per_utterance(scored: ScoredRows, path: str | Path) -> None:
-    """`asrscore score` can read the file again."""
+    """Writes each row's texts, counts and rates. `asrscore score` can read the file again."""
     _write(_row_columns(scored), path, "--per-utterance")
 
 
 def write_per_utterance_of_systems(systems: Mapping[str, ScoredRows], path: str | Path) -> None:
-    """One system after another. A column that only some of them have is empty for the others."""
+    """Writes one system's rows after another's. A column that only some systems have is empty for the others."""
     tables = [_with_system(_row_columns(scored), name) for name, scored in systems.items()]
-    columns: Columns = {name: [] for table in tables for name in table}
+    columns: _Columns = {name: [] for table in tables for name in table}
     for table in tables:
         for name, column in columns.items():
             column += table.get(name) or [None] * len(table["id"])
     _write(columns, path, "--per-utterance")
 
 
-def write_suspects(suspects: Sequence[Suspect], path: str | Path) -> None:
-    """The caution is on every line, since whoever is sent the file has not seen the command."""
-    columns = {field.name: [getattr(suspect, field.name) for suspect in suspects] for field in fields(Suspect)}
-    _write(columns | {"caution": [CAUTION] * len(suspects)}, path, "--suspect-references")
+def _row_columns(scored: ScoredRows) -> _Columns:
+    scored.texts  # noqa: B018 - refuses scores that kept none, since the file could not be scored again
+    return {name: list(map(_finite, values)) for name, values in row_columns(scored).items()}
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN."""
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _with_system(columns: _Columns, system: str) -> _Columns:
+    """Puts the system's name in a first column. A column of metadata that has the same name gets a prefix."""
+    table = {SYSTEM_COLUMN: [system] * len(columns["id"])}
+    for name, column in columns.items():
+        while name in table:
+            name = f"input_{name}"
+        table[name] = column
+    return table
 
 
 def write_errors(splits: Mapping[str, ScoredRows], path: str | Path) -> None:
-    """The fields of `Scores.errors`, with ids and context."""
+    """Writes each word error with the fields of `Scores.errors`, its row's id, and the text around it."""
     own_fields = [field.name for field in fields(WordError)]
-    columns: Columns = {name: [] for name in ("split", "id", *own_fields, "reference_context", "prediction_context")}
+    columns: _Columns = {name: [] for name in ("split", "id", *own_fields, "reference_context", "prediction_context")}
     for split, scored in splits.items():
         for error, places in errors_in_place(scored):
             texts = given_texts(scored, error.row)
@@ -60,47 +74,33 @@ def write_errors(splits: Mapping[str, ScoredRows], path: str | Path) -> None:
     _write(columns, path, "--errors")
 
 
-def writer_for(path: str | Path, flag: str) -> Callable[[Columns, Path], None]:
-    """The name's ending chooses the format."""
+def write_suspects(suspects: Sequence[Suspect], path: str | Path) -> None:
+    """Writes each suspect reference with the caution, which whoever is sent the file would otherwise not see."""
+    columns = {field.name: [getattr(suspect, field.name) for suspect in suspects] for field in fields(Suspect)}
+    _write(columns | {"caution": [CAUTION] * len(suspects)}, path, "--suspect-references")
+
+
+def writer_for(path: str | Path, flag: str) -> Callable[[_Columns, Path], None]:
+    """The function that writes the format which the path's ending names."""
     writer = _WRITERS.get(Path(path).suffix.lower())
     if writer is None:
         raise InputError(f"{flag} {path}: the name must end in one of {', '.join(_WRITERS)}.")
     return writer
 
 
-def _write(columns: Columns, path: str | Path, flag: str) -> None:
+def _write(columns: _Columns, path: str | Path, flag: str) -> None:
     write = writer_for(path, flag)
     with whole_file(path) as draft:
         write(columns, draft)
 
 
-def _row_columns(scored: ScoredRows) -> Columns:
-    scored.texts  # noqa: B018 - refuses scores that kept none, since the file could not be scored again
-    return {name: list(map(_finite, values)) for name, values in row_columns(scored).items()}
-
-
-def _with_system(columns: Columns, system: str) -> Columns:
-    """Metadata that has the column's name gets a prefix."""
-    table = {SYSTEM_COLUMN: [system] * len(columns["id"])}
-    for name, column in columns.items():
-        while name in table:
-            name = f"input_{name}"
-        table[name] = column
-    return table
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN."""
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _write_json_lines(columns: Columns, path: Path) -> None:
+def _write_json_lines(columns: _Columns, path: Path) -> None:
     with _open(path) as file:
         for row in zip(*columns.values(), strict=True):
             file.write(_as_json(dict(zip(columns, row, strict=True))) + "\n")
 
 
-def _write_delimited(separator: str, columns: Columns, path: Path) -> None:
+def _write_delimited(separator: str, columns: _Columns, path: Path) -> None:
     with _open(path) as file:
         # All text is quoted, so that a spreadsheet set to another separator cannot cut a formula out of it.
         writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
@@ -109,13 +109,14 @@ def _write_delimited(separator: str, columns: Columns, path: Path) -> None:
 
 
 def _cell(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     if isinstance(value, int | float | None):
         return value
     text = _as_text(value).replace("\0", "\\x00")
     return f"'{text}" if FORMULA.match(text) else text
 
 
-def _write_parquet(columns: Columns, path: Path) -> None:
+def _write_parquet(columns: _Columns, path: Path) -> None:
     import pyarrow
     from pyarrow import parquet
 
@@ -134,6 +135,7 @@ def _open(path: Path) -> TextIO:
 
 
 def _as_text(value: Any) -> str:
+    """Any value as text that UTF-8 can hold: a lone surrogate is escaped."""
     return (value if isinstance(value, str) else _as_json(value)).encode(errors="backslashreplace").decode()
 
 
@@ -141,7 +143,7 @@ def _as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
-_WRITERS: dict[str, Callable[[Columns, Path], None]] = {
+_WRITERS: dict[str, Callable[[_Columns, Path], None]] = {
     ".csv": partial(_write_delimited, ","),
     ".tsv": partial(_write_delimited, "\t"),
     ".jsonl": _write_json_lines,

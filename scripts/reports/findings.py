@@ -1,7 +1,8 @@
-"""All that the flags ask to know about one set of rows, gathered once for every form of output."""
+"""Works out everything that a report shows about one set of rows, once for all forms of output."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
@@ -20,83 +21,70 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.blocks import intervals_of
 from asrscore.metrics.statistics.intervals import Interval
-from asrscore.metrics.statistics.rates import RATES, Counts, level_of
+from asrscore.metrics.statistics.rates import RATES, Counts, RateCounts, level_of
 from asrscore.scripts.reports.options import ReportOptions
 
-# --- from scripts.reports.categories: moved names
-
-# Placing so many words in their raw texts takes some seconds.
+# Categories come unasked up to this many words in rows with errors, which take some seconds to find in the raw texts.
 QUICK_WORDS = 200_000
-
-
-def wants_categories(systems: Sequence[ScoredRows], asked: bool | None) -> bool:
-    if asked is not None:
-        return asked
-    if not all(scored.kept_texts for scored in systems) or any(map(_has_clauses_for_words, systems)):
-        return False
-    words = sum(int(scored.row_counts()[scored.row_errors() > 0].sum()) for scored in systems)
-    return words <= QUICK_WORDS
-
-
-def _has_clauses_for_words(scored: ScoredRows) -> bool:
-    sample = scored.texts.references[:20]
-    return all(scorer.units == "words" for scorer in scored.scorers.values()) and looks_unspaced(sample)
-
-
-# --- from scripts.reports.findings: All that the flags ask to know about one set of rows, gathered once for every form of output.
-
-MAIN_RATES = ("wer", "cer", "mer", "wil")
+_MAIN_RATES = ("wer", "cer", "mer", "wil")
 
 
 @dataclass(frozen=True)
 class Findings:
+    """One system's results on one set of rows. What was not asked for is empty or None."""
+
     scored: ScoredRows
-    # The rates to show, the leading one first. None where there is nothing to count.
-    rates: dict[str, float | None]
+    # The counts of each rate to show, with the leading rate first.
+    counts: dict[str, RateCounts]
     intervals: dict[str, Interval] = field(default_factory=dict)
+    # Why the intervals are absent, or not to be trusted.
+    caveat: str | None = None
     measures: dict[str, Result] = field(default_factory=dict)
+    # The keys of the measures' figures that only JSON shows.
+    minor_figures: frozenset[str] = frozenset()
     breakdowns: list[Breakdown] = field(default_factory=list)
+    categories: list[Category] | None = None
     # By level, then by kind of error.
     confusions: dict[str, dict[str, list[Confusion]]] = field(default_factory=dict)
     explanation: Explanation | None = None
-    # Positions among the turns.
+    # The rows, with each recording cut into its speakers' turns.
+    turns: ScoredRows | None = None
+    # The positions in `turns` that have the most errors.
     worst: list[int] | None = None
-    # Why the intervals are not to be trusted, or are absent.
-    caveat: str | None = None
+    # For N-best lists, each rate with the best text of every list.
+    oracle: Mapping[str, float] = field(default_factory=dict)
     # Further keys for JSON, such as how much of its split a benchmark covers.
     facts: Mapping[str, Any] = field(default_factory=dict)
-    # The measures' keys that only JSON has.
-    minor: frozenset[str] = frozenset()
-    # The rows in turns, if anything that was asked for needs them.
-    kept_turns: ScoredRows | None = None
-    categories: list[Category] | None = None
-    # Of N-best lists, by the rate's name.
-    oracle: Mapping[str, float] = field(default_factory=dict)
 
-    @property
-    def turns(self) -> ScoredRows:
-        return self.kept_turns or in_turns(self.scored)
+    @cached_property
+    def rates(self) -> dict[str, float | None]:
+        """Each rate's value, or None where there is nothing to count."""
+        return {name: counts.known_value for name, counts in self.counts.items()}
 
     @property
     def shown_rates(self) -> dict[str, float | None]:
-        return {name: value for name, value in self.rates.items() if name not in self.minor}
+        return {name: value for name, value in self.rates.items() if name not in self.minor_figures}
 
     @property
     def lead(self) -> str:
-        return next(iter(self.rates))
+        return next(iter(self.counts))
 
     @property
     def level(self) -> str:
         return level_of(self.lead)
+
+    def rate_counts(self, name: str) -> RateCounts:
+        """The counts of a measure's rate or of any basic rate, even one that is not shown."""
+        return self.counts.get(name) or self.scored.rate_counts(name)
 
     def to_dict(self) -> dict[str, Any]:
         """`Scores.to_dict`, and a key for each thing that was asked for."""
         asked = {
             "intervals": {name: interval.to_dict() for name, interval in self.intervals.items()},
             "measures": self.measure_dicts(),
-            "by": {part.column: part.to_dict() for part in self.breakdowns},
+            "by": self.breakdown_dicts(),
             "confusions": {
-                level: {kind: list(map(asdict, found)) for kind, found in kinds.items()}
+                level: {kind: list(map(asdict, listed)) for kind, listed in kinds.items()}
                 for level, kinds in self.confusions.items()
             },
             "normalization": self.explanation and asdict(self.explanation),
@@ -111,7 +99,7 @@ class Findings:
             "english_band": english_band(self.scored),
             **(as_data(self.categories) if self.categories else {}),
             **{key: value for key, value in asked.items() if value},
-            **({} if self.worst is None else {"worst": self._worst(self.worst)}),
+            **self._worst_dict(),
         }
 
     def measure_figures(self) -> dict[str, float | None]:
@@ -120,31 +108,18 @@ class Findings:
     def measure_dicts(self) -> dict[str, dict[str, Any]]:
         return {name: result.to_dict() | result.known_values for name, result in self.measures.items()}
 
-    def _worst(self, turns: list[int]) -> list[dict[str, Any]]:
-        rows = rows_of_turns(self.scored)
-        return [{"row": rows[turn], **self._turn(turn)} for turn in turns]
+    def breakdown_dicts(self) -> dict[str, dict[str, Any]]:
+        return {part.column: part.to_dict() for part in self.breakdowns}
 
-    def place_of(self, turn: int) -> dict[str, Any]:
-        """Who speaks and when, as far as is known. Nothing for a whole row."""
-        turns = self.turns
-        if not (turns.alignments and turns.alignments[turn]):
+    def _worst_dict(self) -> dict[str, Any]:
+        if self.turns is None or self.worst is None:
             return {}
-        return {name: turns.metadata[name][turn] for name in ("speaker", "start", "end")}
-
-    def _turn(self, turn: int) -> dict[str, Any]:
-        turns = self.turns
-        alignment = turns.readable_edits(turn, self.level)
-        return {
-            "id": row_name(turns, turn),
-            **self.place_of(turn),
-            "reference": turns.texts.references[turn],
-            "prediction": turns.texts.predictions[turn],
-            **Counts(*tally_of(alignment)).to_dict(),
-            "alignment": [edit._asdict() for edit in alignment],
-        }
+        rows = rows_of_turns(self.scored)
+        return {"worst": [{"row": rows[turn], **_turn_dict(self.turns, turn, self.level)} for turn in self.worst]}
 
 
 def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] | None = None) -> Findings:
+    """Works out what the options ask for. `facts` are further keys for JSON."""
     analysis = options.analysis
     stage("scoring")
     scored = analysis.with_columns(scored)
@@ -155,40 +130,83 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     measures = analysis.measure_results(scored)
     scored = analysis.with_notes(scored, measures)
     stage("scoring")
-    basic = {name: scored.rate_counts(name) for name in (*MAIN_RATES, lead, *analysis.rates) if name in RATES}
-    further = {name: counts for result in measures.values() for name, counts in result.rate_counts().items()}
-    metrics = basic | further
-    metrics = {lead: metrics[lead]} | metrics
+    counts = counts_of_rates(scored, lead, [*_MAIN_RATES, *analysis.rates], measures)
 
     needs_turns = options.show_errors or options.per_utterance or any(is_of_turns(scored, name) for name in analysis.by)
     turns = in_turns(scored) if needs_turns else None
-    breakdowns = [breakdown(scored, column, list(further.values()), turns) for column in analysis.by]
+    further = [counts[name] for result in measures.values() for name in result.ratios]
+    breakdowns = [breakdown(scored, column, further, turns) for column in analysis.by]
     intervals: dict[str, Interval] = {}
     caveat = None
     if options.intervals:
         stage("drawing intervals")
-        counted = [metric for metric in metrics.values() if metric.known_value is not None]
-        found = intervals_of(counted, scored.metadata, analysis.resampling)
-        # Redrawing one block gives an interval of no width: false certainty.
-        intervals = {interval.metric: interval for interval in found if interval.blocks > 1}
-        caveat = next((interval.caveat for interval in found if interval.blocks > 1 or interval.block), None)
-        breakdowns = [with_intervals(part, scored, metrics[lead], analysis.resampling) for part in breakdowns]
+        counted = [rate for rate in counts.values() if rate.known_value is not None]
+        drawn = intervals_of(counted, scored.metadata, analysis.resampling)
+        # Resampling a single block gives an interval of no width, which would be false certainty.
+        intervals = {interval.metric: interval for interval in drawn if interval.blocks > 1}
+        caveat = next((interval.caveat for interval in drawn if interval.blocks > 1 or interval.block), None)
+        breakdowns = [with_intervals(part, scored, counts[lead], analysis.resampling) for part in breakdowns]
     stage("finding categories")
     categories = error_categories(scored) if wants_categories([scored], options.categories) else None
     stage("analysing errors")
     return Findings(
         scored,
-        rates={name: metric.known_value for name, metric in metrics.items()},
+        counts,
         intervals=intervals,
+        caveat=caveat,
         measures=measures,
+        minor_figures=analysis.minor_figures(measures),
         breakdowns=breakdowns,
+        categories=categories,
         confusions={unit: confusions(scored, unit, options.confusions) for unit in LEVELS if options.confusions},
         explanation=explain(scored, level) if options.explain else None,
+        turns=turns,
         worst=worst_rows(turns, level, options.show_errors) if turns and options.show_errors else None,
-        caveat=caveat,
-        facts=facts or {},
-        minor=analysis.minor_figures(measures),
-        kept_turns=turns,
-        categories=categories,
         oracle=oracle_rates(scored),
+        facts=facts or {},
     )
+
+
+def counts_of_rates(
+    scored: ScoredRows, lead: str, basic_rates: Sequence[str], measures: Mapping[str, Result]
+) -> dict[str, RateCounts]:
+    """The counts of the leading rate, then of the basic rates, then of the measures' rates."""
+    counts = {name: scored.rate_counts(name) for name in dict.fromkeys([lead, *basic_rates]) if name in RATES}
+    for result in measures.values():
+        counts |= result.rate_counts()
+    return {lead: counts[lead]} | counts
+
+
+def wants_categories(systems: Sequence[ScoredRows], asked: bool | None) -> bool:
+    """Unless a flag decides, errors are categorized if that is quick and the texts have words to categorize."""
+    if asked is not None:
+        return asked
+    if not all(scored.kept_texts for scored in systems) or any(map(_has_clauses_for_words, systems)):
+        return False
+    words = sum(int(scored.row_counts()[scored.row_errors() > 0].sum()) for scored in systems)
+    return words <= QUICK_WORDS
+
+
+def _has_clauses_for_words(scored: ScoredRows) -> bool:
+    """Whether a script without spaces was split at spaces, so that each "word" is a whole clause."""
+    sample = scored.texts.references[:20]
+    return all(scorer.units == "words" for scorer in scored.scorers.values()) and looks_unspaced(sample)
+
+
+def speaker_and_times(turns: ScoredRows, turn: int) -> dict[str, Any]:
+    """A turn's speaker, start and end. Empty for a row that was not cut into turns."""
+    if not (turns.alignments and turns.alignments[turn]):
+        return {}
+    return {name: turns.metadata[name][turn] for name in ("speaker", "start", "end")}
+
+
+def _turn_dict(turns: ScoredRows, turn: int, level: str) -> dict[str, Any]:
+    alignment = turns.readable_edits(turn, level)
+    return {
+        "id": row_name(turns, turn),
+        **speaker_and_times(turns, turn),
+        "reference": turns.texts.references[turn],
+        "prediction": turns.texts.predictions[turn],
+        **Counts(*tally_of(alignment)).to_dict(),
+        "alignment": [edit._asdict() for edit in alignment],
+    }

@@ -1,4 +1,8 @@
-"""Tables and lines, set for a terminal or as Markdown. Users' text stays text in both."""
+"""Lays out tables and figures for a terminal or as Markdown.
+
+Transcripts, ids and column names come from users' files, so they are escaped: neither a terminal nor a Markdown viewer
+may take them for commands.
+"""
 
 import json
 import re
@@ -8,47 +12,17 @@ from typing import Any
 
 from asrscore.metrics.progress import stage
 
-# --- from scripts.reports.aligned: moved names
-
-
-def visible(unit: str) -> str:
-    """A space or a lone combining mark gets something to show for it."""
-    text = one_line(unit)
-    if text == " ":
-        return "␣"
-    return f"◌{text}" if text and not width(text) else text
-
-
-# --- from scripts.reports.results: moved names
-
-
-def print_json(result: Mapping[str, Any]) -> None:
-    # Escaped to ASCII, it is valid in any encoding and holds nothing that a terminal would obey.
-    stage(None)
-    print(json.dumps(result, indent=2))
-
-
-# --- from scripts.reports.plain: Users' text, made safe for a terminal.
-
+# Stands for a figure that does not exist, such as a rate with nothing to count.
+MISSING = "-"
+# A longer cell overflows its column, so that nothing is cut and the other lines stay short.
+_MAX_COLUMN = 48
 # Control characters, which carry escape codes, and the overrides that reorder what follows them.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 r"""
 >>> _ACTIVE.findall("a\x1b[31m\tb\u202e\n")
 ['\x1b', '\u202e']
 """
-
-
-def printable(text: str) -> str:
-    """The text with anything that a terminal would obey spelled out, as in \\x1b."""
-    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-# --- from scripts.reports.layout: Tables and lines, set for a terminal or as Markdown. Users' text stays text in both.
-
-# In place of a figure that there is not.
-MISSING = "-"
-# A longer cell overflows its column, so that nothing is cut and the other lines stay short.
-_MAX_COLUMN = 48
+# What Markdown would read as formatting, a link or a mention. An underscore inside a word is safe.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 r"""
 >>> print(_MARKUP.sub(r"\\\g<0>", "*a* _b_ c_d http://www.x"))
@@ -58,17 +32,18 @@ r"""
 
 @dataclass(frozen=True)
 class Table:
-    """`align` has "<" or ">" for each column. Without a header, the lines are a label and a statement each."""
+    """Lines of cells. Without a header, each line is a label and a statement."""
 
     header: Sequence[str]
     lines: Sequence[Sequence[str]]
+    # "<" for left or ">" for right, for each of the first columns. Any further columns are set to the right.
     align: str = "<<"
     title: str = ""
 
 
 @dataclass(frozen=True)
 class Verbatim:
-    """Lines that are laid out, and made printable, already."""
+    """Lines that are already laid out and escaped, such as those of an alignment."""
 
     title: str
     lines: Sequence[str]
@@ -77,24 +52,78 @@ class Verbatim:
 Block = Table | Verbatim
 
 
+def print_report(blocks: Iterable[Block], markdown: bool = False) -> None:
+    text = render(blocks, markdown)
+    stage(None)
+    print(text)
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    stage(None)
+    # Escaped to ASCII, it is valid in any encoding and holds nothing that a terminal would obey.
+    print(json.dumps(result, indent=2))
+
+
 def render(blocks: Iterable[Block], markdown: bool = False) -> str:
-    return "\n\n".join("\n".join(_markdown(b) if markdown else _terminal(b)) for b in blocks if b.lines)
+    """The blocks as one text. A block without lines is left out, with its title and header."""
+    lay_out = _markdown if markdown else _terminal
+    return "\n\n".join("\n".join(lay_out(block)) for block in blocks if block.lines)
+
+
+def _terminal(block: Block) -> list[str]:
+    title = [one_line(block.title)] if block.title else []
+    if isinstance(block, Verbatim):
+        return [*title, *block.lines]
+    lines = [[one_line(cell) for cell in line] for line in (block.header, *block.lines) if line]
+    widths = [min(max(map(width, column)), _MAX_COLUMN) for column in zip(*lines, strict=True)]
+    align = block.align.ljust(len(widths), ">")
+    return [*title, *("  ".join(map(pad, line, widths, align)).rstrip() for line in lines)]
+
+
+def _markdown(block: Block) -> list[str]:
+    title = [f"**{markdown_text(block.title)}**", ""] if block.title else []
+    if isinstance(block, Verbatim):
+        # No line can close a fence that is longer than any run of backticks in it.
+        fence = "`" * max([2, *map(len, re.findall("`+", "\n".join(block.lines)))]) + "`"
+        return [*title, fence, *block.lines, fence]
+    if not block.header:
+        return [*title, *(f"- {markdown_text(label)}: {markdown_text(text)}" for label, text in block.lines)]
+    lines = [list(map(markdown_text, line)) for line in block.lines]
+    return [*title, *markdown_table(block.header, lines, block.align)]
+
+
+def markdown_table(header: Sequence[str], lines: Sequence[Sequence[str]], align: str) -> list[str]:
+    """The header is plain text. The cells of `lines` are Markdown already, so they may have emphasis."""
+    rule = [":--" if side == "<" else "--:" for side in align.ljust(len(header), ">")]
+    return [f"| {' | '.join(line)} |" for line in (map(markdown_text, header), rule, *lines)]
 
 
 def markdown_text(text: str) -> str:
-    """For a caller that sets its own Markdown around it."""
-    return _escaped(text)
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+
+
+def printable(text: str) -> str:
+    """The text with anything that a terminal would obey spelled out, as in \\x1b."""
+    return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
+def visible(unit: str) -> str:
+    """A word or character for display. A space, or a combining mark on its own, gets a sign that can be seen."""
+    text = one_line(unit)
+    if text == " ":
+        return "␣"
+    return f"◌{text}" if text and not width(text) else text
+
+
 def width(text: str) -> int:
-    """In terminal cells: two for a Han character, none for a combining mark."""
+    """The width in terminal cells: two for a Han character, none for a combining mark."""
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len
+    from rich.cells import cell_len  # Imported here to keep start-up quick.
 
     return cell_len(text)
 
@@ -109,6 +138,7 @@ def percent(fraction: float | None) -> str:
 
 
 def points(difference: float) -> str:
+    """A difference of two rates in percentage points, with its sign."""
     return f"{difference:+.2%}".removesuffix("%")
 
 
@@ -116,35 +146,14 @@ def span(low: float, high: float) -> str:
     return f"{percent(low)} to {percent(high)}"
 
 
+def number_text(value: float) -> str:
+    return f"{value:,.4f}" if isinstance(value, float) else f"{value:,}"
+
+
 def interval_heading(level: float) -> str:
     return f"{100 * level:g}% interval"
 
 
 def metric_label(name: str) -> str:
+    """Abbreviations such as WER are shown in capitals, and longer keys as they are."""
     return name.upper() if len(name) == 3 else name
-
-
-def _terminal(block: Block) -> list[str]:
-    title = [one_line(block.title)] if block.title else []
-    if isinstance(block, Verbatim):
-        return [*title, *block.lines]
-    lines = [[one_line(cell) for cell in line] for line in (block.header, *block.lines) if line]
-    widths = [min(max(map(width, column)), _MAX_COLUMN) for column in zip(*lines, strict=True)]
-    return [*title, *("  ".join(map(pad, line, widths, block.align)).rstrip() for line in lines)]
-
-
-def _markdown(block: Block) -> list[str]:
-    title = [f"**{_escaped(block.title)}**", ""] if block.title else []
-    if isinstance(block, Verbatim):
-        # No line can close a fence that is longer than any run of backticks in it.
-        fence = "`" * max([2, *map(len, re.findall("`+", "\n".join(block.lines)))]) + "`"
-        return [*title, fence, *block.lines, fence]
-    if not block.header:
-        return [*title, *(f"- {_escaped(label)}: {_escaped(text)}" for label, text in block.lines)]
-    header, *lines = (map(_escaped, line) for line in (block.header, *block.lines))
-    rule = (":--" if side == "<" else "--:" for side in block.align)
-    return [*title, *(f"| {' | '.join(line)} |" for line in (header, rule, *lines))]
-
-
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", one_line(text))

@@ -1,4 +1,4 @@
-"""What a user asks to know about a result, and in what form."""
+"""What a user asks of a report: which figures to work out, how to show them, and which limits they must meet."""
 
 import re
 from collections.abc import Mapping
@@ -20,50 +20,11 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import AUTO, UTTERANCE
 from asrscore.metrics.statistics.intervals import Bootstrap
 
-# --- from scripts.reports.gate_options: What a result must meet for the command to exit 0.
-
-
-@dataclass(frozen=True)
-class Limit:
-    flag: Literal["--fail-above", "--fail-below", "--max-regression"]
-    value: float
-    # None is the leading metric, which may depend on the language.
-    metric: str | None = None
-    is_percentage: bool = False
-
-    def check_scale(self, metric: str, is_rate: bool) -> None:
-        """A limit that is out by a factor of 100 would never fail, or always."""
-        if is_rate and self.value > 1 and not self.is_percentage:
-            raise InputError(
-                f"{self.flag} {self.value:g} would be {self.value:.0%}. "
-                f"Write a fraction, or a percentage as {self.value:g}%."
-            )
-        if self.is_percentage and not is_rate:
-            raise InputError(f"{self.flag}: {metric} is not a rate. Write its limit as it is printed, without %.")
-
-    def check_direction(self, metric: str, higher_is_better: bool | None) -> None:
-        """None is for a plain count, which may be bounded on either side but cannot regress."""
-        if self.flag == "--fail-above" and higher_is_better:
-            raise InputError(f"--fail-above needs a rate of errors, but a higher {metric} is better: use --fail-below.")
-        if self.flag == "--fail-below" and higher_is_better is False:
-            raise InputError(f"A lower {metric} is better: use --fail-above, or give --fail-below as METRIC=RATE.")
-        if self.flag == "--max-regression" and higher_is_better is None:
-            raise InputError(f"Neither a higher nor a lower {metric} is better: use --fail-above or --fail-below.")
-
-
-@dataclass(frozen=True)
-class Gate:
-    limits: tuple[Limit, ...] = ()
-    # Whether the limits also hold for each group of the breakdowns.
-    every_group: bool = False
-    if_worse: bool = False
-
-
-# --- from scripts.reports.options: What a user asks to know about a result, and in what form.
-
 
 @dataclass(frozen=True)
 class MeasureRequest:
+    """A further measure, such as BLEU, with the options to run it with."""
+
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
     # For an option that has a value in each row, the column of metadata that holds it.
@@ -80,11 +41,11 @@ class MeasureRequest:
 
 @dataclass(frozen=True)
 class AnalysisOptions:
-    """The figures to work out. Scoring and comparing share these."""
+    """The figures to work out, for `score`, `compare` and `table` alike."""
 
     # The rate to lead with. None leaves it to the language.
     metric: str | None = None
-    # Basic rates to show beside the usual ones.
+    # Basic rates, such as SER, to show beside the usual ones.
     rates: tuple[str, ...] = ()
     measures: tuple[MeasureRequest, ...] = ()
     by: tuple[str, ...] = ()
@@ -96,7 +57,7 @@ class AnalysisOptions:
     all_figures: bool = False
 
     def with_columns(self, scored: ScoredRows) -> ScoredRows:
-        """With those of --id-pattern and --metadata."""
+        """The rows with the columns that --id-pattern and --metadata add."""
         return replace(scored, corpus=self.add_columns(scored.corpus))
 
     def add_columns(self, corpus: Corpus) -> Corpus:
@@ -105,12 +66,12 @@ class AnalysisOptions:
         return self.metadata.added_to(corpus) if self.metadata else corpus
 
     def adds_column(self, name: str) -> bool:
-        """Whether --id-pattern or --metadata gives it."""
+        """Whether --id-pattern or --metadata adds a column of this name."""
         of_ids = (self.id_pattern.groupindex or ["speaker"]) if self.id_pattern else []
         return bare_name(name) in map(bare_name, [*of_ids, *(self.metadata.added_names if self.metadata else [])])
 
     def minor_figures(self, results: Mapping[str, Result]) -> frozenset[str]:
-        """The keys of these measures' results that tables leave out."""
+        """The keys of the measures' results that text reports leave out, because they are not headline figures."""
         headlines = {name: MEASURES[name].headline for name in results if not self.all_figures}
         keys = (key for name, shown in headlines.items() if shown for key in results[name].values if key not in shown)
         return frozenset(keys) - {self.metric}
@@ -119,7 +80,7 @@ class AnalysisOptions:
         return {request.name: request.result(scored) for request in self.measures}
 
     def with_notes(self, scored: ScoredRows, results: Mapping[str, Result]) -> ScoredRows:
-        """With those of the measures, and the advice to ask for one that sees speakers."""
+        """The rows with the measures' notes, and with advice on speakers where it applies."""
         notes = [note for result in results.values() for note in result.notes]
         if results.keys().isdisjoint(("cpwer", "tcpwer")) and has_speakers_on_both_sides(scored):
             notes.append(CPWER_EXISTS)
@@ -127,7 +88,7 @@ class AnalysisOptions:
         return scored.with_notes(*dict.fromkeys(notes))
 
     def needed_columns(self) -> list[str]:
-        """Those to read from a data set, other than those that always come or that the report makes itself."""
+        """The columns to read from a data set, apart from those that are always read or that the report makes."""
         made = {"length", "split", "id", AUTO, UTTERANCE}
         grouping = (name for column in self.by for name in crossed_columns(column))
         of_measures = (column for request in self.measures for column in request.columns.values())
@@ -137,6 +98,49 @@ class AnalysisOptions:
             for name in named
             if not (name in made or bare_name(name) in ("speaker", "duration") or self.adds_column(name))
         ]
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A bound on one figure, from a flag such as --fail-above cer=2%."""
+
+    flag: Literal["--fail-above", "--fail-below", "--max-regression"]
+    value: float
+    # None is the leading metric, which may depend on the language.
+    metric: str | None = None
+    is_percentage: bool = False
+
+    def check_scale(self, metric: str, is_rate: bool) -> None:
+        """Refuses a limit that seems out by a factor of 100, since it would always pass or always fail."""
+        if is_rate and self.value > 1 and not self.is_percentage:
+            raise InputError(
+                f"{self.flag} {self.value:g} would be {self.value:.0%}. "
+                f"Write a fraction, or a percentage as {self.value:g}%."
+            )
+        if self.is_percentage and not is_rate:
+            raise InputError(f"{self.flag}: {metric} is not a rate. Write its limit as it is printed, without %.")
+
+    def check_direction(self, metric: str, higher_is_better: bool | None) -> None:
+        """Refuses a flag that bounds the metric on its good side.
+
+        `higher_is_better` is None for a plain count, which may be bounded on either side but cannot regress.
+        """
+        if self.flag == "--fail-above" and higher_is_better:
+            raise InputError(f"--fail-above needs a rate of errors, but a higher {metric} is better: use --fail-below.")
+        if self.flag == "--fail-below" and higher_is_better is False:
+            raise InputError(f"A lower {metric} is better: use --fail-above, or give --fail-below as METRIC=RATE.")
+        if self.flag == "--max-regression" and higher_is_better is None:
+            raise InputError(f"Neither a higher nor a lower {metric} is better: use --fail-above or --fail-below.")
+
+
+@dataclass(frozen=True)
+class Gate:
+    """What a result must meet for the command to exit 0."""
+
+    limits: tuple[Limit, ...] = ()
+    # Whether the limits also hold for each group of the breakdowns.
+    every_group: bool = False
+    if_worse: bool = False
 
 
 @dataclass(frozen=True)
@@ -154,7 +158,7 @@ class ReportOptions:
     show_errors: int | None = None
     confusions: int | None = None
     explain: bool = False
-    # None gives the errors' categories where that is quick and means something.
+    # Whether to sort the word errors into categories. With None, `wants_categories` decides.
     categories: bool | None = False
     intervals: bool = True
     gate: Gate = field(default_factory=Gate)

@@ -1,69 +1,311 @@
-"""Prints and writes the results of a scoring command, and gives its exit status."""
+"""The report of `asrscore score` and `asrscore benchmark`: the files to write, then the tables or JSON to print."""
 
 import os
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence, Sized
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from asrscore.errors import warn
+from asrscore.metrics.alignment.edits import Edit, tally_of
+from asrscore.metrics.analysis.groups import Breakdown, Group
+from asrscore.metrics.analysis.recording_turns import in_turns
+from asrscore.metrics.analysis.step_effects import Explanation
+from asrscore.metrics.analysis.word_errors import Category
+from asrscore.metrics.measures.result import ROW, Result
 from asrscore.metrics.progress import stage
-from asrscore.metrics.scoring.scored_rows import ScoredRows, concatenate
-from asrscore.scripts.reports import score_tables
+from asrscore.metrics.scoring.scored_rows import ScoredRows, concatenate, row_name
+from asrscore.metrics.statistics.intervals import Interval
+from asrscore.metrics.statistics.rates import Counts
+from asrscore.scripts.reports import wording
 from asrscore.scripts.reports.exports import write_errors, write_per_utterance
-from asrscore.scripts.reports.findings import Findings, gather
+from asrscore.scripts.reports.findings import Findings, gather, speaker_and_times
 from asrscore.scripts.reports.gate import exit_status, score_failures
-from asrscore.scripts.reports.layout import Block, print_json, render
+from asrscore.scripts.reports.layout import (
+    Block,
+    Table,
+    Verbatim,
+    interval_heading,
+    metric_label,
+    number_text,
+    one_line,
+    pad,
+    percent,
+    print_json,
+    print_report,
+    span,
+    visible,
+    width,
+)
 from asrscore.scripts.reports.options import ReportOptions
+
+_COUNTS = ("length", "hits", "substitutions", "deletions", "insertions")
+# How many of the rows that a step of normalization emptied are named. JSON has them all.
+_NAMED_ROWS = 10
+# An alignment is shown as three lines: the reference, the prediction, and a letter under each error.
+_MARGINS = ("ref  ", "hyp  ", "     ")
+_MARKS = {"substitution": "S", "deletion": "D", "insertion": "I"}
+# ANSI codes for yellow, red and cyan.
+_COLOURS = {"S": "33", "D": "31", "I": "36"}
+# Hits that are kept on each side of an error, when a long run of them is left out.
+_CONTEXT = {"words": 8, "characters": 24}
 
 
 def show_results(
     splits: Mapping[str, ScoredRows], options: ReportOptions, facts: Mapping[str, Mapping[str, Any]] | None = None
 ) -> int:
-    """Several splits share one table, and JSON maps each name to its result. `facts` are further keys of each."""
-    if len(splits) == 1:  # A lone split goes without its name.
-        ((name, scored),) = splits.items()
-        each = {"": gather(scored, options, (facts or {}).get(name))}
-    else:
-        each = {name: gather(scored, options, (facts or {}).get(name)) for name, scored in splits.items()}
-    failures = score_failures(each, options)
+    """Reports on one or more splits, and returns the exit status. `facts` has further JSON keys for each split.
+
+    Several splits share one table, and JSON maps each name to its result. A lone split is shown without its name.
+    """
+    facts = facts or {}
+    results = {
+        name if len(splits) > 1 else "": gather(scored, options, facts.get(name)) for name, scored in splits.items()
+    }
+    failures = score_failures(results, options)
     stage("writing the report")
-    _write_files(each, options)
+    _write_files(results, options)
     if options.style == "json":
-        _print_as_json(each)
+        _print_as_json(results)
     else:
-        summary = score_tables.summary(each[""]) if len(each) == 1 else score_tables.split_summary(each)
-        details = (block for name, found in each.items() for block in _details(found, options, name))
-        stage(None)
-        print(render([*summary, *details], markdown=options.style == "markdown"))
+        _print_as_tables(results, markdown=options.style == "markdown")
     return exit_status(failures)
-
-
-def _print_as_json(splits: Mapping[str, Findings]) -> None:
-    for found in splits.values():
-        if found.caveat:  # A table has a line for it.
-            warn(found.caveat)
-    results = {name: found.to_dict() for name, found in splits.items()}
-    print_json(results[""] if len(results) == 1 else results)
 
 
 def _write_files(splits: Mapping[str, Findings], options: ReportOptions) -> None:
     if options.per_utterance:
-        parts = [_with_split(found.turns, name) for name, found in splits.items()]
+        parts = [_with_split(findings.turns or in_turns(findings.scored), name) for name, findings in splits.items()]
         write_per_utterance(concatenate(parts), options.per_utterance)
     if options.errors:
-        write_errors({name: found.scored for name, found in splits.items()}, options.errors)
+        write_errors({name: findings.scored for name, findings in splits.items()}, options.errors)
     if options.html:
         from asrscore.scripts.reports.html.page import write_scores  # Jinja2 would slow every start.
 
         write_scores(splits, options.subject, options.html)
 
 
-def _details(found: Findings, options: ReportOptions, split: str) -> list[Block]:
-    wants_plain = options.style == "markdown" or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    columns = shutil.get_terminal_size(fallback=(100, 24)).columns
-    return list(score_tables.details(found, columns, sys.stdout.isatty() and not wants_plain, split or None))
-
-
 def _with_split(scored: ScoredRows, name: str) -> ScoredRows:
     return scored.with_metadata({"split": [name] * len(scored)} | scored.metadata) if name else scored
+
+
+def _print_as_json(splits: Mapping[str, Findings]) -> None:
+    for findings in splits.values():
+        if findings.caveat:  # The tables show it in a line of their own.
+            warn(findings.caveat)
+    results = {name: findings.to_dict() for name, findings in splits.items()}
+    print_json(results[""] if len(results) == 1 else results)
+
+
+def _print_as_tables(splits: Mapping[str, Findings], markdown: bool) -> None:
+    wants_plain = markdown or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    colour = sys.stdout.isatty() and not wants_plain
+    blocks: list[Block] = list(_summary(splits[""]) if len(splits) == 1 else _summary_of_splits(splits))
+    for name, findings in splits.items():
+        for block in _details(findings, colour):
+            blocks.append(replace(block, title=f"{name}: {block.title}") if name and block.title else block)
+    print_report(blocks, markdown)
+
+
+def _summary(findings: Findings) -> Iterator[Table]:
+    scored = findings.scored
+    rates = findings.shown_rates
+    lines = [[metric_label(name), percent(value), *_interval(findings, name)] for name, value in rates.items()]
+    yield Table(["metric", "rate", *_interval_heading(findings)], lines, "<")
+    counts = [["words", *_counts(scored.words)], ["characters", *_counts(scored.characters)]]
+    yield Table(["units", *_COUNTS], counts, "<")
+    yield Table((), wording.score_facts(findings))
+
+
+def _summary_of_splits(splits: Mapping[str, Findings]) -> Iterator[Table]:
+    first = next(iter(splits.values()))
+    names = list(first.shown_rates)
+    heading = next(filter(None, map(_interval_heading, splits.values())), [])
+    lines = []
+    for split, findings in splits.items():
+        lead, *others = (percent(findings.rates[name]) if name in findings.rates else "" for name in names)
+        interval = (_interval(findings, first.lead) or [""]) if heading else []
+        lines.append([split, f"{len(findings.scored):,}", lead, *interval, *others])
+    yield Table(["split", "utterances", metric_label(first.lead), *heading, *map(metric_label, names[1:])], lines, "<")
+    counts = [[split, *_counts(findings.scored.total(first.level))] for split, findings in splits.items()]
+    yield Table([first.level, *_COUNTS], counts, "<")
+
+    owners: dict[wording.Fact, list[str]] = {}
+    for split, findings in splits.items():
+        for fact in wording.provenance(findings):
+            owners.setdefault(fact, []).append(split)
+    shared = [fact for fact, names in owners.items() if names == list(splits)]
+    some = [(label, f"{', '.join(names)}: {text}") for (label, text), names in owners.items() if names != list(splits)]
+    yield Table((), some + shared)
+
+
+def _interval_heading(findings: Findings) -> list[str]:
+    """The heading of the column of intervals, in a list that is empty if there is no such column."""
+    return [interval_heading(interval.level) for interval in findings.intervals.values()][:1]
+
+
+def _interval(findings: Findings, name: str) -> list[str]:
+    """A rate's cell in the column of intervals, in a list that is empty if there is no such column."""
+    interval = findings.intervals.get(name)
+    return [span(interval.low, interval.high) if interval else ""] if findings.intervals else []
+
+
+def _counts(counts: Counts) -> list[str]:
+    return [f"{number:,}" for number in (counts.reference_length, *counts.to_dict().values())]
+
+
+def _details(findings: Findings, colour: bool) -> Iterator[Block]:
+    """What was asked for beyond the summary."""
+    yield _category_table(findings.categories or [])
+    for name, measure in findings.measures.items():
+        yield from _measure_tables(name, measure, findings)
+    for part in findings.breakdowns:
+        yield _group_table(part, findings)
+        if part.gap:
+            yield Table((), [("gap", wording.gap_in_words(part.gap))])
+    yield from _confusion_tables(findings)
+    if findings.explanation:
+        yield from _step_tables(findings.explanation, findings.scored)
+    if findings.turns and findings.worst:
+        yield from (_alignment(findings.turns, turn, findings.level, colour) for turn in findings.worst)
+
+
+def _category_table(categories: Sequence[Category]) -> Table:
+    lines = [
+        [category.name, f"{category.errors:,}", percent(category.share), wording.examples_in_words([category])]
+        for category in sorted(categories, key=lambda category: -category.errors)
+        if category.errors
+    ]
+    return Table(["category", "errors", "share", "commonest"], lines, "<>><", wording.CATEGORY_TITLE)
+
+
+def _measure_tables(name: str, measure: Result, findings: Findings) -> Iterator[Table]:
+    figures = [[key, number_text(value)] for key, value in measure.figures.items() if key not in findings.minor_figures]
+    yield Table(["figure", "value"], figures, "<", name)
+    for table in measure.tables:
+        shown = table.lines[: table.shown_lines]
+        lines = [
+            [wording.measure_cell(table, *cell, findings.scored) for cell in zip(table.columns, line, strict=True)]
+            for line in shown
+        ]
+        align = "".join(
+            "<" if column == ROW or any(isinstance(line[n], str) for line in shown) else ">"
+            for n, column in enumerate(table.columns)
+        )
+        more = f" (first {len(shown)} of {len(table.lines):,}; --json has all)" if len(table.lines) > len(shown) else ""
+        yield Table(table.columns, lines, align, table.title + more)
+
+
+def _group_table(part: Breakdown, findings: Findings) -> Table:
+    heading = next(([interval_heading(group.interval.level)] for group in part.groups if group.interval), [])
+    first = part.lead(findings.lead)
+    names = [name for name in dict.fromkeys([first, *findings.shown_rates]) if name in part.groups[0].rates]
+
+    def rates(values: Mapping[str, float | None], interval: Interval | None) -> list[str]:
+        lead, *others = (percent(values[name]) if values else "" for name in names)
+        bounds = [span(interval.low, interval.high) if interval else ""] if heading else []
+        return [lead, *bounds, *others]
+
+    def sizes(rows: Sized, counted: Group | ScoredRows) -> list[str]:
+        return [f"{len(rows):,}", f"{getattr(counted, findings.level).reference_length:,}"]
+
+    lines = [[group.label, *sizes(group.members, group), *rates(group.rates, group.interval)] for group in part.groups]
+    pooled = rates(findings.rates, findings.intervals.get(first))
+    lines.append(["all, pooled", *sizes(part.turns or findings.scored, findings.scored), *pooled])
+    lines.append(["mean over groups", "", "", *rates(part.mean_over_groups, None)])
+    lead, *others = map(metric_label, names)
+    header = [part.column, "turns" if part.turns else "utterances", findings.level, lead, *heading, *others]
+    return Table(header, lines, "<", f"By {part.column}")
+
+
+def _confusion_tables(findings: Findings) -> Iterator[Table]:
+    for level, kinds in findings.confusions.items():
+        lines = [
+            [kind.removesuffix("s"), f"{error.count:,}", visible(error.reference), visible(error.prediction)]
+            for kind, errors in kinds.items()
+            for error in errors
+        ]
+        yield Table(["error", "count", "reference", "prediction"], lines, "<><<", f"Most frequent errors in {level}")
+
+
+def _step_tables(explanation: Explanation, scored: ScoredRows) -> Iterator[Table]:
+    lines = [["(as given)", "", "", f"{explanation.errors_before:,}"]]
+    lines += [[s.step, f"{s.removed:,}", f"{s.created:,}", f"{s.errors_after:,}"] for s in explanation.steps]
+    title = f"Errors in {explanation.level} after each step of normalization"
+    yield Table(["step", "removed", "created", "errors"], lines, "<", title)
+    emptied = [
+        [step.step, side, f"{len(rows):,}", _some_names(scored, rows)]
+        for step in explanation.steps
+        for side, rows in (("references", step.emptied_references), ("predictions", step.emptied_predictions))
+        if rows
+    ]
+    yield Table(["step", "side", "count", "rows"], emptied, "<<><", "Rows that normalization emptied")
+
+
+def _some_names(scored: ScoredRows, rows: Sequence[int]) -> str:
+    names = [row_name(scored, row) for row in rows[:_NAMED_ROWS]]
+    return ", ".join(names) + (", ... (--json has all)" if len(rows) > len(names) else "")
+
+
+def _alignment(turns: ScoredRows, turn: int, level: str, colour: bool) -> Verbatim:
+    alignment = turns.readable_edits(turn, level)
+    counts = Counts(*tally_of(alignment))
+    errors = f"{counts.errors:,} error{'' if counts.errors == 1 else 's'}"
+    name = one_line(row_name(turns, turn) + _who_and_when(speaker_and_times(turns, turn)))
+    title = f"{name}: {errors} in {counts.reference_length:,} {level}"
+    return Verbatim(title, [line for line in _aligned_lines(alignment, level, colour) if line])
+
+
+def _who_and_when(turn: Mapping[str, Any]) -> str:
+    """
+    >>> _who_and_when({"speaker": "ann", "start": 3725.4}), _who_and_when({})
+    (' (speaker ann, 1:02:05)', '')
+    """
+    known = [f"speaker {turn['speaker']}"] if turn.get("speaker") else []
+    if turn.get("start") is not None:
+        minutes, seconds = divmod(max(int(turn["start"]), 0), 60)
+        known.append(f"{minutes // 60}:{minutes % 60:02}:{seconds:02}")
+    return f" ({', '.join(known)})" if known else ""
+
+
+def _aligned_lines(alignment: Sequence[Edit], level: str, colour: bool) -> Iterator[str]:
+    """Three lines for each stretch of the alignment that fits the terminal's width."""
+    room = shutil.get_terminal_size(fallback=(100, 24)).columns - len(_MARGINS[0])
+    gap = " " if level == "words" else ""
+    stretch: list[list[str]] = []
+    used = 0
+    for edit in _without_long_runs(alignment, _CONTEXT[level]):
+        cells, size = _column(edit, colour)
+        if stretch and used + size > room:
+            yield from _lines(stretch, gap)
+            stretch, used = [], 0
+        stretch.append(cells)
+        used += size + len(gap)
+    yield from _lines(stretch, gap)
+
+
+def _without_long_runs(alignment: Sequence[Edit], context: int) -> Iterator[Edit]:
+    """The middle of each long run of hits is replaced by their number."""
+    for kind, edits in groupby(alignment, lambda edit: edit.kind):
+        run = list(edits)
+        if kind == "hit" and len(run) > 3 * context:
+            left_out = f"[{len(run) - 2 * context:,} hits]"
+            run[context:-context] = [Edit("hit", left_out, left_out)]
+        yield from run
+
+
+def _column(edit: Edit, colour: bool) -> tuple[list[str], int]:
+    """An edit's cell in each of the three lines, and their width. Stars stand for the side that has no unit."""
+    mark = _MARKS.get(edit.kind, "")
+    sides = [visible(unit) if mark else one_line(unit) for unit in (edit.reference, edit.prediction)]
+    size = max(map(width, sides))
+    cells = [pad(side or "*" * size * bool(mark), size) for side in sides] + [pad(mark, size)]
+    if colour and mark:
+        cells = [f"\x1b[{_COLOURS[mark]}m{cell}\x1b[0m" for cell in cells]
+    return cells, size
+
+
+def _lines(stretch: list[list[str]], gap: str) -> Iterator[str]:
+    for margin, cells in zip(_MARGINS, zip(*stretch, strict=True), strict=True):
+        yield (margin + gap.join(cells)).rstrip()

@@ -1,6 +1,6 @@
-"""The section of a comparison on references that may be wrong."""
+"""The sections that compare systems (ranking, changed utterances, suspect references), and the overview of splits."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.analysis.suspects import CAUTION, Suspect
@@ -8,12 +8,13 @@ from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.statistics.rates import RATES
-from asrscore.scripts.reports.comparison_tables import recording_table
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, meaning, place, plural, short_name
 from asrscore.scripts.reports.layout import interval_heading, percent, points, span
+from asrscore.scripts.reports.wording import recording_table
 
-# --- from scripts.reports.html.ranking: The sections that set systems, or splits, against each other.
+_SUSPECTS_TITLE = "Suspect references"
+_MAX_SUSPECTS = 25
 
 
 def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
@@ -29,46 +30,13 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
     ]
     lead = short_name(comparison.metric) + _with_interval(comparison)
     ranking = Panel(
-        "Ranking", ["system", lead, *map(short_name, others)], lines, _key(comparison.metric, *others), wide=True
+        "Ranking", ["system", lead, *map(short_name, others)], lines, _legend(comparison.metric, *others), wide=True
     )
     return Section("Ranking", [ranking, _verdicts(comparison), *_recordings(comparison, systems)])
 
 
-def change_section(comparison: Comparison) -> Section:
-    baseline = next(iter(comparison.systems))
-    panels = [panel for pair in comparison.pairs if pair.a == baseline for panel in _changes(pair)]
-    counted = "errors" if comparison.metric in RATES else f"count behind “{short_name(comparison.metric)}”"
-    return Section("Changes", panels, f"The utterances whose {counted} changed most from the first system, {baseline}.")
-
-
-def split_overview(splits: Mapping[str, Findings]) -> Panel:
-    first = next(iter(splits.values()))
-    lead, *others = (name for name in first.rates if name in RATES or name == first.lead)
-    intervals = {split: found.intervals[lead] for split, found in splits.items() if lead in found.intervals}
-    top = max([*(found.rates[lead] or 0.0 for found in splits.values()), *(own.high for own in intervals.values())])
-
-    def estimate(split: str, value: float | None) -> Cell:
-        if value is None:
-            return Cell(percent(value), numeric=True)
-        if own := intervals.get(split):
-            return _estimate(value, own.low, own.high, top)
-        return _estimate(value, value, value, top)
-
-    lines = [
-        [
-            Cell(split),
-            Cell(f"{len(found.scored):,}", numeric=True),
-            estimate(split, found.rates[lead]),
-            *(Cell(percent(found.rates[name]), numeric=True) for name in others),
-        ]
-        for split, found in splits.items()
-    ]
-    level = next((f", with its {interval_heading(own.level)}" for own in intervals.values()), "")
-    header = ["split", "utterances", short_name(lead) + level, *map(short_name, others)]
-    return Panel("All splits", header, lines, wide=True)
-
-
 def _estimate(value: float, low: float, high: float, top: float) -> Cell:
+    """A rate as a dot within its interval, or as a bar if the interval has no width. The axis ends at `top`."""
     if low == high:
         return Cell(percent(value), numeric=True, plot=Plot(place(value, top)))
     plot = Plot(place(value, top), (place(low, top), place(high, top)))
@@ -77,6 +45,11 @@ def _estimate(value: float, low: float, high: float, top: float) -> Cell:
 
 def _with_interval(comparison: Comparison) -> str:
     return "" if comparison.blocks == 1 else f", with its {interval_heading(comparison.level)}"
+
+
+def _legend(*rates: str) -> str:
+    """A line that says what each of these rates means."""
+    return " ".join(f"{short_name(rate)}: {meaning(rate).line}" for rate in rates if meaning(rate).line)
 
 
 def _verdicts(comparison: Comparison) -> Panel:
@@ -102,7 +75,7 @@ def _difference(pair: Pair, reach: float) -> Cell:
 
 
 def _recordings(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Panel]:
-    """The best system comes first, where a narrow screen still shows it."""
+    """The rates on each recording. The best system comes first, where a narrow screen still shows it."""
     table = recording_table(comparison)
     if not table.lines:
         return
@@ -128,8 +101,11 @@ def _rows_by_recording(block: str | None, systems: Mapping[str, Findings]) -> di
     return {str(name): rows for name, rows in rows_by_value(names, block or "id").items()}
 
 
-def _key(*rates: str) -> str:
-    return " ".join(f"{short_name(rate)}: {meaning(rate).line}" for rate in rates if meaning(rate).line)
+def change_section(comparison: Comparison) -> Section:
+    baseline = next(iter(comparison.systems))
+    panels = [panel for pair in comparison.pairs if pair.a == baseline for panel in _changes(pair)]
+    counted = "errors" if comparison.metric in RATES else f"count behind “{short_name(comparison.metric)}”"
+    return Section("Changes", panels, f"The utterances whose {counted} changed most from the first system, {baseline}.")
 
 
 def _changes(pair: Pair) -> Iterator[Panel]:
@@ -144,38 +120,59 @@ def _changes(pair: Pair) -> Iterator[Panel]:
         yield Panel(title, ["utterance", "from", "to"], lines)
 
 
-# --- from scripts.reports.html.suspects: The section of a comparison on references that may be wrong.
-
-_TITLE = "Suspect references"
-_LINES = 25
-
-
 def suspect_section(comparison: Comparison) -> Section:
-    found = comparison.suspect_references()
-    lines = [_line(suspect, len(comparison.systems)) for suspect in found[:_LINES]]
+    suspects = comparison.suspect_references()
+    lines = [_suspect_line(suspect, len(comparison.systems)) for suspect in suspects[:_MAX_SUSPECTS]]
     header = ["utterance", "reference", "likely correction", "systems agreeing"]
-    panel = Panel("Likeliest first", header, lines, _left_out(found), wide=True)
-    return Section(_TITLE, [panel], f"Where systems agree against the reference, it may be wrong. {CAUTION}")
+    note = ""
+    if len(lines) < len(suspects):
+        places = plural(len(suspects), "place")
+        note = f"The first {len(lines)} of {places}. asrscore compare --suspect-references writes all."
+    intro = f"Where systems agree against the reference, it may be wrong. {CAUTION}"
+    return Section(_SUSPECTS_TITLE, [Panel("Likeliest first", header, lines, note, wide=True)], intro)
 
 
-def _line(suspect: Suspect, systems: int) -> list[Cell]:
+def _suspect_line(suspect: Suspect, systems: int) -> list[Cell]:
     name = str(suspect.id)
-    link = Link(_TITLE, name, [suspect.row], span=suspect.reference_span)
+    link = Link(_SUSPECTS_TITLE, name, [suspect.row], span=suspect.reference_span)
     return [
-        Cell(name, _moment(suspect), link=link),
+        Cell(name, _who_and_when(suspect), link=link),
         Cell(suspect.context),
         Cell(suspect.correction, "" if suspect.correction else "leave out"),
         Cell(f"{suspect.agreeing} of {systems}", numeric=True),
     ]
 
 
-def _moment(suspect: Suspect) -> str:
+def _who_and_when(suspect: Suspect) -> str:
     clock = None if suspect.time is None else "{}:{:02}".format(*divmod(int(suspect.time), 60))
     speaker = suspect.speaker and f"speaker {suspect.speaker}"
     return ", ".join(filter(None, [speaker, clock]))
 
 
-def _left_out(found: Sequence[Suspect]) -> str:
-    if len(found) <= _LINES:
-        return ""
-    return f"The first {_LINES} of {plural(len(found), 'place')}. asrscore compare --suspect-references writes all."
+def split_overview(splits: Mapping[str, Findings]) -> Panel:
+    first = next(iter(splits.values()))
+    lead, *others = (name for name in first.rates if name in RATES or name == first.lead)
+    intervals = {split: findings.intervals[lead] for split, findings in splits.items() if lead in findings.intervals}
+    top = max(
+        [*(findings.rates[lead] or 0.0 for findings in splits.values()), *(own.high for own in intervals.values())]
+    )
+
+    def estimate(split: str, value: float | None) -> Cell:
+        if value is None:
+            return Cell(percent(value), numeric=True)
+        if own := intervals.get(split):
+            return _estimate(value, own.low, own.high, top)
+        return _estimate(value, value, value, top)
+
+    lines = [
+        [
+            Cell(split),
+            Cell(f"{len(findings.scored):,}", numeric=True),
+            estimate(split, findings.rates[lead]),
+            *(Cell(percent(findings.rates[name]), numeric=True) for name in others),
+        ]
+        for split, findings in splits.items()
+    ]
+    level = next((f", with its {interval_heading(own.level)}" for own in intervals.values()), "")
+    header = ["split", "utterances", short_name(lead) + level, *map(short_name, others)]
+    return Panel("All splits", header, lines, wide=True)

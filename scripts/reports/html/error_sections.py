@@ -1,4 +1,7 @@
-"""The sections on confusions and normalization."""
+"""The sections on errors: their categories, where they lie, the commonest ones, and what normalization did to them.
+
+Each takes the findings by system, and gives each system a column or a panel. A lone system's name is empty.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +15,7 @@ from asrscore.metrics.analysis.step_effects import Explanation, StepEffect, expl
 from asrscore.metrics.analysis.word_errors import CATEGORIES, Category
 from asrscore.metrics.corpus.columns import bare_name
 from asrscore.metrics.corpus.seconds import read_durations
-from asrscore.metrics.statistics.rates import RateCounts, level_of
+from asrscore.metrics.statistics.rates import level_of
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import (
     MAX_LINES,
@@ -29,26 +32,28 @@ from asrscore.scripts.reports.html.parts import (
     short_name,
 )
 from asrscore.scripts.reports.layout import percent, visible
-from asrscore.scripts.reports.score_tables import gap_in_words
+from asrscore.scripts.reports.wording import CATEGORY_TITLE, EXAMPLE_LETTERS, commonest_examples, gap_in_words
 
-# --- from scripts.reports.html.categories: The section on what kinds of mistake the errors are.
-
-_EXAMPLES = 3
-_EXAMPLE_LETTERS = 20
+# The groups of these columns are bands, which keep their order. Other groups are charted worst first.
+_BANDED = ("length", "duration")
+# Without --by, a column is charted if it has no more than so many values, up to so many columns.
+_FEW_VALUES = 20
+_MAX_COLUMNS = 8
+_CONFUSIONS = 25
+# Explaining counts the errors again after each step. Beyond so many rows it takes a sample, unless --explain is given.
+_EXPLAINED_ROWS = 10_000
 
 
 def category_sections(systems: Mapping[str, Findings], level: str) -> Iterator[Section]:
-    """None unless the categories were worked out, and there are errors."""
-    each = [
-        dict(zip(systems, own, strict=True))
-        for own in zip(*(f.categories or [] for f in systems.values()), strict=True)
-    ]
-    present = sorted(filter(_errors, each), key=_errors, reverse=True)
+    """The section on categories, or nothing if they were not worked out or there are no errors."""
+    columns = [findings.categories or [] for findings in systems.values()]
+    categories = [dict(zip(systems, category, strict=True)) for category in zip(*columns, strict=True)]
+    present = sorted(filter(_errors, categories), key=_errors, reverse=True)
     if not present:
         return
     top = max(own.errors for category in present for own in category.values())
     header = ["category", *(name or "errors" for name in systems), "commonest"]
-    panel = Panel("Word errors by category", header, [_line(category, top, level) for category in present], wide=True)
+    panel = Panel(CATEGORY_TITLE, header, [_category_line(category, top, level) for category in present], wide=True)
     intro = "What kind of mistake each word error is, by rules on the text. A share is of the system's word errors."
     yield Section("Categories", [panel], intro)
 
@@ -57,7 +62,7 @@ def _errors(category: Mapping[str, Category]) -> int:
     return sum(own.errors for own in category.values())
 
 
-def _line(category: Mapping[str, Category], top: int, level: str) -> list[Cell]:
+def _category_line(category: Mapping[str, Category], top: int, level: str) -> list[Cell]:
     """`category` has one category's errors in each system."""
     key = next(iter(category.values())).name
     rows = sorted({row for own in category.values() for row in own.rows})
@@ -68,23 +73,14 @@ def _line(category: Mapping[str, Category], top: int, level: str) -> list[Cell]:
         plot = Plot(place(own.errors, top))
         return Cell(f"{own.errors:,}", f"{own.share:.1%}", True, own_link if system and own.errors else None, plot)
 
-    examples = [_example(same, link, level) for same in _commonest(category)]
+    examples = [_example(same, link, level) for same in commonest_examples(category.values())]
     name = Cell(link.label, CATEGORIES[key], link=link)
     return [name, *(bar(*own) for own in category.items()), Cell("", items=examples)]
 
 
-def _commonest(category: Mapping[str, Category]) -> list[list[Confusion]]:
-    """Each as it stands among the systems' own examples."""
-    alike: dict[tuple[str, str], list[Confusion]] = {}
-    for own in category.values():
-        for example in own.examples:
-            alike.setdefault((example.reference, example.prediction), []).append(example)
-    return sorted(alike.values(), key=lambda same: -sum(example.count for example in same))[:_EXAMPLES]
-
-
 def _example(same: Sequence[Confusion], category: Link, level: str) -> Cell:
     edit = same[0].reference, same[0].prediction
-    reference, prediction = (clipped(visible(side), _EXAMPLE_LETTERS) if side else "" for side in edit)
+    reference, prediction = (clipped(visible(side), EXAMPLE_LETTERS) if side else "" for side in edit)
     sign = "−" if reference else "+"
     text = f"{reference} → {prediction}" if all(edit) else sign + reference + prediction
     rows = sorted({row for example in same for row in example.rows})
@@ -93,25 +89,17 @@ def _example(same: Sequence[Confusion], category: Link, level: str) -> Cell:
     return Cell(text, link=Link(f"Category {category.label}", text, rows, sought, category=category.category))
 
 
-# --- from scripts.reports.html.charts: Where the errors are: by kind, group, length and utterance. Each system has a column.
-
-_BANDED = ("length", "duration")
-# A column that nobody asked for is charted if it has few values. So many such columns at most.
-_FEW_VALUES = 20
-_MAX_COLUMNS = 8
-
-
 def error_section(systems: Mapping[str, Findings], rate: str) -> Section:
-    """`rate` is "wer" or "cer": the one whose units the page shows."""
-    panels = [_kinds(systems, level_of(rate)), _spread(systems, rate), *_groups(systems)]
+    """Charts of the errors by kind, utterance and group. `rate` is "wer" or "cer", whose units the page shows."""
+    panels = [_kinds(systems, level_of(rate)), _spread(systems, rate), *_group_charts(systems)]
     return Section(
         "Errors", panels, "Choose an underlined name or figure to see its places, and a column's heading to sort."
     )
 
 
 def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
-    counts = {name: getattr(found.scored, level).to_dict() for name, found in systems.items()}
-    rows = {name: rows_by_error(found.scored, level) for name, found in systems.items()}
+    counts = {name: findings.scored.total(level).to_dict() for name, findings in systems.items()}
+    rows = {name: rows_by_error(findings.scored, level) for name, findings in systems.items()}
     return Panel(
         "Error types",
         ["type", *(name or level for name in systems)],
@@ -122,7 +110,7 @@ def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
 
 
 def _spread(systems: Mapping[str, Findings], rate: str) -> Panel:
-    rows = {name: rows_by_rate(found.scored, rate) for name, found in systems.items()}
+    rows = {name: rows_by_rate(findings.scored, rate) for name, findings in systems.items()}
     counts = {name: {band: len(members) for band, members in bands.items()} for name, bands in rows.items()}
     return Panel(
         "Spread per utterance",
@@ -138,6 +126,7 @@ def _counted_lines(
     rows: Mapping[str, Mapping[str, list[int]]],
     are_kinds: bool = False,
 ) -> Iterator[list[Cell]]:
+    """A line of bars for each label. `counts` and `rows` go by system, then by label."""
     labels = next(iter(rows.values()))
     top = max(own[label] for own in counts.values() for label in labels)
     for label in labels:
@@ -152,7 +141,8 @@ def _counted_lines(
         yield line
 
 
-def _groups(systems: Mapping[str, Findings]) -> Iterator[Panel]:
+def _group_charts(systems: Mapping[str, Findings]) -> Iterator[Panel]:
+    """A chart for each --by column, for length, and for the other columns that sort the rows into a few groups."""
     first = next(iter(systems.values()))
     asked = [part.column for part in first.breakdowns]
     usual = [name for name, values in first.scored.metadata.items() if _is_grouping(name, values)][:_MAX_COLUMNS]
@@ -169,15 +159,16 @@ def _groups(systems: Mapping[str, Findings]) -> Iterator[Panel]:
 def _is_grouping(name: str, values: list[Any]) -> bool:
     if name == "audio" or not all(isinstance(value, str | int | float | None) for value in values):
         return False
-    if bare_name(name) == "duration" and str in map(type, read_durations(values)):  # Only --by may fail on these.
+    # Durations that cannot be read are an error only if --by asks for them.
+    if bare_name(name) == "duration" and str in map(type, read_durations(values)):
         return False
     return name in ("speaker", "duration") or len(set(values)) <= min(_FEW_VALUES, len(values) // 2)
 
 
 def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
-    metrics = {name: _leading(found) for name, found in systems.items()}
-    groups = {name: _groups_of(found, column, metrics[name]) for name, found in systems.items()}
-    lead, worst_first = next((own.name, 1 if own.higher_is_better else -1) for own in metrics.values())
+    first = next(iter(systems.values()))
+    lead = first.lead
+    groups = {name: _groups_by_label(findings, column) for name, findings in systems.items()}
     # With alternative references, a row's length, and so the bands, can differ by system.
     members = {label: group for own in groups.values() for label, group in own.items()}
     labels = list(members)
@@ -187,10 +178,12 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
         return [rate for rate in rates if rate is not None]
 
     if bare_name(column) not in _BANDED:
+        worst_first = 1 if first.counts[lead].higher_is_better else -1
         labels.sort(key=lambda label: min((worst_first * rate for rate in rates_of(label)), default=math.inf))
     shown = labels[:MAX_LINES]
-    turns = next((part.turns for found in systems.values() for part in found.breakdowns if part.column == column), None)
-    pooled = {name: own.value for name, own in metrics.items()}
+    parts = (part for findings in systems.values() for part in findings.breakdowns if part.column == column)
+    turns = next((part.turns for part in parts), None)
+    pooled = {name: findings.counts[lead].value for name, findings in systems.items()}
     top = max([*(rate for label in shown for rate in rates_of(label)), *pooled.values()])
 
     def bar(name: str, label: str) -> Cell:
@@ -201,8 +194,9 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
         return Cell(percent(value), numeric=True, plot=plot)
 
     def speaker(group: Group) -> str:
-        is_of_speakers = turns and group.turns and "speaker" in crossed_columns(column)
-        return str(turns.metadata["speaker"][group.members[0]] or "") if turns and is_of_speakers else ""
+        if turns and group.turns and "speaker" in crossed_columns(column):
+            return str(turns.metadata["speaker"][group.members[0]] or "")
+        return ""
 
     lines = [
         [
@@ -212,37 +206,31 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
         ]
         for label in shown
     ]
-    note = f"{plural(len(labels), 'group')}. The upright line is the rate of all utterances."
-    if len(shown) < len(labels):
-        note += f" Only the worst {len(shown)} are shown."
-    for name, found in systems.items():
-        gaps = (part.gap for part in found.breakdowns if part.column == column and part.gap)
-        note += "".join(f" {of_system('Gap', name)}{',' if name else ':'} {gap_in_words(gap)}." for gap in gaps)
     header = [column, "turns" if turns else "utterances", *(name or short_name(lead) for name in systems)]
+    note = _chart_note(systems, column, len(labels))
     return Panel(f"{short_name(lead)} by {column}", header, lines, note, wide=len(systems) > 1)
 
 
-def _leading(found: Findings) -> RateCounts:
-    further = {name: counts for result in found.measures.values() for name, counts in result.rate_counts().items()}
-    return further.get(found.lead) or found.scored.rate_counts(found.lead)
+def _groups_by_label(findings: Findings, column: str) -> dict[str, Group]:
+    asked = next((part for part in findings.breakdowns if part.column == column), None)
+    part = asked or row_breakdown(findings.scored, column, [findings.counts[findings.lead]])
+    return {group.label: group for group in part.groups}
 
 
-def _groups_of(found: Findings, column: str, metric: RateCounts) -> dict[str, Group]:
-    asked = next((part for part in found.breakdowns if part.column == column), None)
-    return {group.label: group for group in (asked or row_breakdown(found.scored, column, [metric])).groups}
-
-
-# --- from scripts.reports.html.details: The sections on confusions and normalization.
-
-_CONFUSIONS = 25
-# Explaining counts the errors again after each step. Of more rows it takes a sample, unless --explain is given.
-_EXPLAINED_ROWS = 10_000
+def _chart_note(systems: Mapping[str, Findings], column: str, groups: int) -> str:
+    note = f"{plural(groups, 'group')}. The upright line is the rate of all utterances."
+    if groups > MAX_LINES:
+        note += f" Only the worst {MAX_LINES} are shown."
+    for name, findings in systems.items():
+        gaps = (part.gap for part in findings.breakdowns if part.column == column and part.gap)
+        note += "".join(f" {of_system('Gap', name)}{',' if name else ':'} {gap_in_words(gap)}." for gap in gaps)
+    return note
 
 
 def confusion_section(systems: Mapping[str, Findings], level: str) -> Section:
     panels = []
-    for name, found in systems.items():
-        kinds = found.confusions.get(level) or confusions(found.scored, level, _CONFUSIONS)
+    for name, findings in systems.items():
+        kinds = findings.confusions.get(level) or confusions(findings.scored, level, _CONFUSIONS)
         for kind, listed in kinds.items():
             title = of_system(kind.capitalize(), name)
             lines = [_confusion(title, confusion, name) for confusion in listed[:MAX_LINES]]
@@ -266,7 +254,7 @@ def normalization_section(systems: Mapping[str, Findings], level: str) -> Sectio
     if not first.explanation:
         rows = rows[:: (len(rows) - 1) // _EXPLAINED_ROWS + 1]
     explained = {
-        name: found.explanation or explain(found.scored.select(rows), level) for name, found in systems.items()
+        name: findings.explanation or explain(findings.scored.select(rows), level) for name, findings in systems.items()
     }
     if not any(own.steps for own in explained.values()):
         intro = "None: the texts were scored as given, so case, punctuation and the spelling of numbers all count."
@@ -276,10 +264,10 @@ def normalization_section(systems: Mapping[str, Findings], level: str) -> Sectio
         intro += f" These counts are of a sample, one utterance in {rows.step:,}. --explain counts them all."
     emptied = list(_emptied(explained, rows))
     panels = [Panel("Utterances that a step emptied", ["step", "side", "utterances"], emptied)] if emptied else []
-    return Section("Normalization", [_steps(explained), *panels], intro)
+    return Section("Normalization", [_step_panel(explained), *panels], intro)
 
 
-def _steps(explained: Mapping[str, Explanation]) -> Panel:
+def _step_panel(explained: Mapping[str, Explanation]) -> Panel:
     # A step's name can come twice, so its position is part of its key.
     effects = [{(n, effect.step): effect for n, effect in enumerate(own.steps)} for own in explained.values()]
     before = [own.errors_before for own in explained.values()]
@@ -296,9 +284,9 @@ def _steps(explained: Mapping[str, Explanation]) -> Panel:
 
     lines, idle = [[Cell("as given"), *map(bar, before)]], []
     for key in dict.fromkeys(key for own in effects for key in own):
-        found, name = [own.get(key) for own in effects], key[1].replace("_", " ")
-        if any(effect and (effect.removed or effect.created) for effect in found):
-            lines.append([Cell(name), *map(after, found)])
+        of_step, name = [own.get(key) for own in effects], in_words(key[1])
+        if any(effect and (effect.removed or effect.created) for effect in of_step):
+            lines.append([Cell(name), *map(after, of_step)])
         else:
             idle.append(name)
     level = next(iter(explained.values())).level
@@ -313,6 +301,6 @@ def _emptied(explained: Mapping[str, Explanation], sample: range) -> Iterator[li
         for effect in own.steps:
             for side, rows in (("reference", effect.emptied_references), ("prediction", effect.emptied_predictions)):
                 if rows:
-                    step, whose = effect.step.replace("_", " "), of_system(side, name)
+                    step, whose = in_words(effect.step), of_system(side, name)
                     link = Link(f"Emptied {whose}", step, [sample[row] for row in rows])
                     yield [Cell(step), Cell(whose), Cell(f"{len(rows):,}", numeric=True, link=link)]

@@ -1,4 +1,4 @@
-"""A section for each further measure. It knows none of them: all comes from the measure and its Result."""
+"""The section of each further measure. No measure is known here by name: everything comes from its `Result`."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -18,25 +18,29 @@ from asrscore.scripts.reports.html.parts import (
     of_system,
     plural,
 )
-from asrscore.scripts.reports.layout import interval_heading, percent, span
-from asrscore.scripts.reports.score_tables import measure_cell, number_text
+from asrscore.scripts.reports.layout import interval_heading, number_text, percent, span
+from asrscore.scripts.reports.wording import measure_cell
 
+# A line of a measure's table, by column.
 _Line = Mapping[str, str | float]
 
-# The columns whose text can be looked for, and those that count its errors on one side.
+# The columns that hold a term which the page can search for.
 _TERMS = ("term", "word", "mark")
+# The columns that count a term's errors, and the side on which each finds them.
 _WRONG_IN = {"missed": "reference", "false alarms": "prediction"}
 _MAX_SPELLINGS = 2000
 
 
 def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
-    results = {name: found.measures[measure] for name, found in systems.items()}
+    results = {name: findings.measures[measure] for name, findings in systems.items()}
     first = next(iter(results.values()))
     lines = [
         [Cell(*meaning(key)), *(_figure(systems[name], result, key) for name, result in results.items())]
         for key in dict.fromkeys(key for result in results.values() for key in result.values)
     ]
-    intervals = (own for found in systems.values() for own in found.intervals.values() if own.metric in first.ratios)
+    intervals = (
+        own for findings in systems.values() for own in findings.intervals.values() if own.metric in first.ratios
+    )
     value = next((f"value, with its {interval_heading(own.level)}" for own in intervals), "value")
     figures = Panel("Figures", ["figure", *(name or value for name in systems)], lines, first.signature, wide=True)
     tables = (
@@ -45,11 +49,11 @@ def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
     return Section(MEASURES[measure].title or in_words(measure).capitalize(), [figures, *tables])
 
 
-def _figure(found: Findings, result: Result, key: str) -> Cell:
+def _figure(findings: Findings, result: Result, key: str) -> Cell:
     if key not in result.ratios:
         return Cell(number_text(result.figures[key]) if key in result.figures else "", numeric=True)
-    interval = found.intervals.get(key)
-    return Cell(percent(found.rates[key]), span(interval.low, interval.high) if interval else "", numeric=True)
+    interval = findings.intervals.get(key)
+    return Cell(percent(findings.rates[key]), span(interval.low, interval.high) if interval else "", numeric=True)
 
 
 def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Panel:
@@ -76,7 +80,7 @@ def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Pan
 
 
 def _links(line: _Line, everywhere: Link, result: Result, scored: ScoredRows) -> dict[str, Link]:
-    """By column. The page's script finds the places of a term, as a table does not list them."""
+    """The links of a line that names no row, by column. The page's script searches for the places."""
     if column := next((name for name in _TERMS if name in line), None):
         term = str(line[column])
         link = replace(everywhere, label=term, spellings=_spellings(term, scored))
@@ -89,28 +93,20 @@ def _links(line: _Line, everywhere: Link, result: Result, scored: ScoredRows) ->
     if wrong_lines := [own for own in _lines_of_class(result, line.get("class")) if own["reference"]]:
         rows = sorted({int(own[ROW]) for own in wrong_lines})
         texts = sorted({str(own["reference"]) for own in wrong_lines}, key=lambda text: (-len(text), text))
-        label = f"{line['class']}, with errors"
-        return {
-            "class": replace(
-                everywhere,
-                label=label,
-                rows=rows,
-                spellings=texts[:_MAX_SPELLINGS],
-                wrong_in="reference",
-                is_exact=True,
-            )
-        }
+        link = replace(everywhere, label=f"{line['class']}, with errors", rows=rows)
+        return {"class": replace(link, spellings=texts[:_MAX_SPELLINGS], wrong_in="reference", is_exact=True)}
     return {}
 
 
+def _spellings(term: str, scored: ScoredRows) -> list[str]:
+    """The term as it was given, and as each language's normalizer writes it."""
+    normalized = (scorer.normalize([term], [term])[0][0] for scorer in scored.scorers.values())
+    return list(filter(None, dict.fromkeys([term, *normalized])))
+
+
 def _lines_of_class(result: Result, name: str | float | None) -> Iterator[_Line]:
-    """From the tables that list places by class."""
+    """The lines on one class of entity, such as money, in those of the measure's tables that name rows."""
     for table in result.tables:
         if {ROW, "class", "reference"} <= set(table.columns):
             lines = (dict(zip(table.columns, line, strict=True)) for line in table.lines)
             yield from (line for line in lines if line["class"] == name)
-
-
-def _spellings(term: str, scored: ScoredRows) -> list[str]:
-    normalized = (scorer.normalize([term], [term])[0][0] for scorer in scored.scorers.values())
-    return list(filter(None, dict.fromkeys([term, *normalized])))

@@ -1,9 +1,7 @@
-"""One self-contained page for a score, for several splits, or for a comparison."""
+"""Assembles the self-contained page of a score, of several splits, or of a comparison. report.html is its template."""
 
-from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,7 @@ from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import RATES, level_of
-from asrscore.scripts.reports import comparison_tables, layout, score_tables
+from asrscore.scripts.reports import layout
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.comparison_sections import (
     change_section,
@@ -29,23 +27,23 @@ from asrscore.scripts.reports.html.error_sections import (
     normalization_section,
 )
 from asrscore.scripts.reports.html.measure_sections import measure_section
-from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, meaning, plural
+from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, meaning, plural, policy_hash
 from asrscore.scripts.reports.html.utterances import Utterances, utterances
-from asrscore.scripts.reports.layout import printable
+from asrscore.scripts.reports.wording import comparison_facts, score_facts
 from asrscore.scripts.writing import write_text
 
 _HERE = Path(__file__).parent
-# They make one module, in this order.
+# The files of script/, in the order in which they are joined into one JavaScript module.
 _SCRIPTS = "elements units places alignment raw audio strip passages utterance choices address list tables report"
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """All about one set of references. A page has one for each split."""
+    """Everything about one set of references. A page has a sheet for each split."""
 
     name: str
     size: str
-    # A lone system's rates head its sheet, and a comparison's ranking does.
+    # What the sheet opens with: a lone system's rates, or a comparison's ranking.
     headline: Findings | Section
     caveats: Sequence[str]
     facts: Sequence[Sequence[str]]
@@ -56,25 +54,25 @@ class Sheet:
 
 def write_scores(splits: Mapping[str, Findings], subject: str, path: str) -> None:
     sheets = []
-    for name, found in splits.items():
+    for name, findings in splits.items():
         # The page gives the caveat a place of its own.
-        facts = score_tables.facts(replace(found, caveat=None))
-        caveats = _caveats(found.scored, found.caveat)
-        sheets.append(_sheet(name, {"": found}, found, [], facts, caveats, path, 1 / len(splits)))
+        facts = score_facts(replace(findings, caveat=None))
+        caveats = _caveats(findings.scored, findings.caveat)
+        sheets.append(_sheet(name, {"": findings}, findings, [], facts, caveats, path, 1 / len(splits)))
     _write(path, subject, sheets, split_overview(splits) if len(splits) > 1 else None)
 
 
 def write_comparison(comparison: Comparison, systems: Mapping[str, Findings], path: str) -> None:
     # The rows are matched, so a column of one system's file, such as the speaker, holds for all.
-    shared = {
-        name: column for found in reversed(list(systems.values())) for name, column in found.scored.metadata.items()
-    }
+    shared: dict[str, list[Any]] = {}
+    for findings in reversed(list(systems.values())):
+        shared |= findings.scored.metadata
     systems = {
-        name: replace(found, scored=found.scored.with_metadata(shared | found.scored.metadata))
-        for name, found in systems.items()
+        name: replace(findings, scored=findings.scored.with_metadata(shared | findings.scored.metadata))
+        for name, findings in systems.items()
     }
     caveats = _caveats(next(iter(systems.values())).scored, comparison.caveat)
-    facts = list(comparison_tables.provenance(replace(comparison, caveat=None)))
+    facts = list(comparison_facts(replace(comparison, caveat=None)))
     headline, changes = ranking_section(comparison, systems), change_section(comparison)
     sections = [changes, suspect_section(comparison)]
     _write(path, " vs ".join(systems), [_sheet("", systems, headline, sections, facts, caveats, path)])
@@ -90,6 +88,7 @@ def _sheet(
     path: str,
     share: float = 1,
 ) -> Sheet:
+    """`share` is the part of the page's room for utterances that this sheet may take."""
     first = next(iter(systems.values()))
     rate = first.lead if first.lead in ("wer", "cer") else leading_metric(first.scored)
     level = level_of(rate)
@@ -100,14 +99,14 @@ def _sheet(
     linked = [headline, *sections] if isinstance(headline, Section) else sections
     links = [link for section in linked for link in section.links()]
     rows = utterances({name: f.scored for name, f in systems.items()}, level, links, Path(path).parent, share)
-    length = getattr(first.scored, level).reference_length
+    length = first.scored.total(level).reference_length
     size = f"{plural(len(first.scored), 'utterance')}, {plural(length, f'reference {level[:-1]}')}"
     numbers = {link: number for number, link in enumerate(links)}
     return Sheet(name, size, headline, list(caveats), facts, sections, numbers, rows)
 
 
 def _caveats(scored: ScoredRows, on_intervals: str | None) -> Iterator[str]:
-    """Whoever is sent the page has not seen the command's warnings."""
+    """The warnings to repeat in the page, since whoever is sent it has not seen the command's."""
     if on_intervals:
         yield on_intervals
     if not scored.words.reference_length:
@@ -143,17 +142,13 @@ def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | Non
         basic_rates=RATES,
         style=style,
         script=script,
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; media-src file:; "
-        "base-uri 'none'; form-action 'none'",
+        policy=f"default-src 'none'; style-src {policy_hash(style)}; script-src {policy_hash(script)}; "
+        "media-src file:; base-uri 'none'; form-action 'none'",
         version=version("asrscore"),
     )
     write_text(path, page)
 
 
 def _as_text(value: Any) -> Any:
-    """Control characters and direction overrides are spelled out, as in a terminal. Our own markup passes."""
-    return printable(value) if type(value) is str else value
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+    """Spells out control characters and direction overrides, as in a terminal. The templates' markup is left alone."""
+    return layout.printable(value) if type(value) is str else value

@@ -1,22 +1,34 @@
-"""What a page is made of. A chart is a table with bars in its cells, so it reads without colour or sight."""
+"""The parts that a page is made of, and the names that it gives to figures. panels.html renders the parts.
 
+A section has panels, and a panel is a table of cells. A chart is a table with bars in its cells, so that it can be read
+without colour, or by a screen reader.
+"""
+
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.measures.measure import Meaning
 from asrscore.scripts.reports.layout import metric_label
 
-# --- from scripts.reports.html.parts: What a page is made of. A chart is a table with bars in its cells, so it reads without colour or sight.
-
-# Of a chart of groups or a measure's table.
+# The most lines that a chart of groups, or a measure's table, may have.
 MAX_LINES = 100
 _MAX_LABEL = 200
+_RATES = {
+    "wer": Meaning("Word error rate", "Wrong, missing and extra words, per word of the reference."),
+    "cer": Meaning("Character error rate", "Wrong, missing and extra characters, per character of the reference."),
+    "mer": Meaning("Match error rate", "The share of aligned words that are errors. It cannot pass 100%."),
+    "wil": Meaning("Word information lost", "What the two texts do not share, from 0 to 100%."),
+    "wip": Meaning("Word information preserved", "What the two texts share, from 0 to 100%. Higher is better."),
+    "ser": Meaning("Sentence error rate", "The share of utterances that have an error."),
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Link:
-    """Leads to some utterances, by position. The further fields say what to point out in them."""
+    """A button that lists some utterances, given by position. The further fields say what to point out in them."""
 
     topic: str
     label: str
@@ -37,13 +49,13 @@ class Link:
     is_exact: bool = False
     # A word of the reference and its partner, both as they were written.
     written: tuple[str, str] | None = None
-    # In whose alignments, if not in every system's.
+    # The system in whose alignments to look. Empty for all of them.
     system: str = ""
 
 
 @dataclass(frozen=True)
 class Plot:
-    """Places along a cell's width, from 0 to 1: a bar up to `value`, or with a `span` a dot between whiskers."""
+    """A bar up to `value`, or with a `span` a dot between whiskers. Positions run from 0 to 1 along the cell."""
 
     value: float
     span: tuple[float, float] | None = None
@@ -85,8 +97,32 @@ class Section:
 
 
 def place(value: float, high: float, low: float = 0) -> float:
-    """Where a value lies on an axis."""
+    """Where a value lies on an axis from `low` to `high`, as a position for a `Plot`."""
     return (value - low) / (high - low) if high > low else 0
+
+
+def meaning(key: str) -> Meaning:
+    """A figure's title, and a line that explains it.
+
+    >>> meaning("f1_ellipsis").title, meaning("some_new_key")
+    ('Ellipsis: F1 score', Meaning(title='Some new key', line=''))
+    """
+    declared = (own[key] for own in (_RATES, *(measure.meanings for measure in MEASURES.values())) if key in own)
+    return next(declared, Meaning(in_words(key).capitalize(), ""))
+
+
+def short_name(key: str) -> str:
+    """A figure's name for a heading: the abbreviation of a basic rate, and otherwise its title."""
+    return metric_label(key) if key in _RATES else meaning(key).title
+
+
+def in_words(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def of_system(title: str, name: str) -> str:
+    """The title with the system's name. The only system of a page has an empty name, and adds nothing."""
+    return f"{title}: {name}" if name else title
 
 
 def clipped(value: object, length: int = _MAX_LABEL) -> str:
@@ -98,36 +134,6 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def of_system(title: str, name: str) -> str:
-    """A lone system has no name."""
-    return f"{title}: {name}" if name else title
-
-
-# --- from scripts.reports.html.names: Figures by the names that a reader knows.
-
-_RATES = {
-    "wer": Meaning("Word error rate", "Wrong, missing and extra words, per word of the reference."),
-    "cer": Meaning("Character error rate", "Wrong, missing and extra characters, per character of the reference."),
-    "mer": Meaning("Match error rate", "The share of aligned words that are errors. It cannot pass 100%."),
-    "wil": Meaning("Word information lost", "What the two texts do not share, from 0 to 100%."),
-    "wip": Meaning("Word information preserved", "What the two texts share, from 0 to 100%. Higher is better."),
-    "ser": Meaning("Sentence error rate", "The share of utterances that have an error."),
-}
-
-
-def meaning(key: str) -> Meaning:
-    """
-    >>> meaning("f1_ellipsis").title, meaning("some_new_key")
-    ('Ellipsis: F1 score', Meaning(title='Some new key', line=''))
-    """
-    declared = (own[key] for own in (_RATES, *(measure.meanings for measure in MEASURES.values())) if key in own)
-    return next(declared, Meaning(in_words(key).capitalize(), ""))
-
-
-def short_name(key: str) -> str:
-    """For a heading: "WER" for a basic rate, and otherwise its title."""
-    return metric_label(key) if key in _RATES else meaning(key).title
-
-
-def in_words(key: str) -> str:
-    return key.replace("_", " ")
+def policy_hash(source: str) -> str:
+    """The hash by which a page's Content-Security-Policy admits this style or script, and no other."""
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

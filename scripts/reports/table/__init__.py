@@ -1,1 +1,1 @@
-"""TODO."""
+"""The `table` command: several systems by several test sets."""

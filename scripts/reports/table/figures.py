@@ -1,9 +1,8 @@
-"""Works out every figure of the table, once for all its forms."""
+"""Works out every figure and note of the table, once for all its forms. A column is a set, and a row is a system."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -12,143 +11,56 @@ from asrscore.metrics.analysis.matched_systems import MatchedSet, matched_system
 from asrscore.metrics.analysis.ranking import choose_test, is_plainly_worse
 from asrscore.metrics.analysis.row_selection import without_short_rows
 from asrscore.metrics.analysis.summary import RESULT_FORMAT, check_rankable
+from asrscore.metrics.corpus.seconds import read_durations
 from asrscore.metrics.progress import stage
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.intervals import mean_bounds
 from asrscore.metrics.statistics.paired import can_tell_apart, holm, mean_counts
 from asrscore.metrics.statistics.rates import POOLED_RATES, RATES, RateCounts
-from asrscore.scripts.reports.findings import Findings, gather
+from asrscore.scripts.reports.findings import Findings, counts_of_rates, gather
 from asrscore.scripts.reports.layout import metric_label
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
 from asrscore.scripts.reports.table.result_files import reference_key
 
-# --- from scripts.reports.matrix.marks: The best system of a column, and those that a paired test does not find worse.
-
 _THIS_AUDIO_ONLY = "With so few speakers or recordings, the marks hold for this audio and say nothing of new speakers."
 _TOO_LITTLE_DATA = "With so few rows, blocks or resamples, no gap can pass the test."
 
-
-@dataclass(frozen=True)
-class Marks:
-    best: list[str] = field(default_factory=list)
-    not_clearly_worse: list[str] = field(default_factory=list)
-    # On the whole column.
-    notes: list[str] = field(default_factory=list)
-    this_audio_only: bool = False
-    # The systems that could not be tested against the best, each with the reason.
-    untested: dict[str, str] = field(default_factory=dict)
-
-
-def counts_of(scored: ScoredRows, metric: str, analysis: AnalysisOptions) -> RateCounts:
-    if metric in RATES:
-        return scored.rate_counts(metric)
-    results = analysis.measure_results(scored).values()
-    return next(counts for result in results for name, counts in result.rate_counts().items() if name == metric)
-
-
-def mark_column(
-    systems: Mapping[str, Sequence[ScoredRows]], metrics: Sequence[str], analysis: AnalysisOptions
-) -> Marks:
-    """Each system has its rows of one set, or for the column of means, of every set. Each set has its metric."""
-    if len(systems) < 2:
-        return Marks()
-    rates = {
-        name: mean_counts([counts_of(scored, metric, analysis) for scored, metric in zip(sets, metrics, strict=True)])
-        for name, sets in systems.items()
-    }
-    least = min(rate.error_share for rate in rates.values())
-    best = [name for name, rate in rates.items() if rate.error_share == least]
-    bootstrap, others = analysis.resampling, len(systems) - 1
-    notes = []
-    untested = {}
-    p_values = {}
-    compared = {}
-    for name in (name for name in systems if name != best[0]):
-        try:
-            sets = [
-                _matched({best[0]: a, name: b}, metric, analysis)
-                for a, b, metric in zip(systems[best[0]], systems[name], metrics, strict=True)
-            ]
-            test = choose_test(sets, others)
-        except InputError as error:
-            untested[name] = f"{error} So {name} is not tested against the best."
-            continue
-        if not can_tell_apart(len(test), others, bootstrap):
-            notes.append(_TOO_LITTLE_DATA)
-        elif test.this_audio_only:
-            notes.append(_THIS_AUDIO_ONLY)
-        compared[name] = sets
-        (p_values[name],) = test.p_values([(best[0], name)], bootstrap)
-    corrected = zip(p_values, holm(list(p_values.values())), strict=True)
-    unproven = [name for name, p_value in corrected if p_value >= 1 - bootstrap.level and name not in best]
-    close = [name for name in unproven if not is_plainly_worse(compared[name], name, best[0])]
-    return Marks(best, close, list(dict.fromkeys(notes)), _THIS_AUDIO_ONLY in notes, untested)
-
-
-def _matched(pair: Mapping[str, ScoredRows], metric: str, analysis: AnalysisOptions) -> MatchedSet:
-    pair = matched_systems(pair)
-    counts = {name: counts_of(scored, metric, analysis) for name, scored in pair.items()}
-    return MatchedSet(pair, counts, analysis.resampling)
-
-
-# --- from scripts.reports.matrix.rows: Which rows make up a set, and so which systems can be ranked on it.
-
-
-def without_the_same_short_rows(scored: ScoredRows, fullest: ScoredRows, min_words: int) -> ScoredRows:
-    """A normalized reference's length can depend on the prediction, so one system's lengths decide for the set."""
-    places: dict[str, list[int]] = {}
-    for row, reference in reversed(list(enumerate(map(str, fullest.corpus.references)))):
-        places.setdefault(reference, []).append(row)
-    rows = [places[reference].pop() for reference in map(str, scored.corpus.references) if places.get(reference)]
-    return without_short_rows(scored, min_words, fullest.select(rows) if len(rows) == len(scored) else None)
-
-
-def other_rows(systems: Mapping[str, ScoredRows]) -> dict[str, str]:
-    """The systems that do not have the set's rows, each with a note.
-
-    Rows that are a part of another system's are not the set. Of the rest, the set is what most systems have.
-    """
-    if len(systems) < 2:
-        return {}
-    rows = {name: Counter(map(reference_key, scored.corpus.references)) for name, scored in systems.items()}
-    versions: list[Counter[str]] = []
-    for own in sorted(rows.values(), key=Counter.total, reverse=True):
-        if not any(own <= version for version in versions):
-            versions.append(own)
-    votes = [sum(own == version for own in rows.values()) for version in versions]
-    if votes.count(max(votes)) > 1:
-        note = "The systems' references differ, and nothing shows which are the set's. So none is ranked or has a mean."
-        return dict.fromkeys(systems, note)
-    whole = versions[votes.index(max(votes))]
-    return {name: _note(name, own, whole) for name, own in rows.items() if own != whole}
-
-
-def _note(system: str, own: Counter[str], whole: Counter[str]) -> str:
-    has = f"{system} has {(own & whole).total():,} of the set's {whole.total():,} rows"
-    if others := (own - whole).total():
-        has += f", and {others:,} besides"
-    return f"{has}. As its references differ, it is not ranked and has no mean."
-
-
-# --- from scripts.reports.matrix.figures: Works out every figure of the table, once for all its forms.
-
-# A system and a set, or None for the system's mean.
-Place = tuple[str, str | None]
+# Where a figure stands: its system, and its set or None for the system's mean.
+_Place = tuple[str, str | None]
 
 
 class Note(NamedTuple):
     text: str
-    # The figures whose reading it changes.
-    places: Sequence[Place] = ()
+    # The figures that it is about.
+    places: Sequence[_Place] = ()
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The systems that one column of the table marks."""
+
+    best: list[str] = field(default_factory=list)
+    not_clearly_worse: list[str] = field(default_factory=list)
+    # What limits the meaning of the marks in the whole column.
+    notes: list[str] = field(default_factory=list)
+    # The systems that could not be tested against the best, each with the reason.
+    untested: dict[str, str] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, list[str] | bool]:
+        return {
+            "best": self.best,
+            "not_clearly_worse": self.not_clearly_worse,
+            "this_audio_only": _THIS_AUDIO_ONLY in self.notes,
+        }
 
 
 @dataclass(frozen=True)
 class Column:
-    """One set."""
+    """The results of each system on one set."""
 
     metric: str
     cells: dict[str, Findings]
-    # Of the cells that have something to count.
+    # Only for the systems that have something to count.
     rates: dict[str, float]
     # The systems whose cell is neither ranked nor part of a mean, each with the reason.
     unranked: dict[str, str]
@@ -161,6 +73,8 @@ class Column:
 
 @dataclass(frozen=True)
 class SystemRow:
+    """A system's figures over all the sets."""
+
     # None for a system that is not ranked on every set: a mean of the others would flatter or wrong it.
     mean: float | None
     bounds: tuple[float, float] | None
@@ -169,20 +83,22 @@ class SystemRow:
 
 @dataclass(frozen=True)
 class Matrix:
+    """The whole table, as numbers."""
+
     level: float
-    # The best mean first.
+    # In order of their means, the best first.
     systems: dict[str, SystemRow]
     sets: dict[str, Column]
     mean: Marks
-    # Each with the sets or the cells that have it, in words.
+    # Each signature, with the names of the sets or cells that have it.
     signatures: dict[str, str]
-    # How the files were taken. They say nothing of any figure.
+    # Notes on how the files were taken, which are about no figure.
     file_notes: Sequence[str]
     notes: list[Note]
 
     @property
     def metric(self) -> str | None:
-        """None if the sets have different ones."""
+        """The metric of all the sets, or None if they have different ones."""
         first, *others = {column.metric for column in self.sets.values()}
         return None if others else first
 
@@ -194,8 +110,8 @@ class Matrix:
             "level": self.level,
             "systems": {system: self._system(system) for system in self.systems},
             "marks": {
-                "sets": {name: _marked(column.marks) for name, column in self.sets.items()},
-                "mean": _marked(self.mean),
+                "sets": {name: column.marks.to_dict() for name, column in self.sets.items()},
+                "mean": self.mean.to_dict(),
             },
             "signatures": list(self.signatures),
             "notes": [*self.file_notes, *(note.text for note in self.notes)],
@@ -215,12 +131,12 @@ class Matrix:
             "rtfx": row.rtfx,
         }
 
-    def _caveats(self, place: Place) -> list[str]:
+    def _caveats(self, place: _Place) -> list[str]:
         return [note.text for note in self.notes if place in note.places]
 
 
 def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions, file_notes: Sequence[str]) -> Matrix:
-    """`cells` go by system and set."""
+    """`cells` has the scored rows by system and set."""
     analysis = options.analysis
     sets = {
         name: _column(name, {system: scored for (system, own), scored in cells.items() if own == name}, options)
@@ -229,16 +145,17 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions
     columns = list(sets.values())
     rows = {system: _row(system, columns) for system in dict.fromkeys(system for system, _ in cells)}
     first = columns[0]
-    sign = -1 if counts_of(next(iter(first.cells.values())).scored, first.metric, analysis).higher_is_better else 1
+    sign = -1 if next(iter(first.cells.values())).rate_counts(first.metric).higher_is_better else 1
     rows = dict(sorted(rows.items(), key=lambda item: math.inf if item[1].mean is None else sign * item[1].mean))
-    complete = {s: [column.cells[s].scored for column in columns] for s, row in rows.items() if row.mean is not None}
-    mean = first.marks if len(sets) == 1 else mark_column(complete, [column.metric for column in columns], analysis)
+    with_mean = [system for system, row in rows.items() if row.mean is not None]
+    complete = {system: [column.cells[system] for column in columns] for system in with_mean}
+    mean = first.marks if len(sets) == 1 else _mark_column(complete, [column.metric for column in columns], analysis)
 
-    signed: dict[str, list[Place]] = {}
+    signed: dict[str, list[_Place]] = {}
     for system, name in cells:
         signed.setdefault(sets[name].cells[system].scored.signature, []).append((system, name))
     signatures = {signature: _in_words(places, sets) for signature, places in signed.items()}
-    notes = [*_cell_notes(sets), *_ranking_notes(sets, mean, list(complete)), *_system_notes(sets, rows)]
+    notes = [*_cell_notes(sets), *_ranking_notes(sets, mean, with_mean), *_system_notes(sets, rows)]
     return Matrix(analysis.resampling.level, rows, sets, mean, signatures, file_notes, notes)
 
 
@@ -249,25 +166,21 @@ def _column(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions
     for system, scored in systems.items():
         if len(systems) > 1:
             _check_rankable(name, scored)
-        with _naming(f"{system} on {name}"):
+        try:
             if analysis.min_words:
-                scored = without_the_same_short_rows(scored, systems[fullest], analysis.min_words)
+                scored = _without_the_same_short_rows(scored, systems[fullest], analysis.min_words)
             cells[system] = gather(scored, replace(options, analysis=replace(analysis, min_words=None)))
+        except InputError as error:
+            raise InputError(f"{system} on {name}: {error}") from error
     metric = cells[fullest].lead
-    counts = {system: counts_of(found.scored, metric, analysis) for system, found in cells.items()}
+    counts = {system: findings.rate_counts(metric) for system, findings in cells.items()}
     rates = {system: own.value for system, own in counts.items() if _has_a_rate(cells[system].scored, own)}
     nothing = f"{metric_label(metric)} has nothing to count, so there is no figure and no mean."
     unranked = {system: nothing for system in cells if system not in rates}
-    unranked |= other_rows({system: found.scored for system, found in cells.items()})
+    unranked |= _systems_with_other_rows({system: findings.scored for system, findings in cells.items()})
     stage("testing the differences")
-    ranked = {system: [found.scored] for system, found in cells.items() if system not in unranked}
-    return Column(metric, cells, rates, unranked, mark_column(ranked, [metric], analysis))
-
-
-def _has_a_rate(scored: ScoredRows, counts: RateCounts) -> bool:
-    """Where all references are empty, the insertions are a count and no share of anything."""
-    rate = POOLED_RATES.get(counts.name)
-    return counts.known_value is not None and (not rate or scored.total(rate.level).reference_length > 0)
+    ranked = {system: [findings] for system, findings in cells.items() if system not in unranked}
+    return Column(metric, cells, rates, unranked, _mark_column(ranked, [metric], analysis))
 
 
 def _check_rankable(name: str, scored: ScoredRows) -> None:
@@ -278,12 +191,105 @@ def _check_rankable(name: str, scored: ScoredRows) -> None:
         raise InputError(f"{name}: {error} {cure}") from error
 
 
-@contextmanager
-def _naming(cell: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{cell}: {error}") from error
+def _without_the_same_short_rows(scored: ScoredRows, fullest: ScoredRows, min_words: int) -> ScoredRows:
+    """Applies --min-words by the lengths of the system with the most rows, so that all lose the same rows.
+
+    A system's own lengths would not do, because a normalized reference can depend on the prediction.
+    """
+    places: dict[str, list[int]] = {}
+    for row, reference in reversed(list(enumerate(map(str, fullest.corpus.references)))):
+        places.setdefault(reference, []).append(row)
+    rows = [places[reference].pop() for reference in map(str, scored.corpus.references) if places.get(reference)]
+    return without_short_rows(scored, min_words, fullest.select(rows) if len(rows) == len(scored) else None)
+
+
+def _has_a_rate(scored: ScoredRows, counts: RateCounts) -> bool:
+    """False if all references are empty, since insertions are then a count and not a share of anything."""
+    rate = POOLED_RATES.get(counts.name)
+    return counts.known_value is not None and (not rate or scored.total(rate.level).reference_length > 0)
+
+
+def _systems_with_other_rows(systems: Mapping[str, ScoredRows]) -> dict[str, str]:
+    """The systems that cannot be ranked because their rows are not the set's, each with a note that says so.
+
+    A system whose rows are only a part of another's has a partial run. Among the rest, the set is the rows that most
+    systems have.
+    """
+    if len(systems) < 2:
+        return {}
+    rows = {name: Counter(map(reference_key, scored.corpus.references)) for name, scored in systems.items()}
+    versions: list[Counter[str]] = []
+    for own in sorted(rows.values(), key=Counter.total, reverse=True):
+        if not any(own <= version for version in versions):
+            versions.append(own)
+    votes = [sum(own == version for own in rows.values()) for version in versions]
+    if votes.count(max(votes)) > 1:
+        note = "The systems' references differ, and nothing shows which are the set's. So none is ranked or has a mean."
+        return dict.fromkeys(systems, note)
+    whole = versions[votes.index(max(votes))]
+    return {name: _note_on_rows(name, own, whole) for name, own in rows.items() if own != whole}
+
+
+def _note_on_rows(system: str, own: Counter[str], whole: Counter[str]) -> str:
+    has = f"{system} has {(own & whole).total():,} of the set's {whole.total():,} rows"
+    if others := (own - whole).total():
+        has += f", and {others:,} besides"
+    return f"{has}. As its references differ, it is not ranked and has no mean."
+
+
+def _mark_column(systems: Mapping[str, Sequence[Findings]], metrics: Sequence[str], analysis: AnalysisOptions) -> Marks:
+    """Finds the best system, and tests each other one against it.
+
+    Each system has its findings on one set, or for the column of means, on every set. `metrics` has each set's metric.
+    """
+    if len(systems) < 2:
+        return Marks()
+    rates = {
+        name: mean_counts([findings.rate_counts(metric) for findings, metric in zip(sets, metrics, strict=True)])
+        for name, sets in systems.items()
+    }
+    least = min(rate.error_share for rate in rates.values())
+    best = [name for name, rate in rates.items() if rate.error_share == least]
+    leader, bootstrap, others = best[0], analysis.resampling, len(systems) - 1
+    notes = []
+    untested = {}
+    p_values = {}
+    compared = {}
+    for name in (name for name in systems if name != leader):
+        try:
+            sets = [
+                _matched({leader: a, name: b}, metric, analysis)
+                for a, b, metric in zip(systems[leader], systems[name], metrics, strict=True)
+            ]
+            test = choose_test(sets, others)
+        except InputError as error:
+            untested[name] = f"{error} So {name} is not tested against the best."
+            continue
+        if not can_tell_apart(len(test), others, bootstrap):
+            notes.append(_TOO_LITTLE_DATA)
+        elif test.this_audio_only:
+            notes.append(_THIS_AUDIO_ONLY)
+        compared[name] = sets
+        (p_values[name],) = test.p_values([(leader, name)], bootstrap)
+    corrected = zip(p_values, holm(list(p_values.values())), strict=True)
+    unproven = [name for name, p_value in corrected if p_value >= 1 - bootstrap.level and name not in best]
+    close = [name for name in unproven if not is_plainly_worse(compared[name], name, leader)]
+    return Marks(best, close, list(dict.fromkeys(notes)), untested)
+
+
+def _matched(pair: Mapping[str, Findings], metric: str, analysis: AnalysisOptions) -> MatchedSet:
+    matched = matched_systems({name: findings.scored for name, findings in pair.items()})
+    counts = {name: _counts_in_order(pair[name], scored, metric, analysis) for name, scored in matched.items()}
+    return MatchedSet(matched, counts, analysis.resampling)
+
+
+def _counts_in_order(findings: Findings, matched: ScoredRows, metric: str, analysis: AnalysisOptions) -> RateCounts:
+    """A measure is run again only if matching changed the order of the rows, on which its stretches depend."""
+    if matched.ids == findings.scored.ids:
+        return findings.rate_counts(metric)
+    if metric in RATES:
+        return matched.rate_counts(metric)
+    return counts_of_rates(matched, metric, [], analysis.measure_results(matched))[metric]
 
 
 def _row(system: str, columns: Sequence[Column]) -> SystemRow:
@@ -296,29 +302,31 @@ def _row(system: str, columns: Sequence[Column]) -> SystemRow:
 
 
 def _rtfx(sets: Sequence[ScoredRows]) -> float | None:
-    """Seconds of audio for each second of work, over all rows, as the Open ASR Leaderboard has it."""
-    try:
-        audio, work = ([float(s) for scored in sets for s in scored.metadata[name]] for name in ("duration", "time"))
-    except (KeyError, TypeError, ValueError, OverflowError):
-        return None
-    if not all(0 <= seconds < math.inf for seconds in (*audio, *work)) or not sum(work):
-        return None
-    return sum(audio) / sum(work)
+    """Seconds of audio for each second of work, over all rows, as the Open ASR Leaderboard defines it."""
+    audio, work = _total_seconds(sets, "duration"), _total_seconds(sets, "time")
+    return audio / work if audio is not None and work else None
+
+
+def _total_seconds(sets: Sequence[ScoredRows], column: str) -> float | None:
+    """None unless every row has a number of seconds in the column."""
+    values = [value for scored in sets for value in read_durations(scored.metadata.get(column, [None]))]
+    seconds = [value for value in values if isinstance(value, float)]
+    return sum(seconds) if len(seconds) == len(values) else None
 
 
 def _cell_notes(sets: Mapping[str, Column]) -> Iterator[Note]:
-    """What scoring says of the cells. Each note comes once, with all the cells that have it."""
-    having: dict[str, list[Place]] = {}
+    """The notes that scoring made. Each comes once, with all the cells that have it."""
+    having: dict[str, list[_Place]] = {}
     for name, column in sets.items():
-        for system, found in column.cells.items():
-            for text in filter(None, (*found.scored.notes, found.caveat)):
+        for system, findings in column.cells.items():
+            for text in filter(None, (*findings.scored.notes, findings.caveat)):
                 having.setdefault(text, []).append((system, name))
     return (Note(f"{_in_words(places, sets)}: {text}", places) for text, places in having.items())
 
 
 def _ranking_notes(sets: Mapping[str, Column], mean: Marks, with_mean: Sequence[str]) -> Iterator[Note]:
     """Why a figure is not ranked or not tested, and what the marks rest on."""
-    having: dict[str, list[Place]] = {}
+    having: dict[str, list[_Place]] = {}
 
     def add(name: str | None, marks: Marks, ranked: Sequence[str], unranked: Mapping[str, str]) -> None:
         for system, text in (*unranked.items(), *marks.untested.items()):
@@ -339,18 +347,14 @@ def _system_notes(sets: Mapping[str, Column], rows: Mapping[str, SystemRow]) -> 
         cells = {name: column.cells[system] for name, column in sets.items() if system in column.cells}
         if missing := [name for name in sets if name not in cells]:
             yield Note(f"{system} has no result on {', '.join(missing)}, and so no mean.")
-        if row.rtfx is None and any("time" in found.scored.metadata for found in cells.values()):
+        if row.rtfx is None and any("time" in findings.scored.metadata for findings in cells.values()):
             yield Note(f"{system} has no RTFx, which needs a duration and a time in seconds in every row.")
 
 
-def _in_words(places: Sequence[Place], sets: Mapping[str, Column]) -> str:
-    """A set's name stands for all its cells."""
+def _in_words(places: Sequence[_Place], sets: Mapping[str, Column]) -> str:
+    """Names these cells. A set's name alone stands for all of its cells."""
     words = []
     for name, column in sets.items():
         systems = [system for system in column.cells if (system, name) in places]
         words += [name] if len(systems) == len(column.cells) else [f"{system} on {name}" for system in systems]
     return ", ".join(words)
-
-
-def _marked(marks: Marks) -> dict[str, Any]:
-    return {"best": marks.best, "not_clearly_worse": marks.not_clearly_worse, "this_audio_only": marks.this_audio_only}

@@ -1,4 +1,4 @@
-"""The table's entries as plain text with their marks, which each form then sets in its own way."""
+"""Turns the table's figures into texts, with their marks and the letters of their notes, for output.py to typeset."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -16,13 +16,14 @@ _LEADERBOARD_REPOSITORY = re.compile(r"^hf-audio-[^_]+_(?=.)")
 'ami_test'
 """
 
+# "close" is for a system that is not clearly worse than the best.
 Mark = Literal["best", "close", ""]
 
 
 class Entry(NamedTuple):
     text: str
     mark: Mark = ""
-    # The letters of the notes on it, as "a,c".
+    # The letters of the notes on this figure, as in "a,c".
     letters: str = ""
 
 
@@ -32,14 +33,14 @@ class Grid:
     header: list[str]
     # Each system's name, and its figures.
     lines: dict[str, list[Entry]]
-    # With its sets, if there are several signatures.
+    # If there are several signatures, each starts with the sets that have it.
     signatures: list[str]
     file_notes: list[str]
-    # A letter and a statement each. One that is on no entry has no letter.
+    # Each note's letter and text. A note that is about no entry has an empty letter.
     notes: list[tuple[str, str]]
 
     def marks(self, best: str, close: str) -> str:
-        """The meaning of those that are in use."""
+        """Explains the marks that are in use. `best` and `close` say how this form shows them, as in "Bold:"."""
         used = {entry.mark for line in self.lines.values() for entry in line}
         meanings = {"best": f"{best} best in its column", "close": f"{close} not clearly worse, by a paired test"}
         return "; ".join(text for mark, text in meanings.items() if mark in used)
@@ -102,6 +103,7 @@ def _intervals(matrix: Matrix) -> list[Entry]:
 
 
 def _speeds(matrix: Matrix) -> list[Entry]:
+    """The column of RTFx. A system that is unranked on any set cannot be marked as the fastest."""
     unranked = {system for column in matrix.sets.values() for system in column.unranked}
     ranked = {s: row.rtfx for s, row in matrix.systems.items() if row.rtfx is not None and s not in unranked}
     fastest = [system for system, rtfx in ranked.items() if len(ranked) > 1 and rtfx == max(ranked.values())]
@@ -112,7 +114,7 @@ def _speeds(matrix: Matrix) -> list[Entry]:
 
 
 def _headings(matrix: Matrix) -> list[str]:
-    """The leaderboard begins each set's name with its repository, which would fill the page."""
+    """The sets' names, without the repository that the Open ASR Leaderboard puts in front if they stay distinct."""
     short = [_LEADERBOARD_REPOSITORY.sub("", name) for name in matrix.sets]
     names = short if len(set(short)) == len(short) else list(matrix.sets)
     if matrix.metric:  # The title names it.

@@ -1,4 +1,7 @@
-"""Finds the files of pairs in folders of results."""
+"""Finds and reads files of results, and tells the system and the test set of each: its cell in the table.
+
+They come from an Open ASR Leaderboard file's name, from the lines of a benchmark's run, or else from the path.
+"""
 
 import json
 import os
@@ -16,7 +19,18 @@ from asrscore.metrics.readers.formats import FORMATS
 from asrscore.metrics.readers.reading import Reading, read_system, read_systems
 from asrscore.metrics.readers.source import ReadOptions, Source
 
-# --- from scripts.readers.result_files: Finds the files of pairs in folders of results.
+# The layouts: what the name of a folder, and that of a file in it, stand for.
+SYSTEM_SET = "system/set"
+SET_SYSTEM = "set/system"
+_LEADERBOARD = re.compile(r"MODEL_(.+?)_DATASET_(.+)")
+"""
+>>> _LEADERBOARD.fullmatch("MODEL_openai-whisper-tiny_DATASET_ami_test").groups()
+('openai-whisper-tiny', 'ami_test')
+"""
+# The names of these benchmarks' sets need no language.
+_ENGLISH_BENCHMARKS = ("librispeech", "open-asr-leaderboard")
+# How many of the files that were passed over a note names.
+_NAMED_FILES = 20
 
 
 @dataclass(frozen=True)
@@ -24,13 +38,27 @@ class ResultFile:
     path: str
     # The name that the user gave its system.
     system: str | None = None
-    # Whether it came from a folder, and not from the user.
+    # Whether it was found in a folder, and not named by the user.
     was_found: bool = False
     is_in_subfolder: bool = False
 
 
+@dataclass(frozen=True)
+class Cell:
+    """The rows of one system on one set, as they were read."""
+
+    system: str
+    test_set: str
+    file: ResultFile
+    reading: Reading
+    # Whether the set is only the file's name, which may well be a system's.
+    is_guess: bool = False
+    # Known only for a benchmark's run, which records its language.
+    language: str | None = None
+
+
 def find_files(given: Sequence[tuple[str | None, str]]) -> tuple[list[ResultFile], list[str]]:
-    """The files for these names and paths, and notes of those that are passed over."""
+    """The files at these paths, each given with its system's name or None, and notes on those passed over."""
     files: list[ResultFile] = []
     notes = []
     for system, path in given:
@@ -43,13 +71,13 @@ def find_files(given: Sequence[tuple[str | None, str]]) -> tuple[list[ResultFile
             raise InputError(f"{path} has no file of pairs, such as system/set.jsonl.")
         files += [ResultFile(file, system, True, os.sep in os.path.relpath(file, path)) for file in tables]
         if others := [os.path.relpath(file, path) for file in inside if not _may_hold_pairs(file)]:
-            more = f" and {len(others) - 20:,} more" if others[20:] else ""
-            notes.append(f"Passed over, as not files of pairs: {', '.join(others[:20])}{more}.")
+            more = f" and {len(others) - _NAMED_FILES:,} more" if others[_NAMED_FILES:] else ""
+            notes.append(f"Passed over, as not files of pairs: {', '.join(others[:_NAMED_FILES])}{more}.")
     return files, notes
 
 
 def _files_under(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
-    """Links are followed, except back to a folder above. Hidden files are other programs' own."""
+    """Follows links, except back to a folder above. Hidden files are left out, as they belong to other programs."""
     real = os.path.realpath(folder)
     if real in above:
         return
@@ -63,83 +91,10 @@ def _may_hold_pairs(path: str) -> bool:
     return name is not None and FORMATS[name].holds_pairs
 
 
-# --- from scripts.readers.benchmark_runs: Which model and which test set each row of an `asrscore benchmark --output` file is from.
-
-# Their sets need no language in their names.
-_ENGLISH_BENCHMARKS = ("librispeech", "open-asr-leaderboard")
-
-
-class Run(NamedTuple):
-    model: str
-    test_set: str
-    language: str | None
-
-
-def rows_by_run(path: str, corpus: Corpus, options: ReadOptions) -> dict[Run, list[int]]:
-    """Positions by model and set. Empty unless a run wrote every row.
-
-    A corpus keeps no nested value, so the file is read again for each line's "run".
-    """
-    if "split" not in corpus.metadata or not os.path.isfile(path):
-        return {}
-    lines = [line for line in Source.of(path, "pairs", options, "jsonl").data.split(b"\n") if line.strip()]
-    try:
-        entries = list(map(json.loads, lines))
-        cells = list(map(_cell, entries if len(entries) == len(corpus) else _without_later_chunks(entries)))
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return {}
-    rows: dict[Run, list[int]] = {}
-    for row, cell in enumerate(cells):
-        rows.setdefault(cell, []).append(row)
-    return rows if len(cells) == len(corpus) else {}
-
-
-def _without_later_chunks(entries: list[Any]) -> Iterator[Any]:
-    """In the corpus, a recording's chunks are one row, in the place of the first."""
-    recordings = set()
-    for entry in entries:
-        if "parent_id" not in entry:
-            yield entry
-        elif entry["parent_id"] not in recordings:
-            recordings.add(entry["parent_id"])
-            yield entry
-
-
-def _cell(entry: Any) -> Run:
-    run = entry["run"]
-    source = recording_name(str(run["data"])) if run["benchmark"] == "custom" else run["benchmark"]
-    language = None if source in _ENGLISH_BENCHMARKS else run.get("language")
-    parts = source, run.get("config") or language, entry["split"]
-    return Run(str(run["model"]), " ".join(str(part) for part in parts if part), language and str(language))
-
-
-# --- from scripts.readers.cells: Reads files of results, and tells the system and the test set of each: its cell in a table.
-
-SYSTEM_SET = "system/set"
-SET_SYSTEM = "set/system"
-_LEADERBOARD = re.compile(r"MODEL_(.+?)_DATASET_(.+)")
-"""
->>> _LEADERBOARD.fullmatch("MODEL_openai-whisper-tiny_DATASET_ami_test").groups()
-('openai-whisper-tiny', 'ami_test')
-"""
-
-
-@dataclass(frozen=True)
-class Cell:
-    system: str
-    test_set: str
-    file: ResultFile
-    reading: Reading
-    # Whether the set is only the file's name, which may well be a system's.
-    is_guess: bool = False
-    # Of a benchmark's run, which records the language that it put in the set's name.
-    language: str | None = None
-
-
 def read_cells(
     files: Sequence[ResultFile], references: str | None, options: ReadOptions, layout: str | None = None
 ) -> tuple[list[Cell], list[str]]:
-    """The cells, and notes on how the files were taken."""
+    """The cells, and notes on how the files were taken. With `references`, each file is a system on that one set."""
     notes: list[str] = []
     if references:
         readings = read_systems([file.path for file in files], references, options).items()
@@ -175,7 +130,7 @@ def _cells_of(file: ResultFile, options: ReadOptions, layout: str | None) -> Ite
     name = recording_name(file.path)
     if match := _LEADERBOARD.fullmatch(name):
         yield Cell(file.system or match[1], match[2], file, reading)
-    elif runs := rows_by_run(file.path, reading.corpus, options):
+    elif runs := _rows_by_run(file.path, reading.corpus, options):
         for (model, test_set, language), rows in runs.items():
             corpus = reading.corpus.select(rows)
             if unreadable := sum(map(bool, corpus.metadata.get("error", ()))):
@@ -188,8 +143,60 @@ def _cells_of(file: ResultFile, options: ReadOptions, layout: str | None) -> Ite
         yield Cell(file.system or _folder(file), name, file, reading, is_guess=layout is None)
 
 
+def _cause(error: InputError, file: ResultFile) -> str:
+    """The error's first sentence, without the path or any transcript, since a table's notes are published with it."""
+    return re.split(r"[.;] ", str(error).removeprefix(file.path).lstrip(":, "))[0].rstrip(".") + "."
+
+
+class _Run(NamedTuple):
+    model: str
+    test_set: str
+    language: str | None
+
+
+def _rows_by_run(path: str, corpus: Corpus, options: ReadOptions) -> dict[_Run, list[int]]:
+    """The rows of an `asrscore benchmark --output` file, by model and set. Empty for any other file.
+
+    A corpus keeps no nested value, so the file is read again for each line's "run".
+    """
+    if "split" not in corpus.metadata or not os.path.isfile(path):
+        return {}
+    lines = [line for line in Source.of(path, "pairs", options, "jsonl").data.split(b"\n") if line.strip()]
+    try:
+        entries = list(map(json.loads, lines))
+        runs = list(map(_run_of, entries if len(entries) == len(corpus) else _without_later_chunks(entries)))
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return {}
+    rows: dict[_Run, list[int]] = {}
+    for row, run in enumerate(runs):
+        rows.setdefault(run, []).append(row)
+    return rows if len(runs) == len(corpus) else {}
+
+
+def _without_later_chunks(entries: list[Any]) -> Iterator[Any]:
+    """Keeps the first chunk of each recording, since the corpus has joined all its chunks into one row there."""
+    recordings = set()
+    for entry in entries:
+        if "parent_id" not in entry:
+            yield entry
+        elif entry["parent_id"] not in recordings:
+            recordings.add(entry["parent_id"])
+            yield entry
+
+
+def _run_of(entry: Any) -> _Run:
+    run = entry["run"]
+    source = recording_name(str(run["data"])) if run["benchmark"] == "custom" else run["benchmark"]
+    language = None if source in _ENGLISH_BENCHMARKS else run.get("language")
+    parts = source, run.get("config") or language, entry["split"]
+    return _Run(str(run["model"]), " ".join(str(part) for part in parts if part), language and str(language))
+
+
 def _layout(cells: Sequence[Cell]) -> str:
-    """The files of one set share their references. So either those in one folder do, or those of one name."""
+    """Tells the layout from the references, which the files of one set share.
+
+    If files in one folder share them, the folder is a set. If files of one name share them, the name is a set.
+    """
     groups = _by_references(cells)
     folder_shares, folder_differs = _share_and_differ(cells, groups, _folder_path)
     name_shares, name_differs = _share_and_differ(cells, groups, lambda file: recording_name(file.path))
@@ -238,22 +245,13 @@ def _with_shared_sets(cells: list[Cell]) -> list[Cell]:
     return shared
 
 
-def reference_key(reference: Reference) -> str:
-    """What tells a row from another in any system's file, whose ids, case and punctuation may be its own."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", str(reference)).casefold()))
-
-
-def _cause(error: InputError, file: ResultFile) -> str:
-    """Without the path or the quoted transcripts, since a table's notes are published with it."""
-    return re.split(r"[.;] ", str(error).removeprefix(file.path).lstrip(":, "))[0].rstrip(".") + "."
-
-
 def _is_loose(cell: Cell) -> bool:
+    """Whether the user gave the file as NAME=FILE, and nothing but its file name stands for its set."""
     return cell.is_guess and bool(cell.file.system) and not cell.file.was_found
 
 
 def _by_references(cells: Sequence[Cell]) -> list[list[int]]:
-    """The places of cells that share most of their references. A few lost or corrected rows make no other set."""
+    """The cells' positions, in groups that share most references. A few lost or corrected rows make no new set."""
     groups: dict[frozenset[str], list[int]] = {}
     for place, cell in enumerate(cells):
         own = frozenset(map(reference_key, cell.reading.corpus.references))
@@ -262,15 +260,13 @@ def _by_references(cells: Sequence[Cell]) -> list[list[int]]:
     return list(groups.values())
 
 
-def _folder(file: ResultFile) -> str:
-    return os.path.basename(_folder_path(file)) or "/"
-
-
-def _folder_path(file: ResultFile) -> str:
-    return os.path.dirname(os.path.abspath(file.path))
+def reference_key(reference: Reference) -> str:
+    """Identifies a row across systems' files, which may each have their own ids, case and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", str(reference)).casefold()))
 
 
 def _checked(cells: list[Cell]) -> list[Cell]:
+    """Refuses two files for one cell."""
     seen: dict[tuple[str, str], Cell] = {}
     for cell in cells:
         if (first := seen.setdefault((cell.system, cell.test_set), cell)) is not cell:
@@ -279,3 +275,11 @@ def _checked(cells: list[Cell]) -> list[Cell]:
                 f"{cell.test_set!r}. Leave one out, or name its system as NAME=FILE."
             )
     return cells
+
+
+def _folder(file: ResultFile) -> str:
+    return os.path.basename(_folder_path(file)) or "/"
+
+
+def _folder_path(file: ResultFile) -> str:
+    return os.path.dirname(os.path.abspath(file.path))

@@ -21,13 +21,15 @@ _OTHER_MEANINGS = (
 # Corpora that have a set for each language.
 _CORPORA = ("fleurs", "mls", "voxpopuli", "commonvoice", "cv", "mcv", "covost")
 _SPLITS = ("test", "dev", "validation", "valid", "val", "eval", "train")
-# As in cmn_hans_cn and "Min Nan Chinese".
+# In words, as in cmn_hans_cn and "Min Nan Chinese".
 _LONGEST_TAG = 3
 # Shorter names of rare languages are often other words too: Fang, Mari, Slave.
 _SHORTEST_RARE_NAME = 6
 
 
 class _Mention(NamedTuple):
+    """Words of a name that may stand for a language."""
+
     tag: str
     code: str
     is_certain: bool
@@ -75,7 +77,7 @@ def _mentions(words: Sequence[str]) -> Iterator[_Mention]:
 
 
 def _is_place_of_language(before: Sequence[str], after: Sequence[str]) -> bool:
-    """The whole name, or all that stands between a corpus of many languages and its split."""
+    """Whether a word is the whole name, or all that stands between a multilingual corpus and its split."""
     if not before:
         return not after
     named = [word for word in before if not word.isdigit() and word not in (*_SPLITS, "corpus")]

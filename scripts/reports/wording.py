@@ -1,0 +1,142 @@
+"""What several reports say in the same words: those of `score` and `compare`, as text and as a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from asrscore.metrics.analysis.confusions import Confusion
+from asrscore.metrics.analysis.groups import Breakdown, Gap
+from asrscore.metrics.analysis.summary import english_band, is_accented, leading_metric, totals, word_accuracy
+from asrscore.metrics.analysis.word_errors import Category
+from asrscore.metrics.measures import result
+from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
+from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, number_text, percent, points
+
+if TYPE_CHECKING:  # `score` starts sooner without the code that compares systems.
+    from asrscore.metrics.results.comparison import Comparison
+
+# A label and a statement, as in ("utterances", "2,620").
+Fact = tuple[str, str]
+
+CATEGORY_TITLE = "Word errors by category"
+# A category shows this many examples, with each word cut to this many letters.
+_EXAMPLES = 3
+EXAMPLE_LETTERS = 20
+
+
+def score_facts(findings: Findings) -> list[Fact]:
+    """The lines below a score: how to read it, and how it was computed."""
+    return [*_interpretation(findings.scored), *provenance(findings)]
+
+
+def _interpretation(scored: ScoredRows) -> Iterator[Fact]:
+    figures = totals(scored)
+    yield "utterances", f"{len(scored):,}, of which {percent(figures['ser'])} have a word error (SER)"
+    accuracies = {"CER": 1 - figures["cer"] if leading_metric(scored) == "cer" else None, "WER": word_accuracy(scored)}
+    # With more errors than words, or no words, there is no share of them that was right.
+    shown = [f"{percent(share)} (1 - {rate})" for rate, share in accuracies.items() if share is not None and share >= 0]
+    if shown:
+        yield "accuracy", ", ".join(shown)
+    if band := english_band(scored):
+        yield "quality", f"{band}, by the usual bands for an English WER"
+    if figures["diacritic_errors"] or is_accented(scored):
+        share, errors = percent(figures["diacritic_error_share"]), figures["diacritic_errors"]
+        yield "diacritics", f"{share} of word errors ({errors:,}) are only tone marks or diacritics"
+
+
+def provenance(findings: Findings) -> Iterator[Fact]:
+    """How a score was computed: its notes, cautions and signatures."""
+    if findings.oracle:
+        rates = " and ".join(f"{metric_label(name)} {percent(rate)}" for name, rate in findings.oracle.items())
+        yield "oracle", f"{rates}, with the best text of each row's list"
+    for note in findings.scored.notes:
+        yield "note", note
+    if findings.intervals:
+        yield "interval", next(iter(findings.intervals.values())).method
+    if findings.caveat:
+        yield "caution", findings.caveat
+    yield from group_cautions(findings.breakdowns)
+    if findings.minor_figures:
+        yield "more", f"--all-figures or --json gives {len(findings.minor_figures)} more figures of the measures"
+    yield "signature", findings.scored.signature
+    for name, measure in findings.measures.items():
+        yield name, measure.signature
+
+
+def comparison_facts(comparison: Comparison) -> Iterator[Fact]:
+    """The lines below a comparison. A note that only some systems have starts with their names."""
+    systems = comparison.systems
+    yield "utterances", f"{len(next(iter(systems.values()))):,}"
+    for note in dict.fromkeys(note for scores in systems.values() for note in scores.notes):
+        owners = [name for name, scores in systems.items() if note in scores.notes]
+        yield "note", note if len(owners) == len(systems) else f"{', '.join(owners)}: {note}"
+    yield "method", comparison.method
+    if comparison.caveat:
+        yield "caution", comparison.caveat
+    yield "signature", comparison.signature
+
+
+def group_cautions(parts: Sequence[Breakdown]) -> Iterator[Fact]:
+    if few := sum(bool(group.interval and group.interval.caveat) for part in parts for group in part.groups):
+        yield "caution", f"The intervals of {few:,} groups rest on few speakers or rows, and may not hold for others."
+
+
+def gap_in_words(gap: Gap) -> str:
+    """A sentence on how far the worst group of a breakdown is from the rest, and how sure that is."""
+    difference = f"{gap.group} is worst, {points(gap.difference)} points of {metric_label(gap.metric)} from the rest"
+    if gap.low is None or gap.high is None:
+        return f"{difference}, on too little data for an interval"
+    drawn = {None: "utterances", "speaker": "speakers"}.get(gap.block, f"blocks of {gap.block}")
+    scope = "for these speakers only" if gap.this_audio_only else f"over {drawn}"
+    bounds = f"{interval_heading(gap.level)} {points(gap.low)} to {points(gap.high)}"
+    reading = ", so it could be chance" if gap.low <= 0 <= gap.high else ""
+    return f"{difference} ({bounds}, {scope}){reading}"
+
+
+def recording_table(comparison: Comparison) -> Table:
+    """Each system's rate on each recording. It has no lines for a single recording, which the ranking shows already."""
+    recordings, column = comparison.recordings, comparison.block or "recording"
+    lines = [[recording.id, *map(percent, recording.values.values())] for recording in recordings]
+    lines.append(["won", *(f"{wins} of {len(recordings)}" for wins in comparison.wins.values())])
+    title = f"{metric_label(comparison.metric)} of each {column}"
+    return Table([column, *comparison.systems], lines if len(recordings) > 1 else [], "<", title)
+
+
+def measure_cell(table: result.Table, column: str, value: str | float, scored: ScoredRows) -> str:
+    """The text of one value in a measure's table of details."""
+    if isinstance(value, str):
+        return value
+    if column == result.ROW:
+        return row_name(scored, int(value))
+    return percent(value) if column in table.fractions else number_text(value)
+
+
+def commonest_examples(category: Iterable[Category]) -> list[list[Confusion]]:
+    """The commonest errors of one category, given for one or more systems. Each comes with every system's count."""
+    by_words: dict[tuple[str, str], list[Confusion]] = {}
+    for of_system in category:
+        for example in of_system.examples:
+            by_words.setdefault((example.reference, example.prediction), []).append(example)
+    return sorted(by_words.values(), key=lambda same: -sum(example.count for example in same))[:_EXAMPLES]
+
+
+def examples_in_words(category: Iterable[Category]) -> str:
+    """The commonest errors of one category, for a cell of a text report."""
+    return ", ".join(_example(first.reference, first.prediction) for first, *_ in commonest_examples(category))
+
+
+def _example(reference: str, prediction: str) -> str:
+    """
+    >>> _example("leur", "leurs"), _example("the", ""), _example("", "a")
+    ('leur > leurs', '[-the]', '[+a]')
+    """
+    reference, prediction = map(_shortened, (reference, prediction))
+    if reference and prediction:
+        return f"{reference} > {prediction}"
+    return f"[-{reference}]" if reference else f"[+{prediction}]"
+
+
+def _shortened(word: str) -> str:
+    return word if len(word) <= EXAMPLE_LETTERS else f"{word[:EXAMPLE_LETTERS]}..."
