@@ -1,13 +1,14 @@
+"""The `table` command: its figures, its forms, and how it tells a file's system and set."""
+
 import json
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from support import json_lines, program, shared
+from support import ROOT, json_lines, program, shared
 
-RUN = Path(__file__).with_name("benchmark_run_format_1.jsonl")
+RUN = ROOT / "tests/scripts/benchmark_run_format_1.jsonl"
 
 
 def write(path, wrong, rows=40, word="gate", first=0, **columns):
@@ -70,6 +71,25 @@ def test_means_speeds_and_marks(table, results):
     assert good["rtfx"] == (400 + 80) / (160 + 80)
     marks = {"best": ["good"], "not_clearly_worse": ["close"], "this_audio_only": False}
     assert result["marks"] == {"sets": {"calls": marks, "talks": marks}, "mean": marks}
+
+
+@pytest.mark.parametrize(
+    ("time", "rtfx"),
+    [("2.5", 4), ("2,5", 4), ("2.5 s", 4), ("00:00:02.5", 4), ("2,500", None), (True, None), (0, None)],
+)
+def test_a_time_is_read_as_a_duration_is(table, tmp_path, time, rtfx):
+    file = write(tmp_path / "a" / "calls.jsonl", [], duration=10, time=time)
+    assert table(file)["systems"]["a"]["rtfx"] == rtfx
+
+
+def test_a_measure_is_tested_row_against_row_in_any_order(table, results, tmp_path):
+    (terms := tmp_path / "terms.txt").write_text("the")
+    flags = "--keywords", terms, "--metric", "keyword_recall"
+    marks = table(results, *flags)["marks"]
+    assert (marks["mean"]["best"], marks["mean"]["not_clearly_worse"]) == (["good"], ["close"])
+    for file in (results / "close").iterdir():
+        file.write_text("".join(reversed(file.read_text().splitlines(keepends=True))))
+    assert table(results, *flags)["marks"] == marks
 
 
 def test_a_missing_cell_is_shown_and_leaves_no_mean(cli, table, results):

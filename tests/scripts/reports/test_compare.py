@@ -1,9 +1,12 @@
+"""What `asrscore compare` prints and writes."""
+
 import json
 
 import pytest
 
-from support import json_lines
+from support import ROOT, json_lines, shared
 
+EXAMPLE = ROOT / "examples/whisper-tiny.jsonl"
 ENDINGS = ["csv", "tsv", "jsonl", "parquet"]
 
 
@@ -16,9 +19,43 @@ def systems(tmp_path):
     }
     for name, (predictions, columns) in own.items():
         pairs = enumerate(zip(references, predictions, strict=True))
-        rows = [{"id": f"u{n}", "reference": said, "prediction": heard, **columns} for n, (said, heard) in pairs]
+        rows = [{"id": f"u{n}", "reference": r, "prediction": p, **columns} for n, (r, p) in pairs]
         (tmp_path / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     return [tmp_path / f"{name}.jsonl" for name in own]
+
+
+def librispeech(system):
+    return shared(f"data/librispeech-test-clean/pairs-{system}.jsonl")
+
+
+def test_compare_real_systems(cli):
+    old, new = librispeech("rnnt-baseline"), librispeech("rnnt-nnlm")
+    flags = ["--id-pattern", "^[^-]+", "--fail-if-worse"]
+    done = cli("compare", old, new, *flags, "--json", "--by", "speaker")
+    result = json.loads(done.out)
+    assert (done.status, result["block"]) == (0, "speaker")
+    assert result["pairs"][0]["difference"] == pytest.approx(0.036538 - 0.027902, abs=1e-6)
+    assert all(len(system["by"]["speaker"]["groups"]) == 40 for system in result["systems"].values())
+    done = cli("compare", new, old, *flags, "--markdown")
+    assert done.status == 1
+    assert done.out.startswith("| rank | system | WER |")
+    assert "nnlm is better than" in done.out
+
+
+def test_few_speakers_do_not_disarm_the_regression_check(cli, pairs_file):
+    speakers = list("xyz") * 20
+    old = pairs_file(*[("a b", "a b")] * 60, name="old", speaker=speakers)
+    new = pairs_file(*[("a b", "a")] * 60, name="new", speaker=speakers)
+    done = cli("compare", old, new, "--fail-if-worse")
+    assert done.status == 1
+    assert "old is better than new on this audio" in done.out
+
+
+def test_compare_refuses_other_references(cli, pairs_file):
+    done = cli("compare", pairs_file(("a", "a"), name="old"), pairs_file(("b", "a"), name="new"))
+    assert done.status == 2
+    assert "reference" in done.err
+    assert "two or more" in cli("compare", EXAMPLE).err
 
 
 def test_suspect_references_in_the_file_and_the_page(systems, tmp_path, cli):

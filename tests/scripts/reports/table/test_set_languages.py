@@ -1,15 +1,16 @@
+"""`asrscore table --languages-from-names`."""
+
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
 from asrscore.errors import InputError
 from asrscore.normalizers.presets import find_preset
 from asrscore.scripts.reports.table.set_languages import language_in_name
-from support import json_lines, shared
+from support import ROOT, json_lines, shared
 
-RUN = Path(__file__).with_name("benchmark_run_format_1.jsonl")
+RUN = ROOT / "tests/scripts/benchmark_run_format_1.jsonl"
 FLAG = "--languages-from-names"
 NAMES = {
     "fr": ["fr", "fra", "French", "fleurs_fr_fr", "fleurs fr test", "cv_fr", "fr_cv", "fr_ca", "fleurs_fr_no_punct"],

@@ -1,3 +1,5 @@
+"""The flags that make a command exit 1."""
+
 import json
 import math
 
@@ -26,8 +28,8 @@ def system(write):
     def with_changes(name, silenced=(), further_errors=(), speaker="s{}"):
         rows = []
         for n in range(300):
-            said = SENTENCE.replace("small", "tall") if n % 10 == 0 or n in further_errors else SENTENCE
-            texts = {"reference": SENTENCE, "prediction": "" if n // 10 in silenced else said}
+            prediction = SENTENCE.replace("small", "tall") if n % 10 == 0 or n in further_errors else SENTENCE
+            texts = {"reference": SENTENCE, "prediction": "" if n // 10 in silenced else prediction}
             rows.append({"id": f"u{n}", "speaker": speaker.format(n // 10), **texts})
         return write(name, rows)
 
@@ -78,12 +80,15 @@ def test_hello_fails_on_four_calls_and_one_lost_word_passes(cli, write):
 @pytest.mark.parametrize("metric", ["wer", "cer", "wip"])
 def test_one_long_recording_is_enough(cli, write, metric):
     text = " ".join([SENTENCE] * 40)
-    old, new = (write(name, [{"reference": text, "prediction": said}]) for name, said in (("a", text), ("b", "hello")))
+    old, new = (
+        write(name, [{"reference": text, "prediction": prediction}])
+        for name, prediction in (("a", text), ("b", "hello"))
+    )
     assert cli("compare", old, new, "--fail-if-worse", "--metric", metric).status == 1
     assert cli("compare", new, old, "--fail-if-worse", "--metric", metric).status == 0
 
 
-def said(rows, **predictions):
+def rows_of(rows, **predictions):
     """Rows of SENTENCE. Each keyword, such as `first_5`, gives the prediction of so many. The rest are right."""
     wrong = [text for name, text in predictions.items() for _ in range(int(name.split("_")[1]))]
     return [{"reference": SENTENCE, "prediction": text} for text in wrong + [SENTENCE] * (rows - len(wrong))]
@@ -96,19 +101,21 @@ HALF_WRONG = "a b c d e f one long walk home"
 @pytest.mark.parametrize(
     ("old", "new", "status"),
     [
-        pytest.param(said(200), said(200, first_5=SENTENCE * 17), 1, id="five rows loop"),
-        pytest.param(said(200), said(200, first_1=SENTENCE * 90), 1, id="one row loops"),
-        pytest.param(said(5), said(5, first_5=""), 1, id="all of five rows"),
-        pytest.param(said(3, first_3=HALF_WRONG), said(3, first_3="x"), 1, id="all of three poor rows"),
-        pytest.param(said(200), said(200, first_5=HALF_WRONG), 1, id="errors from none"),
-        pytest.param(said(200, first_150=ONE_ERROR), said(200, first_5="", then_145=ONE_ERROR), 1, id="five rows lost"),
+        pytest.param(rows_of(200), rows_of(200, first_5=SENTENCE * 17), 1, id="five rows loop"),
+        pytest.param(rows_of(200), rows_of(200, first_1=SENTENCE * 90), 1, id="one row loops"),
+        pytest.param(rows_of(5), rows_of(5, first_5=""), 1, id="all of five rows"),
+        pytest.param(rows_of(3, first_3=HALF_WRONG), rows_of(3, first_3="x"), 1, id="all of three poor rows"),
+        pytest.param(rows_of(200), rows_of(200, first_5=HALF_WRONG), 1, id="errors from none"),
         pytest.param(
-            said(200, first_100=HALF_WRONG), said(200, first_3=SENTENCE * 17, then_97=HALF_WRONG), 1, id="poor"
+            rows_of(200, first_150=ONE_ERROR), rows_of(200, first_5="", then_145=ONE_ERROR), 1, id="five rows lost"
         ),
-        pytest.param(said(200), said(200, first_1=ONE_ERROR), 0, id="a first error"),
-        pytest.param(said(200), said(200, first_1=""), 0, id="one row lost"),
-        pytest.param(said(5), said(5, first_2=ONE_ERROR), 0, id="two errors in five rows"),
-        pytest.param(said(200, first_5=""), said(200, first_5=SENTENCE, then_8=""), 0, id="both lose rows"),
+        pytest.param(
+            rows_of(200, first_100=HALF_WRONG), rows_of(200, first_3=SENTENCE * 17, then_97=HALF_WRONG), 1, id="poor"
+        ),
+        pytest.param(rows_of(200), rows_of(200, first_1=ONE_ERROR), 0, id="a first error"),
+        pytest.param(rows_of(200), rows_of(200, first_1=""), 0, id="one row lost"),
+        pytest.param(rows_of(5), rows_of(5, first_2=ONE_ERROR), 0, id="two errors in five rows"),
+        pytest.param(rows_of(200, first_5=""), rows_of(200, first_5=SENTENCE, then_8=""), 0, id="both lose rows"),
     ],
 )
 def test_a_plain_loss_fails_without_a_test_and_the_verdict_says_the_same(cli, write, old, new, status):
@@ -132,7 +139,7 @@ def test_loops_fail_in_a_call_and_in_the_turns_of_a_few(cli, write):
     assert cli("compare", old, new, "--fail-if-worse").status == 1
     old, new = (
         write(name, [row | {"recording": f"call{n // 20}"} for n, row in enumerate(rows)])
-        for name, rows in (("a", said(200)), ("b", said(200, first_5=SENTENCE * 13)))
+        for name, rows in (("a", rows_of(200)), ("b", rows_of(200, first_5=SENTENCE * 13)))
     )
     assert cli("compare", old, new, "--fail-if-worse").status == 1
 
@@ -259,3 +266,8 @@ def test_a_groups_name_stays_text(cli, system):
     done = cli("compare", old, new, "--fail-if-worse", "--fail-above", "50%", "--by", "speaker", "--every-group")
     assert "\x1b" not in done.err
     assert [line[:9] for line in done.err.splitlines()] == ["asrscore:"] * 3
+
+
+@pytest.mark.parametrize(("limit", "status"), [("0.07", 0), ("7%", 0), ("6.9%", 1), ("0", 1), ("7", 2), ("nan", 2)])
+def test_fail_above(cli, pairs_file, limit, status):
+    assert cli("score", pairs_file(("a " * 100, "a " * 93)), "--fail-above", limit).status == status

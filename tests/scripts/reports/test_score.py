@@ -1,4 +1,8 @@
+"""What `asrscore score` prints."""
+
 import json
+import subprocess
+import sys
 
 import pytest
 from rich.cells import cell_len
@@ -7,24 +11,9 @@ import asrscore
 from asrscore.metrics.results.scores import rows_of
 from asrscore.scripts.reports.options import AnalysisOptions, Gate, Limit, ReportOptions
 from asrscore.scripts.reports.score import show_results
-from asrscore.scripts.reports.score_tables import aligned_lines
 from support import ROOT, hub_model, run_command, shared
 
 EXAMPLE = ROOT / "examples/whisper-tiny.jsonl"
-
-
-@pytest.fixture
-def pairs(tmp_path):
-    def write(*rows, name="pairs", **columns):
-        records = (
-            {"id": f"u{n}", "reference": r, "prediction": p, **{key: values[n] for key, values in columns.items()}}
-            for n, (r, p) in enumerate(rows)
-        )
-        path = tmp_path / f"{name}.jsonl"
-        path.write_text("".join(json.dumps(record) + "\n" for record in records))
-        return path
-
-    return write
 
 
 def librispeech(system):
@@ -68,8 +57,8 @@ def test_the_readmes_first_command_opens_with_its_result(cli):
     assert "these 3 speakers only" in done.out
 
 
-def test_json_holds_all_that_was_asked_for(cli, pairs):
-    path = pairs(("Yes", "no"), ("A b c", "a b"), ("a b c d", "a b c d"), accent=["x", "x", "y"])
+def test_json_holds_all_that_was_asked_for(cli, pairs_file):
+    path = pairs_file(("Yes", "no"), ("A b c", "a b"), ("a b c d", "a b c d"), accent=["x", "x", "y"])
     flags = ["--by", "accent", "--confusions", 1, "--show-errors", 5, "--explain", "--min-words", 2]
     result = json.loads(cli("score", path, "--normalizer", "basic", "--json", *flags).out)
     assert (result["wer"], result["utterances"]) == (1 / 7, 2)
@@ -83,47 +72,55 @@ def test_json_holds_all_that_was_asked_for(cli, pairs):
         assert part in out
 
 
-def test_measures_get_intervals_and_breakdowns(cli, pairs, tmp_path):
+def test_measures_get_intervals_and_breakdowns(cli, pairs_file, tmp_path):
     (tmp_path / "names.txt").write_text("ann\n")
-    path = pairs(("call ann", "call an"), ("ann left", "ann left"), accent=["x", "y"])
+    path = pairs_file(("call ann", "call an"), ("ann left", "ann left"), accent=["x", "y"])
     result = json.loads(cli("score", path, "--keywords", tmp_path / "names.txt", "--by", "accent", "--json").out)
     assert result["keyword_wer"] == result["intervals"]["keyword_wer"]["value"] == 0.5
     assert result["by"]["accent"]["groups"]["x"]["keyword_wer"] == 1
 
 
-def test_chinese_leads_with_cer_and_vietnamese_shows_tone_errors(cli, pairs):
-    out = cli("score", pairs(("你好世界", "你好世")), "--normalizer", "zh").out
+def test_chinese_leads_with_cer_and_vietnamese_shows_tone_errors(cli, pairs_file):
+    out = cli("score", pairs_file(("你好世界", "你好世")), "--normalizer", "zh").out
     assert out.splitlines()[1].split() == ["CER", "25.00%"]
     assert "75.00% (1 - CER)\n" in out
     assert "quality" not in out
-    assert "50.00% of word errors" in cli("score", pairs(("má tôi", "mà ta")), "--normalizer", "vi").out
+    assert "50.00% of word errors" in cli("score", pairs_file(("má tôi", "mà ta")), "--normalizer", "vi").out
 
 
-def test_a_language_column(cli, pairs):
-    path = pairs(("21", "vingt et un"), ("21", "twenty one"), language=["fr", "en"])
+def test_a_language_column(cli, pairs_file):
+    path = pairs_file(("21", "vingt et un"), ("21", "twenty one"), language=["fr", "en"])
     assert json.loads(cli("score", path, "--language-column", "language", "--json").out)["wer"] == 0
 
 
-def test_alignments_line_up_wide_characters_and_fit_the_width():
-    alignment = asrscore.score(references="你好 a é\u0301 世界 " * 9, predictions="ab 好好 e 世界 x " * 9).alignment(0)
-    lines = list(aligned_lines(alignment, "words", 40, colour=False))
+def test_alignments_line_up_wide_characters_and_fit_the_width(cli, pairs_file, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    path = pairs_file(("你好 a é\u0301 世界 " * 9, "ab 好好 e 世界 x " * 9))
+    _, *lines = cli("score", path, "--show-errors", 1).out.split("\n\n")[-1].splitlines()
     assert max(map(cell_len, lines)) <= 40
-    for said, heard in zip(lines[::3], lines[1::3], strict=True):
-        starts = [
-            [cell_len(line[:n]) for n in range(1, len(line)) if line[n - 1] == " " != line[n]] for line in (said, heard)
-        ]
+    references, predictions = ([line for line in lines if line.startswith(side)] for side in ("ref", "hyp"))
+    assert len(references) > 1
+    for pair in zip(references, predictions, strict=True):
+        starts = [[cell_len(line[:n]) for n in range(1, len(line)) if line[n - 1] == " " != line[n]] for line in pair]
         assert starts[0] == starts[1]
-    assert "\x1b[33m" in "".join(aligned_lines(alignment, "words", 40, colour=True))
 
 
-def test_long_runs_of_hits_are_left_out_and_counted(cli, pairs):
-    assert "[984 hits]" in cli("score", pairs(("a " * 1000 + "b", "a " * 1000)), "--show-errors", 1).out
+@pytest.mark.parametrize(("no_colour", "is_coloured"), [("", True), ("1", False)])
+def test_errors_are_coloured_on_a_terminal(cli, pairs_file, monkeypatch, no_colour, is_coloured):
+    monkeypatch.setenv("NO_COLOR", no_colour)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert ("\x1b[33m" in cli("score", pairs_file(("a b", "a c")), "--show-errors", 1).out) == is_coloured
+
+
+def test_long_runs_of_hits_are_left_out_and_counted(cli, pairs_file):
+    assert "[984 hits]" in cli("score", pairs_file(("a " * 1000 + "b", "a " * 1000)), "--show-errors", 1).out
 
 
 @pytest.mark.parametrize("form", [[], ["--markdown"], ["--json"]])
-def test_users_text_stays_text(cli, pairs, form):
+def test_users_text_stays_text(cli, pairs_file, form):
     text = "\x1b[2J<b>|```\ud800"
-    path = pairs((text, "x"), ("a", "a"), group=[text + "\nWER 0%", "y"])
+    path = pairs_file((text, "x"), ("a", "a"), group=[text + "\nWER 0%", "y"])
     out = cli("score", path, "--by", "group", "--show-errors", 1, "--confusions", 3, *form).out
     assert "[2J" in out
     assert "\x1b" not in out
@@ -131,11 +128,6 @@ def test_users_text_stays_text(cli, pairs, form):
     if form == ["--markdown"]:
         assert r"\<b\>\|" in out
         assert "\n````\n" in out
-
-
-@pytest.mark.parametrize(("limit", "status"), [("0.07", 0), ("7%", 0), ("6.9%", 1), ("0", 1), ("7", 2), ("nan", 2)])
-def test_fail_above(cli, pairs, limit, status):
-    assert cli("score", pairs(("a " * 100, "a " * 93)), "--fail-above", limit).status == status
 
 
 @pytest.mark.parametrize(
@@ -176,31 +168,9 @@ def test_several_splits(capsys):
     assert json.loads(capsys.readouterr().out)["test"].items() >= splits["test"].to_dict().items()
 
 
-def test_compare_real_systems(cli):
-    old, new = librispeech("rnnt-baseline"), librispeech("rnnt-nnlm")
-    flags = ["--id-pattern", "^[^-]+", "--fail-if-worse"]
-    done = cli("compare", old, new, *flags, "--json", "--by", "speaker")
-    result = json.loads(done.out)
-    assert (done.status, result["block"]) == (0, "speaker")
-    assert result["pairs"][0]["difference"] == pytest.approx(0.036538 - 0.027902, abs=1e-6)
-    assert all(len(system["by"]["speaker"]["groups"]) == 40 for system in result["systems"].values())
-    done = cli("compare", new, old, *flags, "--markdown")
-    assert done.status == 1
-    assert done.out.startswith("| rank | system | WER |")
-    assert "nnlm is better than" in done.out
-
-
-def test_few_speakers_do_not_disarm_the_regression_check(cli, pairs):
-    speakers = list("xyz") * 20
-    old = pairs(*[("a b", "a b")] * 60, name="old", speaker=speakers)
-    new = pairs(*[("a b", "a")] * 60, name="new", speaker=speakers)
-    done = cli("compare", old, new, "--fail-if-worse")
-    assert done.status == 1
-    assert "old is better than new on this audio" in done.out
-
-
-def test_compare_refuses_other_references(cli, pairs):
-    done = cli("compare", pairs(("a", "a"), name="old"), pairs(("b", "a"), name="new"))
-    assert done.status == 2
-    assert "reference" in done.err
-    assert "two or more" in cli("compare", EXAMPLE).err
+def test_a_text_report_imports_nothing_for_pages_or_comparisons():
+    code = "import sys; from asrscore.scripts.cli import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", code, "score", EXAMPLE, "--fail-above", "50%"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "asrscore.scripts.reports.score" in imported
+    assert not {"jinja2", "asrscore.scripts.reports.html", "asrscore.metrics.results.comparison"} & set(imported)

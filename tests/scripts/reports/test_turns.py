@@ -1,3 +1,5 @@
+"""Reports on a recording that has several speakers' turns."""
+
 import json
 
 import pytest
