@@ -11,11 +11,13 @@ import logging
 import math
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import fastwer
 import jiwer
@@ -25,10 +27,26 @@ import werpy
 import werx
 
 import asrscore
-from asrscore.normalizers.presets import english
+from asrscore.normalizers.presets import whisper_english
+
+
+class OwnTime(NamedTuple):
+    """What a contestant returns in place of a rate, if only part of its work is to be timed."""
+
+    seconds: float
+
 
 Texts = list[str]
-Contestants = dict[str, Callable[[], float | None]]
+Contestants = dict[str, Callable[[], float | OwnTime | None]]
+FIRST_PASS = """
+import json, sys, time
+from asrscore import score
+
+references, predictions = json.load(sys.stdin)
+began = time.perf_counter()
+score(references=references, predictions=predictions, normalizer=sys.argv[1]).wer
+print(time.perf_counter() - began)
+"""
 EXAMPLE = Path(__file__).resolve().parent.parent / "examples/whisper-tiny.jsonl"
 
 
@@ -100,33 +118,55 @@ def read_recordings(path: Path) -> list[list[dict]]:
     return [recordings[name] for name in sorted(recordings)]
 
 
-def raw_text(language: str, references: Texts, predictions: Texts) -> Contestants:
-    """Scoring with a language, against Whisper's normalizer alone. No word is remembered from a round before."""
-    theirs, remembered = english(), asrscore.Normalizer(language).base.pipeline.shortcut
-    wer = asrscore.load("wer", normalizer=language, details=True)
+def first_pass(language: str, *paths: Path) -> Contestants:
+    """The first `score` of a new process, against Whisper's normalizer alone on the same texts."""
+    references, predictions = read_pairs(*paths)
+    whisper = whisper_english()
 
-    def score() -> None:
-        remembered.clear()
-        wer.compute(references=references, predictions=predictions)
+    def score() -> OwnTime:
+        given = json.dumps([references, predictions])
+        return OwnTime(float(run_python("-c", FIRST_PASS, language, stdin=given)))
 
     def normalize() -> None:
         for text in references + predictions:
-            theirs(text)
+            whisper(text)
 
     return {"asrscore": score, "Whisper's normalizer": normalize}
 
 
-def start(*arguments: object) -> Contestants:
-    def run(*words: object) -> None:
-        subprocess.run([sys.executable, *map(str, words)], check=True, capture_output=True)
+def command(path: Path, *flags: object) -> Contestants:
+    """The command from the start of its process, against what people run today, whose imports are left out."""
+    references, predictions = read_pairs(path)
+    whisper = whisper_english()
 
-    return {"asrscore": lambda: run("-m", "asrscore", *arguments), "import numpy": lambda: run("-c", "import numpy")}
+    def score() -> None:
+        run_python("-m", "asrscore", "score", path, "--normalizer", "en", *flags)
+
+    def baseline() -> None:
+        jiwer.process_words(list(map(whisper, references)), list(map(whisper, predictions)))
+
+    return {"asrscore": score, "Whisper's normalizer and jiwer": baseline}
+
+
+def start(*arguments: object) -> Contestants:
+    def ours() -> None:
+        run_python("-m", "asrscore", *arguments)
+
+    def numpy() -> None:
+        run_python("-c", "import numpy")
+
+    return {"asrscore": ours, "import numpy": numpy}
+
+
+def run_python(*arguments: object, stdin: str = "") -> str:
+    words = [sys.executable, *map(str, arguments)]
+    return subprocess.run(words, input=stdin, check=True, capture_output=True, encoding="utf-8").stdout
 
 
 def races(data: Path) -> Iterator[tuple[str, Contestants]]:
     clean = data / "librispeech-test-clean"
     raw = read_pairs(clean / "pairs-whisper-tiny-raw.jsonl")
-    hard = tuple(list(map(english(), side)) for side in raw)
+    hard = tuple(list(map(whisper_english(), side)) for side in raw)
     easy = read_pairs(*sorted(clean.glob("pairs-rnnt-*.jsonl")))
     for name, pairs in (("easy", easy), ("hard", hard), ("raw", raw)):
         yield f"WER with all counts, {name}", words(*pairs, all_peers=True)
@@ -136,8 +176,15 @@ def races(data: Path) -> Iterator[tuple[str, Contestants]]:
     calls = [read_recordings(data / f"primock57/{side}.seglst.json") for side in ("reference", "multitalker")]
     for name in ("cpwer", "tcpwer"):
         yield f"{name}, PriMock57", conversations(name, *calls)
-    yield "Raw test-clean with en", raw_text("en", *read_pairs(clean / "pairs-whisper-large-v3-raw.jsonl"))
-    yield "Raw FLEURS with fr", raw_text("fr", *read_pairs(*data.glob("fleurs/fr-*.jsonl")))
+
+
+def races_in_new_processes(data: Path, folder: Path) -> Iterator[tuple[str, Contestants]]:
+    clean = data / "librispeech-test-clean"
+    yield "First score(), Whisper large-v3, en", first_pass("en", clean / "pairs-whisper-large-v3-raw.jsonl")
+    yield "First score(), FLEURS, fr", first_pass("fr", *data.glob("fleurs/fr-*.jsonl"))
+    tiny = clean / "pairs-whisper-tiny-raw.jsonl"
+    yield "asrscore score, Whisper tiny, en", command(tiny)
+    yield "asrscore score, Whisper tiny, en, --html", command(tiny, "--html", folder / "report.html")
     yield "asrscore --help", start("--help")
     yield "asrscore score, small file", start("score", EXAMPLE)
     yield "asrscore score, small file, en", start("score", EXAMPLE, "--normalizer", "en")
@@ -149,10 +196,13 @@ def race(contestants: Contestants, rounds: int) -> dict[str, float]:
         rates = {}
         for name, run in contestants.items():
             began = time.perf_counter()
-            rates[name] = run()
-            best[name] = min(best[name], time.perf_counter() - began)
+            result = run()
+            seconds = result.seconds if isinstance(result, OwnTime) else time.perf_counter() - began
+            best[name] = min(best[name], seconds)
+            if isinstance(result, float):
+                rates[name] = result
         # fastwer rounds its percentage to four places.
-        if any(rate is not None and abs(rate - rates["asrscore"]) > 1e-6 for rate in rates.values()):
+        if any(abs(rate - rates["asrscore"]) > 1e-6 for rate in rates.values()):
             sys.exit(f"The rates differ: {rates}")
     return best
 
@@ -176,6 +226,12 @@ def in_batches(rows: int, references: Texts, predictions: Texts) -> None:
     wer.compute()
 
 
+def print_line(work: str, seconds: dict[str, float], memory: str = "") -> None:
+    ours = seconds.pop("asrscore")
+    ratios = ", ".join(f"{name} {theirs / ours:.2f}" for name, theirs in seconds.items())
+    print(f"| {work} | {1000 * ours:.1f} ms | {memory} | {ratios} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
@@ -186,21 +242,19 @@ def main() -> None:
 
     print("| Work | asrscore | Peak memory | Peer's time over ours |\n|---|---|---|---|")
     for work, contestants in races(arguments.data):
-        if arguments.only not in work:
-            continue
-        seconds = race(contestants, arguments.rounds)
-        ours = seconds.pop("asrscore")
-        memory = "" if "import numpy" in seconds else f"{peak_megabytes(contestants['asrscore']):.1f} MB"
-        ratios = ", ".join(f"{name} {theirs / ours:.2f}" for name, theirs in seconds.items())
-        print(f"| {work} | {1000 * ours:.1f} ms | {memory} | {ratios} |", flush=True)
+        if arguments.only in work:
+            print_line(work, race(contestants, arguments.rounds), f"{peak_megabytes(contestants['asrscore']):.1f} MB")
+    with tempfile.TemporaryDirectory() as folder:
+        for work, contestants in races_in_new_processes(arguments.data, Path(folder)):
+            if arguments.only in work:
+                print_line(work, race(contestants, arguments.rounds))
 
     if arguments.only not in "add_batch":
         return
     pairs = read_pairs(arguments.data / "librispeech-test-clean/pairs-rnnt-baseline.jsonl")
     for rows in (100_000, 1_000_000):
-        seconds = race({"asrscore": lambda rows=rows: in_batches(rows, *pairs)}, 1)["asrscore"]
-        memory = peak_megabytes(lambda rows=rows: in_batches(rows, *pairs))
-        print(f"| {rows:,} rows through add_batch | {1000 * seconds:.0f} ms | {memory:.1f} MB | |", flush=True)
+        add = partial(in_batches, rows, *pairs)
+        print_line(f"{rows:,} rows through add_batch", race({"asrscore": add}, 1), f"{peak_megabytes(add):.1f} MB")
 
 
 if __name__ == "__main__":

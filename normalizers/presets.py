@@ -12,78 +12,12 @@ from typing import TYPE_CHECKING
 from asrscore.errors import InputError, import_extra
 from asrscore.normalizers.engine.pipeline import Pipeline, Step
 from asrscore.normalizers.steps import cleaning
-from asrscore.normalizers.steps.custom import Function, checked_step, digest
+from asrscore.normalizers.steps.custom import checked_step, digest
 from asrscore.normalizers.steps.machine_tokens import REMOVE_MACHINE_TOKENS
 
 if TYPE_CHECKING:
     from asrscore.normalizers.language import Language
 
-
-# --- from normalizers.whisper: Loads Whisper's own normalizers from transformers, so that scores can be compared with published figures.
-
-_MODULE = "transformers.models.whisper.english_normalizer"
-# Every Whisper model has the same table of British and American spellings.
-_SPELLINGS = ("openai/whisper-tiny", "normalizer.json")
-
-
-def basic() -> Callable[[str], str]:
-    """Returns the normalizer that Whisper uses for languages other than English."""
-    normalizer: Callable[[str], str] = import_extra(_MODULE, "whisper").BasicTextNormalizer()
-    return normalizer
-
-
-@cache
-def english() -> Callable[[str], str]:
-    """Returns Whisper's English normalizer. Its table of spellings is downloaded if the Hub's cache lacks it."""
-    module = import_extra(_MODULE, "whisper")
-    # Imported here to keep start-up quick, and because it comes with an optional extra.
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = try_to_load_from_cache(*_SPELLINGS)
-    try:
-        path = cached if isinstance(cached, str) else hf_hub_download(*_SPELLINGS)
-    except Exception as error:
-        raise InputError(
-            f"whisper-english needs {_SPELLINGS[1]} of {_SPELLINGS[0]}, which could not be downloaded from "
-            "the Hub. Run it once with a network, or use the normalizer 'en'."
-        ) from error
-    normalizer: Callable[[str], str] = module.EnglishTextNormalizer(json.loads(Path(path).read_bytes()))
-    return normalizer
-
-
-# --- from normalizers.user_files: Names a user's language file by its path and its digest, so that an edited file is never taken for the old one.
-
-_NAME = re.compile(r".+\.toml(?:@[0-9a-f]{10})?", re.IGNORECASE)
-
-
-def is_language_file(name: str) -> bool:
-    return bool(_NAME.fullmatch(name))
-
-
-def pinned(name: str) -> str:
-    """Adds the file's digest to its path, unless the name has it already."""
-    return f"{name}@{digest(_read(name))}" if name.lower().endswith(".toml") else name
-
-
-def text_of(pinned_name: str) -> tuple[str, str]:
-    """Returns the file's path and its text."""
-    path, _, expected = pinned_name.rpartition("@")
-    text = _read(path)
-    if digest(text) != expected:
-        raise InputError("This language file has changed since the normalizer was made. Make it again.", source=path)
-    return path, text
-
-
-def _read(path: str) -> str:
-    try:
-        return Path(path).expanduser().read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Cannot read this language file: {error.strerror}.", source=path) from None
-    except UnicodeDecodeError:
-        raise InputError("A language file must be UTF-8. Save it as that.", source=path) from None
-
-
-# --- from normalizers.presets: Looks up a built-in normalizer by its name, such as "basic", "whisper-english" or "fr".
 
 # Raise this with every change to the output of a step that presets share. It is part of the signature.
 RULES_VERSION = 4
@@ -97,7 +31,13 @@ _PLAIN = {
         (*cleaning.UNICODE_STEPS, REMOVE_MACHINE_TOKENS, cleaning.LOWERCASE, cleaning.REMOVE_PUNCTUATION)
     ),
 }
-_WHISPER: dict[str, Callable[[], Function]] = {"whisper-english": english, "whisper-basic": basic}
+# Whisper's own normalizers come from transformers, so that scores can be compared with published figures.
+_WHISPER = ("whisper-english", "whisper-basic")
+
+_WHISPER_MODULE = "transformers.models.whisper.english_normalizer"
+# Every Whisper model has the same table of British and American spellings.
+_SPELLINGS = ("openai/whisper-tiny", "normalizer.json")
+_LANGUAGE_FILE = re.compile(r".+\.toml(?:@[0-9a-f]{10})?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +73,7 @@ def find_preset(name: str) -> Preset:
 def _of_file(name: str) -> Preset:
     from asrscore.normalizers.loading.lookup import user_language  # Imported here, as in `_built_in`.
 
-    language = user_language(*text_of(name))
+    language = user_language(*_text_of(name))
     return replace(_of_language(language), name=name, signed_as=f"{language.code}@{name.rpartition('@')[2]}")
 
 
@@ -144,7 +84,8 @@ def _built_in(name: str) -> Preset:
         rules_version = _FIXED_VERSIONS.get(key, str(RULES_VERSION))
         return Preset(key, _PLAIN[key], rules_version)
     if key in _WHISPER:
-        step = checked_step(key.replace("-", "_"), _WHISPER[key]())
+        function = whisper_english() if key == "whisper-english" else _whisper_basic()
+        step = checked_step(key.replace("-", "_"), function)
         return Preset(key, Pipeline((step,)), libraries=("transformers",))
 
     # Imported here to keep start-up quick for the presets that need no language.
@@ -168,3 +109,55 @@ def _of_language(language: "Language") -> Preset:
 
     libraries = language.numbers.libraries if language.numbers else ()
     return Preset(language.code, pipeline_for(language), f"{RULES_VERSION}.{language.version}", libraries, language)
+
+
+def _whisper_basic() -> Callable[[str], str]:
+    """Returns the normalizer that Whisper uses for languages other than English."""
+    normalizer: Callable[[str], str] = import_extra(_WHISPER_MODULE, "whisper").BasicTextNormalizer()
+    return normalizer
+
+
+@cache
+def whisper_english() -> Callable[[str], str]:
+    """Returns Whisper's English normalizer. Its table of spellings is downloaded if the Hub's cache lacks it."""
+    module = import_extra(_WHISPER_MODULE, "whisper")
+    # Imported here to keep start-up quick, and because it comes with an optional extra.
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(*_SPELLINGS)
+    try:
+        path = cached if isinstance(cached, str) else hf_hub_download(*_SPELLINGS)
+    except Exception as error:
+        raise InputError(
+            f"whisper-english needs {_SPELLINGS[1]} of {_SPELLINGS[0]}, which could not be downloaded from "
+            "the Hub. Run it once with a network, or use the normalizer 'en'."
+        ) from error
+    normalizer: Callable[[str], str] = module.EnglishTextNormalizer(json.loads(Path(path).read_bytes()))
+    return normalizer
+
+
+def is_language_file(name: str) -> bool:
+    return bool(_LANGUAGE_FILE.fullmatch(name))
+
+
+def pinned(name: str) -> str:
+    """Adds a language file's digest to its path, so that an edited file is never taken for the old one."""
+    return f"{name}@{digest(_read(name))}" if name.lower().endswith(".toml") else name
+
+
+def _text_of(pinned_name: str) -> tuple[str, str]:
+    """Returns the file's path and its text."""
+    path, _, expected = pinned_name.rpartition("@")
+    text = _read(path)
+    if digest(text) != expected:
+        raise InputError("This language file has changed since the normalizer was made. Make it again.", source=path)
+    return path, text
+
+
+def _read(path: str) -> str:
+    try:
+        return Path(path).expanduser().read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read this language file: {error.strerror}.", source=path) from None
+    except UnicodeDecodeError:
+        raise InputError("A language file must be UTF-8. Save it as that.", source=path) from None

@@ -1,4 +1,4 @@
-"""Gives each error of a word alignment its category. The rules see only text, and what a language's file says."""
+"""Gives each word error its category, by rules that see only the texts and what the language's file says."""
 
 from __future__ import annotations
 
@@ -18,17 +18,17 @@ from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.alignment.look_alikes import are_similar, word_likeness
 from asrscore.metrics.corpus.language import language_of
 from asrscore.metrics.scoring.diacritics import differ_in_marks
-from asrscore.metrics.scoring.positions import PlacedEdit
+from asrscore.metrics.scoring.positions import PlacedEdit, given_texts, remembered
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.spans import Span
-from asrscore.normalizers.normalizer import Normalizer
 
 if TYPE_CHECKING:
     from asrscore.normalizers.entities.detection import Entity
     from asrscore.normalizers.language import Language
 
 
-# --- from metrics.analysis.word_errors.vocabulary: What a language's data says about single words.
-
+# In words: of a phrase that is said twice, and of one that is heard as other words.
+_LONGEST_PHRASE = 4
 # In letters.
 _SHORTEST_STEM = 3
 _LONGEST_ENDING = 3
@@ -37,17 +37,174 @@ _FILLERS = ("u+h+m*", "u+m+", "euh+", "hm+")
 _EDGES = regex.compile(r"^\p{P}+|(?<!\p{P})\p{P}++$")
 
 
-def bare(word: str) -> str:
-    """Without what a normalizer may have left on it.
+def categories_of(scored: ScoredRows, row: int, placed: Sequence[PlacedEdit]) -> list[str]:
+    """Returns the category of each of a row's word errors, in order. `placed` is the row's word alignment."""
+    return remembered(scored, row, "categories", lambda: list(_categorize(scored, row, placed)))
 
-    >>> bare('"Don’t,')
-    "don't"
-    """
-    return word.lower() if word.isalpha() else str(_EDGES.sub("", word)).lower().replace("’", "'")
+
+def _categorize(scored: ScoredRows, row: int, placed: Sequence[PlacedEdit]) -> Iterator[str]:
+    reference, prediction = given_texts(scored, row)
+    vocabulary = _vocabulary_of(language_of(scored.scorer_of(row).normalizer))
+    sides = (
+        _Side(reference.given, [(each.edit.reference, each.reference_span) for each in placed], vocabulary),
+        _Side(prediction.given, [(each.edit.prediction, each.prediction_span) for each in placed], vocabulary),
+    )
+    for is_hit, places in groupby(range(len(placed)), lambda at: placed[at].edit.kind == "hit"):
+        if not is_hit:
+            run = {at: placed[at].edit for at in places}
+            respaced, reworded = _phrases(run)
+            entities = _entities(run, sides, vocabulary)
+            for at, edit in run.items():
+                yield entities[at] or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
+
+
+def _entities(run: dict[int, Edit], sides: tuple[_Side, _Side], vocabulary: _Vocabulary) -> dict[int, str | None]:
+    """For each error of a run, "number" or "name" if it is in one."""
+    found = {at: _entity(at, edit, *sides, vocabulary) for at, edit in run.items()}
+    # A name that is heard as several words leaves insertions beside it.
+    if len(run) <= _LONGEST_PHRASE and {found[at] for at, edit in run.items() if edit.reference} == {"name"}:
+        return {at: kind or "name" for at, kind in found.items()}
+    return found
+
+
+def _entity(at: int, edit: Edit, reference: _Side, prediction: _Side, vocabulary: _Vocabulary) -> str | None:
+    if "number" in (reference.entity_at(at), prediction.entity_at(at)):
+        return "number"
+    # The prediction's capitals count only where the reference cannot tell.
+    judge = reference if reference.has_case and edit.reference else prediction
+    expected, predicted = _bare(edit.reference), _bare(edit.prediction)
+    if judge.entity_at(at) and (judge is reference or not vocabulary.is_function_word(expected)):
+        return "name"
+    is_another_word = edit.kind == "substitution" and expected != predicted
+    is_misheard = is_another_word and not vocabulary.share_stem(expected, predicted)
+    opens_sentence = is_misheard and judge.has_case and judge.has_only_a_capital(at)
+    if opens_sentence and vocabulary.may_be_name(expected) and not vocabulary.is_function_word(predicted):
+        return "name"
+    return None
+
+
+def _category(
+    edit: Edit, at: int, sides: tuple[_Side, _Side], vocabulary: _Vocabulary, is_respaced: bool, is_reworded: bool
+) -> str:
+    reference, prediction = _bare(edit.reference), _bare(edit.prediction)
+    is_pair = edit.kind == "substitution"
+    if is_respaced:
+        return "spacing"
+    if is_pair and differ_in_marks(reference, prediction):
+        return "diacritic"
+    if is_pair and reference == prediction:  # Only case or punctuation differs.
+        return "similar"
+    if any(side.is_disfluent(at, is_alone=not is_pair) for side in sides):
+        return "repetition"
+    if is_pair and vocabulary.share_stem(reference, prediction):
+        return "ending"
+    if all(vocabulary.is_function_word(_bare(word)) for word in (edit.reference, edit.prediction) if word):
+        return "function_word"
+    if is_reworded or (is_pair and are_similar(reference, prediction)):
+        return "similar"
+    return "other"
+
+
+def _phrases(run: dict[int, Edit]) -> tuple[set[int], set[int]]:
+    """The places of the errors whose words, taken together, have the same letters, and of those with similar ones."""
+    respaced: set[int] = set()
+    reworded: set[int] = set()
+    for first in run:
+        for last in range(first + 1, first + _LONGEST_PHRASE):
+            if last not in run:
+                break
+            places = range(first, last + 1)
+            expected = [_bare(run[at].reference) for at in places]
+            predicted = [_bare(run[at].prediction) for at in places]
+            differ_at_both_ends = expected[0] != predicted[0] and expected[-1] != predicted[-1]
+            if differ_at_both_ends and _letters(expected) == _letters(predicted):
+                respaced.update(places)
+            elif _fit_together(expected, predicted):
+                reworded.update(places)
+    return respaced, reworded
+
+
+def _fit_together(expected: list[str], predicted: list[str]) -> bool:
+    """Whether the phrases are similar, and not merely through one pair of words: "fir tree" and "furtory"."""
+    phrases = _letters(expected), _letters(predicted)
+    return are_similar(*phrases) and word_likeness(*phrases) > max(map(word_likeness, expected, predicted))
+
+
+def _letters(words: list[str]) -> str:
+    return "".join(words).replace("'", "").replace("-", "")
+
+
+class _Side:
+    """One text, with its word and span at each edit."""
+
+    def __init__(self, text: str, at_edits: list[tuple[str, Span | None]], vocabulary: _Vocabulary) -> None:
+        self._text = text
+        self._spans = [span for _, span in at_edits]
+        self._places = [at for at, (word, _) in enumerate(at_edits) if word]
+        self._words = [word for word, _ in at_edits if word]
+        self._vocabulary = vocabulary
+
+    @cached_property
+    def has_case(self) -> bool:
+        return self._text not in (self._text.lower(), self._text.upper())
+
+    def entity_at(self, at: int) -> str | None:
+        """Either "name" or "number", if the word is part of one."""
+        span = self._spans[at]
+        if span is None:
+            return None
+        starts, ends, kinds = self._entities
+        last = bisect_left(starts, span[1]) - 1
+        if last < 0 or ends[last] <= span[0]:
+            return None
+        return "name" if kinds[last] == "name" else "number"
+
+    def has_only_a_capital(self, at: int) -> bool:
+        """Whether the word begins with one, here and wherever else the text has it."""
+        start, end = self._spans[at] or (0, 0)
+        written = self._text[start:end]
+        return written[:1].isupper() and _bare(written) not in self._as_written
+
+    def is_disfluent(self, at: int, is_alone: bool) -> bool:
+        """`is_alone` is whether the other side has no word there. A word that was heard as another is no repeat."""
+        span = self._spans[at]
+        if span is None:
+            return False
+        index = bisect_left(self._places, at)
+        word = _bare(self._words[index])
+        is_marked = self._text[span[0] : span[1] + 2].rstrip(",.").rstrip().endswith("-")
+        if self._vocabulary.is_filler(word) or (is_marked and self._text[span[1] + 1 : span[1] + 2] in " ,."):
+            return True
+        return is_alone and (self._is_repeated(index) or self._is_cut_off(index))
+
+    def _is_repeated(self, index: int) -> bool:
+        first = max(index - 2 * _LONGEST_PHRASE, 0)
+        near = list(map(_bare, self._words[first : index + 2 * _LONGEST_PHRASE]))
+        return any(
+            near[start : start + length] == near[start + length : start + 2 * length]
+            for length in range(1, _LONGEST_PHRASE + 1)
+            for start in range(max(index - first - 2 * length + 1, 0), index - first + 1)
+        )
+
+    def _is_cut_off(self, index: int) -> bool:
+        word, following = _bare(self._words[index]), "".join(map(_bare, self._words[index + 1 : index + 2]))
+        # A longer beginning is as likely a word: "peu peuplé".
+        return 0 < len(word) < 3 and following.startswith(word) and not self._vocabulary.is_function_word(word)
+
+    @cached_property
+    def _as_written(self) -> set[str]:
+        return {_bare(word) for word in self._text.split() if word.islower()}
+
+    @cached_property
+    def _entities(self) -> tuple[list[int], list[int], list[str]]:
+        found = self._vocabulary.entities(self._text)
+        return [each.start for each in found], [each.end for each in found], [each.kind for each in found]
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class _Vocabulary:
+    """What a language's data says about single words."""
+
     language: Language | None
 
     def entities(self, text: str) -> list[Entity]:
@@ -56,7 +213,7 @@ class Vocabulary:
         return find_entities(text, self.language)
 
     def may_be_name(self, word: str) -> bool:
-        """Of a word that has its capital at the start of a sentence. Most that are not names are function words."""
+        """Tells whether a sentence's first word may be a name. Most that are not names are function words."""
         from asrscore.normalizers.entities.names import NOUNS_HAVE_CAPITALS
 
         can_tell = self.language and self._function_words and self.language.code not in NOUNS_HAVE_CAPITALS
@@ -66,7 +223,7 @@ class Vocabulary:
         return bool(self._filler.fullmatch(word))
 
     def is_function_word(self, word: str) -> bool:
-        """Also with something short joined to it: "we're", "qu'il"."""
+        """A function word counts also with something short joined to it: "we're", "qu'il"."""
         head, _, tail = word.partition("'")
         known = self._function_words
         return word in known or (head in known and (len(tail) < 3 or tail in known))
@@ -74,7 +231,7 @@ class Vocabulary:
     def share_stem(self, one: str, other: str) -> bool:
         """By the language's endings if it lists them, and otherwise by how little differs at the end.
 
-        >>> Vocabulary(None).share_stem("книга", "книгу"), Vocabulary(None).share_stem("cart", "carpet")
+        >>> _Vocabulary(None).share_stem("книга", "книгу"), _Vocabulary(None).share_stem("cart", "carpet")
         (True, False)
         """
         if self.language and self.language.endings:
@@ -102,174 +259,15 @@ class Vocabulary:
         return words | frozenset(map(language.fold_letters or str, words))
 
 
-def vocabulary_of(normalizer: Normalizer) -> Vocabulary:
-    return _vocabulary(language_of(normalizer))
-
-
 @cache
-def _vocabulary(language: Language | None) -> Vocabulary:
-    return Vocabulary(language)
+def _vocabulary_of(language: Language | None) -> _Vocabulary:
+    return _Vocabulary(language)
 
 
-# --- from metrics.analysis.word_errors.category_rules: Gives each error of a word alignment its category. The rules see only text, and what a language's file says.
+def _bare(word: str) -> str:
+    """Returns a word without the case and punctuation that a normalizer may have left on it.
 
-# In words: of a phrase that is said twice, and of one that is heard as other words.
-_LONGEST_PHRASE = 4
-
-
-def categorize(placed: Sequence[PlacedEdit], reference: str, prediction: str, normalizer: Normalizer) -> Iterator[str]:
-    """The category of each edit that is no hit, in order. The spans point into these two texts."""
-    vocabulary = vocabulary_of(normalizer)
-    sides = (
-        _Side(reference, [(each.edit.reference, each.reference_span) for each in placed], vocabulary),
-        _Side(prediction, [(each.edit.prediction, each.prediction_span) for each in placed], vocabulary),
-    )
-    for is_hit, places in groupby(range(len(placed)), lambda at: placed[at].edit.kind == "hit"):
-        if not is_hit:
-            run = {at: placed[at].edit for at in places}
-            respaced, reworded = _phrases(run)
-            entities = _entities(run, sides, vocabulary)
-            for at, edit in run.items():
-                yield entities[at] or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
-
-
-class _Side:
-    """One text, with its word and span at each edit."""
-
-    def __init__(self, text: str, at_edits: list[tuple[str, Span | None]], vocabulary: Vocabulary) -> None:
-        self._text = text
-        self._spans = [span for _, span in at_edits]
-        self._places = [at for at, (word, _) in enumerate(at_edits) if word]
-        self._words = [word for word, _ in at_edits if word]
-        self._vocabulary = vocabulary
-
-    @cached_property
-    def has_case(self) -> bool:
-        return self._text not in (self._text.lower(), self._text.upper())
-
-    def entity_at(self, at: int) -> str | None:
-        """Either "name" or "number", if the word is part of one."""
-        span = self._spans[at]
-        if span is None:
-            return None
-        starts, ends, kinds = self._entities
-        last = bisect_left(starts, span[1]) - 1
-        if last < 0 or ends[last] <= span[0]:
-            return None
-        return "name" if kinds[last] == "name" else "number"
-
-    def has_only_a_capital(self, at: int) -> bool:
-        """Whether the word begins with one, here and wherever else the text has it."""
-        start, end = self._spans[at] or (0, 0)
-        written = self._text[start:end]
-        return written[:1].isupper() and bare(written) not in self._as_written
-
-    def is_disfluent(self, at: int, is_alone: bool) -> bool:
-        """`is_alone` is whether the other side has no word there. A word that was heard as another is no repeat."""
-        span = self._spans[at]
-        if span is None:
-            return False
-        index = bisect_left(self._places, at)
-        word = bare(self._words[index])
-        is_marked = self._text[span[0] : span[1] + 2].rstrip(",.").rstrip().endswith("-")
-        if self._vocabulary.is_filler(word) or (is_marked and self._text[span[1] + 1 : span[1] + 2] in " ,."):
-            return True
-        return is_alone and (self._is_repeated(index) or self._is_cut_off(index))
-
-    def _is_repeated(self, index: int) -> bool:
-        first = max(index - 2 * _LONGEST_PHRASE, 0)
-        near = list(map(bare, self._words[first : index + 2 * _LONGEST_PHRASE]))
-        return any(
-            near[start : start + length] == near[start + length : start + 2 * length]
-            for length in range(1, _LONGEST_PHRASE + 1)
-            for start in range(max(index - first - 2 * length + 1, 0), index - first + 1)
-        )
-
-    def _is_cut_off(self, index: int) -> bool:
-        word, following = bare(self._words[index]), "".join(map(bare, self._words[index + 1 : index + 2]))
-        # A longer beginning is as likely a word: "peu peuplé".
-        return 0 < len(word) < 3 and following.startswith(word) and not self._vocabulary.is_function_word(word)
-
-    @cached_property
-    def _as_written(self) -> set[str]:
-        return {bare(word) for word in self._text.split() if word.islower()}
-
-    @cached_property
-    def _entities(self) -> tuple[list[int], list[int], list[str]]:
-        found = self._vocabulary.entities(self._text)
-        return [each.start for each in found], [each.end for each in found], [each.kind for each in found]
-
-
-def _entities(run: dict[int, Edit], sides: tuple[_Side, _Side], vocabulary: Vocabulary) -> dict[int, str | None]:
-    """For each error of a run, "number" or "name" if it is in one."""
-    found = {at: _entity(at, edit, *sides, vocabulary) for at, edit in run.items()}
-    # A name that is heard as several words leaves insertions beside it.
-    if len(run) <= _LONGEST_PHRASE and {found[at] for at, edit in run.items() if edit.reference} == {"name"}:
-        return {at: kind or "name" for at, kind in found.items()}
-    return found
-
-
-def _entity(at: int, edit: Edit, reference: _Side, prediction: _Side, vocabulary: Vocabulary) -> str | None:
-    if "number" in (reference.entity_at(at), prediction.entity_at(at)):
-        return "number"
-    # The prediction's capitals count only where the reference cannot tell.
-    judge = reference if reference.has_case and edit.reference else prediction
-    ours, theirs = bare(edit.reference), bare(edit.prediction)
-    if judge.entity_at(at) and (judge is reference or not vocabulary.is_function_word(ours)):
-        return "name"
-    is_misheard = edit.kind == "substitution" and ours != theirs and not vocabulary.share_stem(ours, theirs)
-    opens_sentence = is_misheard and judge.has_case and judge.has_only_a_capital(at)
-    if opens_sentence and vocabulary.may_be_name(ours) and not vocabulary.is_function_word(theirs):
-        return "name"
-    return None
-
-
-def _category(
-    edit: Edit, at: int, sides: tuple[_Side, _Side], vocabulary: Vocabulary, is_respaced: bool, is_reworded: bool
-) -> str:
-    reference, prediction = bare(edit.reference), bare(edit.prediction)
-    is_pair = edit.kind == "substitution"
-    if is_respaced:
-        return "spacing"
-    if is_pair and differ_in_marks(reference, prediction):
-        return "diacritic"
-    if is_pair and reference == prediction:  # Only case or punctuation differs.
-        return "similar"
-    if any(side.is_disfluent(at, is_alone=not is_pair) for side in sides):
-        return "repetition"
-    if is_pair and vocabulary.share_stem(reference, prediction):
-        return "ending"
-    if all(vocabulary.is_function_word(bare(word)) for word in (edit.reference, edit.prediction) if word):
-        return "function_word"
-    if is_reworded or (is_pair and are_similar(reference, prediction)):
-        return "similar"
-    return "other"
-
-
-def _phrases(run: dict[int, Edit]) -> tuple[set[int], set[int]]:
-    """The places of the errors whose words, taken together, have the same letters, and of those with similar ones."""
-    respaced: set[int] = set()
-    reworded: set[int] = set()
-    for first in run:
-        for last in range(first + 1, first + _LONGEST_PHRASE):
-            if last not in run:
-                break
-            places = range(first, last + 1)
-            ours = [bare(run[at].reference) for at in places]
-            theirs = [bare(run[at].prediction) for at in places]
-            if _letters(ours) == _letters(theirs) and ours[0] != theirs[0] and ours[-1] != theirs[-1]:
-                respaced.update(places)
-            elif _fit_together(ours, theirs):
-                reworded.update(places)
-    return respaced, reworded
-
-
-def _fit_together(ours: list[str], theirs: list[str]) -> bool:
-    """Whether the phrases are similar, and not merely through one pair of words: "fir tree" and "furtory"."""
-    return are_similar(_letters(ours), _letters(theirs)) and word_likeness(_letters(ours), _letters(theirs)) > max(
-        map(word_likeness, ours, theirs)
-    )
-
-
-def _letters(words: list[str]) -> str:
-    return "".join(words).replace("'", "").replace("-", "")
+    >>> _bare('"Don’t,')
+    "don't"
+    """
+    return word.lower() if word.isalpha() else str(_EDGES.sub("", word)).lower().replace("’", "'")

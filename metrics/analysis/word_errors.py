@@ -1,4 +1,4 @@
-"""A result's word errors by category, with the commonest of each."""
+"""Lists a result's word errors, each with its place and category, and sums them up by category."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.analysis.category_rules import categorize
+from asrscore.metrics.analysis.category_rules import categories_of
 from asrscore.metrics.analysis.confusions import Confusion
 from asrscore.metrics.analysis.recording_turns import turns_of_words
 from asrscore.metrics.corpus.corpus import is_missing
@@ -17,7 +17,19 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import ratio
 from asrscore.normalizers.engine.spans import Span
 
-# --- from metrics.analysis.word_errors.errors: Every word error, with its place in the texts and in the recording.
+# An error gets the first that fits.
+CATEGORIES = {
+    "number": "A number, an amount, a date or a time.",
+    "name": "A name, as capitals show it.",
+    "spacing": "The same letters, split into other words.",
+    "diacritic": "Only an accent or a tone mark differs.",
+    "repetition": "A repeated or cut-off word, or a filler.",
+    "ending": "The same stem with another ending.",
+    "function_word": "An article, a pronoun, a preposition or the like.",
+    "similar": "Another word that is spelled much alike.",
+    "other": "None of these.",
+}
+_EXAMPLES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +67,14 @@ def word_errors(scored: ScoredRows) -> Iterator[WordError]:
 
 def errors_in_place(scored: ScoredRows, has_categories: bool = True) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
     """Each error with its place on both sides. On a side that has no word, that is the empty span of the gap."""
-    scored.texts  # noqa: B018 - refuses scores that kept none, even if they have no errors
-    for row in np.flatnonzero(scored.row_errors()).tolist():
+    for row in _rows_with_errors(scored):
         yield from _errors_of(scored, row, has_categories)
+
+
+def _rows_with_errors(scored: ScoredRows) -> list[int]:
+    scored.texts  # noqa: B018 - refuses scores that kept none, even if they have no errors
+    rows: list[int] = np.flatnonzero(scored.row_errors()).tolist()
+    return rows
 
 
 def _errors_of(scored: ScoredRows, row: int, has_categories: bool) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
@@ -70,7 +87,7 @@ def _errors_of(scored: ScoredRows, row: int, has_categories: bool) -> Iterator[t
     placed = placed_edits(scored, row)
     turns = turns_of(given.reference)
     owners = turns_of_words(placed, turns, prediction_timeline)
-    categories = categorize(placed, reference.given, prediction.given, scored.scorer_of(row).normalizer)
+    categories = iter(categories_of(scored, row, placed) if has_categories else ())
 
     # The latest word on each side stands in where an error has none.
     last_reference = last_prediction = (0, 0)
@@ -83,8 +100,7 @@ def _errors_of(scored: ScoredRows, row: int, has_categories: bool) -> Iterator[t
         in_prediction = prediction_timeline.at(last_prediction[0])
         time = _time(in_prediction, in_reference) if edit.kind == "insertion" else _time(in_reference, in_prediction)
         speaker = turns[turn].speaker or row_speaker
-        category = next(categories) if has_categories else None
-        error = WordError(row, *edit, reference_span, prediction_span, speaker, time, category)
+        error = WordError(row, *edit, reference_span, prediction_span, speaker, time, next(categories, None))
         yield error, (reference_span or _after(last_reference), prediction_span or _after(last_prediction))
 
 
@@ -96,23 +112,6 @@ def _time(own: Moment, opposite: Moment) -> float | None:
 
 def _after(span: Span) -> Span:
     return span[1], span[1]
-
-
-# --- from metrics.analysis.word_errors.categories: A result's word errors by category, with the commonest of each.
-
-# An error gets the first that fits.
-CATEGORIES = {
-    "number": "A number, an amount, a date or a time.",
-    "name": "A name, as capitals show it.",
-    "spacing": "The same letters, split into other words.",
-    "diacritic": "Only an accent or a tone mark differs.",
-    "repetition": "A repeated or cut-off word, or a filler.",
-    "ending": "The same stem with another ending.",
-    "function_word": "An article, a pronoun, a preposition or the like.",
-    "similar": "Another word that is spelled much alike.",
-    "other": "None of these.",
-}
-_EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -127,9 +126,12 @@ class Category:
 
 def error_categories(scored: ScoredRows) -> list[Category]:
     """Every category, in the order of CATEGORIES."""
-    places: dict[str | None, dict[tuple[str, str], list[int]]] = {name: defaultdict(list) for name in CATEGORIES}
-    for error in word_errors(scored):
-        places[error.category][error.reference, error.prediction].append(error.row)
+    places: dict[str, dict[tuple[str, str], list[int]]] = {name: defaultdict(list) for name in CATEGORIES}
+    for row in _rows_with_errors(scored):
+        placed = placed_edits(scored, row)
+        errors = [each.edit for each in placed if each.edit.kind != "hit"]
+        for edit, category in zip(errors, categories_of(scored, row, placed), strict=True):
+            places[category][edit.reference, edit.prediction].append(row)
     return [_category(name, places[name], scored.words.errors) for name in CATEGORIES]
 
 

@@ -1,7 +1,7 @@
 """Where the words of an alignment stand in the texts as they were given."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,16 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.spans import Span, TracedText
 
-# In characters. Placing a recording takes seconds, and turns, categories and the report each need it.
-_LONG_ROW = 2000
+# Turns, categories and the report each need a row's places. They are kept for a long row, which is slow to place, and
+# for the rows of a corpus that is small enough. Both figures are in characters, of both sides together.
+_LONG_ROW = 4000
+_KEPT_CHARACTERS = 4_000_000
+
+_T = TypeVar("_T")
 
 
 class PlacedEdit(NamedTuple):
-    """The side that has no word has no span."""
+    """An edit, with its spans in the texts as they were given. The side that has no word has no span."""
 
     edit: Edit
     reference_span: Span | None
@@ -35,14 +39,22 @@ def given_texts(scored: ScoredRows, row: int) -> tuple[ChosenText, ChosenText]:
 
 
 def placed_edits(scored: ScoredRows, row: int, level: str = "words") -> list[PlacedEdit]:
-    """The row's readable alignment. A space between characters has no span."""
+    """Returns the row's readable alignment, with the spans of each edit. A space between characters has no span."""
+    return remembered(scored, row, level, lambda: list(_place(scored, row, level)))
+
+
+def remembered(scored: ScoredRows, row: int, topic: str, work_out: Callable[[], list[_T]]) -> list[_T]:
+    """Works something out from a row's alignment only once, where memory allows."""
     given = given_texts(scored, row)
-    if len(given[0].given) < _LONG_ROW or (scored.alignments and scored.alignments[row]):
-        return list(_place(scored, row, level))
+    length = len(given[0].given) + len(given[1].given)
+    is_worth_keeping = length >= _LONG_ROW or length * len(scored) <= _KEPT_CHARACTERS
+    # A row that was cut out of a longer alignment may be aligned otherwise than its texts alone would be.
+    if not is_worth_keeping or (scored.alignments and scored.alignments[row]):
+        return work_out()
     language = scored.corpus.languages[row] if scored.corpus.languages else None
-    key = given, language, scored.scorer_of(row).units, level
+    key = given, language, scored.scorer_of(row).units, topic
     if key not in scored.placed:
-        scored.placed[key] = list(_place(scored, row, level))
+        scored.placed[key] = work_out()
     return scored.placed[key]
 
 
@@ -78,7 +90,7 @@ class PlacedUnits(NamedTuple):
 
 
 def placed_units(scorer: Scorer, reference: str, prediction: str) -> list[PlacedUnits]:
-    """Normalizes a pair that is no row."""
+    """Normalizes two texts that are not a row, such as one speaker's speech on each side, and places their words."""
     if not scorer.normalizer.steps and scorer.units == "words" and not scorer.delete_hyphens:
         return [_as_written(reference), _as_written(prediction)]
     traced = list(scorer.normalizer.trace(TracedText.of(reference), TracedText.of(prediction)))

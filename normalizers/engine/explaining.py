@@ -13,7 +13,7 @@ from asrscore.normalizers.engine.substitution import edited
 
 def text_by_step(pipeline: Pipeline, text: str) -> Iterator[tuple[str, str]]:
     """Yields each step's name, with the text after it as a reference."""
-    for name, (reference,), _ in pairs_by_step(pipeline, [text], [""]):
+    for name, (reference,), _ in pairs_by_step(pipeline, [text], [text]):
         yield name, reference
 
 

@@ -13,7 +13,7 @@ from functools import partial
 from typing import NamedTuple
 
 from asrscore.normalizers.engine.substitution import Edit, edited
-from asrscore.normalizers.engine.word_links import Link, kept, links_by_comparison, links_of_replacement
+from asrscore.normalizers.engine.text_comparison import Link, kept, links_by_comparison, links_of_replacement
 
 # A start and an end in a text, as in a slice.
 Span = tuple[int, int]

@@ -144,11 +144,11 @@ def test_any_text_normalizes_and_the_reference_alone_fixes_n(language, data):
 @pytest.mark.parametrize("language", described_codes())
 @settings(max_examples=60)
 @given(data=st.data())
-def test_the_shortcut_changes_nothing(language, data):
+def test_the_word_cache_changes_nothing(language, data):
     pipeline = Normalizer(language).base.pipeline
     words = [word for word in data.draw(fragments(language)) if not re.search(r"\d", word)]
     reference, prediction = " ".join(words), " ".join(words[1:]).title()
-    assert pipeline.pair(reference, prediction) == replace(pipeline, shortcut=None).pair(reference, prediction)
+    assert pipeline.pair(reference, prediction) == replace(pipeline, word_cache=None).pair(reference, prediction)
 
 
 @pytest.mark.parametrize("language", described_codes())

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.analysis.category_rules import categorize
+from asrscore.metrics.analysis.category_rules import categories_of
 from asrscore.metrics.analysis.recording_turns import turns_of_words
 from asrscore.metrics.analysis.word_errors import CATEGORIES
 from asrscore.metrics.corpus.timeline import Timeline, Turn, times_of
@@ -20,73 +20,8 @@ from asrscore.normalizers.engine.spans import Span
 from asrscore.scripts.reports.html.parts import clipped
 from asrscore.scripts.reports.layout import printable
 
-# --- from scripts.reports.html.texts: Users' texts as the page carries them: cut to a bound, and with control characters spelled out.
-
 # In characters. That is over three hours of speech.
 _MAX_TEXT = 200_000
-
-
-def label(value: object) -> str:
-    return printable(clipped(value))
-
-
-def raw(text: str) -> str:
-    rest = f" [{len(text) - _MAX_TEXT:,} more characters are left out]" if len(text) > _MAX_TEXT else ""
-    return printable(text[:_MAX_TEXT]) + rest
-
-
-def script_length(text: str) -> int:
-    """JavaScript counts in UTF-16."""
-    return len(text) if text.isascii() and text.isprintable() else len(printable(text).encode("utf-16-le")) // 2
-
-
-def script_offsets(text: str) -> Callable[[int], int]:
-    r"""From an offset in the text to the same place in `raw(text)`.
-
-    >>> list(map(script_offsets("a😀\x1bb"), range(5)))
-    [0, 1, 3, 7, 8]
-    """
-    kept = text[:_MAX_TEXT]
-    offsets = range(len(kept) + 1) if script_length(kept) == len(kept) else [0, *accumulate(map(script_length, kept))]
-    return lambda offset: offsets[min(offset, len(kept))]
-
-
-# --- from scripts.reports.html.times: When each unit of an alignment is spoken.
-
-
-def unit_times(placed: Sequence[PlacedEdit], reference: Transcript, prediction: Transcript) -> list[float]:
-    """In seconds, by the side that is timed more finely. A unit that it lacks takes the time before. Empty if none."""
-    if _fineness(reference) >= _fineness(prediction):
-        starts = _starts(reference, [unit.reference_span for unit in placed])
-    else:
-        starts = _starts(prediction, [unit.prediction_span for unit in placed])
-    if not starts:
-        return []
-    latest = next(iter(starts.values()))
-    return [latest := starts.get(position, latest) for position in range(len(placed))]
-
-
-def _fineness(transcript: Transcript) -> tuple[bool, bool]:
-    segments = transcript.segments
-    return any(segment.words for segment in segments), any(segment.start is not None for segment in segments)
-
-
-def _starts(transcript: Transcript, spans: Sequence[Span | None]) -> dict[int, float]:
-    text, segments = transcript.text, transcript.segments
-    if not any(_fineness(transcript)):
-        return {}
-    known = {position: span for position, span in enumerate(spans) if span}
-    if all(segment.start is not None and segment.end is not None for segment in segments if segment.text):
-        starts = times_of(text, segments, np.array(list(known.values()), np.int64))[0].tolist()
-    else:
-        timeline = Timeline(text, segments)
-        starts = [timeline.at(start).start for start, _ in known.values()]
-    timed = zip(known, starts, strict=True)
-    return {position: start for position, start in timed if start is not None and math.isfinite(start)}
-
-
-# --- from scripts.reports.html.alignments: One alignment in the short form that units.js reads: its edits, and their places in the texts and in time.
-
 # Characters of the edits as written here. That is over three hours of speech.
 _MAX_ALIGNMENT = 400_000
 _ERROR_OVERHEAD = len('["S","",""],')
@@ -104,7 +39,7 @@ def transcripts(scored: ScoredRows, row: int) -> tuple[Transcript, Transcript]:
 def alignment(
     scored: ScoredRows, row: int, level: str, passages: Sequence[Turn], is_categorized: bool
 ) -> dict[str, Any]:
-    """It has only the keys that say something."""
+    """Returns a row's alignment for the page. Keys with an empty value are left out."""
     reference, prediction = transcripts(scored, row)
     whole = placed_edits(scored, row, level)
     kept = list(_within_bound(whole))
@@ -120,7 +55,7 @@ def alignment(
         ),
         "categories": [_NUMBERS[name] for name in categories[:errors]],
         "breaks": _breaks(units, passages, prediction),
-        "times": _steps(unit_times(units, reference, prediction)),
+        "times": _steps(_unit_times(units, reference, prediction)),
     }
     return {"edits": _edits([unit.edit for unit in units], gap), **{key: own for key, own in optional.items() if own}}
 
@@ -171,7 +106,7 @@ def _spans(units: Iterable[tuple[str, Span | None]], text: str, gap: str) -> lis
     for position, (unit, span) in enumerate(units):
         if not unit:
             continue
-        usual = end + len(gap), end + len(gap) + script_length(unit)
+        usual = end + len(gap), end + len(gap) + _script_length(unit)
         start, stop = (offset(span[0]), offset(span[1])) if span else usual
         if (start, stop) != usual:
             numbers += [position - last, start - end, stop - start]
@@ -181,13 +116,12 @@ def _spans(units: Iterable[tuple[str, Span | None]], text: str, gap: str) -> lis
 
 
 def _categories(scored: ScoredRows, row: int, level: str, units: Sequence[PlacedEdit]) -> list[str]:
-    """Of each error in turn. A wrong character has that of the wrong word that it stands in, if any."""
+    """The category of each error. A wrong character has that of the wrong word that it stands in, if any."""
     errors = [unit for unit in units if unit.edit.kind != "hit"]
     if not errors:
         return []
     words = units if level == "words" else placed_edits(scored, row)
-    reference, prediction = transcripts(scored, row)
-    categories = list(categorize(words, reference.text, prediction.text, scored.scorer_of(row).normalizer))
+    categories = categories_of(scored, row, words)
     if level == "words":
         return categories
     wrong = zip((word for word in words if word.edit.kind != "hit"), categories, strict=True)
@@ -212,3 +146,64 @@ def _breaks(units: Sequence[PlacedEdit], passages: Sequence[Turn], prediction: T
 def _steps(times: Sequence[float]) -> list[int]:
     """Hundredths of a second since the unit before."""
     return [later - earlier for earlier, later in pairwise([0, *(round(100 * time) for time in times)])]
+
+
+def _unit_times(placed: Sequence[PlacedEdit], reference: Transcript, prediction: Transcript) -> list[float]:
+    """When each unit is spoken, in seconds, by the side that is timed more finely. Empty if neither is timed.
+
+    A unit that this side lacks takes the time of the one before.
+    """
+    if _fineness(reference) >= _fineness(prediction):
+        starts = _starts(reference, [unit.reference_span for unit in placed])
+    else:
+        starts = _starts(prediction, [unit.prediction_span for unit in placed])
+    if not starts:
+        return []
+    latest = next(iter(starts.values()))
+    return [latest := starts.get(position, latest) for position in range(len(placed))]
+
+
+def _fineness(transcript: Transcript) -> tuple[bool, bool]:
+    segments = transcript.segments
+    return any(segment.words for segment in segments), any(segment.start is not None for segment in segments)
+
+
+def _starts(transcript: Transcript, spans: Sequence[Span | None]) -> dict[int, float]:
+    text, segments = transcript.text, transcript.segments
+    if not any(_fineness(transcript)):
+        return {}
+    known = {position: span for position, span in enumerate(spans) if span}
+    if all(segment.start is not None and segment.end is not None for segment in segments if segment.text):
+        starts = times_of(text, segments, np.array(list(known.values()), np.int64))[0].tolist()
+    else:
+        timeline = Timeline(text, segments)
+        starts = [timeline.at(start).start for start, _ in known.values()]
+    timed = zip(known, starts, strict=True)
+    return {position: start for position, start in timed if start is not None and math.isfinite(start)}
+
+
+def label(value: object) -> str:
+    """A user's value as the page shows it: cut short, and with control characters spelled out."""
+    return printable(clipped(value))
+
+
+def raw(text: str) -> str:
+    """Like `label`, for a whole transcript."""
+    rest = f" [{len(text) - _MAX_TEXT:,} more characters are left out]" if len(text) > _MAX_TEXT else ""
+    return printable(text[:_MAX_TEXT]) + rest
+
+
+def _script_length(text: str) -> int:
+    """The length of a text as the page's script counts it, which is in UTF-16."""
+    return len(text) if text.isascii() and text.isprintable() else len(printable(text).encode("utf-16-le")) // 2
+
+
+def script_offsets(text: str) -> Callable[[int], int]:
+    r"""From an offset in the text to the same place in `raw(text)`.
+
+    >>> list(map(script_offsets("a😀\x1bb"), range(5)))
+    [0, 1, 3, 7, 8]
+    """
+    kept = text[:_MAX_TEXT]
+    offsets = range(len(kept) + 1) if _script_length(kept) == len(kept) else [0, *accumulate(map(_script_length, kept))]
+    return lambda offset: offsets[min(offset, len(kept))]

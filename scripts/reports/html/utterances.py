@@ -22,35 +22,6 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.scripts.reports.html.alignments import alignment, label, raw, script_offsets, transcripts
 from asrscore.scripts.reports.html.parts import Link, in_words, plural
 
-# --- from scripts.reports.html.passages: A long reference in the parts that the page shows it in: its turns, cut further where they are long.
-
-# In characters. A shorter turn stays whole.
-_LONG = 800
-_PASSAGE = re.compile(r".{300,600}?(?:[.?!…؟।]\s+|[。？！])|.{300,400}\s|.{400}", re.DOTALL)
-"""It ends with a sentence if one is near, or else with a word.
-
->>> [len(_PASSAGE.match(text)[0]) for text in ("so it is. " * 99, "abc " * 999, "好" * 999)]
-[310, 400, 400]
-"""
-
-
-def passages_of(reference: Transcript) -> list[Turn]:
-    """At least one. The parts of a turn all have its speaker and its times."""
-    turns = turns_of(reference)
-    ends = [*(turn.offset for turn in turns[1:]), len(reference.text)]
-    return [part for turn, end in zip(turns, ends, strict=True) for part in _parts(turn, reference.text, end)]
-
-
-def _parts(turn: Turn, text: str, end: int) -> Iterator[Turn]:
-    yield turn
-    offset = turn.offset
-    while end - offset > _LONG and (passage := _PASSAGE.match(text, offset, end)):
-        offset = passage.end()
-        yield replace(turn, offset=offset)
-
-
-# --- from scripts.reports.html.utterances: The utterances that a page carries for its script to show, within a bound on the page's size.
-
 # Of all the utterances in a page, which then still fits in an email.
 MAX_BYTES = 6_000_000
 MAX_ROWS = 10_000
@@ -58,6 +29,14 @@ _MAX_METADATA = 12
 # These come first: the very worst rows, then a few for each link, so that it leads somewhere.
 _WORST = 20
 _ROWS_PER_LINK = 3
+# A long reference is shown in passages: its turns, which are cut further where they have more characters than this.
+_LONG = 800
+_PASSAGE = re.compile(r".{300,600}?(?:[.?!…؟।]\s+|[。？！])|.{300,400}\s|.{400}", re.DOTALL)
+"""A passage. It ends with a sentence if one is near, or else with a word.
+
+>>> [len(_PASSAGE.match(text)[0]) for text in ("so it is. " * 99, "abc " * 999, "好" * 999)]
+[310, 400, 400]
+"""
 
 
 @dataclass(frozen=True)
@@ -94,7 +73,7 @@ def utterances(
 
 
 def _by_interest(systems: Mapping[str, ScoredRows], level: str, links: Sequence[Link]) -> Iterator[int]:
-    """Every row at least once. Systems take turns to name their next worst."""
+    """Yields every row at least once, the most telling first. Systems take turns to name their next worst."""
     turns = zip_longest(*(worst_rows(scored, level, MAX_ROWS) for scored in systems.values()))
     worst = [row for turn in turns for row in turn if row is not None]
     linked = (row for link in links for row in link.rows[:_ROWS_PER_LINK])
@@ -120,7 +99,7 @@ def _row(systems: Mapping[str, ScoredRows], row: int, level: str, folder: Path, 
     metadata = {name: column[row] for name, column in first.metadata.items() if not is_missing(column[row])}
     named = [(label(name), label(_rounded(value))) for name, value in metadata.items() if name != "audio"]
     reference = transcripts(first, row)[0] if first.kept_texts else Transcript()
-    passages = passages_of(reference)
+    passages = _passages_of(reference)
     speakers = [label(passage.speaker or "") for passage in passages]
     return {
         "row": row,
@@ -131,6 +110,21 @@ def _row(systems: Mapping[str, ScoredRows], row: int, level: str, folder: Path, 
         **({"speakers": speakers} if any(speakers) else {}),
         "outputs": [_output(scored, row, level, reference, passages, is_categorized) for scored in systems.values()],
     }
+
+
+def _passages_of(reference: Transcript) -> list[Turn]:
+    """There is at least one passage. The parts of a turn all have its speaker and its times."""
+    turns = turns_of(reference)
+    ends = [*(turn.offset for turn in turns[1:]), len(reference.text)]
+    return [part for turn, end in zip(turns, ends, strict=True) for part in _parts(turn, reference.text, end)]
+
+
+def _parts(turn: Turn, text: str, end: int) -> Iterator[Turn]:
+    yield turn
+    offset = turn.offset
+    while end - offset > _LONG and (passage := _PASSAGE.match(text, offset, end)):
+        offset = passage.end()
+        yield replace(turn, offset=offset)
 
 
 def _output(
@@ -146,7 +140,7 @@ def _output(
 
 
 def _link(link: Link, kept: Mapping[int, str], scored: ScoredRows) -> dict[str, Any]:
-    """A link to every row lists none."""
+    """What the script needs to show a link's rows. A link to all the rows does not list them."""
     sought = {
         "edit": link.edit and list(map(label, link.edit)),
         "phrase": label(link.phrase).removesuffix("…"),

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asrscore import InputError, Normalizer
+from asrscore.normalizers.engine.explaining import pairs_by_step
 from asrscore.normalizers.engine.pipeline import Found, Pipeline, Reader, Step
-from asrscore.normalizers.engine.stages import pairs_by_step
 
 from .drawn_texts import LANGUAGES, long_pair, normalizers, text_pairs
 
@@ -17,11 +17,11 @@ from .drawn_texts import LANGUAGES, long_pair, normalizers, text_pairs
 def prefixes(normalizer):
     pipeline = normalizer._pipeline
     for count, step in enumerate(pipeline.steps, 1):
-        yield step.name, Pipeline(pipeline.steps[:count], (), pipeline.unspaced)
-    for step in pipeline.pair_steps:
-        yield step.name, replace(pipeline, finishing=(), shortcut=None)
+        yield step.name, Pipeline(pipeline.steps[:count], unspaced=pipeline.unspaced)
+    for count, step in enumerate(pipeline.pair_steps, 1):
+        yield step.name, replace(pipeline, pair_steps=pipeline.pair_steps[:count], finishing=())
     for count, step in enumerate(pipeline.finishing, 1):
-        yield step.name, replace(pipeline, finishing=pipeline.finishing[:count], shortcut=None)
+        yield step.name, replace(pipeline, finishing=pipeline.finishing[:count])
 
 
 def check_against_prefixes(normalizer, pairs):
@@ -62,24 +62,22 @@ def test_a_step_that_changes_only_another_reading_counts():
     ]
 
 
-def test_a_step_runs_once_on_a_text():
+def test_a_row_is_walked_again_only_after_a_step_that_acts_on_it():
     calls = Counter()
 
     def count(text):
         calls[text] += 1
         return text
 
-    pipeline = Pipeline((Step("count", count), Step("upper", str.upper)), finishing=(Step("count", count),) * 2)
-    list(pairs_by_step(pipeline, ["a"], ["b"]))
-    assert calls == {"a": 1, "b": 1, "A": 2, "B": 2}
+    pipeline = Pipeline((Step("count", count), Step("lowercase", str.lower), Step("strip", str.strip)))
+    list(pairs_by_step(pipeline, ["a", "B"], ["c", "d"]))
+    assert calls == {"a": 1, "c": 1, "B": 2, "d": 2}
 
 
-def test_a_text_that_a_step_leaves_alone_stays_the_same_object():
-    previous = ["In 2005, we left.", "in two thousand and five we left"]
-    for _, (reference,), (prediction,) in Normalizer("en", add=str.title).pairs_by_step(previous[:1], previous[1:]):
-        for before, after in zip(previous, (reference, prediction), strict=True):
-            assert after is before or after != before
-        previous = [reference, prediction]
+def test_an_added_function_runs_once_on_a_text():
+    calls = []
+    Normalizer("en", add=[lambda text: calls.append(text) or text.upper(), str.lower]).explain("Route 66")
+    assert calls == ["route sixty six"] * 2
 
 
 def test_an_error_names_its_row():
