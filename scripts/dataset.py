@@ -14,7 +14,7 @@ from asrscore.scripts.files import score_splits
 
 @dataclass(frozen=True)
 class DatasetOptions:
-    """`asrscore.score_dataset` describes each."""
+    """Which data set to score, and how. `asrscore.score_dataset` describes each option."""
 
     path: str
     config: str | None = None
@@ -27,6 +27,7 @@ class DatasetOptions:
 def score_columns(
     dataset: DatasetOptions, reading: ReadOptions, metadata: Sequence[str], options: Mapping[str, Any]
 ) -> dict[str, ScoredRows]:
+    """Scores each split against its own column of predictions."""
     from asrscore.metrics.huggingface.datasets.scoring import score_dataset  # datasets takes a second to import.
 
     results = score_dataset(
@@ -41,6 +42,7 @@ def score_columns(
         revision=dataset.revision,
         num_proc=dataset.num_proc,
         keep_texts=dataset.keep_texts,
+        max_file_size=reading.max_file_size,
         **options,
     )
     by_split = results if isinstance(results, dict) else {"": results}
@@ -50,6 +52,7 @@ def score_columns(
 def score_against_file(
     dataset: DatasetOptions, predictions: str, reading: ReadOptions, metadata: Sequence[str], options: Mapping[str, Any]
 ) -> dict[str, ScoredRows]:
+    """Scores each split against the predictions in a file, which are joined to it by id."""
     language = None if reading.add_columns else reading.language_column
     splits = list(_references(dataset, reading, [*metadata, language] if language else metadata))
     scored = score_splits({name: corpus for name, corpus, _ in splits}, predictions, reading, options)
@@ -57,7 +60,10 @@ def score_against_file(
 
 
 def _added_languages(dataset: DatasetOptions, reading: ReadOptions, metadata: Sequence[str]) -> dict[str, list[Any]]:
-    """It takes a pass of its own: a split is scored in batches, and --metadata is joined to all its ids at once."""
+    """Each split's languages, where --metadata or --id-pattern gives them.
+
+    This takes a pass of its own: a split is scored in batches, but --metadata is joined to all its ids at once.
+    """
     return {name: languages_of(corpus, reading) for name, corpus, _ in _references(dataset, reading, metadata)}
 
 
@@ -69,5 +75,5 @@ def _references(
     from asrscore.metrics.huggingface.datasets.splits import open_splits
 
     selection = Selection(reading.columns, "references", {name: name for name in metadata})
-    for split in open_splits(dataset.path, dataset.config, dataset.splits, dataset.revision, columns=reading.columns):
+    for split in open_splits(dataset.path, dataset.config, dataset.splits, dataset.revision, reading):
         yield split.name, split.references(selection), split.notes

@@ -1,4 +1,4 @@
-"""Which column of a file or a data set plays which part."""
+"""Chooses which column of a file or a data set plays which part, by the names that people give them."""
 
 import re
 import unicodedata
@@ -8,7 +8,15 @@ from typing import Literal
 
 from asrscore.errors import InputError, unknown
 
-# --- from metrics.transcripts.column_names: What people call their columns, in files and in data sets.
+# What a table holds: one side, or both in each row.
+Role = Literal["references", "predictions", "pairs"]
+
+# Given as the name of the id column, this says that rows have no ids and are joined in order.
+NO_IDS = "none"
+# A table with this column is taken for one that --per-utterance wrote.
+PER_UTTERANCE_COLUMN = "normalized_prediction"
+# In the --per-utterance file of a comparison, the column that names each row's system.
+SYSTEM_COLUMN = "system"
 
 
 def _ranks(*lines: str) -> tuple[frozenset[str], ...]:
@@ -52,11 +60,6 @@ USUAL_NAMES = {
     "audio": _ranks("audio_filepath", "audio_path audio_file", "audio wav", "path file_path", "file file_name"),
 }
 
-# The column by which a file is known for one that --per-utterance wrote.
-PER_UTTERANCE_COLUMN = "normalized_prediction"
-# In such a file of a comparison, whose line it is.
-SYSTEM_COLUMN = "system"
-
 _DECORATION = re.compile(r"[\s_\-\ufeff\u200b-\u200f]+|^#|[:*]\s*$")
 """
 >>> _DECORATION.sub("", "#Ground_truth text:")
@@ -66,80 +69,6 @@ _DECORATION = re.compile(r"[\s_\-\ufeff\u200b-\u200f]+|^#|[:*]\s*$")
 
 class UnclearColumnError(InputError):
     """No column has a usual name for a part, or several have."""
-
-
-def pick_column(columns: Iterable[str], part: str, named: str | None = None, ask_if_unsure: bool = False) -> str | None:
-    """The column that the user named, or else the one with a usual name for `part`; None if there is none.
-
-    Case, spaces, hyphens and underscores do not count. Of several equally likely columns the first counts, or with
-    `ask_if_unsure` the user must choose.
-    """
-    names = list(columns)
-    if named in names:
-        return named
-    found = usual_columns(names, part) if named is None else _spelled_like(names, named)
-    if len(found) > 1 and ask_if_unsure:
-        listed = " and ".join(map(repr, found))
-        side = part.split()[-1]
-        raise UnclearColumnError(f"The columns {listed} could each be the {side}. Choose one with --{side}-column.")
-    if named is not None:
-        return named_column(names, named)
-    return part if part in found else next(iter(found), None)
-
-
-def usual_columns(columns: Iterable[str], part: str) -> list[str]:
-    """Those with a usual name for `part`, of the best rank that any has."""
-    names = {name: bare_name(name) for name in columns}
-    by_rank = ([name for name, bare in names.items() if bare in rank] for rank in USUAL_NAMES[part])
-    return next(filter(None, by_rank), [])
-
-
-def find_column(columns: Collection[str], name: str) -> str | None:
-    """The column of this very name, or else the only one that differs from it as `pick_column` allows.
-
-    >>> find_column(["Native Language", "age"], "native_language"), find_column(["AGE", "age"], "age")
-    ('Native Language', 'age')
-    """
-    if name in columns:
-        return name
-    found = _spelled_like(columns, name)
-    if len(found) > 1:
-        raise InputError(f"{name!r} could be the column {' or '.join(map(repr, found))}. Write it as one of them.")
-    return found[0] if found else None
-
-
-def named_column(columns: Collection[str], name: str, kind: str = "column") -> str:
-    """As `find_column`, for a column that must be there."""
-    found = find_column(columns, name) if isinstance(name, str) else None
-    if found is None:
-        raise unknown(kind, name, map(str, columns))
-    return found
-
-
-def _spelled_like(columns: Iterable[str], name: str) -> list[str]:
-    bare = bare_name(name)
-    return [column for column in dict.fromkeys(columns) if isinstance(column, str) and bare_name(column) == bare]
-
-
-def chunk_columns(columns: Iterable[str]) -> tuple[str, str] | None:
-    """Where rows are the chunks of longer recordings, the columns of the recording's id and the chunk's index."""
-    names = {bare_name(name): name for name in columns}
-    if "parentid" in names and "chunkindex" in names:
-        return names["parentid"], names["chunkindex"]
-    return None
-
-
-def bare_name(name: str) -> str:
-    return _DECORATION.sub("", unicodedata.normalize("NFKC", name)).casefold()
-
-
-# --- from metrics.transcripts.columns: Which column of a file or a data set plays which part.
-
-# What a table holds: one side, or both in each row.
-Role = Literal["references", "predictions", "pairs"]
-
-# As the name of the id column, it leaves rows to be joined in order.
-NO_IDS = "none"
 
 
 @dataclass(frozen=True)
@@ -183,11 +112,14 @@ def choose_columns(names: Sequence[str], named: Columns, role: Role) -> Columns:
         reference = _needed("reference", names, named.reference)
         prediction = _needed("prediction", _without(names, reference), None)
     rest = _without(names, reference, prediction)
+    id_column = None
+    if named.id != NO_IDS:
+        # Pairs are not joined, so it matters little which of two columns names their rows.
+        id_column = pick_column(names if named.id else rest, "id", named.id, ask_if_unsure=role != "pairs")
     return Columns(
         reference,
         prediction,
-        # Pairs are not joined, so it matters little which of two columns names their rows.
-        _id_column(names if named.id else rest, named.id, ask_if_unsure=role != "pairs"),
+        id_column,
         speaker=pick_column(rest, "speaker"),
         duration=pick_column(rest, "duration"),
         audio=pick_column(rest, "audio"),
@@ -203,11 +135,71 @@ def _needed(part: str, names: Sequence[str], named: str | None) -> str:
     return column
 
 
-def _id_column(names: Sequence[str], named: str | None, ask_if_unsure: bool) -> str | None:
-    if named == NO_IDS:
-        return None
-    return pick_column(names, "id", named, ask_if_unsure=ask_if_unsure)
-
-
 def _without(names: Sequence[str], *taken: str | None) -> list[str]:
     return [name for name in names if name not in taken]
+
+
+def pick_column(columns: Iterable[str], part: str, named: str | None = None, ask_if_unsure: bool = False) -> str | None:
+    """The column that the user named, or else the one with a usual name for `part`; None if there is none.
+
+    Case, spaces, hyphens and underscores do not count. Of several equally likely columns the first counts, or with
+    `ask_if_unsure` the user must choose.
+    """
+    names = list(columns)
+    if named in names:
+        return named
+    found = usual_columns(names, part) if named is None else _spelled_like(names, named)
+    if len(found) > 1 and ask_if_unsure:
+        listed = " and ".join(map(repr, found))
+        side = part.split()[-1]
+        raise UnclearColumnError(f"The columns {listed} could each be the {side}. Choose one with --{side}-column.")
+    if named is not None:
+        return named_column(names, named)
+    return part if part in found else next(iter(found), None)
+
+
+def usual_columns(columns: Iterable[str], part: str) -> list[str]:
+    """The columns with a usual name for `part`. Only those of the best rank that is present count."""
+    names = {name: bare_name(name) for name in columns}
+    by_rank = ([name for name, bare in names.items() if bare in rank] for rank in USUAL_NAMES[part])
+    return next(filter(None, by_rank), [])
+
+
+def named_column(columns: Collection[str], name: str, kind: str = "column") -> str:
+    """As `find_column`, for a column that must be there."""
+    found = find_column(columns, name) if isinstance(name, str) else None
+    if found is None:
+        raise unknown(kind, name, map(str, columns))
+    return found
+
+
+def find_column(columns: Collection[str], name: str) -> str | None:
+    """The column of this very name, or else the only one that differs from it as `pick_column` allows.
+
+    >>> find_column(["Native Language", "age"], "native_language"), find_column(["AGE", "age"], "age")
+    ('Native Language', 'age')
+    """
+    if name in columns:
+        return name
+    found = _spelled_like(columns, name)
+    if len(found) > 1:
+        raise InputError(f"{name!r} could be the column {' or '.join(map(repr, found))}. Write it as one of them.")
+    return found[0] if found else None
+
+
+def _spelled_like(columns: Iterable[str], name: str) -> list[str]:
+    bare = bare_name(name)
+    return [column for column in dict.fromkeys(columns) if isinstance(column, str) and bare_name(column) == bare]
+
+
+def chunk_columns(columns: Iterable[str]) -> tuple[str, str] | None:
+    """Where rows are the chunks of longer recordings, the columns of the recording's id and the chunk's index."""
+    names = {bare_name(name): name for name in columns}
+    if "parentid" in names and "chunkindex" in names:
+        return names["parentid"], names["chunkindex"]
+    return None
+
+
+def bare_name(name: str) -> str:
+    """The name without case, spaces, hyphens, underscores and decorations, which is how names are compared."""
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", name)).casefold()

@@ -8,33 +8,16 @@ from typing import Any, TypeVar
 from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.transcript import Reference, Row, Segments, Transcript
 
-# --- from metrics.statistics.blocks: moved names
-
-
-def group_value(value: Any) -> Any:
-    """Text in NFC, since macOS and some keyboards decompose accents. NaN, which equals nothing, counts as None."""
-    if isinstance(value, str):
-        return unicodedata.normalize("NFC", value)
-    if isinstance(value, tuple):
-        return tuple(map(group_value, value))
-    return None if is_missing(value) else value
-
-
-def is_missing(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and value != value) or type(value).__name__ == "NAType"
-
-
-# --- from metrics.transcripts.corpus: Many rows, held column by column. Plain texts can then be counted without an object for each row.
-
 T = TypeVar("T")
 
-# How many more column names all rows may have than any one of them. The columns would grow as the rows squared.
+# How many more column names all rows together may have than the widest row.
+# If each row brought names of its own, the columns would take memory as the square of the rows.
 _MAX_STRAY_COLUMNS = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    """Every column has a value for each row. One that is None is known for no row."""
+    """Every column has a value for each row. A column that no row has is None."""
 
     references: list[Reference]
     predictions: list[str]
@@ -45,7 +28,7 @@ class Corpus:
     segments: list[tuple[Segments, Segments] | None] | None = None
     # What a reader of the score must know of how the rows were gathered, such as rows left out.
     notes: tuple[str, ...] = ()
-    # Of predictions that were given as lists: all their texts, best first. `predictions` has the first.
+    # All the texts of each prediction that is an N-best list, best first. `predictions` has the first.
     nbest: list[tuple[str, ...] | None] | None = None
 
     @classmethod
@@ -97,6 +80,11 @@ class Corpus:
         )
 
 
+def _segments_of(row: Row) -> tuple[Segments, Segments] | None:
+    both = row.reference.segments, row.prediction.segments
+    return both if any(both) else None
+
+
 def concatenate(parts: Sequence[Corpus]) -> Corpus:
     """All the parts' rows in order. A column that a part lacks is None in its rows."""
     sizes = [len(part) for part in parts]
@@ -113,15 +101,9 @@ def concatenate(parts: Sequence[Corpus]) -> Corpus:
     )
 
 
-def pick(column: list[T], positions: Sequence[int]) -> list[T]:
-    """The values at these positions. All of them, as a range, cost no copy."""
-    if positions == range(len(column)):
-        return column
-    return [column[position] for position in positions]
-
-
 def stacked(columns: Sequence[list[Any] | None], sizes: Sequence[int]) -> list[Any] | None:
-    """
+    """The columns end to end, with None for each row of an absent one. None if all are absent.
+
     >>> stacked([["a"], None], sizes=[1, 2])
     ['a', None, None]
     """
@@ -133,6 +115,33 @@ def stacked(columns: Sequence[list[Any] | None], sizes: Sequence[int]) -> list[A
     return values
 
 
-def _segments_of(row: Row) -> tuple[Segments, Segments] | None:
-    both = row.reference.segments, row.prediction.segments
-    return both if any(both) else None
+def pick(column: list[T], positions: Sequence[int]) -> list[T]:
+    """The values at these positions. A range of all positions gives the column itself, and not a copy."""
+    if positions == range(len(column)):
+        return column
+    return [column[position] for position in positions]
+
+
+def group_value(value: Any) -> Any:
+    """A value of metadata in the form by which rows are grouped.
+
+    Text is put in NFC, since macOS and some keyboards decompose accents. NaN, which equals nothing, becomes None.
+    """
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value)
+    if isinstance(value, tuple):
+        return tuple(map(group_value, value))
+    return None if is_missing(value) else value
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and value != value) or type(value).__name__ == "NAType"
+
+
+def id_text(value: Any) -> str:
+    """An id as text. pandas makes floats of a column of whole numbers once one of them is missing.
+
+    >>> id_text(7.0), id_text(7.5), id_text("007")
+    ('7', '7.5', '007')
+    """
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -1,11 +1,11 @@
-"""What a file's name says."""
+"""What a file's name says of its format and of its recording."""
 
 import posixpath
 import re
 
 _AUDIO = "aac aif aiff amr flac m4a mkv mov mp3 mp4 oga ogg opus sph wav webm wma"
 AUDIO_ENDINGS = frozenset(f".{ending}" for ending in _AUDIO.split())
-# None: a transcript, in a format that only its content can tell.
+# None stands for a transcript whose format only its content can tell.
 FORMAT_BY_ENDING = {
     **{
         f".{name}": name
@@ -23,7 +23,7 @@ FORMAT_BY_ENDING = {
 
 
 def file_name(path: str) -> str:
-    """Without .gz or folders, whichever system wrote the path."""
+    """The name without .gz or folders, whichever operating system wrote the path."""
     return re.sub(r"(?i)\.gz$", "", posixpath.basename(path.replace("\\", "/").rstrip("/")))
 
 

@@ -1,4 +1,4 @@
-"""Checks the texts that a user passes in Python, in whatever container, and makes a corpus of them."""
+"""Checks what a user passes in Python, in whatever container: texts, columns, and choices of rows."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from numbers import Integral
@@ -7,47 +7,14 @@ from typing import Any
 import numpy as np
 
 from asrscore.errors import InputError, warn
-from asrscore.metrics.corpus.corpus import Corpus
+from asrscore.metrics.corpus.corpus import Corpus, id_text
 from asrscore.metrics.corpus.transcript import Reference, Row, Transcript, from_seglst
-
-# --- from metrics.transcripts.series: What the index of a pandas Series says of its rows. pandas itself need not be imported.
-
-
-def is_series(values: Any) -> bool:
-    return type(values).__name__ == "Series" and hasattr(values, "index")  # That of polars has none.
-
-
-def has_default_index(series: Any) -> bool:
-    """The rows' numbers. `set_index` gives an index a name."""
-    return series.index.name is None and series.index.tolist() == list(range(len(series)))
-
-
-def index_labels(series: Any) -> list[str]:
-    """As ids are compared: as text. pandas makes floats of whole numbers once one was missing."""
-    labels = series.index.tolist()
-    return [str(int(label) if isinstance(label, float) and label.is_integer() else label) for label in labels]
-
-
-def refuse_shuffled(values: Any, name: str, ids: Sequence[Any] | None = None) -> None:
-    """Once a Series was sorted or sampled, its order and its index tell two stories."""
-    if not is_series(values) or has_default_index(values):
-        return
-    labels = index_labels(values)
-    orders = [list(map(str, order)) for order in (range(len(labels)), ids or ())]
-    if labels not in orders and any(set(labels) == set(order) for order in orders):
-        raise InputError(
-            f"The index of the {name} has the rows in another order. Put the Series in the order of the rows, "
-            "as with .sort_index() or .loc[ids], or give .tolist() to take it as it stands."
-        )
-
-
-# --- from metrics.transcripts.inputs: Checks the texts that a user passes in Python, in whatever container, and makes a corpus of them.
 
 
 def corpus_of(
     references: Any, predictions: Any, ids: Any = None, metadata: Any = None, languages: Any = None
 ) -> Corpus:
-    """Every row is checked, and every column is a copy. The arguments are those of `asrscore.score`."""
+    """The arguments of `asrscore.score` as a corpus. Every row is checked, and every column is a copy."""
     references = as_list(references, "references")
     predictions = as_list(predictions, "predictions")
     size = len(references)
@@ -65,6 +32,70 @@ def corpus_of(
         None if languages is None else checked_column(as_languages(languages), "languages", size),
         segments,
     )
+
+
+def _checked_transcripts(references: list[Any], predictions: list[Any]) -> Corpus:
+    rows = [
+        Row(None, _transcript(reference, "references", row), _transcript(prediction, "predictions", row))
+        for row, (reference, prediction) in enumerate(zip(references, predictions, strict=True))
+    ]
+    corpus = Corpus.of(rows)
+    if any(map(_looks_split_into_words, corpus.references, corpus.predictions)):
+        warn(
+            "A list in references means several alternative references for that row, but these look like "
+            "the words of one. If they are, join them with spaces."
+        )
+    return corpus
+
+
+def _transcript(value: Any, column: str, row: int) -> Transcript:
+    """`value` is a text, a list of segments or, for a reference, a list of alternatives."""
+    if getattr(value, "ndim", None) == 1:
+        value = value.tolist()
+    is_list = isinstance(value, list | tuple)
+    if is_list and not value and column == "predictions":
+        return Transcript()  # A system that recognized nothing has no segments.
+    if is_list and value and isinstance(value[0], Mapping):
+        try:
+            return from_seglst(value)
+        except InputError as error:
+            raise InputError(error.cause, row=row, column=column) from None
+    if not is_list or column == "predictions":
+        return Transcript(_text(value, column, row))
+    if not value:
+        raise InputError('the list of alternative references is empty. For silence, give "".', row=row, column=column)
+    return Transcript.from_reference(tuple(_text(text, column, row) for text in value))
+
+
+def _text(value: Any, column: str, row: int) -> str:
+    if not isinstance(value, str):
+        hint = ' Use "" for an empty transcript.' if value is None or isinstance(value, float) else ""
+        if isinstance(value, Mapping):
+            hint = " For segments, give one list of them for each recording."
+        if isinstance(value, list | tuple) and column == "predictions":
+            hint = " For N-best lists, call asrscore.score_nbest."
+        raise InputError(f"expected text, got {_describe(value)}.{hint}", row=row, column=column)
+    return str(value)
+
+
+def _looks_split_into_words(reference: Reference, prediction: str) -> bool:
+    if isinstance(reference, str) or len(reference) < 2:
+        return False
+    return all(len(text.split()) == 1 for text in reference) and len(prediction.split()) > 1
+
+
+def _checked_metadata(metadata: Any, rows: int) -> dict[str, list[Any]]:
+    if not isinstance(metadata, Mapping):
+        raise InputError('metadata must map names to columns, such as {"speaker": [...]}.')
+    return {name: checked_column(column, f"metadata {name!r}", rows) for name, column in metadata.items()}
+
+
+def checked_column(values: Any, name: str, rows: int) -> list[Any]:
+    """A fresh list of ids or metadata, which must have a value for each row."""
+    column = list(as_list(values, name))
+    if len(column) != rows:
+        raise InputError(f"{name} has {len(column)} values for {rows} rows.")
+    return column
 
 
 def as_list(values: Any, name: str) -> list[Any]:
@@ -105,70 +136,6 @@ def as_nbest(predictions: Any) -> list[tuple[str, ...]]:
     return lists
 
 
-def checked_column(values: Any, name: str, rows: int) -> list[Any]:
-    """A fresh list of ids or metadata, which must have a value for each row."""
-    column = list(as_list(values, name))
-    if len(column) != rows:
-        raise InputError(f"{name} has {len(column)} values for {rows} rows.")
-    return column
-
-
-def _checked_metadata(metadata: Any, rows: int) -> dict[str, list[Any]]:
-    if not isinstance(metadata, Mapping):
-        raise InputError('metadata must map names to columns, such as {"speaker": [...]}.')
-    return {name: checked_column(column, f"metadata {name!r}", rows) for name, column in metadata.items()}
-
-
-def _checked_transcripts(references: list[Any], predictions: list[Any]) -> Corpus:
-    rows = [
-        Row(None, _transcript(reference, "references", row), _transcript(prediction, "predictions", row))
-        for row, (reference, prediction) in enumerate(zip(references, predictions, strict=True))
-    ]
-    corpus = Corpus.of(rows)
-    if any(map(_looks_split_into_words, corpus.references, corpus.predictions)):
-        warn(
-            "A list in references means several alternative references for that row, but these look like "
-            "the words of one. If they are, join them with spaces."
-        )
-    return corpus
-
-
-def _transcript(value: Any, column: str, row: int) -> Transcript:
-    """Of a text, a list of segments or, for a reference, a list of alternatives."""
-    if getattr(value, "ndim", None) == 1:
-        value = value.tolist()
-    is_list = isinstance(value, list | tuple)
-    if is_list and not value and column == "predictions":
-        return Transcript()  # A system that recognized nothing has no segments.
-    if is_list and value and isinstance(value[0], Mapping):
-        try:
-            return from_seglst(value)
-        except InputError as error:
-            raise InputError(error.cause, row=row, column=column) from None
-    if not is_list or column == "predictions":
-        return Transcript(_text(value, column, row))
-    if not value:
-        raise InputError('the list of alternative references is empty. For silence, give "".', row=row, column=column)
-    return Transcript.from_reference(tuple(_text(text, column, row) for text in value))
-
-
-def _text(value: Any, column: str, row: int) -> str:
-    if not isinstance(value, str):
-        hint = ' Use "" for an empty transcript.' if value is None or isinstance(value, float) else ""
-        if isinstance(value, Mapping):
-            hint = " For segments, give one list of them for each recording."
-        if isinstance(value, list | tuple) and column == "predictions":
-            hint = " For N-best lists, call asrscore.score_nbest."
-        raise InputError(f"expected text, got {_describe(value)}.{hint}", row=row, column=column)
-    return str(value)
-
-
-def _looks_split_into_words(reference: Reference, prediction: str) -> bool:
-    if isinstance(reference, str) or len(reference) < 2:
-        return False
-    return all(len(text.split()) == 1 for text in reference) and len(prediction.split()) > 1
-
-
 def _describe(value: Any) -> str:
     if value is None:
         return "None"
@@ -177,11 +144,9 @@ def _describe(value: Any) -> str:
     return f"{type(value).__name__} {value!r:.40}"
 
 
-# --- from metrics.transcripts.positions: Checks the rows that a user picks, by their positions or with a mask.
-
-
 def positions_of(rows: Any, size: int, ids: Sequence[Any] | None = None) -> list[int]:
-    """
+    """The positions of the rows that a user picks, by their positions or with a mask.
+
     >>> positions_of([True, False, True], 3), positions_of([2, -3], 3)
     ([0, 2], [2, 0])
     """
@@ -199,3 +164,31 @@ def positions_of(rows: Any, size: int, ids: Sequence[Any] | None = None) -> list
         if not -size <= int(value) < size:
             raise InputError(f"There is no row {value}: the positions go from 0 to {size - 1:,}.")
     return [int(value) % size for value in values]
+
+
+def is_series(values: Any) -> bool:
+    """Whether this is a pandas Series, told without importing pandas."""
+    return type(values).__name__ == "Series" and hasattr(values, "index")  # A polars Series has no index.
+
+
+def has_default_index(series: Any) -> bool:
+    """Whether the index only numbers the rows. One that `set_index` made has a name."""
+    return series.index.name is None and series.index.tolist() == list(range(len(series)))
+
+
+def index_labels(series: Any) -> list[str]:
+    """The index as text, which is how ids are compared."""
+    return list(map(id_text, series.index.tolist()))
+
+
+def refuse_shuffled(values: Any, name: str, ids: Sequence[Any] | None = None) -> None:
+    """Refuses a Series that was sorted or sampled, since its order and its index would pair rows differently."""
+    if not is_series(values) or has_default_index(values):
+        return
+    labels = index_labels(values)
+    orders = [list(map(str, order)) for order in (range(len(labels)), ids or ())]
+    if labels not in orders and any(set(labels) == set(order) for order in orders):
+        raise InputError(
+            f"The index of the {name} has the rows in another order. Put the Series in the order of the rows, "
+            "as with .sort_index() or .loc[ids], or give .tolist() to take it as it stands."
+        )

@@ -14,13 +14,13 @@ if TYPE_CHECKING:
 
 
 def language_of(normalizer: Normalizer) -> Language | None:
-    """Whisper's English normalizer has none of our language's rules, but its texts are English too."""
+    """The normalizer's language. Whisper's English normalizer has none of its own, but its texts are English."""
     preset = find_preset("en") if normalizer.preset == "whisper-english" else normalizer.base
     return preset.language
 
 
 def looks_unspaced(texts: Iterable[str], characters: int = 100) -> bool:
-    """Judged by so many characters at the start of each.
+    """Whether the texts are mostly in a script without spaces, judged by the first `characters` of each.
 
     >>> looks_unspaced(["今天天气很好", "ok"]), looks_unspaced(["fine weather", "好"])
     (True, False)

@@ -19,6 +19,17 @@ _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2000
 
 
+def lists_in(column: list[Any]) -> list[tuple[str, ...] | None]:
+    """The texts of each cell, or None for a cell that is not a list."""
+    lists = []
+    for row, cell in enumerate(column):
+        try:
+            lists.append(listed_texts(cell) or None)
+        except InputError as error:
+            raise InputError(error.cause, row=row, column="predictions") from None
+    return lists
+
+
 def listed_texts(cell: Any) -> tuple[str, ...]:
     """The texts of a cell that is a list of them. CSV holds one as JSON, Python or NumPy writes it.
 
@@ -31,15 +42,24 @@ def listed_texts(cell: Any) -> tuple[str, ...]:
     return tuple(cell) if is_list else ()
 
 
-def lists_in(column: list[Any]) -> list[tuple[str, ...] | None]:
-    """None for a cell that is no list."""
-    lists = []
-    for row, cell in enumerate(column):
-        try:
-            lists.append(listed_texts(cell) or None)
-        except InputError as error:
-            raise InputError(error.cause, row=row, column="predictions") from None
-    return lists
+def _written_texts(cell: str) -> tuple[str, ...]:
+    """The texts of a list that was written out as one text. Empty if the cell is speech, such as "[noise]"."""
+    literals = _QUOTED_TEXT.findall(cell)
+    rest = "".join(_QUOTED_TEXT.sub("", cell).split()).replace("np.str_()", "")
+    if _EMPTIED_LIST.fullmatch(rest):
+        return tuple(map(_unquoted, literals)) or ("",)
+    if literals and _EMPTIED_LIST.fullmatch(_NO_TEXT.sub("", rest)):
+        raise InputError(f'the list {cell:.60} holds more than texts. An empty transcript is "".')
+    return ()
+
+
+def _unquoted(literal: str) -> str:
+    try:
+        text: str = ast.literal_eval(literal.replace("\\/", "/"))
+    except (SyntaxError, ValueError):
+        raise InputError(f"the list has a text with a broken escape: {literal:.60}.") from None
+    # JSON escapes a rare character as two halves.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
 
 
 def with_lists_checked(corpus: Corpus) -> Corpus:
@@ -59,27 +79,8 @@ def with_lists_checked(corpus: Corpus) -> Corpus:
     return replace(corpus, notes=(*corpus.notes, note))
 
 
-def _written_texts(cell: str) -> tuple[str, ...]:
-    literals = _QUOTED_TEXT.findall(cell)
-    rest = "".join(_QUOTED_TEXT.sub("", cell).split()).replace("np.str_()", "")
-    if _EMPTIED_LIST.fullmatch(rest):
-        return tuple(map(_unquoted, literals)) or ("",)
-    if literals and _EMPTIED_LIST.fullmatch(_NO_TEXT.sub("", rest)):
-        raise InputError(f'the list {cell:.60} holds more than texts. An empty transcript is "".')
-    return ()
-
-
-def _unquoted(literal: str) -> str:
-    try:
-        text: str = ast.literal_eval(literal.replace("\\/", "/"))
-    except (SyntaxError, ValueError):
-        raise InputError(f"the list has a text with a broken escape: {literal:.60}.") from None
-    # JSON escapes a rare character as two halves.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
-
-
 def _are_parts_of(reference: str, texts: tuple[str, ...]) -> bool:
-    """Whether they are much nearer to the reference together than any is alone."""
+    """Whether the texts together are much nearer to the reference than any of them is alone."""
     letters = _letters(reference)
     together = Levenshtein.distance(letters, _letters("".join(texts)))
     alone = min(Levenshtein.distance(letters, _letters(text)) for text in texts)

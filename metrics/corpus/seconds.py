@@ -1,4 +1,4 @@
-"""Times and durations as subtitles, tables and people write them."""
+"""Parses times and durations into seconds, as subtitles, tables, programs and people write them."""
 
 import math
 import re
@@ -8,6 +8,7 @@ from typing import Any
 
 from asrscore.errors import InputError
 
+# A clock time with or without its hours and its fraction, such as 1:02:03.5 or 02:03.
 TIME = r"\d{1,4}(?::\d{1,2}){1,2}(?:[.,:]\d{1,6})?"
 # How people, spreadsheets, pandas and databases write that a duration is not known.
 _UNKNOWN = frozenset(["", "-", "–", "—", "?", "n/a", "#n/a", "na", "<na>", "nan", "none", "null", "\\n", "unknown"])
@@ -19,7 +20,8 @@ _MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3} ?s?")
 
 
 def seconds_of(time: str) -> float:
-    """
+    """The seconds of a text that is known to be a clock time or a decimal number.
+
     >>> seconds_of("01:02:03,5"), seconds_of("02:03.250"), seconds_of("00:00:01:500"), seconds_of("2.5")
     (3723.5, 123.25, 1.5, 2.5)
     """
@@ -32,16 +34,26 @@ def seconds_of(time: str) -> float:
 
 
 def seconds_in(cell: Any) -> float:
-    """
+    """The seconds in a table's cell, or NaN if it holds no time. A comma is taken for a decimal point.
+
     >>> seconds_in("1,5"), seconds_in("00:01:02.5"), seconds_in("2 s"), seconds_in("soon")
     (1.5, 62.5, 2.0, nan)
     """
     text = _text_of(cell)
     if ":" in text and re.fullmatch(TIME, text):
         return seconds_of(text)
+    return plain_seconds(text.removesuffix("s").replace(",", "."))
+
+
+def plain_seconds(value: Any) -> float:
+    """Seconds that a program wrote, as a number or as its digits. Anything else gives NaN.
+
+    >>> plain_seconds(2), plain_seconds("1.50"), plain_seconds("1,5"), plain_seconds(None)
+    (2.0, 1.5, nan, nan)
+    """
     try:
-        return float(text.removesuffix("s").replace(",", "."))
-    except ValueError:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
         return math.nan
 
 
@@ -59,7 +71,7 @@ def read_durations(column: Sequence[Any]) -> list[float | str | None]:
 
 
 def checked_durations(column: Sequence[Any], name: str) -> list[float | None]:
-    """As `read_durations`, for a caller that needs them."""
+    """As `read_durations`, but a value that cannot be read is an error. `name` is that of the column."""
     checked = []
     for row, value in enumerate(read_durations(column)):
         if isinstance(value, str):

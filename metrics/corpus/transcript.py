@@ -1,4 +1,8 @@
-"""A transcript with its speakers and times, and a row that pairs two of them. Times are in seconds."""
+"""A transcript with its speakers and times, and a row that pairs a reference with a prediction.
+
+Times are in seconds. Users give and get segments with the keys of SegLST, the format of meeteval and the CHiME
+challenges, and the functions at the end convert them.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,9 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from asrscore.errors import InputError
+from asrscore.metrics.corpus.seconds import plain_seconds
 from asrscore.normalizers.entities.detection import Entity
-
-# --- from metrics.transcripts.transcript: A transcript with its speakers and times, and a row that pairs two of them. Times are in seconds.
 
 Side = Literal["reference", "prediction"]
 # A row has one reference, or several of which the best counts.
@@ -33,9 +36,9 @@ class Tags:
     cover_names: bool
 
     def within(self, start: int, end: int) -> "Tags":
-        """Those of `text[start:end]`."""
-        inside = (own for own in self.entities if own.start < end and start < own.end)
-        moved = (Entity(max(own.start, start) - start, min(own.end, end) - start, own.kind) for own in inside)
+        """The tags that overlap `text[start:end]`, with their positions counted from `start`."""
+        inside = (tag for tag in self.entities if tag.start < end and start < tag.end)
+        moved = (Entity(max(tag.start, start) - start, min(tag.end, end) - start, tag.kind) for tag in inside)
         return Tags(tuple(moved), self.cover_names)
 
 
@@ -56,12 +59,12 @@ Segments = tuple[Segment, ...]
 
 @dataclass(frozen=True, slots=True)
 class Transcript:
-    """One side's account of an utterance or of a whole recording."""
+    """The reference or the prediction of an utterance or of a whole recording."""
 
     text: str = ""
-    # Where speakers or times are known. Their texts stand in `text`, in this order.
+    # Empty unless speakers or times are known. The segments' texts stand in `text`, in this order.
     segments: Segments = ()
-    # Of several references, or of an N-best list: all the texts. `text` is the first.
+    # All the texts, if there are several references or an N-best list. `text` is the first.
     alternatives: tuple[str, ...] = ()
 
     @classmethod
@@ -75,7 +78,7 @@ class Transcript:
 
     @classmethod
     def joined(cls, parts: Sequence["Transcript"]) -> "Transcript":
-        """One after another, each with its own speakers and times."""
+        """The parts one after another, each keeping its speakers and times."""
         if any(part.alternatives for part in parts):
             if len(parts) == 1:
                 return parts[0]
@@ -103,9 +106,9 @@ class Row:
     prediction: Transcript = Transcript()
     # "speaker", "duration" (seconds) and "audio" (a local path) mean the same whatever the source.
     metadata: Mapping[str, Any] = field(default_factory=dict)
-    # Of a file that is all one transcript, such as subtitles. Its id is only the file's name.
+    # Whether the row is all of a file, such as subtitles. Its id is then only the file's name.
     is_whole_file: bool = False
-    # Of a whole recording that its file names, as SegLST names its sessions.
+    # Whether the row is a whole recording whose id is written in its file, as SegLST's sessions are.
     is_recording: bool = False
 
     @classmethod
@@ -118,9 +121,6 @@ class Row:
 
     def transcript(self, side: Side) -> Transcript:
         return self.reference if side == "reference" else self.prediction
-
-
-# --- from metrics.transcripts.seglst: Segments with the keys of SegLST, the format of meeteval and the CHiME challenges.
 
 
 def from_seglst(entries: Iterable[Any]) -> Transcript:
@@ -139,13 +139,6 @@ def from_seglst(entries: Iterable[Any]) -> Transcript:
     return Transcript.of(in_time_order(segments))
 
 
-def to_seglst(segments: Iterable[Segment]) -> list[dict[str, Any]]:
-    return [
-        {"words": segment.text, "speaker": segment.speaker, "start_time": segment.start, "end_time": segment.end}
-        for segment in segments
-    ]
-
-
 def segment_of(entry: Any) -> Segment:
     if not isinstance(entry, Mapping) or not isinstance(entry.get("words"), str):
         raise InputError(f'expected its text under "words", got {entry!r:.80}.')
@@ -157,23 +150,27 @@ def segment_of(entry: Any) -> Segment:
     return Segment(entry["words"], None if is_unknown else str(speaker), start, end)
 
 
-def in_time_order(segments: list[Segment]) -> list[Segment]:
-    """As they are, if any has no start."""
-    if any(segment.start is None for segment in segments):
-        return segments
-    return sorted(segments, key=lambda segment: segment.start or 0)
-
-
 def _seconds(entry: Mapping[str, Any], key: str) -> float | None:
     """SegLST files often hold times as text, to keep their digits. Whisper's names for them have no "_time"."""
     if key not in entry:
         key = key.removesuffix("_time")
     if entry.get(key) is None:
         return None
-    try:
-        seconds = float(entry[key])
-    except (TypeError, ValueError, OverflowError):
-        seconds = math.nan
+    seconds = plain_seconds(entry[key])
     if not math.isfinite(seconds):
         raise InputError(f"{key} must be a number of seconds, not {entry[key]!r:.40}.")
     return seconds
+
+
+def in_time_order(segments: list[Segment]) -> list[Segment]:
+    """The segments sorted by their starts, or in their given order if any has no start."""
+    if any(segment.start is None for segment in segments):
+        return segments
+    return sorted(segments, key=lambda segment: segment.start or 0)
+
+
+def to_seglst(segments: Iterable[Segment]) -> list[dict[str, Any]]:
+    return [
+        {"words": segment.text, "speaker": segment.speaker, "start_time": segment.start, "end_time": segment.end}
+        for segment in segments
+    ]

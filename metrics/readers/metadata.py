@@ -1,4 +1,4 @@
-"""A table of further columns, joined to the rows by id or by a column that they share: --metadata."""
+"""Reads the table of --metadata, and joins its columns to the rows by id or by a column that both have."""
 
 import os
 from dataclasses import dataclass, replace
@@ -13,18 +13,20 @@ from asrscore.metrics.corpus.seconds import read_durations
 from asrscore.metrics.readers.json_files import json_values
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.delimited import SEPARATORS, split_cells
-from asrscore.metrics.readers.tables.layout import Cells, filled_cells, listed_lines
+from asrscore.metrics.readers.tables.layout import Cells, column_of, filled_cells, listed_lines
 
 _HOW_TO_NAME_THE_KEY = "Name the key 'id' if it holds the rows' ids, or else as the rows name it, such as 'speaker'."
 
 
 @dataclass(frozen=True)
 class _Join:
+    """One way to join the table to the rows, by one of its possible keys."""
+
     key: str
     # For each row, its line of the table.
     lines: list[int | None]
     notes: list[str]
-    # Whether only numbers tie the key to the ids. Speakers and rows are both numbered from 1, so that proves nothing.
+    # Whether only numbers tie the key to the ids. Speakers and rows may both count from 1, and match by chance.
     may_be_chance: bool
 
 
@@ -54,6 +56,7 @@ class MetadataTable:
         return replace(corpus, metadata=kept | added, notes=(*corpus.notes, *(f"{self.name}: {n}" for n in notes)))
 
     def _only_join(self, corpus: Corpus) -> _Join:
+        """The join by the one key that fits the rows. Several keys may fit only if they give the same lines."""
         joins, errors = [], []
         for key in self.keys:
             try:
@@ -106,7 +109,7 @@ class MetadataTable:
 
 
 def read_metadata(source: Source) -> MetadataTable:
-    """Its key is its column of ids. Without one, it is the first column, the speaker or the recording."""
+    """The key is the column of ids. Without one, it may be the speaker, the recording or the first column."""
     if source.is_folder or named_format(source.path) in ("xlsx", "parquet"):
         raise source.error("--metadata takes one CSV, TSV or JSON file. Save it as CSV.")
     rows = _json_rows(source) if source.text.lstrip().startswith(("{", "[")) else _table_rows(source)
@@ -123,44 +126,10 @@ def read_metadata(source: Source) -> MetadataTable:
             errors.append(error)
     if not keys:
         raise errors[0]
-    columns = {name: [row.get(name) for _, row in rows] for name in names}
+    columns = {name: column_of(rows, name) for name in names}
     # Notes go into pages that are sent to others, so they name no folder.
     notes = tuple(text for _, text in source.notes)
     return MetadataTable(os.path.basename(source.name), columns, keys, bool(ids), notes)
-
-
-def _key_values(source: Source, rows: list[tuple[str, Cells]], key: str) -> list[str]:
-    values = [_key_text(row.get(key)) for _, row in rows]
-    if "" in values:
-        raise source.error(f"it has no {key!r}.", rows[values.index("")][0])
-    if not are_distinct(values):
-        raise source.error(f"{describe_duplicates(values, f'values of {key!r}')} The key must name each line once.")
-    return values
-
-
-def _key_text(value: Any) -> str:
-    value = group_value(value)
-    text = "" if value is None else str(value).strip()
-    whole = text.removesuffix(".0")  # pandas writes whole numbers so.
-    return whole if whole.isdecimal() else text
-
-
-def _shared_column(key: str, corpus: Corpus) -> str | None:
-    """The rows' column of the key's name, or else of its part: "speaker" for a key "spk_id"."""
-    if column := find_column(corpus.metadata, key):
-        return column
-    parts = (part for part in ("speaker", "recording") if pick_column([key], part))
-    return next((pick_column(corpus.metadata, part) for part in parts), None)
-
-
-def _with_usual_names(columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    """The speaker and the duration go by these names, as they do in a table of transcripts."""
-    usual: dict[str, list[Any]] = {}
-    if speaker := pick_column(columns, "speaker"):
-        usual["speaker"] = [None if cell == "" else group_value(cell) for cell in columns[speaker]]
-    if duration := pick_column(columns, "duration"):
-        usual["duration"] = read_durations(columns[duration])
-    return {name: cells for name, cells in columns.items() if bare_name(name) not in usual} | usual
 
 
 def _table_rows(source: Source) -> list[tuple[str, Cells]]:
@@ -184,7 +153,7 @@ def _table_rows(source: Source) -> list[tuple[str, Cells]]:
 
 
 def _json_rows(source: Source) -> list[tuple[str, Cells]]:
-    """Objects a line each, in a list, or under their ids."""
+    """The file holds an object on each line, a list of objects, or objects under their ids."""
     rows = list(json_values(source))
     match rows:
         case [(_, list() as items)]:
@@ -195,3 +164,37 @@ def _json_rows(source: Source) -> list[tuple[str, Cells]]:
         if not isinstance(row, dict):
             raise source.error(f"expected an object with an id and columns, not a {type(row).__name__}.", place)
     return rows
+
+
+def _key_values(source: Source, rows: list[tuple[str, Cells]], key: str) -> list[str]:
+    values = list(map(_key_text, column_of(rows, key)))
+    if "" in values:
+        raise source.error(f"it has no {key!r}.", rows[values.index("")][0])
+    if not are_distinct(values):
+        raise source.error(f"{describe_duplicates(values, f'values of {key!r}')} The key must name each line once.")
+    return values
+
+
+def _key_text(value: Any) -> str:
+    value = group_value(value)
+    text = "" if value is None else str(value).strip()
+    whole = text.removesuffix(".0")  # pandas writes whole numbers so.
+    return whole if whole.isdecimal() else text
+
+
+def _shared_column(key: str, corpus: Corpus) -> str | None:
+    """The rows' column of the key's name, or else of its part: "speaker" for a key "spk_id"."""
+    if column := find_column(corpus.metadata, key):
+        return column
+    parts = (part for part in ("speaker", "recording") if pick_column([key], part))
+    return next((pick_column(corpus.metadata, part) for part in parts), None)
+
+
+def _with_usual_names(columns: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """The columns with the speaker and the duration under those names, as a table of transcripts has them."""
+    usual: dict[str, list[Any]] = {}
+    if speaker := pick_column(columns, "speaker"):
+        usual["speaker"] = [None if cell == "" else group_value(cell) for cell in columns[speaker]]
+    if duration := pick_column(columns, "duration"):
+        usual["duration"] = read_durations(columns[duration])
+    return {name: cells for name, cells in columns.items() if bare_name(name) not in usual} | usual

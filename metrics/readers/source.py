@@ -1,12 +1,13 @@
-"""A file's bytes, with what the user said about reading them."""
+"""Opens a file for every reader: its bytes, text and lines, within a size limit and as the user's options say."""
 
 import codecs
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -21,54 +22,19 @@ from asrscore.metrics.corpus.file_names import file_name
 from asrscore.metrics.corpus.transcript import Side
 from asrscore.metrics.progress import stage
 
-# --- from metrics.transcripts.decoding: Decodes the bytes of a file as text.
-
-
-def decode(data: bytes, source: str, encoding: str = "utf-8", flag: str = "--encoding") -> str:
-    """A byte-order mark (UTF-8 or UTF-16) overrides `encoding`."""
-    try:
-        text: str = webencodings.decode(data, _named(encoding), errors="strict")[0]
-    except UnicodeError:
-        raise InputError(f"{source} is not {encoding} text. Name its encoding with {flag}.") from None
-    return text
-
-
-def with_plain_line_ends(text: str) -> str:
-    """Python's csv module on Windows doubles the \\r. Files that were concatenated keep each one's byte-order mark."""
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
-
-
-def read_list(path: str, encoding: str = "utf-8") -> list[str]:
-    """A file with one entry a line."""
-    try:
-        data = Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path} as a list with one entry a line: {error.strerror}.") from None
-    return [line.strip() for line in decode(data, path, encoding).splitlines() if line.strip()]
-
-
-def _named(encoding: str) -> object:
-    """By the web's name for it, or Python's, such as latin-1 or cp932."""
-    try:
-        if known := webencodings.lookup(encoding):
-            return known
-        "a".encode(encoding)  # Refuses the codecs that are not for text, such as zlib.
-        return webencodings.Encoding(encoding, codecs.lookup(encoding))
-    except (LookupError, ValueError):
-        raise InputError(f"Unknown --encoding {encoding!r}. Try utf-8, utf-16, windows-1252 or gbk.") from None
-
-
-# --- from scripts.readers.options: What a user may say about how to read transcript files.
-
+STANDARD_INPUT = "-"
+MEGABYTE = 1_000_000
 # A million utterances with both texts take about 250 MB.
 MAX_MEGABYTES = 500
+# A row takes memory however short it is, so each counts as at least this many bytes.
+ROW_BYTES = 100
 # What to do about ids that only one side has.
 MISSING = ("error", "empty", "skip")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`asrscore.score_files` describes each."""
+    """What a user may say about how to read transcript files. `asrscore.score_files` describes each option."""
 
     format: str | None = None
     reference_format: str | None = None
@@ -93,25 +59,17 @@ class ReadOptions:
 
     @property
     def has_one_legacy_encoding(self) -> bool:
-        """Such an encoding reads any bytes, so it gives no error on the side that it is wrong for."""
+        """Whether both sides share an encoding such as windows-1252, which gives no error where it is wrong."""
         is_unicode = self.encoding.lower().startswith("utf")
         return not (is_unicode or self.reference_encoding or self.prediction_encoding)
 
     def encoding_of(self, role: Role) -> str:
-        """A file of pairs may take either side's."""
+        """The encoding of a file in this role. A file of pairs may take either side's."""
         reference = self.reference_encoding if role != "predictions" else None
         prediction = self.prediction_encoding if role != "references" else None
         if reference and prediction and reference != prediction:
             raise InputError("A file of pairs has one encoding. Give it with --encoding.")
         return reference or prediction or self.encoding
-
-
-# --- from scripts.readers.source: A file's bytes, with what the user said about reading them.
-
-STANDARD_INPUT = "-"
-MEGABYTE = 1_000_000
-# A row takes memory however short it is, so each counts as at least this many bytes.
-ROW_BYTES = 100
 
 
 class Note(NamedTuple):
@@ -121,11 +79,13 @@ class Note(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
+    """A file or a folder to read. It also collects the notes that its reader makes."""
+
     path: str
     role: Role
     format: str | None = None
     encoding: str = "utf-8"
-    # Those that the user named.
+    # The columns that the user named.
     columns: Columns = field(default_factory=Columns)
     sheet: str | None = None
     max_megabytes: int = MAX_MEGABYTES
@@ -140,7 +100,7 @@ class Source:
 
     @property
     def side(self) -> Side:
-        """The side that the file holds. Pairs go by their references."""
+        """The side that the file holds. For a file of pairs, this is the reference."""
         return "prediction" if self.role == "predictions" else "reference"
 
     @property
@@ -153,34 +113,28 @@ class Source:
 
     @cached_property
     def data(self) -> bytes:
-        """Unpacked, if it was gzipped."""
-        try:
-            if self.path == STANDARD_INPUT:
-                if sys.stdin.isatty():  # Someone is typing.
-                    stage(None)
-                data = self._read(sys.stdin.buffer)
-            else:
-                with open(self.path, "rb") as file:
-                    self.check_size(os.fstat(file.fileno()).st_size)
-                    data = self._read(file)
-        except OSError as error:
-            raise self.error(f"cannot read it: {error.strerror}.") from None
+        """The file's bytes, unpacked if it was gzipped."""
+        data = self._stored_bytes()
         return self._unzip(data) if data.startswith(b"\x1f\x8b") else data
 
     @cached_property
     def text(self) -> str:
-        """With every line end as \\n."""
-        text = decode(self.data, self.name, self.encoding, self._encoding_flag)
-        if "\0" in text:
-            raise self.error(f"it holds NUL characters, so it is not text, or it needs {self._encoding_flag} utf-16.")
-        text = with_plain_line_ends(text)
+        """The decoded file, with every line end as \\n."""
+        text = self._decode(self.data)
+        # Python's csv module on Windows doubles the \r. Files that were concatenated keep each one's byte-order mark.
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
         self.check_size(text.count("\n") * ROW_BYTES)
         return text
 
-    @cached_property
+    @property
     def lines(self) -> list[str]:
+        """Cut anew for each call: kept, the lines would take twice as much memory as the text."""
         # Not splitlines, which also cuts at form feeds and U+2028 inside a transcript.
         return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    def each_line(self) -> Iterator[str]:
+        """The same lines one at a time, for a reader that need not hold them all."""
+        return (line[0].removesuffix("\n") for line in re.finditer(r".*\n|.+", self.text))
 
     def error(self, cause: str, place: str = "") -> InputError:
         return InputError(cause, place=f"{self.name}, {place}" if place else self.name)
@@ -190,7 +144,7 @@ class Source:
         self.notes.append(Note(file_name(self.name) or self.name, text))
 
     def warn(self, text: str) -> None:
-        """A note that is a warning too, for what was left out or may be misread."""
+        """Make a note that is also a warning, for what was left out or may be misread."""
         self.note(text)
         warn(f"{self.name}: {text}")
 
@@ -202,10 +156,17 @@ class Source:
                 "Raise it with --max-file-size."
             )
 
-    @property
-    def _encoding_flag(self) -> str:
-        """Not --encoding for one of two files: that would be applied to the other too."""
-        return "--encoding" if self.role == "pairs" else f"--{self.side}-encoding"
+    def _stored_bytes(self) -> bytes:
+        try:
+            if self.path == STANDARD_INPUT:
+                if sys.stdin.isatty():  # Someone is typing, so the progress line must leave the terminal alone.
+                    stage(None)
+                return self._read(sys.stdin.buffer)
+            with open(self.path, "rb") as file:
+                self.check_size(os.fstat(file.fileno()).st_size)
+                return self._read(file)
+        except OSError as error:
+            raise self.error(f"cannot read it: {error.strerror}.") from None
 
     def _read(self, stream: BinaryIO) -> bytes:
         content = io.BytesIO()
@@ -223,3 +184,40 @@ class Source:
                 return file.read()
         except (OSError, EOFError, zlib.error) as error:
             raise self.error(f"the gzip file is damaged or cut short ({error}).") from None
+
+    def _decode(self, data: bytes) -> str:
+        # For one of two files, --encoding would be bad advice, since it applies to the other too.
+        flag = "--encoding" if self.role == "pairs" else f"--{self.side}-encoding"
+        text = decode(data, self.name, self.encoding, flag)
+        if "\0" in text:
+            raise self.error(f"it holds NUL characters, so it is not text, or it needs {flag} utf-16.")
+        return text
+
+
+def read_list(path: str, encoding: str = "utf-8") -> list[str]:
+    """The entries of a file that has one on each line."""
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path} as a list with one entry a line: {error.strerror}.") from None
+    return [line.strip() for line in decode(data, path, encoding).splitlines() if line.strip()]
+
+
+def decode(data: bytes, source: str, encoding: str = "utf-8", flag: str = "--encoding") -> str:
+    """The bytes as text. A byte-order mark (UTF-8 or UTF-16) overrides `encoding`. `source` names the file."""
+    try:
+        text: str = webencodings.decode(data, _encoding_named(encoding), errors="strict")[0]
+    except UnicodeError:
+        raise InputError(f"{source} is not {encoding} text. Name its encoding with {flag}.") from None
+    return text
+
+
+def _encoding_named(encoding: str) -> object:
+    """The encoding with this name on the web, or else in Python, such as latin-1 or cp932."""
+    try:
+        if known := webencodings.lookup(encoding):
+            return known
+        "a".encode(encoding)  # Refuses the codecs that are not for text, such as zlib.
+        return webencodings.Encoding(encoding, codecs.lookup(encoding))
+    except (LookupError, ValueError):
+        raise InputError(f"Unknown --encoding {encoding!r}. Try utf-8, utf-16, windows-1252 or gbk.") from None

@@ -1,4 +1,4 @@
-"""WAV, FLAC, Ogg and MP3 to samples, through libsndfile, which needs no FFmpeg."""
+"""Decodes WAV, FLAC, Ogg and MP3 to samples through libsndfile, which needs no FFmpeg."""
 
 import io
 import os
@@ -16,7 +16,7 @@ Samples = NDArray[np.float32]
 
 
 class UnreadableAudioError(Exception):
-    """One clip's fault, which does not stop a run."""
+    """One clip cannot be decoded. A benchmark goes on without it."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Audio:
     length: float | None = None
 
     def seconds(self) -> float:
-        """From the header alone. An unreadable clip has 0."""
+        """The clip's length, read from its header alone. An unreadable clip has 0."""
         try:
             with self._opened() as sound:
                 return float(self.length or sound.frames / sound.samplerate - self.offset)
@@ -36,7 +36,7 @@ class Audio:
             return 0
 
     def samples(self, rate: int) -> Samples:
-        """In one channel, at this many a second."""
+        """The clip in one channel, at `rate` samples a second."""
         with self._opened() as sound:
             if self.offset:
                 sound.seek(round(self.offset * sound.samplerate))

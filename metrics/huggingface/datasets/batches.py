@@ -1,4 +1,4 @@
-"""Reads a split's columns in batches, with no audio decoded."""
+"""Reads a split's columns in batches, with no audio decoded, and makes a corpus of each batch."""
 
 import sys
 from collections.abc import Container, Iterator, Mapping
@@ -26,27 +26,54 @@ from asrscore.metrics.corpus.nbest import lists_in, with_lists_checked
 from asrscore.metrics.corpus.seconds import read_durations
 from asrscore.metrics.readers.tables.checks import check_columns, label_notes, leftover_notes
 
-# --- from metrics.huggingface.datasets.batches: Reads a split's columns in batches, with no audio decoded.
-
 Batch = Mapping[str, Any]
 BATCH_ROWS = 1000
-
-
 _CSV_HINT = ' If the data came from CSV: datasets reads "null", "NA" and "" as None, and "007" as 7.'
 
 
-@contextmanager
-def naming_the_arguments() -> Iterator[None]:
-    """The error advises the command's flags."""
-    try:
-        yield
-    except UnclearColumnError as error:
-        raise InputError(f"{error} In Python, the arguments are reference, prediction and id_column.") from None
+def batches(split: Any, size: int = BATCH_ROWS, audio: bool = False) -> Iterator[Batch]:
+    """Python lists by column name. A column is converted, and audio decoded, only if it is looked at."""
+    if isinstance(split, datasets.Dataset) and split.format["type"] == "custom":
+        warn("This data set has a transform (set_transform), which is not applied: its stored columns are scored.")
+    if not split.features:
+        yield from split.with_format(None).iter(size)
+        return
+    if not audio:
+        split = split.with_format(None).select_columns(plain_names(split, {}, split.features))
+    formatter = PythonFormatter(split.features, lazy=True)
+    yield from map(formatter.format_batch, split.with_format("arrow").iter(size))
+
+
+def plain_names(split: Any, first: Batch, named: Container[str] = ()) -> list[str]:
+    """The columns that can be read without decoding anything. One of segments counts only if it is `named`."""
+    if not split.features:
+        return [name for name in first if not isinstance(first[name][0], dict | bytes)]
+    features = split.features.items()
+    return [name for name, feature in features if is_plain(feature) and (name in named or not _has_segments(feature))]
+
+
+def is_plain(feature: Any) -> bool:
+    """Whether a column is no form of audio: a feature that decodes, bytes, a record, or a list of samples."""
+    if require_decoding(feature, ignore_decode_attribute=True) or isinstance(feature, dict):
+        return False
+    if (item := _item_of(feature)) is not None:
+        return _has_segments(feature) or "string" in getattr(item, "dtype", "")
+    return "binary" not in getattr(feature, "dtype", "binary")
+
+
+def _has_segments(feature: Any) -> bool:
+    item = _item_of(feature)
+    return isinstance(item, dict) and "words" in item
+
+
+def _item_of(feature: Any) -> Any:
+    """The feature of a list's items, or None if this is not a list."""
+    return feature[0] if isinstance(feature, list) else getattr(feature, "feature", None)
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The columns that the user named; after `among`, those that will be read."""
+    """The columns to read from a split. At first they are those that the user named, and `among` adds the rest."""
 
     columns: Columns
     role: Role
@@ -55,7 +82,8 @@ class Selection:
     language: str | None = None
 
     def among(self, names: list[str]) -> "Selection":
-        with naming_the_arguments():
+        """The selection with a column for each part, chosen among the names that the split has."""
+        with _naming_the_arguments():
             columns = choose_columns(names, self.columns, self.role)
         usual = {"speaker": columns.speaker, "duration": columns.duration}
         named = {name: named_column(names, column) for name, column in self.metadata.items()}
@@ -74,7 +102,7 @@ class Selection:
     def corpus_of(
         self, batch: Batch, features: Any, predictions: list[Any] | None = None, languages: list[Any] | None = None
     ) -> Corpus:
-        """Predictions and languages are given where they are no columns. Without any, predictions are empty."""
+        """Predictions and languages that are not columns are passed in. Without any, predictions are empty."""
         references = _values(batch, str(self.columns.reference))
         nbest: list[tuple[str, ...] | None] = []
         if self.columns.prediction:
@@ -95,44 +123,13 @@ class Selection:
         return with_lists_checked(replace(corpus, nbest=nbest)) if any(nbest) else corpus
 
 
-def plain_names(split: Any, first: Batch, named: Container[str] = ()) -> list[str]:
-    """The columns that can be read without decoding anything. One of segments counts only if it is `named`."""
-    if not split.features:
-        return [name for name in first if not isinstance(first[name][0], dict | bytes)]
-    features = split.features.items()
-    return [name for name, feature in features if is_plain(feature) and (name in named or not _has_segments(feature))]
-
-
-def _has_segments(feature: Any) -> bool:
-    item = _item_of(feature)
-    return isinstance(item, dict) and "words" in item
-
-
-def _item_of(feature: Any) -> Any:
-    """Of a list, the feature of its items."""
-    return feature[0] if isinstance(feature, list) else getattr(feature, "feature", None)
-
-
-def is_plain(feature: Any) -> bool:
-    """Not audio in any of its forms: a feature that decodes, a record of bytes or samples, or a list of samples."""
-    if require_decoding(feature, ignore_decode_attribute=True) or isinstance(feature, dict):
-        return False
-    if (item := _item_of(feature)) is not None:
-        return _has_segments(feature) or "string" in getattr(item, "dtype", "")
-    return "binary" not in getattr(feature, "dtype", "binary")
-
-
-def batches(split: Any, size: int = BATCH_ROWS, audio: bool = False) -> Iterator[Batch]:
-    """Python lists by column name. A column is converted, and audio decoded, only if it is looked at."""
-    if isinstance(split, datasets.Dataset) and split.format["type"] == "custom":
-        warn("This data set has a transform (set_transform), which is not applied: its stored columns are scored.")
-    if not split.features:
-        yield from split.with_format(None).iter(size)
-        return
-    if not audio:
-        split = split.with_format(None).select_columns(plain_names(split, {}, split.features))
-    formatter = PythonFormatter(split.features, lazy=True)
-    yield from map(formatter.format_batch, split.with_format("arrow").iter(size))
+@contextmanager
+def _naming_the_arguments() -> Iterator[None]:
+    """Adds the names of Python's arguments to an error that advises the command's flags."""
+    try:
+        yield
+    except UnclearColumnError as error:
+        raise InputError(f"{error} In Python, the arguments are reference, prediction and id_column.") from None
 
 
 def _language_column(names: list[str], named: str) -> str:
@@ -148,35 +145,37 @@ def _values(batch: Batch, column: str) -> list[Any]:
 
 
 def _labelled(batch: Batch, column: str, features: Any) -> list[Any]:
-    """Of a ClassLabel, the names in place of the numbers."""
+    """A column's cells. For a ClassLabel, they are its names in place of its numbers."""
     cells = _values(batch, column)
     if labels := getattr((features or {}).get(column), "names", None):
         return [None if cell is None or cell < 0 else labels[cell] for cell in cells]
     return cells
 
 
-def _seconds(cell: Any) -> Any:
-    """CSV cells are read as text. What a comma means shows only in the whole column, so such a cell stays."""
-    return read_durations([cell])[0] if isinstance(cell, str) and "," not in cell else cell
-
-
 def _shared(cell: Any) -> Any:
-    """One string for each speaker, not one for each row; and a tuple for a list, since rows are grouped by it."""
+    """Keeps one string for each speaker, not one for each row. A list becomes a tuple, so that rows can be grouped."""
     if type(cell) is str:
         return sys.intern(cell)
     return tuple(cell) if isinstance(cell, list) else cell
 
 
-# --- from metrics.huggingface.datasets.doubts: What a reader of the score must know of a split's columns and cells.
+def _seconds(cell: Any) -> Any:
+    """A duration that is text, as in CSV, in seconds. One with a comma is left to `with_durations_read`."""
+    return read_durations([cell])[0] if isinstance(cell, str) and "," not in cell else cell
 
-# A stream may have any number of batches with leftovers, and each gives a note.
-MAX_NOTES = 10
+
+def with_durations_read(corpus: Corpus) -> Corpus:
+    """Reads durations such as "1,5" once a split is complete, since only the whole column shows what a comma means."""
+    durations = corpus.metadata.get("duration", [])
+    if not any(isinstance(cell, str) for cell in durations):
+        return corpus
+    return replace(corpus, metadata={**corpus.metadata, "duration": read_durations(durations)})
 
 
 def column_notes(first: Batch, names: list[str], chosen: Columns, named: Columns) -> list[str]:
-    """Judged on the first batch. Ids in place of transcripts are refused."""
+    """Notes on the chosen columns, judged on the first batch. Ids in place of transcripts are refused."""
     sample = {name: first[name] for name in names}
-    with naming_the_arguments():
+    with _naming_the_arguments():
         notes = check_columns(sample, chosen, named)
     notes += label_notes(_transcripts(first, chosen))
     if (chunks := chunk_columns(names)) and PER_UTTERANCE_COLUMN not in names and any(sample[chunks[0]]):
@@ -188,7 +187,7 @@ def column_notes(first: Batch, names: list[str], chosen: Columns, named: Columns
 
 
 def cell_notes(batch: Batch, chosen: Columns, rows: range) -> list[str]:
-    """`rows` has the batch's positions in its split."""
+    """Notes on cells such as "#N/A". `rows` has the batch's positions in its split."""
     return list(map(_sentence, leftover_notes(_transcripts(batch, chosen), [f"row {row}" for row in rows])))
 
 

@@ -1,11 +1,13 @@
-"""Opens a Hub id or a local repository. Splits are streamed, so no other split is downloaded or built."""
+"""Opens a Hub id or a local repository. Splits are streamed, so no other split is downloaded or built.
 
-import gzip
+CSV and TSV files are the exception, and are read as `asrscore score` reads them. datasets' own loader lets a bare
+quotation mark swallow rows, fills short rows, and turns "NA" into None.
+"""
+
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from typing import Any
 
 import datasets
@@ -14,11 +16,13 @@ from datasets.utils.file_utils import xopen
 from asrscore.errors import InputError, first_few, unknown, warn
 from asrscore.metrics.corpus.columns import Columns
 from asrscore.metrics.huggingface.datasets.batches import is_plain
-from asrscore.metrics.readers.source import decode, with_plain_line_ends
+from asrscore.metrics.readers.source import MAX_MEGABYTES, Source
 from asrscore.metrics.readers.tables.delimited import SEPARATORS, split_cells
-from asrscore.metrics.readers.tables.layout import Cells, filled_cells, find_header, named_cells
+from asrscore.metrics.readers.tables.layout import filled_cells, find_header, table_under_header
 
-# --- from metrics.huggingface.datasets.delimited: Reads a repository's CSV and TSV files as any other such file is read.
+# The files by which save_to_disk marks a DatasetDict and a Dataset.
+_SAVED_MARKS = ("dataset_dict.json", "state.json")
+_LOCAL_COPY = "name the folder of a local copy (for a benchmark, with --data)"
 #
 # datasets' own loader lets a bare quotation mark swallow rows, fills short rows, and turns "NA" into None.
 
@@ -30,136 +34,16 @@ _PLAIN_SETTINGS = frozenset(
 
 
 @dataclass(frozen=True)
-class TableFile:
-    path: str
-    columns: Columns
-    encoding: str
-    notes: list[str] = field(default_factory=list)
-
-    @cached_property
-    def text(self) -> str:
-        with xopen(self.path, "rb") as file:  # It opens the Hub's addresses too.
-            data = file.read()
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.decompress(data)
-        try:
-            text = decode(data, self.path, self.encoding)
-        except InputError:
-            raise self.error(f"it is not {self.encoding} text. Save it as UTF-8.") from None
-        if "\0" in text:
-            raise self.error("it holds NUL characters. Save it as UTF-8.")
-        return with_plain_line_ends(text)
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.removesuffix("\n").split("\n")
-
-    def error(self, cause: str, place: str = "") -> InputError:
-        return InputError(cause, place=f"{self.path}, {place}" if place else self.path)
-
-    def note(self, text: str) -> None:
-        self.notes.append(f"{os.path.basename(self.path)}: {text}")
-
-    def warn(self, text: str) -> None:
-        self.note(text)
-        warn(self.notes[-1])
-
-    def read(self, separator: str) -> tuple[list[str], list[Cells]]:
-        """With no usual name in the file, its first row is the header."""
-        lines = split_cells(self, separator)
-        known, header = find_header(self, [cells for _, cells in lines])
-        if not known:
-            lines = [line for line in lines if filled_cells(line[1])]
-        if not lines:
-            return [], []
-        names, rows = named_cells(self, lines, header)
-        return names, [cells for _, cells in rows]
-
-
-@dataclass
-class TableSplits(Mapping[str, Any]):
-    """Each split is read when it is first asked for."""
-
-    files: Mapping[str, Sequence[str]]
-    columns: Columns
-    separator: str = ","
-    encoding: str = "utf-8"
-    # Whether "file_name" becomes the column "audio", as in an audio folder.
-    has_audio: bool = False
-    # Of each split that was read.
-    notes: dict[str, list[str]] = field(default_factory=dict)
-    _read: dict[str, Any] = field(default_factory=dict)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.files)
-
-    def __len__(self) -> int:
-        return len(self.files)
-
-    def __getitem__(self, split: str) -> Any:
-        if split not in self._read:
-            self._read[split] = self._dataset(self.files[split], self.notes.setdefault(split, []))
-        return self._read[split]
-
-    def _dataset(self, paths: Sequence[str], notes: list[str]) -> Any:
-        table: dict[str, list[Any]] = {}
-        for path in paths:
-            file = TableFile(path, self.columns, self.encoding, notes)
-            names, rows = file.read(self.separator)
-            if table and names and set(names) != set(table):
-                raise file.error(f"its columns differ from those of the split's other files: {first_few(table)}.")
-            for name in names:
-                cells = [row[name] for row in rows]
-                if self.has_audio and _audio_column(name):
-                    cells = [os.path.join(os.path.dirname(path), cell.replace("\\", "/")) for cell in cells]
-                table.setdefault(name, []).extend(cells)
-        dataset = datasets.Dataset.from_dict(table)
-        for name in table:
-            if self.has_audio and (audio := _audio_column(name)):
-                dataset = dataset.rename_column(name, audio).cast_column(audio, datasets.Audio())
-        return dataset
-
-
-def table_splits(config: Any, columns: Columns) -> TableSplits | None:
-    """From the config of datasets' CSV loader. None for archives, and where a card sets a dialect of its own."""
-    files = {str(split): list(paths) for split, paths in config.data_files.items()}
-    default = type(config)()
-    changed = {each.name for each in fields(config) if getattr(config, each.name) != getattr(default, each.name)}
-    if changed - _PLAIN_SETTINGS or config.sep not in list(SEPARATORS) or not are_tables(files):
-        return None
-    return TableSplits(files, columns, config.sep, config.encoding or "utf-8")
-
-
-def are_tables(files: Mapping[str, Sequence[str]]) -> bool:
-    return all(path.lower().endswith(_ENDINGS) for paths in files.values() for path in paths)
-
-
-def _audio_column(name: str) -> str | None:
-    """
-    >>> [_audio_column(name) for name in ("file_name", "noisy_file_name", "text")]
-    ['audio', 'noisy', None]
-    """
-    if name == "file_name":
-        return "audio"
-    return name.removesuffix("_file_name") if name.endswith("_file_name") else None
-
-
-# --- from metrics.huggingface.datasets.loading: Opens a Hub id or a local repository. Splits are streamed, so no other split is downloaded or built.
-
-# The files by which save_to_disk marks a DatasetDict and a Dataset.
-_SAVED_MARKS = ("dataset_dict.json", "state.json")
-_LOCAL_COPY = "name the folder of a local copy (for a benchmark, with --data)"
-
-
-@dataclass(frozen=True)
 class Repository:
     path: str
     config: str | None = None
     revision: str | None = None
-    # These files for each split, in place of the repository's own layout.
+    # The files of each split, to be used in place of the repository's own layout.
     files: dict[str, list[str]] | None = None
-    # Those that the user named, by which a table's header is known too.
+    # The columns that the user named, which help to find the header of a CSV file.
     columns: Columns = field(default_factory=Columns)
+    # The limit for one CSV or TSV file in megabytes. Other files are streamed, and need none.
+    max_file_size: int = MAX_MEGABYTES
 
     @property
     def is_saved(self) -> bool:
@@ -184,9 +68,9 @@ class Repository:
             if builder.name == "audiofolder" and (tables := _metadata_files(builder)):
                 if not audio:
                     return replace(self, files=tables).load()
-                if are_tables(tables) and not _has_archives(builder):
-                    return TableSplits(tables, self.columns, has_audio=True)
-            if builder.name == "csv" and (delimited := table_splits(builder.config, self.columns)):
+                if _are_tables(tables) and not _has_archives(builder):
+                    return TableSplits(self, tables, has_audio=True)
+            if builder.name == "csv" and (delimited := _table_splits(self, builder.config)):
                 return delimited
             splits = builder.as_streaming_dataset()
             changes = _loader_changes(builder.name, splits, audio)
@@ -227,6 +111,40 @@ class Repository:
         return first_line
 
 
+def _metadata_files(builder: Any) -> dict[str, list[str]]:
+    """Each split's files of texts in an audio folder. datasets' loader needs torchcodec, and damages CSV cells."""
+    found = {
+        str(split): [file for file in files if os.path.basename(file).startswith("metadata.")]
+        for split, files in builder.config.data_files.items()
+    }
+    return {split: files for split, files in found.items() if files}
+
+
+def _has_archives(builder: Any) -> bool:
+    return any(file.lower().endswith(".zip") for files in builder.config.data_files.values() for file in files)
+
+
+def _loader_changes(loader: str, splits: Any, audio: bool) -> dict[str, Any]:
+    """The arguments with which one of datasets' loaders keeps cells as they are, and skips audio that is not needed."""
+    first = next(iter(splits.values()))
+    if loader == "csv":
+        # Left to itself it turns "null", "NA" and "" into None, and "007" into 7.
+        names: list[str] = first.column_names or list(next(iter(first), ()))
+        return {"na_filter": False, "features": datasets.Features({n: datasets.Value("string") for n in names})}
+    if loader == "parquet" and not audio:
+        # Parquet is stored by column, so the audio need not even be downloaded.
+        names = [name for name, feature in first.features.items() if is_plain(feature)]
+        return {"columns": names} if 0 < len(names) < len(first.features) else {}
+    return {}
+
+
+def _is_network_fault(error: BaseException) -> bool:
+    """Told by the names of classes, because each release of huggingface_hub brings another HTTP library."""
+    marks = ("Connect", "Timeout", "Offline", "TransportError", "HfHubHTTPError", "LocalEntryNotFound")
+    names = [kind.__name__ for kind in type(error).__mro__]
+    return any(mark in name for mark in marks for name in names) or "on the Hugging Face Hub either" in str(error)
+
+
 def chosen_splits(splits: Any, names: str | Sequence[str] | None) -> dict[str, Any]:
     """The named splits, or all of them."""
     available = {str(name): name for name in splits}
@@ -241,34 +159,98 @@ def chosen_splits(splits: Any, names: str | Sequence[str] | None) -> dict[str, A
     return {name: splits[available[name]] for name in wanted}
 
 
-def _metadata_files(builder: Any) -> dict[str, list[str]]:
-    """An audio folder's texts are in these. Its own loader needs torchcodec, and damages CSV cells."""
-    found = {
-        str(split): [file for file in files if os.path.basename(file).startswith("metadata.")]
-        for split, files in builder.config.data_files.items()
-    }
-    return {split: files for split, files in found.items() if files}
+@dataclass
+class TableSplits(Mapping[str, Any]):
+    """Splits that are CSV or TSV files. Each is read into a Dataset when it is first asked for."""
+
+    repository: Repository
+    files: Mapping[str, Sequence[str]]
+    separator: str = ","
+    encoding: str = "utf-8"
+    # Whether "file_name" becomes the column "audio", as in an audio folder.
+    has_audio: bool = False
+    # The notes on each split that has been read.
+    notes: dict[str, list[str]] = field(default_factory=dict)
+    _read: dict[str, Any] = field(default_factory=dict)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.files)
+
+    def __len__(self) -> int:
+        return len(self.files)
+
+    def __getitem__(self, split: str) -> Any:
+        if split not in self._read:
+            self._read[split] = self._dataset(self.files[split], self.notes.setdefault(split, []))
+        return self._read[split]
+
+    def _dataset(self, paths: Sequence[str], notes: list[str]) -> Any:
+        named, limit = self.repository.columns, self.repository.max_file_size
+        table: dict[str, list[Any]] = {}
+        for path in paths:
+            file = _RepositoryFile(path, "pairs", encoding=self.encoding, columns=named, max_megabytes=limit)
+            columns = _read_columns(file, self.separator)
+            notes += [f"{os.path.basename(path)}: {note.text}" for note in file.notes]
+            if table and columns and columns.keys() != table.keys():
+                raise file.error(f"its columns differ from those of the split's other files: {first_few(table)}.")
+            for name, cells in columns.items():
+                if self.has_audio and _audio_column(name):
+                    cells = [os.path.join(os.path.dirname(path), cell.replace("\\", "/")) for cell in cells]
+                table.setdefault(name, []).extend(cells)
+        dataset = datasets.Dataset.from_dict(table)
+        for name in table:
+            if self.has_audio and (audio := _audio_column(name)):
+                dataset = dataset.rename_column(name, audio).cast_column(audio, datasets.Audio())
+        return dataset
 
 
-def _has_archives(builder: Any) -> bool:
-    return any(file.lower().endswith(".zip") for files in builder.config.data_files.values() for file in files)
+def _table_splits(repository: Repository, config: Any) -> TableSplits | None:
+    """The splits in a config of datasets' CSV loader. None for archives, and where a card sets its own dialect."""
+    files = {str(split): list(paths) for split, paths in config.data_files.items()}
+    default = type(config)()
+    changed = {each.name for each in fields(config) if getattr(config, each.name) != getattr(default, each.name)}
+    if changed - _PLAIN_SETTINGS or config.sep not in list(SEPARATORS) or not _are_tables(files):
+        return None
+    return TableSplits(repository, files, config.sep, config.encoding or "utf-8")
 
 
-def _loader_changes(loader: str, splits: Any, audio: bool) -> dict[str, Any]:
-    first = next(iter(splits.values()))
-    if loader == "csv":
-        # Left to itself it turns "null", "NA" and "" into None, and "007" into 7.
-        names: list[str] = first.column_names or list(next(iter(first), ()))
-        return {"na_filter": False, "features": datasets.Features({n: datasets.Value("string") for n in names})}
-    if loader == "parquet" and not audio:
-        # Parquet is stored by column, so the audio need not even be downloaded.
-        names = [name for name, feature in first.features.items() if is_plain(feature)]
-        return {"columns": names} if 0 < len(names) < len(first.features) else {}
-    return {}
+def _are_tables(files: Mapping[str, Sequence[str]]) -> bool:
+    return all(path.lower().endswith(_ENDINGS) for paths in files.values() for path in paths)
 
 
-def _is_network_fault(error: BaseException) -> bool:
-    """By class name, because each release of huggingface_hub brings another HTTP library."""
-    marks = ("Connect", "Timeout", "Offline", "TransportError", "HfHubHTTPError", "LocalEntryNotFound")
-    names = [kind.__name__ for kind in type(error).__mro__]
-    return any(mark in name for mark in marks for name in names) or "on the Hugging Face Hub either" in str(error)
+class _RepositoryFile(Source):
+    """A file of a data set, which may lie on the Hub."""
+
+    def warn(self, text: str) -> None:
+        self.note(text)
+        warn(f"{os.path.basename(self.path)}: {text}")  # An address on the Hub is too long to show.
+
+    def _stored_bytes(self) -> bytes:
+        with xopen(self.path, "rb") as file:  # Its errors are left to `Repository.explained`.
+            return self._read(file)
+
+    def _decode(self, data: bytes) -> str:
+        try:
+            return super()._decode(data)
+        except InputError:  # Its advice is --encoding, which does not apply to a data set.
+            raise self.error(f"it is not {self.encoding} text. Save it as UTF-8.") from None
+
+
+def _read_columns(file: Source, separator: str) -> dict[str, list[Any]]:
+    """The file's cells by column. If no row has a usual name, the first one is the header."""
+    lines = list(split_cells(file, separator))
+    known, header = find_header(file, [cells for _, cells in lines])
+    if not known:
+        lines = [line for line in lines if filled_cells(line[1])]
+    return table_under_header(file, lines, header).columns if lines else {}
+
+
+def _audio_column(name: str) -> str | None:
+    """The name that datasets' audio folders give to the audio of this column, if it holds the names of files.
+
+    >>> [_audio_column(name) for name in ("file_name", "noisy_file_name", "text")]
+    ['audio', 'noisy', None]
+    """
+    if name == "file_name":
+        return "audio"
+    return name.removesuffix("_file_name") if name.endswith("_file_name") else None

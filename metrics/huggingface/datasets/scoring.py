@@ -1,4 +1,4 @@
-"""`asrscore.score_dataset`, and `asrscore.score_batch` for Dataset.map."""
+"""`asrscore.score_dataset`, which scores splits of any size in batches, and `asrscore.score_batch` for Dataset.map."""
 
 import pickle
 import sys
@@ -21,10 +21,11 @@ from asrscore.metrics.corpus.columns import Columns
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.inputs import as_list, corpus_of
 from asrscore.metrics.corpus.nbest import lists_in
-from asrscore.metrics.huggingface.datasets.batches import Batch, Selection
+from asrscore.metrics.huggingface.datasets.batches import Batch, Selection, with_durations_read
 from asrscore.metrics.huggingface.datasets.predictions import FromMapping, FromSeries, lists_for, predictions_for
 from asrscore.metrics.huggingface.datasets.splits import Split, open_splits
 from asrscore.metrics.measures.hallucination import Hallucinations
+from asrscore.metrics.readers.source import MAX_MEGABYTES, ReadOptions
 from asrscore.metrics.results.scores import Scores
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
 from asrscore.metrics.scoring.loop import Job, score_batches, score_job
@@ -35,27 +36,156 @@ from asrscore.metrics.scoring.signature import Scorers
 from asrscore.metrics.scoring.texts import columns_of
 from asrscore.metrics.statistics.rates import POOLED_RATES
 
-# --- from metrics.huggingface.datasets.filters: The columns by which pseudo-labels are filtered for hallucinations.
-
-
-def hallucination_columns(scored: ScoredRows, measure: Hallucinations) -> dict[str, list[Any]]:
-    """What each of the measure's rates counts in each row."""
-    counts = {name: ratio.numerators for name, ratio in measure(scored).ratios.items()}
-    return {
-        "hallucinations": counts["hallucination_rate"].tolist(),
-        "omissions": counts["omission_rate"].tolist(),
-        "has_text_over_silence": (counts["silence_hallucination_rate"] > 0).tolist(),
-        "has_loop": (counts["loop_rate"] > 0).tolist(),
-    }
-
-
-# --- from metrics.huggingface.datasets.gathering: Puts the scored batches of a split together, in bounded memory.
-
+# A stream whose texts take more memory than this keeps only its counts, unless keep_texts says otherwise.
 STREAM_TEXT_BYTES = 50_000_000
+# Enough work for each process to repay starting it. Going by rounds lets a stream of any length through.
+_JOBS_PER_PROCESS = 20
 
 
-def gathered(parts: Iterator[ScoredRows], keep_texts: bool | None) -> ScoredRows:
-    """With None, the texts are kept unless they outgrow STREAM_TEXT_BYTES."""
+def score_dataset(
+    dataset: Any,
+    *,
+    reference: str | None = None,
+    prediction: Any = None,
+    id_column: str | None = None,
+    metadata: str | Iterable[str] | Mapping[str, str] = (),
+    languages: Any = None,
+    config: str | None = None,
+    split: str | Sequence[str] | None = None,
+    revision: str | None = None,
+    batch_size: int = 16,
+    num_proc: int | None = None,
+    keep_texts: bool | None = None,
+    max_file_size: int = MAX_MEGABYTES,
+    **options: Any,
+) -> Any:
+    """Score a split, without decoding its audio. Returns Scores, or for several splits a dict of them.
+
+    >>> split = datasets.Dataset.from_dict({"text": ["21 ans"], "pred": ["vingt et un ans"], "locale": ["fr"]})
+    >>> score_dataset(split, languages="locale").wer
+    0.0
+
+    Args:
+        dataset: A Dataset, an IterableDataset, a dict of either, or a Hub id or local folder, which is streamed.
+        reference: The column of references. Default: one with a usual name.
+        prediction: A column's name (default: a usual one), a list in the order of the rows, a mapping or a
+            pandas Series by id, a function from a batch to its texts, or a transformers pipeline, which gets the
+            audio. For several splits, also a dict of these by split.
+        id_column: The column of ids. Default: one with a usual name.
+        metadata: Columns to carry along, or {name: column}. Speaker and duration come unasked.
+        languages: Each row's language, which picks its normalizer: a column's name, or a list in the order of the
+            rows. For several splits, also a dict of lists by split.
+        config: The config of a Hub id.
+        split: A name gives Scores; a list of names, or None for all, gives a dict.
+        revision: The branch, tag or commit of a Hub id.
+        batch_size: Rows in each batch that a prediction function gets.
+        num_proc: Processes that normalize and align.
+        keep_texts: Alignments and reports need them. Default: yes, except for a stream with over 50 MB of them.
+        max_file_size: The limit for one CSV or TSV file of a Hub id or folder in megabytes, once it is unpacked.
+        options: Those of `asrscore.score`, such as normalizer.
+    """
+    for name in options.keys() - SCORER_OPTIONS:
+        raise unknown("option", name, [*SCORER_OPTIONS, *(score_dataset.__kwdefaults__ or ())])
+    settings = Settings(options)
+    processes = 1 if num_proc is None else num_proc
+    for name, count in (("batch_size", batch_size), ("num_proc", processes)):
+        if not isinstance(count, int) or count < 1:
+            raise InputError(f"{name} must be a whole number from 1 up, not {count!r}.")
+    check_switch("keep_texts", keep_texts or False)
+    named = Columns(reference, prediction if isinstance(prediction, str) else None, id_column)
+    selection = Selection(named, "pairs", _carried(metadata), languages if isinstance(languages, str) else None)
+
+    sources = prediction.values() if isinstance(prediction, Mapping) else [prediction]
+    reading = ReadOptions(columns=named, max_file_size=max_file_size)
+    splits = open_splits(dataset, config, split, revision, reading, audio=any(map(callable, sources)))
+    names = [each.name for each in splits]
+    listed = {} if isinstance(languages, str | None) else lists_for(languages, names, "languages")
+    predictions = predictions_for(prediction, names, batch_size)
+    scored = {}
+    for each in splits:
+        source = predictions[each.name]
+        columns = selection if source is None else replace(selection, role="references")
+        corpora = each.corpora(columns, source, listed.get(each.name))
+        scored[each.name] = _score_split(each, corpora, settings, processes, keep_texts)
+    results = {}
+    for name, source in predictions.items():
+        notes = source.notes() if isinstance(source, FromMapping | FromSeries) else []
+        for note in notes:
+            warn(note)
+        results[name] = Scores(scored[name].with_notes(*notes))
+    several = isinstance(split, list | tuple) or (split is None and "" not in results)
+    return results if several else results[names[0]]
+
+
+def _carried(metadata: Any) -> Mapping[str, str]:
+    """The column for each name in Scores.metadata, from the argument `metadata`."""
+    carried = (
+        metadata if isinstance(metadata, Mapping) else {name: name for name in as_list(metadata or (), "metadata")}
+    )
+    if not all(isinstance(column, str) for column in carried.values()):
+        raise InputError('metadata names columns of the data set, such as ["accent"] or {"speaker": "reader"}.')
+    return carried
+
+
+def _score_split(
+    split: Split, corpora: Iterator[Corpus], settings: Settings, processes: int, keep_texts: bool | None
+) -> ScoredRows:
+    if keep_texts is None and isinstance(split.rows, datasets.Dataset):
+        keep_texts = True
+    parts = score_batches(corpora, settings, run=partial(_in_processes, processes) if processes > 1 else None)
+    with split.named_in_errors():
+        scored = _gathered(parts if settings.names_normalizer else _with_script_checked(parts), keep_texts)
+    return replace(scored, corpus=with_durations_read(scored.corpus)).with_notes(*split.notes)
+
+
+def _in_processes(processes: int, jobs: Iterator[Job], settings: Settings, level: str) -> Iterator[ScoredRows]:
+    """Scores the jobs in several processes, through Dataset.map.
+
+    Jobs travel pickled, because Arrow cannot hold a column that mixes texts and lists of alternatives.
+    """
+    while pickled := list(map(pickle.dumps, islice(jobs, processes * _JOBS_PER_PROCESS))):
+        with _without_progress_bars():
+            done = datasets.Dataset.from_dict({"job": pickled}).map(
+                _score_pickled,
+                fn_kwargs={"settings": settings, "level": level},
+                num_proc=min(processes, len(pickled)) if len(pickled) > 1 else None,
+                new_fingerprint="asrscore",  # Rows in memory have no cache, so hashing the settings would be wasted.
+            )
+        for row in done:
+            scored: ScoredRows = pickle.loads(row["job"])
+            yield replace(scored, scorers=settings.scorers(scored.corpus.languages or [None]))
+
+
+def _score_pickled(row: dict[str, bytes], settings: Settings, level: str) -> dict[str, bytes]:
+    scored = score_job(pickle.loads(row["job"]), settings, level)
+    # The rows are counted here, in the worker. The scorers stay behind, since pickle refuses a lambda as normalizer.
+    arrays = {name: scored.array(name) for name in ARRAYS}
+    return {"job": pickle.dumps(replace(scored, scorers={}, arrays=arrays))}
+
+
+@contextmanager
+def _without_progress_bars() -> Iterator[None]:
+    """Hides datasets' own bars, since one bar is already shown for the whole split."""
+    shown = not datasets.are_progress_bars_disabled()
+    datasets.disable_progress_bars()
+    try:
+        yield
+    finally:
+        if shown:
+            datasets.enable_progress_bars()
+
+
+def _with_script_checked(parts: Iterator[ScoredRows]) -> Iterator[ScoredRows]:
+    """Warns if the script has no spaces between words. `Scores.wer` does too, but the texts may be gone by then."""
+    first = next(parts)
+    if not first.corpus.languages:
+        warn_if_words_mean_little(first)
+    yield first
+    yield from parts
+
+
+def _gathered(parts: Iterator[ScoredRows], keep_texts: bool | None) -> ScoredRows:
+    """The scored batches as one table. With `keep_texts` None, texts are kept unless they outgrow STREAM_TEXT_BYTES."""
     kept, size = [], 0
     for part in parts:
         kept.append(part)
@@ -68,7 +198,7 @@ def gathered(parts: Iterator[ScoredRows], keep_texts: bool | None) -> ScoredRows
 
 
 def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
-    """Counts wait in temporary files: joining them in memory would hold each of them twice."""
+    """The batches without their texts. Counts wait in temporary files, since joining them would hold each twice."""
     metadata: dict[str, list[Any]] = defaultdict(list)
     ids: list[Any] = []
     languages: list[str] = []
@@ -98,122 +228,6 @@ def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
 def _stored_type(name: str) -> type:
     """32 bits hold any row's counts, in half the memory. A checksum needs more."""
     return np.int32 if name in LEVELS else np.int64
-
-
-# --- from metrics.huggingface.datasets.parallel: Normalizes and aligns batches of rows in several processes, by Dataset.map.
-
-# Enough work for each process to repay starting it. Going by rounds lets a stream of any length through.
-_JOBS_PER_PROCESS = 20
-
-
-def in_processes(processes: int, jobs: Iterator[Job], settings: Settings, level: str) -> Iterator[ScoredRows]:
-    """Jobs travel pickled, because Arrow cannot hold a column that mixes texts and lists of alternatives."""
-    while pickled := list(map(pickle.dumps, islice(jobs, processes * _JOBS_PER_PROCESS))):
-        with _without_progress_bars():
-            done = datasets.Dataset.from_dict({"job": pickled}).map(
-                _work,
-                fn_kwargs={"settings": settings, "level": level},
-                num_proc=min(processes, len(pickled)) if len(pickled) > 1 else None,
-                new_fingerprint="asrscore",  # Rows in memory have no cache, so hashing the settings would be wasted.
-            )
-        for row in done:
-            scored: ScoredRows = pickle.loads(row["job"])
-            yield replace(scored, scorers=settings.scorers(scored.corpus.languages or [None]))
-
-
-def _work(row: dict[str, bytes], settings: Settings, level: str) -> dict[str, bytes]:
-    scored = score_job(pickle.loads(row["job"]), settings, level)
-    # Counting now is the point. The scorers stay behind, since pickle refuses a normalizer that is a lambda.
-    arrays = {name: scored.array(name) for name in ARRAYS}
-    return {"job": pickle.dumps(replace(scored, scorers={}, arrays=arrays))}
-
-
-@contextmanager
-def _without_progress_bars() -> Iterator[None]:
-    """The caller shows one bar for the whole split."""
-    shown = not datasets.are_progress_bars_disabled()
-    datasets.disable_progress_bars()
-    try:
-        yield
-    finally:
-        if shown:
-            datasets.enable_progress_bars()
-
-
-# --- from metrics.huggingface.datasets.scoring: `asrscore.score_dataset`, and `asrscore.score_batch` for Dataset.map.
-
-
-def score_dataset(
-    dataset: Any,
-    *,
-    reference: str | None = None,
-    prediction: Any = None,
-    id_column: str | None = None,
-    metadata: str | Iterable[str] | Mapping[str, str] = (),
-    languages: Any = None,
-    config: str | None = None,
-    split: str | Sequence[str] | None = None,
-    revision: str | None = None,
-    batch_size: int = 16,
-    num_proc: int | None = None,
-    keep_texts: bool | None = None,
-    **options: Any,
-) -> Any:
-    """Score a split, without decoding its audio. Returns Scores, or for several splits a dict of them.
-
-    >>> split = datasets.Dataset.from_dict({"text": ["21 ans"], "pred": ["vingt et un ans"], "locale": ["fr"]})
-    >>> score_dataset(split, languages="locale").wer
-    0.0
-
-    Args:
-        dataset: A Dataset, an IterableDataset, a dict of either, or a Hub id or local folder, which is streamed.
-        reference: The column of references. Default: one with a usual name.
-        prediction: A column's name (default: a usual one), a list in the order of the rows, a mapping or a
-            pandas Series by id, a function from a batch to its texts, or a transformers pipeline, which gets the
-            audio. For several splits, also a dict of these by split.
-        id_column: The column of ids. Default: one with a usual name.
-        metadata: Columns to carry along, or {name: column}. Speaker and duration come unasked.
-        languages: Each row's language, which picks its normalizer: a column's name, or a list in the order of the
-            rows. For several splits, also a dict of lists by split.
-        config: The config of a Hub id.
-        split: A name gives Scores; a list of names, or None for all, gives a dict.
-        revision: The branch, tag or commit of a Hub id.
-        batch_size: Rows in each batch that a prediction function gets.
-        num_proc: Processes that normalize and align.
-        keep_texts: Alignments and reports need them. Default: yes, except for a stream with over 50 MB of them.
-        options: Those of `asrscore.score`, such as normalizer.
-    """
-    for name in options.keys() - SCORER_OPTIONS:
-        raise unknown("option", name, [*SCORER_OPTIONS, *(score_dataset.__kwdefaults__ or ())])
-    settings = Settings(options)
-    processes = 1 if num_proc is None else num_proc
-    for name, count in (("batch_size", batch_size), ("num_proc", processes)):
-        if not isinstance(count, int) or count < 1:
-            raise InputError(f"{name} must be a whole number from 1 up, not {count!r}.")
-    check_switch("keep_texts", keep_texts or False)
-    named = Columns(reference, prediction if isinstance(prediction, str) else None, id_column)
-    selection = Selection(named, "pairs", _carried(metadata), languages if isinstance(languages, str) else None)
-
-    sources = prediction.values() if isinstance(prediction, Mapping) else [prediction]
-    splits = open_splits(dataset, config, split, revision, audio=any(map(callable, sources)), columns=named)
-    names = [each.name for each in splits]
-    listed = {} if isinstance(languages, str | None) else lists_for(languages, names, "languages")
-    predictions = predictions_for(prediction, names, batch_size)
-    scored = {}
-    for each in splits:
-        source = predictions[each.name]
-        own = selection if source is None else replace(selection, role="references")
-        corpora = each.corpora(own, source, listed.get(each.name))
-        rows = _score_split(each, corpora, settings, processes, keep_texts)
-        scored[each.name] = rows.with_notes(*each.notes)
-    results = {}
-    for name, source in predictions.items():
-        notes = source.notes() if isinstance(source, FromMapping | FromSeries) else []
-        for note in notes:
-            warn(note)
-        results[name] = Scores(scored[name].with_notes(*notes))
-    several = isinstance(split, list | tuple) or (split is None and "" not in results)
-    return results if several else results[names[0]]
 
 
 def score_batch(
@@ -276,13 +290,19 @@ def score_batch(
     added: dict[str, list[Any]] = {**count_columns(scored, "words")}
     added |= {name: row_rates(scored, name).tolist() for name in names if name in POOLED_RATES}
     if Hallucinations.name in names:
-        added |= hallucination_columns(scored, Hallucinations() if min_run is None else Hallucinations(min_run))
+        added |= _hallucination_columns(scored, Hallucinations() if min_run is None else Hallucinations(min_run))
     return {prefix + name: column[0] if is_one_row else column for name, column in added.items()}
+
+
+def _is_one_prediction(value: Any) -> bool:
+    """Whether the value is one row's prediction, and not a batch of them."""
+    is_segments = isinstance(value, list) and bool(value) and isinstance(value[0], Mapping)
+    return is_segments or isinstance(value, str) or not isinstance(value, Iterable)
 
 
 @contextmanager
 def _naming_the_row(batch: Batch, indices: Any, id_column: str | None, is_one_row: bool) -> Iterator[None]:
-    """An error knows its row by the place in the batch, which would be taken for the place in the data set."""
+    """Renames the row of an error, whose place in the batch would be taken for its place in the data set."""
     try:
         yield
     except InputError as error:
@@ -308,35 +328,12 @@ def _stored_cells(batch: Batch, column: str, is_one_row: bool) -> list[Any]:
     return [batch[column]] if is_one_row else as_list(batch[column], column)
 
 
-def _carried(metadata: Any) -> Mapping[str, str]:
-    carried = (
-        metadata if isinstance(metadata, Mapping) else {name: name for name in as_list(metadata or (), "metadata")}
-    )
-    if not all(isinstance(column, str) for column in carried.values()):
-        raise InputError('metadata names columns of the data set, such as ["accent"] or {"speaker": "reader"}.')
-    return carried
-
-
-def _score_split(
-    split: Split, corpora: Iterator[Corpus], settings: Settings, processes: int, keep_texts: bool | None
-) -> ScoredRows:
-    if keep_texts is None and isinstance(split.rows, datasets.Dataset):
-        keep_texts = True
-    parts = score_batches(corpora, settings, run=partial(in_processes, processes) if processes > 1 else None)
-    with split.named_in_errors():
-        return gathered(parts if settings.names_normalizer else _with_script_checked(parts), keep_texts)
-
-
-def _with_script_checked(parts: Iterator[ScoredRows]) -> Iterator[ScoredRows]:
-    """`Scores.wer` gives this warning too, but the texts may be gone by then."""
-    first = next(parts)
-    if not first.corpus.languages:
-        warn_if_words_mean_little(first)
-    yield first
-    yield from parts
-
-
-def _is_one_prediction(value: Any) -> bool:
-    """And not a batch of them."""
-    is_segments = isinstance(value, list) and bool(value) and isinstance(value[0], Mapping)
-    return is_segments or isinstance(value, str) or not isinstance(value, Iterable)
+def _hallucination_columns(scored: ScoredRows, measure: Hallucinations) -> dict[str, list[Any]]:
+    """What each of the measure's rates counts in each row, as columns by which to filter pseudo-labels."""
+    counts = {name: ratio.numerators for name, ratio in measure(scored).ratios.items()}
+    return {
+        "hallucinations": counts["hallucination_rate"].tolist(),
+        "omissions": counts["omission_rate"].tolist(),
+        "has_text_over_silence": (counts["silence_hallucination_rate"] > 0).tolist(),
+        "has_loop": (counts["loop_rate"] > 0).tolist(),
+    }

@@ -9,17 +9,16 @@ from typing import Any
 import datasets
 
 from asrscore.errors import InputError, renumbering, warn
-from asrscore.metrics.corpus.columns import Columns
 from asrscore.metrics.corpus.corpus import Corpus, concatenate
 from asrscore.metrics.huggingface.datasets.batches import (
     BATCH_ROWS,
-    MAX_NOTES,
     Batch,
     Selection,
     batches,
     cell_notes,
     column_notes,
     plain_names,
+    with_durations_read,
 )
 from asrscore.metrics.huggingface.datasets.loading import Repository, TableSplits, chosen_splits
 from asrscore.metrics.huggingface.datasets.predictions import (
@@ -30,22 +29,25 @@ from asrscore.metrics.huggingface.datasets.predictions import (
     Transcriber,
     undecoded,
 )
+from asrscore.metrics.readers.source import ReadOptions
 
 _ONE_SPLIT = (datasets.Dataset, datasets.IterableDataset)
+# A stream may have any number of batches with cells such as "#N/A", and each would give a note.
+_MAX_NOTES = 10
 
 
 @dataclass(frozen=True)
 class Split:
     name: str
     rows: Any
-    # Surrounds each read. The errors of a user's own stream stay as they are.
+    # Surrounds each read, to explain a repository's errors. Those of a user's own stream stay as they are.
     reading: Callable[[], AbstractContextManager[None]] = nullcontext
     # What the result must say of how the rows were read. It grows while they are.
     notes: list[str] = field(default_factory=list)
 
     @property
     def size(self) -> int | None:
-        """Of a stream, what its card says: `take` and `filter` do not change that."""
+        """The number of rows. For a stream it is what the card says, which `take` and `filter` do not change."""
         if isinstance(self.rows, datasets.Dataset):
             return len(self.rows)
         described = (self.rows.info.splits or {}).get(str(self.rows.split))
@@ -61,9 +63,9 @@ class Split:
         predictions: Predictions = None,
         languages: ListedColumn | None = None,
     ) -> Iterator[Corpus]:
-        """About BATCH_ROWS rows at a time, and in one pass: a stream may be costly to start again, or impossible."""
+        """The rows, about BATCH_ROWS at a time. It makes one pass, since a stream may not start again."""
         waiting: list[Corpus] = []
-        for corpus in self._small_corpora(selection, predictions, languages):
+        for corpus in self._corpus_of_each_batch(selection, predictions, languages):
             waiting.append(corpus)
             if sum(map(len, waiting)) >= BATCH_ROWS:
                 yield concatenate(waiting)
@@ -74,10 +76,11 @@ class Split:
     def references(self, selection: Selection) -> Corpus:
         """All rows, to be joined to predictions from elsewhere."""
         with self.named_in_errors():
-            return concatenate(list(self.corpora(selection)))
+            return with_durations_read(concatenate(list(self.corpora(selection))))
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
+        """Adds the split's name to an error about one of its rows."""
         try:
             yield
         except InputError as error:
@@ -86,7 +89,7 @@ class Split:
             source = f"Split {self.name!r}"
             raise InputError(error.cause, row=error.row, column=error.column, source=source) from error.__cause__
 
-    def _small_corpora(
+    def _corpus_of_each_batch(
         self, selection: Selection, predictions: Predictions, languages: ListedColumn | None
     ) -> Iterator[Corpus]:
         if isinstance(predictions, FromFunction):
@@ -98,20 +101,20 @@ class Split:
         else:
             stored = self.batches()
         rows = 0
-        doubts: list[str] = []
+        warnings: list[str] = []
         with datasets.utils.tqdm(total=self.size, desc=self.name or "Scoring", unit=" rows", leave=False) as progress:
             for batch in stored:
                 if not rows:
                     named = selection.columns
                     names = plain_names(self.rows, batch, named.names())
                     selection = selection.among(names)
-                    doubts += column_notes(batch, names, selection.columns, named)
+                    warnings += column_notes(batch, names, selection.columns, named)
                 size, ids = selection.size_of(batch), selection.ids_of(batch)
                 with renumbering(rows.__add__):
                     given = [source.take(batch, ids, size) if source else None for source in (predictions, languages)]
                     corpus = selection.corpus_of(batch, self.rows.features, *given)
-                if len(doubts) < MAX_NOTES:
-                    doubts += cell_notes(batch, selection.columns, range(rows, rows + size))
+                if len(warnings) < _MAX_NOTES:
+                    warnings += cell_notes(batch, selection.columns, range(rows, rows + size))
                 rows += size
                 progress.update(size)
                 yield corpus
@@ -120,9 +123,9 @@ class Split:
         for source in (predictions, languages):
             if isinstance(source, ListedColumn | FromSeries):
                 source.check_used_up()
-        for doubt in doubts:
-            warn(doubt)
-        self.notes.extend(doubts)
+        for warning in warnings:
+            warn(warning)
+        self.notes.extend(warnings)
 
 
 def open_splits(
@@ -130,13 +133,15 @@ def open_splits(
     config: str | None,
     split: str | Sequence[str] | None,
     revision: str | None,
+    options: ReadOptions,
     audio: bool = False,
-    columns: Columns | None = None,
 ) -> list[Split]:
-    """A lone Dataset or IterableDataset is one split without a name. `columns` are those that the user named."""
+    """The chosen splits of a data set. A lone Dataset or IterableDataset is one split without a name."""
     reading: Callable[[], AbstractContextManager[None]] = nullcontext
     if isinstance(dataset, str | os.PathLike):
-        repository = Repository(os.fspath(dataset), config, revision, columns=columns or Columns())
+        repository = Repository(
+            os.fspath(dataset), config, revision, columns=options.columns, max_file_size=options.max_file_size
+        )
         dataset, reading = repository.load(audio), repository.explained
     elif config or revision:
         raise InputError("config and revision apply to a Hub id, not to a data set that is already loaded.")

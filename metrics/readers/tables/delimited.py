@@ -1,15 +1,14 @@
-"""CSV and TSV."""
+"""CSV and TSV, with any of the usual separators. Every cell is text."""
 
 import csv
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.source import Source
-from asrscore.metrics.readers.tables.layout import HEADER_DEPTH, Line, TableSource, find_header
+from asrscore.metrics.readers.tables.layout import HEADER_DEPTH, Line, find_header
 from asrscore.metrics.readers.tables.rows import read_table
-
-# --- from metrics.transcripts.cells: Cuts CSV and TSV into cells. Every cell is text.
 
 SEPARATORS = "\t,;|"
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"([^"]*(?:""[^"]*)*)"(?![^\t\n])')
@@ -19,35 +18,28 @@ r"""
 """
 
 
-def split_cells(source: TableSource, usual: str) -> list[Line]:
-    """`usual` is the separator that the file's name suggests."""
-    return list(_rows(source, _separator(source, usual)))
+def read_csv(source: Source) -> list[Row]:
+    return read_table(source, split_cells(source, ","))
 
 
-def header_names(source: TableSource, separators: str = SEPARATORS) -> dict[str, int]:
-    """How many known column names the top of the file has, if cut at each separator."""
-    top = [line[:10_000].replace('"', "") for line in source.lines[:HEADER_DEPTH]]
-    return {mark: find_header(source, [line.split(mark) for line in top])[0] for mark in separators}
+def read_tsv(source: Source) -> list[Row]:
+    return read_table(source, split_cells(source, "\t"))
 
 
-def _separator(source: TableSource, usual: str) -> str:
-    """The one that gives the best header; on a tie, the one that comes first in the file's first row."""
-    known = header_names(source)
-    best = [mark for mark in SEPARATORS if known[mark] == max(known.values())]
-    first = next((line for line in source.lines if line.strip()), "")
-    return min(best, key=lambda mark: (mark not in first, mark != usual == "\t", first.find(mark), mark != usual))
-
-
-def _rows(source: TableSource, separator: str) -> Iterator[Line]:
+def split_cells(source: Source, usual: str) -> Iterator[Line]:
+    """Each row's place and cells. `usual` is the separator that the file's name suggests."""
+    separator = _separator(source, usual)
     if separator == "\t" and not _quotes_cells(source):
-        yield from ((f"line {number}", line.split("\t")) for number, line in enumerate(source.lines, 1))
+        for number, line in enumerate(source.each_line(), 1):
+            yield f"line {number}", tuple(line.split("\t"))
         return
     csv.field_size_limit(2**31 - 1)  # The default, 128 kB, is two hours of speech.
-    reader = csv.reader((f"{line}\n" for line in source.lines), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (f"{line}\n" for line in source.each_line())
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     place = "line 1"
     try:
         for cells in reader:
-            yield place, cells
+            yield place, tuple(cells)  # A tuple takes half the memory of the reader's list.
             place = f"line {reader.line_num + 1}"
     except csv.Error as error:
         raise source.error(
@@ -55,8 +47,25 @@ def _rows(source: TableSource, separator: str) -> Iterator[Line]:
         ) from None
 
 
-def _quotes_cells(source: TableSource) -> bool:
-    """Spreadsheets and pandas quote a TSV's cells. Common Voice and most scripts leave quotation marks bare."""
+def _separator(source: Source, usual: str) -> str:
+    """The separator that gives the best header. On a tie, the one that comes first in the file's first row."""
+    known = header_names(source)
+    best = [mark for mark in SEPARATORS if known[mark] == max(known.values())]
+    first = next(filter(str.strip, source.each_line()), "")
+    return min(best, key=lambda mark: (mark not in first, mark != usual == "\t", first.find(mark), mark != usual))
+
+
+def header_names(source: Source, separators: str = SEPARATORS) -> dict[str, int]:
+    """How many known column names the top of the file has, if cut at each separator."""
+    top = [line[:10_000].replace('"', "") for line in islice(source.each_line(), HEADER_DEPTH)]
+    return {mark: find_header(source, [line.split(mark) for line in top])[0] for mark in separators}
+
+
+def _quotes_cells(source: Source) -> bool:
+    """Whether a TSV's quotation marks enclose cells, and are not part of the text.
+
+    Spreadsheets and pandas quote cells. Common Voice and most scripts leave quotation marks bare.
+    """
     cells = _QUOTED_CELL.findall(source.text)
     if '"' in _QUOTED_CELL.sub("", source.text):
         return False
@@ -65,16 +74,3 @@ def _quotes_cells(source: TableSource) -> bool:
         return source.text.startswith('"') or len({line.count("\t") for line in source.lines if "\t" in line}) > 1
     # A writer quotes the cells that need it, or some cell of every row.
     return any(re.search('^$|[",;\t\n]', cell) for cell in cells) or len(cells) >= sum(map(bool, source.lines))
-
-
-# --- from scripts.readers.delimited: CSV and TSV.
-
-__all__ = ["header_names", "read_csv", "read_tsv"]
-
-
-def read_csv(source: Source) -> list[Row]:
-    return read_table(source, split_cells(source, ","))
-
-
-def read_tsv(source: Source) -> list[Row]:
-    return read_table(source, split_cells(source, "\t"))

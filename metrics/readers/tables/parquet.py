@@ -5,6 +5,7 @@ from typing import Any
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.source import ROW_BYTES, Source
+from asrscore.metrics.readers.tables.layout import Table
 from asrscore.metrics.readers.tables.rows import rows_from_cells
 
 
@@ -13,15 +14,17 @@ def read_parquet(source: Source) -> list[Row]:
 
     try:
         table = _table(source)
-        rows = table.to_pylist()
+        columns = table.to_pydict()
     except InputError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise source.error(f"it is not a readable Parquet file ({error!s:.200}).") from None
-    return rows_from_cells(source, table.column_names, ((f"row {number}", row) for number, row in enumerate(rows, 1)))
+    places = [f"row {number}" for number in range(1, table.num_rows + 1)]
+    return rows_from_cells(source, table.column_names, Table(places, columns))
 
 
 def _table(source: Source) -> Any:
+    """The file as an Arrow table without its audio. Its size is checked before each step that unpacks more of it."""
     import pyarrow
     from pyarrow import compute, parquet
 

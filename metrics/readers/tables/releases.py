@@ -11,7 +11,7 @@ from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.layout import Cells
 from asrscore.metrics.readers.tables.rows import rows_from_cells
 
-# Its tables have no header. The first column numbers the sentence, which several people read.
+# FLEURS's tables have no header. The first column numbers the sentence, which several people read.
 _FLEURS_COLUMNS = ("sentence_id", "file_name", "raw_transcription", "transcription", "letters", "num_samples", "gender")
 _FLEURS_RATE = 16_000
 _FLEURS_LINE = re.compile(r"\d+\t\d+\.wav(?:\t[^\t\n]*){3}\t\d+\t[A-Z]+\s*$", re.MULTILINE)
@@ -46,11 +46,9 @@ def is_fleurs(source: Source) -> bool:
 def read_fleurs(source: Source) -> list[Row]:
     """The audio of test.tsv is in audio/test/ beside it."""
     named = source.columns
-    columns = replace(named, reference=named.reference or "raw_transcription")
+    columns = replace(named, reference=named.reference or "raw_transcription", id=named.id or "file_name")
     names = [*(name for name in _FLEURS_COLUMNS if name != "letters"), "audio_path", "duration"]
-    return rows_from_cells(
-        replace(source, columns=replace(columns, id=named.id or "file_name")), names, _fleurs_lines(source)
-    )
+    return rows_from_cells(replace(source, columns=columns), names, _fleurs_lines(source))
 
 
 def _fleurs_lines(source: Source) -> Iterator[tuple[str, Cells]]:

@@ -1,11 +1,13 @@
-"""Reads the cells of a CSV file or a sheet: it finds the header, or does without one."""
+"""Makes rows of a table's cells, whatever format they came from."""
 
 import json
 import math
 import os
+import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from asrscore.errors import InputError, first_few
@@ -20,6 +22,7 @@ from asrscore.metrics.corpus.columns import (
     choose_columns,
     pick_column,
 )
+from asrscore.metrics.corpus.corpus import id_text
 from asrscore.metrics.corpus.nbest import listed_texts
 from asrscore.metrics.corpus.seconds import read_durations, seconds_in
 from asrscore.metrics.corpus.transcript import Row, Transcript, from_seglst
@@ -29,68 +32,106 @@ from asrscore.metrics.readers.tables.checks import (
     Sample,
     check_columns,
     holds_ids,
-    odd_text_notes,
+    label_notes,
+    leftover_notes,
     rival_columns,
 )
 from asrscore.metrics.readers.tables.layout import (
     HEADER_DEPTH,
     Cells,
     Line,
+    NamedLines,
+    column_of,
     filled_cells,
     find_header,
     has_seglst_names,
     listed_places,
-    named_cells,
     names_ids,
+    places_of,
+    table_under_header,
 )
 from asrscore.metrics.readers.tables.segments import join_chunks, with_segments
 
-# --- from scripts.readers.own_results: Recognizes outputs of ours that people keep as a baseline, though they cannot be scored.
-
-
-def refuse_several_systems(source: Source, names: Sequence[str], lines: Sequence[tuple[str, Cells]]) -> None:
-    """A comparison's file begins with the column. In that of a score it would be the user's, and come last."""
-    if PER_UTTERANCE_COLUMN not in names or names[0] != SYSTEM_COLUMN:
-        return
-    systems = list(dict.fromkeys(str(cells.get(SYSTEM_COLUMN)) for _, cells in lines))
-    if len(systems) > 1:
-        raise source.error(
-            f"it has the rows of {len(systems)} systems ({first_few(systems)}), as compare --per-utterance writes "
-            f"them. Keep the lines of one {SYSTEM_COLUMN!r} only, or write its own file with score --per-utterance."
-        )
-
-
-# --- from scripts.readers.table_rows: Makes rows of cells with column names, whatever format they came from.
-
-
-# Other columns that can serve as ids, such as "file", are metadata too.
+# Columns with these names are ids and nothing else. Others that serve as ids, such as "file", are metadata too.
 _SURE_IDS = frozenset().union(*USUAL_NAMES["id"][:3])
+# Rows share these, which saves an object for each.
+_NO_TRANSCRIPT = Transcript()
+_NO_METADATA: Mapping[str, Any] = {}
+_IF_ONE_SIDE = "If it holds one side only, give --references and --predictions."
+
+
+def read_table(source: Source, lines: Iterable[Line]) -> list[Row]:
+    """The rows of a CSV file or a sheet, with a header or without one."""
+    # The lines are gathered only further down, so that they are freed before the rows are made.
+    lines = iter(lines)
+    top = list(islice(lines, HEADER_DEPTH))
+    known, header = find_header(source, [cells for _, cells in top])
+    if not known:
+        return _read_headerless(source, [line for line in chain(top, lines) if filled_cells(line[1])])
+    table = table_under_header(source, chain(top, lines), header)
+    return rows_from_cells(source, list(table.columns), table)
+
+
+def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Row]:
+    """Each row is an id and a transcript. Further cells may only be JSON lists, and the first of them is keywords."""
+    if not lines:
+        return []
+    side = source.side
+    ids = [str(cells[0]).strip() for _, cells in lines]
+    no_header = f"no header with usual names; it begins {first_few(lines[0][1])}."
+    if source.role == "pairs":
+        raise source.error(f"{no_header} Name columns with --reference-column and --prediction-column. {_IF_ONE_SIDE}")
+    if not _begins_with_ids(source, ids, lines[0]) or all(len(cells) < 2 for _, cells in lines):
+        raise source.error(
+            f"{no_header} Name columns with --{side}-column. With no header, add one, or remove any title "
+            "and say --format tsv or csv (ids and texts) or text (texts alone)."
+        )
+    rows = []
+    for name, (place, cells) in zip(ids, lines, strict=True):
+        text, extra = (*cells, "")[1], filled_cells(cells[2:])
+        if not all(str(cell).startswith("[") and str(cell).endswith("]") for cell in extra):
+            raise source.error(
+                f"with no header a row is an id and a transcript, but this has {len(extra) + 2} cells. "
+                f"Add a header, name its column with --{side}-column, or say --format text.",
+                place,
+            )
+        if not isinstance(text, str):
+            raise source.error(f"the transcript must be text, not {text!s:.60}.", place)
+        if len(cells) == 1 and len(name.split()) > 1:
+            raise source.error("there is no separator after the id.", place)
+        rows.append(Row.of_side(side, Transcript(text), name or None, {"keywords": extra[0]} if extra else {}))
+    _warn_of_cells(source, {side: [row.transcript(side).text for row in rows]}, [place for place, _ in lines])
+    return rows
+
+
+def _begins_with_ids(source: Source, ids: list[str], first_line: Line) -> bool:
+    """Whether the first cells of all rows are ids, and neither a header of unknown names nor speech."""
+    last_cell = str(first_line[1][-1]).strip()
+    if names_ids(ids[0]) and (ids[0].lower().endswith("id") or " " not in last_cell):
+        return False
+    if source.format:
+        return True
+    # If only the first row has no digit in its id, it is a header. Cells with spaces may be speech.
+    has_digit = [any(map(str.isdigit, name)) for name in ids]
+    has_header = len(ids) > 1 and not has_digit[0] and all(has_digit[1:])
+    return not has_header and all(len(name.split()) == 1 for name in ids)
 
 
 def rows_from_cells(source: Source, names: Sequence[str], lines: Iterable[tuple[str, Cells]]) -> list[Row]:
-    """Each line comes with its place in the file, for messages."""
-    lines = list(lines)
-    refuse_several_systems(source, names, lines)
+    """The rows of any format that has named cells. Each line comes with its place in the file, for messages."""
+    if isinstance(lines, Iterator):
+        lines = list(lines)
+    _refuse_several_systems(source, names, lines)
     columns = _chosen_columns(source, names)
     sample = _sample(names, lines)
     not_metadata = _not_metadata(source, sample, columns)
     if rivals := _rivals_of_predictions(source, sample, columns):
-        not_metadata.discard(columns.prediction)  # By this, `refuse_copied_references` knows that it was a guess.
-    folder = os.path.dirname(os.path.abspath(source.path))
-    durations = _durations(source, lines, columns.duration) if columns.duration else []
-    rows: list[Row] = []
-    for place, cells in lines:
-        try:
-            metadata = _metadata(cells, columns, not_metadata, folder)
-            if durations:
-                metadata["duration"] = durations[len(rows)]
-            rows.append(_row(cells, columns, metadata))
-        except InputError as error:
-            raise source.error(str(error), place).at(len(rows)) from None
-        except RecursionError:
-            raise source.error("a value is nested too deeply.", place) from None
+        # The column stays among the metadata, which tells `refuse_copied_references` that it was a guess.
+        not_metadata.discard(columns.prediction)
+    rows = _rows(source, lines, columns, not_metadata)
     _warn_of_columns(source, sample, columns, rivals)
-    _warn_of_cells(source, lines, columns)
+    transcripts = {name: column_of(lines, name) for name in (columns.reference, columns.prediction) if name}
+    _warn_of_cells(source, transcripts, places_of(lines))
     rows = with_segments(source, names, columns, lines, rows)
     joined = join_chunks(source, names, lines, rows)
     if source.role == "pairs" and columns.id and joined is rows:
@@ -98,24 +139,19 @@ def rows_from_cells(source: Source, names: Sequence[str], lines: Iterable[tuple[
     return joined
 
 
-def _sample(names: Sequence[str], lines: Sequence[tuple[str, Cells]]) -> Sample:
-    """Rows of JSON may each have names of their own, so many columns get fewer rows."""
-    size = max(1, min(SAMPLE_ROWS, 100 * SAMPLE_ROWS // len(names)))
-    return {name: [cells.get(name) for _, cells in lines[:size]] for name in names}
+def _refuse_several_systems(source: Source, names: Sequence[str], lines: NamedLines) -> None:
+    """Refuses the --per-utterance file of a comparison, which begins with the column "system".
 
-
-def _without_shared_ids(source: Source, rows: list[Row], column: str, is_metadata: bool) -> list[Row]:
-    """Pairs need no ids, so a "file" that several of them share is only metadata."""
-    if len({row.id for row in rows} - {None}) == len(rows):
-        return rows
-    if is_metadata:
-        return [replace(row, id=None) for row in rows]
-    # The leaderboard keeps only a file's base name. With the same reference too, a row is there twice.
-    all_differ = len({(row.id, row.reference) for row in rows if row.id}) == len(rows)
-    if source.columns.id or not pick_column([column], "audio") or not all_differ:
-        return rows
-    source.note(f"some rows share their {column!r} but not their reference, so all are scored, without ids.")
-    return [replace(row, id=None, metadata={**row.metadata, column: row.id}) for row in rows]
+    In the file of a single score, a column of that name would be the user's metadata, and come last.
+    """
+    if PER_UTTERANCE_COLUMN not in names or names[0] != SYSTEM_COLUMN:
+        return
+    systems = list(dict.fromkeys(map(str, column_of(lines, SYSTEM_COLUMN))))
+    if len(systems) > 1:
+        raise source.error(
+            f"it has the rows of {len(systems)} systems ({first_few(systems)}), as compare --per-utterance writes "
+            f"them. Keep the lines of one {SYSTEM_COLUMN!r} only, or write its own file with score --per-utterance."
+        )
 
 
 def _chosen_columns(source: Source, names: Sequence[str]) -> Columns:
@@ -131,12 +167,18 @@ def _chosen_columns(source: Source, names: Sequence[str]) -> Columns:
         return choose_columns(names, named, source.role)
     except InputError as error:
         may_be_one_side = isinstance(error, UnclearColumnError) and source.role == "pairs"
-        hint = " If it holds one side only, give --references and --predictions." if may_be_one_side else ""
-        raise source.error(f"{error}{hint}") from None
+        raise source.error(f"{error} {_IF_ONE_SIDE}" if may_be_one_side else str(error)) from None
+
+
+def _sample(names: Sequence[str], lines: NamedLines) -> Sample:
+    """The first rows, by column. Rows of JSON may each have names of their own, so many columns get fewer rows."""
+    size = max(1, min(SAMPLE_ROWS, 100 * SAMPLE_ROWS // len(names)))
+    first = list(islice(lines, size))
+    return {name: column_of(first, name) for name in names}
 
 
 def _not_metadata(source: Source, sample: Sample, columns: Columns) -> set[str | None]:
-    """The transcripts, and ids that are nothing else."""
+    """The columns that are not carried along: the transcripts, and ids that are nothing else."""
     taken = {columns.reference, columns.prediction}
     if source.role != "pairs":
         other_side = "reference" if source.role == "predictions" else "prediction"
@@ -152,7 +194,7 @@ def _not_metadata(source: Source, sample: Sample, columns: Columns) -> set[str |
 
 
 def _rivals_of_predictions(source: Source, sample: Sample, columns: Columns) -> list[str]:
-    """Beside a column of words with an unusual name, "text" may be a copy of the references."""
+    """Other columns that could be the predictions, where "text" was chosen and may be a copy of the references."""
     if source.role != "predictions" or source.columns.prediction:
         return []
     if pick_column([str(columns.prediction)], "prediction"):
@@ -160,46 +202,58 @@ def _rivals_of_predictions(source: Source, sample: Sample, columns: Columns) -> 
     return [name for name in rival_columns(sample, columns) if not pick_column([name], "reference")]
 
 
-def _warn_of_columns(source: Source, sample: Sample, columns: Columns, rivals: list[str]) -> None:
-    try:
-        doubts = check_columns(sample, columns, source.columns)
-    except InputError as error:
-        raise source.error(str(error)) from None
-    for doubt in doubts:
-        source.warn(doubt)
-    if sentences := [name for name in rivals if any(" " in str(value).strip() for value in sample[name])]:
-        source.warn(
-            f"the predictions are read from {columns.prediction!r}. "
-            f"For {first_few(sentences)}, use --prediction-column."
-        )
+def _rows(source: Source, lines: NamedLines, columns: Columns, not_metadata: set[str | None]) -> list[Row]:
+    folder = os.path.dirname(os.path.abspath(source.path))
+    durations = _durations(source, lines, columns.duration) if columns.duration else []
+    rows = []
+    for position, (place, cells) in enumerate(lines):
+        try:
+            metadata = _metadata(cells, columns, not_metadata, folder)
+            if durations:
+                metadata["duration"] = durations[position]
+            identifier = _identifier(cells, columns)
+            reference = _reference(cells, columns.reference) if columns.reference else _NO_TRANSCRIPT
+            prediction = _prediction(cells, columns.prediction) if columns.prediction else _NO_TRANSCRIPT
+        except InputError as error:
+            raise source.error(str(error), place).at(position) from None
+        except RecursionError:
+            raise source.error("a value is nested too deeply.", place) from None
+        rows.append(Row(identifier, reference, prediction, metadata or _NO_METADATA))
+    return rows
 
 
-def _warn_of_cells(source: Source, lines: Sequence[tuple[str, Cells]], columns: Columns) -> None:
-    texts = {name: [cells[name] for _, cells in lines] for name in (columns.reference, columns.prediction) if name}
-    for note in odd_text_notes(texts, [place for place, _ in lines]):
-        source.warn(note)
-
-
-def _durations(source: Source, lines: Sequence[tuple[str, Cells]], column: str) -> list[float | str | None]:
-    durations = read_durations([cells.get(column) for _, cells in lines])
-    places = [place for (place, _), value in zip(lines, durations, strict=True) if isinstance(value, str)]
+def _durations(source: Source, lines: NamedLines, column: str) -> list[float | str | None]:
+    durations = read_durations(column_of(lines, column))
+    places = [place for place, value in zip(places_of(lines), durations, strict=True) if isinstance(value, str)]
     if places and any(isinstance(value, float) for value in durations):
         source.warn(f"some values of {column!r} cannot be read as seconds: {listed_places(places)}.")
     return durations
 
 
-def _row(cells: Cells, columns: Columns, metadata: dict[str, Any]) -> Row:
-    identifier = _identifier(cells, columns)
-    if not columns.prediction:
-        return Row(identifier, _reference(cells, str(columns.reference)), metadata=metadata)
-    reference = _reference(cells, columns.reference) if columns.reference else Transcript()
-    return Row(identifier, reference, _prediction(cells, columns.prediction), metadata)
+def _metadata(cells: Cells, columns: Columns, not_metadata: set[str | None], folder: str) -> dict[str, Any]:
+    metadata = {name: _hashable(value) for name, value in cells.items() if name not in not_metadata}
+    if columns.speaker:
+        speaker = _hashable(cells.get(columns.speaker))
+        if isinstance(speaker, str):
+            # Interning keeps one string for each speaker, and not one for each row.
+            speaker = sys.intern(unicodedata.normalize("NFC", speaker.strip())) or None
+        metadata["speaker"] = speaker
+    if columns.audio and isinstance(audio := _path_of(cells.get(columns.audio)), str) and audio and "://" not in audio:
+        metadata["audio"] = os.path.join(folder, audio.strip())
+    return metadata
 
 
-def _prediction(cells: Cells, column: str) -> Transcript:
-    if texts := listed_texts(cells.get(column)):
-        return Transcript(texts[0], alternatives=texts)
-    return _transcript(cells, column)
+def _identifier(cells: Cells, columns: Columns) -> str | None:
+    if not columns.id:
+        return None
+    value = _path_of(cells.get(columns.id))
+    if isinstance(value, list | dict):
+        raise InputError(f"the id {columns.id!r} must be text or a number. Name another column with --id-column.")
+    name = "" if value is None else id_text(value).strip()
+    # NeMo's manifests tell the segments of one recording apart by their offsets.
+    if name and columns.id == columns.audio and 0 < (offset := seconds_in(cells.get("offset"))) < math.inf:
+        return f"{name}@{offset}"
+    return name or None
 
 
 def _reference(cells: Cells, column: str) -> Transcript:
@@ -209,8 +263,14 @@ def _reference(cells: Cells, column: str) -> Transcript:
     return _transcript(cells, column, may_be_empty=False)
 
 
+def _prediction(cells: Cells, column: str) -> Transcript:
+    if texts := listed_texts(cells.get(column)):
+        return Transcript(texts[0], alternatives=texts)
+    return _transcript(cells, column)
+
+
 def _transcript(cells: Cells, column: str, may_be_empty: bool = True) -> Transcript:
-    """Of a text, or of a list of SegLST's segments. A system that recognized nothing has none."""
+    """The cell is a text, or a list of SegLST's segments. A system that recognized nothing has an empty list."""
     value = cells.get(column)
     if not isinstance(value, list) or not (isinstance(value[0], dict) if value else may_be_empty):
         return Transcript(_text(cells, column))
@@ -228,33 +288,6 @@ def _text(cells: Cells, column: str) -> str:
         hint = ' An empty transcript is "".' if value is None or value != value else ""
         raise InputError(f"{column!r} must be text, not {_as_json(value):.60}.{hint}")
     return value
-
-
-def _identifier(cells: Cells, columns: Columns) -> str | None:
-    if not columns.id:
-        return None
-    value = _path_of(cells.get(columns.id))
-    if isinstance(value, float) and value.is_integer():  # pandas writes whole numbers so.
-        value = int(value)
-    if isinstance(value, list | dict):
-        raise InputError(f"the id {columns.id!r} must be text or a number. Name another column with --id-column.")
-    name = "" if value is None else str(value).strip()
-    # NeMo's manifests tell the segments of one recording apart by their offsets.
-    if name and columns.id == columns.audio and 0 < (offset := seconds_in(cells.get("offset"))) < math.inf:
-        return f"{name}@{offset}"
-    return name or None
-
-
-def _metadata(cells: Cells, columns: Columns, not_metadata: set[str | None], folder: str) -> dict[str, Any]:
-    metadata = {name: _hashable(value) for name, value in cells.items() if name not in not_metadata}
-    if columns.speaker:
-        speaker = _hashable(cells.get(columns.speaker))
-        if isinstance(speaker, str):
-            speaker = unicodedata.normalize("NFC", speaker.strip()) or None
-        metadata["speaker"] = speaker
-    if columns.audio and isinstance(audio := _path_of(cells.get(columns.audio)), str) and audio and "://" not in audio:
-        metadata["audio"] = os.path.join(folder, audio.strip())
-    return metadata
 
 
 def _path_of(value: Any) -> Any:
@@ -275,55 +308,34 @@ def _as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
-# --- from scripts.readers.tables: Reads the cells of a CSV file or a sheet: it finds the header, or does without one.
-
-__all___tables = ["FORMULA", "find_header", "read_table"]
-
-
-def read_table(source: Source, lines: Sequence[Line]) -> list[Row]:
-    known, position = find_header(source, [cells for _, cells in lines[:HEADER_DEPTH]])
-    if not known:
-        return _read_headerless(source, [line for line in lines if filled_cells(line[1])])
-    return rows_from_cells(source, *named_cells(source, lines, position))
-
-
-def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Row]:
-    """An id and a transcript in each row. Further columns may only be JSON lists, and the first is keywords."""
-    if not lines:
-        return []
-    side = source.side
-    ids = [str(cells[0]).strip() for _, cells in lines]
-    # The only row with no digit in its id is a header of unknown names, and cells with spaces may be speech.
-    digits = [any(map(str.isdigit, name)) for name in ids]
-    has_header = len(ids) > 1 and not digits[0] and all(digits[1:])
-    is_heading = names_ids(ids[0]) and (ids[0].lower().endswith("id") or " " not in str(lines[0][1][-1]).strip())
-    has_ids = not is_heading and (source.format or (not has_header and all(len(name.split()) == 1 for name in ids)))
-    if source.role == "pairs" or not has_ids or all(len(cells) < 2 for _, cells in lines):
-        flags = "--reference-column and --prediction-column" if source.role == "pairs" else f"--{side}-column"
-        other = (
-            "If it holds one side only, give --references and --predictions."
-            if source.role == "pairs"
-            else "With no header, add one, or remove any title and say --format tsv or csv (ids and texts) "
-            "or text (texts alone)."
-        )
-        raise source.error(
-            f"no header with usual names; it begins {first_few(lines[0][1])}. Name columns with {flags}. {other}"
-        )
-    rows = []
-    for name, (place, cells) in zip(ids, lines, strict=True):
-        text, extra = (*cells, "")[1], filled_cells(cells[2:])
-        if not all(str(cell).startswith("[") and str(cell).endswith("]") for cell in extra):
-            raise source.error(
-                f"with no header a row is an id and a transcript, but this has {len(extra) + 2} cells. "
-                f"Add a header, name its column with --{side}-column, or say --format text.",
-                place,
-            )
-        if not isinstance(text, str):
-            raise source.error(f"the transcript must be text, not {text!s:.60}.", place)
-        if len(cells) == 1 and len(name.split()) > 1:
-            raise source.error("there is no separator after the id.", place)
-        rows.append(Row.of_side(side, Transcript(text), name or None, {"keywords": extra[0]} if extra else {}))
-    texts = {side: [row.transcript(side).text for row in rows]}
-    for note in odd_text_notes(texts, [place for place, _ in lines]):
+def _warn_of_columns(source: Source, sample: Sample, columns: Columns, rivals: list[str]) -> None:
+    try:
+        notes = check_columns(sample, columns, source.columns)
+    except InputError as error:
+        raise source.error(str(error)) from None
+    for note in notes:
         source.warn(note)
-    return rows
+    if sentences := [name for name in rivals if any(" " in str(value).strip() for value in sample[name])]:
+        source.warn(
+            f"the predictions are read from {columns.prediction!r}. "
+            f"For {first_few(sentences)}, use --prediction-column."
+        )
+
+
+def _warn_of_cells(source: Source, transcripts: Mapping[str, Sequence[Any]], places: Sequence[str]) -> None:
+    for note in [*leftover_notes(transcripts, places), *label_notes(transcripts)]:
+        source.warn(note)
+
+
+def _without_shared_ids(source: Source, rows: list[Row], column: str, is_metadata: bool) -> list[Row]:
+    """Pairs need no ids, so a "file" that several of them share is only metadata."""
+    if len({row.id for row in rows if row.id}) == len(rows):
+        return rows
+    if is_metadata:
+        return [replace(row, id=None) for row in rows]
+    # The leaderboard keeps only a file's base name. With the same reference too, a row is there twice.
+    all_differ = len({(row.id, row.reference) for row in rows if row.id}) == len(rows)
+    if source.columns.id or not pick_column([column], "audio") or not all_differ:
+        return rows
+    source.note(f"some rows share their {column!r} but not their reference, so all are scored, without ids.")
+    return [replace(row, id=None, metadata={**row.metadata, column: row.id}) for row in rows]

@@ -1,4 +1,8 @@
-"""Joins the chunks into which the Open ASR Leaderboard's manifests cut a long recording."""
+"""Reads the rows of a table that are parts of longer recordings.
+
+Segments keep their rows, and get their speaker, times and recording. Chunks, into which the Open ASR Leaderboard's
+manifests cut a long recording, are joined into one row.
+"""
 
 import math
 from collections import Counter
@@ -9,24 +13,31 @@ from typing import Any
 
 from asrscore.errors import first_few
 from asrscore.metrics.corpus.columns import NO_IDS, PER_UTTERANCE_COLUMN, Columns, bare_name, chunk_columns, pick_column
-from asrscore.metrics.corpus.seconds import seconds_in
+from asrscore.metrics.corpus.corpus import id_text, is_missing
+from asrscore.metrics.corpus.seconds import plain_seconds, seconds_in
 from asrscore.metrics.corpus.transcript import Row, Segment, Transcript
-from asrscore.metrics.readers.segments import Times, mended_times, with_channels_by_recording
+from asrscore.metrics.readers.segments import Times, finite_time, mended_times, with_channels_by_recording
 from asrscore.metrics.readers.source import Source
-from asrscore.metrics.readers.tables.layout import Cells
+from asrscore.metrics.readers.tables.layout import NamedLines, column_of, places_of
 
-# --- from scripts.readers.table_segments: Gives the rows of a table their speakers and times, and says of which recording each is a segment.
-
-# Each with its place in the file.
-Lines = Sequence[tuple[str, Cells]]
+# Each recording's rows, by their chunk's index.
+_Recordings = Mapping[str, Mapping[int, Row]]
 
 _MILLISECONDS = 1000
 # No ordinary segment lasts so many seconds.
 _LONG_SEGMENT = 300
+# The columns of seconds that add up, by their bare names.
+_SUMMED_COLUMNS = frozenset(
+    ["duration", "durations", "durationsec", "durationseconds", "audiolengths", "time", "transcriptiontimes"]
+)
+# Two chunks may well have the same reference by chance, if it has no more words than this.
+_SHORT_PHRASE = 3
 
 
-def with_segments(source: Source, names: Sequence[str], columns: Columns, lines: Lines, rows: list[Row]) -> list[Row]:
-    """In a file of pairs, the speakers and times are the reference's."""
+def with_segments(
+    source: Source, names: Sequence[str], columns: Columns, lines: NamedLines, rows: list[Row]
+) -> list[Row]:
+    """The rows with their speakers and times. In a file of pairs, these are the reference's."""
     is_chunked = bool(chunk_columns(names))
     # A chunk's reference may be that of its whole recording.
     if not rows or (is_chunked and source.role != "predictions"):
@@ -39,15 +50,97 @@ def with_segments(source: Source, names: Sequence[str], columns: Columns, lines:
     if not (times or columns.speaker or channel):
         return rows
     segments = [
-        Segment(row.transcript(source.side).text, _name(row.metadata.get("speaker")), *own)
-        for row, own in zip(rows, times or [(None, None)] * len(rows), strict=True)
+        Segment(row.transcript(source.side).text, _name(row.metadata.get("speaker")), start, end)
+        for row, (start, end) in zip(rows, times or [(None, None)] * len(rows), strict=True)
     ]
     if source.role != "pairs" and (recording := _recording_column(source, others, columns, rows, bool(times))):
-        rows = _of_recordings(source, recording, lines, rows, segments)
+        rows = _with_recordings(source, recording, lines, rows, segments)
     if channel and (times or "recording" in rows[0].metadata):
-        channels = [_name(cells.get(channel)) for _, cells in lines]
+        channels = list(map(_name, column_of(lines, channel)))
         segments = with_channels_by_recording(segments, channels, [row.metadata.get("recording") for row in rows])
     return [_with_segment(source, row, segment) for row, segment in zip(rows, segments, strict=True)]
+
+
+def _times(source: Source, names: Sequence[str], columns: Columns, lines: NamedLines) -> list[Times] | None:
+    """Each row's start and end, or None if the table has no times. A column "start" may as well hold dates."""
+    start_column, end_column = pick_column(names, "start"), pick_column(names, "end")
+    if not start_column:
+        return None
+    start_cells = column_of(lines, start_column)
+    starts = _seconds(start_cells, start_column)
+    if end_column:
+        ends = _seconds(column_of(lines, end_column), end_column)
+    else:
+        ends = list(map(_end, starts, column_of(lines, columns.duration)))
+    if all(finite_time(time) is None for time in starts + ends):
+        if end_column and any(start_cells):
+            source.note(f"{start_column!r} and {end_column!r} do not hold seconds, so its rows have no times.")
+        return None
+    times = [mended_times(source, *line) for line in zip(starts, ends, places_of(lines), strict=True)]
+    if _is_whisper_tsv(names, times):
+        source.note("its times were read as milliseconds, as Whisper writes them.")
+        return [(start and start / _MILLISECONDS, end and end / _MILLISECONDS) for start, end in times]
+    return times
+
+
+def _seconds(cells: list[Any], column: str) -> list[float | None]:
+    """None for an empty cell, and NaN for one that holds no time. The column's name may say that it is in ms."""
+    per_second = _MILLISECONDS if bare_name(column).endswith("ms") else 1
+    return [None if cell is None or not str(cell).strip() else seconds_in(cell) / per_second for cell in cells]
+
+
+def _end(start: float | None, duration: Any) -> float | None:
+    seconds = seconds_in(duration)
+    return round(start + seconds, 7) if start is not None and math.isfinite(seconds) else None
+
+
+def _is_whisper_tsv(names: Sequence[str], times: list[Times]) -> bool:
+    """Whisper's TSV has whole milliseconds under the plain names "start" and "end"."""
+    lengths = [end - start for start, end in times if start is not None and end is not None]
+    if list(names) != ["start", "end"] or not lengths:
+        return False
+    return all(length.is_integer() for length in lengths) and median(lengths) > _LONG_SEGMENT
+
+
+def _name(cell: Any) -> str | None:
+    """A cell as the name of a speaker, a channel or a recording. None if it is empty."""
+    if isinstance(cell, dict):  # datasets saves an audio cell as {"path": ..., "bytes": ...}.
+        cell = cell.get("path")
+    return None if is_missing(cell) else id_text(cell).strip() or None
+
+
+def _recording_column(
+    source: Source, names: Sequence[str], columns: Columns, rows: list[Row], is_timed: bool
+) -> str | None:
+    """The column that names each row's recording.
+
+    Without a usual one, timed rows that share a file's name, or the id that the user chose, are segments of that file.
+    """
+    if column := pick_column(names, "recording"):
+        return column
+    if not (is_timed and columns.id and _share_ids(rows)):
+        return None
+    names_file = pick_column([columns.id], "audio") or bare_name(columns.id) in ("fileid", "audioid")
+    return columns.id if names_file or source.columns.id else None
+
+
+def _with_recordings(
+    source: Source, column: str, lines: NamedLines, rows: list[Row], segments: list[Segment]
+) -> list[Row]:
+    recordings = list(map(_name, column_of(lines, column)))
+    are_distinct = len(set(zip(recordings, segments, strict=True))) == len(rows)
+    # Ids that rows share name the recording, or count from 1 in each, so they cannot name the rows.
+    drops_ids = _share_ids(rows) and are_distinct and any(segment.start is not None for segment in segments)
+    if drops_ids and None in recordings:
+        raise source.error(f"the segment has no {column!r}.", places_of(lines)[recordings.index(None)])
+    return [
+        replace(row, id=None if drops_ids else row.id, metadata={"recording": recording, **row.metadata})
+        for row, recording in zip(rows, recordings, strict=True)
+    ]
+
+
+def _share_ids(rows: list[Row]) -> bool:
+    return rows[0].id is not None and len({row.id for row in rows}) < len(rows)
 
 
 def _with_segment(source: Source, row: Row, segment: Segment) -> Row:
@@ -59,112 +152,14 @@ def _with_segment(source: Source, row: Row, segment: Segment) -> Row:
     return replace(row, prediction=Transcript.of([segment]))
 
 
-def _recording_column(
-    source: Source, names: Sequence[str], columns: Columns, rows: list[Row], is_timed: bool
-) -> str | None:
-    """Timed rows that share a file's name, or the id that the user chose, are segments of that file."""
-    if column := pick_column(names, "recording"):
-        return column
-    if not (is_timed and columns.id and _share_ids(rows)):
-        return None
-    names_file = pick_column([columns.id], "audio") or bare_name(columns.id) in ("fileid", "audioid")
-    return columns.id if names_file or source.columns.id else None
-
-
-def _of_recordings(source: Source, column: str, lines: Lines, rows: list[Row], segments: list[Segment]) -> list[Row]:
-    recordings = [_name(cells.get(column)) for _, cells in lines]
-    are_distinct = len(set(zip(recordings, segments, strict=True))) == len(rows)
-    # Such ids name the recording, or count from 1 in each.
-    drops_ids = _share_ids(rows) and are_distinct and any(segment.start is not None for segment in segments)
-    if drops_ids and None in recordings:
-        raise source.error(f"the segment has no {column!r}.", lines[recordings.index(None)][0])
-    return [
-        replace(row, id=None if drops_ids else row.id, metadata={"recording": recording, **row.metadata})
-        for row, recording in zip(rows, recordings, strict=True)
-    ]
-
-
-def _share_ids(rows: list[Row]) -> bool:
-    return rows[0].id is not None and len({row.id for row in rows}) < len(rows)
-
-
-def _times(source: Source, names: Sequence[str], columns: Columns, lines: Lines) -> list[Times] | None:
-    """None if the table has no times. A "start" may as well be a date."""
-    start_column, end_column = pick_column(names, "start"), pick_column(names, "end")
-    if not start_column:
-        return None
-    if not any(_is_time(cells.get(column or "")) for _, cells in lines for column in (start_column, end_column)):
-        if end_column and any(cells.get(start_column) for _, cells in lines):
-            source.note(f"{start_column!r} and {end_column!r} do not hold seconds, so its rows have no times.")
-        return None
-    start_unit, end_unit = _per_second(start_column), _per_second(end_column or "")
-    times = []
-    for place, cells in lines:
-        start, end = (
-            _time(cells.get(start_column), start_unit),
-            _time(cells.get(end_column) if end_column else None, end_unit),
-        )
-        if not end_column and start is not None and _is_time(duration := cells.get(columns.duration or "")):
-            end = round(start + seconds_in(duration), 7)
-        times.append(mended_times(source, start, end, place))
-    if _is_whispers(names, times):
-        source.note("its times were read as milliseconds, as Whisper writes them.")
-        return [(start and start / _MILLISECONDS, end and end / _MILLISECONDS) for start, end in times]
-    return times
-
-
-def _is_whispers(names: Sequence[str], times: list[Times]) -> bool:
-    lengths = [end - start for start, end in times if start is not None and end is not None]
-    if list(names) != ["start", "end"] or not lengths:
-        return False
-    return all(length.is_integer() for length in lengths) and median(lengths) > _LONG_SEGMENT
-
-
-def _per_second(column: str) -> int:
-    return _MILLISECONDS if bare_name(column).endswith("ms") else 1
-
-
-def _time(written: Any, per_second: int) -> float | None:
-    if written is None or not str(written).strip():
-        return None
-    return seconds_in(written) / per_second
-
-
-def _is_time(written: Any) -> bool:
-    return math.isfinite(seconds_in(written))
-
-
-def _name(value: Any) -> str | None:
-    if isinstance(value, dict):  # datasets saves an audio cell so.
-        value = value.get("path")
-    if value is None or value != value:
-        return None
-    if isinstance(value, float) and value.is_integer():  # pandas writes whole numbers so.
-        value = int(value)
-    return str(value).strip() or None
-
-
-# --- from scripts.readers.chunks: Joins the chunks into which the Open ASR Leaderboard's manifests cut a long recording.
-
-# Each recording's rows, by their chunk's index.
-Recordings = Mapping[str, Mapping[int, Row]]
-
-# The columns of seconds that add up, by their bare names.
-_SECONDS = frozenset(
-    ["duration", "durations", "durationsec", "durationseconds", "audiolengths", "time", "transcriptiontimes"]
-)
-# A chunk's reference may well be a short phrase twice.
-_SHORT_PHRASE = 3
-
-
-def join_chunks(source: Source, names: Sequence[str], lines: Sequence[tuple[str, Cells]], rows: list[Row]) -> list[Row]:
+def join_chunks(source: Source, names: Sequence[str], lines: NamedLines, rows: list[Row]) -> list[Row]:
     """A row for each recording, whose id is its `parent_id`. Rows that have none stay as they are."""
     columns = chunk_columns(names)
     # What --per-utterance wrote was scored row by row.
     if not columns or PER_UTTERANCE_COLUMN in names:
         return rows
     parent_column, index_column = columns
-    parents = [_parent(cells.get(parent_column)) for _, cells in lines]
+    parents = list(map(_name, column_of(lines, parent_column)))
     if not any(parents):
         return rows
     if source.columns.id not in (None, NO_IDS) and bare_name(str(source.columns.id)) != bare_name(parent_column):
@@ -185,28 +180,22 @@ def join_chunks(source: Source, names: Sequence[str], lines: Sequence[tuple[str,
         if not parent:
             joined.append(row)
         elif chunks := recordings.pop(parent, None):
-            joined.append(_recording(parent, [chunks[index] for index in sorted(chunks)], is_repeated, index_column))
+            joined.append(
+                _joined_recording(parent, [chunks[index] for index in sorted(chunks)], is_repeated, index_column)
+            )
     if source.columns.id == NO_IDS:
         return [replace(row, id=None) for row in joined]
     return joined
 
 
-def _parent(value: Any) -> str:
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float) and value.is_integer():  # pandas writes whole numbers so.
-        value = int(value)
-    return str(value).strip()
-
-
 def _index(source: Source, value: Any, place: str) -> int:
-    digits = _parent(value).removesuffix(".0")
+    digits = (_name(value) or "").removesuffix(".0")
     if not digits.isdecimal() or len(digits) > 9:
         raise source.error(f"a chunk's index must be a whole number from 0 up, not {value!r:.60}.", place)
     return int(digits)
 
 
-def _warn_of_gaps(source: Source, recordings: Recordings) -> None:
+def _warn_of_gaps(source: Source, recordings: _Recordings) -> None:
     first = min(1, *map(min, recordings.values()))
     if first:
         source.note("no recording has a chunk 0, so chunks are taken to count from 1.")
@@ -215,7 +204,7 @@ def _warn_of_gaps(source: Source, recordings: Recordings) -> None:
         source.warn(f"chunks are missing from {len(gapped):,} of its recordings: {first_few(gapped)}.")
 
 
-def _repeats_references(source: Source, recordings: Recordings) -> bool:
+def _repeats_references(source: Source, recordings: _Recordings) -> bool:
     """Whether every chunk has its recording's whole reference. A manifest does that throughout, or not at all."""
     counts = {parent: Counter(row.reference for row in chunks.values()) for parent, chunks in recordings.items()}
     if all(len(count) == 1 for count in counts.values()):
@@ -232,7 +221,7 @@ def _repeats_references(source: Source, recordings: Recordings) -> bool:
     return False
 
 
-def _note_joining(source: Source, recordings: Recordings, is_repeated: bool) -> None:
+def _note_joining(source: Source, recordings: _Recordings, is_repeated: bool) -> None:
     chunks = sum(map(len, recordings.values()))
     note = f"chunks were joined in order of their index: {chunks:,} chunks, {len(recordings):,} by recording."
     if source.role != "predictions" and is_repeated and chunks > len(recordings):
@@ -240,12 +229,12 @@ def _note_joining(source: Source, recordings: Recordings, is_repeated: bool) -> 
     source.note(note)
 
 
-def _recording(parent: str, chunks: list[Row], is_repeated: bool, index_column: str) -> Row:
+def _joined_recording(parent: str, chunks: list[Row], is_repeated: bool, index_column: str) -> Row:
     reference = chunks[0].reference if is_repeated else Transcript.joined([row.reference for row in chunks])
     metadata = {}
     for name in chunks[0].metadata:
         values = [row.metadata.get(name) for row in chunks]
-        if bare_name(name) in _SECONDS:
+        if bare_name(name) in _SUMMED_COLUMNS:
             metadata[name] = _sum(values)
         elif name != index_column and len(set(values)) == 1:
             metadata[name] = values[0]
@@ -253,8 +242,6 @@ def _recording(parent: str, chunks: list[Row], is_repeated: bool, index_column: 
 
 
 def _sum(values: list[Any]) -> float | None:
-    """Unknown, if one of them is."""
-    try:
-        return sum(map(float, values))
-    except (TypeError, ValueError, OverflowError):
-        return None
+    """The total of some seconds, or None if any of them is unknown."""
+    total = sum(map(plain_seconds, values))
+    return None if math.isnan(total) else total

@@ -14,12 +14,13 @@ from asrscore.metrics.readers.source import ROW_BYTES, Source
 from asrscore.metrics.readers.tables.layout import Line, filled_cells, find_header, listed_lines
 from asrscore.metrics.readers.tables.rows import read_table
 
+# What a cell counts for against the size limit, besides its text.
 _CELL_BYTES = 8
 
 
 @dataclass(frozen=True)
-class NotText:
-    """A cell whose text is lost."""
+class _NotText:
+    """A cell whose text is lost, such as a date. It is refused as a transcript, but may be metadata."""
 
     description: str
 
@@ -52,6 +53,7 @@ def read_xlsx(source: Source) -> list[Row]:
 
 
 def _sheets(source: Source, openpyxl: Any) -> Iterator[tuple[str, list[list[Any]]]]:
+    """The name and the rows of the sheet that the user chose, or else of each visible one. Empty ones are left out."""
     # zipfile never reads past a member's stated size.
     source.check_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(source.data)).infolist()))
     # Only a second reading tells an empty cell from a formula that was never computed.
@@ -87,17 +89,18 @@ def _note_unread_sheets(source: Source, sheets: list[Any]) -> None:
 
 
 def _shown(cell: Any, typed: Any) -> Any:
+    """What the cell shows. `typed` is what was typed into it, which may be a formula."""
     value = cell.value
     if value is None:
-        return "" if typed is None or cell.data_type == "str" else NotText(f"the formula {typed}, never computed")
+        return "" if typed is None or cell.data_type == "str" else _NotText(f"the formula {typed}, never computed")
     if cell.data_type == "e":
-        return NotText(f"the spreadsheet error {value}")
+        return _NotText(f"the spreadsheet error {value}")
     if isinstance(value, str):  # Excel saves a carriage return as _x000D_.
         return re.sub("_x(00[01][0-9A-F])_", lambda code: chr(int(code[1], 16)), value)
     if isinstance(value, bool):
         return str(value).upper()
     if not isinstance(value, int | float):
-        return NotText(f"the date or time {value}")
+        return _NotText(f"the date or time {value}")
     if re.fullmatch("0+", cell.number_format) and value == int(value):
         return f"{int(value):0{len(cell.number_format)}}"
     # What a percentage or an amount shows depends on the spreadsheet. A number still serves as an id or a duration.

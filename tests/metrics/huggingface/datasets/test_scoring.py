@@ -5,7 +5,7 @@ from datasets import ClassLabel, Dataset, DatasetDict, IterableDataset
 
 import asrscore
 from asrscore import AsrscoreWarning, Counts, InputError, score_batch, score_dataset
-from asrscore.metrics.huggingface.datasets import scoring as gathering
+from asrscore.metrics.huggingface.datasets import scoring
 from hub_layout import audio_table
 
 REFERENCES = ["a b c", "d e", "f"]
@@ -183,7 +183,7 @@ def test_chunks_and_processes_change_nothing(num_proc, keep_texts):
 
 
 def test_a_long_stream_keeps_only_counts_unless_asked(monkeypatch):
-    monkeypatch.setattr(gathering, "STREAM_TEXT_BYTES", 300_000)
+    monkeypatch.setattr(scoring, "STREAM_TEXT_BYTES", 300_000)
     split = many(3100)
     counted = score_dataset(split.to_iterable_dataset(), normalizer="basic")
     with pytest.raises(InputError, match="keep_texts=True"):
@@ -283,9 +283,14 @@ def test_score_batch_names_a_bad_row_without_decoding_its_audio():
         split.map(score_batch, batched=True, batch_size=2, with_indices=True, fn_kwargs={"languages": "locale"})
 
 
-def test_a_series_with_ids_for_its_index_is_joined_by_them():
-    split = datasets.Dataset.from_dict({"id": ["a", "b"], "text": ["go on", "stop"]})
-    assert score_dataset(split, prediction=pandas.Series({"b": "stop", "a": "go on"})).wer == 0
-    assert score_dataset(split, prediction=pandas.Series(["go on", "stop"], index=[7, 3])).wer == 0
-    with pytest.raises(InputError, match="Did you mean 'prediction'"):
-        score_dataset(split, predictions=["go on", "stop"])
+def test_ids_are_not_scored_as_references():
+    split = datasets.Dataset.from_dict({"Ref": ["A-1", "A-2"], "Transcript": ["a", "b"], "pred": ["a", "b"]})
+    with pytest.raises(InputError, match="--reference-column 'Transcript'"):
+        score_dataset(split)
+    assert score_dataset(split, reference="Transcript").wer == 0
+
+
+def test_a_decimal_comma_in_one_batch_settles_the_durations_of_all(shaped):
+    durations = ["1,234", *["2"] * 1500, "1,5"]
+    split = Dataset.from_dict({"text": ["a"] * 1502, "pred": ["a"] * 1502, "duration": durations})
+    assert score_dataset(shaped(split), keep_texts=False).metadata["duration"] == [1.234, *[2] * 1500, 1.5]

@@ -5,6 +5,7 @@ import datetime
 import gzip
 import io
 import json
+import tracemalloc
 
 import pyarrow
 import pytest
@@ -12,13 +13,13 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from pyarrow import parquet
 
-from asrscore.errors import AsrscoreWarning, InputError
+from asrscore import AsrscoreWarning, InputError
 
 IDS = ["007", "u2", "u3", "u4"]
-SAID = ["null", 'Well, "é" it is; yes', "NA", "007"]
-HEARD = ["nan", "well it is", "", "7"]
+REFERENCES = ["null", 'Well, "é" it is; yes', "NA", "007"]
+PREDICTIONS = ["nan", "well it is", "", "7"]
 HEADER = ["id", "reference", "prediction"]
-BODY = [list(row) for row in zip(IDS, SAID, HEARD, strict=True)]
+BODY = [list(row) for row in zip(IDS, REFERENCES, PREDICTIONS, strict=True)]
 OBJECTS = [dict(zip(HEADER, row, strict=True)) for row in BODY]
 JSON_LINES = "".join(json.dumps(row) + "\n" for row in OBJECTS)
 
@@ -77,8 +78,12 @@ SAVED = {
     "list.json": lambda: OBJECTS,
     "wrapped.json": lambda: {"model": "m", "data": OBJECTS},
     "by id.json": lambda: {name: {"ref": r, "hyp": p} for name, r, p in BODY},
-    "columns.json": lambda: {"id": IDS, "references": SAID, "predictions": HEARD},
-    "pandas.json": lambda: {"id": dict(enumerate(IDS)), "ref": dict(enumerate(SAID)), "hyp": dict(enumerate(HEARD))},
+    "columns.json": lambda: {"id": IDS, "references": REFERENCES, "predictions": PREDICTIONS},
+    "pandas.json": lambda: {
+        "id": dict(enumerate(IDS)),
+        "ref": dict(enumerate(REFERENCES)),
+        "hyp": dict(enumerate(PREDICTIONS)),
+    },
 }
 
 
@@ -86,7 +91,7 @@ SAVED = {
 def test_every_way_of_saving_gives_the_same_rows(name, save, pairs, sides):
     path = save(name, SAVED[name]())
     for rows in (pairs(path), sides(path, path)):
-        assert (rows.ids, rows.references, rows.predictions) == (IDS, SAID, HEARD)
+        assert (rows.ids, rows.references, rows.predictions) == (IDS, REFERENCES, PREDICTIONS)
 
 
 REFUSED = [
@@ -139,7 +144,7 @@ def test_flags_name_columns_the_sheet_and_the_encoding(save, pairs):
         (save("a.xlsx", workbook(old=[table[0], BODY[0]], new=table)), ("--sheet", "new")),
     ):
         rows = pairs(path, *named, *flag)
-        assert (rows.ids, rows.references, rows.predictions) == (IDS, SAID, HEARD)
+        assert (rows.ids, rows.references, rows.predictions) == (IDS, REFERENCES, PREDICTIONS)
 
 
 def test_id_column_none_allows_repeated_ids(save, pairs):
@@ -173,9 +178,9 @@ def test_doubtful_rows_are_warned_of(last_row, warning, expected, save, pairs):
 
 
 def test_doubtful_columns_are_warned_of(save, sides):
-    said, heard = save("a.csv", "clip,text\nu1,a b\n"), save("b.csv", "id,text,model_said\nu1,a x,a c\n")
+    references, predictions = save("a.csv", "clip,text\nu1,a b\n"), save("b.csv", "id,text,model_said\nu1,a x,a c\n")
     with pytest.warns(AsrscoreWarning) as warnings:
-        assert sides(said, heard, "--id-column", "clip").ids == ["u1"]
+        assert sides(references, predictions, "--id-column", "clip").ids == ["u1"]
     assert "taken from 'id'" in str(warnings[0].message)
     assert "For 'model_said', use --prediction-column" in str(warnings[1].message)
 
@@ -293,3 +298,15 @@ def test_pythons_names_of_encodings_work(save, pairs, encoding):
 def test_json_may_have_settings_or_details_beside_its_transcripts(save, pairs, content):
     rows = pairs(save("a.json", content))
     assert (rows.references, rows.predictions) == (["a b"], ["a c"])
+
+
+def test_a_short_row_of_csv_takes_little_memory(save, pairs):
+    count = 20_000
+    path = save("a.csv", "id,ref,hyp\n" + "".join(f"u{n},the cat sat {n},a cat sat {n}\n" for n in range(count)))
+    tracemalloc.start()
+    try:
+        assert len(pairs(path)) == count
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak / count < 900  # A list and a dict of cells for each row would add about 400 bytes.
