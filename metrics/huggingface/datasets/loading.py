@@ -23,8 +23,6 @@ from asrscore.metrics.readers.tables.layout import filled_cells, find_header, ta
 # The files by which save_to_disk marks a DatasetDict and a Dataset.
 _SAVED_MARKS = ("dataset_dict.json", "state.json")
 _LOCAL_COPY = "name the folder of a local copy (for a benchmark, with --data)"
-#
-# datasets' own loader lets a bare quotation mark swallow rows, fills short rows, and turns "NA" into None.
 
 _ENDINGS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 # What a card may set without asking for a dialect that only pandas reads.

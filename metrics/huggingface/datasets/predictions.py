@@ -18,10 +18,6 @@ from asrscore.metrics.corpus.joining import IdJoin
 from asrscore.metrics.huggingface.datasets.audio import Audio, Samples, UnreadableAudioError
 from asrscore.metrics.huggingface.datasets.batches import Batch
 
-#
-# The audio is read here, since datasets needs torchcodec to decode it, and a pipeline needs FFmpeg for a file and
-# torchaudio to resample.
-
 _USUAL_COLUMNS = ("audio", "audio_filepath", "file", "path")
 _OTHER_WAY = "For other audio, give a function of a batch as prediction."
 
