@@ -1,4 +1,7 @@
-"""The aligners that `align=` names. Everything that aligns or counts goes through one of them."""
+"""The four aligners that `align=` names: minimal, sclite, compounds and jiwer.
+
+Whatever aligns or counts two sequences of units does so through an `Aligner` of `ALIGNERS`, at the end of this file.
+"""
 
 import sys
 from array import array
@@ -18,24 +21,98 @@ from asrscore.metrics.alignment.table import CompoundMove, Rules, cheapest_path,
 from asrscore.metrics.alignment.units import KERNEL_UNITS, Splitter
 from asrscore.normalizers.engine import long_pairs
 
-# --- from metrics.alignment.minimal: The default aligner: fewest errors, then most hits.
-#
-# With insertions and deletions at cost K and substitutions at K + 1, for a K above both lengths together,
-# divmod(distance, K) is (errors, substitutions). Among paths with equally few errors, the one with the
-# fewest substitutions has the most hits.
+Units = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Aligner:
+    """One way of lining up two sequences of units, with its shortcuts for when only the counts are needed.
+
+    `rate_only` allows a much quicker count, which is enough for an error rate: the number of errors and both lengths
+    stay exact, but not the division of the errors into substitutions, deletions and insertions.
+    """
+
+    align: Callable[[Units, Units], list[Edit]]
+    # Gives the same counts without building the edits, or None for a pair where that can't be done.
+    quick_tally: Callable[[Units, Units], Tally | None] | None = None
+    rate_only_tally: Callable[[Units, Units], Tally] | None = None
+    # Has the kernel write the same counts for many texts in one call, and returns the rows that were too long for it.
+    tally_at_once: Callable[[list[str], list[str], int, bool, "array[int]"], list[int]] | None = None
+    # The costs that it minimizes. They also choose among a reference's alternatives.
+    costs: Costs = FEWEST_ERRORS
+    # Whether the cheapest path through sclite's markup, at those costs, is this aligner's own alignment.
+    follows_markup: bool = False
+
+    def tally(self, reference: Units, prediction: Units, rate_only: bool = False) -> Tally:
+        """The hits, substitutions, deletions and insertions of one pair.
+
+        >>> MINIMAL.tally(["the", "cat", "sat"], ["the", "hat"])
+        (1, 1, 1, 0)
+        """
+        if rate_only and self.rate_only_tally:
+            return self.rate_only_tally(reference, prediction)
+        if self.quick_tally and (tally := self.quick_tally(reference, prediction)):
+            return tally
+        return tally_of(self.align(reference, prediction))
+
+    def tally_texts(
+        self, split: Splitter, references: list[str], predictions: list[str], rate_only: bool = False
+    ) -> "array[int]":
+        """The four counts of each pair of texts, in one flat array."""
+        tallies = array("q", [0]) * (4 * len(references))
+        rows: Sequence[int] = range(len(references))
+        if KERNEL and self.tally_at_once and split in KERNEL_UNITS:
+            rows = self.tally_at_once(references, predictions, KERNEL_UNITS[split], rate_only, tallies)
+        for row in rows:
+            tally = self.tally(split(references[row]), split(predictions[row]), rate_only)
+            tallies[4 * row : 4 * row + 4] = array("q", tally)
+        return tallies
+
+
+# ---- minimal, the default: the fewest errors, and then the most hits ----
+
 
 # The weighted distance is quadratic, so a longer pair is cut on a path with the fewest errors.
 # That keeps the error total exact.
-MAX_PIECE = 1500
+_MAX_PIECE = 1500
 _USUAL_CELLS = 40**2
 _LARGEST_CELLS = 400**2
 # In a larger table RapidFuzz's bit-parallel distance is quicker than the kernel's band.
 _RATE_ONLY_CELLS = 250**2
 
-_KINDS: dict[str, Kind] = {"equal": "hit", "replace": "substitution", "delete": "deletion", "insert": "insertion"}
+_RAPIDFUZZ_KINDS: dict[str, Kind] = {
+    "equal": "hit",
+    "replace": "substitution",
+    "delete": "deletion",
+    "insert": "insertion",
+}
 
 
-def _tally_minimal(reference: Sequence[str], prediction: Sequence[str]) -> Tally:
+def _align_minimal(reference: Units, prediction: Units) -> list[Edit]:
+    points = _minimal_cuts(*as_symbols(reference, prediction))
+    return [edit for piece in between(points, reference, prediction) for edit in _align_piece(*piece)]
+
+
+def _minimal_cuts(reference: Symbols, prediction: Symbols) -> list[tuple[int, int]]:
+    if len(reference) * len(prediction) <= _MAX_PIECE**2:
+        return []
+    return list(cuts(reference, prediction, usual=_USUAL_CELLS, largest=_LARGEST_CELLS, counts_fewest_errors=True))
+
+
+def _align_piece(reference: Units, prediction: Units) -> list[Edit]:
+    # RapidFuzz's own path has the fewest errors, and nearly always the most hits too.
+    symbols = as_symbols(reference, prediction)
+    kinds: list[Kind] = []
+    for tag, i, end_i, j, end_j in Levenshtein.opcodes(*symbols).as_list():
+        kinds += [_RAPIDFUZZ_KINDS[tag]] * max(end_i - i, end_j - j)
+    if kinds.count("hit") == _tally_pieces([symbols])[0]:
+        return edits_along(kinds, reference, prediction)
+    # K exceeds the number of substitutions that are possible, and is small enough for the table's 32-bit cells.
+    k = min(len(reference), len(prediction)) + 1
+    return cheapest_path(reference, prediction, Rules(k, k + 1, KINDS), {})
+
+
+def _tally_minimal(reference: Units, prediction: Units) -> Tally:
     if reference == prediction:
         return len(reference), 0, 0, 0
     return _tally_symbols(*as_symbols(reference, prediction))
@@ -45,17 +122,17 @@ def _tally_minimal_at_once(
     references: list[str], predictions: list[str], units: int, rate_only: bool, out: "array[int]"
 ) -> list[int]:
     assert KERNEL
-    long_rows = KERNEL.tally(references, predictions, units, _RATE_ONLY_CELLS if rate_only else MAX_PIECE**2, out)
+    long_rows = KERNEL.tally(references, predictions, units, _RATE_ONLY_CELLS if rate_only else _MAX_PIECE**2, out)
     if rate_only or units != WORDS:
         return long_rows
     for row in long_rows:
-        ours, theirs = KERNEL.word_numbers(references[row], predictions[row])
-        out[4 * row : 4 * row + 4] = array("q", _tally_symbols(array("I", ours), array("I", theirs)))
+        reference, prediction = KERNEL.word_numbers(references[row], predictions[row])
+        out[4 * row : 4 * row + 4] = array("q", _tally_symbols(array("I", reference), array("I", prediction)))
     return []
 
 
-def _tally_rate_only(reference: Sequence[str], prediction: Sequence[str]) -> Tally:
-    """Enough for an error rate, and much quicker: the errors and the lengths are exact, but not the kinds of error."""
+def _tally_rate_only(reference: Units, prediction: Units) -> Tally:
+    """Counts with the right number of errors and the right lengths, but not the right kinds of error."""
     n, p = len(reference), len(prediction)
     if reference == prediction:
         return n, 0, 0, 0
@@ -63,19 +140,9 @@ def _tally_rate_only(reference: Sequence[str], prediction: Sequence[str]) -> Tal
     return max(n, p) - errors, errors - abs(n - p), max(n - p, 0), max(p - n, 0)
 
 
-def _align_minimal(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
-    points = _cuts(*as_symbols(reference, prediction))
-    return [edit for piece in between(points, reference, prediction) for edit in _align_piece(*piece)]
-
-
-def _cuts(reference: Symbols, prediction: Symbols) -> list[tuple[int, int]]:
-    if len(reference) * len(prediction) <= MAX_PIECE**2:
-        return []
-    return list(cuts(reference, prediction, usual=_USUAL_CELLS, largest=_LARGEST_CELLS, counts_fewest_errors=True))
-
-
 def _tally_symbols(reference: Symbols, prediction: Symbols) -> Tally:
-    return _tally_pieces(list(between(_cuts(reference, prediction), reference, prediction)))
+    pieces = between(_minimal_cuts(reference, prediction), reference, prediction)
+    return _tally_pieces(list(pieces))
 
 
 def _tally_pieces(pieces: list[tuple[Symbols, Symbols]]) -> Tally:
@@ -88,6 +155,12 @@ def _tally_pieces(pieces: list[tuple[Symbols, Symbols]]) -> Tally:
 
 
 def _tally_piece(reference: Symbols, prediction: Symbols) -> Tally:
+    """Count with one weighted edit distance.
+
+    With insertions and deletions at cost K and substitutions at K + 1, for a K above both lengths together,
+    divmod(distance, K) is (errors, substitutions). Among paths with equally few errors, the one with the fewest
+    substitutions has the most hits.
+    """
     n, p = len(reference), len(prediction)
     k = n + p + 1
     errors, substitutions = divmod(Levenshtein.distance(reference, prediction, weights=(k, k, k + 1)), k)
@@ -95,45 +168,25 @@ def _tally_piece(reference: Symbols, prediction: Symbols) -> Tally:
     return n - substitutions - deletions, substitutions, deletions, errors - substitutions - deletions
 
 
-def _align_piece(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
-    # RapidFuzz's own path has the fewest errors, and nearly always the most hits too.
-    symbols = as_symbols(reference, prediction)
-    kinds: list[Kind] = []
-    for tag, i, end_i, j, end_j in Levenshtein.opcodes(*symbols).as_list():
-        kinds += [_KINDS[tag]] * max(end_i - i, end_j - j)
-    if kinds.count("hit") == _tally_pieces([symbols])[0]:
-        return edits_along(kinds, reference, prediction)
-    # More than there can be substitutions, and small enough for the table.
-    k = min(len(reference), len(prediction)) + 1
-    return cheapest_path(reference, prediction, Rules(k, k + 1, KINDS), {})
+# ---- sclite: NIST's costs and tie-breaking ----
 
-
-# --- from metrics.alignment.sclite: NIST sclite's alignment: an insertion or a deletion costs 3, and a substitution 4.
 
 _SCLITE_RULES = Rules(gap=3, substitution=4, preference=("hit", "substitution", "insertion", "deletion"))
 
-# In larger tables there is nearly always a tie somewhere.
-_MAX_QUICK_CELLS = 600**2
+# In larger tables there is nearly always a tie somewhere, so `_tally_sclite` would give up.
+_SCLITE_QUICK_CELLS = 600**2
 
 
-def _align_sclite(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+def _align_sclite(reference: Units, prediction: Units) -> list[Edit]:
     return [edit for piece in in_pieces(reference, prediction) for edit in cheapest_path(*piece, _SCLITE_RULES, {})]
 
 
-def _tally_sclite_at_once(
-    references: list[str], predictions: list[str], units: int, rate_only: bool, out: "array[int]"
-) -> list[int]:
-    paths = compiled_paths(references, predictions, units, _SCLITE_RULES)
-    out[:] = array("q", [(path or b"").count(kind) for path in paths for kind in range(4)])
-    return [row for row, path in enumerate(paths) if path is None]
-
-
-def _tally_sclite(reference: Sequence[str], prediction: Sequence[str]) -> Tally | None:
-    """The counts, if all the cheapest paths have the same ones."""
+def _tally_sclite(reference: Units, prediction: Units) -> Tally | None:
+    """The counts, if all the cheapest paths have the same ones. Otherwise sclite's tie-breaking decides them."""
     n, p = len(reference), len(prediction)
     if reference == prediction:
         return n, 0, 0, 0
-    if n * p > _MAX_QUICK_CELLS:
+    if n * p > _SCLITE_QUICK_CELLS:
         return None
     numbers = numbered(reference, prediction)
     # A nudge to the scaled cost of a substitution finds the cheapest path with the fewest, or the most.
@@ -152,14 +205,23 @@ def _tally_sclite(reference: Sequence[str], prediction: Sequence[str]) -> Tally 
     return n - substitutions - deletions, substitutions, deletions, gaps - deletions
 
 
-# --- from metrics.alignment.compounds: Fewest errors, where adjacent words on one side match their concatenation on the other.
-#
-# The counts are those of kaldialign with merge_compounds=True, which the Open ASR Leaderboard uses.
+def _tally_sclite_at_once(
+    references: list[str], predictions: list[str], units: int, rate_only: bool, out: "array[int]"
+) -> list[int]:
+    paths = compiled_paths(references, predictions, units, _SCLITE_RULES)
+    for kind in range(4):
+        out[kind::4] = array("q", ((path or b"").count(kind) for path in paths))
+    return [row for row, path in enumerate(paths) if path is None]
 
+
+# ---- compounds: the fewest errors, where adjacent words on one side match their concatenation on the other ----
+
+
+# The counts are those of kaldialign with merge_compounds=True, which the Open ASR Leaderboard uses.
 _COMPOUND_RULES = Rules(gap=1, substitution=1, preference=("insertion", "deletion", "hit", "substitution"))
 
 
-def _align_compounds(reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
+def _align_compounds(reference: Units, prediction: Units) -> list[Edit]:
     if isinstance(reference, str):  # Characters form no compounds.
         return _align_minimal(reference, prediction)
     return [
@@ -169,13 +231,14 @@ def _align_compounds(reference: Sequence[str], prediction: Sequence[str]) -> lis
     ]
 
 
-def _tally_compounds(reference: Sequence[str], prediction: Sequence[str]) -> Tally | None:
+def _tally_compounds(reference: Units, prediction: Units) -> Tally | None:
     if isinstance(reference, str) or reference == prediction:
         return _tally_minimal(reference, prediction)
     return None
 
 
-def _compound_moves(reference: Sequence[str], prediction: Sequence[str]) -> dict[int, list[CompoundMove]]:
+def _compound_moves(reference: Units, prediction: Units) -> dict[int, list[CompoundMove]]:
+    """The moves that match several words to one, under the row of the table in which they end."""
     moves = defaultdict[int, list[CompoundMove]](list)
     ends = defaultdict[str, list[int]](list)
     for j, word in enumerate(prediction, 1):
@@ -192,7 +255,7 @@ def _compound_moves(reference: Sequence[str], prediction: Sequence[str]) -> dict
 
 
 def _spelled_out(words: Sequence[str], others: Sequence[str]) -> dict[str, list[tuple[int, int]]]:
-    """For each of the other side's words, the spans of two or more words that make it up."""
+    """For each word of `others`, the spans of two or more `words` that spell it when they are joined."""
     vocabulary = sorted(set(others))
     spans = defaultdict[str, list[tuple[int, int]]](list)
     for start in range(len(words)):
@@ -202,6 +265,7 @@ def _spelled_out(words: Sequence[str], others: Sequence[str]) -> dict[str, list[
 
 
 def _compounds_from(words: Sequence[str], start: int, vocabulary: list[str]) -> Iterator[tuple[str, int]]:
+    """Each word of the sorted vocabulary that the words from `start` on spell, and where it ends."""
     joined = words[start]
     for last in range(start + 1, len(words)):
         joined += words[last]
@@ -212,53 +276,7 @@ def _compounds_from(words: Sequence[str], start: int, vocabulary: list[str]) -> 
             yield joined, last + 1
 
 
-# --- from metrics.alignment.aligners: The aligners that `align=` names. Everything that aligns or counts goes through one of them.
-
-Units = Sequence[str]
-
-
-@dataclass(frozen=True)
-class Aligner:
-    """Lines up two sequences of units.
-
-    Where a method takes `rate_only`, it may then be much quicker. The number of errors and both lengths stay exact,
-    but not the kinds of error.
-    """
-
-    align: Callable[[Units, Units], list[Edit]]
-    # The same counts without the edits, or None for a pair where that can't be done.
-    quick_tally: Callable[[Units, Units], Tally | None] | None = None
-    rate_only_tally: Callable[[Units, Units], Tally] | None = None
-    # With the kernel, it writes the same counts for many texts in one call, and returns the rows that are too long.
-    tally_at_once: Callable[[list[str], list[str], int, bool, "array[int]"], list[int]] | None = None
-    # What it minimizes, which also chooses among alternatives.
-    costs: Costs = FEWEST_ERRORS
-    # Whether the cheapest path through sclite's markup, at those costs, is this aligner's own alignment.
-    follows_markup: bool = False
-
-    def tally(self, reference: Units, prediction: Units, rate_only: bool = False) -> Tally:
-        """
-        >>> MINIMAL.tally(["the", "cat", "sat"], ["the", "hat"])
-        (1, 1, 1, 0)
-        """
-        if rate_only and self.rate_only_tally:
-            return self.rate_only_tally(reference, prediction)
-        if self.quick_tally and (tally := self.quick_tally(reference, prediction)):
-            return tally
-        return tally_of(self.align(reference, prediction))
-
-    def tally_texts(
-        self, split: Splitter, references: list[str], predictions: list[str], rate_only: bool = False
-    ) -> "array[int]":
-        """The four counts of each pair of texts, one after another."""
-        tallies = array("q", [0]) * (4 * len(references))
-        rows: Sequence[int] = range(len(references))
-        if KERNEL and self.tally_at_once and split in KERNEL_UNITS:
-            rows = self.tally_at_once(references, predictions, KERNEL_UNITS[split], rate_only, tallies)
-        for row in rows:
-            tally = self.tally(split(references[row]), split(predictions[row]), rate_only)
-            tallies[4 * row : 4 * row + 4] = array("q", tally)
-        return tallies
+# ---- jiwer: its own alignment ----
 
 
 _JIWER_KINDS: dict[str, Kind] = {

@@ -31,14 +31,14 @@ def add_up(tallies: Sequence[Tally]) -> Tally:
 
 
 def total_of(tallies: Sequence[int]) -> Tally:
-    """Of tallies that stand one after another."""
+    """The sum of tallies that lie in one flat sequence, four numbers each."""
     if len(tallies) == 4:
         return tallies[0], tallies[1], tallies[2], tallies[3]
     return sum(tallies[0::4]), sum(tallies[1::4]), sum(tallies[2::4]), sum(tallies[3::4])
 
 
 def edits_along(kinds: Iterable[Kind], reference: Sequence[str], prediction: Sequence[str]) -> list[Edit]:
-    """Lay both sides out along a path."""
+    """The edits of a path, given its kinds of move and the units of both sides."""
     reference_units, prediction_units = iter(reference), iter(prediction)
     return [
         Edit(

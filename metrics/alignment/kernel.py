@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, Protocol
 
-# How the kernel splits a text. SYMBOLS takes it as it is, or an array of 32-bit integers.
+# How the kernel splits a text. With SYMBOLS, each character of a str or each item of an array("I") is a unit.
 WORDS, CHARACTERS, CHARACTERS_WITHOUT_SPACES, SYMBOLS = range(4)
 
 _Texts = Sequence[Any]
@@ -18,7 +18,7 @@ class Kernel(Protocol):
         """A 32-bit number for each word, as `pieces.numbered` gives them."""
 
     def tally(self, references: _Texts, predictions: _Texts, units: int, max_cells: int, out: Any, /) -> list[int]:
-        """Writes four 64-bit counts for each row, of the fewest errors and the most hits. Returns the rows left out."""
+        """Write each row's four 64-bit counts, with the fewest errors and most hits. Return the rows left out."""
 
     def paths(
         self,
@@ -34,7 +34,7 @@ class Kernel(Protocol):
         """Each row's cheapest path, with each edit as its place in `edits.KINDS`."""
 
     def pair_in_time(self, reference: Any, prediction: Any, windows: Any, partners: Any, /) -> None:
-        """Writes each paired reference word's partner. `timed.py` makes the arrays."""
+        """Write the position of each reference word's partner, as `timed._pair_in_time` does."""
 
 
 def _load() -> Any:

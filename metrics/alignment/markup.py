@@ -1,7 +1,7 @@
-"""sclite's markup, read into a network of the readings that a text allows.
+"""sclite's markup: a text read into a network of the readings that it allows, and two such networks aligned.
 
-`{ a / b c / @ }` is an alternation, in which `@` is no word; `(uh)` is an optional word; `fi-` and
-`-ing` are fragments.
+`{ a / b c / @ }` is an alternation, in which `@` is no word; `(uh)` is an optional word; `fi-` and `-ing` are
+fragments.
 """
 
 import math
@@ -16,10 +16,8 @@ from asrscore.errors import InputError
 from asrscore.metrics.alignment.edits import Kind, Tally
 from asrscore.metrics.alignment.pieces import as_symbols, cuts
 
-# --- from metrics.alignment.markup: sclite's markup, read into a network of the readings that a text allows.
-#
-# `{ a / b c / @ }` is an alternation, in which `@` is no word; `(uh)` is an optional word; `fi-` and
-# `-ing` are fragments.
+# ---- Reading a text into a network ----
+
 
 _WORD = re.compile(r"\S+")
 _TOKEN = re.compile(r"[{}]|[^\s{}]+")
@@ -35,7 +33,7 @@ class Arc(NamedTuple):
     # On a word's first arc, the word as it was written.
     written: str = ""
     optional: bool = False
-    # Of a fragment: whether the rest of the word is missing "before" it or "after" it.
+    # For a fragment, whether the rest of the word is missing "before" it or "after" it.
     missing: str = ""
     # Whether a word ends here, outside all braces.
     outside: bool = False
@@ -49,15 +47,9 @@ Network = list[Arc]
 Choices = Mapping[int, int]
 
 
-@dataclass
-class _Alternation:
-    start: int
-    branch_ends: list[int] = field(default_factory=list)
-
-
 @dataclass(frozen=True)
 class Markup:
-    """Which marks are read. The others are text."""
+    """Which kinds of mark are read. The other kinds are plain text."""
 
     alternations: bool
     optional_words: bool
@@ -68,32 +60,34 @@ class Markup:
         return any(mark in text for mark in marks)
 
     def read(self, text: str, units_of: Callable[[str], Sequence[str]]) -> Network:
+        """The network of a text. `units_of` normalizes one word and splits it into units."""
         network: Network = []
-        around: list[_Alternation] = []
+        open_braces: list[_Alternation] = []
         last = 0
 
         def add(arcs: list[Arc]) -> int:
             arcs[0] = arcs[0]._replace(back=(len(network) + 1 - last,))
-            arcs[-1] = arcs[-1]._replace(outside=not around)
+            arcs[-1] = arcs[-1]._replace(outside=not open_braces)
             network.extend(arcs)
             return len(network)
 
         for offset, token in _tokens(text) if self.alternations else _words(text):
-            if not self.alternations or token not in ("{", "}", "/", "@") or (token == "/" and not around):
+            is_mark = token in ("{", "}", "@") or (token == "/" and open_braces)
+            if not (self.alternations and is_mark):
                 last = add(self._arcs(token, offset, units_of))
             elif token == "@":
                 last = add([Arc()])
             elif token == "{":
-                around.append(_Alternation(last))
+                open_braces.append(_Alternation(last))
             else:
-                alternation = around[-1]
+                alternation = open_braces[-1]
                 alternation.branch_ends.append(add([Arc()]) if last == alternation.start else last)
                 last = alternation.start
                 if token == "}":
-                    around.pop()
+                    open_braces.pop()
                     if len(alternation.branch_ends) > 1:
                         network.append(Arc(back=tuple(len(network) + 1 - end for end in alternation.branch_ends)))
-                    network[-1] = network[-1]._replace(outside=not around)
+                    network[-1] = network[-1]._replace(outside=not open_braces)
                     last = len(network)
         return network
 
@@ -112,19 +106,10 @@ class Markup:
         return arcs
 
 
-def places_along(network: Network, choices: Choices) -> list[int]:
-    places = []
-    place = len(network)
-    while place:
-        places.append(place)
-        place -= choices.get(place, network[place - 1].back[0])
-    return places[::-1]
-
-
-def chosen_branches(network: Network, choices: Choices) -> Network:
-    """The network without alternations that these choices leave."""
-    arcs = (network[place - 1] for place in places_along(network, choices))
-    return [arc if arc.back == (1,) else arc._replace(back=(1,)) for arc in arcs if len(arc.back) == 1]
+@dataclass
+class _Alternation:
+    start: int
+    branch_ends: list[int] = field(default_factory=list)
 
 
 def _words(text: str) -> Iterator[tuple[int, str]]:
@@ -148,7 +133,24 @@ def _tokens(text: str) -> Iterator[tuple[int, str]]:
         raise InputError("a { opens an alternation that is never closed.")
 
 
-# --- from metrics.alignment.network: The cheapest path through two networks at once, with ties broken as sclite breaks them.
+def places_along(network: Network, choices: Choices) -> list[int]:
+    """The places that a path with these choices passes, from the start to the end."""
+    places = []
+    place = len(network)
+    while place:
+        places.append(place)
+        place -= choices.get(place, network[place - 1].back[0])
+    return places[::-1]
+
+
+def chosen_branches(network: Network, choices: Choices) -> Network:
+    """The network without alternations that these choices leave."""
+    arcs = (network[place - 1] for place in places_along(network, choices))
+    return [arc if arc.back == (1,) else arc._replace(back=(1,)) for arc in arcs if len(arc.back) == 1]
+
+
+# ---- Aligning two networks ----
+
 
 # Each cell takes a step in Python, so tables are kept small.
 _WHOLE_CELLS = 500**2
@@ -183,7 +185,7 @@ class Move(NamedTuple):
     prediction: Arc
 
 
-class Path(NamedTuple):
+class _Path(NamedTuple):
     moves: list[Move]
     choices: tuple[Choices, Choices]
 
@@ -211,7 +213,21 @@ def in_pieces(reference: Network, prediction: Network, *, approximate: bool = Fa
     return [(reference[i:next_i], prediction[j:next_j]) for (i, j), (next_i, next_j) in pairwise(points)]
 
 
-def cheapest_path(reference: Network, prediction: Network, costs: Costs) -> Path:
+def _first_reading(network: Network) -> tuple[list[str], dict[int, int]]:
+    """The units along the first branches, and for each number of units after which a cut may go, its place."""
+    units: list[str] = []
+    places = {}
+    for place in places_along(network, {}):
+        arc = network[place - 1]
+        if arc.unit:
+            units.append(arc.unit)
+        if arc.outside:
+            places[len(units)] = place
+    return units, places
+
+
+def cheapest_path(reference: Network, prediction: Network, costs: Costs) -> _Path:
+    """The cheapest path through two networks at once, with ties broken as sclite breaks them."""
     table = _fill(reference, prediction, costs)
     moves: list[Move] = []
     reference_choices: dict[int, int] = {}
@@ -233,25 +249,13 @@ def cheapest_path(reference: Network, prediction: Network, costs: Costs) -> Path
             )
             if move.reference.unit or move.prediction.unit:
                 moves.append(move)
-    return Path(moves[::-1], (reference_choices, prediction_choices))
-
-
-def _first_reading(network: Network) -> tuple[list[str], dict[int, int]]:
-    """The units along the first branches, and the place after so many of them where a cut can go."""
-    units: list[str] = []
-    places = {}
-    for place in places_along(network, {}):
-        arc = network[place - 1]
-        if arc.unit:
-            units.append(arc.unit)
-        if arc.outside:
-            places[len(units)] = place
-    return units, places
+    return _Path(moves[::-1], (reference_choices, prediction_choices))
 
 
 def _fill(reference: Network, prediction: Network, costs: Costs) -> "list[array[float]]":
+    """The least cost of reaching each pair of places, with a row for each place in the reference."""
     columns = [
-        (j, j - arc.back[0], arc.back if len(arc.back) > 1 else (), _skipping(arc, costs.insertion, costs))
+        (j, j - arc.back[0], arc.back if len(arc.back) > 1 else (), _cost_of_skipping(arc, costs.insertion, costs))
         for j, arc in enumerate(prediction, 1)
     ]
     nowhere = array(costs.precision, [math.inf]) * (len(prediction) + 1)
@@ -261,14 +265,15 @@ def _fill(reference: Network, prediction: Network, costs: Costs) -> "list[array[
             table.append(array(costs.precision, map(min, *(table[i - back] for back in arc.back))))
             continue
         above = table[i - arc.back[0]] if i else nowhere
-        deletion = _skipping(arc, costs.deletion, costs)
+        deletion = _cost_of_skipping(arc, costs.deletion, costs)
         row = nowhere[:]
         row[0] = above[0] + deletion if i else 0
         for (j, left, branches, insertion), other in zip(columns, prediction, strict=True):
             if branches:
                 row[j] = min(row[j - back] for back in branches)
             else:
-                row[j] = min(above[left] + _pairing(arc, other, costs), above[j] + deletion, row[left] + insertion)
+                paired = above[left] + _cost_of_pairing(arc, other, costs)
+                row[j] = min(paired, above[j] + deletion, row[left] + insertion)
         table.append(row)
     return table
 
@@ -276,30 +281,27 @@ def _fill(reference: Network, prediction: Network, costs: Costs) -> "list[array[
 def _moves_into(
     reference: Network, prediction: Network, i: int, j: int, costs: Costs
 ) -> Iterator[tuple[Move, int, int, float]]:
-    """Each move with the cell that it comes from and its cost, in sclite's order of preference."""
+    """Each move into a cell, with the cell that it comes from and its cost, in sclite's order of preference."""
     a = reference[i - 1] if i else Arc()
     b = prediction[j - 1] if j else Arc()
     if i and j:
-        cost = _pairing(a, b, costs)
+        cost = _cost_of_pairing(a, b, costs)
         yield Move("hit" if cost == costs.hit else "substitution", a, b), i - a.back[0], j - b.back[0], cost
     if j:
-        yield (
-            Move("hit" if b.optional else "insertion", Arc(), b),
-            i,
-            j - b.back[0],
-            _skipping(b, costs.insertion, costs),
-        )
+        cost = _cost_of_skipping(b, costs.insertion, costs)
+        yield Move("hit" if b.optional else "insertion", Arc(), b), i, j - b.back[0], cost
     if i:
-        yield Move("hit" if a.optional else "deletion", a, Arc()), i - a.back[0], j, _skipping(a, costs.deletion, costs)
+        cost = _cost_of_skipping(a, costs.deletion, costs)
+        yield Move("hit" if a.optional else "deletion", a, Arc()), i - a.back[0], j, cost
 
 
-def _skipping(arc: Arc, usual: float, costs: Costs) -> float:
+def _cost_of_skipping(arc: Arc, usual: float, costs: Costs) -> float:
     if not arc.unit:
         return 0 if arc.written else costs.null
     return costs.optional if arc.optional else usual
 
 
-def _pairing(a: Arc, b: Arc, costs: Costs) -> float:
+def _cost_of_pairing(a: Arc, b: Arc, costs: Costs) -> float:
     if not (a.unit and b.unit):
         return math.inf
     if a.unit == b.unit:

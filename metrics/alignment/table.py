@@ -40,6 +40,7 @@ class CompoundMove(NamedTuple):
 
 
 def in_pieces(reference: Sequence[str], prediction: Sequence[str]) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
+    """The pair whole if its table is small enough, and otherwise cut where the two sides match."""
     points = []
     if len(reference) * len(prediction) > _MAX_CELLS:
         points = list(cuts(*as_symbols(reference, prediction), usual=_USUAL_CELLS, largest=_MAX_CELLS))
@@ -49,6 +50,7 @@ def in_pieces(reference: Sequence[str], prediction: Sequence[str]) -> Iterator[t
 def compiled_paths(
     references: Sequence[Any], predictions: Sequence[Any], units: int, rules: Rules, max_cells: int = _MAX_CELLS
 ) -> list[bytes | None]:
+    """The kernel's cheapest path for each pair, or None for a pair with more than `max_cells`."""
     assert KERNEL
     preference = bytes(map(KINDS.index, rules.preference))
     return KERNEL.paths(references, predictions, units, max_cells, rules.gap, rules.substitution, preference)
@@ -57,7 +59,10 @@ def compiled_paths(
 def cheapest_path(
     reference: Sequence[str], prediction: Sequence[str], rules: Rules, compounds: Mapping[int, list[CompoundMove]]
 ) -> list[Edit]:
-    """`compounds` lists the further moves that end in each row. They are taken only where they are cheaper."""
+    """The edits of the cheapest path under these rules.
+
+    `compounds` lists the further moves that end in each row. They are taken only where they are cheaper.
+    """
     if KERNEL and not compounds:
         symbols = as_symbols(reference, prediction)
         (path,) = compiled_paths(symbols[:1], symbols[1:], SYMBOLS, rules, sys.maxsize)

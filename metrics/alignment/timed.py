@@ -38,7 +38,8 @@ class _Band(NamedTuple):
 
 
 def align(reference: TimedUnits, prediction: TimedUnits) -> list[Edit]:
-    """
+    """The edits of two sequences of timed words.
+
     >>> early, late = np.array([[0.0], [1.0]]), np.array([[5.0], [6.0]])
     >>> [edit.kind for edit in align(TimedUnits(["yes"], *early), TimedUnits(["yes"], *late))]
     ['deletion', 'insertion']
@@ -66,19 +67,21 @@ def _pairs(reference: TimedUnits, prediction: TimedUnits) -> tuple[_Positions, i
     windows = _windows(reference, prediction)
     if not len(windows):
         return np.empty((0, 2), np.int64), 0
-    ours, theirs = (
-        np.column_stack([numbers, side.starts, side.ends]).astype(np.float64)
-        for numbers, side in zip(numbered(reference.units, prediction.units), (reference, prediction), strict=True)
-    )
-    partners = np.full(len(ours), -1, np.int64)
-    (KERNEL.pair_in_time if KERNEL else _pair_in_time)(ours, theirs, windows, partners)
+    reference_numbers, prediction_numbers = numbered(reference.units, prediction.units)
+    reference_words = np.column_stack([reference_numbers, reference.starts, reference.ends]).astype(np.float64)
+    prediction_words = np.column_stack([prediction_numbers, prediction.starts, prediction.ends]).astype(np.float64)
+    partners = np.full(len(reference_words), -1, np.int64)
+    (KERNEL.pair_in_time if KERNEL else _pair_in_time)(reference_words, prediction_words, windows, partners)
     paired = np.flatnonzero(partners >= 0)
-    hits = np.count_nonzero(ours[paired, 0] == theirs[partners[paired], 0])
+    hits = np.count_nonzero(reference_words[paired, 0] == prediction_words[partners[paired], 0])
     return np.column_stack([paired, partners[paired]]), int(hits)
 
 
 def _pair_in_time(reference: Times, prediction: Times, windows: _Positions, partners: _Positions) -> None:
-    """Each side has a line for each word: its number, its start and its end."""
+    """Write the position of each reference word's partner into `partners`. The kernel has a twin of this.
+
+    Each side has a line for each word: its number, its start and its end.
+    """
     column = len(prediction)
     for word, first, moves in reversed(_bands(reference, prediction, windows)):
         column = min(column, first + len(moves))
@@ -112,9 +115,9 @@ def _bands(reference: Times, prediction: Times, windows: _Positions) -> list[_Ba
 
 
 def _windows(reference: TimedUnits, prediction: TimedUnits) -> _Positions:
-    """Each reference word that may overlap a predicted one, with a range that holds all of those.
+    """A line for each reference word that may overlap a predicted one: its position, and the range of those.
 
-    A speaker's segments may overlap each other, so times need not rise. The ends of the ranges always do.
+    A speaker's segments may overlap each other, so the words' times need not rise. The ends of the ranges always do.
     """
     latest_end = np.maximum.accumulate(prediction.ends)
     earliest_start = np.minimum.accumulate(prediction.starts[::-1])[::-1]

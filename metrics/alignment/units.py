@@ -24,7 +24,7 @@ WORD_UNITS: dict[str, Splitter] = {
 
 
 def without_hyphens(text: str) -> str:
-    """sclite's DH, which leaves a hyphen that stands alone.
+    """Delete the hyphens in words, as sclite's DH does. A hyphen that stands alone stays.
 
     >>> without_hyphens("e-mail fi- - so")
     'email fi - so'
@@ -33,7 +33,7 @@ def without_hyphens(text: str) -> str:
 
 
 def characters(text: str) -> str:
-    """A str is its own characters. Any white space between two words counts as one space."""
+    """The text as a sequence of characters, in which any white space between two words counts as one space."""
     return " ".join(text.split())
 
 

@@ -40,40 +40,52 @@ class Part(NamedTuple):
 
 
 def distance(reference: Units, prediction: Units, score_hint: int | None = None) -> int:
+    """The number of errors. `score_hint` is a guess at it, which only affects the speed."""
     if len(reference) * len(prediction) <= WHOLE_CELLS:
         return Levenshtein.distance(reference, prediction, score_hint=score_hint)
     return sum(
-        Levenshtein.distance(ours, theirs, score_hint=_PART // 8) for _, ours, theirs in parts(reference, prediction)
+        Levenshtein.distance(part.reference, part.prediction, score_hint=_PART // 8)
+        for part in parts(reference, prediction)
     )
 
 
 def opcodes(reference: Units, prediction: Units, score_hint: int | None = None) -> Opcodes:
+    """A path with `distance` errors. Which of several such paths it is can depend on `score_hint`."""
     if len(reference) * len(prediction) > WHOLE_CELLS:
-        return _joined_opcodes(parts(reference, prediction), len(reference), len(prediction))
+        return _joined_opcodes(reference, prediction)
     if len(reference) > _PART:
         reference, prediction = _numbered(reference, prediction)
     return Levenshtein.opcodes(reference, prediction, score_hint=score_hint)
 
 
+def _joined_opcodes(reference: Units, prediction: Units) -> Opcodes:
+    blocks: list[Opcode | tuple[str, int, int, int, int]] = []
+    for (i, j), reference_part, prediction_part in parts(reference, prediction):
+        path = Levenshtein.opcodes(reference_part, prediction_part, score_hint=_PART // 8)
+        for tag, start_i, end_i, start_j, end_j in path.as_list():
+            blocks.append((tag, i + start_i, i + end_i, j + start_j, j + end_j))
+    return Opcodes(blocks, len(reference), len(prediction))
+
+
 def parts(reference: Units, prediction: Units) -> list[Part]:
-    """The pair in parts, which depend only on which units are equal. Those of a long pair hold numbers for units."""
+    """The pair in parts that can be aligned one by one. A pair within `WHOLE_CELLS` is a single part.
+
+    The cuts depend only on which units are equal. The parts of a long pair hold numbers in place of its units.
+    """
     if len(reference) * len(prediction) <= WHOLE_CELLS or reference == prediction:
         return [Part((0, 0), reference, prediction)]
-    ours, theirs = _numbered(reference, prediction)
-    anchors = _anchors(ours, theirs)
-    end = len(ours), len(theirs)
+    reference_numbers, prediction_numbers = _numbered(reference, prediction)
+    anchors = _anchors(reference_numbers, prediction_numbers)
+    end = len(reference_numbers), len(prediction_numbers)
     sure = list(_surest(anchors))
     points = sorted([*sure, *chain.from_iterable(starmap(_in_proportion, pairwise([(0, 0), *sure, end])))])
     gaps = np.diff(np.vstack([(0, 0), anchors, end]), axis=0)
     if points != sure or (points and gaps.max() > _LONGEST_GAP):
         warn_of_parts()
-    return _between(points, ours, theirs)
-
-
-def _numbered(*sides: Iterable[Hashable]) -> list[list[int]]:
-    """Equal units get equal integers. RapidFuzz is quickest on small ones."""
-    number = defaultdict[Hashable, int](count().__next__).__getitem__
-    return [list(map(number, side)) for side in sides]
+    corners = pairwise([(0, 0), *points, end])
+    return [
+        Part((i, j), reference_numbers[i:next_i], prediction_numbers[j:next_j]) for (i, j), (next_i, next_j) in corners
+    ]
 
 
 def warn_of_parts() -> None:
@@ -83,33 +95,30 @@ def warn_of_parts() -> None:
     )
 
 
-def _between(points: list[Point], reference: Units, prediction: Units) -> list[Part]:
-    corners = pairwise([(0, 0), *points, (len(reference), len(prediction))])
-    return [Part((i, j), reference[i:next_i], prediction[j:next_j]) for (i, j), (next_i, next_j) in corners]
-
-
-def _joined_opcodes(in_parts: list[Part], reference_length: int, prediction_length: int) -> Opcodes:
-    blocks: list[Opcode | tuple[str, int, int, int, int]] = [
-        (tag, i + start_i, i + end_i, j + start_j, j + end_j)
-        for (i, j), ours, theirs in in_parts
-        for tag, start_i, end_i, start_j, end_j in Levenshtein.opcodes(ours, theirs, score_hint=_PART // 8).as_list()
-    ]
-    return Opcodes(blocks, reference_length, prediction_length)
+def _numbered(*sides: Iterable[Hashable]) -> list[list[int]]:
+    """Equal units get equal integers. RapidFuzz is quickest on small ones."""
+    number = defaultdict[Hashable, int](count().__next__).__getitem__
+    return [list(map(number, side)) for side in sides]
 
 
 def _anchors(reference: list[int], prediction: list[int]) -> NDArray[np.int64]:
-    """The middle of each three matching chunks in a row, as a line of two positions."""
-    (own_middles, ours), (other_middles, theirs) = _chunks(reference), _chunks(prediction)
+    """Places where the sides match: the middle of each three matching chunks in a row, as two positions."""
+    reference_middles, reference_chunks = _chunks(reference)
+    prediction_middles, prediction_chunks = _chunks(prediction)
+    path = opcodes(reference_chunks, prediction_chunks, score_hint=len(reference_chunks) // 4)
     anchors = [
-        (own_middles[i + step], other_middles[j + step])
-        for i, j, size in opcodes(ours, theirs, score_hint=len(ours) // 4).as_matching_blocks()
+        (reference_middles[i + step], prediction_middles[j + step])
+        for i, j, size in path.as_matching_blocks()
         for step in range(1, size - 1)
     ]
     return np.array(anchors, np.int64).reshape(-1, 2)
 
 
 def _chunks(units: list[int]) -> tuple[list[int], bytes]:
-    """Each chunk's middle, and a byte that stands for it. One starts where a fixed hash of three units says so."""
+    """The middle of each chunk, and a byte for each that stands for its content.
+
+    A chunk starts wherever a fixed hash of three units is a multiple of `_USUAL_CHUNK`.
+    """
     numbers = np.array(units, np.uint64)
     hashes = np.zeros_like(numbers[2:])
     for unit in (numbers[:-2], numbers[1:-1], numbers[2:]):
@@ -123,7 +132,7 @@ def _chunks(units: list[int]) -> tuple[list[int], bytes]:
 
 
 def _surest(anchors: NDArray[np.int64]) -> Iterator[Point]:
-    """An anchor for each part: the one that has its neighbours nearest. Lone ones are chance matches."""
+    """An anchor for each part: the one whose neighbours are nearest, since lone ones are chance matches."""
     spreads = (anchors[2 * _NEIGHBOURS :] - anchors[: -2 * _NEIGHBOURS]).max(axis=1)
     points = anchors[_NEIGHBOURS:-_NEIGHBOURS][spreads <= _PART]
     spreads = spreads[spreads <= _PART]
@@ -139,7 +148,7 @@ def _surest(anchors: NDArray[np.int64]) -> Iterator[Point]:
 
 
 def _in_proportion(start: Point, end: Point) -> Iterator[Point]:
-    """Cuts for a stretch without a sure anchor."""
+    """Evenly spaced cuts, for a stretch without a sure anchor."""
     height, width = end[0] - start[0], end[1] - start[1]
     shares = min(height, width) // (2 * _PART)
     for share in range(1, shares):
