@@ -1,1 +1,1 @@
-"""What a result shows beyond its rates: summaries, groups, bands and what normalization did."""
+"""What a result shows beyond its rates: summaries, groups, turns, single errors, and systems compared."""

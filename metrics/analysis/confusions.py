@@ -8,12 +8,12 @@ import numpy as np
 from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 
-KINDS = ("substitution", "deletion", "insertion")
+_ERROR_KINDS = ("substitution", "deletion", "insertion")
 
 
 @dataclass(frozen=True)
 class Confusion:
-    """The side that has no unit is an empty string. `rows` are the positions of the rows where it occurs."""
+    """An error, how often it occurs, and the positions of its rows. The side without a unit is an empty string."""
 
     reference: str
     prediction: str
@@ -22,11 +22,11 @@ class Confusion:
 
 
 def confusions(scored: ScoredRows, level: str = "words", limit: int | None = None) -> dict[str, list[Confusion]]:
-    """Under "substitutions", "deletions" and "insertions": at most `limit` each, the most frequent first."""
+    """The most frequent "substitutions", "deletions" and "insertions", at most `limit` of each."""
     places: dict[Edit, list[int]] = defaultdict(list)
     for row in np.flatnonzero(scored.row_errors(level)).tolist():
         for edit in scored.readable_edits(row, level):
-            if edit.kind in KINDS:
+            if edit.kind in _ERROR_KINDS:
                 places[edit].append(row)
     ranked = sorted(places, key=lambda edit: (-len(places[edit]), edit))
     return {
@@ -34,5 +34,5 @@ def confusions(scored: ScoredRows, level: str = "words", limit: int | None = Non
             Confusion(edit.reference, edit.prediction, len(places[edit]), tuple(dict.fromkeys(places[edit])))
             for edit in [edit for edit in ranked if edit.kind == kind][:limit]
         ]
-        for kind in KINDS
+        for kind in _ERROR_KINDS
     }

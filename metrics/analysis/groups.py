@@ -1,4 +1,4 @@
-"""A result broken down by a column."""
+"""A result broken down by a column, or by bands of length or duration, with an interval for each group."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -28,52 +28,11 @@ from asrscore.metrics.statistics.blocks import (
 from asrscore.metrics.statistics.intervals import Bootstrap, Interval, gap_bounds
 from asrscore.metrics.statistics.rates import RATES, Counts, RateCounts
 
-# --- from metrics.analysis.bands: Rows grouped by how long they are. Only bands that have rows appear, from short to long.
-
-# Where each band starts. One or two words stand apart: a single error there is a rate of 50% or more.
-_LENGTHS = (0, 1, 3, 6, 11, 21, 41, 101)
-_SECONDS = (0, 2, 5, 10, 20, 30, 60, 600)
-
-
-def by_length(lengths: NDArray[np.int64], unit: str) -> dict[Any, list[int]]:
-    middle = (f"{start}-{stop - 1}" for start, stop in pairwise(_LENGTHS[1:]))
-    return _banded(lengths, _LENGTHS, [f"{band} {unit}" for band in ("0", *middle, f"{_LENGTHS[-1]}+")])
-
-
-def by_duration(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
-    """A band holds its lower end, not its upper. Labels without digits, such as "short", are bands already."""
-    values = read_durations(scored.column(column))
-    if all(value is None or (isinstance(value, str) and not any(map(str.isdigit, value))) for value in values):
-        return rows_by_value(values, column)
-    try:
-        seconds = np.array(checked_durations(values, column), dtype=float)
-    except InputError as error:
-        place = f"{column}, id {scored.ids[error.row or 0]!r:.80}" if scored.ids else ""
-        cure = "Leave an unknown duration empty. To group by each value, give the column another name."
-        raise InputError(f"{error.cause} {cure}", row=error.row, column=column, place=place) from None
-    labels = [*(f"{start}-{stop} s" for start, stop in pairwise(_SECONDS)), f"{_SECONDS[-1]}+ s"]
-    return _banded(seconds, _SECONDS, labels)
-
-
-def _banded(values: NDArray[Any], starts: Sequence[int], labels: Sequence[str]) -> dict[Any, list[int]]:
-    """Values that are missing go under None."""
-    places = np.where(values >= 0, np.searchsorted(starts, values, side="right") - 1, len(labels))
-    bands = {label: np.flatnonzero(places == place).tolist() for place, label in enumerate([*labels, None])}
-    return {label: rows for label, rows in bands.items() if rows}
-
-
-# --- from metrics.analysis.groups: A result broken down by a column.
-
-_ANONYMOUS = re.compile(r"(?:s|spk|speaker|guest|channel|ch)?[ _-]?(?:\d{1,2}|[a-z])", re.IGNORECASE)
-"""A label that only tells the speakers of one recording apart.
-
->>> [bool(_ANONYMOUS.fullmatch(label)) for label in ("0", "B", "SPEAKER_01", "doctor", "1272")]
-[True, True, True, False, False]
-"""
-
 
 @dataclass(frozen=True)
 class Group:
+    """The rows that share a value or a band, and their counts and rates."""
+
     label: str
     rows: list[int]
     words: Counts
@@ -83,11 +42,12 @@ class Group:
     # Whether its rows have no value in the column, or in one of several.
     is_missing: bool = False
     interval: Interval | None = None
-    # In a breakdown by turns, the positions of those that it counts. `rows` then has their recordings.
+    # In a breakdown by turns, the positions of the group's turns. `rows` then has the recordings that they are in.
     turns: list[int] | None = None
 
     @property
     def members(self) -> list[int]:
+        """The positions of what the group counts: its turns, or else its rows."""
         return self.turns or self.rows
 
     def to_dict(self) -> dict[str, Any]:
@@ -117,14 +77,14 @@ class Gap:
 class Breakdown:
     column: str
     groups: tuple[Group, ...]
-    # Every group weighs the same here, however small, but for the missing ones. It is not the score.
+    # Unlike in the score, every group weighs the same here, however small. Groups of missing values are left out.
     mean_over_groups: dict[str, float | None]
-    # What was grouped, if not whole rows. Only the basic rates are known for turns.
+    # The turns, if they were grouped in place of whole rows. Only the basic rates are known for turns.
     turns: ScoredRows | None = field(default=None, compare=False)
     gap: Gap | None = None
 
     def lead(self, wanted: str) -> str:
-        """The rate to show first."""
+        """The rate to show first: the wanted one, unless the groups are of turns and so lack it."""
         return leading_metric(self.turns) if self.turns and wanted not in RATES else wanted
 
     def to_dict(self) -> dict[str, Any]:
@@ -149,45 +109,8 @@ def breakdown(
 
 
 def row_breakdown(scored: ScoredRows, column: str, further: Sequence[RateCounts] = ()) -> Breakdown:
-    """Of whole rows, whatever turns they have."""
+    """A breakdown of whole rows, even if they have turns."""
     return _breakdown(scored, column, rows_by_group(scored, column), further)
-
-
-def is_of_turns(scored: ScoredRows, column: str) -> bool:
-    """Whether it takes the turns to tell the groups of this column."""
-    names = crossed_columns(column, scored.metadata)
-    lacks_recording = "recording" in names and "recording" not in scored.metadata
-    return has_turns(scored) and (lacks_recording or ("speaker" in names and not has_own_speakers(scored)))
-
-
-def turns_by_group(turns: ScoredRows, column: str) -> dict[Any, list[int]]:
-    """As `rows_by_group`, where "id" is that of the recording."""
-    names = ["recording" if name == "id" else name for name in crossed_columns(column)]
-    groups = rows_by_group(turns, ",".join(names))
-    if "recording" not in names:
-        for note in _shared_labels(turns):
-            warn(note)
-    return groups
-
-
-def shared_label_notes(scored: ScoredRows, columns: Sequence[str]) -> list[str]:
-    """Of grouping by these columns, if that pools speakers who may be different people."""
-    pools = (column for column in columns if {"recording", "id"}.isdisjoint(crossed_columns(column)))
-    return _shared_labels(scored) if any(is_of_turns(scored, column) for column in pools) else []
-
-
-def _shared_labels(scored: ScoredRows) -> list[str]:
-    names = scored.metadata.get("recording") or range(len(scored))
-    recordings: dict[str, set[str]] = {}
-    for name, both in zip(names, scored.corpus.segments or (), strict=False):
-        for segment in both[0] if both else ():
-            recordings.setdefault(segment.speaker or "", set()).add(str(name))
-    return [
-        f"The speaker {label!r} of {len(own):,} recordings is counted as one. "
-        'If such labels mean other people in each, group by "recording,speaker".'
-        for label, own in recordings.items()
-        if len(own) > 1 and _ANONYMOUS.fullmatch(label)
-    ][:1]
 
 
 def _breakdown(
@@ -206,23 +129,29 @@ def _breakdown(
     return Breakdown(column, tuple(groups), means)
 
 
+def _labels(values: list[Any]) -> list[str]:
+    labels = list(map(_label, values))
+    # The number 1 and the text "1" are two groups, and need two labels.
+    return labels if len(set(labels)) == len(labels) else list(map(repr, values))
+
+
+def _label(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_label, value))
+    return "(missing)" if value is None else str(value)
+
+
 def _mean(rates: Sequence[float | None]) -> float | None:
     known = [rate for rate in rates if rate is not None]
     return float(np.mean(known)) if known else None
 
 
-def crossed_columns(column: str, existing: Collection[str] = ()) -> list[str]:
-    """The columns that a name stands for.
+# ---- Which rows form a group ----
 
-    >>> crossed_columns("accent, gender"), crossed_columns("a,b", existing=["a,b"])
-    (['accent', 'gender'], ['a,b'])
-    """
-    if not isinstance(column, str):
-        return [column]
-    known = [*existing, "length", "id"]
-    names = [column] if find_column(known, column) else re.split(r"\s*,\s*", column)
-    # Turns have these two, even where their rows do not.
-    return [find_column(known, name) or find_column(("speaker", "recording"), name) or name for name in names]
+
+# Where each band starts. One or two words stand apart: a single error there is a rate of 50% or more.
+_LENGTH_BANDS = (0, 1, 3, 6, 11, 21, 41, 101)
+_DURATION_BANDS = (0, 2, 5, 10, 20, 30, 60, 600)
 
 
 def rows_by_group(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
@@ -244,38 +173,117 @@ def rows_by_group(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
     return groups
 
 
+def crossed_columns(column: str, existing: Collection[str] = ()) -> list[str]:
+    """The columns that a name stands for. Commas separate them, unless a column has that very name.
+
+    >>> crossed_columns("accent, gender"), crossed_columns("a,b", existing=["a,b"])
+    (['accent', 'gender'], ['a,b'])
+    """
+    if not isinstance(column, str):
+        return [column]
+    known = [*existing, "length", "id"]
+    names = [column] if find_column(known, column) else re.split(r"\s*,\s*", column)
+    # Turns have these two, even where their rows do not.
+    return [find_column(known, name) or find_column(("speaker", "recording"), name) or name for name in names]
+
+
 def _rows_by_column(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
     if column == "length" and column not in scored.metadata:
-        unspaced = all(scorer.normalizer.unspaced and scorer.units == "words" for scorer in scored.scorers.values())
-        level = "characters" if unspaced else "words"
-        return by_length(scored.reference_lengths(level), level)
+        return _length_bands(scored)
     if column == "id" and column not in scored.metadata:
         if not scored.ids:
             raise InputError("These rows have no ids to group by.")
         return rows_by_value(scored.ids, column)
     values = scored.column(column)
     if bare_name(column) == "duration":
-        return by_duration(scored, column)
+        return _duration_bands(scored, column)
     return rows_by_value([None if isinstance(value, str) and not value.strip() else value for value in values], column)
 
 
-def _label(value: Any) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(_label, value))
-    return "(missing)" if value is None else str(value)
+def _length_bands(scored: ScoredRows) -> dict[Any, list[int]]:
+    unspaced = all(scorer.normalizer.unspaced and scorer.units == "words" for scorer in scored.scorers.values())
+    level = "characters" if unspaced else "words"
+    middle = (f"{start}-{stop - 1}" for start, stop in pairwise(_LENGTH_BANDS[1:]))
+    labels = [f"{band} {level}" for band in ("0", *middle, f"{_LENGTH_BANDS[-1]}+")]
+    return _banded(scored.reference_lengths(level), _LENGTH_BANDS, labels)
 
 
-def _labels(values: list[Any]) -> list[str]:
-    labels = list(map(_label, values))
-    # The number 1 and the text "1" are two groups, and need two labels.
-    return labels if len(set(labels)) == len(labels) else list(map(repr, values))
+def _duration_bands(scored: ScoredRows, column: str) -> dict[Any, list[int]]:
+    """A band includes its lower end but not its upper. Values without digits, such as "short", are bands."""
+    values = read_durations(scored.column(column))
+    if all(value is None or (isinstance(value, str) and not any(map(str.isdigit, value))) for value in values):
+        return rows_by_value(values, column)
+    try:
+        seconds = np.array(checked_durations(values, column), dtype=float)
+    except InputError as error:
+        place = f"{column}, id {scored.ids[error.row or 0]!r:.80}" if scored.ids else ""
+        cure = "Leave an unknown duration empty. To group by each value, give the column another name."
+        raise InputError(f"{error.cause} {cure}", row=error.row, column=column, place=place) from None
+    labels = [*(f"{start}-{stop} s" for start, stop in pairwise(_DURATION_BANDS)), f"{_DURATION_BANDS[-1]}+ s"]
+    return _banded(seconds, _DURATION_BANDS, labels)
 
 
-# --- from metrics.analysis.group_intervals: How sure a breakdown is: each group's interval, and the gap between the worst group and the rest.
+def _banded(values: NDArray[Any], starts: Sequence[int], labels: Sequence[str]) -> dict[Any, list[int]]:
+    """The rows of each band that has any, from short to long. Rows whose value is missing go under None."""
+    places = np.where(values >= 0, np.searchsorted(starts, values, side="right") - 1, len(labels))
+    bands = {label: np.flatnonzero(places == place).tolist() for place, label in enumerate([*labels, None])}
+    return {label: rows for label, rows in bands.items() if rows}
+
+
+# ---- Groups of turns ----
+
+
+_ANONYMOUS = re.compile(r"(?:s|spk|speaker|guest|channel|ch)?[ _-]?(?:\d{1,2}|[a-z])", re.IGNORECASE)
+"""A label that only tells the speakers of one recording apart.
+
+>>> [bool(_ANONYMOUS.fullmatch(label)) for label in ("0", "B", "SPEAKER_01", "doctor", "1272")]
+[True, True, True, False, False]
+"""
+
+
+def is_of_turns(scored: ScoredRows, column: str) -> bool:
+    """Whether grouping by this column needs the rows cut into turns, as the speakers of a recording do."""
+    names = crossed_columns(column, scored.metadata)
+    lacks_recording = "recording" in names and "recording" not in scored.metadata
+    return has_turns(scored) and (lacks_recording or ("speaker" in names and not has_own_speakers(scored)))
+
+
+def turns_by_group(turns: ScoredRows, column: str) -> dict[Any, list[int]]:
+    """The same as `rows_by_group`, for turns. The column "id" stands for the recording."""
+    names = ["recording" if name == "id" else name for name in crossed_columns(column)]
+    groups = rows_by_group(turns, ",".join(names))
+    if "recording" not in names:
+        for note in _shared_labels(turns):
+            warn(note)
+    return groups
+
+
+def shared_label_notes(scored: ScoredRows, columns: Sequence[str]) -> list[str]:
+    """A note if grouping by one of these columns pools speakers who may be different people."""
+    pools = (column for column in columns if {"recording", "id"}.isdisjoint(crossed_columns(column)))
+    return _shared_labels(scored) if any(is_of_turns(scored, column) for column in pools) else []
+
+
+def _shared_labels(scored: ScoredRows) -> list[str]:
+    """A note on the first label like "SPEAKER_01" that occurs in several recordings, if there is one."""
+    names = scored.metadata.get("recording") or range(len(scored))
+    recordings: dict[str, set[str]] = {}
+    for name, both in zip(names, scored.corpus.segments or (), strict=False):
+        for segment in both[0] if both else ():
+            recordings.setdefault(segment.speaker or "", set()).add(str(name))
+    return [
+        f"The speaker {label!r} of {len(own):,} recordings is counted as one. "
+        'If such labels mean other people in each, group by "recording,speaker".'
+        for label, own in recordings.items()
+        if len(own) > 1 and _ANONYMOUS.fullmatch(label)
+    ][:1]
+
+
+# ---- Intervals ----
 
 
 def with_intervals(part: Breakdown, scored: ScoredRows, metric: RateCounts, asked: Bootstrap) -> Breakdown:
-    """Each group gets the interval that its rows would have on their own."""
+    """The breakdown with its gap, and with the interval that each group's rows would have on their own."""
     if part.turns:
         scored, metric = part.turns, part.turns.rate_counts(part.lead(metric.name))
     columns = scored.metadata
@@ -284,7 +292,7 @@ def with_intervals(part: Breakdown, scored: ScoredRows, metric: RateCounts, aske
 
 
 def _interval(rows: Sequence[int], metric: RateCounts, columns: Columns, asked: Bootstrap) -> Interval | None:
-    """The rows of a single block are resampled one by one. A single row gets no interval."""
+    """The interval of some rows. Those of a single block are resampled one by one, and a single row gets none."""
     own = replace(metric, rows=metric.rows[rows])
     if len(rows) < 2 or own.known_value is None:
         return None
@@ -293,7 +301,7 @@ def _interval(rows: Sequence[int], metric: RateCounts, columns: Columns, asked: 
 
 
 def _gap(groups: Sequence[Group], metric: RateCounts, columns: Columns, asked: Bootstrap) -> Gap | None:
-    """Groups with no value in the column, or with no reference to be measured against, are on neither side."""
+    """The gap between the worst group and the rest. Groups without a value or a reference are on neither side."""
     known = [group for group in groups if not group.is_missing and metric.sizes[group.members].any()]
     if len(known) < 2:
         return None
@@ -319,7 +327,10 @@ def _gap(groups: Sequence[Group], metric: RateCounts, columns: Columns, asked: B
 
 
 def _correlation(sides: Sequence[Sequence[int]], metric: RateCounts, columns: Columns, block: str | None) -> float:
-    """Of the two sides' rates, by the jackknife. It is 0 unless they share speakers, as clean and noisy audio do."""
+    """The correlation of the two sides' rates, by the jackknife.
+
+    It is 0 unless the sides share speakers, as clean and noisy audio do.
+    """
     if block is None:
         return 0.0
     alone = [replace(metric, rows=metric.rows * np.isin(range(len(metric.rows)), rows)[:, None]) for rows in sides]

@@ -1,4 +1,8 @@
-"""Long recordings cut into stretches of the reference, as a test over a few whole ones can find nothing."""
+"""Several systems' results on the same references: their rows lined up, and their counts by row, block and stretch.
+
+A stretch is a part of a long recording's reference. A test runs over stretches where the recordings are too few for a
+test over whole ones to find anything.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,66 +21,9 @@ from asrscore.metrics.statistics.intervals import FEW_BLOCKS, Bootstrap
 from asrscore.metrics.statistics.paired import Systems
 from asrscore.metrics.statistics.rates import POOLED_RATES, Integers, RateCounts, level_of
 
-# --- from metrics.analysis.systems.evidence: moved names
-
-
-@dataclass(frozen=True)
-class MatchedSet:
-    """Several systems on one test set, with their rows in one order and their counts for one rate."""
-
-    systems: Mapping[str, ScoredRows]
-    by_row: Systems
-    # As the user gave it.
-    asked: Bootstrap
-
-    @cached_property
-    def bootstrap(self) -> Bootstrap:
-        return with_block(self.asked, *(scored.metadata for scored in self.systems.values()))
-
-    @cached_property
-    def holder(self) -> ScoredRows:
-        """The system whose metadata have the blocks."""
-        return system_with_blocks(self.systems, self.bootstrap.block)
-
-    @cached_property
-    def by_block(self) -> Systems:
-        counts = in_blocks(list(self.by_row.values()), self.holder.metadata, self.bootstrap.block)
-        return dict(zip(self.by_row, counts, strict=True))
-
-    @cached_property
-    def by_stretch(self) -> Systems:
-        counts = in_stretches(list(self.systems.values()), list(self.by_row.values()))
-        return dict(zip(self.by_row, counts, strict=True))
-
-    @cached_property
-    def recordings(self) -> int:
-        """Rows are recordings, unless a column says of which one they are part."""
-        return max(distinct_count(scored.metadata, "recording") for scored in self.systems.values()) or len(self.holder)
-
-    @property
-    def metric(self) -> str:
-        return next(iter(self.by_row.values())).name
-
-    @property
-    def has_few_long_recordings(self) -> bool:
-        return self.recordings < FEW_BLOCKS and self.recordings <= room(self.holder, self.metric)
-
-    @property
-    def has_turns_of_long_recordings(self) -> bool:
-        """Such rows are not independent, since a system that is poor for one turn is often poor for the next."""
-        return self.recordings < len(self.holder) and self.has_few_long_recordings
-
-
-# --- from metrics.analysis.systems.matching: Lines up the rows of several systems' results, and refuses those that cannot be compared.
-
-_OTHER_UNICODE_FORM = (
-    "There they differ only in Unicode form (NFC and NFD), which changes the counts with this normalizer. "
-    "Use 'basic' or a language as the normalizer, or save all the texts in one form"
-)
-
 
 def matched_systems(systems: Mapping[str, ScoredRows]) -> dict[str, ScoredRows]:
-    """The systems with their rows in the first one's order."""
+    """The systems with their rows in the first one's order. Those that cannot be compared are refused."""
     (first_name, first), *others = systems.items()
     matched = {first_name: first}
     for name, scored in others:
@@ -85,22 +32,6 @@ def matched_systems(systems: Mapping[str, ScoredRows]) -> dict[str, ScoredRows]:
             raise InputError(f"Cannot compare {first_name!r} and {name!r}: {mismatch}.")
         matched[name] = scored.with_notes(*function_notes([first, scored]))
     return matched
-
-
-def system_with_blocks(systems: Mapping[str, ScoredRows], block: str | None) -> ScoredRows:
-    """The first system that has the block's column. Any other that has it must group the rows alike."""
-    holders = {name: scored for name, scored in systems.items() if block and scored.column_name(block)}
-    if block is None or not holders:
-        return next(iter(systems.values()))
-    (first_name, first), *others = holders.items()
-    for name, scored in others:
-        for row, (own, other) in enumerate(zip(first.column(block), scored.column(block), strict=True)):
-            if str(group_value(own)) != str(group_value(other)):
-                raise InputError(
-                    f"Cannot compare {first_name!r} and {name!r}: "
-                    f"the {block} of {row_name(first, row)} is {own!r:.40} against {other!r:.40}."
-                )
-    return first
 
 
 def _in_order_of(first: ScoredRows, other: ScoredRows) -> ScoredRows:
@@ -117,28 +48,111 @@ def _in_order_of(first: ScoredRows, other: ScoredRows) -> ScoredRows:
 
 
 def _mismatch(first: ScoredRows, other: ScoredRows) -> str:
+    """Why two results cannot be compared, in words. It is empty if they can."""
     if mismatch := differences(parse_signature(first.signature), parse_signature(other.signature)):
         return f"their signatures differ: {mismatch}"
     if len(first) != len(other):
         return f"their references differ: {len(first):,} rows against {len(other):,}"
     if rows := np.flatnonzero(first.array(REFERENCE_CHECKSUMS) != other.array(REFERENCE_CHECKSUMS)).tolist():
-        quoted = [f"{scored.texts.references[rows[0]]!r:.80}" for scored in (first, other) if scored.kept_texts]
-        shown = f": {' against '.join(quoted)}" if len(set(quoted)) == 2 else ""
-        if len(quoted) == 2 and len({group_value(own.corpus.references[rows[0]]) for own in (first, other)}) == 1:
-            shown = f". {_OTHER_UNICODE_FORM}"
         where = f"{len(rows):,} of {len(first):,} rows, first at {row_name(first, rows[0])}"
-        return f"their references differ in {where}{shown}"
+        return f"their references differ in {where}{_how_references_differ(first, other, rows[0])}"
     for row, (own, others) in enumerate(zip(first.corpus.languages or (), other.corpus.languages or (), strict=True)):
         if own != others:
             return f"the language of {row_name(first, row)} is {own} against {others}"
     return ""
 
 
-# --- from metrics.analysis.systems.stretches: Long recordings cut into stretches of the reference, as a test over a few whole ones can find nothing.
+def _how_references_differ(first: ScoredRows, other: ScoredRows, row: int) -> str:
+    """The end of the message about a row whose references differ. It is empty if there is nothing to show."""
+    if not (first.kept_texts and other.kept_texts):
+        return ""
+    if group_value(first.corpus.references[row]) == group_value(other.corpus.references[row]):
+        return (
+            ". There they differ only in Unicode form (NFC and NFD), which changes the counts with this normalizer. "
+            "Use 'basic' or a language as the normalizer, or save all the texts in one form"
+        )
+    quoted, other_quoted = (f"{scored.texts.references[row]!r:.80}" for scored in (first, other))
+    return f": {quoted} against {other_quoted}" if quoted != other_quoted else ""
 
-# About forty seconds of speech.
+
+@dataclass(frozen=True)
+class MatchedSet:
+    """Several systems on one test set, with their rows in one order and their counts for one rate."""
+
+    systems: Mapping[str, ScoredRows]
+    by_row: Systems
+    # The bootstrap as the user gave it, before its block is settled.
+    asked: Bootstrap
+
+    @cached_property
+    def bootstrap(self) -> Bootstrap:
+        return with_block(self.asked, *(scored.metadata for scored in self.systems.values()))
+
+    @cached_property
+    def block_source(self) -> ScoredRows:
+        """The system whose metadata have the blocks, or else the first."""
+        return _system_with_blocks(self.systems, self.bootstrap.block)
+
+    @cached_property
+    def by_block(self) -> Systems:
+        counts = in_blocks(list(self.by_row.values()), self.block_source.metadata, self.bootstrap.block)
+        return dict(zip(self.by_row, counts, strict=True))
+
+    @cached_property
+    def by_stretch(self) -> Systems:
+        counts = in_stretches(list(self.systems.values()), list(self.by_row.values()))
+        return dict(zip(self.by_row, counts, strict=True))
+
+    @cached_property
+    def recordings(self) -> int:
+        """How many recordings there are. Each row is one, unless a column says which one it is part of."""
+        return max(distinct_count(scored.metadata, "recording") for scored in self.systems.values()) or len(
+            self.block_source
+        )
+
+    @property
+    def blocks(self) -> int:
+        return len(next(iter(self.by_block.values())).rows)
+
+    @property
+    def metric(self) -> str:
+        return next(iter(self.by_row.values())).name
+
+    @property
+    def has_few_long_recordings(self) -> bool:
+        return self.recordings < FEW_BLOCKS and self.recordings <= _stretch_count(self.block_source, self.metric)
+
+    @property
+    def has_turns_of_long_recordings(self) -> bool:
+        """Whether the rows are parts of a few long recordings.
+
+        Such rows are not independent, since a system that is poor for one turn is often poor for the next.
+        """
+        return self.recordings < len(self.block_source) and self.has_few_long_recordings
+
+
+def _system_with_blocks(systems: Mapping[str, ScoredRows], block: str | None) -> ScoredRows:
+    """The first system that has the block's column. Any other that has it must group the rows alike."""
+    sources = {name: scored for name, scored in systems.items() if block and scored.column_name(block)}
+    if block is None or not sources:
+        return next(iter(systems.values()))
+    (first_name, first), *others = sources.items()
+    for name, scored in others:
+        for row, (own, other) in enumerate(zip(first.column(block), scored.column(block), strict=True)):
+            if str(group_value(own)) != str(group_value(other)):
+                raise InputError(
+                    f"Cannot compare {first_name!r} and {name!r}: "
+                    f"the {block} of {row_name(first, row)} is {own!r:.40} against {other!r:.40}."
+                )
+    return first
+
+
+# ---- Stretches ----
+
+
+# The length of a stretch: about forty seconds of speech.
 _STRETCH = {"words": 100, "characters": 500}
-# With more and shorter ones, the correlation of neighbours would not show trouble that lasts for minutes.
+# With more and shorter stretches, the correlation of neighbours would not show trouble that lasts for minutes.
 _MOST_STRETCHES = 40
 
 
@@ -151,24 +165,11 @@ def in_stretches(systems: Sequence[ScoredRows], metrics: Sequence[RateCounts]) -
     if not rate or not all(scored.kept_texts for scored in systems):
         return list(metrics)
     parts = np.maximum(systems[0].reference_lengths(rate.level) // _STRETCH[rate.level], 1)
-    return [rate.counts(_tallies(scored, rate.level, parts)) for scored in systems]
+    return [rate.counts(_stretch_tallies(scored, rate.level, parts)) for scored in systems]
 
 
-def joined(stretches: RateCounts, scored: ScoredRows) -> RateCounts:
-    """Neighbours joined, where they are too many or too short to test over. `scored` has the references."""
-    lines = len(stretches.rows)
-    count = min(max(room(scored, stretches.name), 1), _MOST_STRETCHES, lines)
-    return replace(stretches, rows=np.add.reduceat(stretches.rows, np.arange(count) * lines // count))
-
-
-def room(scored: ScoredRows, metric: str) -> int:
-    """How many stretches the references would fill."""
-    level = level_of(metric)
-    return scored.total(level).reference_length // _STRETCH[level]
-
-
-def _tallies(scored: ScoredRows, level: str, parts: Integers) -> Integers:
-    """In the order of the rows."""
+def _stretch_tallies(scored: ScoredRows, level: str, parts: Integers) -> Integers:
+    """A line of counts for each stretch, in the order of the rows. `parts` says how many each row has."""
     tallies, ends = np.repeat(scored.row_counts(level), parts, axis=0), np.cumsum(parts)
     for row in np.flatnonzero(parts > 1).tolist():
         tallies[ends[row] - parts[row] : ends[row]] = _cut(scored.edits(row, level), int(parts[row]))
@@ -176,7 +177,7 @@ def _tallies(scored: ScoredRows, level: str, parts: Integers) -> Integers:
 
 
 def _cut(edits: list[Edit], parts: int) -> list[Tally]:
-    """By share of the reference, whose length may differ between systems if it has alternatives."""
+    """The counts of equal shares of the reference, whose length differs between systems if it has alternatives."""
     length = sum(edit.kind != "insertion" for edit in edits)
     stretches: list[list[Edit]] = [[] for _ in range(parts)]
     position = 0
@@ -184,3 +185,16 @@ def _cut(edits: list[Edit], parts: int) -> list[Tally]:
         stretches[min(position * parts // max(length, 1), parts - 1)].append(edit)
         position += edit.kind != "insertion"
     return list(map(tally_of, stretches))
+
+
+def join_stretches(stretches: RateCounts, scored: ScoredRows) -> RateCounts:
+    """Join neighbouring stretches that are too many or too short to test over. `scored` has the references."""
+    lines = len(stretches.rows)
+    count = min(max(_stretch_count(scored, stretches.name), 1), _MOST_STRETCHES, lines)
+    return replace(stretches, rows=np.add.reduceat(stretches.rows, np.arange(count) * lines // count))
+
+
+def _stretch_count(scored: ScoredRows, metric: str) -> int:
+    """How many stretches the references would fill."""
+    level = level_of(metric)
+    return scored.total(level).reference_length // _STRETCH[level]

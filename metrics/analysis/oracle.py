@@ -30,14 +30,15 @@ class Candidates:
         return cls(scored, np.cumsum([0, *map(len, lists[:-1])]))
 
     def by_row(self, values: Integers) -> list[Integers]:
+        """A value for each candidate, split into an array for each row."""
         return np.split(values, self.starts[1:])
 
     def with_fewest(self, errors: Integers) -> ScoredRows:
-        """Of equally good texts, the one that the system ranked higher."""
+        """Each row's candidate with the fewest errors. Ties go to the one that the system ranked higher."""
         return self.scored.select((self.starts + [own.argmin() for own in self.by_row(errors)]).tolist())
 
     def oracle(self) -> ScoredRows:
-        """By word errors, or by those of characters in a script without spaces."""
+        """Each row's best candidate by word errors, or by character errors in a script without spaces."""
         errors = self.scored.row_errors("words")
         for scorer, rows in self.scored.by_scorer():
             if words_mean_little(scorer, self.scored.texts):

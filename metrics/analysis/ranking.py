@@ -1,15 +1,20 @@
-"""Ranks systems whose rows are matched, and tests each pair of them."""
+"""Ranks systems whose rows are matched, and judges each pair of them.
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+One system is shown to be worse than another by a paired test, or by a gap so large that it needs none. The verdicts of
+`compare`, its gate and the marks of `table` all rest on these two.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
 
 from asrscore.errors import warn
-from asrscore.metrics.analysis.matched_systems import MatchedSet, joined
+from asrscore.metrics.analysis.matched_systems import MatchedSet, join_stretches
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
-from asrscore.metrics.statistics.blocks import AUTO
+from asrscore.metrics.statistics.blocks import AUTO, rows_by_value
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
 from asrscore.metrics.statistics.paired import (
     Pairs,
@@ -23,157 +28,11 @@ from asrscore.metrics.statistics.paired import (
 )
 from asrscore.metrics.statistics.rates import RATES, Floats, Integers, RateCounts, level_of
 
-# --- from metrics.analysis.systems.evidence: What shows one system to be worse than another: a paired test, or a gap so large that it needs none.
-#
-# The verdicts of `compare`, its gate and the marks of `table` all rest on this.
-
 STRETCHES = "stretches"
 
-# The limits of a plain gap. Equal systems seldom reach them: docs/statistics.md has the figures.
-_LEAST_GAP = 0.01
-_FEWEST_ERRORS = 3
-_WIDE_GAP = 0.35
-_ERRORS_FOR_A_DOUBLING = 20
-_BREAK = 0.75
-_BROKEN_ROWS = 5
-_COST_OF_BREAKS = 0.15
-
-
-@dataclass(frozen=True)
-class PairedTest:
-    """Each system's counts on the units that the test runs over."""
-
-    counts: Systems
-    # Such as "utterances".
-    units: str
-    this_audio_only: bool
-
-    def __len__(self) -> int:
-        return len(next(iter(self.counts.values())).rows)
-
-    def p_values(self, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
-        """Not corrected for the number of pairs."""
-        test = serial_p_values if self.units == STRETCHES else permutation_p_values
-        return test(self.counts, pairs, bootstrap)
-
-
-def choose_test(sets: Sequence[MatchedSet], pairs: int) -> PairedTest:
-    """Of the mean over the sets. It runs over blocks, utterances or stretches: the first that let a gap pass."""
-    first = sets[0]
-
-    def test(counts: Callable[[MatchedSet], Systems], units: str, this_audio_only: bool) -> PairedTest:
-        of_sets = list(map(counts, sets))
-        means = {name: mean_counts([own[name] for own in of_sets]) for name in first.systems}
-        return PairedTest(means, units, this_audio_only)
-
-    def is_enough(candidate: PairedTest) -> bool:
-        return can_tell_apart(len(candidate), pairs, first.asked)
-
-    is_unasked = first.asked.block == AUTO
-    with_turns = [own for own in sets if is_unasked and own.has_turns_of_long_recordings]
-    by_block = test(lambda own: own.by_block, first.bootstrap.drawn, any(own.bootstrap.only_for for own in sets))
-    if is_enough(by_block) and all(own.bootstrap.block for own in with_turns):
-        return by_block
-    if is_unasked and not with_turns and is_enough(by_row := test(lambda own: own.by_row, "utterances", True)):
-        return by_row
-    by_stretch = test(_joined_stretches, STRETCHES, True)
-    return by_stretch if is_enough(by_stretch) else by_block
-
-
-def is_plainly_worse(sets: Sequence[MatchedSet], worse: str, better: str) -> bool:
-    """Whether the gap in the mean over the sets is too large to pass over, though too few blocks differ for a test."""
-    of_worse, of_better = ([own.by_row[name].error_share for own in sets] for name in (worse, better))
-    gap = (sum(of_worse) - sum(of_better)) / len(sets)
-    sizes = [int(own.by_row[worse].sizes.sum()) for own in sets]
-    more_errors = round(sum((w - b) * size for w, b, size in zip(of_worse, of_better, sizes, strict=True)))
-    if gap < _LEAST_GAP or more_errors < _FEWEST_ERRORS:
-        return False
-    # On a few recordings, one hard passage can double the errors.
-    has_passages = any(own.has_few_long_recordings for own in sets)
-    has_doubled = sum(of_worse) >= 2 * sum(of_better) and more_errors >= _ERRORS_FOR_A_DOUBLING
-    if gap >= _WIDE_GAP or (has_doubled and not has_passages):
-        return True
-    broken = np.concatenate([_costs_of_breaks(own, better, worse) for own in sets])
-    mended = np.concatenate([_costs_of_breaks(own, worse, better) for own in sets])
-    cost = float(broken.sum() - mended.sum()) / len(sets)
-    return len(broken) >= _BROKEN_ROWS * (len(mended) + 1) or cost >= _COST_OF_BREAKS
-
-
-def _joined_stretches(matched: MatchedSet) -> Systems:
-    return {name: joined(counts, matched.holder) for name, counts in matched.by_stretch.items()}
-
-
-def _costs_of_breaks(matched: MatchedSet, before: str, after: str) -> Floats:
-    """What each row or stretch that goes from nearly right to nearly all wrong adds to the set's rate."""
-    old, new = matched.by_stretch[before], matched.by_stretch[after]
-    sign = -1 if old.higher_is_better else 1
-    broken = sign * (new.of(new.rows) - old.of(old.rows)) >= _BREAK
-    return sign * (old.of(old.rows.sum(axis=0) - old.rows[broken] + new.rows[broken]) - old.value)
-
-
-# --- from metrics.analysis.systems.verdicts: A pair's result in words. Where the test, the interval and the size of the gap disagree, it says what each shows.
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What was found of one pair."""
-
-    # None for a single block.
-    bounds: tuple[float, float] | None
-    passes: bool
-    uncorrected_p_value: float
-    is_plain: bool
-    # How many pairs the test is corrected for.
-    pairs: int
-
-
-def verdict_of(names: tuple[str, str], leader: str, outcome: Outcome, test: PairedTest, bootstrap: Bootstrap) -> str:
-    """`leader` is the one of `names` with the better value."""
-    a, b = names
-    other = b if leader == a else a
-    low, high = outcome.bounds or (0, 0)
-    excludes_zero = low > 0 or high < 0
-    if outcome.passes and test.this_audio_only:
-        return f"{leader} is better than {other} on this audio, which says nothing of new speakers"
-    if outcome.passes:
-        return f"{leader} is better than {other}" + ("" if excludes_zero else ", though the interval reaches 0")
-    shortage = _shortage(names, test, outcome.pairs, bootstrap)
-    cause = f": {shortage}" if shortage else ""
-    if outcome.is_plain:
-        return f"{other} is plainly worse than {leader} on this audio, though the test cannot prove it{cause}"
-    scope = " on this audio" if test.units == STRETCHES else ""
-    if not excludes_zero:
-        return f"No clear difference between {a} and {b}{scope}{cause}"
-    if shortage:
-        reason = shortage
-    elif outcome.uncorrected_p_value < 1 - bootstrap.level:
-        reason = "only the test is corrected for the number of pairs"
-    else:
-        reason = f"the gap varies too much among the {test.units}"
-    return f"{leader} looks better than {other}{scope}, but it is not proven: the interval excludes 0, yet {reason}"
-
-
-def _shortage(names: tuple[str, str], test: PairedTest, pairs: int, bootstrap: Bootstrap) -> str | None:
-    """Why no gap, however wide, could have passed the test."""
-    blocks = f"{len(test):,} {test.units}"
-    if len(test) == 1:
-        return f"one {'block' if bootstrap.block else 'utterance'} is too little data for any gap to pass the test"
-    if not can_tell_apart(len(test), pairs, bootstrap):
-        # As many blocks as resamples never limit the p-value, so then only the resamples can.
-        enough_resamples = can_tell_apart(bootstrap.resamples, pairs, bootstrap)
-        scarce = blocks if enough_resamples else f"{bootstrap.resamples:,} resamples"
-        return f"{scarce} are too little data for any gap to pass the test"
-    of_a, of_b = (test.counts[name].rows for name in names)
-    differing = int((of_a != of_b).any(axis=1).sum())
-    if differing and not can_tell_apart(differing, 1, bootstrap):
-        return f"they differ in only {differing:,} of {blocks}, too few for any gap to pass the test"
-    return None
-
-
-# --- from metrics.analysis.systems.ranking: Ranks systems whose rows are matched, and tests each pair of them.
 
 # How many of the rows that improved and worsened most a pair lists.
-CHANGES = 10
+_LISTED_CHANGES = 10
 
 
 @dataclass(frozen=True)
@@ -189,7 +48,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Change:
-    """A row on which two systems differ: each one's errors, or for a further measure what its rate counts."""
+    """A row on which two systems differ, with each one's errors. For a further measure, those are what it counts."""
 
     row: int
     id: str
@@ -221,7 +80,35 @@ class Pair:
     plainly_worse: str | None = None
 
 
+@dataclass(frozen=True)
+class RecordingRates:
+    """Each system's rate on one recording or block. `winner` is None if the best systems tie."""
+
+    id: str
+    values: dict[str, float]
+    winner: str | None
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    """Each system's counts on the units that the test runs over."""
+
+    counts: Systems
+    # What the test runs over, such as "utterances".
+    units: str
+    this_audio_only: bool
+
+    def __len__(self) -> int:
+        return len(next(iter(self.counts.values())).rows)
+
+    def p_values(self, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
+        """A p-value for each pair, not yet corrected for the number of pairs."""
+        test = serial_p_values if self.units == STRETCHES else permutation_p_values
+        return test(self.counts, pairs, bootstrap)
+
+
 def rank(matched: MatchedSet) -> tuple[Standing, ...]:
+    """The systems from best to worst, each with its interval."""
     shares = {name: counts.error_share for name, counts in matched.by_block.items()}
     standings = []
     for name in sorted(shares, key=shares.__getitem__):
@@ -231,7 +118,25 @@ def rank(matched: MatchedSet) -> tuple[Standing, ...]:
     return tuple(standings)
 
 
+def rates_by_recording(matched: MatchedSet) -> tuple[RecordingRates, ...]:
+    """Each system's rate on each block, or on each row if there are no blocks."""
+    scored, block = matched.block_source, matched.bootstrap.block
+    if block:
+        ids = list(map(str, rows_by_value(scored.column(block), block)))
+    else:
+        ids = [row_name(scored, row) for row in range(len(scored))]
+    choose = max if next(iter(matched.by_block.values())).higher_is_better else min
+    rates = {name: counts.of(counts.rows).tolist() for name, counts in matched.by_block.items()}
+    recordings = []
+    for line, id_ in enumerate(ids):
+        values = {name: own[line] for name, own in rates.items()}
+        best = [name for name, value in values.items() if value == choose(values.values())]
+        recordings.append(RecordingRates(id_, values, best[0] if len(best) == 1 else None))
+    return tuple(recordings)
+
+
 def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
+    """The difference, test and verdict of each pair of systems."""
     bootstrap = matched.bootstrap
     names = list(combinations(matched.systems, 2))
     testable = can_tell_apart(len(test), len(names), bootstrap)
@@ -247,8 +152,6 @@ def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
         leader, other = (a, b) if shares[a] < shares[b] else (b, a)
         passes = testable and p_value < 1 - bootstrap.level
         is_plain = not passes and is_plainly_worse([matched], other, leader)
-        has_interval = len(matched.by_block[a].rows) > 1
-        outcome = Outcome(bounds if has_interval else None, passes, raw_p_value, is_plain, len(names))
         improved, worsened = _changes(figures[a], figures[b], matched)
         pair = Pair(
             a,
@@ -259,14 +162,18 @@ def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
             p_value=p_value,
             uncorrected_p_value=raw_p_value,
             better=leader if passes else None,
-            verdict=verdict_of((a, b), leader, outcome, test, bootstrap),
+            verdict="",
             improved=improved,
             worsened=worsened,
             this_audio_only=test.this_audio_only,
             plainly_worse=other if is_plain else None,
         )
-        pairs.append(pair)
+        pairs.append(replace(pair, verdict=_verdict(pair, leader, matched, test)))
     return tuple(pairs)
+
+
+def _row_figures(scored: ScoredRows, by_row: RateCounts) -> Integers:
+    return scored.row_errors(level_of(by_row.name)) if by_row.name in RATES else by_row.rows[:, 0]
 
 
 def _changes(of_a: Integers, of_b: Integers, matched: MatchedSet) -> list[tuple[Change, ...]]:
@@ -277,34 +184,126 @@ def _changes(of_a: Integers, of_b: Integers, matched: MatchedSet) -> list[tuple[
     listed = []
     for change in (gain, -gain):
         changed = np.flatnonzero(change > 0)
-        rows = changed[np.argsort(-change[changed], kind="stable")[:CHANGES]].tolist()
-        listed.append(tuple(Change(row, row_name(matched.holder, row), int(of_a[row]), int(of_b[row])) for row in rows))
+        rows = changed[np.argsort(-change[changed], kind="stable")[:_LISTED_CHANGES]].tolist()
+        listed.append(
+            tuple(Change(row, row_name(matched.block_source, row), int(of_a[row]), int(of_b[row])) for row in rows)
+        )
     return listed
 
 
-def _row_figures(scored: ScoredRows, by_row: RateCounts) -> Integers:
-    return scored.row_errors(level_of(by_row.name)) if by_row.name in RATES else by_row.rows[:, 0]
+def _verdict(pair: Pair, leader: str, matched: MatchedSet, test: PairedTest) -> str:
+    """A pair's result in words. Where the test, the interval and the size of the gap disagree, it says what each shows.
+
+    `leader` is the system with the better value.
+    """
+    other = pair.b if leader == pair.a else pair.a
+    excludes_zero = matched.blocks > 1 and (pair.low > 0 or pair.high < 0)
+    if pair.better is not None and test.this_audio_only:
+        return f"{leader} is better than {other} on this audio, which says nothing of new speakers"
+    if pair.better is not None:
+        return f"{leader} is better than {other}" + ("" if excludes_zero else ", though the interval reaches 0")
+    shortage = _shortage(pair, matched, test)
+    cause = f": {shortage}" if shortage else ""
+    if pair.plainly_worse is not None:
+        return f"{other} is plainly worse than {leader} on this audio, though the test cannot prove it{cause}"
+    scope = " on this audio" if test.units == STRETCHES else ""
+    if not excludes_zero:
+        return f"No clear difference between {pair.a} and {pair.b}{scope}{cause}"
+    if shortage:
+        reason = shortage
+    elif pair.uncorrected_p_value < 1 - matched.bootstrap.level:
+        reason = "only the test is corrected for the number of pairs"
+    else:
+        reason = f"the gap varies too much among the {test.units}"
+    return f"{leader} looks better than {other}{scope}, but it is not proven: the interval excludes 0, yet {reason}"
 
 
-# --- from metrics.analysis.systems.contests: Each system's rate on each of a few recordings, and who won it.
+def _shortage(pair: Pair, matched: MatchedSet, test: PairedTest) -> str | None:
+    """Why no gap, however wide, could have passed the test. None if one could have."""
+    bootstrap = matched.bootstrap
+    pairs = math.comb(len(matched.systems), 2)
+    blocks = f"{len(test):,} {test.units}"
+    if len(test) == 1:
+        return f"one {'block' if bootstrap.block else 'utterance'} is too little data for any gap to pass the test"
+    if not can_tell_apart(len(test), pairs, bootstrap):
+        # As many blocks as resamples never limit the p-value, so then only the resamples can.
+        enough_resamples = can_tell_apart(bootstrap.resamples, pairs, bootstrap)
+        scarce = blocks if enough_resamples else f"{bootstrap.resamples:,} resamples"
+        return f"{scarce} are too little data for any gap to pass the test"
+    differing = int((test.counts[pair.a].rows != test.counts[pair.b].rows).any(axis=1).sum())
+    if differing and not can_tell_apart(differing, 1, bootstrap):
+        return f"they differ in only {differing:,} of {blocks}, too few for any gap to pass the test"
+    return None
 
 
-@dataclass(frozen=True)
-class Contest:
-    """One recording or block. `winner` is None if the best systems tie."""
-
-    id: str
-    values: dict[str, float]
-    winner: str | None
+# ---- The evidence: a paired test, or a gap that needs none ----
 
 
-def contests(ids: Sequence[str], systems: Mapping[str, RateCounts]) -> tuple[Contest, ...]:
-    """Each system's counts have a line for each id."""
-    choose = max if next(iter(systems.values())).higher_is_better else min
-    rates = {name: counts.of(counts.rows).tolist() for name, counts in systems.items()}
-    found = []
-    for line, id_ in enumerate(ids):
-        values = {name: own[line] for name, own in rates.items()}
-        best = [name for name, value in values.items() if value == choose(values.values())]
-        found.append(Contest(id_, values, best[0] if len(best) == 1 else None))
-    return tuple(found)
+# The thresholds of `is_plainly_worse`. Equal systems seldom reach them: docs/statistics.md has the figures.
+_LEAST_GAP = 0.01
+_FEWEST_ERRORS = 3
+_WIDE_GAP = 0.35
+_ERRORS_FOR_A_DOUBLING = 20
+_BREAK = 0.75
+_BROKEN_ROWS = 5
+_COST_OF_BREAKS = 0.15
+
+
+def choose_test(sets: Sequence[MatchedSet], pairs: int) -> PairedTest:
+    """The test of the mean over the sets.
+
+    It runs over blocks, utterances or stretches: the first of these that are numerous enough for a gap to pass.
+    """
+    first = sets[0]
+
+    def test(counts: Callable[[MatchedSet], Systems], units: str, this_audio_only: bool) -> PairedTest:
+        of_sets = list(map(counts, sets))
+        means = {name: mean_counts([own[name] for own in of_sets]) for name in first.systems}
+        return PairedTest(means, units, this_audio_only)
+
+    def is_enough(candidate: PairedTest) -> bool:
+        return can_tell_apart(len(candidate), pairs, first.asked)
+
+    is_unasked = first.asked.block == AUTO
+    with_turns = [own for own in sets if is_unasked and own.has_turns_of_long_recordings]
+    by_block = test(lambda own: own.by_block, first.bootstrap.drawn, any(own.bootstrap.only_for for own in sets))
+    if is_enough(by_block) and all(own.bootstrap.block for own in with_turns):
+        return by_block
+    if is_unasked and not with_turns and is_enough(by_row := test(lambda own: own.by_row, "utterances", True)):
+        return by_row
+    by_stretch = test(_joined_stretches, STRETCHES, True)
+    return by_stretch if is_enough(by_stretch) else by_block
+
+
+def _joined_stretches(matched: MatchedSet) -> Systems:
+    return {name: join_stretches(counts, matched.block_source) for name, counts in matched.by_stretch.items()}
+
+
+def is_plainly_worse(sets: Sequence[MatchedSet], worse: str, better: str) -> bool:
+    """Whether the gap in the mean over the sets is too large to pass over, though too few blocks differ for a test."""
+    of_worse, of_better = ([own.by_row[name].error_share for own in sets] for name in (worse, better))
+    gap = (sum(of_worse) - sum(of_better)) / len(sets)
+    sizes = [int(own.by_row[worse].sizes.sum()) for own in sets]
+    more_errors = round(sum((w - b) * size for w, b, size in zip(of_worse, of_better, sizes, strict=True)))
+    if gap < _LEAST_GAP or more_errors < _FEWEST_ERRORS:
+        return False
+    # On a few recordings, one hard passage can double the errors.
+    has_passages = any(own.has_few_long_recordings for own in sets)
+    has_doubled = sum(of_worse) >= 2 * sum(of_better) and more_errors >= _ERRORS_FOR_A_DOUBLING
+    if gap >= _WIDE_GAP or (has_doubled and not has_passages):
+        return True
+    broken = np.concatenate([_costs_of_breaks(own, better, worse) for own in sets])
+    mended = np.concatenate([_costs_of_breaks(own, worse, better) for own in sets])
+    cost = float(broken.sum() - mended.sum()) / len(sets)
+    return len(broken) >= _BROKEN_ROWS * (len(mended) + 1) or cost >= _COST_OF_BREAKS
+
+
+def _costs_of_breaks(matched: MatchedSet, before: str, after: str) -> Floats:
+    """How much each break adds to the set's rate.
+
+    A break is a row or stretch that goes from nearly right in the system `before` to nearly all wrong in `after`.
+    """
+    old, new = matched.by_stretch[before], matched.by_stretch[after]
+    sign = -1 if old.higher_is_better else 1
+    broken = sign * (new.of(new.rows) - old.of(old.rows)) >= _BREAK
+    return sign * (old.of(old.rows.sum(axis=0) - old.rows[broken] + new.rows[broken]) - old.value)

@@ -1,4 +1,4 @@
-"""How the errors are spread over rows."""
+"""Picks rows out of a result: the worst ones, those in each band of error rate, and those that are long enough."""
 
 import re
 from typing import Any
@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from asrscore.errors import InputError
+from asrscore.metrics.analysis.summary import row_rates
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 
-# --- from metrics.analysis.rows: Picking rows out of a result.
+# Where each band of error rates ends. A band holds its upper end, so the first is the rows without errors.
+_BANDS = {"no errors": 0, "up to 5%": 0.05, "5-10%": 0.1, "10-20%": 0.2, "20-50%": 0.5, "50-100%": 1}
 
 
 def worst_rows(scored: ScoredRows, level: str = "words", limit: int | None = None) -> list[int]:
@@ -16,6 +18,18 @@ def worst_rows(scored: ScoredRows, level: str = "words", limit: int | None = Non
     hits, errors = scored.row_counts(level)[:, 0], scored.row_errors(level)
     ranked: list[int] = np.lexsort((hits, -errors))[: np.count_nonzero(errors)][:limit].tolist()
     return ranked
+
+
+def rows_by_rate(scored: ScoredRows, metric: str) -> dict[str, list[int]]:
+    """The rows in each band of their own WER or CER. Empty bands stay, so that systems line up."""
+    places = np.searchsorted(list(_BANDS.values()), row_rates(scored, metric))
+    return {band: np.flatnonzero(places == place).tolist() for place, band in enumerate([*_BANDS, "over 100%"])}
+
+
+def rows_by_error(scored: ScoredRows, level: str) -> dict[str, list[int]]:
+    """The rows that have each kind of error."""
+    kinds = zip(("substitutions", "deletions", "insertions"), scored.row_counts(level).T[1:], strict=True)
+    return {kind: np.flatnonzero(counts).tolist() for kind, counts in kinds}
 
 
 def without_short_rows(scored: ScoredRows, min_words: int, judged_by: ScoredRows | None = None) -> ScoredRows:
@@ -44,22 +58,3 @@ def id_columns(ids: list[Any] | None, pattern: re.Pattern[str]) -> dict[str, lis
                 raise InputError(f"--id-pattern {pattern.pattern!r} finds no {name} in the id {id_!r:.80}.")
             columns[name].append(match[group])
     return columns
-
-
-# --- from metrics.analysis.spread: How the errors are spread over rows.
-
-# Where each band of error rates ends. A band holds its upper end, so the first is the rows without errors.
-_BANDS = {"no errors": 0, "up to 5%": 0.05, "5-10%": 0.1, "10-20%": 0.2, "20-50%": 0.5, "50-100%": 1}
-
-
-def rows_by_rate(scored: ScoredRows, metric: str) -> dict[str, list[int]]:
-    """The rows in each band of their own WER or CER. Empty bands stay, so that systems line up."""
-    counts = scored.rate_counts(metric)
-    places = np.searchsorted(list(_BANDS.values()), counts.of(counts.rows))
-    return {band: np.flatnonzero(places == place).tolist() for place, band in enumerate([*_BANDS, "over 100%"])}
-
-
-def rows_by_error(scored: ScoredRows, level: str) -> dict[str, list[int]]:
-    """The rows that have each kind of error."""
-    kinds = zip(("substitutions", "deletions", "insertions"), scored.row_counts(level).T[1:], strict=True)
-    return {kind: np.flatnonzero(counts).tolist() for kind, counts in kinds}

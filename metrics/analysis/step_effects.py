@@ -17,7 +17,10 @@ _NOTATION = "sclite_notation"
 
 @dataclass(frozen=True)
 class StepEffect:
-    """Errors are compared row by row, so one step can both remove and create some. Rows are positions."""
+    """What one step did. Errors are compared row by row, so a step can both remove and create some.
+
+    The emptied references and predictions are given by the positions of their rows.
+    """
 
     step: str
     removed: int
@@ -52,7 +55,7 @@ def explain(scored: ScoredRows, level: str = "words") -> Explanation:
 
 
 def _states(scored: ScoredRows, scorer: Scorer, rows: Sequence[int], level: str) -> Iterator[tuple[str, Integers]]:
-    """As given, after each step and as scored: each row's errors, and whether each of its sides is empty."""
+    """The state of the rows as given, after each step, and as scored, each with the step's name."""
     given = pick(scored.texts.references, rows), pick(scored.texts.predictions, rows)
     errors = _errors(scorer, level, *given)
     yield "", _state(errors, *given)
@@ -72,6 +75,7 @@ def _errors(scorer: Scorer, level: str, references: list[str], predictions: list
 
 
 def _state(errors: Integers, references: list[str], predictions: list[str]) -> Integers:
+    """Three lines with a value for each row: its errors, and whether its reference and its prediction are empty."""
     return np.array([errors, *([not text.strip() for text in side] for side in (references, predictions))])
 
 

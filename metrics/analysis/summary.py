@@ -1,4 +1,4 @@
-"""A result as plain data: its totals, and a line for each row."""
+"""A result in summary: its rates, its totals and rows as plain data, and the figure that a report leads with."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,12 +19,82 @@ from asrscore.metrics.statistics.rates import (
     Counts,
     Floats,
     Rate,
-    rate_of,
     ratio,
 )
 from asrscore.normalizers.engine.writing import is_mostly_unspaced
 
-# --- from metrics.analysis.headline: Which figure a report leads with, and how to read it.
+# ---- Rates and plain data ----
+
+
+# The version of the layout of `totals`. Later versions only add keys.
+RESULT_FORMAT = 1
+
+
+def basic_rate(scored: ScoredRows, name: str) -> float:
+    """One of the rates that `RATES` names, over all the rows."""
+    if name == "wer":
+        warn_if_words_mean_little(scored)
+    if name in POOLED_RATES:
+        return RATES[name].of(**scored.total(RATES[name].level).to_dict())
+    return scored.rate_counts(name).value
+
+
+def quick_rate(rate: Rate, corpus: Corpus, settings: Settings) -> float:
+    """Score a corpus for one rate alone. Training loops do that for a row or two, so no row's counts are kept."""
+    scored = score_corpus(corpus, settings, rate.level)
+    if rate.level == "words":
+        warn_if_words_mean_little(scored)
+    return rate.of(*scored.quick_total(rate.level, rate.name in NEED_ONLY_ERRORS))
+
+
+def totals(scored: ScoredRows) -> dict[str, Any]:
+    """The rates, counts, signature and notes, ready for JSON."""
+    diacritic_errors = int(scored.array(DIACRITIC_ERRORS).sum())
+    return {
+        "format_version": RESULT_FORMAT,
+        **{name: basic_rate(scored, name) for name in RATES},
+        "utterances": len(scored),
+        "words": scored.words.to_dict(),
+        "characters": scored.characters.to_dict(),
+        "diacritic_errors": diacritic_errors,
+        "diacritic_error_share": ratio(diacritic_errors, scored.words.errors),
+        "signature": scored.signature,
+        "notes": list(scored.notes),
+    }
+
+
+def row_columns(scored: ScoredRows) -> dict[str, Any]:
+    """Each row's id, texts, counts, rates and metadata. A metadata column whose name is taken gets a prefix."""
+    columns: dict[str, Any] = {"id": scored.ids or list(range(len(scored)))}
+    if texts := scored.kept_texts:
+        columns |= {
+            "reference": texts.references,
+            "prediction": texts.predictions,
+            "normalized_reference": texts.normalized_references,
+            "normalized_prediction": texts.normalized_predictions,
+        }
+    for level, prefix in zip(LEVELS, ("", "character_"), strict=True):
+        columns |= count_columns(scored, level, prefix)
+    columns |= {name: row_rates(scored, name).tolist() for name in POOLED_RATES}
+    for name, column in scored.metadata.items():
+        while name in columns:
+            name = f"input_{name}"
+        columns[name] = column
+    return columns
+
+
+def count_columns(scored: ScoredRows, level: str, prefix: str = "") -> dict[str, list[int]]:
+    names = (prefix + name for name in Counts().to_dict())
+    return dict(zip(names, scored.row_counts(level).T.tolist(), strict=True))
+
+
+def row_rates(scored: ScoredRows, name: str) -> Floats:
+    counts = scored.rate_counts(name)
+    return counts.of(counts.rows)
+
+
+# ---- Which figure a report leads with, and how to read it ----
+
 
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 200
@@ -46,7 +116,10 @@ def leading_metric(scored: ScoredRows) -> str:
 
 
 def check_rankable(scored: ScoredRows) -> None:
-    """Without its language, both WER and CER rank a script without spaces by where each system puts spaces."""
+    """Refuse to rank systems on a script without spaces, unless its language or the units were named.
+
+    Both WER and CER would then rank the systems by where they put spaces.
+    """
     for scorer, rows in scored.by_scorer():
         if scorer.has_chosen_units or scorer.units != "words" or scorer.ignores_spaces:
             continue
@@ -87,75 +160,9 @@ def is_accented(scored: ScoredRows) -> bool:
 
 
 def _sample(scored: ScoredRows, rows: Sequence[int] | None = None) -> list[str]:
+    """The beginnings of some evenly spaced references, from all the rows or from the given ones."""
     if not scored.kept_texts:
         return []
     rows = range(len(scored)) if rows is None else rows
     references = scored.texts.normalized_references
     return [references[row][:_SAMPLE_CHARACTERS] for row in rows[:: len(rows) // _SAMPLE_ROWS + 1]]
-
-
-# --- from metrics.analysis.summary: A result as plain data: its totals, and a line for each row.
-
-# The version of the layout of `totals`. Later versions only add keys.
-RESULT_FORMAT = 1
-
-
-def basic_rate(scored: ScoredRows, name: str) -> float:
-    if name == "wer":
-        warn_if_words_mean_little(scored)
-    if name in POOLED_RATES:
-        return rate_of(scored.total(RATES[name].level), RATES[name])
-    return scored.rate_counts(name).value
-
-
-def quick_rate(rate: Rate, corpus: Corpus, settings: Settings) -> float:
-    """One rate and nothing else. Training loops ask for that of a row or two, so no row's counts are kept."""
-    scored = score_corpus(corpus, settings, rate.level)
-    if rate.level == "words":
-        warn_if_words_mean_little(scored)
-    return rate.of(*scored.quick_total(rate.level, rate.name in NEED_ONLY_ERRORS))
-
-
-def totals(scored: ScoredRows) -> dict[str, Any]:
-    diacritic_errors = int(scored.array(DIACRITIC_ERRORS).sum())
-    return {
-        "format_version": RESULT_FORMAT,
-        **{name: basic_rate(scored, name) for name in RATES},
-        "utterances": len(scored),
-        "words": scored.words.to_dict(),
-        "characters": scored.characters.to_dict(),
-        "diacritic_errors": diacritic_errors,
-        "diacritic_error_share": ratio(diacritic_errors, scored.words.errors),
-        "signature": scored.signature,
-        "notes": list(scored.notes),
-    }
-
-
-def row_columns(scored: ScoredRows) -> dict[str, Any]:
-    """Metadata that shares a name with one of our columns gets a prefix."""
-    columns: dict[str, Any] = {"id": scored.ids or list(range(len(scored)))}
-    if texts := scored.kept_texts:
-        columns |= {
-            "reference": texts.references,
-            "prediction": texts.predictions,
-            "normalized_reference": texts.normalized_references,
-            "normalized_prediction": texts.normalized_predictions,
-        }
-    for level, prefix in zip(LEVELS, ("", "character_"), strict=True):
-        columns |= count_columns(scored, level, prefix)
-    columns |= {name: row_rates(scored, name).tolist() for name in POOLED_RATES}
-    for name, column in scored.metadata.items():
-        while name in columns:
-            name = f"input_{name}"
-        columns[name] = column
-    return columns
-
-
-def count_columns(scored: ScoredRows, level: str, prefix: str = "") -> dict[str, list[int]]:
-    names = (prefix + name for name in Counts().to_dict())
-    return dict(zip(names, scored.row_counts(level).T.tolist(), strict=True))
-
-
-def row_rates(scored: ScoredRows, name: str) -> Floats:
-    counts = scored.rate_counts(name)
-    return counts.of(counts.rows)

@@ -1,4 +1,4 @@
-"""Places where systems agree against the reference, which may then be what is wrong."""
+"""Places where several systems make the same error, so that the reference may be what is wrong."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -18,109 +18,11 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import close_up
 
-# --- from metrics.analysis.word_errors.context: A place in a text, shown with the words around it.
-
 # Characters of the text as it was given, on each side of a place.
 _CONTEXT = 40
 
-
-def in_context(text: str, place: Span) -> str:
-    """
-    >>> in_context("open the gate", (5, 8)), in_context("open gate", (4, 4))
-    ('open [the] gate', 'open[] gate')
-    """
-    start, end = place
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    if len(before) < start:
-        before = "…" + before.split(maxsplit=1)[-1] if before.strip() else "…"
-    if end + len(after) < len(text):
-        after = after.rsplit(maxsplit=1)[0] + "…" if after.strip() else "…"
-    # A long form that many errors share must not be written out for each.
-    inside = text[start:end] if end - start <= 2 * _CONTEXT else f"{text[start : start + _CONTEXT]}…"
-    return f"{before}[{inside}]{after}"
-
-
-# --- from metrics.analysis.word_errors.shared_errors: The word errors that several systems make alike, at the same place in the reference.
-
 # Words on each side of a place that make its neighbourhood.
 _NEARBY = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Vote:
-    """One system's error, as a proposal to change the reference."""
-
-    error: WordError
-    # The reference as it was given. Of several, each system has its own best.
-    text: str
-    span: Span
-    # In the system's alignment of the row.
-    position: int
-
-
-@dataclass(frozen=True)
-class SharedErrors:
-    """A run of errors, as each system that has it makes it."""
-
-    row: int
-    votes: Mapping[str, Sequence[Vote]]
-    # Their other errors around it, on average.
-    errors_nearby: float
-
-
-# One system's votes in one row, in order, each under a key that is the same for any system that agrees.
-_Ballot = dict[Hashable, Vote]
-
-
-def shared_errors(systems: Mapping[str, ScoredRows]) -> Iterator[SharedErrors]:
-    """Those of at least two systems, and at least half of them."""
-    quorum = max(2, (len(systems) + 1) // 2)
-    has_errors = np.array([scored.row_errors() > 0 for scored in systems.values()])
-    for row in np.flatnonzero(has_errors.sum(axis=0) >= quorum).tolist():
-        erring = compress(systems.items(), has_errors[:, row])
-        yield from _in_row(row, {name: _ballot(scored.select([row])) for name, scored in erring}, quorum)
-
-
-def _ballot(scored: ScoredRows) -> _Ballot:
-    """Of one row. Places are spans as given, since how a reference is normalized depends on the prediction."""
-    text = given_texts(scored, 0)[0].given
-    version = hash(text)  # The text itself would be compared in full at each look-up.
-    positions = [position for position, edit in enumerate(scored.readable_edits(0)) if edit.kind != "hit"]
-    seen: Counter[Hashable] = Counter()
-    ballot: _Ballot = {}
-    for (error, (span, _)), position in zip(errors_in_place(scored, has_categories=False), positions, strict=True):
-        change = version, span, error.reference, error.prediction
-        seen[change] += 1
-        ballot[change, seen[change]] = Vote(error, text, span, position)
-    return ballot
-
-
-def _in_row(row: int, ballots: Mapping[str, _Ballot], quorum: int) -> Iterator[SharedErrors]:
-    positions = {name: [vote.position for vote in ballot.values()] for name, ballot in ballots.items()}
-    for name in ballots:
-        for voters, keys in _runs(name, ballots):
-            if len(voters) >= quorum and voters[0] == name:
-                votes = {voter: [ballots[voter][key] for key in keys] for voter in voters}
-                nearby = fmean(_errors_around(votes[voter], positions[voter]) for voter in voters)
-                yield SharedErrors(row, votes, nearby)
-
-
-def _runs(name: str, ballots: Mapping[str, _Ballot]) -> Iterator[tuple[list[str], list[Hashable]]]:
-    """One system's errors, cut at each hit and wherever the systems that share them change."""
-    hits_before = {key: vote.position - number for number, (key, vote) in enumerate(ballots[name].items())}
-
-    def run_of(key: Hashable) -> tuple[int, list[str]]:
-        return hits_before[key], [voter for voter, ballot in ballots.items() if key in ballot]
-
-    return ((voters, list(keys)) for (_, voters), keys in groupby(ballots[name], run_of))
-
-
-def _errors_around(votes: Sequence[Vote], positions: Sequence[int]) -> int:
-    own = [vote.position for vote in votes]
-    return bisect_right(positions, max(own) + _NEARBY) - bisect_left(positions, min(own) - _NEARBY) - len(own)
-
-
-# --- from metrics.analysis.word_errors.suspects: Places where systems agree against the reference, which may then be what is wrong.
 
 CAUTION = "Shared errors can also be shared mistakes: listen before you correct a reference."
 _SAMPLE_CHARACTERS = 200
@@ -155,12 +57,38 @@ class Suspect:
     time: float | None
 
 
+@dataclass(frozen=True, slots=True)
+class _Vote:
+    """One system's error, as a proposal to change the reference."""
+
+    error: WordError
+    # The reference as it was given. Where a row has several, this is the system's best one.
+    text: str
+    span: Span
+    # The error's position in the system's alignment of the row.
+    position: int
+
+
+@dataclass(frozen=True)
+class _SharedErrors:
+    """A run of errors, as each system that has it makes it."""
+
+    row: int
+    votes: Mapping[str, Sequence[_Vote]]
+    # How many other errors those systems make around it, on average.
+    errors_nearby: float
+
+
+# One system's votes in one row, in order, each under a key that is the same for any system that agrees.
+_Ballot = dict[Hashable, _Vote]
+
+
 def suspects(systems: Mapping[str, ScoredRows]) -> list[Suspect]:
-    """Of matched systems, likeliest first."""
+    """The suspect places of systems whose rows are matched, with the likeliest mistakes of the reference first."""
     for scored in systems.values():
         scored.texts  # noqa: B018 - refuses scores that kept none
     ids = next((scored.ids for scored in systems.values() if scored.ids), None)
-    places = list(shared_errors({name: _in_small_units(scored) for name, scored in systems.items()}))
+    places = list(_shared_errors({name: _in_small_units(scored) for name, scored in systems.items()}))
     found = [_suspect(place, ids) for place in places]
     times = Counter((suspect.reference, suspect.correction) for suspect in found)
     # What recurs is a habit of the systems or the transcribers, such as a spelling or a filler left out.
@@ -172,14 +100,17 @@ def suspects(systems: Mapping[str, ScoredRows]) -> list[Suspect]:
 
 
 def _in_small_units(scored: ScoredRows) -> ScoredRows:
-    """Without spaces a word is a whole phrase, on which systems seldom agree."""
+    """The rows with a unit for each character of a script without spaces.
+
+    In such a script a word is a whole phrase, on which systems seldom agree.
+    """
     if not any(looks_unspaced([text], _SAMPLE_CHARACTERS) for text in scored.texts.normalized_references):
         return scored
     scorers = {key: replace(own, units="mixed") if own.units == "words" else own for key, own in scored.scorers.items()}
     return replace(scored, scorers=scorers, arrays={})
 
 
-def _suspect(place: SharedErrors, ids: Sequence[Any] | None) -> Suspect:
+def _suspect(place: _SharedErrors, ids: Sequence[Any] | None) -> Suspect:
     firsts = [votes[0].error for votes in place.votes.values()]
     votes = next(iter(place.votes.values()))
     spans = [vote.error.reference_span for vote in votes if vote.error.reference_span] or [votes[0].span]
@@ -202,7 +133,81 @@ def _phrase(words: Sequence[str]) -> str:
     return close_up(" ".join(filter(None, words)))
 
 
-def _weight(place: SharedErrors, suspect: Suspect) -> float:
-    """Systems seldom all mishear a word as one that is unlike it, in a passage that they otherwise get right."""
+def in_context(text: str, place: Span) -> str:
+    """The place in brackets, with the words around it.
+
+    >>> in_context("open the gate", (5, 8)), in_context("open gate", (4, 4))
+    ('open [the] gate', 'open[] gate')
+    """
+    start, end = place
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    if len(before) < start:
+        before = "…" + before.split(maxsplit=1)[-1] if before.strip() else "…"
+    if end + len(after) < len(text):
+        after = after.rsplit(maxsplit=1)[0] + "…" if after.strip() else "…"
+    # A long form that many errors share must not be written out for each.
+    inside = text[start:end] if end - start <= 2 * _CONTEXT else f"{text[start : start + _CONTEXT]}…"
+    return f"{before}[{inside}]{after}"
+
+
+def _weight(place: _SharedErrors, suspect: Suspect) -> float:
+    """How likely the reference is to be wrong here.
+
+    Systems seldom all turn a word into one that is unlike it, in a passage that they otherwise get right.
+    """
     unlikeness = 1 - likeness(suspect.reference, suspect.correction)
     return suspect.agreeing**2 * unlikeness / (1 + place.errors_nearby)
+
+
+# ---- Finding the errors that systems share ----
+
+
+def _shared_errors(systems: Mapping[str, ScoredRows]) -> Iterator[_SharedErrors]:
+    """The runs of errors that at least two systems, and at least half of them, make alike."""
+    quorum = max(2, (len(systems) + 1) // 2)
+    has_errors = np.array([scored.row_errors() > 0 for scored in systems.values()])
+    for row in np.flatnonzero(has_errors.sum(axis=0) >= quorum).tolist():
+        erring = compress(systems.items(), has_errors[:, row])
+        yield from _in_row(row, {name: _ballot(scored.select([row])) for name, scored in erring}, quorum)
+
+
+def _ballot(scored: ScoredRows) -> _Ballot:
+    """One system's votes in a table of one row.
+
+    Places are spans of the reference as it was given, since how a reference is normalized depends on the prediction.
+    """
+    text = given_texts(scored, 0)[0].given
+    version = hash(text)  # The text itself would be compared in full at each look-up.
+    positions = [position for position, edit in enumerate(scored.readable_edits(0)) if edit.kind != "hit"]
+    seen: Counter[Hashable] = Counter()
+    ballot: _Ballot = {}
+    for (error, (span, _)), position in zip(errors_in_place(scored, has_categories=False), positions, strict=True):
+        change = version, span, error.reference, error.prediction
+        seen[change] += 1
+        ballot[change, seen[change]] = _Vote(error, text, span, position)
+    return ballot
+
+
+def _in_row(row: int, ballots: Mapping[str, _Ballot], quorum: int) -> Iterator[_SharedErrors]:
+    positions = {name: [vote.position for vote in ballot.values()] for name, ballot in ballots.items()}
+    for name in ballots:
+        for voters, keys in _runs(name, ballots):
+            if len(voters) >= quorum and voters[0] == name:
+                votes = {voter: [ballots[voter][key] for key in keys] for voter in voters}
+                nearby = fmean(_errors_around(votes[voter], positions[voter]) for voter in voters)
+                yield _SharedErrors(row, votes, nearby)
+
+
+def _runs(name: str, ballots: Mapping[str, _Ballot]) -> Iterator[tuple[list[str], list[Hashable]]]:
+    """One system's errors, cut at each hit and wherever the systems that share them change."""
+    hits_before = {key: vote.position - number for number, (key, vote) in enumerate(ballots[name].items())}
+
+    def run_of(key: Hashable) -> tuple[int, list[str]]:
+        return hits_before[key], [voter for voter, ballot in ballots.items() if key in ballot]
+
+    return ((voters, list(keys)) for (_, voters), keys in groupby(ballots[name], run_of))
+
+
+def _errors_around(votes: Sequence[_Vote], positions: Sequence[int]) -> int:
+    own = [vote.position for vote in votes]
+    return bisect_right(positions, max(own) + _NEARBY) - bisect_left(positions, min(own) - _NEARBY) - len(own)

@@ -10,22 +10,22 @@ from asrscore.errors import InputError, warn
 from asrscore.metrics.analysis.matched_systems import MatchedSet, matched_systems
 from asrscore.metrics.analysis.ranking import (
     STRETCHES,
-    Contest,
     Pair,
     PairedTest,
+    RecordingRates,
     Standing,
     choose_test,
-    contests,
     judge_pairs,
     rank,
+    rates_by_recording,
 )
 from asrscore.metrics.analysis.summary import RESULT_FORMAT, check_rankable, leading_metric
 from asrscore.metrics.analysis.suspects import Suspect, suspects
 from asrscore.metrics.measures.catalog import rate_counts
 from asrscore.metrics.results import display
 from asrscore.metrics.results.scores import Scores, rows_of
-from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
-from asrscore.metrics.statistics.blocks import AUTO, rows_by_block
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.blocks import AUTO
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, LEVEL, RESAMPLES, Bootstrap
 from asrscore.metrics.statistics.rates import RATES, RateCounts
 
@@ -42,9 +42,9 @@ class Comparison:
     method: str
     signature: str
     systems: Mapping[str, Scores] = field(repr=False, compare=False)
-    # Empty unless the recordings are few and long.
-    recordings: tuple[Contest, ...] = field(default=(), repr=False, hash=False)
-    # How many were resampled. The bounds from a single one have no width, and mean nothing.
+    # Each system's rate on each recording. It is empty unless the recordings are few and long.
+    recordings: tuple[RecordingRates, ...] = field(default=(), repr=False, hash=False)
+    # How many blocks were resampled. The bounds from a single one have no width, and mean nothing.
     blocks: int = field(default=0, repr=False)
     # What the test ran over, such as "utterances", and what limits the meaning of the intervals.
     tested_over: str = field(default="", repr=False)
@@ -52,7 +52,7 @@ class Comparison:
 
     @property
     def wins(self) -> dict[str, int]:
-        """On how many of `recordings` each system beat all the others. Empty if they are."""
+        """On how many of `recordings` each system beat all the others. Empty if `recordings` is."""
         winners = [recording.winner for recording in self.recordings]
         return {name: winners.count(name) for name in self.systems if winners}
 
@@ -154,7 +154,7 @@ def compare_counts(
     if empty and matched.metric not in RATES:
         raise InputError(f"{matched.metric} has nothing to count for {empty[0]!r}, so compare by another metric.")
     bootstrap = matched.bootstrap
-    blocks = len(next(iter(matched.by_block.values())).rows)
+    blocks = matched.blocks
     test = choose_test([matched], math.comb(len(systems), 2))
     lists_recordings = blocks < FEW_BLOCKS and (test.units == STRETCHES or matched.has_few_long_recordings)
     return Comparison(
@@ -164,10 +164,10 @@ def compare_counts(
         level=bootstrap.level,
         block=bootstrap.block,
         method=_method(blocks, test, bootstrap),
-        signature=matched.holder.signature,
+        signature=matched.block_source.signature,
         systems={name: Scores(scored) for name, scored in systems.items()},
         blocks=blocks,
-        recordings=_recordings(matched) if lists_recordings else (),
+        recordings=rates_by_recording(matched) if lists_recordings else (),
         tested_over=test.units,
         caveat=_caveat(blocks, test, bootstrap),
     )
@@ -186,12 +186,3 @@ def _caveat(blocks: int, test: PairedTest, bootstrap: Bootstrap) -> str | None:
         drawn = bootstrap.drawn if bootstrap.block else "recordings"
         return f"Too few {drawn} to trust an interval, or to test over. The verdicts hold for this audio only."
     return bootstrap.caveat(blocks)
-
-
-def _recordings(matched: MatchedSet) -> tuple[Contest, ...]:
-    holder, block = matched.holder, matched.bootstrap.block
-    if block:
-        ids = list(map(str, rows_by_block(holder.column(block), block)))
-    else:
-        ids = [row_name(holder, row) for row in range(len(holder))]
-    return contests(ids, matched.by_block)

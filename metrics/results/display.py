@@ -9,12 +9,12 @@ MAX_EDITS = 2000
 
 
 def rendered(macro: str, *arguments: Any) -> str:
-    """`macro` is one of those in display.html."""
+    """The HTML that one of the macros in display.html gives for these arguments."""
     return str(getattr(_macros(), macro)(*arguments))
 
 
 def legible(text: str) -> str:
-    """With control and invisible characters spelled out: they may be the whole difference between two words."""
+    """The text with its control and invisible characters spelled out, since two words may differ only in those."""
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
 
 

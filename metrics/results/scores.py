@@ -1,4 +1,4 @@
-"""`asrscore.score`, and the `Scores` that it returns."""
+"""`asrscore.score`, the `Scores` that it returns, and the `Alignment` of one of their rows."""
 
 from __future__ import annotations
 
@@ -24,82 +24,6 @@ from asrscore.metrics.scoring.texts import Texts
 from asrscore.metrics.statistics.blocks import AUTO, intervals_of
 from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap, Interval
 from asrscore.metrics.statistics.rates import RATES, Counts, Floats, Integers
-
-# --- from metrics.results.alignment: What `Scores.alignment` returns.
-
-
-@dataclass(frozen=True)
-class Alignment:
-    """A row's edits in order, each with `kind`, `reference` and `prediction`.
-
-    >>> print(asrscore.score(references="the cat sat down", predictions="the hat sat").alignment(0))
-    the [cat -> hat] sat [-down]
-    """
-
-    edits: tuple[Edit, ...]
-
-    def __iter__(self) -> Iterator[Edit]:
-        return iter(self.edits)
-
-    def __len__(self) -> int:
-        return len(self.edits)
-
-    def __str__(self) -> str:
-        return " ".join(map(_written, self.edits))
-
-    def _repr_html_(self) -> str:
-        return display.rendered("alignment", self, display.MAX_EDITS)
-
-    @property
-    def counts(self) -> Counts:
-        """They are those of the row's score."""
-        return Counts(*tally_of(self.edits))
-
-
-def _written(edit: Edit) -> str:
-    reference, prediction = _shown(edit.reference), _shown(edit.prediction)
-    if edit.kind == "substitution":
-        return f"[{reference} -> {prediction}]"
-    if edit.kind == "deletion":
-        return f"[-{reference}]"
-    if edit.kind == "insertion":
-        return f"[+{prediction}]"
-    # Compounds and optional words are hits whose sides differ.
-    return reference if reference == prediction else f"[{reference} = {prediction}]"
-
-
-def _shown(unit: str) -> str:
-    return "␣" if unit == " " else display.legible(unit)
-
-
-# --- from metrics.results.model_card: Scores as the evaluation results of a model card.
-
-
-def eval_results(
-    scored: ScoredRows, dataset: str, name: str | None, config: str | None, split: str | None, revision: str | None
-) -> list[Any]:
-    if not isinstance(dataset, str) or not dataset:
-        raise InputError(f'dataset must be the id of a data set, such as "google/fleurs", not {dataset!r:.40}.')
-    return [
-        import_module("huggingface_hub").EvalResult(
-            task_type="automatic-speech-recognition",
-            task_name="Automatic Speech Recognition",
-            dataset_type=dataset,
-            dataset_name=name or dataset,
-            dataset_config=config,
-            dataset_split=split,
-            dataset_revision=revision,
-            metric_type=rate,
-            metric_name=f"{rate.upper()} (%)",
-            # Speech models' cards give percentages, and a fraction beside them would look a hundred times better.
-            metric_value=round(100 * float(basic_rate(scored, rate)), 2),
-            metric_args={"signature": scored.signature},
-        )
-        for rate in ("wer", "cer")
-    ]
-
-
-# --- from metrics.results.scores: `asrscore.score`, and the `Scores` that it returns.
 
 
 def score(
@@ -383,9 +307,71 @@ class Scores:
             split: The split that was scored.
             revision: Its commit.
         """
-        return eval_results(self._rows, dataset, name, config, split, revision)
+        if not isinstance(dataset, str) or not dataset:
+            raise InputError(f'dataset must be the id of a data set, such as "google/fleurs", not {dataset!r:.40}.')
+        return [
+            import_module("huggingface_hub").EvalResult(
+                task_type="automatic-speech-recognition",
+                task_name="Automatic Speech Recognition",
+                dataset_type=dataset,
+                dataset_name=name or dataset,
+                dataset_config=config,
+                dataset_split=split,
+                dataset_revision=revision,
+                metric_type=rate,
+                metric_name=f"{rate.upper()} (%)",
+                # Speech models' cards give percentages. A fraction beside them would look a hundred times better.
+                metric_value=round(100 * float(basic_rate(self._rows, rate)), 2),
+                metric_args={"signature": self.signature},
+            )
+            for rate in ("wer", "cer")
+        ]
 
 
 def rows_of(scores: Scores) -> ScoredRows:
     """The table behind a result that a user hands back."""
     return scores._rows  # noqa: SLF001 - the one way in
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """A row's edits in order, each with `kind`, `reference` and `prediction`.
+
+    >>> print(asrscore.score(references="the cat sat down", predictions="the hat sat").alignment(0))
+    the [cat -> hat] sat [-down]
+    """
+
+    edits: tuple[Edit, ...]
+
+    def __iter__(self) -> Iterator[Edit]:
+        return iter(self.edits)
+
+    def __len__(self) -> int:
+        return len(self.edits)
+
+    def __str__(self) -> str:
+        return " ".join(map(_edit_as_text, self.edits))
+
+    def _repr_html_(self) -> str:
+        return display.rendered("alignment", self, display.MAX_EDITS)
+
+    @property
+    def counts(self) -> Counts:
+        """They are those of the row's score."""
+        return Counts(*tally_of(self.edits))
+
+
+def _edit_as_text(edit: Edit) -> str:
+    reference, prediction = _shown(edit.reference), _shown(edit.prediction)
+    if edit.kind == "substitution":
+        return f"[{reference} -> {prediction}]"
+    if edit.kind == "deletion":
+        return f"[-{reference}]"
+    if edit.kind == "insertion":
+        return f"[+{prediction}]"
+    # Compounds and optional words are hits whose sides differ.
+    return reference if reference == prediction else f"[{reference} = {prediction}]"
+
+
+def _shown(unit: str) -> str:
+    return "␣" if unit == " " else display.legible(unit)

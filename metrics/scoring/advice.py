@@ -1,4 +1,4 @@
-"""Warnings for scores that are right by definition, and probably not what the user wants."""
+"""Warnings and notes for scores that are right by definition, but probably not what the user wants."""
 
 import regex
 
@@ -12,8 +12,6 @@ from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.texts import Texts
 from asrscore.normalizers.steps.machine_tokens import REMOVE_MACHINE_TOKENS
 
-# --- from metrics.scoring.advice: Warnings for scores that are right by definition, and probably not what the user wants.
-
 _SAMPLE_ROWS = 40
 _SAMPLE_CHARACTERS = 1000
 # Seconds by which turns may overlap without changing the order of any words.
@@ -25,9 +23,14 @@ _PUNCTUATION = regex.compile(r"[^\P{P}']")
 "Well it's done"
 """
 
+CPWER_EXISTS = "Both sides name their speakers, which WER cannot see. --metrics cpwer scores who said what."
+
 
 def warn_of_formatting(texts: Texts) -> bool:
-    """Judging by a sample of rows, say so if a normalizer is wanted. Both warnings have that cure, so one is enough."""
+    """Warn if a sample of the rows shows that they need a normalizer, and return whether it did.
+
+    Machine tokens and formatting have the same cure, so one warning is enough.
+    """
     if texts.references == texts.predictions:
         return False
     stride = len(texts.references) // _SAMPLE_ROWS + 1
@@ -68,8 +71,12 @@ def _warn_if_formatting_dominates(sample: list[tuple[str, str]]) -> bool:
     return True
 
 
-def words_mean_little(scorer: Scorer, texts: Texts | None) -> bool:
-    return scorer.units == "words" and (scorer.normalizer.unspaced or _looks_unspaced(texts))
+def _word_errors(reference: str, prediction: str) -> int:
+    return sum(MINIMAL.tally_texts(str.split, [reference], [prediction], rate_only=True)[1:])
+
+
+def warn_of_no_reference() -> None:
+    warn("Every reference is empty, so the error rate is the number of insertions divided by 1.")
 
 
 def warn_if_words_mean_little(scored: ScoredRows) -> None:
@@ -79,6 +86,17 @@ def warn_if_words_mean_little(scored: ScoredRows) -> None:
                 "This script puts no spaces between words, so WER means little unless the texts are segmented. "
                 "Use CER, or units='mixed' (--units mixed)."
             )
+
+
+def words_mean_little(scorer: Scorer, texts: Texts | None) -> bool:
+    """Whether words are counted in a script that puts no spaces between them."""
+    return scorer.units == "words" and (scorer.normalizer.unspaced or _looks_unspaced(texts))
+
+
+def _looks_unspaced(texts: Texts | None) -> bool:
+    if texts is None or all(map(str.isascii, texts.references[:5])):
+        return False
+    return looks_unspaced(texts.references[:5])
 
 
 def overlap_notes(corpus: Corpus) -> list[str]:
@@ -100,35 +118,15 @@ def _overlaps(segments: Segments) -> bool:
     return False
 
 
-def warn_of_no_reference() -> None:
-    warn("Every reference is empty, so the error rate is the number of insertions divided by 1.")
-
-
-def _looks_unspaced(texts: Texts | None) -> bool:
-    if texts is None or all(map(str.isascii, texts.references[:5])):
-        return False
-    return looks_unspaced(texts.references[:5])
-
-
-def _word_errors(reference: str, prediction: str) -> int:
-    return sum(MINIMAL.tally_texts(str.split, [reference], [prediction], rate_only=True)[1:])
-
-
-# --- from metrics.analysis.recordings.conversation_notes: What a reader of a plain WER should know when its rows are conversations.
-
-CPWER_EXISTS = "Both sides name their speakers, which WER cannot see. --metrics cpwer scores who said what."
-
-
 def has_speakers_on_both_sides(scored: ScoredRows) -> bool:
-    """One prediction with a single speaker counts, since that may be the very fault."""
-    pairs = list(filter(None, scored.corpus.segments or ()))
-    if "recording" in scored.metadata:  # Its turns are rows.
-        pairs = [(_all(pairs, 0), _all(pairs, 1))]
-    return any(len(_speakers(reference)) > 1 and _speakers(prediction) for reference, prediction in pairs)
+    """Whether a recording has several speakers in its reference, and any in its prediction.
 
-
-def _all(pairs: list[tuple[Segments, Segments]], side: int) -> Segments:
-    return tuple(segment for pair in pairs for segment in pair[side])
+    A prediction with a single speaker counts, since that may be the very fault that cpWER would show.
+    """
+    pairs = [tuple(map(_speakers, both)) for both in scored.corpus.segments or () if both]
+    if pairs and "recording" in scored.metadata:  # The rows are the turns of recordings.
+        pairs = [tuple(set().union(*side) for side in zip(*pairs, strict=True))]
+    return any(len(reference) > 1 and prediction for reference, prediction in pairs)
 
 
 def _speakers(segments: Segments) -> set[str]:

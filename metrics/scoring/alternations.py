@@ -1,8 +1,8 @@
-"""Chooses the branches of a pair of texts with sclite's markup.
+"""Chooses the texts that count: the best of a row's several references, and the best branches of sclite's markup.
 
-The markup is read first, and each word is normalized on its own to find the best branches. But a
-normalizer may look beyond one word ("twenty one"), and so may an aligner. So the chosen text is then
-normalized whole, and other branches are tried against it by their real score.
+The markup is read first, and each word is normalized on its own to find the best branches. But a normalizer may look
+beyond one word ("twenty one"), and so may an aligner. So the chosen text is then normalized whole, and other branches
+are tried against it by their real score.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,16 +29,14 @@ from asrscore.metrics.alignment.markup import (
 from asrscore.metrics.scoring.scorer import LEVELS, Scorer
 from asrscore.normalizers.engine.spans import Span
 
-# --- from metrics.scoring.choices: Of a row's several references, and of the branches in its markup, the texts that count.
-
 
 @dataclass(frozen=True)
 class ScoredPair:
-    """Two normalized texts."""
+    """A reference and a prediction as they are scored, after normalizing."""
 
     reference: str
     prediction: str
-    # Their word alignment, where it depends on marks that the texts have lost.
+    # Their word alignment, if it depends on markup that the normalized texts no longer have.
     edits: list[Edit] | None = None
 
     def tally(self, scorer: Scorer, level: str) -> Tally:
@@ -47,7 +45,10 @@ class ScoredPair:
         return scorer.total(level, [self.reference], [self.prediction])
 
     def rank(self, scorer: Scorer, level: str, costs: Costs = FEWEST_ERRORS) -> tuple[float, ...]:
-        """Lower for the better of two alternatives. The other level breaks ties, so that order decides no count."""
+        """A key that is lower for the better of two alternatives.
+
+        The other level breaks ties, so that no count depends on the order of the alternatives.
+        """
         (other_level,) = set(LEVELS) - {level}
         first, second = self.tally(scorer, level), self.tally(scorer, other_level)
         return costs.of(first), costs.of(second), *first, *second
@@ -55,10 +56,10 @@ class ScoredPair:
 
 @dataclass(frozen=True)
 class ChosenText:
-    """The words that count of a text as it was given."""
+    """A text as it was given, and which of its words count."""
 
     given: str
-    # Where they stand in it. None if it has no markup, and counts whole.
+    # The span of each word that counts. None if the text has no markup, so that all of it counts.
     words: tuple[Span, ...] | None = None
 
     @property
@@ -70,16 +71,12 @@ class ChosenText:
 
 @dataclass(frozen=True)
 class Choice:
+    """What was chosen in one row."""
+
     reference: ChosenText
     prediction: ChosenText
     scored: ScoredPair
 
-
-# --- from metrics.scoring.alternations: Chooses the branches of a pair of texts with sclite's markup.
-#
-# The markup is read first, and each word is normalized on its own to find the best branches. But a
-# normalizer may look beyond one word ("twenty one"), and so may an aligner. So the chosen text is then
-# normalized whole, and other branches are tried against it by their real score.
 
 # How many other branches are tried in one piece of a row, and how many arcs those trials may cover.
 _MAX_TRIALS = 100
@@ -89,7 +86,7 @@ _CELLS_PER_CHARACTER = 20
 
 
 class Chooser:
-    """It takes what scores best at `level`."""
+    """Chooses the reference and the branches that score best at `level`, which is "words" or "characters"."""
 
     def __init__(self, scorer: Scorer, level: str) -> None:
         self._scorer = scorer
@@ -170,7 +167,7 @@ class Chooser:
         return best[0], best[1]
 
     def _scored(self, reference: Network, prediction: Network, *, approximate: bool = False) -> ScoredPair:
-        """Two networks without branches, as texts in which what the marks forgive has the other side's wording."""
+        """The texts of two networks without branches. A word that the markup forgives is made to match."""
         pair = self._normalized(_written(reference), _written(prediction))
         arcs = (*reference, *prediction)
         forgiving = any(arc.optional or arc.missing for arc in arcs)
@@ -209,6 +206,7 @@ class Chooser:
 
 
 def _other_branches(network: Network, choices: Choices) -> Iterator[tuple[int, int]]:
+    """Each branch that was not chosen at an alternation on the chosen path, as its place and its `back`."""
     for place in places_along(network, choices):
         if len(branches := network[place - 1].back) > 1:
             yield from ((place, back) for back in branches if back != choices[place])

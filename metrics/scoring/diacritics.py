@@ -28,11 +28,12 @@ def may_have_errors(units: Sequence[str]) -> bool:
 
 
 def count_errors(edits: list[Edit]) -> int:
+    """How many of the errors lie only in marks."""
     return sum(differ_in_marks(edit.reference, edit.prediction) for edit in edits if edit.kind != "hit")
 
 
 def differ_in_marks(reference: str, prediction: str) -> bool:
-    """Whether they differ, and in nothing else."""
+    """Whether two words differ in their marks, and in nothing else."""
     reference, prediction = _decomposed(reference), _decomposed(prediction)
     return reference != prediction and _bare(reference) == _bare(prediction)
 

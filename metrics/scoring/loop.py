@@ -12,13 +12,13 @@ from asrscore.metrics.scoring.signature import Scorers
 
 # A batch of rows, with the position of its first among all rows.
 Job = tuple[int, Corpus]
-# Does `score_job` for each job, and gives the results in order.
+# Runs `score_job` on each job, perhaps in other processes, and gives the results in order.
 Runner = Callable[[Iterator[Job], Settings, str], Iterator[ScoredRows]]
 _NO_ROWS = "There are no rows to score."
 
 
 def score_corpus(corpus: Corpus, settings: Settings, level: str = "words") -> ScoredRows:
-    """Rows that are all in memory. It is `score_batches` for one batch, without the cost of its generators."""
+    """Score rows that are all in memory. It is `score_batches` for one batch, without the cost of generators."""
     if not corpus.references:
         raise InputError(_NO_ROWS)
     scored = score_job((0, corpus), settings, level)
@@ -31,7 +31,10 @@ def score_corpus(corpus: Corpus, settings: Settings, level: str = "words") -> Sc
 def score_batches(
     batches: Iterable[Corpus], settings: Settings, level: str = "words", run: Runner | None = None
 ) -> Iterator[ScoredRows]:
-    """Each batch in turn, with warnings about them all. Of several references, the best at `level` counts."""
+    """Score each batch in turn, and warn once about them all.
+
+    Of several references, the one that scores best at `level` counts.
+    """
     jobs = _numbered(batches)
     parts = run(jobs, settings, level) if run else (score_job(job, settings, level) for job in jobs)
     first = next(parts, None)
@@ -48,7 +51,7 @@ def score_batches(
 
 
 def score_job(job: Job, settings: Settings, level: str = "words") -> ScoredRows:
-    """One batch, without the warnings. An error names its row by the position among all rows."""
+    """Score one batch, without the warnings. An error names its row by its position among all the rows."""
     first_row, corpus = job
     try:
         if corpus.languages is None:

@@ -1,4 +1,7 @@
-"""The table of scored rows. Every figure derives from its integer counts, each worked out when first needed."""
+"""The table of scored rows, and how several tables are put together.
+
+Every figure derives from the table's integer counts, which are worked out when they are first needed.
+"""
 
 import unicodedata
 import zlib
@@ -12,9 +15,9 @@ import numpy as np
 from asrscore.errors import InputError, first_few, warn
 from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
 from asrscore.metrics.alignment.look_alikes import pair_look_alikes
-from asrscore.metrics.corpus import corpus
 from asrscore.metrics.corpus.columns import find_column, named_column
-from asrscore.metrics.corpus.corpus import Corpus, pick
+from asrscore.metrics.corpus.corpus import Corpus, pick, stacked
+from asrscore.metrics.corpus.corpus import concatenate as concatenate_corpora
 from asrscore.metrics.corpus.transcript import Reference
 from asrscore.metrics.scoring import diacritics
 from asrscore.metrics.scoring.scorer import LEVELS, Scorer, check_level
@@ -24,13 +27,11 @@ from asrscore.metrics.statistics.rates import RATES, Counts, Integers, RateCount
 from asrscore.normalizers.engine.long_pairs import WHOLE_CELLS
 from asrscore.normalizers.signature import normalizer_fields
 
-# --- from metrics.scoring.scored_rows: The table of scored rows. Every figure derives from its integer counts, each worked out when first needed.
-
-# Beside the counts of each level, these two are all that a result needs of its texts.
+# With these two arrays and the counts of each level, a result can do without its texts.
 DIACRITIC_ERRORS = "diacritic_errors"
 REFERENCE_CHECKSUMS = "reference_checksums"
 ARRAYS = (*LEVELS, DIACRITIC_ERRORS, REFERENCE_CHECKSUMS)
-# Training loops often score fewer rows a call than this, too few to repay an array.
+# Training loops often score fewer rows a call than this. Their total is quicker to add up without NumPy.
 _FEW_ROWS = 30
 _IN_PARTS = "Some rows are too long to align their characters whole, and may count a few more errors in parts"
 
@@ -48,14 +49,14 @@ class ScoredRows:
     choices: Choices | None = None
     # Those of ARRAYS that have been worked out, each with a line for each row.
     arrays: dict[str, Integers] = field(default_factory=dict)
-    # Of rows that were cut out of a longer alignment. Aligned on their own, they might count otherwise.
+    # The edits of rows that were cut out of a longer alignment. Aligned on their own, they might get other counts.
     alignments: list[Alignments | None] | None = None
     # What `positions.py` has worked out for long rows. Selections of these rows share it.
     placed: dict[Hashable, list[Any]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
-        """Of several references or branches, those count that score best at `level`."""
+        """Normalize a corpus. Of several references or branches, the one that scores best at `level` counts."""
         return cls(corpus, scorers, *normalize_corpus(corpus, scorers, level))
 
     def __len__(self) -> int:
@@ -92,11 +93,11 @@ class ScoredRows:
         return self.total("characters")
 
     def column(self, name: str) -> list[Any]:
-        """Case, spaces, hyphens and underscores in its name count only where they tell two columns apart."""
+        """A column of metadata. Case, spaces, hyphens and underscores matter only to tell two columns apart."""
         return self.metadata[named_column(self.metadata, name, "metadata column")]
 
     def column_name(self, name: str) -> str | None:
-        """As the metadata spell it. None if there is no such column."""
+        """A column's name as the metadata spell it, or None if there is no such column."""
         return find_column(self.metadata, name) if isinstance(name, str) else None
 
     def scorer_of(self, row: int) -> Scorer:
@@ -121,7 +122,7 @@ class ScoredRows:
         return Counts(*self.row_counts(level).sum(axis=0).tolist())
 
     def quick_total(self, level: str, rate_only: bool) -> Tally:
-        """The total, for a caller that needs no more: each row's counts are not kept. See `Aligner` for `rate_only`."""
+        """The summed counts, without keeping those of each row. See `Aligner` for `rate_only`."""
         if len(self) < _FEW_ROWS and not (self.choices or self.alignments or self.corpus.languages):
             scorer, texts = self.scorers[None], self.texts
             return scorer.total(level, texts.normalized_references, texts.normalized_predictions, rate_only)
@@ -130,7 +131,7 @@ class ScoredRows:
         return hits, substitutions, deletions, insertions
 
     def rate_counts(self, name: str) -> RateCounts:
-        """For one of the basic rates."""
+        """Each row's terms for one of the basic rates, which `RATES` names."""
         return RATES[name].counts(self.row_counts(RATES[name].level))
 
     def edits(self, row: int, level: str = "words") -> list[Edit]:
@@ -155,6 +156,7 @@ class ScoredRows:
         return choice.scored.edits if choice else None
 
     def array(self, name: str) -> Integers:
+        """One of `ARRAYS`, which is worked out once."""
         if name not in self.arrays:
             if name == REFERENCE_CHECKSUMS:
                 self.arrays[name] = self._reference_checksums()
@@ -183,7 +185,7 @@ class ScoredRows:
         return replace(self, corpus=replace(self.corpus, notes=(*self.corpus.notes, *notes)))
 
     def with_metadata(self, metadata: Mapping[str, list[Any]]) -> "ScoredRows":
-        """In place of the present columns."""
+        """The same rows with these columns in place of their metadata."""
         return replace(self, corpus=replace(self.corpus, metadata=dict(metadata)))
 
     def without_texts(self) -> "ScoredRows":
@@ -220,12 +222,13 @@ class ScoredRows:
         for scorer, rows in self.by_scorer():
             # Without that step, NFC and NFD have different characters and words, and so different counts.
             composes = "compose_unicode" in scorer.normalizer.steps
-            checksums[list(rows)] = [_checksum(text, composes) for text in pick(self.corpus.references, rows)]
+            for row in rows:
+                checksums[row] = _checksum(self.corpus.references[row], composes)
         return checksums
 
     def _diacritic_errors(self) -> Integers:
         errors = np.zeros(len(self), dtype=np.int64)
-        for row in np.flatnonzero(self.row_errors()).tolist():
+        for row in map(int, np.flatnonzero(self.row_errors())):
             both = f"{self.texts.normalized_references[row]} {self.texts.normalized_predictions[row]}"
             if not both.isascii() and diacritics.may_have_errors(self.scorer_of(row).splitter("words")(both)):
                 errors[row] = diacritics.count_errors(self.edits(row))
@@ -233,22 +236,19 @@ class ScoredRows:
 
 
 def row_name(scored: ScoredRows, row: int) -> str:
-    """Its id, or else its position, from 0 as in error messages."""
+    """A row's id, or else its position, counted from 0 as in error messages."""
     return f"row {row}" if not scored.ids or scored.ids[row] is None else str(scored.ids[row])
 
 
 def _checksum(reference: Reference, composes: bool) -> int:
-    """Of all that was given. Which alternative or branch counts differs from system to system."""
+    """A checksum of all a row's references, since systems differ in which alternative or branch counts."""
     texts = [reference] if isinstance(reference, str) else reference
     distinct = {unicodedata.normalize("NFC", text) if composes else text for text in texts}
     return zlib.crc32("\0".join(sorted(distinct)).encode(errors="surrogatepass"))
 
 
-# --- from metrics.scoring.merging: Puts the rows of several results together, if they were scored alike.
-
-
 def concatenate(parts: Sequence[ScoredRows]) -> ScoredRows:
-    """All the parts' rows in order. Ids and metadata that a part lacks are None in its rows."""
+    """All the parts' rows in order, if they were scored alike. Ids and metadata that a part lacks are None."""
     if mismatch := _mismatch(parts):
         raise InputError(f"Scores with different signatures cannot be added: {mismatch}.")
     texts = None
@@ -256,40 +256,20 @@ def concatenate(parts: Sequence[ScoredRows]) -> ScoredRows:
         by_column = zip(*(columns_of(part.texts) for part in parts), strict=True)
         texts = Texts(*(list(chain.from_iterable(column)) for column in by_column))
     names = dict.fromkeys(name for part in parts for name in part.arrays)
+    sizes = [len(part) for part in parts]
     merged = ScoredRows(
-        corpus.concatenate([part.corpus for part in parts]),
+        concatenate_corpora([part.corpus for part in parts]),
         all_scorers(part.scorers for part in parts),
         texts,
-        corpus.stacked([part.choices for part in parts], [len(part) for part in parts]),
+        stacked([part.choices for part in parts], sizes),
         {name: np.concatenate([part.array(name) for part in parts]) for name in names},
-        corpus.stacked([part.alignments for part in parts], [len(part) for part in parts]),
+        stacked([part.alignments for part in parts], sizes),
     )
     return merged.with_notes(*(note for note in function_notes(parts) if note not in merged.notes))
 
 
-def all_scorers(parts: Iterable[Scorers]) -> Scorers:
-    """The first scorer for each language."""
-    scorers: dict[str | None, Scorer] = {}
-    for part in parts:
-        scorers = {**part, **scorers}
-    return {language: scorers[language] for language in sorted(scorers, key=str)}
-
-
-def function_notes(parts: Sequence[ScoredRows]) -> list[str]:
-    """Warns of results whose signatures agree only because their users' functions share a name."""
-    first, *others = (scorer.normalizer for part in parts for scorer in part.scorers.values())
-    names = normalizer_fields(first).get("add")
-    if not any(other.add != first.add and normalizer_fields(other).get("add") == names for other in others):
-        return []
-    note = (
-        "These results were normalized by different functions of the same name. "
-        "A signature cannot tell whether they do the same."
-    )
-    warn(note)
-    return [note]
-
-
 def _mismatch(parts: Sequence[ScoredRows]) -> str:
+    """How the parts' signatures differ, in words. It is empty if they do not."""
     if all(part.corpus.languages for part in parts):
         return _mismatch_across_languages(scorer for part in parts for scorer in part.scorers.values())
     first = parts[0]
@@ -312,3 +292,25 @@ def _mismatch_across_languages(scorers: Iterable[Scorer]) -> str:
             if other != scorer and (found := differences(fields_of(other), fields_of(scorer))):
                 return found
     return ""
+
+
+def all_scorers(parts: Iterable[Scorers]) -> Scorers:
+    """The first scorer for each language."""
+    scorers: dict[str | None, Scorer] = {}
+    for part in parts:
+        scorers = {**part, **scorers}
+    return {language: scorers[language] for language in sorted(scorers, key=str)}
+
+
+def function_notes(parts: Sequence[ScoredRows]) -> list[str]:
+    """Warn, and return a note, if the signatures agree only because two different functions share a name."""
+    first, *others = (scorer.normalizer for part in parts for scorer in part.scorers.values())
+    names = normalizer_fields(first).get("add")
+    if not any(other.add != first.add and normalizer_fields(other).get("add") == names for other in others):
+        return []
+    note = (
+        "These results were normalized by different functions of the same name. "
+        "A signature cannot tell whether they do the same."
+    )
+    warn(note)
+    return [note]

@@ -31,7 +31,7 @@ class Scorer:
     optional_words: bool = False
     fragments: bool = False
     delete_hyphens: bool = False
-    # Whether the user chose the units, and so vouches for them in any script. No count depends on it.
+    # Whether the user chose the units, in which case they are taken to suit the script. No count depends on it.
     has_chosen_units: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -74,7 +74,7 @@ class Scorer:
         return total_of(self.aligner.tally_texts(self.splitter(level), references, predictions, rate_only))
 
     def tallies(self, level: str, references: list[str], predictions: list[str], rate_only: bool = False) -> Integers:
-        """A line of counts for each pair."""
+        """A line of four counts for each pair of normalized texts."""
         tallies = self.aligner.tally_texts(self.splitter(level), references, predictions, rate_only)
         return np.frombuffer(tallies, np.int64).reshape(-1, 4)
 

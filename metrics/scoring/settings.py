@@ -22,7 +22,7 @@ SCORER_OPTIONS = (*(option.name for option in fields(Scorer) if option.compare),
 
 
 class Settings:
-    """The options are checked at once. None stands for an option that was not given.
+    """The options of a score, which are checked at once. None stands for an option that was not given.
 
     >>> settings = Settings({"align": "sclite"})
     >>> settings.scorer("fr").normalizer.preset, settings.scorer(None).normalizer.preset
@@ -36,7 +36,7 @@ class Settings:
         self._given = {name: value for name, value in options.items() if value is not None}
         self.names_normalizer = "normalizer" in self._given or "signature" in self._given
         self.has_warned_of_formatting = False
-        # How each scorer differs from the one that a signature describes.
+        # For each language, notes on how its scorer differs from the one that the signature describes.
         self._notes: dict[str | None, list[str]] = {}
         self._scorers: dict[str | None, Scorer] = {}
         self._signed = _signed_languages(self._given.pop("signature", None))
@@ -44,17 +44,17 @@ class Settings:
 
     @property
     def signature(self) -> str:
-        """As far as it is known without the rows."""
+        """The signature, as far as it is known without the rows."""
         return signature_of(self._first_scorers)
 
     def scorers(self, languages: Iterable[str | None] | None = None) -> Scorers:
-        """For these presets, or by default for those that the options themselves name."""
+        """A scorer for each of these presets, or by default for those that the options themselves name."""
         if languages is None:
             return self._first_scorers
         return {language: self.scorer(language) for language in sorted(set(languages), key=str)}
 
     def scorer(self, language: str | None) -> Scorer:
-        """`language` is a preset's own name, or None for rows that have no language of their own."""
+        """The scorer for a preset's name, or with None for rows that have no language of their own."""
         if language not in self._scorers:
             self._scorers[language] = self._build(language)
         return self._scorers[language]
@@ -100,6 +100,7 @@ def preset_names(languages: list[Any]) -> list[str]:
 
 
 def _signed_languages(signature: Any) -> dict[str | None, Fields]:
+    """The fields of a signature for each of its languages, or under None if its rows had none."""
     if signature is None:
         return {}
     line = str(signature).strip()
@@ -110,6 +111,7 @@ def _signed_languages(signature: Any) -> dict[str | None, Fields]:
 
 
 def _in_language(normalizer: Normalizer, preset: str) -> Normalizer:
+    """The normalizer's settings on another language's preset."""
     if not normalizer.base.language and normalizer.preset not in ("none", "basic"):
         raise InputError(f"Each row's language picks its normalizer, so {normalizer.preset!r} would go unused.")
     # A step to skip may be one that this language lacks.

@@ -1,7 +1,10 @@
-"""A signature is one line that names all that changes a score: `asrscore:1|norm:en|rules:1.1|...`.
+"""Writes and reads signatures. A signature is one line that names all that changes a score: `asrscore:1|norm:en|...`.
 
 Where each row has its own language, a field in which the languages differ has a value for each of them:
 `norm:en/zh|chars:codepoints/codepoints-nospace|languages:per-row`.
+
+A stored signature outlives the rules and libraries that it names. A scorer that is rebuilt from one keeps its settings
+exactly, and versions that differ from this installation's give a note.
 """
 
 import re
@@ -14,17 +17,15 @@ from asrscore.metrics.scoring.scorer import NOTATION, Scorer
 from asrscore.normalizers.normalizer import as_normalizer
 from asrscore.normalizers.signature import normalizer_fields, normalizer_from_fields
 
-# --- from metrics.scoring.signature: A signature is one line that names all that changes a score: `asrscore:1|norm:en|rules:1.1|...`.
-#
-# Where each row has its own language, a field in which the languages differ has a value for each of them:
-# `norm:en/zh|chars:codepoints/codepoints-nospace|languages:per-row`.
-
-FORMAT = "1"
+_FORMAT = "1"
 PER_ROW = "|languages:per-row"
 
 Fields = dict[str, str]
-# The scorer for each language that rows have, in alphabetical order. Under None, that of rows without one.
+# The scorer for each of the rows' languages, in alphabetical order. Rows without a language have the key None.
 Scorers = Mapping[str | None, Scorer]
+
+
+# ---- Writing ----
 
 
 def signature_of(scorers: Scorers) -> str:
@@ -34,7 +35,7 @@ def signature_of(scorers: Scorers) -> str:
 def fields_of(scorer: Scorer) -> Fields:
     characters = "graphemes" if scorer.graphemes else "codepoints"
     return {
-        "asrscore": FORMAT,
+        "asrscore": _FORMAT,
         **normalizer_fields(scorer.normalizer),
         "units": scorer.units,
         "chars": f"{characters}-nospace" if scorer.ignores_spaces else characters,
@@ -44,7 +45,8 @@ def fields_of(scorer: Scorer) -> Fields:
 
 
 def merge_fields(languages: Iterable[Fields]) -> Fields:
-    """
+    """The fields of several languages as those of one signature.
+
     >>> merge_fields([{"norm": "en", "units": "words"}, {"norm": "fr", "units": "words", "strict": "yes"}])
     {'norm': 'en/fr', 'units': 'words', 'strict': '/yes'}
     """
@@ -56,8 +58,19 @@ def merge_fields(languages: Iterable[Fields]) -> Fields:
     return fields
 
 
+def format_signature(fields: Fields) -> str:
+    return "|".join(f"{key}:{value}" for key, value in fields.items())
+
+
+# ---- Reading ----
+
+
+def parse_signature(signature: str) -> Fields:
+    return {key: value for key, _, value in (part.partition(":") for part in signature.split("|"))}
+
+
 def by_language(signature: str) -> dict[str, Fields]:
-    """Undoes `merged`.
+    """Each language's own fields, from a signature whose fields `merge_fields` made.
 
     >>> by_language("norm:en/fr|strict:/yes|languages:per-row")
     {'en': {'norm': 'en'}, 'fr': {'norm': 'fr', 'strict': 'yes'}}
@@ -70,14 +83,6 @@ def by_language(signature: str) -> dict[str, Fields]:
     return languages
 
 
-def format_signature(fields: Fields) -> str:
-    return "|".join(f"{key}:{value}" for key, value in fields.items())
-
-
-def parse_signature(signature: str) -> Fields:
-    return {key: value for key, _, value in (part.partition(":") for part in signature.split("|"))}
-
-
 def differences(one: Fields, other: Fields) -> str:
     """The fields in which two signatures differ, in words.
 
@@ -88,9 +93,8 @@ def differences(one: Fields, other: Fields) -> str:
     return ", ".join(f"{key} is {one.get(key, 'unset')} against {other.get(key, 'unset')}" for key in differing)
 
 
-# --- from metrics.scoring.stored_signatures: Rebuilds a scorer from a stored signature, which outlives the rules and libraries that it names.
-#
-# The settings in it are kept exactly. Versions that differ from this installation's give a note.
+# ---- Scoring as a stored signature says ----
+
 
 _LIBRARY_VERSION = re.compile(r"\d+(?:\.\d+)+[\w.+!-]*")
 """No setting has such a value. It tells a library's field from one that a newer asrscore added.
@@ -99,7 +103,7 @@ _LIBRARY_VERSION = re.compile(r"\d+(?:\.\d+)+[\w.+!-]*")
 [True, True, False, False]
 """
 _FUNCTION_DIGEST = re.compile(r"@[0-9a-f]{10}(?=,|$)")
-"""Signatures were once issued with a digest of each function's code.
+"""A stored signature may have a digest of a function's code after the function's name.
 
 >>> _FUNCTION_DIGEST.findall("clean@0a1b2c3d4e,tidy@unverified")
 ['@0a1b2c3d4e']
@@ -107,10 +111,13 @@ _FUNCTION_DIGEST = re.compile(r"@[0-9a-f]{10}(?=,|$)")
 
 
 def rebuild(stored: Fields, given: Mapping[str, Any]) -> tuple[Scorer, list[str]]:
-    """The scorer, and notes on how it differs from the signed one. `given` are the options beside the signature."""
+    """The scorer that a stored signature describes, and notes on how it differs from the one that was signed.
+
+    `given` are the options that the user gave beside the signature.
+    """
     if not {"asrscore", "norm", "units", "chars", "align"} <= stored.keys():
         raise InputError(f"{format_signature(stored)!r:.200} is not a whole asrscore signature.")
-    if stored["asrscore"] != FORMAT:
+    if stored["asrscore"] != _FORMAT:
         raise InputError(f"This signature has format {stored['asrscore']!r}. It needs a newer asrscore.")
     own = given.get("normalizer")
     signed = Scorer(
@@ -123,27 +130,29 @@ def rebuild(stored: Fields, given: Mapping[str, Any]) -> tuple[Scorer, list[str]
     switches: dict[str, Any] = {name: name in stored for name in NOTATION}
     scorer = replace(signed, **switches | {name: value for name, value in given.items() if name != "normalizer"})
 
-    today = fields_of(scorer)
+    installed = fields_of(scorer)
     notes = []
-    if _FUNCTION_DIGEST.search(stored.get("add", "")) and _bare_names(stored) == _bare_names(today):
+    if _FUNCTION_DIGEST.search(stored.get("add", "")) and _bare_names(stored) == _bare_names(installed):
         notes.append(
             f"The signature names {stored['add']}. A digest cannot vouch for what a function does, "
             "so only the name was checked."
         )
-        stored = stored | {"add": today["add"]}
-    return scorer, notes + check_settings(stored, today, _settings_of, stored["norm"])
+        stored = stored | {"add": installed["add"]}
+    return scorer, notes + check_settings(stored, installed, _settings_of, stored["norm"])
 
 
-def check_settings(stored: Fields, today: Fields, settings_of: Callable[[Fields], Fields], subject: str) -> list[str]:
-    """Refuse other settings than the stored ones. What else differs is versions, and gets a note.
+def check_settings(
+    stored: Fields, installed: Fields, settings_of: Callable[[Fields], Fields], subject: str
+) -> list[str]:
+    """Refuse settings that differ from the stored ones, and return a note if only versions differ.
 
-    `settings_of` gives the fields without their versions.
+    `settings_of` takes the versions out of a signature's fields.
     """
-    if mismatch := differences(settings_of(stored), settings_of(today)):
+    if mismatch := differences(settings_of(stored), settings_of(installed)):
         raise InputError(
             f"This installation, with the options given, cannot score as the signature says: {mismatch} here."
         )
-    if changes := differences(stored, today):
+    if changes := differences(stored, installed):
         return [
             f"The signature has other versions for {subject!r}: {changes} here. "
             "The rules installed here were used, so the score may differ from the one that was signed."

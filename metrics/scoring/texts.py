@@ -24,7 +24,7 @@ class Texts:
     predictions: list[str]
     normalized_references: list[str]
     normalized_predictions: list[str]
-    # With every alternative and branch, whether it counts or not.
+    # These two have every alternative and branch, whether it counts or not.
     given_references: list[Reference]
     given_predictions: list[str]
 
@@ -43,7 +43,10 @@ def rows_by_scorer(corpus: Corpus, scorers: Scorers) -> Iterator[tuple[Scorer, S
 
 
 def normalize_corpus(corpus: Corpus, scorers: Scorers, level: str) -> tuple[Texts, Choices | None]:
-    """Of several references or branches, those count that score best at `level`."""
+    """The rows' texts, and what was chosen in each row if any had a choice.
+
+    Of several references or branches, the one that scores best at `level` counts.
+    """
     if corpus.languages is None:
         return _normalize(scorers[None], corpus.references, corpus.predictions, level)
     blank: list[Any] = [None] * len(corpus)
@@ -93,7 +96,7 @@ def _choose(scorer: Scorer, references: list[Reference], predictions: list[str],
 
 
 def _check_lengths(references: list[str], predictions: list[str], limit: int) -> None:
-    if max(map(len, references + predictions)) <= limit:
+    if max(map(len, references)) <= limit and max(map(len, predictions)) <= limit:
         return
     for column, texts in (("references", references), ("predictions", predictions)):
         for row, text in enumerate(texts):

@@ -1,5 +1,9 @@
-"""Rows that share a value, such as a speaker, form a group. Groups that are resampled whole are blocks."""
+"""Groups of rows that share a value, such as a speaker. Groups that are resampled whole are called blocks.
 
+Every interval and test takes its blocks from here, so that they all agree.
+"""
+
+from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,36 +17,6 @@ from asrscore.metrics.corpus.corpus import group_value
 from asrscore.metrics.statistics.intervals import FEWEST_BLOCKS, Bootstrap, Interval, interval_of
 from asrscore.metrics.statistics.rates import Integers, Rate, RateCounts
 
-# --- from metrics.statistics.blocks: Rows that share a value, such as a speaker, form a group. Groups that are resampled whole are blocks.
-
-
-def rows_by_value(column: Sequence[Any], name: str) -> dict[Any, list[int]]:
-    """Each value's rows, in order of first appearance. Values are those of `group_value`."""
-    groups: dict[Any, list[int]] = {}
-    for row, value in enumerate(column):
-        try:
-            groups.setdefault(group_value(value), []).append(row)
-        except TypeError:
-            raise InputError(f"cannot group by {type(value).__name__} {value!r:.40}.", row=row, column=name) from None
-    return groups
-
-
-def rows_by_block(column: Sequence[Any], name: str) -> dict[Any, list[int]]:
-    groups = rows_by_value(column, name)
-    if None in groups:
-        raise InputError("the value is missing, and every row needs a block.", row=groups[None][0], column=name)
-    return groups
-
-
-def group_sums(rows: Integers, groups: Mapping[Any, list[int]]) -> Integers:
-    """A line of summed counts for each group."""
-    order = [row for members in groups.values() for row in members]
-    starts = np.cumsum([0, *map(len, groups.values())])[:-1]
-    return np.add.reduceat(rows[order], starts)
-
-
-# --- from metrics.analysis.blocks: Which rows are resampled together. Every interval and test takes its blocks from here, so that all agree.
-
 Columns = Mapping[str, Sequence[Any]]
 
 # In place of a column's name: leave the choice to `with_block`, or make no blocks even where speakers are known.
@@ -51,8 +25,17 @@ UTTERANCE = "utterance"
 _USUAL_BLOCKS = ("speaker", "recording")
 
 
+def intervals_of(metrics: Sequence[RateCounts], columns: Columns, asked: Bootstrap) -> list[Interval]:
+    """An interval for each metric. The metrics have a line for each row, and `columns` are the rows' metadata."""
+    bootstrap = with_block(asked, columns)
+    return [interval_of(metric, bootstrap) for metric in in_blocks(metrics, columns, bootstrap.block)]
+
+
 def with_block(bootstrap: Bootstrap, *systems: Columns) -> Bootstrap:
-    """With the block as the rows' metadata spell it. Unasked, that is the speaker or recording, if there are enough."""
+    """The bootstrap with its block settled, and spelled as the systems' metadata spell it.
+
+    For AUTO, the block is the speaker or else the recording, if there are enough of them.
+    """
     if bootstrap.block in (None, UTTERANCE):
         return replace(bootstrap, block=None)
     columns = {name: values for own in reversed(systems) for name, values in own.items()}
@@ -69,7 +52,7 @@ def with_block(bootstrap: Bootstrap, *systems: Columns) -> Bootstrap:
 
 
 def distinct_count(columns: Columns, name: str) -> int:
-    """How many speakers or recordings there are. It is 0 unless every row names one."""
+    """How many speakers or recordings the column names. It is 0 unless every row names one."""
     values = columns.get(find_column(columns, name) or name, ())
     if not all(isinstance(value, str | int | float) for value in values):
         return 0
@@ -77,33 +60,27 @@ def distinct_count(columns: Columns, name: str) -> int:
     return len(distinct) if distinct.isdisjoint(("", None)) else 0
 
 
-def in_blocks(metrics: Sequence[RateCounts], columns: Columns, block: str | None) -> list[RateCounts]:
-    """The metrics with a line of counts for each block."""
-    if block is None:
-        return list(metrics)
-    rows = rows_by_block(columns[block], block)
-    return [replace(metric, rows=group_sums(metric.rows, rows)) for metric in metrics]
-
-
-def intervals_of(metrics: Sequence[RateCounts], columns: Columns, asked: Bootstrap) -> list[Interval]:
-    """`metrics` have a line for each row, and `columns` are the rows' metadata."""
-    bootstrap = with_block(asked, columns)
-    return [interval_of(metric, bootstrap) for metric in in_blocks(metrics, columns, bootstrap.block)]
-
-
 def block_columns(asked: Bootstrap, columns: Columns, rows: Sequence[int]) -> Columns:
-    """Those from which the block may be taken, for some of the rows."""
+    """The columns from which the block may be taken, cut down to some of the rows."""
     names = _USUAL_BLOCKS if asked.block == AUTO else [asked.block]
     spelled = (find_column(columns, name) for name in names if name)
     return {name: [columns[name][row] for row in rows] for name in spelled if name}
 
 
-# --- from metrics.statistics.running: Intervals for rows that pass by in batches. Memory grows with the blocks or the distinct counts, not the rows.
+def in_blocks(metrics: Sequence[RateCounts], columns: Columns, block: str | None) -> list[RateCounts]:
+    """The metrics with a line of counts for each block."""
+    if block is None:
+        return list(metrics)
+    _, sums = _block_sums([metric.rows for metric in metrics], columns[block], block)
+    return [replace(metric, rows=rows) for metric, rows in zip(metrics, sums, strict=True)]
 
 
 @dataclass
 class RunningCounts:
-    """The counts of one level, words or characters."""
+    """Gathers the word or character counts of rows that arrive in batches, for an interval at the end.
+
+    Its memory grows with the number of blocks or of distinct counts, and not with the number of rows.
+    """
 
     _rows: int = 0
     _utterances: Counter[tuple[int, ...]] = field(default_factory=Counter)
@@ -114,8 +91,8 @@ class RunningCounts:
             self._utterances.update(map(tuple, tallies.tolist()))
         else:
             with renumbering(self._rows.__add__):
-                groups = rows_by_block(blocks, "blocks")
-            for block, sums in zip(groups, group_sums(tallies, groups), strict=True):
+                names, (table,) = _block_sums([tallies], blocks, "blocks")
+            for block, sums in zip(names, table, strict=True):
                 self._blocks[block] = self._blocks.get(block, 0) + sums
         if self._utterances and self._blocks:
             raise InputError("give blocks with every batch or with none.", row=self._rows, column="blocks")
@@ -128,3 +105,43 @@ class RunningCounts:
         if interval.caveat:
             warn(interval.caveat)
         return interval
+
+
+def rows_by_value(column: Sequence[Any], name: str) -> dict[Any, list[int]]:
+    """The rows of each value of a column, in order of first appearance. `name` is the column's, for error messages."""
+    values, numbers = _numbered(column, name)
+    members: list[list[int]] = [[] for _ in values]
+    for row, number in enumerate(numbers):
+        members[number].append(row)
+    return dict(zip(values, members, strict=True))
+
+
+def group_sums(rows: Integers, groups: Mapping[Any, list[int]]) -> Integers:
+    """A line of summed counts for each group."""
+    order = [row for members in groups.values() for row in members]
+    starts = np.cumsum([0, *map(len, groups.values())])[:-1]
+    return np.add.reduceat(rows[order], starts)
+
+
+def _block_sums(tables: Sequence[Integers], column: Sequence[Any], name: str) -> tuple[list[Any], list[Integers]]:
+    """The column's blocks, and each table with a line of sums for each block. It makes no Python object for a row."""
+    blocks, numbers = _numbered(column, name)
+    if None in blocks:
+        row = numbers.index(blocks.index(None))
+        raise InputError("the value is missing, and every row needs a block.", row=row, column=name)
+    order = np.argsort(numbers)
+    sizes = np.bincount(numbers)
+    starts = np.cumsum(sizes) - sizes
+    return blocks, [np.add.reduceat(table[order], starts) for table in tables]
+
+
+def _numbered(column: Sequence[Any], name: str) -> tuple[list[Any], "array[int]"]:
+    """The column's distinct values as `group_value` gives them, and for each row the position of its value."""
+    places: dict[Any, int] = {}
+    numbers = array("q")
+    for row, value in enumerate(column):
+        try:
+            numbers.append(places.setdefault(group_value(value), len(places)))
+        except TypeError:
+            raise InputError(f"cannot group by {type(value).__name__} {value!r:.40}.", row=row, column=name) from None
+    return list(places), numbers

@@ -14,8 +14,6 @@ from asrscore.metrics.statistics.rates import Floats, Integers, RateCounts
 from asrscore.metrics.statistics.resampling import bootstrap_sums, distinct_rows
 from asrscore.metrics.statistics.student import student_quantile
 
-# --- from metrics.statistics.intervals: Bootstrap intervals over utterances or whole blocks (Liu and Peng, 2019), widened for their number.
-
 LEVEL = 0.95
 RESAMPLES = 10_000
 MAX_RESAMPLES = 10_000_000
@@ -23,7 +21,8 @@ MAX_RESAMPLES = 10_000_000
 FEW_BLOCKS = 20
 # With fewer than this, no gap can pass a test at the usual level, and an interval is too wide to be of use.
 FEWEST_BLOCKS = 6
-# Resamples hold only the errors that the sample has, so with fewer errors, or hits, they are far too sure.
+# Resamples hold only the errors that the sample has. With fewer errors or hits than this, their interval is far too
+# narrow, and Wilson's is used as well.
 _FEW_EVENTS = 10
 
 
@@ -35,7 +34,7 @@ class Bootstrap:
     level: float = LEVEL
     resamples: int = RESAMPLES
     seed: int = 0
-    # Those who were too few to be resampled, such as "these 3 speakers".
+    # The speakers or recordings that the intervals are limited to, if too few to resample: "these 3 speakers".
     only_for: str | None = None
 
     def __post_init__(self) -> None:
@@ -50,6 +49,7 @@ class Bootstrap:
 
     @property
     def drawn(self) -> str:
+        """What is resampled, in words."""
         return f"blocks of {self.block}" if self.block else "utterances"
 
     def method(self, blocks: int) -> str:
@@ -94,68 +94,11 @@ class Interval:
         return asdict(self)
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """A rate, and how it varies with the blocks. Two from the same draws subtract, to give their difference."""
-
-    value: float
-    resampled: Floats
-    # The value without one block of each kind, and how many blocks are of that kind.
-    left_out: Floats
-    occurrences: Integers
-    level: float
-    # Half the interval's least width, in standard errors.
-    t: float
-
-    def __sub__(self, other: "Estimate") -> "Estimate":
-        return replace(
-            self,
-            value=self.value - other.value,
-            resampled=self.resampled - other.resampled,
-            left_out=self.left_out - other.left_out,
-        )
-
-    def bounds(self) -> tuple[float, float]:
-        """The percentiles are too close together with few blocks, so the jackknife and Student's t widen them."""
-        ordered = np.sort(self.resampled)
-        # np.quantile would do, but takes longer to import than a small file takes to score.
-        ranks = np.array([1 - self.level, 1 + self.level]) / 2 * (len(ordered) - 1)
-        low, high = np.interp(ranks, np.arange(len(ordered)), ordered).tolist()
-        low, high = _widened(self.value, low, high, self.t * self._jackknife_error())
-        # Most rates end at 100%, so only the resamples can show that this one goes further.
-        limit = max(-float(ordered[0]), float(ordered[-1]), 1.0)
-        return max(low, -limit), min(high, limit)
-
-    def _jackknife_error(self) -> float:
-        blocks = int(self.occurrences.sum())
-        deviations = self.left_out - self.occurrences @ self.left_out / blocks
-        return math.sqrt((blocks - 1) / blocks * float(self.occurrences @ deviations**2))
-
-
-def estimates(
-    systems: Sequence[RateCounts], bootstrap: Bootstrap, occurrences: Integers | None = None
-) -> list[Estimate]:
-    """Each resample draws the same blocks for all the systems (Bisani and Ney, 2004)."""
-    kinds, occurrences = distinct_rows(np.hstack([own.rows for own in systems]), occurrences)
-    if len(kinds) > 1:
-        # A resample of only blocks with nothing to count would have no rate.
-        has_counts = kinds.any(axis=1)
-        kinds, occurrences = kinds[has_counts], occurrences[has_counts]
-    sizes = np.maximum(kinds.sum(axis=1), 1).astype(np.float64)
-    # Blocks of unequal size tell as much as fewer equal ones (Kish, 1965).
-    effective_blocks = float((occurrences @ sizes) ** 2 / (occurrences @ sizes**2))
-    t = student_quantile(bootstrap.level, max(effective_blocks - 1, 1))
-    resampled = np.hsplit(bootstrap_sums(kinds, occurrences, bootstrap.resamples, bootstrap.seed), len(systems))
-    found = []
-    for rate, own_kinds, own_resampled in zip(systems, np.hsplit(kinds, len(systems)), resampled, strict=True):
-        total = occurrences @ own_kinds
-        left_out = rate.of(total - own_kinds)
-        found.append(Estimate(float(rate.of(total)), rate.of(own_resampled), left_out, occurrences, bootstrap.level, t))
-    return found
-
-
 def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers | None = None) -> Interval:
-    """`blocks` has a line for each block. With `occurrences`, a line stands for that many equal blocks."""
+    """The interval of a rate that has a line of counts for each block.
+
+    With `occurrences`, each line stands for that many equal blocks.
+    """
     if occurrences is None:
         occurrences = np.ones(len(blocks.rows), np.int64)
     count = int(occurrences.sum())
@@ -181,18 +124,6 @@ def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers 
     )
 
 
-def _widened(value: float, low: float, high: float, margin: float) -> tuple[float, float]:
-    """Stretched about the value to a width of two margins, so that the bootstrap's skew stays. Never narrowed.
-
-    >>> _widened(10, 9, 13, margin=4)
-    (8.0, 16.0)
-    """
-    if not 0 < high - low < 2 * margin or math.isclose(low, high):
-        return low, high
-    stretch = 2 * margin / (high - low) - 1
-    return low - stretch * max(value - low, 0), high + stretch * max(high - value, 0)
-
-
 def _wilson_bounds(share: float, trials: int, level: float) -> tuple[float, float]:
     """The interval that a share would have if every word or item were right or wrong on its own (Wilson, 1927).
 
@@ -205,11 +136,83 @@ def _wilson_bounds(share: float, trials: int, level: float) -> tuple[float, floa
     return max((middle - margin) / (trials + z**2), 0.0), min((middle + margin) / (trials + z**2), 1.0)
 
 
-# --- from metrics.statistics.means: Means and gaps over sets of rows. In a mean, the sets are independent, and weigh the same whatever their size.
+@dataclass(frozen=True)
+class Estimate:
+    """A rate, and how it varies with the blocks. Subtracting two from the same draws gives their difference."""
+
+    value: float
+    resampled: Floats
+    # For each distinct line of counts: the value without one such block, and how many such blocks there are.
+    left_out: Floats
+    occurrences: Integers
+    level: float
+    # Half the interval's least width, in standard errors.
+    t: float
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        return replace(
+            self,
+            value=self.value - other.value,
+            resampled=self.resampled - other.resampled,
+            left_out=self.left_out - other.left_out,
+        )
+
+    def bounds(self) -> tuple[float, float]:
+        """The bootstrap's percentiles, widened by the jackknife and Student's t, which few blocks call for."""
+        ordered = np.sort(self.resampled)
+        # np.quantile would do, but takes longer to import than a small file takes to score.
+        ranks = np.array([1 - self.level, 1 + self.level]) / 2 * (len(ordered) - 1)
+        low, high = np.interp(ranks, np.arange(len(ordered)), ordered).tolist()
+        low, high = _widened(self.value, low, high, self.t * self._jackknife_error())
+        # Most rates end at 100%, so only the resamples can show that this one goes further.
+        limit = max(-float(ordered[0]), float(ordered[-1]), 1.0)
+        return max(low, -limit), min(high, limit)
+
+    def _jackknife_error(self) -> float:
+        blocks = int(self.occurrences.sum())
+        deviations = self.left_out - self.occurrences @ self.left_out / blocks
+        return math.sqrt((blocks - 1) / blocks * float(self.occurrences @ deviations**2))
+
+
+def estimates(
+    systems: Sequence[RateCounts], bootstrap: Bootstrap, occurrences: Integers | None = None
+) -> list[Estimate]:
+    """An estimate for each system. Each resample draws the same blocks for all (Bisani and Ney, 2004)."""
+    distinct, occurrences = distinct_rows(np.hstack([own.rows for own in systems]), occurrences)
+    if len(distinct) > 1:
+        # A resample of only blocks with nothing to count would have no rate.
+        has_counts = distinct.any(axis=1)
+        distinct, occurrences = distinct[has_counts], occurrences[has_counts]
+    sizes = np.maximum(distinct.sum(axis=1), 1).astype(np.float64)
+    # Blocks of unequal size tell as much as fewer equal ones (Kish, 1965).
+    effective_blocks = float((occurrences @ sizes) ** 2 / (occurrences @ sizes**2))
+    t = student_quantile(bootstrap.level, max(effective_blocks - 1, 1))
+    resampled = np.hsplit(bootstrap_sums(distinct, occurrences, bootstrap.resamples, bootstrap.seed), len(systems))
+    found = []
+    for rate, own_distinct, own_resampled in zip(systems, np.hsplit(distinct, len(systems)), resampled, strict=True):
+        total = occurrences @ own_distinct
+        left_out = rate.of(total - own_distinct)
+        found.append(Estimate(float(rate.of(total)), rate.of(own_resampled), left_out, occurrences, bootstrap.level, t))
+    return found
+
+
+def _widened(value: float, low: float, high: float, margin: float) -> tuple[float, float]:
+    """The bounds stretched about the value to a width of two margins, keeping their skew. They never narrow.
+
+    >>> _widened(10, 9, 13, margin=4)
+    (8.0, 16.0)
+    """
+    if not 0 < high - low < 2 * margin or math.isclose(low, high):
+        return low, high
+    stretch = 2 * margin / (high - low) - 1
+    return low - stretch * max(value - low, 0), high + stretch * max(high - value, 0)
 
 
 def mean_bounds(intervals: Sequence[Interval]) -> tuple[float, float]:
-    """The sets' margins add in squares, each side apart (MOVER), so one set keeps its own interval."""
+    """The interval of the mean over independent test sets, which weigh the same whatever their size.
+
+    The sets' margins add in squares, on each side separately (the MOVER method), so one set keeps its own interval.
+    """
     total = sum(each.value for each in intervals)
     below = math.hypot(*(each.value - each.low for each in intervals))
     above = math.hypot(*(each.high - each.value for each in intervals))
@@ -217,7 +220,7 @@ def mean_bounds(intervals: Sequence[Interval]) -> tuple[float, float]:
 
 
 def gap_bounds(a: Interval, b: Interval, correlation: float) -> tuple[float, float]:
-    """Of a's value minus b's, in the same way. What moves both alike cancels."""
+    """The interval of a's value minus b's, by the same method. Their correlation narrows it."""
 
     def margin(of_a: float, of_b: float) -> float:
         return math.sqrt(max(of_a**2 + of_b**2 - 2 * correlation * of_a * of_b, 0.0))

@@ -1,4 +1,4 @@
-"""Whether two systems differ, from their counts on the same blocks. All the pairs share one set of draws."""
+"""Paired tests of whether two systems differ, from their counts on the same blocks. All pairs share their draws."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,27 +11,6 @@ from asrscore.metrics.statistics.intervals import Bootstrap, estimates
 from asrscore.metrics.statistics.rates import Floats, RateCounts
 from asrscore.metrics.statistics.resampling import distinct_rows, half_sums
 from asrscore.metrics.statistics.student import student_tails
-
-# --- from metrics.statistics.means: moved names
-
-
-def mean_counts(sets: Sequence[RateCounts]) -> RateCounts:
-    """The mean as one rate, for a paired test. Each set has columns of its own, which are 0 in the others' rows.
-
-    >>> mean_counts([RateCounts("wer", np.array([[1, 2]])), RateCounts("wer", np.array([[0, 98]]))]).value
-    0.25
-    """
-    terms = sets[0].rows.shape[1]
-    width = terms * len(sets)
-    rows = [np.pad(each.rows, ((0, 0), (n * terms, width - (n + 1) * terms))) for n, each in enumerate(sets)]
-
-    def formula(*sums: Any) -> Any:
-        return sum(each.formula(*sums[n * terms : (n + 1) * terms]) for n, each in enumerate(sets)) / len(sets)
-
-    return replace(sets[0], rows=np.vstack(rows), formula=formula)
-
-
-# --- from metrics.statistics.paired: Whether two systems differ, from their counts on the same blocks. All the pairs share one set of draws.
 
 Systems = Mapping[str, RateCounts]
 Pairs = Sequence[tuple[str, str]]
@@ -52,9 +31,9 @@ def difference_bounds(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> l
 
 
 def permutation_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
-    """How often each gap is as wide when a coin decides, for each block, which system made which output.
+    """For each pair, how often the gap is as wide when a coin decides which system made each block.
 
-    Unlike a test read off the bootstrap, this keeps its error rate with few or unequal blocks.
+    Unlike a test that is read off the bootstrap, this keeps its error rate with few or unequal blocks.
     """
     names = _in_fixed_order(systems)
     gaps = np.hstack([systems[name].rows - systems[names[0]].rows for name in names])
@@ -75,8 +54,16 @@ def permutation_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -
     return p_values
 
 
+def _in_fixed_order(systems: Systems) -> list[str]:
+    """The systems' names, sorted so that the draws do not depend on the order in which they were given."""
+    return sorted(systems, key=lambda name: systems[name].rows.tobytes())
+
+
 def serial_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
-    """For blocks that follow one another in a recording: a t-test over as many as count as independent."""
+    """For each pair, a t-test for blocks that follow one another in a recording.
+
+    Neighbouring blocks are correlated, so the test runs over the number that count as independent.
+    """
     values = {name: own.value for name, own in systems.items()}
     left_out = {name: own.left_out() for name, own in systems.items()}
     p_values = []
@@ -93,24 +80,6 @@ def serial_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> lis
     return p_values
 
 
-def can_tell_apart(blocks: int, pairs: int, bootstrap: Bootstrap) -> bool:
-    """Whether any outcome at all would pass the test, once corrected for so many pairs. With five blocks, none does."""
-    return pairs * _smallest_p_value(blocks, bootstrap) < 1 - bootstrap.level
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Corrected for their number (Holm, 1979), so that the chance of any false verdict stays at the level."""
-    corrected, floor = list(p_values), 0.0
-    for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        floor = corrected[place] = min(max(floor, (len(p_values) - rank) * p_values[place]), 1.0)
-    return corrected
-
-
-def _in_fixed_order(systems: Systems) -> list[str]:
-    """So that the draws are the same in whatever order the systems are given."""
-    return sorted(systems, key=lambda name: systems[name].rows.tobytes())
-
-
 def _independent_blocks(deviations: Floats) -> float:
     """The effective size of a series in which each value carries over into the next."""
     blocks, spread = len(deviations), float(deviations @ deviations)
@@ -119,5 +88,36 @@ def _independent_blocks(deviations: Floats) -> float:
     return max(blocks * (1 - correlation) / (1 + correlation), _FEWEST_INDEPENDENT)
 
 
+def can_tell_apart(blocks: int, pairs: int, bootstrap: Bootstrap) -> bool:
+    """Whether any outcome at all would pass the test, once corrected for so many pairs. With five blocks, none does."""
+    return pairs * _smallest_p_value(blocks, bootstrap) < 1 - bootstrap.level
+
+
 def _smallest_p_value(blocks: int, bootstrap: Bootstrap) -> float:
     return max(2.0 ** (1 - blocks), 1 / (bootstrap.resamples + 1))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values corrected for their number (Holm, 1979), so that the level holds for all the verdicts at once."""
+    corrected, floor = list(p_values), 0.0
+    for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        floor = corrected[place] = min(max(floor, (len(p_values) - rank) * p_values[place]), 1.0)
+    return corrected
+
+
+def mean_counts(sets: Sequence[RateCounts]) -> RateCounts:
+    """The mean over test sets as one rate, for a paired test. The sets weigh the same whatever their size.
+
+    Each set has columns of its own, which are 0 in the rows of the other sets.
+
+    >>> mean_counts([RateCounts("wer", np.array([[1, 2]])), RateCounts("wer", np.array([[0, 98]]))]).value
+    0.25
+    """
+    terms = sets[0].rows.shape[1]
+    width = terms * len(sets)
+    rows = [np.pad(each.rows, ((0, 0), (n * terms, width - (n + 1) * terms))) for n, each in enumerate(sets)]
+
+    def formula(*sums: Any) -> Any:
+        return sum(each.formula(*sums[n * terms : (n + 1) * terms]) for n, each in enumerate(sets)) / len(sets)
+
+    return replace(sets[0], rows=np.vstack(rows), formula=formula)

@@ -1,4 +1,7 @@
-"""The formula of every rate. Each works on numbers and on arrays alike, so scores and resamples share it."""
+"""The four counts of an alignment, and the formula of every rate.
+
+Each formula works on numbers and on arrays alike, so that a score and its resamples share it.
+"""
 
 from __future__ import annotations
 
@@ -9,24 +12,104 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-# --- from metrics.statistics.rates: The formula of every rate. Each works on numbers and on arrays alike, so scores and resamples share it.
-
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 
+@dataclass(frozen=True)
+class Counts:
+    """Hits, substitutions, deletions and insertions. Counts add, so batches merge exactly.
+
+    >>> counts = Counts(hits=2, substitutions=1) + Counts(deletions=1)
+    >>> counts.errors, counts.reference_length, counts.error_rate
+    (2, 4, 0.5)
+    """
+
+    hits: int = 0
+    substitutions: int = 0
+    deletions: int = 0
+    insertions: int = 0
+
+    def __add__(self, other: Counts) -> Counts:
+        return Counts(
+            self.hits + other.hits,
+            self.substitutions + other.substitutions,
+            self.deletions + other.deletions,
+            self.insertions + other.insertions,
+        )
+
+    @property
+    def errors(self) -> int:
+        return self.substitutions + self.deletions + self.insertions
+
+    @property
+    def reference_length(self) -> int:
+        return self.hits + self.substitutions + self.deletions
+
+    @property
+    def prediction_length(self) -> int:
+        return self.hits + self.substitutions + self.insertions
+
+    @property
+    def error_rate(self) -> float:
+        """WER or CER. With an empty reference it divides by 1, as jiwer 4 does."""
+        return WER.of(**vars(self))
+
+    @property
+    def match_error_rate(self) -> float:
+        """MER: the share of the edits that are errors."""
+        return MER.of(**vars(self))
+
+    @property
+    def information_preserved(self) -> float:
+        """WIP (Morris, Maier and Green, 2004). Two empty sides lose nothing."""
+        return WIP.of(**vars(self))
+
+    @property
+    def information_lost(self) -> float:
+        """WIL, which is 1 - WIP."""
+        return WIL.of(**vars(self))
+
+    def to_dict(self) -> dict[str, int]:
+        return dict(vars(self))
+
+
 def ratio(numerator: Any, denominator: Any) -> Any:
-    """With nothing to count it divides by 1, as jiwer 4 does for an empty reference."""
+    """The quotient. A denominator of 0 counts as 1, as it does for an empty reference in jiwer 4."""
     return numerator / (denominator + (denominator == 0))
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A rate that derives from hits, substitutions, deletions and insertions."""
+
+    name: str
+    # "words" or "characters".
+    level: str
+    # Turns the four counts into the formula's arguments. Fewer terms make more rows equal, which speeds resampling.
+    terms: Callable[[Any, Any, Any, Any], tuple[Any, ...]]
+    formula: Callable[..., Any] = ratio
+    higher_is_better: bool = False
+
+    def of(self, hits: int, substitutions: int, deletions: int, insertions: int) -> float:
+        """
+        >>> WER.of(hits=3, substitutions=1, deletions=0, insertions=1)
+        0.5
+        """
+        return float(self.formula(*self.terms(hits, substitutions, deletions, insertions)))
+
+    def counts(self, tallies: Integers) -> RateCounts:
+        """The rate's terms for each row. `tallies` has a line of four counts for each row."""
+        return RateCounts(self.name, np.column_stack(self.terms(*tallies.T)), self.formula, self.higher_is_better)
 
 
 @dataclass(frozen=True, eq=False)
 class RateCounts:
-    """A rate as statistics see it: integer counts for each row or block, and the formula of their sums."""
+    """What an interval or a test needs of a rate: a line of counts for each row or block, and a formula."""
 
     name: str
     rows: Integers
-    # It takes one argument for each column of `rows`.
+    # The formula takes one argument for each column of `rows`.
     formula: Callable[..., Any] = ratio
     higher_is_better: bool = False
     # The same counts for stretches of all the references, where a measure can give them.
@@ -38,7 +121,7 @@ class RateCounts:
 
     @property
     def known_value(self) -> float | None:
-        """None where there is nothing to count, as for a keyword that nobody spoke."""
+        """The value, or None where there is nothing to count, as for a keyword that nobody spoke."""
         return self.value if self.rows.any() else None
 
     @property
@@ -63,30 +146,6 @@ class RateCounts:
     def of(self, sums: NDArray[Any]) -> Floats:
         """The rate of each line of sums."""
         return np.asarray(self.formula(*sums.astype(np.float64).T))
-
-
-@dataclass(frozen=True)
-class Rate:
-    """A rate that derives from hits, substitutions, deletions and insertions."""
-
-    name: str
-    # "words" or "characters".
-    level: str
-    # The fewest terms that give it: the fewer distinct rows there are, the quicker they are to resample.
-    terms: Callable[[Any, Any, Any, Any], tuple[Any, ...]]
-    formula: Callable[..., Any] = ratio
-    higher_is_better: bool = False
-
-    def of(self, hits: int, substitutions: int, deletions: int, insertions: int) -> float:
-        """
-        >>> WER.of(hits=3, substitutions=1, deletions=0, insertions=1)
-        0.5
-        """
-        return float(self.formula(*self.terms(hits, substitutions, deletions, insertions)))
-
-    def counts(self, tallies: Integers) -> RateCounts:
-        """`tallies` has a line of four counts for each row."""
-        return RateCounts(self.name, np.column_stack(self.terms(*tallies.T)), self.formula, self.higher_is_better)
 
 
 def _errors_and_reference_length(hits: Any, substitutions: Any, deletions: Any, insertions: Any) -> tuple[Any, Any]:
@@ -127,75 +186,10 @@ SER = Rate("ser", "words", _wrong_rows_and_rows)
 POOLED_RATES = {rate.name: rate for rate in (WER, CER, MER, WIL, WIP)}
 # SER needs each row's own counts.
 RATES = {**POOLED_RATES, "ser": SER}
-# These are the same however the errors divide into kinds.
+# These rates do not depend on how the errors divide into substitutions, deletions and insertions.
 NEED_ONLY_ERRORS = ("wer", "cer")
 
 
 def level_of(metric: str) -> str:
-    """The further measures count words."""
+    """Whether a metric counts "words" or "characters". All the further measures count words."""
     return RATES[metric].level if metric in RATES else "words"
-
-
-# --- from metrics.statistics.counts: The four counts of an alignment.
-
-
-@dataclass(frozen=True)
-class Counts:
-    """Hits, substitutions, deletions and insertions. Counts add, so batches merge exactly.
-
-    >>> counts = Counts(hits=2, substitutions=1) + Counts(deletions=1)
-    >>> counts.errors, counts.reference_length, counts.error_rate
-    (2, 4, 0.5)
-    """
-
-    hits: int = 0
-    substitutions: int = 0
-    deletions: int = 0
-    insertions: int = 0
-
-    def __add__(self, other: Counts) -> Counts:
-        return Counts(
-            self.hits + other.hits,
-            self.substitutions + other.substitutions,
-            self.deletions + other.deletions,
-            self.insertions + other.insertions,
-        )
-
-    @property
-    def errors(self) -> int:
-        return self.substitutions + self.deletions + self.insertions
-
-    @property
-    def reference_length(self) -> int:
-        return self.hits + self.substitutions + self.deletions
-
-    @property
-    def prediction_length(self) -> int:
-        return self.hits + self.substitutions + self.insertions
-
-    @property
-    def error_rate(self) -> float:
-        """WER or CER. With an empty reference it divides by 1, as jiwer 4 does."""
-        return rate_of(self, WER)
-
-    @property
-    def match_error_rate(self) -> float:
-        """MER: the share of the edits that are errors."""
-        return rate_of(self, MER)
-
-    @property
-    def information_preserved(self) -> float:
-        """WIP (Morris, Maier and Green, 2004). Two empty sides lose nothing."""
-        return rate_of(self, WIP)
-
-    @property
-    def information_lost(self) -> float:
-        """WIL, which is 1 - WIP."""
-        return rate_of(self, WIL)
-
-    def to_dict(self) -> dict[str, int]:
-        return dict(vars(self))
-
-
-def rate_of(counts: Counts, rate: Rate) -> float:
-    return rate.of(counts.hits, counts.substitutions, counts.deletions, counts.insertions)

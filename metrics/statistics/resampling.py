@@ -21,34 +21,34 @@ def distinct_rows(rows: Integers, occurrences: Integers | None = None) -> tuple[
     return ordered[starts], np.add.reduceat(weights, starts)
 
 
-def bootstrap_sums(kinds: Integers, occurrences: Integers, resamples: int, seed: int) -> Floats:
+def bootstrap_sums(distinct: Integers, occurrences: Integers, resamples: int, seed: int) -> Floats:
     """For each resample, the column sums of as many rows as there are, drawn with replacement."""
     random = np.random.default_rng(seed)
     rows = int(occurrences.sum())
-    if len(kinds) * _ROWS_PER_BINOMIAL < rows:
+    if len(distinct) * _ROWS_PER_BINOMIAL < rows:
         chances = occurrences / rows
-        return _sums((random.multinomial(rows, chances, size) for size in _chunks(resamples, len(kinds))), kinds)
+        return _sums((random.multinomial(rows, chances, size) for size in _chunks(resamples, len(distinct))), distinct)
     narrow = np.min_scalar_type(rows)  # Short integers take fewer random bits.
     draws = (random.integers(rows, size=(size, rows), dtype=narrow) for size in _chunks(resamples, rows))
     # Each column's sum fits below its base, so one number can carry a row of few columns as its digits.
-    bases = [rows * largest + 1 for largest in kinds.max(axis=0).tolist()]
+    bases = [rows * largest + 1 for largest in distinct.max(axis=0).tolist()]
     if math.prod(bases) >= 2**63:
-        return _sums(map(_times_drawn, draws), np.repeat(kinds, occurrences, axis=0))
+        return _sums(map(_times_drawn, draws), np.repeat(distinct, occurrences, axis=0))
     places = np.cumprod([1, *bases[:-1]])
-    packed = np.repeat(kinds @ places, occurrences)
+    packed = np.repeat(distinct @ places, occurrences)
     sums = [packed.take(drawn).sum(axis=1) for drawn in draws]
     return np.asarray(np.concatenate(sums)[:, None] // places % bases, dtype=np.float64)
 
 
-def half_sums(kinds: Integers, occurrences: Integers, resamples: int, seed: int) -> Floats:
+def half_sums(distinct: Integers, occurrences: Integers, resamples: int, seed: int) -> Floats:
     """For each resample, the column sums of the rows that a fair coin picks."""
     random = np.random.default_rng(seed)
     rows = int(occurrences.sum())
-    if len(kinds) * _ROWS_PER_BINOMIAL < rows:
-        picks = (random.binomial(occurrences, 0.5, (size, len(kinds))) for size in _chunks(resamples, len(kinds)))
-        return _sums(picks, kinds)
+    if len(distinct) * _ROWS_PER_BINOMIAL < rows:
+        picks = (random.binomial(occurrences, 0.5, (size, len(distinct))) for size in _chunks(resamples, len(distinct)))
+        return _sums(picks, distinct)
     coins = (random.integers(2, size=(size, rows), dtype=np.uint8) for size in _chunks(resamples, rows))
-    return _sums(coins, np.repeat(kinds, occurrences, axis=0))
+    return _sums(coins, np.repeat(distinct, occurrences, axis=0))
 
 
 def _sums(weights: Iterator[np.ndarray], rows: Integers) -> Floats:

@@ -1,4 +1,7 @@
-"""Student's t distribution, for any number of degrees of freedom from 1 on. SciPy would be a large dependency."""
+"""Student's t distribution, for any number of degrees of freedom from 1 on.
+
+Every interval needs it, and `scipy.special` takes longer to import than a small file takes to score.
+"""
 
 import math
 
