@@ -13,10 +13,10 @@ SPLITTERS = [str.split, lambda text: " ".join(text.split()), lambda text: "".joi
 
 def least_cost(a, b, gap, substitution):
     line = [gap * j for j in range(len(b) + 1)]
-    for ours in a:
+    for unit in a:
         above, line = line, [line[0] + gap]
-        for j, theirs in enumerate(b):
-            line.append(min(above[j] + substitution * (ours != theirs), above[j + 1] + gap, line[j] + gap))
+        for j, other in enumerate(b):
+            line.append(min(above[j] + substitution * (unit != other), above[j + 1] + gap, line[j] + gap))
     return line[-1]
 
 
@@ -25,14 +25,14 @@ def check_texts(draw):
     a, b = ("".join(draw.choices(alphabet, k=draw.randrange(25))) for _ in range(2))
     if draw.random() < 0.5:
         b = a[: draw.randrange(25)] + b[:3] + a[draw.randrange(25) :]
-    ours, theirs = map(SPLITTERS[units], (a, b))
+    reference, prediction = map(SPLITTERS[units], (a, b))
     out = array("q", [0] * 8)
     assert _kernel.tally([b, a], [b, b], units, 10**6, out) == []
     hits, substitutions, deletions, insertions = out[4:]
-    assert (hits + substitutions + deletions, hits + substitutions + insertions) == (len(ours), len(theirs))
-    assert 101 * substitutions + 100 * (deletions + insertions) == least_cost(ours, theirs, 100, 101)
+    assert (hits + substitutions + deletions, hits + substitutions + insertions) == (len(reference), len(prediction))
+    assert 101 * substitutions + 100 * (deletions + insertions) == least_cost(reference, prediction, 100, 101)
     (path,) = _kernel.paths([a], [b], units, 10**6, 3, 4, bytes(draw.sample(range(4), 4)))
-    assert sum((0, 4, 3, 3)[kind] for kind in path) == least_cost(ours, theirs, 3, 4)
+    assert sum((0, 4, 3, 3)[kind] for kind in path) == least_cost(reference, prediction, 3, 4)
     assert list(map(len, _kernel.word_numbers(a, b))) == [4 * len(a.split()), 4 * len(b.split())]
 
 

@@ -27,17 +27,17 @@ def misheard(text, seed=0):
     return "".join(draw.choice(["", "x", letter + "y"]) if draw.random() < 0.03 else letter for letter in text)
 
 
-SAID = speech(0)
+REFERENCE = speech(0)
 CLOSE = {
-    "misheard": (SAID, misheard(SAID)),
-    "repeated": (SAID[:1200] * 10, misheard(SAID[:1200] * 10)),
+    "misheard": (REFERENCE, misheard(REFERENCE)),
+    "repeated": (REFERENCE[:1200] * 10, misheard(REFERENCE[:1200] * 10)),
     "same loop": ("ab" * 6000, "ab" * 6000),
-    "odd characters": (SAID + "\ud800\0😀", misheard(SAID) + "\ud800😀"),
+    "odd characters": (REFERENCE + "\ud800\0😀", misheard(REFERENCE) + "\ud800😀"),
 }
 APART = {
-    "unrelated": (SAID, speech(1)),
-    "loop": (SAID, misheard(SAID[:6000]) + "abc" * 2000),
-    "gap": (SAID, misheard(SAID[:4000] + SAID[8000:])),
+    "unrelated": (REFERENCE, speech(1)),
+    "loop": (REFERENCE, misheard(REFERENCE[:6000]) + "abc" * 2000),
+    "gap": (REFERENCE, misheard(REFERENCE[:4000] + REFERENCE[8000:])),
     "one letter": ("a" * 12_000, "a" * 9000),
 }
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import asrscore
-from asrscore.metrics.analysis.matched_systems import in_stretches, joined
+from asrscore.metrics.analysis.matched_systems import in_stretches, join_stretches
 from asrscore.metrics.results.comparison import compare_counts
 from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.statistics.intervals import Bootstrap
@@ -114,7 +114,7 @@ def test_stretches_add_up_to_the_whole():
     whole = scored.rate_counts("wer")
     (cut,) = in_stretches([scored], [whole])
     assert len(cut.rows) == 1 + 4 + 1 + 1 + 12
-    assert joined(cut, scored).rows.sum(axis=0).tolist() == whole.rows.sum(axis=0).tolist()
+    assert join_stretches(cut, scored).rows.sum(axis=0).tolist() == whole.rows.sum(axis=0).tolist()
 
 
 def test_a_measure_may_give_its_own_stretches():

@@ -9,7 +9,7 @@ from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.scoring.scorer import LEVELS
 
 
-def said(words, speaker=None, start=None, end=None):
+def segment(words, speaker=None, start=None, end=None):
     return {"words": words, "speaker": speaker, "start_time": start, "end_time": end}
 
 
@@ -18,7 +18,7 @@ def turns_of(reference, prediction, **options):
 
 
 def test_a_recording_is_cut_where_the_speaker_changes():
-    reference = [said("It costs", "ann", 0, 1), said("$5.", "ann", 1, 2), said("Too much!", "bob", 2, 3)]
+    reference = [segment("It costs", "ann", 0, 1), segment("$5.", "ann", 1, 2), segment("Too much!", "bob", 2, 3)]
     turns = turns_of(
         reference, 'it cost five dollars, "too much"', ids=["call"], metadata={"line": ["a"]}, normalizer="en"
     )
@@ -37,8 +37,13 @@ def test_a_recording_is_cut_where_the_speaker_changes():
 
 
 def test_an_insertion_between_turns_goes_to_the_nearest_in_time():
-    reference = [said("hello", "ann", 0, 1), said("bye", "bob", 10, 11)]
-    timed = [said("hello", "x", 0, 1), said("there", "x", 2, 3), said("well", "x", 9, 10), said("bye", "x", 10, 11)]
+    reference = [segment("hello", "ann", 0, 1), segment("bye", "bob", 10, 11)]
+    timed = [
+        segment("hello", "x", 0, 1),
+        segment("there", "x", 2, 3),
+        segment("well", "x", 9, 10),
+        segment("bye", "x", 10, 11),
+    ]
     assert turns_of(reference, timed).texts.predictions == ["hello there", "well bye"]
     assert turns_of(reference, "hello there well bye").texts.predictions == ["hello there well", "bye"]
     errors = asrscore.score(references=[reference], predictions=[timed]).errors()
@@ -46,10 +51,10 @@ def test_an_insertion_between_turns_goes_to_the_nearest_in_time():
 
 
 def test_a_monologue_in_single_words_is_cut_at_pauses_and_sentences():
-    paused = [said("a", "ann", 0, 1), said("b", "ann", 1, 2), said("c", "ann", 5, 6)]
+    paused = [segment("a", "ann", 0, 1), segment("b", "ann", 1, 2), segment("c", "ann", 5, 6)]
     assert turns_of(paused, "a b c").texts.references == ["a b", "c"]
     words = ("this is one sentence. " * 100).split()
-    references = turns_of([said(word, "ann") for word in words], " ".join(words)).texts.references
+    references = turns_of([segment(word, "ann") for word in words], " ".join(words)).texts.references
     assert len(references) > 3
     assert all(text.endswith(".") for text in references)
 
@@ -58,7 +63,7 @@ def test_plain_rows_stay_as_they_are():
     plain = rows_of(asrscore.score(references=["a b"], predictions=["a"]))
     assert in_turns(plain) is plain
     mixed = asrscore.score(
-        references=["a b", [said("c", "ann"), said("d", "bob")], [said("e", "ann")]],
+        references=["a b", [segment("c", "ann"), segment("d", "bob")], [segment("e", "ann")]],
         predictions=["a", "c x", "e"],
         ids=["plain", "call", "short"],
     )
@@ -70,7 +75,7 @@ def test_plain_rows_stay_as_they_are():
 
 
 def test_labels_are_pooled_with_a_warning_or_kept_apart_by_recording():
-    call = [said("a", "0"), said("b", "1")]
+    call = [segment("a", "0"), segment("b", "1")]
     scores = asrscore.score(references=[call, call], predictions=["a b", "x b"], ids=["one", "two"])
     with pytest.warns(asrscore.AsrscoreWarning, match="recording,speaker"):
         assert {name: part.wer for name, part in scores.by("speaker").items()} == {"0": 0.5, "1": 0}
@@ -81,7 +86,7 @@ def test_labels_are_pooled_with_a_warning_or_kept_apart_by_recording():
 
 
 def test_a_column_that_names_every_speaker_is_kept():
-    call = [said("a", "0"), said("b", "1")]
+    call = [segment("a", "0"), segment("b", "1")]
     scores = asrscore.score(references=[call], predictions=["a b"], metadata={"speaker": ["ann"]})
     assert list(scores.by("speaker")) == ["ann"]
 
@@ -111,7 +116,8 @@ MARKUP = {"alternations": True, "optional_words": True, "fragments": True}
 def random_segments(rng, words):
     texts = [" ".join(rng.choices(words, k=rng.randrange(5))) for _ in range(rng.randrange(2, 7))]
     return [
-        said(text, rng.choice(["ann", "bob", "eve"]), 3 * n, 3 * n + rng.random() * 4) for n, text in enumerate(texts)
+        segment(text, rng.choice(["ann", "bob", "eve"]), 3 * n, 3 * n + rng.random() * 4)
+        for n, text in enumerate(texts)
     ]
 
 

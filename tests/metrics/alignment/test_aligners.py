@@ -52,9 +52,9 @@ def test_sclite_gives_the_published_librispeech_counts(system, normalizer, publi
 
 def test_sclite_counts_characters_as_its_c_option_does(tmp_path):
     rng = random.Random(0)
-    said, heard = (["".join(rng.choices("abcd ", k=30)) for _ in range(200)] for _ in range(2))
-    scores = asrscore.score(references=said, predictions=heard, align="sclite", ignore_spaces=True)
-    assert scores.row_counts("characters").tolist() == sclite_rows(tmp_path, said, heard, "-c")
+    references, predictions = (["".join(rng.choices("abcd ", k=30)) for _ in range(200)] for _ in range(2))
+    scores = asrscore.score(references=references, predictions=predictions, align="sclite", ignore_spaces=True)
+    assert scores.row_counts("characters").tolist() == sclite_rows(tmp_path, references, predictions, "-c")
 
 
 @given(texts.filter(bool), texts)
@@ -80,8 +80,9 @@ def test_the_alignment_has_the_scores_counts_and_both_texts(align, reference, pr
     scores = score(reference, prediction, align)
     assert scores.alignment(0).counts == scores.words
     assert scores.alignment(0, "characters").counts == scores.characters
-    _, said, heard = zip(*scores.alignment(0), strict=True)
-    assert (" ".join(said).split(), " ".join(heard).split()) == (reference.split(), prediction.split())
+    _, reference_units, prediction_units = zip(*scores.alignment(0), strict=True)
+    assert " ".join(reference_units).split() == reference.split()
+    assert " ".join(prediction_units).split() == prediction.split()
 
 
 def test_a_call_that_is_cut_into_pieces_has_the_peers_counts(tmp_path):

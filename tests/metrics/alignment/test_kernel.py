@@ -14,8 +14,6 @@ from hypothesis import strategies as st
 
 import asrscore
 from asrscore.metrics.alignment import aligners, kernel, table, timed
-from asrscore.metrics.alignment import aligners as minimal
-from asrscore.metrics.alignment.aligners import _SCLITE_RULES
 from asrscore.metrics.alignment.kernel import KERNEL
 from support import shared_pairs
 
@@ -37,7 +35,7 @@ TEXTS = st.one_of(
 def both_ways(work):
     compiled = work()
     with ExitStack() as patches:
-        for module in (aligners, minimal, table, timed):
+        for module in (aligners, table, timed):
             patches.enter_context(mock.patch.object(module, "KERNEL", None))
         return compiled, work()
 
@@ -112,7 +110,7 @@ def test_each_failed_allocation_is_a_memory_error():
     calls = (
         lambda: KERNEL.tally(*texts, kernel.WORDS, sys.maxsize, out),
         lambda: KERNEL.word_numbers(texts[0][0], texts[1][0]),
-        lambda: table.compiled_paths(*texts, kernel.WORDS, _SCLITE_RULES),
+        lambda: table.compiled_paths(*texts, kernel.WORDS, aligners._SCLITE_RULES),
     )
     for call in calls:
         expected, failures = call(), 0
