@@ -71,7 +71,6 @@ class Aligner:
 
 # ---- minimal, the default: the fewest errors, and then the most hits ----
 
-
 # The weighted distance is quadratic, so a longer pair is cut on a path with the fewest errors.
 # That keeps the error total exact.
 _MAX_PIECE = 1500
@@ -170,7 +169,6 @@ def _tally_piece(reference: Symbols, prediction: Symbols) -> Tally:
 
 # ---- sclite: NIST's costs and tie-breaking ----
 
-
 _SCLITE_RULES = Rules(gap=3, substitution=4, preference=("hit", "substitution", "insertion", "deletion"))
 
 # In larger tables there is nearly always a tie somewhere, so `_tally_sclite` would give up.
@@ -215,7 +213,6 @@ def _tally_sclite_at_once(
 
 
 # ---- compounds: the fewest errors, where adjacent words on one side match their concatenation on the other ----
-
 
 # The counts are those of kaldialign with merge_compounds=True, which the Open ASR Leaderboard uses.
 _COMPOUND_RULES = Rules(gap=1, substitution=1, preference=("insertion", "deletion", "hit", "substitution"))
@@ -277,7 +274,6 @@ def _compounds_from(words: Sequence[str], start: int, vocabulary: list[str]) -> 
 
 
 # ---- jiwer: its own alignment ----
-
 
 _JIWER_KINDS: dict[str, Kind] = {
     "equal": "hit",

@@ -18,7 +18,6 @@ from asrscore.metrics.alignment.pieces import WORD_ANCHOR, numbered
 
 # ---- Pairing the words of an alignment ----
 
-
 # An alignment is paired anew in windows of this many edits. A window ends inside the next run of hits, or else at
 # the largest size.
 _USUAL_WINDOW = 60
@@ -136,7 +135,6 @@ def _gain_of(edits: list[Edit], gains: NDArray[np.int64]) -> int:
 
 
 # ---- The likeness of words and phrases ----
-
 
 # Maps consonants that sound alike to one letter, and deletes the Latin vowels.
 _CONSONANTS = str.maketrans("bvdgcqzxjm", "pftkksssjn", "aeiouyhw")

@@ -18,7 +18,6 @@ from asrscore.metrics.alignment.pieces import as_symbols, cuts
 
 # ---- Reading a text into a network ----
 
-
 _WORD = re.compile(r"\S+")
 _TOKEN = re.compile(r"[{}]|[^\s{}]+")
 _ALTERNATIVE_TOKEN = re.compile(r"/|[^/]+")
@@ -150,7 +149,6 @@ def chosen_branches(network: Network, choices: Choices) -> Network:
 
 
 # ---- Aligning two networks ----
-
 
 # Each cell takes a step in Python, so tables are kept small.
 _WHOLE_CELLS = 500**2

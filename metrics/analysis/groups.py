@@ -148,7 +148,6 @@ def _mean(rates: Sequence[float | None]) -> float | None:
 
 # ---- Which rows form a group ----
 
-
 # Where each band starts. One or two words stand apart: a single error there is a rate of 50% or more.
 _LENGTH_BANDS = (0, 1, 3, 6, 11, 21, 41, 101)
 _DURATION_BANDS = (0, 2, 5, 10, 20, 30, 60, 600)
@@ -231,7 +230,6 @@ def _banded(values: NDArray[Any], starts: Sequence[int], labels: Sequence[str]) 
 
 
 # ---- Groups of turns ----
-
 
 _ANONYMOUS = re.compile(r"(?:s|spk|speaker|guest|channel|ch)?[ _-]?(?:\d{1,2}|[a-z])", re.IGNORECASE)
 """A label that only tells the speakers of one recording apart.

@@ -149,7 +149,6 @@ def _system_with_blocks(systems: Mapping[str, ScoredRows], block: str | None) ->
 
 # ---- Stretches ----
 
-
 # The length of a stretch: about forty seconds of speech.
 _STRETCH = {"words": 100, "characters": 500}
 # With more and shorter stretches, the correlation of neighbours would not show trouble that lasts for minutes.

@@ -30,7 +30,6 @@ from asrscore.metrics.statistics.rates import RATES, Floats, Integers, RateCount
 
 STRETCHES = "stretches"
 
-
 # How many of the rows that improved and worsened most a pair lists.
 _LISTED_CHANGES = 10
 
@@ -237,7 +236,6 @@ def _shortage(pair: Pair, matched: MatchedSet, test: PairedTest) -> str | None:
 
 
 # ---- The evidence: a paired test, or a gap that needs none ----
-
 
 # The thresholds of `is_plainly_worse`. Equal systems seldom reach them: docs/statistics.md has the figures.
 _LEAST_GAP = 0.01

@@ -25,7 +25,6 @@ from asrscore.normalizers.engine.writing import is_mostly_unspaced
 
 # ---- Rates and plain data ----
 
-
 # The version of the layout of `totals`. Later versions only add keys.
 RESULT_FORMAT = 1
 
@@ -94,7 +93,6 @@ def row_rates(scored: ScoredRows, name: str) -> Floats:
 
 
 # ---- Which figure a report leads with, and how to read it ----
-
 
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 200

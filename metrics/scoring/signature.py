@@ -95,7 +95,6 @@ def differences(one: Fields, other: Fields) -> str:
 
 # ---- Scoring as a stored signature says ----
 
-
 _LIBRARY_VERSION = re.compile(r"\d+(?:\.\d+)+[\w.+!-]*")
 """No setting has such a value. It tells a library's field from one that a newer asrscore added.
 
