@@ -1,1 +1,1 @@
-"""The measures beyond the four counts. Each reads the table of scored rows."""
+"""The measures beyond the basic rates, one in each file. catalog.py lists them."""

@@ -17,7 +17,7 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.signature import Fields
 
-# sacrebleu holds the n-grams of all the references that it is given, some 50 KB for a sentence.
+# sacrebleu holds the n-grams of all the references that it is given, some 50 KB for a sentence, so it gets chunks.
 _CHUNK_ROWS = 500
 _SACREBLEU_VERSION = re.compile(r",version:[^,/]*")
 """
@@ -49,7 +49,7 @@ class Translation(Measure):
             raise unknown("tokenizer", self.tokenize, known)
 
     def __call__(self, scored: ScoredRows) -> Result:
-        """Each language has its own tokenizer, and the n-gram counts of all are pooled."""
+        """Tokenizes each language in its own way, and pools the n-gram counts of all languages."""
         totals: dict[str, Any] = {"bleu": 0, "chrf": 0}
         signed = {}
         for scorer, rows in scored.by_scorer():
@@ -83,10 +83,6 @@ class Translation(Measure):
         return {"bleu": bleu, "chrf": sacrebleu.CHRF(references=[[""]])}
 
 
-def _fields(metrics: dict[str, Any]) -> dict[str, object]:
-    return {"version": 1} | {name: str(metric.get_signature()).replace("|", ",") for name, metric in metrics.items()}
-
-
 def _usual_tokenizer(scorer: Scorer) -> str:
     if scorer.normalizer.preset.startswith("zh"):
         return "zh"
@@ -95,7 +91,7 @@ def _usual_tokenizer(scorer: Scorer) -> str:
 
 
 def _references(scored: ScoredRows, scorer: Scorer, rows: Sequence[int]) -> list[list[str]]:
-    """All of each row's references: BLEU takes its n-grams from any of them."""
+    """All the normalized references of each row, since BLEU takes its n-grams from any of them."""
     references = []
     for row in rows:
         given = scored.corpus.references[row]
@@ -108,7 +104,7 @@ def _references(scored: ScoredRows, scorer: Scorer, rows: Sequence[int]) -> list
 
 
 def _statistics(metric: Any, references: list[list[str]], predictions: list[str]) -> Any:
-    """The summed n-gram counts, in flat memory. The metric learns the number of references, for its signature."""
+    """Sums the n-gram counts chunk by chunk, and tells the metric the number of references for its signature."""
     totals = 0
     for start in range(0, len(predictions), _CHUNK_ROWS):
         chunk = slice(start, start + _CHUNK_ROWS)
@@ -117,3 +113,7 @@ def _statistics(metric: Any, references: list[list[str]], predictions: list[str]
     sizes = set(map(len, references))
     metric.num_refs = sizes.pop() if len(sizes) == 1 else -1
     return totals
+
+
+def _fields(metrics: dict[str, Any]) -> dict[str, object]:
+    return {"version": 1} | {name: str(metric.get_signature()).replace("|", ",") for name, metric in metrics.items()}

@@ -1,4 +1,4 @@
-"""The measures by name, and the rates that each gives."""
+"""The list of all measures. The command, the reports and `compute_metrics` find a measure by its name here."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -33,54 +33,8 @@ MEASURES: dict[str, type[Measure]] = {
 }
 
 
-def rate_counts(scored: ScoredRows, metric: str, options: Mapping[str, Any]) -> RateCounts:
-    """Each row's counts for any rate, basic or of a measure. `options` are that measure's."""
-    if metric in RATES:
-        if options:
-            raise unknown(f"option for {metric}", next(iter(options)), ("block", "level", "resamples", "seed"))
-        return scored.rate_counts(metric)
-    (measure,) = build_measures(measure_of_rate(str(metric)), options)
-    return measure(scored).rate_counts()[metric]
-
-
-def metric_names(names: str | Iterable[str]) -> list[str]:
-    """Checked names of basic rates and measures, in order and once each. Commas or spaces may separate them.
-
-    >>> metric_names("wer, speaker_error_rate cpwer")
-    ['wer', 'cpwer']
-    """
-    text = names if isinstance(names, str) else " ".join(map(str, names))
-    listed = re.findall(r"[^\s,]+", text.lower().replace("-", "_"))
-    owners = _owners()
-    listed = [owners.get(name, name) for name in listed]
-    for name in listed:
-        if name not in RATES and name not in MEASURES:
-            raise unknown("metric", name, [*RATES, *MEASURES])
-    return list(dict.fromkeys(listed))
-
-
-def measure_of_rate(rate: str) -> str:
-    """The name of the measure that has this ratio, such as "keyword_wer" for "keyword_recall"."""
-    owners = _owners()
-    if rate not in owners:
-        raise unknown("rate", rate, [*RATES, *owners])
-    return owners[rate]
-
-
-def _owners() -> dict[str, str]:
-    return {rate: name for name, measure in MEASURES.items() for rate in measure.rates}
-
-
-def directions() -> dict[str, bool]:
-    """For each figure that can judge a model, whether higher is better."""
-    known = {name: rate.higher_is_better for name, rate in RATES.items()}
-    for measure in MEASURES.values():
-        known |= dict.fromkeys(measure.rates, False) | measure.higher_is_better
-    return known
-
-
 def build_measures(names: str | Iterable[str], options: Mapping[str, Any]) -> list[Measure]:
-    """The measures among the names, each with those of the options that are its own. None means not given."""
+    """Makes the measures among the names, and gives each its own options. An option that is None is left out."""
     chosen = [MEASURES[name] for name in metric_names(names) if name not in RATES]
     given = {name: value for name, value in options.items() if value is not None}
     for name in given:
@@ -90,3 +44,49 @@ def build_measures(names: str | Iterable[str], options: Mapping[str, Any]) -> li
                 raise unknown("option", name, owners)
             raise InputError(f"The option {name} belongs to {owners[name]}, which is not among the metrics.")
     return [measure(**{name: given[name] for name in measure.defaults() if name in given}) for measure in chosen]
+
+
+def metric_names(names: str | Iterable[str]) -> list[str]:
+    """Checks names of basic rates and measures, and drops repeats. A measure's rate stands for that measure.
+
+    >>> metric_names("wer, speaker_error_rate cpwer")
+    ['wer', 'cpwer']
+    """
+    text = names if isinstance(names, str) else " ".join(map(str, names))
+    listed = re.findall(r"[^\s,]+", text.lower().replace("-", "_"))
+    owners = _measures_by_rate()
+    listed = [owners.get(name, name) for name in listed]
+    for name in listed:
+        if name not in RATES and name not in MEASURES:
+            raise unknown("metric", name, [*RATES, *MEASURES])
+    return list(dict.fromkeys(listed))
+
+
+def measure_of_rate(rate: str) -> str:
+    """The name of the measure that has this ratio, such as "keyword_wer" for "keyword_recall"."""
+    owners = _measures_by_rate()
+    if rate not in owners:
+        raise unknown("rate", rate, [*RATES, *owners])
+    return owners[rate]
+
+
+def _measures_by_rate() -> dict[str, str]:
+    return {rate: name for name, measure in MEASURES.items() for rate in measure.rates}
+
+
+def rate_counts(scored: ScoredRows, metric: str, options: Mapping[str, Any]) -> RateCounts:
+    """Each row's counts for a basic rate or for a measure's rate. `options` are those of that measure."""
+    if metric in RATES:
+        if options:
+            raise unknown(f"option for {metric}", next(iter(options)), ("block", "level", "resamples", "seed"))
+        return scored.rate_counts(metric)
+    (measure,) = build_measures(measure_of_rate(str(metric)), options)
+    return measure(scored).rate_counts()[metric]
+
+
+def directions() -> dict[str, bool]:
+    """For each figure that can judge a model, whether higher is better."""
+    known = {name: rate.higher_is_better for name, rate in RATES.items()}
+    for measure in MEASURES.values():
+        known |= dict.fromkeys(measure.rates, False) | measure.higher_is_better
+    return known

@@ -1,4 +1,9 @@
-"""Refuses recordings that lack what a measure needs, and notes what is doubtful in the others."""
+"""Groups scored rows into recordings with speakers and times, which is what cpWER and tcpWER score.
+
+It refuses recordings that lack what a measure needs, and gives notes on those that may score misleadingly.
+"""
+
+from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -15,9 +20,29 @@ from asrscore.metrics.scoring.positions import given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import Scorer
 
-# --- from metrics.measures.conversation.recordings: Puts scored rows together into recordings, each with the segments of both sides.
+_UNNAMED = "(unnamed)"
+# The limit for one side of one recording.
+_MAX_SPEAKERS = 200
+# A pace is in seconds per character. People say about 12 characters a second, and times that were given in
+# milliseconds or minutes fall far outside this range.
+_PLAUSIBLE_PACES = (0.004, 4)
+_USUAL_PACE = 1 / 12
+_ADVICE = (
+    'Give a list of segments with "speaker", "words", "start_time" and "end_time" in place of each text, or a format '
+    'that has them. Labels such as "Ann:" are read only in files: save each conversation as a .txt file, '
+    "in a folder for each side. Or use wer."
+)
 
-UNNAMED = "(unnamed)"
+
+@dataclass(frozen=True)
+class Recording:
+    """The rows of one conversation, with all that each side has for it."""
+
+    name: str
+    rows: list[int]
+    scorer: Scorer
+    reference: Speech
+    prediction: Speech
 
 
 @dataclass(frozen=True)
@@ -27,7 +52,7 @@ class Speech:
     side: Side
     recording: str
     segments: Segments
-    # The scored row that each came from.
+    # The scored row that each segment came from.
     rows: tuple[int, ...]
 
     @cached_property
@@ -35,7 +60,7 @@ class Speech:
         """The positions of each speaker's segments."""
         positions: dict[str, list[int]] = {}
         for position, segment in enumerate(self.segments):
-            positions.setdefault(UNNAMED if segment.speaker is None else segment.speaker, []).append(position)
+            positions.setdefault(_UNNAMED if segment.speaker is None else segment.speaker, []).append(position)
         return positions
 
     def describe(self, position: int) -> str:
@@ -45,31 +70,19 @@ class Speech:
         return InputError(f"{self.describe(position)} {cause}", row=self.rows[position])
 
 
-@dataclass(frozen=True)
-class Recording:
-    name: str
-    rows: list[int]
-    scorer: Scorer
-    reference: Speech
-    prediction: Speech
-
-
 def recordings_of(scored: ScoredRows) -> list[Recording]:
-    """A row is a recording, unless a column names one for several rows, as it does for the lines of an STM file."""
+    """Each row is a recording, unless the column "recording" groups several, as it does the lines of an STM file."""
     names = scored.metadata.get("recording") or [None] * len(scored)
     groups: dict[object, list[int]] = {}
     for row, name in enumerate(names):
         language = scored.corpus.languages[row] if scored.corpus.languages else None
         groups.setdefault(row if is_missing(name) or name == "" else (str(group_value(name)), language), []).append(row)
-    return [
-        _recording(scored, key[0] if isinstance(key, tuple) else row_name(scored, rows[0]), rows)
-        for key, rows in groups.items()
-    ]
-
-
-def _recording(scored: ScoredRows, name: str, rows: list[int]) -> Recording:
-    reference, prediction = _speech(scored, name, rows, "reference"), _speech(scored, name, rows, "prediction")
-    return Recording(name, rows, scored.scorer_of(rows[0]), reference, prediction)
+    recordings = []
+    for key, rows in groups.items():
+        name = key[0] if isinstance(key, tuple) else row_name(scored, rows[0])
+        reference, prediction = _speech(scored, name, rows, "reference"), _speech(scored, name, rows, "prediction")
+        recordings.append(Recording(name, rows, scored.scorer_of(rows[0]), reference, prediction))
+    return recordings
 
 
 def _speech(scored: ScoredRows, name: str, rows: list[int], side: Side) -> Speech:
@@ -80,7 +93,7 @@ def _speech(scored: ScoredRows, name: str, rows: list[int], side: Side) -> Speec
 
 
 def _row_segments(scored: ScoredRows, row: int, side: Side) -> Segments:
-    """A plain text is one segment. Markup, and the branches in it that do not count, become spaces."""
+    """A row's segments, where a plain text is one. Markup and the alternatives that were not chosen become spaces."""
     chosen = given_texts(scored, row)[side == "prediction"]
     segments = scored.corpus.row(row).transcript(side).segments or (Segment(chosen.given),)
     return segments if chosen.words is None else tuple(_without_markup(chosen, segments))
@@ -94,22 +107,8 @@ def _without_markup(chosen: ChosenText, segments: Segments) -> Iterator[Segment]
         yield replace(segment, text="".join(characters[offset : offset + len(segment.text)]))
 
 
-# --- from metrics.measures.conversation.checks: Refuses recordings that lack what a measure needs, and notes what is doubtful in the others.
-
-# On one side of one recording.
-MAX_SPEAKERS = 200
-# People say about 12 characters a second. Milliseconds and minutes are far outside this range.
-_SECONDS_A_CHARACTER = (0.004, 4)
-_USUAL_PACE = 1 / 12
-_CURE = (
-    'Give a list of segments with "speaker", "words", "start_time" and "end_time" in place of each text, or a format '
-    'that has them. Labels such as "Ann:" are read only in files: save each conversation as a .txt file, '
-    "in a folder for each side."
-)
-
-
 def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool) -> None:
-    """Names all that each side lacks altogether. A side without any text lacks nothing."""
+    """Raises if a whole side lacks speakers or times, or if a segment is invalid. A side without text is accepted."""
     lacks = []
     for side in _sides(recordings):
         segments = [segment for speech in side for segment in speech.segments]
@@ -122,15 +121,35 @@ def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool
             lacks.append(f"the {side[0].side}s have {' and '.join(missing)}")
     if lacks:
         needs = "speakers and times" if needs_times else "speakers"
-        raise InputError(f"{measure} needs {needs} on both sides, but {', and '.join(lacks)}. {_CURE} Or use wer.")
+        raise InputError(f"{measure} needs {needs} on both sides, but {', and '.join(lacks)}. {_ADVICE}")
     for side in _sides(recordings):
         for speech in side:
             _check_speech(speech, needs_times)
 
 
+def _sides(recordings: Sequence[Recording]) -> tuple[list[Speech], list[Speech]]:
+    """The references of all recordings, and their predictions."""
+    return [recording.reference for recording in recordings], [recording.prediction for recording in recordings]
+
+
+def _check_speech(speech: Speech, needs_times: bool) -> None:
+    if len(speech.speakers) > _MAX_SPEAKERS:
+        raise InputError(
+            f"the {speech.side} of {speech.recording} has {len(speech.speakers):,} speakers, and the limit is "
+            f"{_MAX_SPEAKERS}. Does the field hold something else, or are these several recordings?",
+            row=speech.rows[0],
+        )
+    for position, segment in enumerate(speech.segments):
+        if segment.start is None:
+            if needs_times:
+                raise speech.error(position, "has no start time. Give it one, or use cpwer.")
+        elif segment.end is not None and segment.end < segment.start:
+            raise speech.error(position, f"ends at {segment.end:g}, before its start at {segment.start:g}.")
+
+
 def speaker_notes(recordings: Sequence[Recording]) -> Iterator[str]:
     for side in _sides(recordings):
-        if unnamed := [speech.recording for speech in side if UNNAMED in speech.speakers]:
+        if unnamed := [speech.recording for speech in side if _UNNAMED in speech.speakers]:
             yield f"Segments of the {side[0].side}s that name no speaker count as one more: {first_few(unnamed)}."
     if all(len(speech.speakers) < 2 for side in _sides(recordings) for speech in side):
         yield "No recording has two speakers on either side, so no word can go to a wrong one."
@@ -138,7 +157,8 @@ def speaker_notes(recordings: Sequence[Recording]) -> Iterator[str]:
 
 def time_notes(recordings: Sequence[Recording]) -> Iterator[str]:
     for side in _sides(recordings):
-        yield from list(filter(None, map(_doubt_of_units, side)))[:1]
+        if note := next(filter(None, map(_time_unit_note, side)), None):
+            yield note
         if endless := [speech.recording for speech in side if any(each.end is None for each in speech.segments)]:
             yield (
                 f"Segments of the {side[0].side}s without an end were taken to last until the next one starts, "
@@ -146,8 +166,26 @@ def time_notes(recordings: Sequence[Recording]) -> Iterator[str]:
             )
 
 
+def _time_unit_note(speech: Speech) -> str | None:
+    """A note if the times seem not to be seconds. It takes the median pace, since a segment may hold a long pause."""
+    paces = sorted(
+        (((segment.end or 0) - (segment.start or 0)) / len(segment.text), position)
+        for position, segment in enumerate(with_ends(speech.segments))
+    )
+    if not paces:
+        return None
+    pace, position = paces[len(paces) // 2]
+    if not pace or _PLAUSIBLE_PACES[0] <= pace <= _PLAUSIBLE_PACES[1]:
+        return None
+    seconds = pace * len(speech.segments[position].text)
+    return f"Times are read as seconds, but seem to be in other units: {speech.describe(position)} lasts {seconds:g}."
+
+
 def with_ends(segments: Sequence[Segment]) -> tuple[Segment, ...]:
-    """Transcripts with time stamps give only starts. The lines of a turn divide its time by their lengths."""
+    """Gives an end to each segment that has only a start, as in a transcript with time stamps.
+
+    A turn then lasts until the next one starts, and its lines share that time in proportion to their lengths.
+    """
     starts = sorted(segment.start or 0 for segment in segments)
     ended: list[Segment] = []
     for (start, end, _), group in groupby(segments, lambda own: (own.start or 0, own.end, own.speaker)):
@@ -164,37 +202,3 @@ def _spread(lines: list[Segment], start: float, end: float | None) -> Iterator[S
     pace = _USUAL_PACE if end is None else (end - start) / max(offsets[-1], 1)
     for line, (first, last) in zip(lines, pairwise(offsets), strict=True):
         yield replace(line, start=start + pace * first, end=start + pace * last)
-
-
-def _sides(recordings: Sequence[Recording]) -> tuple[list[Speech], list[Speech]]:
-    return [recording.reference for recording in recordings], [recording.prediction for recording in recordings]
-
-
-def _check_speech(speech: Speech, needs_times: bool) -> None:
-    if len(speech.speakers) > MAX_SPEAKERS:
-        raise InputError(
-            f"the {speech.side} of {speech.recording} has {len(speech.speakers):,} speakers, and the limit is "
-            f"{MAX_SPEAKERS}. Does the field hold something else, or are these several recordings?",
-            row=speech.rows[0],
-        )
-    for position, segment in enumerate(speech.segments):
-        if segment.start is None:
-            if needs_times:
-                raise speech.error(position, "has no start time. Give it one, or use cpwer.")
-        elif segment.end is not None and segment.end < segment.start:
-            raise speech.error(position, f"ends at {segment.end:g}, before its start at {segment.start:g}.")
-
-
-def _doubt_of_units(speech: Speech) -> str | None:
-    """Judges by the middle segment, since any one may hold a long pause."""
-    paces = sorted(
-        (((segment.end or 0) - (segment.start or 0)) / len(segment.text), position)
-        for position, segment in enumerate(with_ends(speech.segments))
-    )
-    if not paces:
-        return None
-    pace, position = paces[len(paces) // 2]
-    if not pace or _SECONDS_A_CHARACTER[0] <= pace <= _SECONDS_A_CHARACTER[1]:
-        return None
-    seconds = pace * len(speech.segments[position].text)
-    return f"Times are read as seconds, but seem to be in other units: {speech.describe(position)} lasts {seconds:g}."

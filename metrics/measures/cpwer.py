@@ -1,4 +1,10 @@
-"""cpWER (Watanabe et al., 2020) and tcpWER (von Neumann et al., 2023), with what explains them."""
+"""cpWER (Watanabe et al., 2020) and tcpWER (von Neumann et al., 2023): WER where the speaker must be right too.
+
+Each speaker's words are joined into one text. The speakers of the two sides are then mapped one to one so that the
+errors are fewest, and each pair is aligned. tcpWER also lets two words match only if they are close in time.
+"""
+
+from __future__ import annotations
 
 import math
 from collections import Counter
@@ -7,10 +13,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product, starmap
 from numbers import Real
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from asrscore.errors import InputError, warn
 from asrscore.metrics.alignment import timed
@@ -37,216 +42,60 @@ from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.rates import Counts, Integers
 from asrscore.normalizers.engine import long_pairs
 
-# --- from metrics.measures.conversation.permutation: The one-to-one mapping of a recording's speakers that has the fewest errors, and the alignments under it.
-
-# Times that differ only by the rounding of floats must not decide whether two words overlap.
+# Times are rounded to this many decimals, so that floating-point error cannot decide whether two words overlap.
 _DECIMALS = 6
-
-
-@dataclass(frozen=True)
-class Voice:
-    """All that one speaker says. Without a name, it is the silence opposite a speaker who is left over."""
-
-    name: str | None = None
-    segments: Segments = ()
-    # Their positions among the segments of their side.
-    positions: Sequence[int] = ()
-
-    @cached_property
-    def text(self) -> str:
-        return " ".join(segment.text for segment in self.segments)
-
-    def positions_of(self, words: PlacedUnits) -> Offsets:
-        own = np.searchsorted(list(offsets_of(self.text, self.segments)), words.spans[:, 0], "right") - 1
-        return np.array(self.positions, np.int64)[own]
-
-    def timed(self, words: PlacedUnits, collar: float | None = None) -> TimedUnits:
-        """As in meeteval, a predicted word is a point with a collar around it, so that a long segment gains nothing."""
-        starts, ends = times_of(self.text, self.segments, words.spans)
-        if collar is not None:
-            middles = (starts + ends) / 2
-            starts, ends = middles - collar, middles + collar
-        return TimedUnits(words.units, starts.round(_DECIMALS), ends.round(_DECIMALS))
-
-
-@dataclass(frozen=True)
-class SpeakerPair:
-    """Two voices, normalized as a pair so that a reading of either matches."""
-
-    scorer: Scorer
-    reference: Voice
-    prediction: Voice
-    # In seconds. None leaves the times out.
-    collar: float | None
-
-    @cached_property
-    def words(self) -> list[PlacedUnits]:
-        return placed_units(self.scorer, self.reference.text, self.prediction.text)
-
-    @cached_property
-    def edits(self) -> list[Edit]:
-        reference, prediction = self.words
-        if self.collar is None:
-            return self.scorer.aligner.align(reference.units, prediction.units)
-        return timed.align(self.reference.timed(reference), self.prediction.timed(prediction, self.collar))
-
-    def quick_tally(self) -> Tally:
-        """Enough for the rate. Without a collar, it needs no positions."""
-        if self.collar is not None:
-            return tally_of(self.edits)
-        normalized = self.scorer.normalize([self.reference.text], [self.prediction.text])
-        return self.scorer.total("words", *normalized, rate_only=True)
-
-
-def mapped_speakers(recording: Recording, collar: float | None) -> list[SpeakerPair]:
-    """The reference's speakers in order, then the predicted ones that are left over."""
-    references, predictions = list(_voices(recording.reference)), list(_voices(recording.prediction))
-    partners = best_mapping(_savings(recording.scorer, references, predictions, collar))
-    pairs = [(voice, predictions[partners[at]] if at in partners else Voice()) for at, voice in enumerate(references)]
-    pairs += [(Voice(), voice) for at, voice in enumerate(predictions) if at not in partners.values()]
-    return [SpeakerPair(recording.scorer, *pair, collar) for pair in pairs]
-
-
-def best_mapping(gains: NDArray[np.int64]) -> dict[int, int]:
-    """From lines to columns, one to one, with the largest sum.
-
-    >>> best_mapping(np.array([[5, 4], [5, 1], [0, 0]]))
-    {0: 1, 1: 0}
-    """
-    from scipy.optimize import linear_sum_assignment  # Slow to import.
-
-    lines, columns = linear_sum_assignment(gains, maximize=True)
-    return dict(zip(lines.tolist(), columns.tolist(), strict=True))
-
-
-def _voices(speech: Speech) -> Iterator[Voice]:
-    segments = with_ends(speech.segments)
-    for name, positions in speech.speakers.items():
-        yield Voice(name, tuple(segments[position] for position in positions), positions)
-
-
-def _savings(
-    scorer: Scorer, references: list[Voice], predictions: list[Voice], collar: float | None
-) -> NDArray[np.int64]:
-    """For each two speakers, how many fewer errors they have together than apart.
-
-    Each voice is normalized alone, since doing so for every pair would cost as many times more as there are speakers.
-    """
-    if collar is None:
-        voices = references + predictions
-        texts, _ = scorer.normalize([voice.text for voice in voices], [""] * len(voices))
-        units = numbered(*map(scorer.splitter("words"), texts))
-        pairs = product(units[: len(references)], units[len(references) :])
-        savings = [len(ours) + len(theirs) - long_pairs.distance(ours, theirs) for ours, theirs in pairs]
-    else:
-        ours = [voice.timed(placed_units(scorer, voice.text, "")[0]) for voice in references]
-        theirs = [voice.timed(placed_units(scorer, voice.text, "")[0], collar) for voice in predictions]
-        savings = list(starmap(timed.savings, product(ours, theirs)))
-    return np.array(savings, np.int64).reshape(len(references), len(predictions))
-
-
-# --- from metrics.measures.conversation.shares: Shares a recording's errors among its rows, for intervals and groups, and among its stretches, for tests.
-
-# About 100 words, in whole segments: a wrong speaker costs every word of a turn at once.
+# A stretch has about 100 words. It holds whole segments, since a wrong speaker costs every word of a turn at once.
 _STRETCH_CHARACTERS = 550
 
-
-class SegmentCounts(NamedTuple):
-    """The errors and the reference words of each segment. The prediction's segments have the insertions."""
-
-    reference: Integers
-    prediction: Integers
-
-
-def counts_by_segment(recording: Recording, pairs: Sequence[SpeakerPair]) -> SegmentCounts:
-    reference = np.zeros((len(recording.reference.segments), 2), np.int64)
-    prediction = np.zeros((len(recording.prediction.segments), 2), np.int64)
-    for pair in pairs:
-        of_reference = [(edit.kind != "hit", 1) for edit in pair.edits if edit.kind != "insertion"]
-        # A compound is one edit, and may be several predicted words.
-        of_prediction = [(edit.kind == "insertion", 0) for edit in pair.edits for _ in edit.prediction.split()]
-        if of_reference:
-            np.add.at(reference, pair.reference.positions_of(pair.words[0]), of_reference)
-        if of_prediction:
-            np.add.at(prediction, pair.prediction.positions_of(pair.words[1]), of_prediction)
-    return SegmentCounts(reference, prediction)
-
-
-def add_to_rows(by_row: Integers, recording: Recording, counts: SegmentCounts) -> None:
-    for speech, own in zip((recording.reference, recording.prediction), counts, strict=True):
-        np.add.at(by_row, np.array(speech.rows, np.int64), own)
-
-
-def by_stretch(recording: Recording, counts: SegmentCounts) -> Integers:
-    """The reference alone fixes the stretches. A predicted segment goes to the one that is as far into its side."""
-    if not recording.reference.segments:
-        return np.asarray(counts.prediction.sum(axis=0, keepdims=True))
-    reference, prediction = _offsets(recording.reference), _offsets(recording.prediction)
-    _, stretches = np.unique(reference[:-1] // _STRETCH_CHARACTERS, return_inverse=True)
-    scaled = prediction[:-1] * reference[-1] // max(prediction[-1], 1)
-    sums = np.zeros((stretches[-1] + 1, 2), np.int64)
-    np.add.at(sums, stretches, counts.reference)
-    np.add.at(sums, stretches[np.searchsorted(reference, scaled, "right") - 1], counts.prediction)
-    return sums
-
-
-def _offsets(speech: Speech) -> Integers:
-    return np.cumsum([0, *(len(segment.text) for segment in speech.segments)], dtype=np.int64)
-
-
-# --- from metrics.measures.conversation.paired_words: Whose the paired words of the plain alignment are, and how far apart in time.
-
+_Mapped = list[tuple[Recording, list["_SpeakerPair"]]]
+_RatiosAndFigures = tuple[dict[str, Ratio], dict[str, float]]
 # A reference's speaker, and a prediction's.
 _Speakers = tuple[str | None, str | None]
 
 
-def wrong_speakers(scored: ScoredRows, recording: Recording) -> Integers:
-    """For each row, the paired words with a wrong speaker, and all paired words (El Shafey et al., 2019)."""
-    by_row = [_paired_speakers(scored, row) for row in recording.rows]
-    together = Counter[_Speakers]()
-    for counts in by_row:
-        together.update(counts)
-    ours = list(dict.fromkeys(speaker for speaker, _ in together))
-    theirs = list(dict.fromkeys(speaker for _, speaker in together))
-    agreement = np.array([together[a, b] for a in ours for b in theirs]).reshape(len(ours), len(theirs))
-    right = {(ours[line], theirs[column]) for line, column in best_mapping(agreement).items()}
-    return np.array([(sum(counts[pair] for pair in counts.keys() - right), counts.total()) for counts in by_row])
+@dataclass(frozen=True, eq=False)
+class SpeakerAttributed(Measure):
+    """What cpWER and tcpWER share. Each has a rate under its own name, and adds diagnostics of its own."""
 
-
-def time_offsets(scored: ScoredRows, row: int) -> Times:
-    """For each hit, the seconds by which the prediction starts later."""
-    hits = [
-        (reference_span, prediction_span)
-        for edit, reference_span, prediction_span, _ in placed_edits(scored, row)
-        if edit.kind == "hit" and reference_span and prediction_span
-    ]
-    if not hits:
-        return np.empty(0)
-    given = scored.corpus.row(row)
-    starts = [
-        times_of(text.given, with_ends(transcript.segments), np.array(spans))[0]
-        for text, transcript, spans in zip(
-            given_texts(scored, row), (given.reference, given.prediction), zip(*hits, strict=True), strict=True
+    def __call__(self, scored: ScoredRows) -> Result:
+        scored = in_words(scored)
+        mapped, notes = self._mapped(scored)
+        total = _total(tally_of(pair.edits) for _, pairs in mapped for pair in pairs)
+        ratios, figures = self._diagnostics(scored, [recording for recording, _ in mapped])
+        counts = {"errors": total.errors, "reference_words": total.reference_length, **total.to_dict()}
+        return Result(
+            self.signature(scored.scorers),
+            ratios={self.name: _ratio(mapped, len(scored)), **ratios},
+            figures=figures | {f"{self.name}_{name}": count for name, count in counts.items()},
+            tables=[_speaker_table(self.name, mapped)],
+            notes=notes,
         )
-    ]
-    return starts[1] - starts[0]
 
+    def rate(self, scored: ScoredRows) -> float:
+        """The rate alone, which is quicker to find than the whole result."""
+        mapped, _ = self._mapped(in_words(scored))
+        return _total(pair.quick_tally() for _, pairs in mapped for pair in pairs).error_rate
 
-def _paired_speakers(scored: ScoredRows, row: int) -> Counter[_Speakers]:
-    reference, prediction = given_texts(scored, row)
-    given = scored.corpus.row(row)
-    ours = Timeline(reference.given, given.reference.segments)
-    theirs = Timeline(prediction.given, given.prediction.segments)
-    return Counter(
-        (ours.at(reference_span[0]).speaker, theirs.at(prediction_span[0]).speaker)
-        for _, reference_span, prediction_span, _ in placed_edits(scored, row)
-        if reference_span and prediction_span
-    )
+    @property
+    def _collar(self) -> float | None:
+        return None
 
+    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _RatiosAndFigures:
+        raise NotImplementedError
 
-# --- from metrics.measures.conversation.measure: cpWER (Watanabe et al., 2020) and tcpWER (von Neumann et al., 2023), with what explains them.
-
-_Mapped = list[tuple[Recording, list[SpeakerPair]]]
+    def _mapped(self, scored: ScoredRows) -> tuple[_Mapped, list[str]]:
+        """Each recording with its pairs of speakers, and the notes on the recordings."""
+        recordings = recordings_of(scored)
+        needs_times = self._collar is not None
+        check_sides(recordings, self.name, needs_times)
+        notes = list(speaker_notes(recordings))
+        if needs_times:
+            notes += time_notes(recordings)
+            if any(recording.scorer.align != "minimal" for recording in recordings):
+                notes.append(f"{self.name} has an aligner of its own, so the choice of aligner does not change it.")
+        for note in notes:
+            warn(note)
+        return [(recording, _map_speakers(recording, self._collar)) for recording in recordings], notes
 
 
 def _count_meanings(rate: str, name: str) -> dict[str, Meaning]:
@@ -258,58 +107,6 @@ def _count_meanings(rate: str, name: str) -> dict[str, Meaning]:
         f"{rate}_deletions": Meaning("Deletions", "Words that are missing from their speaker's text."),
         f"{rate}_insertions": Meaning("Insertions", "Words that are extra in a speaker's text."),
     }
-
-
-@dataclass(frozen=True, eq=False)
-class SpeakerAttributed(Measure):
-    """What the two measures share. Each has one rate of its own name."""
-
-    def __call__(self, scored: ScoredRows) -> Result:
-        scored = in_words(scored)
-        mapped, notes = self._mapped(scored)
-        total = _total(tally_of(pair.edits) for _, pairs in mapped for pair in pairs)
-        ratios, figures = self._further(scored, [recording for recording, _ in mapped])
-        counts = {"errors": total.errors, "reference_words": total.reference_length, **total.to_dict()}
-        return Result(
-            self.signature(scored.scorers),
-            ratios={self.name: _ratio(mapped, len(scored)), **ratios},
-            figures=figures | {f"{self.name}_{name}": count for name, count in counts.items()},
-            tables=[_speaker_table(self.name, mapped)],
-            notes=notes,
-        )
-
-    def rate(self, scored: ScoredRows) -> float:
-        """The rate alone, which is quicker."""
-        mapped, _ = self._mapped(in_words(scored))
-        return _total(pair.quick_tally() for _, pairs in mapped for pair in pairs).error_rate
-
-    @property
-    def _collar(self) -> float | None:
-        return None
-
-    def _further(
-        self, scored: ScoredRows, recordings: Sequence[Recording]
-    ) -> tuple[dict[str, Ratio], dict[str, float]]:
-        raise NotImplementedError
-
-    def _mapped(self, scored: ScoredRows) -> tuple[_Mapped, list[str]]:
-        recordings = recordings_of(scored)
-        needs_times = self._collar is not None
-        check_sides(recordings, self.name, needs_times)
-        notes = list(speaker_notes(recordings))
-        if needs_times:
-            notes += time_notes(recordings)
-            if any(recording.scorer.align != "minimal" for recording in recordings):
-                notes.append(f"{self.name} has an aligner of its own, so the choice of aligner does not change it.")
-        for note in notes:
-            warn(note)
-        return [(recording, self._pairs(recording)) for recording in recordings], notes
-
-    def _pairs(self, recording: Recording) -> list[SpeakerPair]:
-        try:
-            return mapped_speakers(recording, self._collar)
-        except InputError as error:
-            raise error.at(recording.rows[0]) from error.__cause__
 
 
 @dataclass(frozen=True, eq=False)
@@ -330,12 +127,10 @@ class MinimumPermutation(SpeakerAttributed):
         **_count_meanings("cpwer", "cpWER"),
     }
 
-    def _further(
-        self, scored: ScoredRows, recordings: Sequence[Recording]
-    ) -> tuple[dict[str, Ratio], dict[str, float]]:
+    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _RatiosAndFigures:
         by_row = np.zeros((len(scored), 2), np.int64)
         for recording in recordings:
-            by_row[recording.rows] = wrong_speakers(scored, recording)
+            by_row[recording.rows] = _wrong_speakers(scored, recording)
         surpluses = [len(each.prediction.speakers) - len(each.reference.speakers) for each in recordings]
         figures: dict[str, float] = {
             "reference_speakers": sum(len(recording.reference.speakers) for recording in recordings),
@@ -374,10 +169,8 @@ class TimeConstrained(SpeakerAttributed):
     def _collar(self) -> float:
         return float(self.collar)
 
-    def _further(
-        self, scored: ScoredRows, recordings: Sequence[Recording]
-    ) -> tuple[dict[str, Ratio], dict[str, float]]:
-        distances = np.abs(np.concatenate([time_offsets(scored, row) for row in range(len(scored))]))
+    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _RatiosAndFigures:
+        distances = np.abs(np.concatenate([_time_offsets(scored, row) for row in range(len(scored))]))
         median, high = np.percentile(distances, [50, 95]).tolist() if len(distances) else (0.0, 0.0)
         return {}, {"time_offset_median": median, "time_offset_p95": high, "time_offset_words": len(distances)}
 
@@ -385,18 +178,158 @@ class TimeConstrained(SpeakerAttributed):
         return {"version": 1, "collar": f"{self._collar:.12g}"}
 
 
+@dataclass(frozen=True)
+class _Voice:
+    """All that one speaker says. An empty voice without a name is the partner of a speaker who is left over."""
+
+    name: str | None = None
+    segments: Segments = ()
+    # The positions of those segments among all the segments of their side.
+    positions: Sequence[int] = ()
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(segment.text for segment in self.segments)
+
+    def positions_of(self, words: PlacedUnits) -> Offsets:
+        """For each word, the position of its segment among all the segments of this side."""
+        own = np.searchsorted(list(offsets_of(self.text, self.segments)), words.spans[:, 0], "right") - 1
+        return np.array(self.positions, np.int64)[own]
+
+    def timed(self, words: PlacedUnits, collar: float | None = None) -> TimedUnits:
+        """As in meeteval, a predicted word is a point with a collar around it, so that a long segment gains nothing."""
+        starts, ends = times_of(self.text, self.segments, words.spans)
+        if collar is not None:
+            middles = (starts + ends) / 2
+            starts, ends = middles - collar, middles + collar
+        return TimedUnits(words.units, starts.round(_DECIMALS), ends.round(_DECIMALS))
+
+
+@dataclass(frozen=True)
+class _SpeakerPair:
+    """A reference's speaker and a predicted one. Their texts are normalized together, as the two sides of a row are."""
+
+    scorer: Scorer
+    reference: _Voice
+    prediction: _Voice
+    # How many seconds a word's time may be off. It is None for cpWER, which ignores times.
+    collar: float | None
+
+    @cached_property
+    def words(self) -> list[PlacedUnits]:
+        return placed_units(self.scorer, self.reference.text, self.prediction.text)
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        reference, prediction = self.words
+        if self.collar is None:
+            return self.scorer.aligner.align(reference.units, prediction.units)
+        return timed.align(self.reference.timed(reference), self.prediction.timed(prediction, self.collar))
+
+    def quick_tally(self) -> Tally:
+        """Counts that are enough for the rate. Without a collar they need no positions of words, which saves time."""
+        if self.collar is not None:
+            return tally_of(self.edits)
+        normalized = self.scorer.normalize([self.reference.text], [self.prediction.text])
+        return self.scorer.total("words", *normalized, rate_only=True)
+
+
+def _map_speakers(recording: Recording, collar: float | None) -> list[_SpeakerPair]:
+    """The mapping with the fewest errors: the reference's speakers in order, then the predicted ones left over."""
+    references, predictions = list(_voices(recording.reference)), list(_voices(recording.prediction))
+    try:
+        partners = _best_mapping(_savings(recording.scorer, references, predictions, collar))
+    except InputError as error:
+        raise error.at(recording.rows[0]) from error.__cause__
+    pairs = [(voice, predictions[partners[at]] if at in partners else _Voice()) for at, voice in enumerate(references)]
+    pairs += [(_Voice(), voice) for at, voice in enumerate(predictions) if at not in partners.values()]
+    return [_SpeakerPair(recording.scorer, *pair, collar) for pair in pairs]
+
+
+def _voices(speech: Speech) -> Iterator[_Voice]:
+    segments = with_ends(speech.segments)
+    for name, positions in speech.speakers.items():
+        yield _Voice(name, tuple(segments[position] for position in positions), positions)
+
+
+def _savings(scorer: Scorer, references: list[_Voice], predictions: list[_Voice], collar: float | None) -> Integers:
+    """For each two speakers, how many fewer errors they have together than apart.
+
+    Each voice is normalized alone, since doing so for every pair would cost as many times more as there are speakers.
+    """
+    if collar is None:
+        voices = references + predictions
+        texts, _ = scorer.normalize([voice.text for voice in voices], [""] * len(voices))
+        units = numbered(*map(scorer.splitter("words"), texts))
+        pairs = product(units[: len(references)], units[len(references) :])
+        savings = [len(first) + len(second) - long_pairs.distance(first, second) for first, second in pairs]
+    else:
+        timed_references = [voice.timed(placed_units(scorer, voice.text, "")[0]) for voice in references]
+        timed_predictions = [voice.timed(placed_units(scorer, voice.text, "")[0], collar) for voice in predictions]
+        savings = list(starmap(timed.savings, product(timed_references, timed_predictions)))
+    return np.array(savings, np.int64).reshape(len(references), len(predictions))
+
+
+def _best_mapping(gains: Integers) -> dict[int, int]:
+    """The one-to-one mapping from a matrix's lines to its columns whose cells have the largest sum.
+
+    >>> _best_mapping(np.array([[5, 4], [5, 1], [0, 0]]))
+    {0: 1, 1: 0}
+    """
+    from scipy.optimize import linear_sum_assignment  # Slow to import.
+
+    lines, columns = linear_sum_assignment(gains, maximize=True)
+    return dict(zip(lines.tolist(), columns.tolist(), strict=True))
+
+
 def _total(tallies: Iterable[Tally]) -> Counts:
     return Counts(*add_up(list(tallies)))
 
 
 def _ratio(mapped: _Mapped, rows: int) -> Ratio:
+    """Shares the errors among the rows, for intervals and groups, and among stretches, for significance tests."""
     by_row = np.zeros((rows, 2), np.int64)
-    stretches = []
+    by_stretch = []
     for recording, pairs in mapped:
-        counts = counts_by_segment(recording, pairs)
-        add_to_rows(by_row, recording, counts)
-        stretches.append(by_stretch(recording, counts))
-    return Ratio(by_row[:, 0], by_row[:, 1], by_stretch=np.vstack(stretches))
+        reference, prediction = _counts_by_segment(recording, pairs)
+        np.add.at(by_row, np.array(recording.reference.rows, np.int64), reference)
+        np.add.at(by_row, np.array(recording.prediction.rows, np.int64), prediction)
+        by_stretch.append(_counts_by_stretch(recording, reference, prediction))
+    return Ratio(by_row[:, 0], by_row[:, 1], by_stretch=np.vstack(by_stretch))
+
+
+def _counts_by_segment(recording: Recording, pairs: Sequence[_SpeakerPair]) -> tuple[Integers, Integers]:
+    """For each side, the errors and reference words of each segment. Insertions go to the prediction's segments."""
+    reference = np.zeros((len(recording.reference.segments), 2), np.int64)
+    prediction = np.zeros((len(recording.prediction.segments), 2), np.int64)
+    for pair in pairs:
+        of_reference = [(edit.kind != "hit", 1) for edit in pair.edits if edit.kind != "insertion"]
+        # A compound is one edit, and may be several predicted words.
+        of_prediction = [(edit.kind == "insertion", 0) for edit in pair.edits for _ in edit.prediction.split()]
+        if of_reference:
+            np.add.at(reference, pair.reference.positions_of(pair.words[0]), of_reference)
+        if of_prediction:
+            np.add.at(prediction, pair.prediction.positions_of(pair.words[1]), of_prediction)
+    return reference, prediction
+
+
+def _counts_by_stretch(recording: Recording, reference: Integers, prediction: Integers) -> Integers:
+    """Sums the segments' counts over stretches, which depend on the reference alone and so suit every system.
+
+    A predicted segment goes to the stretch that lies as far into the reference as the segment does into the prediction.
+    """
+    if not recording.reference.segments:
+        return np.asarray(prediction.sum(axis=0, keepdims=True))
+    reference_offsets, prediction_offsets = (
+        np.cumsum([0, *(len(segment.text) for segment in speech.segments)], dtype=np.int64)
+        for speech in (recording.reference, recording.prediction)
+    )
+    _, stretches = np.unique(reference_offsets[:-1] // _STRETCH_CHARACTERS, return_inverse=True)
+    scaled = prediction_offsets[:-1] * reference_offsets[-1] // max(prediction_offsets[-1], 1)
+    sums = np.zeros((stretches[-1] + 1, 2), np.int64)
+    np.add.at(sums, stretches, reference)
+    np.add.at(sums, stretches[np.searchsorted(reference_offsets, scaled, "right") - 1], prediction)
+    return sums
 
 
 def _speaker_table(rate: str, mapped: _Mapped) -> Table:
@@ -410,3 +343,48 @@ def _speaker_table(rate: str, mapped: _Mapped) -> Table:
             lines.append((recording.name, speaker, partner, counts.reference_length, counts.errors, own_rate))
     columns = ("recording", "speaker", "predicted_speaker", "words", "errors", rate)
     return Table(f"Speakers as {rate} maps them", columns, lines, fractions=(rate,), shown_lines=100)
+
+
+def _wrong_speakers(scored: ScoredRows, recording: Recording) -> Integers:
+    """For each row, the aligned words with a wrong speaker, and all aligned words (El Shafey et al., 2019)."""
+    by_row = [_paired_speakers(scored, row) for row in recording.rows]
+    together = Counter[_Speakers]()
+    for counts in by_row:
+        together.update(counts)
+    speakers = list(dict.fromkeys(speaker for speaker, _ in together))
+    predicted = list(dict.fromkeys(speaker for _, speaker in together))
+    agreement = np.array([together[a, b] for a in speakers for b in predicted]).reshape(len(speakers), len(predicted))
+    right = {(speakers[line], predicted[column]) for line, column in _best_mapping(agreement).items()}
+    return np.array([(sum(counts[pair] for pair in counts.keys() - right), counts.total()) for counts in by_row])
+
+
+def _paired_speakers(scored: ScoredRows, row: int) -> Counter[_Speakers]:
+    """How often the row's ordinary alignment pairs a word of one speaker with a word of another."""
+    reference_text, prediction_text = given_texts(scored, row)
+    given = scored.corpus.row(row)
+    reference = Timeline(reference_text.given, given.reference.segments)
+    prediction = Timeline(prediction_text.given, given.prediction.segments)
+    return Counter(
+        (reference.at(reference_span[0]).speaker, prediction.at(prediction_span[0]).speaker)
+        for _, reference_span, prediction_span, _ in placed_edits(scored, row)
+        if reference_span and prediction_span
+    )
+
+
+def _time_offsets(scored: ScoredRows, row: int) -> Times:
+    """For each hit of the row's ordinary alignment, by how many seconds the predicted word starts later."""
+    hits = [
+        (reference_span, prediction_span)
+        for edit, reference_span, prediction_span, _ in placed_edits(scored, row)
+        if edit.kind == "hit" and reference_span and prediction_span
+    ]
+    if not hits:
+        return np.empty(0)
+    given = scored.corpus.row(row)
+    starts = [
+        times_of(text.given, with_ends(transcript.segments), np.array(spans))[0]
+        for text, transcript, spans in zip(
+            given_texts(scored, row), (given.reference, given.prediction), zip(*hits, strict=True), strict=True
+        )
+    ]
+    return starts[1] - starts[0]

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
 from asrscore.errors import InputError, warn
-from asrscore.metrics.alignment.edits import sides_of
+from asrscore.metrics.alignment.edits import Edit, sides_of
 from asrscore.metrics.alignment.look_alikes import letters_of, likeness
 from asrscore.metrics.corpus.inputs import as_list, checked_column
 from asrscore.metrics.corpus.seconds import checked_durations
@@ -21,77 +21,22 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.writing import is_mostly_unspaced
 
-# --- from metrics.measures.hallucination.loops: Repetition loops: a phrase that a prediction says again and again, and the reference does not.
-
-MIN_COPIES = 3
-# Fewer invented words than this are more often a stutter that the reference left out.
-MIN_INVENTED = 4
-# Longer than the sentences that decoders get stuck on.
-MAX_PHRASE_WORDS = 100
-
-
-class Loop(NamedTuple):
-    phrase: Sequence[str]
-    copies: int
-
-
-def find_loops(words: Sequence[str], invented: Sequence[bool]) -> Iterator[Loop]:
-    """Phrases with MIN_COPIES or more in a row, of which two copies' worth and MIN_INVENTED words are invented."""
-    frequencies = Counter(words)
-    longest = min(MAX_PHRASE_WORDS, sum(n // MIN_COPIES for n in frequencies.values()), sum(invented) // 2)
-    if not longest:
-        return
-    number = {word: at for at, word in enumerate(frequencies)}
-    symbols = np.array([number[word] for word in words])
-    unexplained = np.array(invented)
-    for period in range(1, longest + 1):
-        repeats = np.concatenate([[False], symbols[period:] == symbols[:-period], [False]])
-        starts, ends = np.flatnonzero(np.diff(repeats)).reshape(-1, 2).T
-        long_enough = ends - starts >= (MIN_COPIES - 1) * period
-        for start, end in zip(starts[long_enough].tolist(), (ends[long_enough] + period).tolist(), strict=True):
-            if unexplained[start:end].sum() >= max(2 * period, MIN_INVENTED):
-                # Else the same loop would be found again, as one of twice the period.
-                unexplained[start:end] = False
-                yield Loop(words[start : start + period], (end - start) // period)
-
-
-# --- from metrics.measures.hallucination.mishearing: Tells a run of wrong words that resembles the reference from one that was made up.
-
 # Unrelated phrases have more in common the longer they are, so the likeness that is needed rises with the letters.
 _LEAST_LIKENESS, _MOST_LIKENESS = 0.35, 0.55
 _LETTERS_FOR_MOST = 50
-# About a word or a name.
+# Where spelling cannot show likeness, a run counts as misheard up to this length, about that of a word or a name.
 _SHORT_LETTERS = 12
-# One Han character is about three letters of an alphabet.
+# Such a run may be this many times as long as the reference, since a Han character takes about three letters.
 _MAX_GROWTH = 3
 
+# A loop has its phrase at least this many times in a row.
+_MIN_REPEATS = 3
+# Fewer invented words than this are more often a stutter that the reference left out.
+_MIN_INVENTED = 4
+# This is longer than the sentences that decoders get stuck on.
+_MAX_PHRASE_WORDS = 100
 
-def is_misheard(reference: str, prediction: str) -> bool:
-    """
-    >>> is_misheard("contrivance whereby", "con drive ins where by"), is_misheard("goodbye", "thanks for watching")
-    (True, False)
-    """
-    said, written = letters_of(reference), letters_of(prediction)
-    if not said:
-        return False
-    if _spelling_hides_sound(said, written) and len(written) <= min(_SHORT_LETTERS, _MAX_GROWTH * len(said)):
-        return True
-    length = min(len(written) / _LETTERS_FOR_MOST, 1)
-    return likeness(said, written) >= _LEAST_LIKENESS + length * (_MOST_LIKENESS - _LEAST_LIKENESS)
-
-
-def _spelling_hides_sound(said: str, written: str) -> bool:
-    """Homophones in Han share no character, nor do a name and its transliteration."""
-    return is_mostly_unspaced(said) or is_mostly_unspaced(written) or _scripts(said).isdisjoint(_scripts(written))
-
-
-def _scripts(letters: str) -> set[str]:
-    return {unicodedata.name(letter, "").partition(" ")[0] for letter in set(letters)}
-
-
-# --- from metrics.measures.hallucination.measure: Errors that come in runs: invented and omitted passages, text over silence, and repetition loops.
-
-# A table's line: the row, a size, and texts.
+# A line of a table: the row, the finding's size, and its texts.
 _Finding = tuple[Any, ...]
 
 
@@ -146,21 +91,16 @@ class Hallucinations(Measure):
         misheard: list[_Finding] = []
         omitted: list[_Finding] = []
         loops: list[_Finding] = []
-        suspect = np.maximum(substituted + inserted, deleted) >= min(self.min_run, MIN_INVENTED)
+        suspect = np.maximum(substituted + inserted, deleted) >= min(self.min_run, _MIN_INVENTED)
         for row in np.flatnonzero(suspect).tolist():
             edits = scored.edits(row)
-            # Between two hits every order of the edits costs the same, so only their numbers count.
-            for is_hit, stretch in groupby(edits, lambda edit: edit.kind == "hit"):
-                if not is_hit:
-                    reference, prediction = sides_of(list(stretch))
-                    if len(prediction) >= self.min_run:
-                        runs = misheard if is_misheard(" ".join(reference), " ".join(prediction)) else invented
-                        runs.append((row, len(prediction), excerpt(reference), excerpt(prediction)))
-                    if (missing := len(reference) - len(prediction)) >= self.min_run:
-                        omitted.append((row, missing, excerpt(reference), excerpt(prediction)))
-            predicted = [edit for edit in edits if edit.prediction]
-            found = find_loops([e.prediction for e in predicted], [e.kind != "hit" for e in predicted])
-            loops += [(row, loop.copies, excerpt(loop.phrase)) for loop in found]
+            for reference, prediction in _runs_of_errors(edits):
+                if len(prediction) >= self.min_run:
+                    runs = misheard if _is_misheard(" ".join(reference), " ".join(prediction)) else invented
+                    runs.append((row, len(prediction), excerpt(reference), excerpt(prediction)))
+                if (missing := len(reference) - len(prediction)) >= self.min_run:
+                    omitted.append((row, missing, excerpt(reference), excerpt(prediction)))
+            loops += [(row, repeats, phrase) for repeats, phrase in _find_loops(edits)]
         silence = [
             (row, int(inserted[row]), excerpt(scored.texts.normalized_predictions[row].split()))
             for row in np.flatnonzero((words == 0) & (inserted > 0)).tolist()
@@ -202,7 +142,7 @@ class Hallucinations(Measure):
         return {"version": 1, "min-run": self.min_run}
 
     def _hours(self, scored: ScoredRows) -> float:
-        """0 where durations are not known."""
+        """The hours of audio, or 0 where the durations are not known."""
         if self.durations is not None:
             seconds = checked_column(self.durations, "durations", len(scored))
         elif scored.column_name("duration"):
@@ -224,6 +164,63 @@ def _checked_seconds(values: Sequence[Any]) -> Column:
         row = seconds.index(None)
         raise InputError(f"expected a number of seconds, got {values[row]!r:.40}.", row=row, column="durations")
     return Column(seconds)
+
+
+def _runs_of_errors(edits: Sequence[Edit]) -> Iterator[tuple[list[str], list[str]]]:
+    """The words of each side between two hits. Every order of the edits there costs the same, so it is ignored."""
+    for is_hit, run in groupby(edits, lambda edit: edit.kind == "hit"):
+        if not is_hit:
+            yield sides_of(list(run))
+
+
+def _is_misheard(reference: str, prediction: str) -> bool:
+    """Whether a run of wrong words resembles the reference. One that does not was invented.
+
+    >>> _is_misheard("contrivance whereby", "con drive ins where by"), _is_misheard("goodbye", "thanks for watching")
+    (True, False)
+    """
+    reference, prediction = letters_of(reference), letters_of(prediction)
+    if not reference:
+        return False
+    # Homophones in Han share no character, nor do a name and its transliteration.
+    spelling_hides_sound = (
+        is_mostly_unspaced(reference)
+        or is_mostly_unspaced(prediction)
+        or _scripts(reference).isdisjoint(_scripts(prediction))
+    )
+    if spelling_hides_sound and len(prediction) <= min(_SHORT_LETTERS, _MAX_GROWTH * len(reference)):
+        return True
+    length = min(len(prediction) / _LETTERS_FOR_MOST, 1)
+    return likeness(reference, prediction) >= _LEAST_LIKENESS + length * (_MOST_LIKENESS - _LEAST_LIKENESS)
+
+
+def _scripts(letters: str) -> set[str]:
+    return {unicodedata.name(letter, "").partition(" ")[0] for letter in set(letters)}
+
+
+def _find_loops(edits: Sequence[Edit]) -> Iterator[tuple[int, str]]:
+    """The phrases that the prediction repeats and the reference does not, each as its number of repeats and its text.
+
+    At least two repeats' worth of a loop's words must be errors, and no fewer than _MIN_INVENTED.
+    """
+    words = [edit.prediction for edit in edits if edit.prediction]
+    invented = [edit.kind != "hit" for edit in edits if edit.prediction]
+    frequencies = Counter(words)
+    longest = min(_MAX_PHRASE_WORDS, sum(n // _MIN_REPEATS for n in frequencies.values()), sum(invented) // 2)
+    if not longest:
+        return
+    number = {word: at for at, word in enumerate(frequencies)}
+    symbols = np.array([number[word] for word in words])
+    unexplained = np.array(invented)
+    for period in range(1, longest + 1):
+        repeats = np.concatenate([[False], symbols[period:] == symbols[:-period], [False]])
+        starts, ends = np.flatnonzero(np.diff(repeats)).reshape(-1, 2).T
+        long_enough = ends - starts >= (_MIN_REPEATS - 1) * period
+        for start, end in zip(starts[long_enough].tolist(), (ends[long_enough] + period).tolist(), strict=True):
+            if unexplained[start:end].sum() >= max(2 * period, _MIN_INVENTED):
+                # Otherwise the same loop would be found again, as one of twice the period.
+                unexplained[start:end] = False
+                yield (end - start) // period, excerpt(words[start : start + period])
 
 
 def _table(title: str, columns: tuple[str, ...], findings: list[_Finding]) -> Table:

@@ -1,4 +1,6 @@
-"""Errors on keywords apart from errors on other words: B-WER and U-WER of Le et al. (2021)."""
+"""Errors on listed terms apart from errors on other words: the B-WER and U-WER of Le et al. (2021)."""
+
+from __future__ import annotations
 
 import ast
 import json
@@ -19,122 +21,15 @@ from asrscore.metrics.corpus.inputs import as_list, checked_column
 from asrscore.metrics.measures.measure import Column, Flag, Meaning, Measure
 from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
 from asrscore.metrics.measures.views import in_words
-from asrscore.metrics.readers.source import read_list
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.rates import ratio
 from asrscore.normalizers.steps.custom import digest
 
-# --- from metrics.measures.keyword_wer.terms: Lists of terms: checking them, and finding them among words.
-
-Terms = tuple[str, ...]
-
-
-def checked_terms(given: Any, name: str) -> Terms:
-    if _names_a_file(given):
-        return tuple(read_list(os.fspath(given)))
-    terms = sorted(given, key=str) if isinstance(given, Set) else as_list(given, name)
-    for term in terms:
-        if not isinstance(term, str):
-            raise InputError(f"expected a term as text, got {type(term).__name__}.", source=name)
-    return tuple(terms)
-
-
-def checked_keywords(given: Any) -> Terms | Column:
-    """One list for all rows, or a Column of one list for each."""
-    if isinstance(given, Set) or _names_a_file(given):
-        return checked_terms(given, "keywords")
-    values = as_list(given, "keywords")
-    texts = sum(isinstance(value, str) for value in values)
-    if isinstance(given, Column) or (values and not texts):
-        return Column(_row_terms(value, row) for row, value in enumerate(values))
-    if texts < len(values):
-        raise InputError("keywords must be one list of terms, or one list for each row, but it mixes both.")
-    return tuple(values)
-
-
-def _names_a_file(given: Any) -> bool:
-    """Any other text is one term."""
-    is_name = isinstance(given, str) and (given.lower().endswith(".txt") or os.path.isfile(given))
-    return is_name or isinstance(given, os.PathLike)
-
-
-def _row_terms(value: Any, row: int) -> Terms:
-    try:
-        return _cell(value)
-    except InputError as error:
-        raise InputError(error.cause, row=row, column="keywords") from None
-
-
-def _cell(value: Any) -> Terms:
-    """A table's cell holds terms as JSON, or with commas, semicolons or bars between.
-
-    >>> _cell("Ada, 1,000 miles; go on")
-    ('Ada', '1,000 miles', 'go on')
-    """
-    if value is None or (isinstance(value, float) and value != value):
-        return ()
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        try:
-            # pandas saves a list as Python writes it, in single quotes.
-            value = ast.literal_eval(value.strip()) if "', '" in value or "']" in value else json.loads(value)
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            raise InputError(f'{value!r:.40} is not a JSON list such as ["a term", "another"].') from None
-    elif isinstance(value, str):
-        value = [term.strip() for term in re.split(r"[;|]|(?<!\d),|,(?!\d)", value) if term.strip()]
-    return checked_terms(value, "the cell")
-
-
-class Occurrence(NamedTuple):
-    term: str
-    start: int
-    end: int
-
-
-@dataclass
-class TermTree:
-    """Terms by their words, so that a search takes no longer for a long list."""
-
-    term: str | None = None
-    branches: dict[str, "TermTree"] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, terms: Iterable[tuple[str, Sequence[str]]]) -> "TermTree":
-        """From each term with its words."""
-        root = cls()
-        for term, words in terms:
-            node = root
-            for word in words:
-                node = node.branches.get(word) or node.branches.setdefault(word, cls())
-            node.term = term
-        return root
-
-    def find(self, words: Sequence[str]) -> list[Occurrence]:
-        """Every occurrence of every term, also inside or across another."""
-        found = []
-        for start, word in enumerate(words):
-            node, end = self.branches.get(word), start + 1
-            while node:
-                if node.term is not None:
-                    found.append(Occurrence(node.term, start, end))
-                node = node.branches.get(words[end]) if end < len(words) else None
-                end += 1
-        return found
-
-
-# --- from metrics.measures.keyword_wer.measure: Errors on keywords apart from errors on other words: B-WER and U-WER of Le et al. (2021).
-
-# Edits shown on each side of a changed critical word.
+# How many edits the table shows on each side of a critical word that changed.
 _CONTEXT = 5
 
-
-class _Mention(NamedTuple):
-    """A term on one side of an alignment, with the edits that it spans."""
-
-    term: str
-    start: int
-    end: int
-    is_right: bool
+_Terms = tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,9 +61,9 @@ class KeywordErrors(Measure):
 
     def __post_init__(self) -> None:
         if self.keywords is not None:
-            self._settle("keywords", checked_keywords(self.keywords))
+            self._settle("keywords", _checked_keywords(self.keywords))
         if self.critical_words is not None:
-            self._settle("critical_words", checked_terms(self.critical_words, "critical_words"))
+            self._settle("critical_words", _checked_terms(self.critical_words, "critical_words"))
         for name in ("keywords", "critical_words"):
             if getattr(self, name) == ():
                 raise InputError(f"The list of {name} is empty. Give at least one term.")
@@ -190,7 +85,7 @@ class KeywordErrors(Measure):
                 reference_terms.update((mention.term, mention.is_right) for mention in in_reference)
                 prediction_terms.update((mention.term, mention.is_right) for mention in in_prediction)
                 if critical.branches:
-                    changes += [(row, *change) for change in _changes(critical, edits)]
+                    changes += [(row, *change) for change in _critical_changes(critical, edits)]
         changes.sort(key=lambda change: change[0])
 
         errors, words, right, reference_count, prediction_count = counts.T
@@ -224,7 +119,7 @@ class KeywordErrors(Measure):
     def _keywords_for(self, scored: ScoredRows) -> Any:
         keywords = self.keywords
         if keywords is None and scored.column_name("keywords"):
-            keywords = checked_keywords(Column(scored.column("keywords")))
+            keywords = _checked_keywords(Column(scored.column("keywords")))
         if isinstance(keywords, Column):
             return Column(checked_column(keywords, "keywords", len(scored)))
         if not keywords and not self.critical_words:
@@ -235,8 +130,95 @@ class KeywordErrors(Measure):
         return keywords or self.critical_words
 
 
-def _tree_builder(scorer: Scorer) -> Callable[[Terms], TermTree]:
-    """Normalizes each term once. Terms that normalize alike go by the first one's spelling."""
+def _checked_keywords(given: Any) -> _Terms | Column:
+    """One list of terms for all rows, or a Column with one list for each row."""
+    if isinstance(given, Set) or _names_a_file(given):
+        return _checked_terms(given, "keywords")
+    values = as_list(given, "keywords")
+    texts = sum(isinstance(value, str) for value in values)
+    if isinstance(given, Column) or (values and not texts):
+        return Column(_row_terms(value, row) for row, value in enumerate(values))
+    if texts < len(values):
+        raise InputError("keywords must be one list of terms, or one list for each row, but it mixes both.")
+    return tuple(values)
+
+
+def _checked_terms(given: Any, name: str) -> _Terms:
+    """The terms of a list, of a set, or of the file that is named."""
+    if _names_a_file(given):
+        from asrscore.metrics.readers.source import read_list  # Scoring texts should not load the readers.
+
+        return tuple(read_list(os.fspath(given)))
+    terms = sorted(given, key=str) if isinstance(given, Set) else as_list(given, name)
+    for term in terms:
+        if not isinstance(term, str):
+            raise InputError(f"expected a term as text, got {type(term).__name__}.", source=name)
+    return tuple(terms)
+
+
+def _names_a_file(given: Any) -> bool:
+    """A text that ends in .txt or is a file's path names a file. Any other text is a single term."""
+    is_name = isinstance(given, str) and (given.lower().endswith(".txt") or os.path.isfile(given))
+    return is_name or isinstance(given, os.PathLike)
+
+
+def _row_terms(value: Any, row: int) -> _Terms:
+    try:
+        return _terms_in_cell(value)
+    except InputError as error:
+        raise InputError(error.cause, row=row, column="keywords") from None
+
+
+def _terms_in_cell(value: Any) -> _Terms:
+    """A table's cell holds its terms as a JSON list, or separated by commas, semicolons or bars.
+
+    >>> _terms_in_cell("Ada, 1,000 miles; go on")
+    ('Ada', '1,000 miles', 'go on')
+    """
+    if value is None or (isinstance(value, float) and value != value):
+        return ()
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        try:
+            # pandas saves a list as Python writes it, in single quotes.
+            value = ast.literal_eval(value.strip()) if "', '" in value or "']" in value else json.loads(value)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            raise InputError(f'{value!r:.40} is not a JSON list such as ["a term", "another"].') from None
+    elif isinstance(value, str):
+        value = [term.strip() for term in re.split(r"[;|]|(?<!\d),|,(?!\d)", value) if term.strip()]
+    return _checked_terms(value, "the cell")
+
+
+@dataclass
+class _TermTree:
+    """A trie of terms by their words, so that a search takes no longer for a long list than for a short one."""
+
+    term: str | None = None
+    branches: dict[str, _TermTree] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, terms: Iterable[tuple[str, Sequence[str]]]) -> _TermTree:
+        """Builds the trie from pairs of a term and its normalized words."""
+        root = cls()
+        for term, words in terms:
+            node = root
+            for word in words:
+                node = node.branches.get(word) or node.branches.setdefault(word, cls())
+            node.term = term
+        return root
+
+    def find(self, words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+        """Every occurrence of every term, with its start and end. One may lie inside another, or overlap it."""
+        for start, word in enumerate(words):
+            node, end = self.branches.get(word), start + 1
+            while node:
+                if node.term is not None:
+                    yield node.term, start, end
+                node = node.branches.get(words[end]) if end < len(words) else None
+                end += 1
+
+
+def _tree_builder(scorer: Scorer) -> Callable[[_Terms], _TermTree]:
+    """Makes tries, and normalizes each term only once. Terms that normalize alike take the first one's spelling."""
     split = scorer.splitter("words")
     spellings: dict[tuple[str, ...], str] = {}
 
@@ -248,10 +230,19 @@ def _tree_builder(scorer: Scorer) -> Callable[[Terms], TermTree]:
             warn(f"The term {term!r:.40} is left out: nothing remains of it after normalization.")
         return spellings.setdefault(words, term), words
 
-    return lru_cache(maxsize=1)(lambda terms: TermTree.of(map(entry, terms)))
+    return lru_cache(maxsize=1)(lambda terms: _TermTree.of(map(entry, terms)))
 
 
-def _mentions(tree: TermTree, edits: Sequence[Edit]) -> tuple[list[_Mention], list[_Mention]]:
+class _Mention(NamedTuple):
+    """A term on one side of an alignment, with the edits that it spans."""
+
+    term: str
+    start: int
+    end: int
+    is_right: bool
+
+
+def _mentions(tree: _TermTree, edits: Sequence[Edit]) -> tuple[list[_Mention], list[_Mention]]:
     """The terms in the reference and in the prediction. One is right if only hits lie within it."""
     errors_before = [0, *accumulate(edit.kind != "hit" for edit in edits)]
 
@@ -266,7 +257,7 @@ def _mentions(tree: TermTree, edits: Sequence[Edit]) -> tuple[list[_Mention], li
 
 
 def _tally(edits: Sequence[Edit], in_reference: list[_Mention], in_prediction: list[_Mention]) -> tuple[int, ...]:
-    """Errors on keywords and their reference words; then the terms that are right, and those on each side."""
+    """A row's errors on terms, its reference words in terms, its right terms, and the terms on each side."""
     words = [edits[at] for at in _covered(in_reference) if edits[at].reference]
     inserted = sum(edits[at].kind == "insertion" for at in _covered(in_prediction))
     errors = inserted + sum(edit.kind != "hit" for edit in words)
@@ -274,6 +265,7 @@ def _tally(edits: Sequence[Edit], in_reference: list[_Mention], in_prediction: l
 
 
 def _covered(mentions: list[_Mention]) -> set[int]:
+    """The positions of the edits that lie in any of the mentions."""
     covered: set[int] = set()
     reached = 0
     for mention in mentions:
@@ -282,7 +274,8 @@ def _covered(mentions: list[_Mention]) -> set[int]:
     return covered
 
 
-def _changes(critical: TermTree, edits: Sequence[Edit]) -> Iterator[tuple[str, str, str]]:
+def _critical_changes(critical: _TermTree, edits: Sequence[Edit]) -> Iterator[tuple[str, str, str]]:
+    """Each critical term that was missed or added, with the words around it on both sides."""
     in_reference, in_prediction = _mentions(critical, edits)
     for term, start, end, is_right in sorted(
         {*in_reference, *in_prediction}, key=lambda mention: (mention.start, mention.term)

@@ -1,4 +1,4 @@
-"""The base of every measure."""
+"""The base class of every measure. docs/adding-a-measure.md shows how to write one."""
 
 from __future__ import annotations
 
@@ -13,43 +13,17 @@ from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.signature import Fields, Scorers, format_signature, merge_fields
 
 
-@dataclass(frozen=True)
-class Flag:
-    """How the command line offers an option."""
-
-    name: str
-    help: str
-    # str, int, float, bool for a switch, or list for a file with one term a line.
-    kind: type = str
-
-
-class Meaning(NamedTuple):
-    """How the report names a figure, and a line on what it tells."""
-
-    title: str
-    line: str
-
-
-class Column(list[Any]):
-    """An option's value for each row, where a plain list of texts would be taken for one value."""
-
-
-def check_count(name: str, value: object, least: int) -> None:
-    if not isinstance(value, int) or isinstance(value, bool) or value < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r:.40}.")
-
-
 @dataclass(frozen=True, eq=False)
 class Measure:
     """A subclass is a frozen dataclass whose fields are its options, checked when it is made."""
 
-    # Also that of its evaluate module.
+    # Its name in --metrics, which is also the name of its evaluate module.
     name: ClassVar[str]
     # The keys of `Result.ratios` that it always has.
     rates: ClassVar[tuple[str, ...]] = ()
-    # Those of its ratios that tables show unless all are asked for. Empty if they show all.
+    # The keys that tables show unless all are asked for. If it is empty, they show all.
     headline: ClassVar[tuple[str, ...]] = ()
-    # Of its other keys that can judge a model, and of the rates that are no errors: whether higher is better.
+    # Lower is better for `rates`. This holds the exceptions, and the direction of other keys that can judge a model.
     higher_is_better: ClassVar[dict[str, bool]] = {}
     # The options that can hold a value for each row, with the column of metadata that stands in if none is given.
     row_options: ClassVar[dict[str, str]] = {}
@@ -63,11 +37,11 @@ class Measure:
         raise NotImplementedError
 
     def signature(self, scorers: Scorers) -> str:
-        """All that changes its result beyond the scorers' own signature."""
+        """Names all that changes the result, beyond what the scorers' own signature names."""
         return self._signature_of(map(self._signed, scorers.values()))
 
     def without_versions(self, signed: Fields) -> Fields:
-        """What a stored signature must agree on. Its rules and libraries may have changed since."""
+        """The fields on which a stored signature must agree. Versions of rules and libraries may have changed since."""
         return {key: value for key, value in signed.items() if key != "version"}
 
     def _signature_of(self, languages: Iterable[dict[str, object]]) -> str:
@@ -84,4 +58,31 @@ class Measure:
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:
+        """Each option's default, by its name."""
         return {option.name: option.default for option in fields(cls)}
+
+
+@dataclass(frozen=True)
+class Flag:
+    """How the command line offers an option."""
+
+    name: str
+    help: str
+    # str, int, float, bool for a switch, or list for a file with one term a line.
+    kind: type = str
+
+
+class Meaning(NamedTuple):
+    """A figure's name in the report, and a line that explains it."""
+
+    title: str
+    line: str
+
+
+class Column(list[Any]):
+    """An option that has a value for each row. The type tells it from a list that serves all rows, such as keywords."""
+
+
+def check_count(name: str, value: object, least: int) -> None:
+    if not isinstance(value, int) or isinstance(value, bool) or value < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r:.40}.")

@@ -1,4 +1,4 @@
-"""Punctuation error rate (Meister et al., 2023), F1 for each mark, and case error rate."""
+"""Punctuation error rate, F1 for each mark, and case error rate, on the texts as they were written."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -24,10 +24,8 @@ from asrscore.normalizers.engine.writing import UNSPACED
 from asrscore.normalizers.normalizer import Normalizer
 from asrscore.normalizers.steps import cleaning
 
-# --- from metrics.measures.punctuation.marks: Splits written text into words and punctuation marks.
-
 # The characters of one entry are the same mark in other scripts or typography. The first stands for them all.
-MARKS = {
+_MARKS = {
     "period": ".。．｡।॥۔։።။។",
     "comma": ",，،፣၊",
     "ideographic_comma": "、､",
@@ -42,67 +40,12 @@ MARKS = {
     "quotation_mark": '"«»“”„‹›「」『』＂《》',
     "parenthesis": "()（）",
 }
-STANDARD = {character: characters[0] for characters in MARKS.values() for character in characters}
-NAMES = {characters[0]: name for name, characters in MARKS.items()}
+_STANDARD = {character: characters[0] for characters in _MARKS.values() for character in characters}
+NAMES = {characters[0]: name for name, characters in _MARKS.items()}
 
-# The readers whose forms hold points that end no sentence: German "3. Mai", French "M. Roux".
+# These steps of the normalizer read forms whose points end no sentence: German "3. Mai", French "M. Roux".
 _READERS = ("read_numbers", "read_roman_numerals", "read_titles")
-
-
-@cache
-def _token_pattern() -> "regex.Pattern[str]":
-    breaks = regex.escape("".join(STANDARD).replace("-", ""))
-    return regex.compile(
-        rf"""(?P<mark> \.{{3,}} | …+ | -{{2,}} | [—―]+ | -(?![^\s{breaks}]) )
-        | [{UNSPACED}]
-        | (?: [^\s{breaks}{UNSPACED}-]
-            | -(?!-)                                      # a hyphen, also after a cut-off word
-            | (?<=\d)[.,:．–](?=\d)                        # inside a number or a range
-            | (?<![\w.])\.(?=\d)                          # .5
-            | (?<=[\p{{Ll}}\p{{Lu}}\d])\.(?=\p{{Ll}})       # example.com, a.m
-            | (?<=\b\p{{Lu}})\.(?=\p{{Lu}}\b)              # U.S
-            | (?<=\.\p{{L}})\.(?=\s*\S)(?!\.)             # the last point of U.S., unless it ends the text
-          )++
-        | (?P<mark> [{breaks}] )""",
-        regex.VERBOSE,
-    )
-
-
-def tokens(text: str, normalizer: Normalizer) -> list[str]:
-    """Words as written, and marks by their standard character. No word is a key of NAMES.
-
-    >>> tokens("Well... the U.S. paid 3.5 to example.com, didn't it?", Normalizer("en"))
-    ['Well', '…', 'the', 'US', 'paid', '35', 'to', 'examplecom', ',', "didn't", 'it', '?']
-    """
-    pattern = _token_pattern()
-    silent = set(_points_of_forms(text, normalizer))
-    language = normalizer.base.language
-    abbreviations = language.abbreviations if language else {}
-    end = len(text.rstrip())
-    found: list[str] = []
-    for match in pattern.finditer(text):
-        if match["mark"] is None:
-            # An apostrophe at a word's edge may be a quotation mark or an elision: it is neither judged nor kept.
-            word = match[0].strip("'’‘-").replace(".", "").replace("’", "'")
-            found += [word] if word else []
-        elif match[0] != ".":
-            found.append("…" if match[0][0] == "." else STANDARD[match[0][0]])
-        elif match.end() == end or not (match.start() in silent or (found and found[-1].lower() in abbreviations)):
-            found.append(".")
-    return found
-
-
-def _points_of_forms(text: str, normalizer: Normalizer) -> Iterator[int]:
-    if "." in text.rstrip()[:-1]:
-        for step in normalizer.base.pipeline.steps:
-            if isinstance(step, Reader) and step.name in _READERS:
-                for form in step.find(text):
-                    yield from range(form.start, form.end)
-
-
-# --- from metrics.measures.punctuation.measure: Punctuation error rate (Meister et al., 2023), F1 for each mark, and case error rate.
-
-# No word holds a space.
+# This stands for any mark while the tokens are aligned. No word can equal it.
 _MASK = " "
 
 
@@ -134,17 +77,17 @@ class PunctuationErrors(Measure):
 
     def __post_init__(self) -> None:
         given = "".join(NAMES if self.marks is None else map(str, as_list(self.marks, "marks"))).replace(" ", "")
-        if not given or not set(given) <= STANDARD.keys():
-            raise InputError(f"marks must be some of {''.join(STANDARD)}, not {self.marks!r:.40}.")
-        chosen = {STANDARD[mark] for mark in given}
+        if not given or not set(given) <= _STANDARD.keys():
+            raise InputError(f"marks must be some of {''.join(_STANDARD)}, not {self.marks!r:.40}.")
+        chosen = {_STANDARD[mark] for mark in given}
         self._settle("marks", "".join(mark for mark in NAMES if mark in chosen))
 
     def __call__(self, scored: ScoredRows) -> Result:
         ignored = NAMES.keys() - set(self.marks)
 
-        # Wrong marks of all that were judged, and words in the wrong case of all that match.
+        # For each row: the wrong marks, all marks, the matching words in the wrong case, and all matching words.
         counts = np.zeros((len(scored), 4), dtype=np.int64)
-        # For each mark, how often it is right, in the reference and in the prediction.
+        # For each mark and row: how often it is right, how often in the reference, and how often in the prediction.
         by_mark = defaultdict[str, Any](lambda: np.zeros((len(scored), 3), dtype=np.int64))
         miscased = Counter[tuple[str, str]]()
         for row, texts in enumerate(as_written(scored)):
@@ -153,14 +96,14 @@ class PunctuationErrors(Measure):
             lowercase = language.lowercase if language else cleaning.lowercase
             reference, prediction = ([t for t in tokens(text, normalizer) if t not in ignored] for text in texts)
             edits = _align(reference, prediction, lowercase)
-            words = [(r, p) for kind, r, p in edits if kind == "hit" and r not in NAMES]
-            wrong_case = [(r, p) for r, p in words if r != p]
-            marks = Counter(_mark_pairs(edits))
-            wrong_marks = sum(count for (r, p), count in marks.items() if r != p)
-            counts[row] = wrong_marks, marks.total(), len(wrong_case), len(words)
+            words = [edit for edit in edits if edit.kind == "hit" and edit.reference not in NAMES]
+            wrong_case = [(edit.reference, edit.prediction) for edit in words if edit.reference != edit.prediction]
             miscased.update(wrong_case)
-            for (r, p), count in marks.items():
-                for column, mark in enumerate((r if r == p else "", r, p)):
+            marks = Counter(_mark_pairs(edits))
+            wrong_marks = sum(count for (expected, predicted), count in marks.items() if expected != predicted)
+            counts[row] = wrong_marks, marks.total(), len(wrong_case), len(words)
+            for (expected, predicted), count in marks.items():
+                for column, mark in enumerate((expected if expected == predicted else "", expected, predicted)):
                     if mark:
                         by_mark[mark][row, column] += count
 
@@ -188,14 +131,66 @@ class PunctuationErrors(Measure):
         return {"version": 1, "marks": "all" if len(self.marks) == len(NAMES) else self.marks}
 
 
+def tokens(text: str, normalizer: Normalizer) -> list[str]:
+    """Splits a text into words as written, and marks as their standard character. No word is a key of NAMES.
+
+    >>> tokens("Well... the U.S. paid 3.5 to example.com, didn't it?", Normalizer("en"))
+    ['Well', '…', 'the', 'US', 'paid', '35', 'to', 'examplecom', ',', "didn't", 'it', '?']
+    """
+    pattern = _token_pattern()
+    silent = set(_points_of_forms(text, normalizer))
+    language = normalizer.base.language
+    abbreviations = language.abbreviations if language else {}
+    end = len(text.rstrip())
+    found: list[str] = []
+    for match in pattern.finditer(text):
+        if match["mark"] is None:
+            # An apostrophe at a word's edge may be a quotation mark or an elision: it is neither judged nor kept.
+            word = match[0].strip("'’‘-").replace(".", "").replace("’", "'")
+            found += [word] if word else []
+        elif match[0] != ".":
+            found.append("…" if match[0][0] == "." else _STANDARD[match[0][0]])
+        elif match.end() == end or not (match.start() in silent or (found and found[-1].lower() in abbreviations)):
+            found.append(".")
+    return found
+
+
+@cache
+def _token_pattern() -> "regex.Pattern[str]":
+    breaks = regex.escape("".join(_STANDARD).replace("-", ""))
+    return regex.compile(
+        rf"""(?P<mark> \.{{3,}} | …+ | -{{2,}} | [—―]+ | -(?![^\s{breaks}]) )
+        | [{UNSPACED}]
+        | (?: [^\s{breaks}{UNSPACED}-]
+            | -(?!-)                                      # a hyphen, also after a cut-off word
+            | (?<=\d)[.,:．–](?=\d)                        # inside a number or a range
+            | (?<![\w.])\.(?=\d)                          # .5
+            | (?<=[\p{{Ll}}\p{{Lu}}\d])\.(?=\p{{Ll}})       # example.com, a.m
+            | (?<=\b\p{{Lu}})\.(?=\p{{Lu}}\b)              # U.S
+            | (?<=\.\p{{L}})\.(?=\s*\S)(?!\.)             # the last point of U.S., unless it ends the text
+          )++
+        | (?P<mark> [{breaks}] )""",
+        regex.VERBOSE,
+    )
+
+
+def _points_of_forms(text: str, normalizer: Normalizer) -> Iterator[int]:
+    """The positions in numbers and titles, where a point belongs to the form and is not a period."""
+    if "." in text.rstrip()[:-1]:
+        for step in normalizer.base.pipeline.steps:
+            if isinstance(step, Reader) and step.name in _READERS:
+                for form in step.find(text):
+                    yield from range(form.start, form.end)
+
+
 def _align(reference: list[str], prediction: list[str], lowercase: Callable[[str], str]) -> list[Edit]:
-    """The tokens as written, lined up without regard to case and with all marks alike."""
+    """Aligns the tokens without regard to case and with all marks alike. The edits hold them as written."""
     masked = ([_MASK if token in NAMES else lowercase(token) for token in side] for side in (reference, prediction))
     return edits_along((edit.kind for edit in MINIMAL.align(*masked)), reference, prediction)
 
 
 def _mark_pairs(edits: list[Edit]) -> Iterator[tuple[str, str]]:
-    """Each mark with the one that stands in its place on the other side, or with ""."""
+    """Pairs each mark with the one in its place on the other side, or with "" if there is none."""
     pairs = ((r if r in NAMES else "", p if p in NAMES else "") for _, r, p in edits)
     for has_marks, run in groupby(pairs, any):
         if has_marks:

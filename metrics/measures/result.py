@@ -17,11 +17,42 @@ ROW = "row"
 _EXCERPT_CHARACTERS = 200
 
 
-def excerpt(words: Sequence[str]) -> str:
-    """Some words, short enough for a table's cell."""
-    text = close_up(" ".join(words[:_EXCERPT_CHARACTERS]))
-    whole = max(len(text), len(words)) <= _EXCERPT_CHARACTERS
-    return text if whole else text[:_EXCERPT_CHARACTERS] + "…"
+@dataclass(frozen=True, eq=False)
+class Result:
+    # The measure's own part of the signature, which follows that of the Scores.
+    signature: str
+    ratios: Mapping[str, Ratio] = field(default_factory=dict)
+    # The other numbers, to be shown as they are: counts, and figures on a scale of their own.
+    figures: Mapping[str, float] = field(default_factory=dict)
+    tables: Sequence[Table] = ()
+    # Lists with a value for each row, where an option asked for them.
+    per_row: Mapping[str, list[float]] = field(default_factory=dict)
+    # What the measure had to assume, and its warnings about the data.
+    notes: Sequence[str] = ()
+
+    @property
+    def values(self) -> dict[str, float]:
+        """Every rate and figure by its key. No two measures share a key."""
+        return {**{name: own.value for name, own in self.ratios.items()}, **self.figures}
+
+    @property
+    def known_values(self) -> dict[str, float | None]:
+        """The values as reports give them, where a rate with nothing to count is None."""
+        return {**{name: counts.known_value for name, counts in self.rate_counts().items()}, **self.figures}
+
+    def rate_counts(self) -> dict[str, RateCounts]:
+        """The ratios in the form that intervals and significance tests take."""
+        return {
+            name: RateCounts(
+                name, np.column_stack([own.numerators, own.denominators]), ratio, own.higher_is_better, own.by_stretch
+            )
+            for name, own in self.ratios.items()
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole result in plain types, ready for JSON."""
+        tables = [table.to_dict() for table in self.tables]
+        return {**self.values, **self.per_row, "signature": self.signature, "tables": tables}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +67,7 @@ class Ratio:
 
     @property
     def value(self) -> float:
-        """With nothing to count it divides by 1, as WER does."""
+        """The rate over all rows. With nothing to count it divides by 1, as WER does."""
         return float(ratio(int(self.numerators.sum()), int(self.denominators.sum())))
 
 
@@ -56,39 +87,8 @@ class Table:
         return {"title": self.title, "lines": [dict(zip(self.columns, line, strict=True)) for line in self.lines]}
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    # The measure's own part of the signature, which follows that of the Scores.
-    signature: str
-    ratios: Mapping[str, Ratio] = field(default_factory=dict)
-    # The other numbers, to be shown as they are: counts, and figures on a scale of their own.
-    figures: Mapping[str, float] = field(default_factory=dict)
-    tables: Sequence[Table] = ()
-    # Lists with a value for each row, where an option asked for them.
-    per_row: Mapping[str, list[float]] = field(default_factory=dict)
-    # What the measure had to assume, or doubts.
-    notes: Sequence[str] = ()
-
-    @property
-    def values(self) -> dict[str, float]:
-        """Every number, flat. No two measures share a key."""
-        return {**{name: own.value for name, own in self.ratios.items()}, **self.figures}
-
-    @property
-    def known_values(self) -> dict[str, float | None]:
-        """As reports give them: a rate with nothing to count is None."""
-        return {**{name: counts.known_value for name, counts in self.rate_counts().items()}, **self.figures}
-
-    def rate_counts(self) -> dict[str, RateCounts]:
-        """The ratios, as statistics take them."""
-        return {
-            name: RateCounts(
-                name, np.column_stack([own.numerators, own.denominators]), ratio, own.higher_is_better, own.by_stretch
-            )
-            for name, own in self.ratios.items()
-        }
-
-    def to_dict(self) -> dict[str, Any]:
-        """Ready for JSON."""
-        tables = [table.to_dict() for table in self.tables]
-        return {**self.values, **self.per_row, "signature": self.signature, "tables": tables}
+def excerpt(words: Sequence[str]) -> str:
+    """Joins the words, and cuts the text short enough for a table's cell."""
+    text = close_up(" ".join(words[:_EXCERPT_CHARACTERS]))
+    whole = max(len(text), len(words)) <= _EXCERPT_CHARACTERS
+    return text if whole else text[:_EXCERPT_CHARACTERS] + "…"

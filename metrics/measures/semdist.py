@@ -1,4 +1,10 @@
-"""Semantic distance (Kim et al., 2021): 1 minus the cosine between sentence embeddings."""
+"""Semantic distance (Kim et al., 2021): 1 minus the cosine between the sentence embeddings of the two texts.
+
+A pair that is too long for the encoder is cut into pieces at matching points, and gets the weighted mean of their
+distances.
+"""
+
+from __future__ import annotations
 
 import math
 import os
@@ -20,55 +26,8 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer, check_switch
 from asrscore.normalizers.engine.writing import close_up, mixed_units
 
-# --- from metrics.measures.semdist.pieces: Cutting a pair of texts at matching points, until both sides of every piece fit the encoder's window.
-
-
-class Piece(NamedTuple):
-    row: int
-    reference: str
-    prediction: str
-
-
-def fitting_pieces(
-    pieces: list[Piece], count_tokens: Callable[[list[str]], list[int]], window: float
-) -> Iterator[tuple[Piece, int]]:
-    """Each piece with the number of tokens on its longer side."""
-    while pieces:
-        reference_sizes, prediction_sizes = (
-            count_tokens([p.reference for p in pieces]),
-            count_tokens([p.prediction for p in pieces]),
-        )
-        too_long: list[Piece] = []
-        for piece, size in zip(pieces, map(max, reference_sizes, prediction_sizes), strict=True):
-            # One character cannot be cut, whatever the window.
-            if size <= window or max(len(piece.reference), len(piece.prediction)) <= 1:
-                yield piece, size
-            else:
-                # Words differ in tokens, so aim a little below the window.
-                too_long += _cut(piece, int(1.25 * size / window) + 1)
-        pieces = too_long
-
-
-def _cut(piece: Piece, parts: int) -> Iterator[Piece]:
-    edits = MINIMAL.align(mixed_units(piece.reference), mixed_units(piece.prediction))
-    if len(edits) > 1:
-        for run in _slices(len(edits), parts):
-            _, *sides = zip(*edits[run], strict=True)
-            yield Piece(piece.row, *(close_up(" ".join(filter(None, side))) for side in sides))
-    else:  # One word that is longer than the window.
-        for run in _slices(max(len(piece.reference), len(piece.prediction)), parts):
-            yield Piece(piece.row, piece.reference[run], piece.prediction[run])
-
-
-def _slices(length: int, parts: int) -> Iterator[slice]:
-    bounds = sorted({length * part // parts for part in range(parts + 1)})
-    return (slice(start, end) for start, end in pairwise(bounds))
-
-
-# --- from metrics.measures.semdist.measure: Semantic distance (Kim et al., 2021): 1 minus the cosine between sentence embeddings.
-
-# The card gives the reasons for this choice.
-DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# metrics/semdist/README.md gives the reasons for this choice.
+_DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # Only so many rows' embeddings are in memory at once.
 _CHUNK_ROWS = 2000
 _SHOWN_ROWS = 100
@@ -83,10 +42,10 @@ class SemanticDistance(Measure):
         "semdist": Meaning("Semantic distance", "How far apart in meaning the two texts are, from 0 to 2."),
     }
     flags: ClassVar = {
-        "model": Flag("--semdist-model", f"the encoder (default: {DEFAULT_MODEL})"),
+        "model": Flag("--semdist-model", f"the encoder (default: {_DEFAULT_MODEL})"),
     }
 
-    model: Any = DEFAULT_MODEL
+    model: Any = _DEFAULT_MODEL
     per_utterance: bool = False
     batch_size: int = 32
     device: Any = None
@@ -165,13 +124,12 @@ def _load(model: str, device: Any) -> Any:
         raise InputError(f"Cannot load the sentence encoder {model!r}: {reason}") from error
 
 
-def _count_tokens(encoder: Any, texts: list[str]) -> list[int]:
-    """As the encoder sees them, with its prompt and special tokens. Encoders without a window count words."""
-    if not callable(encoder.tokenizer):
-        return [len(text.split()) + 1 for text in texts]
-    prompt = encoder.prompts.get(encoder.default_prompt_name) or ""
-    encoded = encoder.tokenizer([prompt + text for text in texts], truncation=False, verbose=False)
-    return list(map(len, encoded["input_ids"]))
+class Piece(NamedTuple):
+    """A row's pair of texts, or a part of it."""
+
+    row: int
+    reference: str
+    prediction: str
 
 
 def _check_encodable(pieces: list[Piece]) -> None:
@@ -180,3 +138,47 @@ def _check_encodable(pieces: list[Piece]) -> None:
             (reference + prediction).encode()
         except UnicodeEncodeError:
             raise InputError("it holds a lone surrogate, which no encoder can read.", row=row) from None
+
+
+def _count_tokens(encoder: Any, texts: list[str]) -> list[int]:
+    """Counts tokens as the encoder does, with its prompt and special tokens. Without a tokenizer, it counts words."""
+    if not callable(encoder.tokenizer):
+        return [len(text.split()) + 1 for text in texts]
+    prompt = encoder.prompts.get(encoder.default_prompt_name) or ""
+    encoded = encoder.tokenizer([prompt + text for text in texts], truncation=False, verbose=False)
+    return list(map(len, encoded["input_ids"]))
+
+
+def fitting_pieces(
+    pieces: list[Piece], count_tokens: Callable[[list[str]], list[int]], window: float
+) -> Iterator[tuple[Piece, int]]:
+    """Cuts the pieces until both sides fit the window, and gives each with the tokens of its longer side."""
+    while pieces:
+        reference_sizes = count_tokens([piece.reference for piece in pieces])
+        prediction_sizes = count_tokens([piece.prediction for piece in pieces])
+        too_long: list[Piece] = []
+        for piece, size in zip(pieces, map(max, reference_sizes, prediction_sizes), strict=True):
+            # One character cannot be cut, whatever the window.
+            if size <= window or max(len(piece.reference), len(piece.prediction)) <= 1:
+                yield piece, size
+            else:
+                # Words differ in tokens, so aim a little below the window.
+                too_long += _cut(piece, int(1.25 * size / window) + 1)
+        pieces = too_long
+
+
+def _cut(piece: Piece, parts: int) -> Iterator[Piece]:
+    """Cuts a piece into about equal parts along its alignment, so that the two sides of each part correspond."""
+    edits = MINIMAL.align(mixed_units(piece.reference), mixed_units(piece.prediction))
+    if len(edits) > 1:
+        for run in _slices(len(edits), parts):
+            _, *sides = zip(*edits[run], strict=True)
+            yield Piece(piece.row, *(close_up(" ".join(filter(None, side))) for side in sides))
+    else:  # One word that is longer than the window.
+        for run in _slices(max(len(piece.reference), len(piece.prediction)), parts):
+            yield Piece(piece.row, piece.reference[run], piece.prediction[run])
+
+
+def _slices(length: int, parts: int) -> Iterator[slice]:
+    bounds = sorted({length * part // parts for part in range(parts + 1)})
+    return (slice(start, end) for start, end in pairwise(bounds))

@@ -1,4 +1,4 @@
-"""The ways in which measures look at scored rows."""
+"""Two views of scored rows that measures share: split into words in any script, and as they were written."""
 
 from dataclasses import replace
 

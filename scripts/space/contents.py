@@ -20,7 +20,7 @@ _REQUIREMENT = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# The rest can stand as they are in a Python comment, in requirements.txt, and in a shell's double quotes.
+# All other characters can stand as they are in a Python comment, in requirements.txt, and in a shell's double quotes.
 _UNSAFE_IN_URL = re.compile(r"[^A-Za-z0-9._~:/?#@&=+,%-]")
 
 # evaluate finds the import by a regex, and its hint is "pip install" and all that follows "From:".
@@ -80,8 +80,8 @@ def _requirement(module: str, spec: str) -> str:
 
     known = metadata("asrscore").get_all("Provides-Extra", [])
     extras = set(re.findall(r"[\w-]+", match["extras"] or ""))
-    for extra in sorted(extras.difference(known)):
-        raise unknown("extra", extra, known)
+    if unknown_extras := extras.difference(known):
+        raise unknown("extra", min(unknown_extras), known)
     if module in known:  # A module's extra has its name.
         extras.add(module)
     name = f"asrscore[{','.join(sorted(extras))}]" if extras else "asrscore"

@@ -18,7 +18,7 @@ import evaluate
 from asrscore.errors import InputError, unknown
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.inputs import checked_column, corpus_of
-from asrscore.metrics.huggingface.modules.pending_rows import RowStore, collected, hand_over
+from asrscore.metrics.huggingface.modules.pending_rows import RowStore, gather_from_processes, send_to_first_process
 from asrscore.metrics.scoring.settings import SCORER_OPTIONS, Settings
 
 _EVALUATE_OPTIONS = (
@@ -34,7 +34,7 @@ _EVALUATE_OPTIONS = (
     # People pass it out of habit, and evaluate takes no notice of it.
     "trust_remote_code",
 )
-# evaluate binds a copy of each to the instance, which pickle cannot follow.
+# evaluate binds a copy of these methods to each instance, which pickle cannot follow.
 _REBOUND_METHODS = ("add", "add_batch", "compute")
 
 _INPUTS = """
@@ -45,19 +45,6 @@ Args:
     languages: A language for each row, which picks its normalizer.
     The module's card lists its other options. Each may be given at load or at compute.
 """
-
-
-def _combination_arguments() -> dict[str, Any] | None:
-    """Where evaluate.combine called the method that asks, the keyword arguments that it was given. Otherwise None.
-
-    It needs a dict of every module, while other callers expect the float of evaluate's own `wer`. It gives no sign
-    of itself, and a float that posed as a dict would trouble the loggers and YAML writers that are handed one.
-    """
-    caller = sys._getframe(2)  # noqa: SLF001 - documented, and far quicker than inspect.stack
-    if caller.f_globals.get("__name__") != "evaluate.module":
-        return None
-    names = caller.f_locals
-    return dict(names.get("kwargs", {})) if isinstance(names.get("self"), evaluate.CombinedEvaluations) else None
 
 
 class Module(evaluate.Metric):  # type: ignore[misc]
@@ -133,7 +120,7 @@ class Module(evaluate.Metric):  # type: ignore[misc]
         return {} if result is None else {self.name: result}
 
     def _feature_names(self) -> list[str]:
-        """The `add` and `add_batch` of evaluate.combine pass on these arguments, and drop any other without a word."""
+        """The arguments that `add` and `add_batch` of evaluate.combine pass on. They silently drop any other."""
         given = _combination_arguments() or {}
         return ["predictions", "references", *(name for name in given if name in self._row_arguments())]
 
@@ -141,6 +128,7 @@ class Module(evaluate.Metric):  # type: ignore[misc]
         return self.row_columns
 
     def _result(self, references: Any, predictions: Any, options: dict[str, Any]) -> Any:
+        """Merges the call's options with those given at load, gathers the rows, and scores them."""
         columns = {}
         settings, all_options = self._settings, self._options
         if options:
@@ -151,8 +139,9 @@ class Module(evaluate.Metric):  # type: ignore[misc]
                 settings = self._build_settings(all_options)
         given = []
         if predictions is None and references is None:
-            for name in (name for name, values in columns.items() if values is not None):
-                raise InputError(f"{name} has a value for each row, so give it with the rows, to add or add_batch.")
+            for name, values in columns.items():
+                if values is not None:
+                    raise InputError(f"{name} has a value for each row, so give it with the rows, to add or add_batch.")
         else:
             batch = self._batch(references, predictions, columns)
             given = [batch] if batch.references else []
@@ -163,16 +152,17 @@ class Module(evaluate.Metric):  # type: ignore[misc]
             if self.num_process == 1:
                 return self._score_any(chain(added, given), settings, all_options)
             if self.process_id == 0:
-                with collected(self._shared_folder(), self.num_process, self.timeout) as others:
+                with gather_from_processes(self._shared_folder(), self.num_process, self.timeout) as others:
                     return self._score_any(chain(added, given, others), settings, all_options)
-            hand_over(lambda: chain(added, given), self._shared_folder(), self.process_id, self.timeout)
+            send_to_first_process(lambda: chain(added, given), self._shared_folder(), self.process_id, self.timeout)
             return None
 
     def _score(self, batches: Iterable[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
-        """The result for one or more batches, none of them empty, which can be read only once."""
+        """The result for one or more batches. None of them is empty, and they can be iterated only once."""
         raise NotImplementedError
 
     def _score_one(self, batch: Corpus, settings: Settings, options: Mapping[str, Any]) -> Any:
+        """The result for a single batch, for which a subclass may have a quicker way."""
         return self._score([batch], settings, options)
 
     def _score_any(self, batches: Iterator[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
@@ -182,7 +172,7 @@ class Module(evaluate.Metric):  # type: ignore[misc]
         return self._score(chain([first], batches), settings, options)
 
     def _batch(self, references: Any, predictions: Any, columns: Mapping[str, Any]) -> Corpus:
-        """The module's own columns travel as metadata."""
+        """Checks some rows. The module's own columns are kept as their metadata."""
         batch = corpus_of(references, predictions, languages=columns.get("languages"))
         for name, values in columns.items():
             if name != "languages" and values is not None:
@@ -201,7 +191,7 @@ class Module(evaluate.Metric):  # type: ignore[misc]
         return Path(self.data_dir) / f"{quote(self.experiment_id, safe='')}-{self.num_process}"
 
     def _build_data_dir(self) -> str:
-        # Named but not made: one process never writes there.
+        # evaluate would also make the folder, but a single process never writes there.
         return str(Path(self._data_dir_root) / f"asrscore-{self.name}" / quote(self.config_name, safe=""))
 
     def _info(self) -> Any:
@@ -213,3 +203,16 @@ class Module(evaluate.Metric):  # type: ignore[misc]
             features=datasets.Features({"predictions": text, "references": text}),
             license="Apache-2.0",
         )
+
+
+def _combination_arguments() -> dict[str, Any] | None:
+    """The keyword arguments of evaluate.combine's method, if that is what called our caller. Otherwise None.
+
+    evaluate.combine needs a dict from every module, while other callers expect a float, as from evaluate's own `wer`.
+    It does not identify itself, and a float that also acted as a dict would break loggers and YAML writers.
+    """
+    caller = sys._getframe(2)  # noqa: SLF001 - documented, and far quicker than inspect.stack
+    if caller.f_globals.get("__name__") != "evaluate.module":
+        return None
+    names = caller.f_locals
+    return dict(names.get("kwargs", {})) if isinstance(names.get("self"), evaluate.CombinedEvaluations) else None

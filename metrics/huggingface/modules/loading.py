@@ -1,4 +1,4 @@
-"""Finding the evaluate modules. Each is a folder of metrics/ that holds a script of the same name."""
+"""`asrscore.path` and `asrscore.load`. Each evaluate module is a folder of metrics/ with a script and a card."""
 
 from importlib import import_module
 from pathlib import Path
@@ -7,10 +7,6 @@ from typing import Any
 from asrscore.errors import unknown
 
 _METRICS = Path(__file__).resolve().parents[2]
-
-
-def module_names() -> list[str]:
-    return sorted(card.parent.name for card in _METRICS.glob("*/README.md"))
 
 
 def path(name: str) -> str:
@@ -39,7 +35,11 @@ def load(name: str, config_name: str | None = None, **options: Any) -> Any:
         config_name: The normalizer.
         options: Those of `asrscore.score`, those on the module's card, and evaluate's own, such as num_process.
     """
-    path(name)
+    path(name)  # It checks the name.
     script = import_module(f"asrscore.metrics.{name}.{name}")
     (module_class,) = (value for value in vars(script).values() if isinstance(value, type))
     return module_class(config_name=config_name, **options)
+
+
+def module_names() -> list[str]:
+    return sorted(card.parent.name for card in _METRICS.glob("*/README.md"))

@@ -1,4 +1,7 @@
-"""The evaluate module. It is apart from the measure, which works without importing evaluate."""
+"""The evaluate module of each measure. A class's name in snake case is the name of its module.
+
+They are apart from the measures themselves, which work without importing evaluate.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -26,8 +29,6 @@ from asrscore.metrics.scoring.scorer import check_switch
 from asrscore.metrics.scoring.settings import Settings
 from asrscore.metrics.scoring.signature import check_settings, parse_signature
 
-# --- from metrics.huggingface.modules.measure_module: The base of the evaluate modules that offer a measure.
-
 _MEASURE_PART = "|measure:"
 
 
@@ -43,9 +44,10 @@ class MeasureModule(Module):
 
     def __init__(self, config_name: str | None = None, **options: Any) -> None:
         super().__init__(config_name, **options)
-        self._measure = self.measure(**self._own(self._options))
+        given = self._measure_options(self._options)
+        self._measure = self.measure(**given)
         # The checked forms replace those given, which may be generators.
-        self._options |= {name: getattr(self._measure, name) for name in self._own(self._options)}
+        self._options |= {name: getattr(self._measure, name) for name in given}
 
     @property
     def signature(self) -> str:
@@ -75,19 +77,13 @@ class MeasureModule(Module):
         check_switch("details", options["details"])
         check_switch("report", options["report"])
         parts = list(batches)
-        measure = self.measure(**self._own(options))
+        measure = self.measure(**self._measure_options(options))
         for name in measure.row_options:
             if any(name in part.metadata for part in parts):
-                measure = replace(measure, **{name: _gathered(parts, name, getattr(measure, name))})
+                measure = replace(measure, **{name: _column_of_all(parts, name, getattr(measure, name))})
         scored = concatenate(list(score_batches(parts, settings)))
 
-        notes = []
-        _, found, signed = str(options.get("signature")).strip().partition(_MEASURE_PART)
-        if found:
-            stored, today = parse_signature(f"measure:{signed}"), parse_signature(measure.signature(scored.scorers))
-            notes = check_settings(stored, today, measure.without_versions, measure.name)
-        for note in notes:
-            warn(note)
+        notes = _check_signature(options.get("signature"), measure, scored)
         if options["report"]:
             result = measure(scored)
             signature = f"{scored.signature}|{result.signature}"
@@ -102,7 +98,7 @@ class MeasureModule(Module):
         signature = options.get("signature")
         return super()._build_settings({**options, "signature": signature and str(signature).split(_MEASURE_PART)[0]})
 
-    def _own(self, options: Mapping[str, Any]) -> dict[str, Any]:
+    def _measure_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
         return {name: options[name] for name in self.measure.defaults() if options.get(name) is not None}
 
 
@@ -110,8 +106,8 @@ def _for_each_row(value: Any, name: str, rows: int) -> list[Any]:
     return checked_column(value, name, rows) if isinstance(value, Column) else [value] * rows
 
 
-def _gathered(parts: list[Corpus], name: str, option: Any) -> Column:
-    """Rows keep the values that they were added with. The option serves the others."""
+def _column_of_all(parts: list[Corpus], name: str, option: Any) -> Column:
+    """An option's value for every row. Rows keep the one that they were added with, and `option` serves the rest."""
     others = sum(len(part) for part in parts if name not in part.metadata)
     if others and option is None:
         raise InputError(f"Some rows were added with {name}, and {others} without.")
@@ -122,11 +118,20 @@ def _gathered(parts: list[Corpus], name: str, option: Any) -> Column:
     return values
 
 
-# --- from metrics.huggingface.modules.conversation_module: The base of the evaluate modules whose rows are recordings with speakers.
+def _check_signature(signature: Any, measure: Measure, scored: ScoredRows) -> list[str]:
+    """Raises if a stored signature has other options for the measure. Other versions only cause warnings."""
+    _, found, fields = str(signature).strip().partition(_MEASURE_PART)
+    if not found:
+        return []
+    stored, current = parse_signature(f"measure:{fields}"), parse_signature(measure.signature(scored.scorers))
+    notes = check_settings(stored, current, measure.without_versions, measure.name)
+    for note in notes:
+        warn(note)
+    return notes
 
 
 class ConversationModule(MeasureModule):
-    """Like `wer`, it returns a float unless `details` or `report` asks for more."""
+    """A module whose rows have speakers. Like `wer`, it returns a float unless `details` or `report` asks for more."""
 
     def _values(self, measure: Measure, scored: ScoredRows, options: Mapping[str, Any]) -> Any:
         assert isinstance(measure, SpeakerAttributed)
@@ -138,9 +143,6 @@ class ConversationModule(MeasureModule):
         segments = [{"speaker": text, "words": text, "start_time": seconds, "end_time": seconds}]
         info.features = datasets.Features({"predictions": segments, "references": segments})
         return info
-
-
-# --- from metrics.bleu.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
 
 
 class Bleu(MeasureModule):
@@ -155,16 +157,10 @@ class Bleu(MeasureModule):
 }"""
 
 
-# --- from metrics.cpwer.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
-
-
 class Cpwer(ConversationModule):
     """Concatenated minimum-permutation WER: a word counts as right only if it went to the right speaker."""
 
     measure = MinimumPermutation
-
-
-# --- from metrics.disfluency.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
 
 
 class Disfluency(MeasureModule):
@@ -179,25 +175,16 @@ class Disfluency(MeasureModule):
 }"""
 
 
-# --- from metrics.entities.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
-
-
 class Entities(MeasureModule):
     """Errors on numbers and names, and the share of amounts that are exactly right."""
 
     measure = EntityErrors
 
 
-# --- from metrics.hallucination.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
-
-
 class Hallucination(MeasureModule):
     """Invented runs, omitted runs, text over silence and repetition loops."""
 
     measure = Hallucinations
-
-
-# --- from metrics.keyword_wer.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
 
 
 class KeywordWer(MeasureModule):
@@ -210,9 +197,6 @@ class KeywordWer(MeasureModule):
   booktitle = {Interspeech},
   year = {2021}
 }"""
-
-
-# --- from metrics.punctuation.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
 
 
 class Punctuation(MeasureModule):
@@ -228,9 +212,6 @@ class Punctuation(MeasureModule):
 }"""
 
 
-# --- from metrics.semdist.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
-
-
 class Semdist(MeasureModule):
     """Semantic distance: the mean of 1 minus the cosine between sentence embeddings."""
 
@@ -241,9 +222,6 @@ class Semdist(MeasureModule):
   booktitle = {Interspeech},
   year = {2021}
 }"""
-
-
-# --- from metrics.tcpwer.module: The evaluate module. It is apart from the measure, which works without importing evaluate.
 
 
 class Tcpwer(ConversationModule):

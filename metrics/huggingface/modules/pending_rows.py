@@ -1,7 +1,6 @@
-"""Several processes hand their rows to process 0 through a folder that they share.
+"""The rows that wait for a module's `compute`: a store in each process, and their way from there to process 0.
 
-Process 0 posts a request with a fresh name. The others answer under that name and wait until the answer is
-taken, so neither an earlier round nor the files of a crashed run can be mistaken for this round's rows.
+The texts are kept, and not their counts, because `compute` may still change the options.
 """
 
 import json
@@ -24,14 +23,13 @@ from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.inputs import corpus_of
 from asrscore.metrics.corpus.transcript import to_seglst
 
-# --- from metrics.huggingface.modules.row_store: Rows that wait for `compute`. Options may still change then, so the texts are kept, not their counts.
-
 # Rows beyond this many go to an unnamed temporary file, so memory stays flat.
 BATCH_ROWS = 10_000
+_POLL_SECONDS = 0.02
 
 
 class RowStore:
-    """Threads may share one."""
+    """Batches of rows, of which all but the latest lie in a temporary file. Threads may share a store."""
 
     def __init__(self, batches: Iterable[Corpus] = ()) -> None:
         self._lock = threading.RLock()
@@ -57,7 +55,7 @@ class RowStore:
             yield self._recent
 
     def append(self, batch: Corpus) -> None:
-        """The store takes the batch over, and may extend it."""
+        """Adds a batch. The store keeps that very object and may extend it, so the caller must not use it again."""
         if not batch.references:
             return
         with self._lock:
@@ -73,7 +71,7 @@ class RowStore:
 
     @contextmanager
     def taken(self) -> Iterator[Iterable[Corpus]]:
-        """The batches, which are gone if the block ends without error. Other threads' rows wait for the next time."""
+        """Lends the batches, and drops them if the block ends without an error. Other threads wait to add theirs."""
         with self._lock:
             if self.rows:
                 yield self
@@ -116,17 +114,13 @@ def _extend(corpus: Corpus, batch: Corpus) -> None:
         corpus.segments.extend(batch.segments)
 
 
-# --- from metrics.huggingface.modules.exchange: Several processes hand their rows to process 0 through a folder that they share.
-#
-# Process 0 posts a request with a fresh name. The others answer under that name and wait until the answer is
-# taken, so neither an earlier round nor the files of a crashed run can be mistaken for this round's rows.
-
-_POLL_SECONDS = 0.02
-
-
 @contextmanager
-def collected(folder: Path, processes: int, timeout: float) -> Iterator[Iterator[Corpus]]:
-    """In process 0: the batches of all the others, in the order of their ids."""
+def gather_from_processes(folder: Path, processes: int, timeout: float) -> Iterator[Iterator[Corpus]]:
+    """In process 0, waits for the batches of all other processes, and gives them in the order of their ids.
+
+    It posts a request with a fresh name in the shared folder. The others answer under that name and wait until the
+    answer is taken, so neither an earlier round nor the files of a crashed run can be mistaken for this round's rows.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / "lock").acquire(timeout=timeout)
@@ -147,8 +141,15 @@ def collected(folder: Path, processes: int, timeout: float) -> Iterator[Iterator
             shutil.rmtree(request, ignore_errors=True)
 
 
-def hand_over(batches: Callable[[], Iterable[Corpus]], folder: Path, process: int, timeout: float) -> None:
-    """In any other process: return once process 0 has these batches."""
+def _read(answers: list[Path]) -> Iterator[Corpus]:
+    for answer in answers:
+        with answer.open(encoding="ascii") as file:
+            for line in file:
+                yield corpus_of(**json.loads(line))
+
+
+def send_to_first_process(batches: Callable[[], Iterable[Corpus]], folder: Path, process: int, timeout: float) -> None:
+    """In any other process, answers the request of process 0, and returns once it has taken these batches."""
     receipts: list[Path] = []
 
     def taken() -> bool:
@@ -175,15 +176,8 @@ def _write(batches: Iterable[Corpus], answer: Path) -> None:
     draft.replace(answer)
 
 
-def _read(answers: list[Path]) -> Iterator[Corpus]:
-    for answer in answers:
-        with answer.open(encoding="ascii") as file:
-            for line in file:
-                yield corpus_of(**json.loads(line))
-
-
 def _as_arguments(batch: Corpus) -> dict[str, Any]:
-    """As a user would pass them. They travel as JSON, since a pickle in a shared folder could run any code."""
+    """A batch as the arguments of `corpus_of`, for JSON. A pickle in a shared folder could run any code."""
     return {
         "references": [to_seglst(row.reference.segments) or row.reference.as_reference() for row in batch],
         "predictions": [to_seglst(row.prediction.segments) or row.prediction.text for row in batch],

@@ -1,4 +1,4 @@
-"""The modules whose rates derive from the four counts. The class's name is the module's."""
+"""The evaluate modules wer, cer, mer, wil and asr. A class's name in lower case is the name of its module."""
 
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
@@ -27,6 +27,8 @@ _MORRIS = """@inproceedings{morris2004wer,
 
 
 class RateModule(Module):
+    """A module whose rates derive from the counts of hits, substitutions, deletions and insertions."""
+
     rates: ClassVar[tuple[Rate, ...]]
     defaults = MappingProxyType(
         {
@@ -48,7 +50,7 @@ class RateModule(Module):
         self._seed_at_load = options.get("seed")
 
     def _score_one(self, batch: Corpus, settings: Settings, options: Mapping[str, Any]) -> Any:
-        """Training loops ask for one bare rate of a row or two, where the general way would be a third of the time."""
+        """A shortcut for training loops, which ask for one rate of a row or two. It saves a third of the time."""
         if len(self.rates) > 1 or batch.metadata or not self.defaults.items() <= options.items():
             return self._score([batch], settings, options)
         return quick_rate(self.rates[0], batch, settings)

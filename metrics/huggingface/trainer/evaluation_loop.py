@@ -4,6 +4,8 @@ The token ids alone cannot tell the rows that pad the last batch from rows that 
 the rows from another. So the Trainer and its data loader are looked up among the callers.
 """
 
+from __future__ import annotations
+
 import inspect
 from collections.abc import Iterator, Mapping, Sized
 from dataclasses import dataclass
@@ -11,13 +13,24 @@ from importlib import import_module
 from typing import Any
 
 from asrscore.errors import InputError
-from asrscore.metrics.huggingface.trainer.token_decoding import Decoded, Row, as_array
+from asrscore.metrics.huggingface.trainer.token_decoding import Array, Decoded, as_array
+
+
+def running_loop() -> EvaluationLoop | None:
+    """Finds `Trainer.evaluation_loop` among the callers. None where the user calls `compute_metrics` directly."""
+    frame = inspect.currentframe()
+    while frame := frame and frame.f_back:
+        if frame.f_code.co_name == "evaluation_loop":
+            names = frame.f_locals
+            if hasattr(names.get("self"), "callback_handler") and "dataloader" in names:
+                return EvaluationLoop(names["self"], names["dataloader"], names.get("step") == 0)
+    return None
 
 
 @dataclass(frozen=True)
 class EvaluationLoop:
     trainer: Any
-    # As accelerate prepared it.
+    # The data loader, as accelerate prepared it.
     loader: Any
     is_at_first_batch: bool
 
@@ -31,7 +44,7 @@ class EvaluationLoop:
 
     @property
     def may_generate(self) -> bool:
-        """A loop or a prediction_step of the user's own can do anything."""
+        """Whether the outputs may be generated. A user's own loop or prediction_step can do so without saying."""
         methods = self.trainer.evaluation_loop, self.trainer.prediction_step
         is_stock = all(str(getattr(method, "__module__", "")).startswith("transformers.") for method in methods)
         return not is_stock or bool(getattr(self.trainer.args, "predict_with_generate", False))
@@ -51,7 +64,10 @@ class EvaluationLoop:
         return isinstance(getattr(batches, "sampler", None), import_module("torch.utils.data").SequentialSampler)
 
     def without_padding(self, rows: list[Decoded]) -> list[Decoded]:
-        """On several processes the last batch is filled up with the first rows, which Seq2SeqTrainer keeps."""
+        """Drops the repeats of the first rows that fill the last batch on several processes.
+
+        Seq2SeqTrainer does not drop them itself.
+        """
         if self._processes == 1:
             return rows
         size = self._size(len(rows))
@@ -88,12 +104,12 @@ class EvaluationLoop:
         if is_empty:
             raise InputError("The evaluation set gave its rows only once. Evaluate a Dataset, or a list of the rows.")
 
-    def labels_in(self, batch: Mapping[str, Any]) -> Row:
+    def labels_in(self, batch: Mapping[str, Any]) -> Array:
         name = self.trainer.label_names[0] if self.trainer.label_names else "labels"
         return as_array(batch[name][0])
 
     def _size(self, arrived: int) -> int:
-        """How many rows the set has. A stream does not say."""
+        """How many rows the set has, which for a stream must be worked out."""
         if self.trainer.args.dataloader_drop_last:
             return arrived
         if isinstance(self.dataset, Sized):
@@ -113,21 +129,10 @@ class EvaluationLoop:
 
     @property
     def _dispatches(self) -> bool:
-        """The first process reads every batch, and deals it out."""
+        """Whether the first process reads every batch and deals it out."""
         return isinstance(self.loader, import_module("accelerate.data_loader").DataLoaderDispatcher)
 
     @property
     def _shards_a_stream(self) -> bool:
-        """Every process reads the whole stream, and keeps its share."""
+        """Whether every process reads the whole stream and keeps its share."""
         return isinstance(self.loader.dataset, import_module("accelerate.data_loader").IterableDatasetShard)
-
-
-def running_loop() -> EvaluationLoop | None:
-    """That of `Trainer.evaluation_loop(self, dataloader, ...)`. None where the user calls `compute_metrics`."""
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        if frame.f_code.co_name == "evaluation_loop":
-            names = frame.f_locals
-            if hasattr(names.get("self"), "callback_handler") and "dataloader" in names:
-                return EvaluationLoop(names["self"], names["dataloader"], names.get("step") == 0)
-    return None

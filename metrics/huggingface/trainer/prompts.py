@@ -1,4 +1,4 @@
-"""Takes a decoder-only model's input off its output. Its `generate` returns the `input_ids` first."""
+"""Removes the prompt from a decoder-only model's output, since its `generate` returns the `input_ids` first."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from asrscore.errors import InputError
 from asrscore.metrics.huggingface.trainer.evaluation_loop import EvaluationLoop
 from asrscore.metrics.huggingface.trainer.token_decoding import (
     PADDING,
+    Array,
     GenerationDecoder,
-    Row,
     as_array,
     came_from_logits,
     ids_of,
@@ -26,7 +26,7 @@ _HOLDS_THE_ANSWER = (
 
 
 class Prompts:
-    """The inputs of a set's rows, by their labels. An encoder-decoder model has none."""
+    """The prompts of an evaluation set's rows, looked up by their labels. An encoder-decoder model has none."""
 
     def __init__(self, decoder: GenerationDecoder, loop: EvaluationLoop | None, evaluation: Any) -> None:
         self._decoder = decoder
@@ -41,7 +41,7 @@ class Prompts:
         self._openings = {prompt[:_OPENING_TOKENS] for prompts in self._by_label.values() for prompt in prompts}
         self.hold_the_answers = _hold_the_answers(texts)
 
-    def generated(self, outputs: list[Row], labels: list[Row]) -> list[Row]:
+    def generated(self, outputs: list[Array], labels: list[Array]) -> list[Array]:
         """The outputs without their prompts. Those that the user has cut already stay as they are."""
         if not self._may_be_decoder_only or any(map(came_from_logits, outputs, labels)):
             return outputs
@@ -62,8 +62,8 @@ class Prompts:
             )
         return outputs
 
-    def _end_of_prompt(self, output: Row, label: Row) -> int:
-        """0 where the output does not begin with its prompt."""
+    def _end_of_prompt(self, output: Array, label: Array) -> int:
+        """Where the prompt ends in an output, or 0 if the output does not begin with its prompt."""
         ids = tuple(output.tolist())
         for prompt in sorted(self._by_label.get(self._decoder.label_text(label), ()), key=len, reverse=True):
             for start in _starts(ids):
@@ -71,12 +71,15 @@ class Prompts:
                     return start + len(prompt)
         return 0
 
-    def _opens_like_a_prompt(self, output: Row) -> bool:
+    def _opens_like_a_prompt(self, output: Array) -> bool:
         ids = tuple(output.tolist())
         return any(ids[start : start + _OPENING_TOKENS] in self._openings for start in _starts(ids))
 
-    def _repeats_in_place(self, output: Row, label: Row) -> bool:
-        """Labels for training are the input with its prompt masked, so they show the input where it is not given."""
+    def _repeats_in_place(self, output: Array, label: Array) -> bool:
+        """Whether the output repeats an input that held the answer.
+
+        Labels for training are the input with its prompt masked, so they show the input even where it is not given.
+        """
         places = [place for place, token in enumerate(label.tolist()) if self._decoder.is_text(token)]
         if not places or places[-1] >= len(output):
             return False
@@ -84,8 +87,20 @@ class Prompts:
         return is_masked and bool((output[places] == label[places]).all())
 
 
+def _read_again(loop: EvaluationLoop) -> Iterator[tuple[Array, Array]]:
+    """Each row's prompt and labels, from the set itself. For most speech models, Trainer's own inputs are the audio."""
+    for batch in loop.collated_rows():
+        if "input_ids" not in batch:
+            return
+        prompt = as_array(batch["input_ids"][0])
+        mask = as_array(batch["attention_mask"][0]) if "attention_mask" in batch else None
+        if mask is not None and mask.shape == prompt.shape:
+            prompt = prompt[mask == 1]
+        yield prompt, loop.labels_in(batch)
+
+
 def _hold_the_answers(texts: list[tuple[str, str]]) -> bool:
-    """Of prompts with their transcripts. Most must, since a short transcript may be in its prompt by chance.
+    """Whether most prompts hold their own transcript. A few may do so by chance, if the transcript is short.
 
     >>> _hold_the_answers([("Write: yes. Go", "yes"), ("Write: no. Go", "no")])
     True
@@ -95,18 +110,6 @@ def _hold_the_answers(texts: list[tuple[str, str]]) -> bool:
     is_one_prompt = len({prompt for prompt, _ in texts}) == 1
     held = [prompt.endswith(answer) if is_one_prompt else answer in prompt for prompt, answer in texts if answer]
     return 2 * sum(held) > len(held)
-
-
-def _read_again(loop: EvaluationLoop) -> Iterator[tuple[Row, Row]]:
-    """Trainer's include_for_metrics is no help: as the "inputs" of most speech models it keeps the audio."""
-    for batch in loop.collated_rows():
-        if "input_ids" not in batch:
-            return
-        prompt = as_array(batch["input_ids"][0])
-        mask = as_array(batch["attention_mask"][0]) if "attention_mask" in batch else None
-        if mask is not None and mask.shape == prompt.shape:
-            prompt = prompt[mask == 1]
-        yield prompt, loop.labels_in(batch)
 
 
 def _starts(ids: tuple[int, ...]) -> range:

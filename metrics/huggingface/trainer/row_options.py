@@ -1,4 +1,8 @@
-"""Options with a value for each row. Trainer hands over only token ids, so these are given beforehand."""
+"""Matches options that have a value for each row (references, languages, keywords) to the rows under evaluation.
+
+Trainer hands over only token ids, so these options are given beforehand, perhaps for several evaluation sets. The
+labels tell which set is being evaluated, and whether the rows are in its order.
+"""
 
 import unicodedata
 from collections import Counter
@@ -14,32 +18,44 @@ from asrscore.metrics.huggingface.trainer.token_decoding import Decoded
 from asrscore.metrics.measures.measure import Column, Measure
 from asrscore.metrics.scoring.settings import preset_names
 
-# --- from metrics.huggingface.trainer.raw_references: Raw references that stand in for the labels.
-#
-# The labels tell which set they belong to, and whether they are in its order: a vocabulary only takes letters away, and
-# so a label's letters are found in order in its own reference.
-
 # Unrelated sentences of one language and length share about four letters in ten.
 _LEAST_FIT = 0.7
+# If a larger share of the labels do not fit their references, the evaluation is refused.
 _MOST_MISFITS = 0.25
-# Enough to tell two rows apart, and it keeps the comparison of long rows quick.
+# So many letters are enough to tell two rows apart, and keep the comparison of long rows quick.
 _LABEL_LETTERS = 1000
+_KEEP_THE_ORDER = "Turn off grouping by length (group_by_length), or leave that option out."
 
 
-def checked_sets(references: Any) -> dict[Any, list[Reference]]:
-    """The references of each evaluation set by its name. A lone set is under None."""
+def checked_references(references: Any) -> dict[Any, list[Reference]]:
+    """The references of each evaluation set by its name. A single set has the name None."""
     given = references if isinstance(references, Mapping) else {None: references}
-    columns = {name: as_list(column, _called(name)) for name, column in given.items()}
+    columns = {name: as_list(column, _argument_name(name)) for name, column in given.items()}
     if not columns or not all(columns.values()):
         raise InputError("references is empty. Give a text for each row of the evaluation set, or leave it out.")
     return {name: corpus_of(column, [""] * len(column)).references for name, column in columns.items()}
 
 
-def set_of(labels: list[str], sets: Mapping[Any, list[Reference]]) -> Any:
+def checked_languages(languages: Any) -> dict[Any, list[str]]:
+    """The languages of each evaluation set by its name. A single set has the name None."""
+    given = languages if isinstance(languages, Mapping) else {None: languages}
+    sets = {name: preset_names(as_languages(column)) for name, column in given.items()}
+    if not sets or not all(sets.values()):
+        raise InputError("languages is empty. Give one for each row of the evaluation set, or leave it out.")
+    return sets
+
+
+def per_row_options(measures: Iterable[Measure]) -> dict[str, list[Any]]:
+    """The measures' options that were given with a value for each row."""
+    given = {name: getattr(measure, name) for measure in measures for name in measure.row_options}
+    return {name: values for name, values in given.items() if isinstance(values, Column)}
+
+
+def name_of_set(labels: list[str], sets: Mapping[Any, list[Reference]]) -> Any:
     """The name of the set of references from which these labels were made."""
     fits = {name: list(map(_fit, labels, texts)) for name, texts in sets.items() if len(texts) == len(labels)}
     if not fits:
-        sizes = ", ".join(f"{_called(name)} has {len(texts):,}" for name, texts in sets.items())
+        sizes = ", ".join(f"{_argument_name(name)} has {len(texts):,}" for name, texts in sets.items())
         raise InputError(
             f"This evaluation has {len(labels):,} rows, but {sizes}. Give a text for each row, after any filter, "
             'and for several sets a mapping such as {"dev": [...], "test": [...]}.'
@@ -48,12 +64,13 @@ def set_of(labels: list[str], sets: Mapping[Any, list[Reference]]) -> Any:
     for name in fits:
         if sum(fits[name]) == sum(fits[best]) and sets[name] != sets[best]:
             raise InputError(
-                f"The labels fit {_called(best)} and {_called(name)} alike. Make a compute_metrics for each set."
+                f"The labels fit {_argument_name(best)} and {_argument_name(name)} alike. "
+                "Make a compute_metrics for each set."
             )
     if misfits := [row for row, fit in enumerate(fits[best]) if fit < _LEAST_FIT]:
         row = misfits[0]
         message = (
-            f"In {len(misfits):,} of {len(labels):,} rows, {_called(best)} is another text than the label. "
+            f"In {len(misfits):,} of {len(labels):,} rows, {_argument_name(best)} is another text than the label. "
             f"Row {row}: {sets[best][row]!r:.80} against {labels[row]!r:.80}. References must be those of the "
             "set under evaluation, in its order."
         )
@@ -63,12 +80,15 @@ def set_of(labels: list[str], sets: Mapping[Any, list[Reference]]) -> Any:
     return best
 
 
-def _called(name: Any) -> str:
+def _argument_name(name: Any) -> str:
     return "references" if name is None else f"references[{name!r}]"
 
 
 def _fit(label: str, reference: Reference) -> float:
-    """The share of the label's letters that the reference has in the same order."""
+    """The share of the label's letters that the reference has in the same order.
+
+    A vocabulary only takes letters away, so all of a label's letters are found in its own reference.
+    """
     if not isinstance(reference, str):
         return max(_fit(label, text) for text in reference)
     letters = _letters(label)[:_LABEL_LETTERS]
@@ -83,22 +103,8 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", text.casefold())))
 
 
-# --- from metrics.huggingface.trainer.row_options: Options with a value for each row. Trainer hands over only token ids, so these are given beforehand.
-
-_KEEP_THE_ORDER = "Turn off grouping by length (group_by_length), or leave that option out."
-
-
-def checked_languages(languages: Any) -> dict[Any, list[str]]:
-    """The languages of each evaluation set by its name. A lone set is under None."""
-    given = languages if isinstance(languages, Mapping) else {None: languages}
-    sets = {name: preset_names(as_languages(column)) for name, column in given.items()}
-    if not sets or not all(sets.values()):
-        raise InputError("languages is empty. Give one for each row of the evaluation set, or leave it out.")
-    return sets
-
-
 def languages_for(rows: int, sets: Mapping[Any, list[str]], name: Any) -> list[str]:
-    """Those of the set under evaluation. Where its references did not tell its name, its size must."""
+    """The languages of the set under evaluation. Where references did not tell its name, its size must."""
     candidates = [sets[name]] if name in sets else list(sets.values())
     fitting = [languages for languages in candidates if len(languages) == rows]
     if not fitting:
@@ -111,14 +117,8 @@ def languages_for(rows: int, sets: Mapping[Any, list[str]], name: Any) -> list[s
     return fitting[0]
 
 
-def options_of(measures: Iterable[Measure]) -> dict[str, list[Any]]:
-    """Those of their options that were given row by row."""
-    given = {name: getattr(measure, name) for measure in measures for name in measure.row_options}
-    return {name: values for name, values in given.items() if isinstance(values, Column)}
-
-
-def in_order_of(labels: list[str], rows: list[Decoded]) -> list[Decoded]:
-    """The rows in the order of the set that has these labels."""
+def in_order_of_set(labels: list[str], rows: list[Decoded]) -> list[Decoded]:
+    """Puts the rows back in the order of the set, whose labels are given."""
     if Counter(labels) != Counter(row.label for row in rows):
         raise InputError(
             "An option has a value for each row, but the rows are evaluated in another order than the set's, and "
@@ -129,7 +129,7 @@ def in_order_of(labels: list[str], rows: list[Decoded]) -> list[Decoded]:
 
 
 def refuse_mix_ups(rows: list[Decoded], options: Mapping[str, list[Any]]) -> None:
-    """For rows that `in_order_of` has placed: those with one label may have changed places."""
+    """Raises if rows with the same label, which `in_order_of_set` may have swapped, would then score differently."""
     for first, *others in _places_by_label(rows).values():
         if all(rows[other].prediction == rows[first].prediction for other in others):
             continue
@@ -142,7 +142,7 @@ def refuse_mix_ups(rows: list[Decoded], options: Mapping[str, list[Any]]) -> Non
 
 
 def _places_by_label(rows: list[Decoded]) -> dict[str, list[int]]:
-    """Unlike groups, labels in NFC and NFD stay apart, since the set's labels are looked up as they are."""
+    """The positions of the rows with each label. Labels are not normalized, so NFC and NFD stay apart."""
     places: dict[str, list[int]] = {}
     for place, row in enumerate(rows):
         places.setdefault(row.label, []).append(place)
