@@ -105,11 +105,11 @@ def collate(rows):
 
 
 def rows_of(tokenizer, rows, generates):
-    def heard(text):
+    def audio_of(text):
         ids = tokenizer(text).input_ids
         return [*ids, tokenizer.eos_token_id] if generates else [frame for token in ids for frame in (token, 0)]
 
-    return [{"input_values": heard(b), "labels": tokenizer(a).input_ids, "length": len(b)} for a, b, _ in rows]
+    return [{"input_values": audio_of(b), "labels": tokenizer(a).input_ids, "length": len(b)} for a, b, _ in rows]
 
 
 def grouping_by_length():
@@ -137,8 +137,9 @@ def trainer_of(folder, rows, generates=False, batch=2, options=None, **arguments
 
 
 def row_options(set_up):
-    said, _, languages = zip(*ROWS[: set_up.size], strict=True)
-    return {"references": [f"{text.capitalize()}." for text in said], "languages": languages} if set_up.per_row else {}
+    references, _, languages = zip(*ROWS[: set_up.size], strict=True)
+    options = {"references": [f"{text.capitalize()}." for text in references], "languages": languages}
+    return options if set_up.per_row else {}
 
 
 def evaluated(set_up, folder, **arguments):
@@ -161,8 +162,9 @@ def evaluated(set_up, folder, **arguments):
 
 
 def expected(set_up):
-    said, heard, _ = zip(*ROWS[: set_up.size], strict=True)
-    return asrscore.score(**{"references": said, **row_options(set_up)}, predictions=heard).row_counts().tolist()
+    references, predictions, _ = zip(*ROWS[: set_up.size], strict=True)
+    scores = asrscore.score(**{"references": references, **row_options(set_up)}, predictions=predictions)
+    return scores.row_counts().tolist()
 
 
 if __name__ == "__main__":

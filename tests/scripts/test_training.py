@@ -22,7 +22,7 @@ plugin_util = pytest.importorskip("tensorboard.plugin_util")
 
 pytestmark = pytest.mark.filterwarnings("error::asrscore.AsrscoreWarning")
 
-SAID = ["A B", "C D E F G"]
+LABELS = ["A B", "C D E F G"]
 REFERENCES = ["A B", "*C* | <b>D</b> `E` [F](x) &amp; </td></table>\n\n# <!-- _G_ \\"]
 
 
@@ -34,7 +34,7 @@ def trainer_of(tmp_path):
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
     config = transformers.Wav2Vec2Config(vocab_size=len(vocabulary), conv_dim=[8] * 7, mask_time_prob=0, **sizes)
     torch.manual_seed(0)
-    rows = [{"input_values": torch.randn(8000), "labels": torch.tensor(tokenizer(text).input_ids)} for text in SAID]
+    rows = [{"input_values": torch.randn(8000), "labels": torch.tensor(tokenizer(text).input_ids)} for text in LABELS]
 
     def build(report_to=(), **options):
         arguments = transformers.TrainingArguments(

@@ -32,12 +32,14 @@ def test_uses_every_reference_of_a_row():
 def test_the_normalizer_runs_first_and_its_language_picks_the_tokenizer():
     french = {"references": ["Le Dr Roux a 21 ans."], "predictions": ["le docteur roux a vingt-et-un ans"]}
     assert asrscore.load("bleu", "fr").compute(**french) == pytest.approx({"bleu": 100, "chrf": 100})
-    said, heard = ["今天天气很好我们去公园"], ["今天天气不好我们去公园"]
+    references, predictions = ["今天天气很好我们去公园"], ["今天天气不好我们去公园"]
     chinese = asrscore.load("bleu", "zh")
-    assert chinese.compute(references=said, predictions=heard) == expected(heard, [said], tokenize="zh")
+    assert chinese.compute(references=references, predictions=predictions) == expected(
+        predictions, [references], tokenize="zh"
+    )
     assert f"tok:zh,smooth:exp,version:{sacrebleu.__version__}" in chinese.signature
     with pytest.warns(asrscore.AsrscoreWarning, match="no spaces"):
-        asrscore.load("bleu").compute(references=said, predictions=heard)
+        asrscore.load("bleu").compute(references=references, predictions=predictions)
 
 
 def test_an_unknown_tokenizer_is_refused():
@@ -46,9 +48,11 @@ def test_an_unknown_tokenizer_is_refused():
 
 
 def test_the_command_uses_every_reference_too(cli, tmp_path):
-    said, heard = ["The cat sat on the mat", "one cat lay on a rug today"], "the cat sat on a rug today"
-    (tmp_path / "pairs.jsonl").write_text(json.dumps({"reference": said, "prediction": heard}))
+    references, prediction = ["The cat sat on the mat", "one cat lay on a rug today"], "the cat sat on a rug today"
+    (tmp_path / "pairs.jsonl").write_text(json.dumps({"reference": references, "prediction": prediction}))
     run = cli("score", tmp_path / "pairs.jsonl", "--metrics", "BLEU", "--normalizer", "lowercase", "--json")
     result = json.loads(run.out)
-    assert {name: result[name] for name in ("bleu", "chrf")} == expected([heard], [[text.lower()] for text in said])
+    assert {name: result[name] for name in ("bleu", "chrf")} == expected(
+        [prediction], [[text.lower()] for text in references]
+    )
     assert "nrefs:2" in result["measures"]["bleu"]["signature"]

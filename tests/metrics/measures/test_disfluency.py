@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import asrscore
-from asrscore.metrics.measures.disfluency import tally
+from asrscore.metrics.measures.disfluency import Disfluencies
+from asrscore.metrics.results.scores import rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
@@ -79,17 +80,20 @@ def test_marked_references(reference, prediction, fluent, disfluent):
 @given(st.text("abAB", max_size=8), st.text("abc", max_size=8))
 def test_marked_alignment_equals_a_plain_search(reference, prediction):
     @cache
-    def best(said, heard):
+    def best(words, predicted):
         """Cost, disfluent words kept, and fluent errors."""
-        moves = [((3, 0, 1), said, heard[1:])] if heard else []
-        if said:
-            fluent = said[0].islower()
-            moves.append(((3, 0, fluent), said[1:], heard))
-            if heard:
-                wrong = said[0].lower() != heard[0]
-                moves.append(((4 * wrong, not fluent, fluent and wrong), said[1:], heard[1:]))
+        moves = [((3, 0, 1), words, predicted[1:])] if predicted else []
+        if words:
+            fluent = words[0].islower()
+            moves.append(((3, 0, fluent), words[1:], predicted))
+            if predicted:
+                wrong = words[0].lower() != predicted[0]
+                moves.append(((4 * wrong, not fluent, fluent and wrong), words[1:], predicted[1:]))
         totals = (tuple(map(sum, zip(step, best(*rest), strict=True))) for step, *rest in moves)
         return min(totals, default=(0, 0, 0))
 
     _, kept, errors = best(reference, prediction)
-    assert tally(reference.lower(), [c.isupper() for c in reference], prediction) == (errors, kept)
+    scores = asrscore.score(references=" ".join(reference), predictions=" ".join(prediction), normalizer="none")
+    ratios = Disfluencies(marked_by_capitals=True)(rows_of(scores)).ratios
+    assert ratios["fluent_error_rate"].numerators.tolist() == [errors]
+    assert ratios["disfluent_error_rate"].numerators.tolist() == [kept]

@@ -109,4 +109,5 @@ def test_a_missing_extra_is_named(name, package, monkeypatch):
 def test_finding_the_measures_imports_nothing_heavy():
     code = "import sys; from asrscore.metrics.measures.catalog import MEASURES; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"evaluate", "datasets", "torch", "sacrebleu", "asrscore.normalizers.language"} & set(loaded)
+    libraries = {"evaluate", "datasets", "torch", "transformers", "sacrebleu", "scipy"}
+    assert not {*libraries, "asrscore.normalizers.language"} & set(loaded)

@@ -3,7 +3,7 @@ import pytest
 import asrscore
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
-SAID = "a b c d e f g h"
+REFERENCE = "a b c d e f g h"
 
 
 def compute(references, predictions, **options):
@@ -26,7 +26,7 @@ def compute(references, predictions, **options):
     ],
 )
 def test_runs_per_reference_word(prediction, options, invented, omitted):
-    result = compute([SAID], [prediction], **options)
+    result = compute([REFERENCE], [prediction], **options)
     assert (result["hallucination_rate"], result["omission_rate"]) == (invented / 8, omitted / 8)
 
 
@@ -54,12 +54,12 @@ def test_text_over_silence_comes_with_its_row():
 
 
 def test_rates_per_hour():
-    assert "hallucinations_per_hour" not in compute([SAID], ["x y z"])
-    result = compute([SAID, SAID], [SAID, "x y z"], durations=[600, "1200"])
+    assert "hallucinations_per_hour" not in compute([REFERENCE], ["x y z"])
+    result = compute([REFERENCE, REFERENCE], [REFERENCE, "x y z"], durations=[600, "1200"])
     assert result["hallucinations_per_hour"] == result["omissions_per_hour"] == 2
     module = asrscore.load("hallucination")
-    module.add(reference=SAID, prediction=SAID, durations=600)
-    module.add_batch(references=[SAID], predictions=["x y z"], durations=[1200])
+    module.add(reference=REFERENCE, prediction=REFERENCE, durations=600)
+    module.add_batch(references=[REFERENCE], predictions=["x y z"], durations=[1200])
     assert module.compute() == result
 
 

@@ -69,12 +69,12 @@ def test_a_compound_that_counts_as_a_hit_is_a_right_keyword(texts):
 
 
 @given(st.lists(st.sampled_from("abcd"), max_size=9), st.lists(st.sampled_from("abcd"), max_size=9))
-def test_keyword_and_other_errors_add_up_to_all_errors(said, heard):
-    texts = [" ".join(said)], [" ".join(heard)]
+def test_keyword_and_other_errors_add_up_to_all_errors(reference, prediction):
+    texts = [" ".join(reference)], [" ".join(prediction)]
     result = compute(*texts, keywords=["a", "b c"])
     errors = sum(result[f"{part}_wer"] * max(result[f"{part}_words"], 1) for part in ("keyword", "other"))
     assert errors == pytest.approx(asrscore.score(references=texts[0], predictions=texts[1]).words.errors)
-    assert result["keyword_words"] == said.count("a") + 2 * texts[0][0].count("b c")
+    assert result["keyword_words"] == reference.count("a") + 2 * texts[0][0].count("b c")
 
 
 def test_tables_show_each_term_and_each_changed_critical_word():

@@ -20,11 +20,11 @@ def semdist():
 def test_equals_one_minus_the_librarys_cosine(semdist):
     from sentence_transformers import SentenceTransformer
 
-    said = ["the flight leaves at noon"] * 3 + ["", "il pleut"]
-    heard = ["the flight departs at noon", "the fight leaves at noon", "", "", "il pleut"]
+    references = ["the flight leaves at noon"] * 3 + ["", "il pleut"]
+    predictions = ["the flight departs at noon", "the fight leaves at noon", "", "", "il pleut"]
     encoder = SentenceTransformer(MODEL)
-    cosines = encoder.similarity_pairwise(encoder.encode(said), encoder.encode(heard))
-    result = semdist.compute(references=said, predictions=heard)
+    cosines = encoder.similarity_pairwise(encoder.encode(references), encoder.encode(predictions))
+    result = semdist.compute(references=references, predictions=predictions)
     assert result["distances"] == pytest.approx((1 - cosines).tolist(), abs=1e-5)
     assert result["distances"][3:] == [0, 0]
     assert result["semdist"] == pytest.approx(sum(result["distances"]) / 5)
@@ -47,10 +47,10 @@ def test_text_beyond_the_window_counts(semdist):
 
 
 @given(st.text("ab 中", max_size=60), st.text("ab 中", max_size=60), st.integers(1, 20))
-def test_pieces_fit_the_window_and_lose_nothing(said, heard, window):
-    found = list(fitting_pieces([Piece(0, said, heard)], lambda texts: list(map(len, texts)), window))
+def test_pieces_fit_the_window_and_lose_nothing(reference, prediction, window):
+    found = list(fitting_pieces([Piece(0, reference, prediction)], lambda texts: list(map(len, texts)), window))
     assert all(size <= window for _, size in found)
-    for side, text in ((1, said), (2, heard)):
+    for side, text in ((1, reference), (2, prediction)):
         assert sorted("".join(piece[side] for piece, _ in found).replace(" ", "")) == sorted(text.replace(" ", ""))
 
 

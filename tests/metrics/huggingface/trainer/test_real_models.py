@@ -45,8 +45,8 @@ def recognizer(model, processor, clips, transcribe):
         for clip in clips
     ]
     with torch.no_grad():
-        heard = [transcribe(row[model.main_input_name][None]) for row in rows]
-    scores = asrscore.score(references=[clip.text for clip in clips], predictions=heard, normalizer="en")
+        predictions = [transcribe(row[model.main_input_name][None]) for row in rows]
+    scores = asrscore.score(references=[clip.text for clip in clips], predictions=predictions, normalizer="en")
     assert 0 < scores.wer < 0.6
     return SimpleNamespace(model=model, processor=processor, rows=rows, scores=scores)
 
@@ -121,8 +121,8 @@ def test_several_sets_each_get_their_raw_references(wav2vec2, clips, trainer_of)
     trainer = trainer_of(wav2vec2, references=references, batch_eval_metrics=True)
     result = trainer.evaluate({"a": wav2vec2.rows[1:2], "b": wav2vec2.rows[2:]})
     for name, row in [("a", 1), ("b", 2)]:
-        heard = [wav2vec2.scores.texts.predictions[row]]
-        direct = asrscore.score(references=references[name], predictions=heard, normalizer="en")
+        predictions = [wav2vec2.scores.texts.predictions[row]]
+        direct = asrscore.score(references=references[name], predictions=predictions, normalizer="en")
         assert rates(result, f"eval_{name}") == (direct.wer, direct.cer)
 
 
@@ -184,7 +184,7 @@ def test_the_manuals_script_fine_tunes_whisper_on_two_processes(tmp_path):
     run_on_two_processes("finetune.py", french, "dev", cwd=tmp_path)
 
     first, second = (pickle.loads((tmp_path / f"scores-{process}-of-2").read_bytes()) for process in range(2))
-    said = [file.read_text(encoding="utf-8").strip() for file in sorted(tmp_path.glob("dev/*.txt"))]
-    assert (first.texts.references, first.words) == (said, second.words)
+    references = [file.read_text(encoding="utf-8").strip() for file in sorted(tmp_path.glob("dev/*.txt"))]
+    assert (first.texts.references, first.words) == (references, second.words)
     state = json.loads((tmp_path / "out/checkpoint-2/trainer_state.json").read_text())
     assert state["best_metric"] == first.wer < 0.7

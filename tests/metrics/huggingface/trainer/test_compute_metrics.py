@@ -23,8 +23,8 @@ pytestmark = pytest.mark.filterwarnings("error::asrscore.AsrscoreWarning")
 # The blank is last, as in the usual fine-tuning recipe, so that padding read as id 0 shows as an "A".
 VOCABULARY = [*string.ascii_uppercase, "|", "<unk>", "<s>", "</s>", "<pad>"]
 BLANK = VOCABULARY.index("<pad>")
-SAID = ["ALL GOOD BOOKS SELL", "SEE", "THE LITTLE MILL TURNS BY NIGHT"]
-HEARD = ["ALL GOOD BOOKS SELL", "SEA", "THE LITTLE MILL TURNS NIGHT"]
+REFERENCES = ["ALL GOOD BOOKS SELL", "SEE", "THE LITTLE MILL TURNS BY NIGHT"]
+PREDICTIONS = ["ALL GOOD BOOKS SELL", "SEA", "THE LITTLE MILL TURNS NIGHT"]
 # A substitution and a deletion in 11 words, and a substitution and three deletions in 52 characters.
 EXPECTED = {"wer": 2 / 11, "cer": 4 / 52}
 
@@ -61,8 +61,8 @@ def logits(ids):
     return values
 
 
-def evaluation(tokenizer, said=SAID, heard=HEARD):
-    return transformers.EvalPrediction(frames(tokenizer, heard), labels(tokenizer, said))
+def evaluation(tokenizer, references=REFERENCES, predictions=PREDICTIONS):
+    return transformers.EvalPrediction(frames(tokenizer, predictions), labels(tokenizer, references))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def evaluation(tokenizer, said=SAID, heard=HEARD):
     ],
 )
 def test_ctc_keeps_doubled_letters_and_ignores_padding(ctc, output):
-    result = asrscore.compute_metrics(ctc)((output(frames(ctc, HEARD)), labels(ctc, SAID)))
+    result = asrscore.compute_metrics(ctc)((output(frames(ctc, PREDICTIONS)), labels(ctc, REFERENCES)))
     assert result == EXPECTED
     assert {type(value) for value in result.values()} == {float}
 
@@ -88,8 +88,8 @@ TEXTS = st.lists(st.text("ABL", min_size=1, max_size=4), min_size=1, max_size=4)
 @given(st.lists(st.lists(st.tuples(TEXTS, TEXTS | st.just("")), min_size=1, max_size=3), min_size=1, max_size=3))
 def test_any_batches_score_as_their_texts_do(ctc, batches):
     names = ["wer", "cer", "mer", "wil", "wip", "ser"]
-    said, heard = zip(*(row for batch in batches for row in batch), strict=True)
-    scores = asrscore.score(references=said, predictions=heard)
+    references, predictions = zip(*(row for batch in batches for row in batch), strict=True)
+    scores = asrscore.score(references=references, predictions=predictions)
     expected = {name: getattr(scores, name) for name in names}
     compute = asrscore.compute_metrics(ctc, metrics=names)
     parts = [evaluation(ctc, *map(list, zip(*batch, strict=True))) for batch in batches]
@@ -102,7 +102,7 @@ def test_a_refused_evaluation_leaves_nothing_to_the_next(ctc):
     compute = asrscore.compute_metrics(ctc)
     compute(evaluation(ctc, ["NO"], ["YES"]), compute_result=False)
     with pytest.raises(InputError, match="3 predictions for 1 rows"):
-        compute((frames(ctc, HEARD), labels(ctc, ["NO"])), compute_result=False)
+        compute((frames(ctc, PREDICTIONS), labels(ctc, ["NO"])), compute_result=False)
     assert compute(evaluation(ctc)) == EXPECTED
 
 
@@ -148,7 +148,9 @@ def test_options_and_measures_survive_pickling(ctc):
     copy = pickle.loads(pickle.dumps(compute))
     result = copy(evaluation(ctc))
     assert (result["wer"], result["keyword_wer"], result["other_wer"]) == (2 / 11, 1 / 2, 1 / 9)
-    assert copy.signature.startswith(asrscore.score(references=SAID, predictions=HEARD, **options).signature)
+    assert copy.signature.startswith(
+        asrscore.score(references=REFERENCES, predictions=PREDICTIONS, **options).signature
+    )
 
 
 def test_further_measures_give_plain_floats(ctc):
@@ -174,10 +176,10 @@ def test_raw_references_replace_damaged_labels(ctc):
 @pytest.mark.parametrize(
     ("references", "message"),
     [
-        (SAID[:2], "3 rows, but references has 2"),
-        (SAID[::-1], "in its order"),
+        (REFERENCES[:2], "3 rows, but references has 2"),
+        (REFERENCES[::-1], "in its order"),
         (["A QUIET EVENING AT HOME", "RAIN", "WHO LEFT THE DOOR OPEN AGAIN"], "another text than the label"),
-        ({"a": SAID, "b": [text.lower() for text in SAID]}, "alike"),
+        ({"a": REFERENCES, "b": [text.lower() for text in REFERENCES]}, "alike"),
     ],
 )
 def test_references_of_other_rows_are_refused(ctc, references, message):
@@ -186,14 +188,16 @@ def test_references_of_other_rows_are_refused(ctc, references, message):
 
 
 def test_one_stray_reference_warns(ctc):
-    compute = asrscore.compute_metrics(ctc, references=[*SAID, *SAID[:2], "UP"])
+    compute = asrscore.compute_metrics(ctc, references=[*REFERENCES, *REFERENCES[:2], "UP"])
     with pytest.warns(AsrscoreWarning, match="In 1 of 6 rows"):
-        compute(evaluation(ctc, SAID * 2, HEARD * 2))
+        compute(evaluation(ctc, REFERENCES * 2, PREDICTIONS * 2))
 
 
 def test_the_labels_choose_among_sets_of_one_size(ctc):
-    compute = asrscore.compute_metrics(ctc, references={"reversed": SAID[::-1], "dev": SAID, "small": SAID[:1]})
-    assert compute(evaluation(ctc)) == compute(evaluation(ctc, SAID[::-1], HEARD[::-1])) == EXPECTED
+    compute = asrscore.compute_metrics(
+        ctc, references={"reversed": REFERENCES[::-1], "dev": REFERENCES, "small": REFERENCES[:1]}
+    )
+    assert compute(evaluation(ctc)) == compute(evaluation(ctc, REFERENCES[::-1], PREDICTIONS[::-1])) == EXPECTED
 
 
 def test_each_row_may_have_its_own_language(ctc):
@@ -219,7 +223,7 @@ def test_a_language_model_decodes_logits_and_refuses_ids(ctc):
     decoder = pyctcdecode.build_ctcdecoder(VOCABULARY)
     processor = transformers.Wav2Vec2ProcessorWithLM(transformers.Wav2Vec2FeatureExtractor(), ctc, decoder)
     compute = asrscore.compute_metrics(processor)
-    assert compute((logits(frames(ctc, HEARD)), labels(ctc, SAID))) == EXPECTED
+    assert compute((logits(frames(ctc, PREDICTIONS)), labels(ctc, REFERENCES))) == EXPECTED
 
     # Each frame's best token is the blank, but the paths that spell "A" outweigh the path of blanks.
     doubt = np.full((1, 2, len(VOCABULARY)), -30.0)
@@ -233,22 +237,22 @@ def test_a_language_model_decodes_logits_and_refuses_ids(ctc):
 
 @pytest.mark.parametrize("special", [True, False], ids=["with start and end", "bare"])
 def test_generated_ids_keep_repeats_and_ignore_padding(whisper, special):
-    said, heard = ["no no no no", "", "yes"], ["no no no so", "oh", ""]
-    pair = labels(whisper, heard, add_special_tokens=special), labels(whisper, said)
+    references, predictions = ["no no no no", "", "yes"], ["no no no so", "oh", ""]
+    pair = labels(whisper, predictions, add_special_tokens=special), labels(whisper, references)
     assert asrscore.compute_metrics(whisper, metrics="wer")(pair) == {"wer": 3 / 5}
 
 
 def test_teacher_forced_ids_of_a_users_own_argmax_are_refused(whisper):
-    said = labels(whisper, ["one two three four", "five"])
-    guesses = np.where(said == -100, whisper.convert_tokens_to_ids("a"), said)
+    label_ids = labels(whisper, ["one two three four", "five"])
+    guesses = np.where(label_ids == -100, whisper.convert_tokens_to_ids("a"), label_ids)
     with pytest.raises(InputError, match="predict_with_generate=True"):
-        asrscore.compute_metrics(whisper)((guesses, said))
+        asrscore.compute_metrics(whisper)((guesses, label_ids))
 
 
 def test_a_prediction_without_its_end_token_warns(whisper):
-    said = labels(whisper, ["it lacks no more than the last word of all", "short"])
+    label_ids = labels(whisper, ["it lacks no more than the last word of all", "short"])
     with pytest.warns(AsrscoreWarning, match="1 of 2 predictions seem cut"):
-        asrscore.compute_metrics(whisper)((said[:, :-2], said))
+        asrscore.compute_metrics(whisper)((label_ids[:, :-2], label_ids))
 
 
 def test_best_model_arguments_know_the_direction(tmp_path):

@@ -13,7 +13,7 @@ toy = pytest.importorskip("toy_training")
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*seem cut at the length limit")
 
-SAID = ["la porte est ouverte", "il pleut", "le moulin tourne la nuit", "il pleut"]
+REFERENCES = ["la porte est ouverte", "il pleut", "le moulin tourne la nuit", "il pleut"]
 PROMPT = "user {} transcribe this </s> assistant"
 AUDIO_TOKENS = [9, 14, 11, 12]
 NEW_TOKENS = 5
@@ -21,7 +21,7 @@ NEW_TOKENS = 5
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    made = toy.word_tokenizer(*SAID, "user transcribe this assistant", special=["<audio>"])
+    made = toy.word_tokenizer(*REFERENCES, "user transcribe this assistant", special=["<audio>"])
     made.padding_side = "left"
     return made
 
@@ -37,7 +37,10 @@ def model(tokenizer):
 
 
 def rows():
-    return [{"prompt": PROMPT.format("<audio> " * n), "text": text} for n, text in zip(AUDIO_TOKENS, SAID, strict=True)]
+    return [
+        {"prompt": PROMPT.format("<audio> " * n), "text": text}
+        for n, text in zip(AUDIO_TOKENS, REFERENCES, strict=True)
+    ]
 
 
 def batch_of(tokenizer, rows, with_answer):
@@ -78,7 +81,7 @@ def test_the_prompt_is_not_scored(model, tokenizer, generated, tmp_path, argumen
     trainer = trainer_of(model, tokenizer, tmp_path, lambda rows: batch_of(tokenizer, rows, False), **arguments)
     trainer.evaluate()
     texts = trainer.compute_metrics.scores.texts
-    assert (texts.references, texts.predictions) == (SAID, generated)
+    assert (texts.references, texts.predictions) == (REFERENCES, generated)
 
 
 @pytest.mark.parametrize("masks_prompt", [True, False])
@@ -175,7 +178,7 @@ QWEN_TEMPLATE = (
 
 @pytest.mark.skipif(not hasattr(transformers, "Qwen3ASRConfig"), reason="needs a transformers with Qwen3-ASR")
 def test_the_documented_set_up_trains_and_scores_qwen3_asr(tmp_path, monkeypatch):
-    tokenizer = toy.word_tokenizer(*SAID, "user assistant language French", special=["<audio>", "<asr_text>"])
+    tokenizer = toy.word_tokenizer(*REFERENCES, "user assistant language French", special=["<audio>", "<asr_text>"])
     tokenizer.audio_token = tokenizer.audio_bos_token = tokenizer.audio_eos_token = "<audio>"
     processor = transformers.Qwen3ASRProcessor(transformers.Qwen3ASRFeatureExtractor(), tokenizer, QWEN_TEMPLATE)
     torch.manual_seed(0)
@@ -192,7 +195,7 @@ def test_the_documented_set_up_trains_and_scores_qwen3_asr(tmp_path, monkeypatch
     model = transformers.Qwen3ASRForConditionalGeneration(config)
     model.generation_config.suppress_tokens = tokenizer.all_special_ids
     noise = np.random.default_rng(0)
-    clips = [{"audio": noise.normal(size=8000 * n).astype("float32"), "text": t} for n, t in enumerate(SAID, 2)]
+    clips = [{"audio": noise.normal(size=8000 * n).astype("float32"), "text": t} for n, t in enumerate(REFERENCES, 2)]
 
     def training_batch(rows):
         texts = [f"user <audio> </s> assistant language French<asr_text> {row['text']} </s>" for row in rows]
@@ -210,10 +213,10 @@ def test_the_documented_set_up_trains_and_scores_qwen3_asr(tmp_path, monkeypatch
 
     prompts = processor.apply_transcription_request([clip["audio"] for clip in clips], language="fr")
     new = model.generate(**prompts)[:, prompts["input_ids"].shape[1] :]
-    heard = tokenizer.batch_decode(new, skip_special_tokens=True)
+    predictions = tokenizer.batch_decode(new, skip_special_tokens=True)
     texts = trainer.compute_metrics.scores.texts
-    assert any(heard)
-    assert (texts.references, texts.predictions) == (SAID, heard)
+    assert any(predictions)
+    assert (texts.references, texts.predictions) == (REFERENCES, predictions)
 
     stock = transformers.Seq2SeqTrainer(
         model, trainer.args, data_collator=training_batch, compute_metrics=trainer.compute_metrics

@@ -13,7 +13,7 @@ toy = pytest.importorskip("toy_training")
 
 pytestmark = pytest.mark.filterwarnings("error::asrscore.AsrscoreWarning", "ignore:.*seem cut at the length limit")
 
-SAID, HEARD, LANGUAGES = zip(*toy.ROWS, strict=True)
+REFERENCES, PREDICTIONS, LANGUAGES = zip(*toy.ROWS, strict=True)
 
 
 def test_two_processes_give_the_counts_of_one(tmp_path):
@@ -31,15 +31,15 @@ def test_one_process_gives_the_counts_of_the_texts(tmp_path):
 
 
 def test_grouping_by_length_keeps_each_language_and_keyword_with_its_row(tmp_path):
-    keywords = [[text.split()[-1]] for text in SAID]
+    keywords = [[text.split()[-1]] for text in REFERENCES]
     options = {"languages": LANGUAGES, "metrics": ["wer", "keyword_wer"], "keywords": keywords}
     trainer = toy.trainer_of(tmp_path, toy.ROWS, options=options, **toy.grouping_by_length())
-    direct = asrscore.score(references=SAID, predictions=HEARD, languages=LANGUAGES)
+    direct = asrscore.score(references=REFERENCES, predictions=PREDICTIONS, languages=LANGUAGES)
     for _ in range(2):
         result = trainer.evaluate()
         assert result["eval_wer"] == direct.wer
         assert result["eval_keyword_wer"] == direct.measure("keyword_wer", keywords=keywords)["keyword_wer"]
-    assert trainer.compute_metrics.scores.texts.predictions == list(HEARD)
+    assert trainer.compute_metrics.scores.texts.predictions == list(PREDICTIONS)
 
 
 def test_reordered_rows_that_only_their_option_tells_apart_are_refused(tmp_path):
@@ -57,7 +57,7 @@ def test_workers_that_mix_the_shards_of_a_stream_keep_the_languages(tmp_path, wo
     trainer.eval_dataset = trainer.eval_dataset.to_iterable_dataset(num_shards=3)
     for _ in range(4):
         trainer.evaluate()
-        assert trainer.compute_metrics.scores.texts.predictions == list(HEARD)
+        assert trainer.compute_metrics.scores.texts.predictions == list(PREDICTIONS)
 
 
 def test_the_languages_of_one_set_do_not_serve_another_of_its_size(tmp_path):
@@ -71,9 +71,9 @@ def test_the_languages_of_one_set_do_not_serve_another_of_its_size(tmp_path):
 
 def test_a_function_of_the_users_around_ours_changes_nothing(tmp_path):
     trainer = toy.trainer_of(tmp_path, toy.ROWS, options={"languages": LANGUAGES}, **toy.grouping_by_length())
-    ours = trainer.compute_metrics
-    trainer.compute_metrics = lambda evaluation: {"percent": 100 * ours(evaluation)["wer"]}
-    direct = asrscore.score(references=SAID, predictions=HEARD, languages=LANGUAGES)
+    compute_metrics = trainer.compute_metrics
+    trainer.compute_metrics = lambda evaluation: {"percent": 100 * compute_metrics(evaluation)["wer"]}
+    direct = asrscore.score(references=REFERENCES, predictions=PREDICTIONS, languages=LANGUAGES)
     assert trainer.evaluate()["eval_percent"] == 100 * direct.wer
 
 
