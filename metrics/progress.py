@@ -1,126 +1,98 @@
-"""A line on the terminal that names the stage of a long run, and gives way to all else that is written there."""
+"""A line on the terminal that names the stage of a long run, such as `asrscore: scoring... 5 s`.
 
-from __future__ import annotations
+tqdm draws it. datasets, transformers and the Hub draw their progress bars with tqdm too, so those appear below the line
+and not over it. No stream is replaced: whoever prints a result calls `stage(None)` first.
+"""
 
 import os
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any
 
-if TYPE_CHECKING:
-    from rich.console import Console
-
-_DELAY_SECONDS = 2.0
 _TICK_SECONDS = 0.2
-_LINE: ContextVar[_Line | None] = ContextVar("line", default=None)
+# The bar is blank, and wipes the rest of the line. The cursor then returns to the margin, so that a message from
+# another library is written over the line and not after it.
+_FORMAT = "{desc}{bar}\r"
+_LINE: ContextVar["_Line | None"] = ContextVar("line", default=None)
 
 
 def stage(name: str | None) -> None:
-    """Says what the command does from now on. None leaves the terminal alone until the next stage."""
-    if line := _LINE.get():
-        line.begin(name)
+    """Names what the command does from now on. None erases the line until the next stage.
+
+    It does nothing outside `showing_progress`, and so nothing for those who call asrscore from Python.
+    """
+    if line := _current_line():
+        line.set_stage(name)
+
+
+def print_message(text: str) -> None:
+    """Prints to stderr, on a line of its own above the progress."""
+    line = _current_line()
+    with line.hidden() if line else nullcontext():
+        print(text, file=sys.stderr)
 
 
 @contextmanager
-def showing_progress() -> Iterator[None]:
-    # The processes of `accelerate launch` share one terminal.
-    if not sys.stderr.isatty() or os.environ.get("RANK", "0") != "0":
+def showing_progress(delay: float = 2.0) -> Iterator[None]:
+    """Shows the stages once the block has run for `delay` seconds, if stderr is a terminal."""
+    is_terminal = sys.stderr.isatty() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
+    # The processes of `accelerate launch` share one terminal, so only the first one draws.
+    if not is_terminal or os.environ.get("RANK", "0") != "0":
         yield
         return
-    line = _Line(sys.stderr)
-    with ExitStack() as stack:
-        stack.callback(_LINE.reset, _LINE.set(line))
-        stack.enter_context(redirect_stderr(_Stream(sys.stderr, line)))
-        if sys.stdout.isatty() or not sys.stdout.seekable():  # What goes into a pipe may come out on the terminal.
-            stack.enter_context(redirect_stdout(_Stream(sys.stdout, line)))
-        stack.callback(line.end)
-        threading.Thread(target=line.keep_drawn, daemon=True).start()
+    line, ended = _Line(), threading.Event()
+    token = _LINE.set(line)
+    # tqdm draws only when it is called, and a stage may take minutes without a call.
+    threading.Thread(target=line.keep_drawn, args=(delay, ended), daemon=True).start()
+    try:
         yield
+    finally:
+        ended.set()
+        line.set_stage(None)
+        _LINE.reset(token)
+
+
+def _current_line() -> "_Line | None":
+    """A forked worker has no line, since it may have copied the lock while it was held."""
+    line = _LINE.get()
+    return line if line and line.process == os.getpid() else None
 
 
 class _Line:
-    """The cursor is never hidden, as rich's own live displays do: a killed run would leave it so."""
-
-    def __init__(self, terminal: TextIO) -> None:
-        self._terminal = terminal
-        self._process = os.getpid()
-        self._started = time.monotonic()
-        self._ended = threading.Event()
+    def __init__(self) -> None:
+        self.process = os.getpid()
         self._lock = threading.RLock()
         self._stage: str | None = None
-        self._is_drawn = False
-        # Not while a progress bar, or half a message, is on the cursor's line.
-        self._has_room = True
+        self._bar: Any = None
 
-    def begin(self, name: str | None) -> None:
+    def set_stage(self, name: str | None) -> None:
         with self._lock:
             self._stage = name
-            if name is None:
-                self._erase()
+            if name is None and self._bar is not None:
+                with suppress(OSError):  # The terminal is gone, which must not cost the result.
+                    self._bar.close()
+                self._bar = None
 
-    def end(self) -> None:
-        self._ended.set()
-        self.begin(None)
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        with self._lock, nullcontext() if self._bar is None else self._bar.external_write_mode(sys.stderr):
+            yield
 
-    def give_way(self, stream: TextIO, text: str) -> int:
-        if not text or os.getpid() != self._process:  # A forked worker may have copied the lock while it was held.
-            return stream.write(text)
-        with self._lock:
-            self._erase()
-            if stream is self._terminal:
-                self._has_room = text.endswith(("\n", "\r"))
-            else:  # The result has begun.
-                self._stage = None
-            return stream.write(text)
+    def keep_drawn(self, delay: float, ended: threading.Event) -> None:
+        started = time.monotonic()
+        if ended.wait(delay):
+            return
+        from tqdm import tqdm  # A short run never pays for the import.
 
-    def keep_drawn(self) -> None:
-        self._ended.wait(_DELAY_SECONDS)
-        with suppress(OSError):  # The terminal is gone, which must not cost the result.
-            while not self._ended.is_set():
-                with self._lock:
-                    if self._stage and self._has_room and not self._console.is_dumb_terminal:
-                        self._draw(f"asrscore: {self._stage}... {time.monotonic() - self._started:.0f} s")
-                self._ended.wait(_TICK_SECONDS)
-
-    def _draw(self, text: str) -> None:
-        with self._console:  # In one write, so that it does not flicker.
-            self._erase()
-            self._console.out(text[: self._console.width - 1], style="dim", highlight=False, end="")
-            self._is_drawn = True
-
-    def _erase(self) -> None:
-        if self._is_drawn:
-            from rich.control import Control
-            from rich.segment import ControlType
-
-            self._is_drawn = False
-            with suppress(OSError):
-                self._console.control(Control(ControlType.CARRIAGE_RETURN, (ControlType.ERASE_IN_LINE, 2)))
-
-    @cached_property
-    def _console(self) -> Console:
-        from rich.console import Console  # A quick run never pays for it.
-
-        return Console(file=self._terminal, force_terminal=True)
-
-
-class _Stream:
-    """Stands in for stdout or stderr, so that no writer need know of the line."""
-
-    def __init__(self, stream: TextIO, line: _Line) -> None:
-        self._stream = stream
-        self._line = line
-
-    def write(self, text: str) -> int:
-        return self._line.give_way(self._stream, text)
-
-    def flush(self) -> None:
-        self._stream.flush()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
+        while not ended.is_set():
+            with self._lock, tqdm.get_lock(), suppress(OSError):
+                text = f"asrscore: {self._stage}... {time.monotonic() - started:.0f} s"
+                if self._bar is not None:
+                    self._bar.set_description_str(text)
+                elif self._stage and not tqdm._instances:  # noqa: SLF001 - a bar that came first keeps its line
+                    self._bar = tqdm(desc=text, bar_format=_FORMAT, leave=False, dynamic_ncols=True, position=0)
+            ended.wait(_TICK_SECONDS)

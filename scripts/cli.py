@@ -1,40 +1,22 @@
-"""The `asrscore` command. Each subcommand is a module of commands/ with a docstring, `add_arguments` and `run`."""
+"""The `asrscore` command: it finds the subcommand, runs it, and turns failures into messages and exit statuses.
+
+Each subcommand is a module of commands/ with `add_arguments` and `run`. The module's docstring is its --help.
+"""
 
 import argparse
+import gc
 import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from typing import Any
 
 import asrscore
 from asrscore.errors import AsrscoreWarning, InputError
-from asrscore.metrics.progress import showing_progress
-from asrscore.scripts.reports.layout import printable
-
-# --- from scripts.commands.store_once: The action of every flag that takes one value.
-
-# On the namespace, since a parser may be used again. A value cannot tell: it may equal the default.
-_GIVEN = "_given_flags"
-
-
-class StoreOnce(argparse.Action):
-    """argparse's own keeps the last of two values, and drops the first unsaid."""
-
-    def __call__(
-        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: Any, option_string: Any = None
-    ) -> None:
-        given = vars(namespace).setdefault(_GIVEN, set())
-        if option_string and self.dest in given:
-            raise argparse.ArgumentError(self, "may be given only once")
-        given.add(self.dest)
-        setattr(namespace, self.dest, values)
-
-
-# --- from scripts.cli: The `asrscore` command. Each subcommand is a module of commands/ with a docstring, `add_arguments` and `run`.
+from asrscore.metrics.progress import print_message, showing_progress
 
 COMMANDS = {
     "score": "score predictions against references",
@@ -56,19 +38,26 @@ _EXAMPLES = """examples:
 Each command has its own --help."""
 
 BAD_INPUT = 2
-# What a shell reports for a process that a signal ended: 128 and SIGINT, or SIGPIPE.
+# What a shell reports for a process that a signal ended: 128 plus the number of SIGINT, or of SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
+# The attribute of the parsed arguments that holds the flags seen so far. Their values cannot tell us, since a given
+# value may equal the default, and the parser cannot keep them, since it may be used again.
+_GIVEN = "_given_flags"
+
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command and returns its exit status. Without `argv`, it takes the process's own arguments."""
     words = list(sys.argv[1:] if argv is None else argv)
     _prepare_streams()
     try:
         with warnings.catch_warnings(), showing_progress():
             warnings.simplefilter("default", AsrscoreWarning)
             warnings.showwarning = _show_warning
-            arguments = build_parser(words[:1]).parse_args(words)
+            with _importing_quickly() if argv is None else nullcontext():
+                parser = build_parser(words[:1])
+            arguments = parser.parse_args(words)
             status: int = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -76,10 +65,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except (InputError, ModuleNotFoundError, OSError) as error:
-        _say(f"asrscore: {error}")
+        _print_to_stderr(f"asrscore: {error}")
         return BAD_INPUT
     except MemoryError:
-        _say("asrscore: out of memory. Score the rows in parts, or stream them with --dataset.")
+        _print_to_stderr("asrscore: out of memory. Score the rows in parts, or stream them with --dataset.")
         return BAD_INPUT
     finally:
         _drop_unwritable_output()
@@ -94,7 +83,7 @@ def build_parser(needed: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, **style)
-        command.register("action", None, StoreOnce)
+        command.register("action", None, _StoreOnce)
         if name in needed:
             module = import_module(f"asrscore.scripts.commands.{name}")
             command.description = module.__doc__
@@ -103,23 +92,26 @@ def build_parser(needed: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     return parser
 
 
+class _StoreOnce(argparse.Action):
+    """Refuses a flag that is given twice. argparse's default action would silently keep the last value."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: Any, option_string: Any = None
+    ) -> None:
+        given = vars(namespace).setdefault(_GIVEN, set())
+        if option_string and self.dest in given:
+            raise argparse.ArgumentError(self, "may be given only once")
+        given.add(self.dest)
+        setattr(namespace, self.dest, values)
+
+
 class _ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from asrscore.metrics.alignment.kernel import KERNEL
 
-        print(
-            f"asrscore {asrscore.__version__} ({'compiled kernel' if KERNEL else 'plain Python, without the kernel'})"
-        )
+        kernel = "compiled kernel" if KERNEL else "plain Python, without the kernel"
+        print(f"asrscore {asrscore.__version__} ({kernel})")
         parser.exit()
-
-
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    _say(f"warning: {message}")
-
-
-def _say(message: str) -> None:
-    with suppress(OSError):  # A log that cannot be written must not cost the result, or change the exit status.
-        print(printable(message), file=sys.stderr)
 
 
 def _prepare_streams() -> None:
@@ -129,6 +121,31 @@ def _prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A terminal's encoding may lack the transcripts' letters.
             stream.reconfigure(errors="backslashreplace")
+
+
+@contextmanager
+def _importing_quickly() -> Iterator[None]:
+    """Keeps the garbage collector off the imported modules, for good, so it is only for a process of our own.
+
+    They live until the exit anyway, and searching them again and again takes a tenth of a short run.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    _print_to_stderr(f"warning: {message}")
+
+
+def _print_to_stderr(message: str) -> None:
+    from asrscore.scripts.reports.layout import printable  # --help is quicker without it.
+
+    with suppress(OSError):  # A log that cannot be written must not cost the result, or change the exit status.
+        print_message(printable(message))
 
 
 def _drop_unwritable_output() -> None:

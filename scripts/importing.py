@@ -1,4 +1,4 @@
-"""The user's own code, which a flag names as module:name."""
+"""Imports the user's own code, which a flag names as module:name."""
 
 import os
 import sys
@@ -13,14 +13,14 @@ from asrscore.errors import InputError
 
 
 def imported(name: str) -> Any:
-    """A function, or an instance of a class that needs no arguments."""
+    """Returns the object that `name` names. If it is a class, returns an instance made without arguments."""
     with _importing(name):
         found = resolve_name(name)
         return found() if isinstance(found, type) else found
 
 
 def module_file(name: str) -> Path:
-    """Found without running the module, though the packages around it are imported."""
+    """Finds the module's file without running it. The packages that contain it are imported."""
     module = name.partition(":")[0]
     with _importing(name):
         spec = find_spec(module)
@@ -31,7 +31,7 @@ def module_file(name: str) -> Path:
 
 @contextmanager
 def _importing(name: str) -> Iterator[None]:
-    """The working folder is searched too."""
+    """Adds the working folder to the search path, and reports any failure of the import as bad input."""
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
     module = name.partition(":")[0]

@@ -1,1 +1,1 @@
-"""TODO."""
+"""`asrscore benchmark`: a split in catalog.py becomes clips.py, then transcription.py, then scoring.py."""

@@ -1,4 +1,4 @@
-"""The benchmarks that asrscore knows."""
+"""The benchmarks that asrscore knows: where their splits are, and how each is customarily scored."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,13 +11,13 @@ class Place:
     split: str
     config: str | None = None
     utterances: int | None = None
-    # A repository of its own, in place of the benchmark's.
+    # The split's repository, if it is not the benchmark's.
     repository: str | None = None
     # If the clips are chunks of recordings: the repository that has each recording's reference.
     references: str | None = None
     # Whether it is scored only when it is named, though it is a test split.
     is_extra: bool = False
-    # Of a cleaned set: the split that has it as it was first released.
+    # If this is a cleaned set: the name of the split that has it as it was first released.
     uncleaned: str | None = None
 
 
@@ -26,20 +26,20 @@ class Benchmark:
     title: str
     repository: str | None
     splits: Mapping[str, Place]
-    # A copy that lacks one of these columns is searched for the usual names.
+    # The names of three columns. A local copy that lacks one is searched for the usual names.
     reference: str | None = None
     id: str | None = None
     speaker: str | None = None
-    # Finds the speaker in an id, for copies that have no such column.
+    # A pattern that finds the speaker in an id, for copies that have no such column.
     speaker_in_id: str | None = None
-    # None: there are several, and --language or --config chooses.
+    # None if there are several, from which --language or --config chooses.
     language: str | None = None
-    # None: the language's own.
+    # None stands for the language's normalizer.
     normalizer: str | None = None
     align: str | None = None
-    # Its custom is to leave out rows that have nothing to recognize.
+    # Whether its custom is to leave out rows whose reference is empty.
     drops_empty_references: bool = False
-    # What a result must say when `normalizer` made it.
+    # A note for every result that was scored with `normalizer`.
     normalizer_note: str | None = None
 
     @property
@@ -51,7 +51,7 @@ class Benchmark:
 
     @property
     def cleaned(self) -> dict[str, str]:
-        """The cleaned splits, each with its uncleaned one."""
+        """Maps the name of each cleaned split to that of its uncleaned one."""
         return {name: place.uncleaned for name, place in self.splits.items() if place.uncleaned}
 
 
@@ -97,7 +97,7 @@ BENCHMARKS = {
         id="audio_id",
         speaker="speaker_id",
     ),
-    # Its families "public", by which it ranks, and "extra", from normalizer/eval_utils.py in its repository.
+    # The splits are from normalizer/eval_utils.py in its repository: the "public" ones, by which it ranks, and "extra".
     "open-asr-leaderboard": Benchmark(
         "Open ASR Leaderboard",
         "hf-audio/open-asr-leaderboard",
@@ -140,21 +140,3 @@ BENCHMARKS = {
     ),
     "custom": Benchmark("Your own data", None, _named("test")),
 }
-
-
-def described(name: str) -> dict[str, str]:
-    """What --list says of a benchmark."""
-    benchmark = BENCHMARKS[name]
-    columns = {"reference": benchmark.reference, "id": benchmark.id, "speaker": benchmark.speaker}
-    cleaned = {"cleaned": ", ".join(benchmark.cleaned), "uncleaned": ", ".join(benchmark.cleaned.values())}
-    return {
-        "title": benchmark.title,
-        "data": benchmark.repository or "--data only",
-        "splits": ", ".join(benchmark.splits),
-        "default": ", ".join(benchmark.default_splits),
-        **(cleaned if benchmark.cleaned else {}),
-        "columns": ", ".join(f"{role}={column}" for role, column in columns.items() if column) or "the usual names",
-        "language": benchmark.language or "by --language",
-        "normalizer": benchmark.normalizer or benchmark.language or "the language's own",
-        "align": benchmark.align or "minimal",
-    }

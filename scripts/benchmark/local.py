@@ -1,4 +1,4 @@
-"""What --data points to: a corpus's own folders, a manifest, Parquet files or a copy of a Hub repository."""
+"""Finds a split in what --data names, and reads the clips of a corpus's own folders, tables or manifest."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from asrscore.errors import InputError, first_few, warn
 from asrscore.metrics.corpus.file_names import AUDIO_ENDINGS, ending, file_name
+from asrscore.metrics.corpus.seconds import read_durations
 from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.huggingface.datasets.audio import Audio
 from asrscore.metrics.readers.contents import read
@@ -22,14 +23,14 @@ _CARD_WITH_CONFIGS = re.compile(rb"^configs:", re.MULTILINE)
 
 
 def is_repository(path: Path) -> bool:
-    """A folder with a card that lays out its files, or one that save_to_disk wrote."""
+    """Tells whether the folder is a copy of a Hub repository whose card lists configs, or is from save_to_disk."""
     card = path / "README.md"
     has_card = card.is_file() and _CARD_WITH_CONFIGS.search(card.read_bytes())
     return bool(has_card) or any((path / mark).is_file() for mark in ("dataset_dict.json", "state.json"))
 
 
 def parquet_files(request: Request, path: Path) -> list[Path]:
-    """Those whose names or folders say that they are of this split; or all, if they say nothing."""
+    """Returns the Parquet files whose paths name this split, or all of them if no path names any split."""
     if path.is_file():
         request.check_alone(path)
         return [path] if path.suffix.lower() == ".parquet" else []
@@ -51,37 +52,24 @@ def parquet_files(request: Request, path: Path) -> list[Path]:
 
 
 def local_clips(request: Request, path: Path) -> list[Clip]:
-    if path.is_dir() and (rows := _from_tables(request, path)):
-        return _clips(rows)
-    place = _place_of_split(request, path)
-    rows = _rows(request, place)
-    if place.is_dir() and request.data.needs_audio:
-        named = {row.metadata.get("audio") for row in rows}
-        sounds = (os.path.abspath(file) for file in sorted(place.rglob("[!.]*")) if ending(file.name) in AUDIO_ENDINGS)
-        if unnamed := [file_name(sound) for sound in sounds if sound not in named]:
-            request.notes.append(
-                f"Audio files left out for having no transcript: {len(unnamed):,} ({first_few(unnamed)})."
-            )
-            warn(request.notes[-1])
-    return _clips(rows)
-
-
-def _place_of_split(request: Request, path: Path) -> Path:
-    """The split's own folder; or else all of `path`, unless that would take in other splits."""
-    if path.is_dir():
-        for place in (path / request.split, path / "LibriSpeech" / request.split):
-            if place.is_dir():
-                return place
-        parts = [part for part in (*path.glob("*"), *path.glob("*/*")) if part.suffix == ".tsv" or part.is_dir()]
-        names = {part.stem for part in parts if _words(part.name) & _SPLIT_WORDS}
-        if others := names | ({path.resolve().name} & request.benchmark.splits.keys() - {request.split}):
-            raise InputError(f"There is no split {request.split!r} in {path}. It has: {', '.join(sorted(others))}.")
-    request.check_alone(path)
-    return path
+    """Reads a split that is neither a repository nor Parquet, with the readers that `asrscore score` uses."""
+    rows = _from_tables(request, path) if path.is_dir() else []
+    if not rows:
+        place = _place_of_split(request, path)
+        rows = _rows(request, place)
+        if place.is_dir() and request.data.needs_audio:
+            _warn_of_audio_without_transcript(request, place, rows)
+    clips = _clips(rows)
+    if request.data.needs_audio and not any(clip.audio.file for clip in clips):
+        raise InputError(f"{path} names no audio files, so there is nothing for --model to transcribe.")
+    return clips
 
 
 def _from_tables(request: Request, path: Path) -> list[Row]:
-    """Common Voice and FLEURS have a table for each split, perhaps in a folder for each language."""
+    """Reads the split's table, or returns no rows if there is none.
+
+    Common Voice and FLEURS have a table for each split, perhaps in a folder for each language.
+    """
     folders = {folder.name: folder for folder in sorted(path.iterdir()) if _table_in(folder, request.split)}
     if not _table_in(path, request.split):
         # Common Voice Spontaneous ends its folders' names with the language.
@@ -117,6 +105,20 @@ def _with_audio_in(folder: Path, row: Row) -> Row:
     return replace(row, metadata={**row.metadata, "audio": str(clip)})
 
 
+def _place_of_split(request: Request, path: Path) -> Path:
+    """Returns the split's own folder, or else `path` itself, unless that holds other splits."""
+    if path.is_dir():
+        for place in (path / request.split, path / "LibriSpeech" / request.split):
+            if place.is_dir():
+                return place
+        parts = [part for part in (*path.glob("*"), *path.glob("*/*")) if part.suffix == ".tsv" or part.is_dir()]
+        names = {part.stem for part in parts if _words(part.name) & _SPLIT_WORDS}
+        if others := names | ({path.resolve().name} & request.benchmark.splits.keys() - {request.split}):
+            raise InputError(f"There is no split {request.split!r} in {path}. It has: {', '.join(sorted(others))}.")
+    request.check_alone(path)
+    return path
+
+
 def _rows(request: Request, path: Path) -> list[Row]:
     reading = request.data.reading
     found = read(Source.of(str(path), "references", reading, reading.reference_format))
@@ -127,34 +129,36 @@ def _rows(request: Request, path: Path) -> list[Row]:
     return found.rows
 
 
+def _warn_of_audio_without_transcript(request: Request, folder: Path, rows: list[Row]) -> None:
+    named = {row.metadata.get("audio") for row in rows}
+    files = (os.path.abspath(file) for file in sorted(folder.rglob("[!.]*")) if ending(file.name) in AUDIO_ENDINGS)
+    if unnamed := [file_name(file) for file in files if file not in named]:
+        note = f"Audio files left out for having no transcript: {len(unnamed):,} ({first_few(unnamed)})."
+        request.notes.append(note)
+        warn(note)
+
+
 def _clips(rows: list[Row]) -> list[Clip]:
-    """In a NeMo manifest, offsets make the rows of a file stretches of it."""
+    """Gives each row its audio. If any row of a file has an offset, as in NeMo's manifests, each is a stretch of it."""
     files = [row.metadata.get("audio") for row in rows]
-    in_stretches = {file for file, r in zip(files, rows, strict=True) if r.metadata.get("offset") not in (None, "")}
+    offsets = [row.metadata.get("offset") for row in rows]
+    in_stretches = {file for file, offset in zip(files, offsets, strict=True) if offset not in (None, "")}
     if shared := [file for file, uses in Counter(files).items() if file and uses > 1 and file not in in_stretches]:
         warn(f"Several rows without an offset name the same audio, so each gets all of it: {first_few(shared)}.")
+    starts = read_durations([offset or 0 for offset in offsets])
     return [
-        Clip(
-            row,
-            Audio(file, _offset(row), _duration(row)) if file in in_stretches else Audio(file),
-        )
-        for file, row in zip(files, rows, strict=True)
+        Clip(row, _stretch(row, start) if file in in_stretches else Audio(file))
+        for row, file, start in zip(rows, files, starts, strict=True)
     ]
 
 
-def _offset(row: Row) -> float:
-    value = row.metadata.get("offset")
-    try:
-        return float(str(value or 0))
-    except ValueError:
-        raise InputError(f"The offset of {row.id!r} must be in seconds, not {value!r:.40}.") from None
-
-
-def _duration(row: Row) -> float | None:
-    value: float | str | None = row.metadata.get("duration")
-    if isinstance(value, str):
-        raise InputError(f"The duration of {row.id!r} must be in seconds, not {value!r:.40}.")
-    return value
+def _stretch(row: Row, start: float | str | None) -> Audio:
+    if not isinstance(start, float):
+        raise InputError(f"The offset of {row.id!r} must be in seconds, not {row.metadata['offset']!r:.40}.")
+    duration = row.metadata.get("duration")
+    if isinstance(duration, str):
+        raise InputError(f"The duration of {row.id!r} must be in seconds, not {duration!r:.40}.")
+    return Audio(row.metadata.get("audio"), start, duration)
 
 
 def _words(name: str) -> frozenset[str]:

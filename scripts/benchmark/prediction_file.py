@@ -1,4 +1,4 @@
-"""A run's predictions as JSON Lines, written as they come, from which a killed run resumes."""
+"""The file that --output names. Predictions are appended to it as JSON Lines, so that a killed run can resume."""
 
 import json
 import os
@@ -10,10 +10,11 @@ from typing import Any
 from asrscore.errors import InputError
 from asrscore.scripts.writing import write_text
 
-# Later versions only add keys, and read this one.
+# Later versions may only add keys, and must still read this one.
 RUN_FORMAT = 1
 _LINE_START = b'{"id": '
 
+# One line of the file.
 Entry = dict[str, Any]
 # A split's name, and an id in it.
 Key = tuple[str, str]
@@ -32,7 +33,7 @@ class PredictionFile:
 
     @contextmanager
     def resumed(self) -> Iterator[dict[Key, Entry]]:
-        """The rows that are done. Unreadable clips are not among them, so that they are tried again."""
+        """Locks the file and yields its finished rows. Unreadable clips are left out, so that they are tried again."""
         from filelock import FileLock, Timeout
 
         if self._path.exists() and not self._path.is_file():

@@ -1,4 +1,4 @@
-"""Clips through the datasets library: from the Hub, a local copy of a repository, or Parquet files."""
+"""Reads clips with the datasets library: from the Hub, from a local copy of a repository, or from Parquet files."""
 
 import os
 from collections.abc import Iterator
@@ -18,10 +18,10 @@ from asrscore.metrics.huggingface.datasets.splits import Split
 from asrscore.scripts.benchmark.language_names import name_for
 from asrscore.scripts.benchmark.request import CHUNK_COLUMNS, Clip, Request
 
-# --- from scripts.benchmarking.repositories: Clips through the datasets library: from the Hub, a local copy of a repository, or Parquet files.
-
 # Few, because each row may hold megabytes of audio.
-_ROWS_AT_ONCE = 32
+_CLIPS_AT_ONCE = 32
+_RECORDS_AT_ONCE = 1000
+_AUDIO_FOLDER = "audio"
 
 
 def open_repository(request: Request, path: str) -> Split:
@@ -38,38 +38,6 @@ def open_repository(request: Request, path: str) -> Split:
             request.check_alone(f"{path}, in the config {repository.config or 'default'},")
         (rows,) = chosen_splits(rows, name or request.place.split).values()
     return Split(request.split, rows, repository.explained)
-
-
-def open_parquet(request: Request, files: list[Path]) -> Split:
-    repository = Repository(str(files[0].parent), files={"test": [str(file.absolute()) for file in files]})
-    (rows,) = repository.load(audio=request.data.needs_audio).values()
-    return Split(request.split, rows, repository.explained)
-
-
-def repository_clips(request: Request, split: Split, folder: Path) -> Iterator[Clip]:
-    """`folder` is where relative paths of audio files start."""
-    features = split.rows.features or {}
-    audio = next((name for name, feature in features.items() if isinstance(feature, datasets.Audio)), None)
-    if audio:  # Decoding by datasets would need torchcodec and FFmpeg.
-        split = Split(split.name, split.rows.cast_column(audio, datasets.Audio(decode=False)), split.reading)
-    position, selection = 0, None
-    for batch in split.batches(_ROWS_AT_ONCE, audio=request.data.needs_audio):
-        selection = selection or _selection(request, plain_names(split.rows, batch))
-        not_plain = [name for name in batch if name in features and not is_plain(features[name])]
-        audio = audio or pick_column(not_plain or batch, "audio")
-        with split.named_in_errors(), renumbering(position.__add__):
-            corpus = selection.corpus_of(batch, features)
-        for index, row in enumerate(corpus):
-            given_id = corpus.ids[index] if corpus.ids else None
-            cell = batch[audio][index] if audio and audio in batch else None
-            yield Clip(replace(row, id=_clip_id(position if given_id is None else given_id)), _audio(cell, folder))
-            position += 1
-
-
-def _clip_id(given: object) -> str:
-    """A path on the Hub is one on the uploader's machine, of which only the end means anything."""
-    name = str(given)
-    return PurePosixPath(name).name if name.startswith("/") else name
 
 
 def _config(request: Request, repository: Repository) -> str | None:
@@ -90,6 +58,32 @@ def _config(request: Request, repository: Repository) -> str | None:
     return config
 
 
+def open_parquet(request: Request, files: list[Path]) -> Split:
+    repository = Repository(str(files[0].parent), files={"test": [str(file.absolute()) for file in files]})
+    (rows,) = repository.load(audio=request.data.needs_audio).values()
+    return Split(request.split, rows, repository.explained)
+
+
+def repository_clips(request: Request, split: Split, folder: Path) -> Iterator[Clip]:
+    """Streams the clips of an opened split. Relative paths of audio files start at `folder`."""
+    features = split.rows.features or {}
+    audio = next((name for name, feature in features.items() if isinstance(feature, datasets.Audio)), None)
+    if audio:  # Decoding by datasets would need torchcodec and FFmpeg.
+        split = Split(split.name, split.rows.cast_column(audio, datasets.Audio(decode=False)), split.reading)
+    position, selection = 0, None
+    for batch in split.batches(_CLIPS_AT_ONCE, audio=request.data.needs_audio):
+        selection = selection or _selection(request, plain_names(split.rows, batch))
+        not_plain = [name for name in batch if name in features and not is_plain(features[name])]
+        audio = audio or pick_column(not_plain or batch, "audio")
+        with split.named_in_errors(), renumbering(position.__add__):
+            corpus = selection.corpus_of(batch, features)
+        for index, row in enumerate(corpus):
+            given_id = corpus.ids[index] if corpus.ids else None
+            cell = batch[audio][index] if audio and audio in batch else None
+            yield Clip(replace(row, id=_clip_id(position if given_id is None else given_id)), _audio(cell, folder))
+            position += 1
+
+
 def _selection(request: Request, names: list[str]) -> Selection:
     benchmark, named = request.benchmark, request.data.reading.columns
 
@@ -103,6 +97,12 @@ def _selection(request: Request, names: list[str]) -> Selection:
     return Selection(columns, "references", metadata).among(names)
 
 
+def _clip_id(given: object) -> str:
+    """Shortens an absolute path to the file's name, since its folders are those of the uploader's machine."""
+    name = str(given)
+    return PurePosixPath(name).name if name.startswith("/") else name
+
+
 def _audio(cell: Any, folder: Path) -> Audio:
     if isinstance(cell, dict):
         cell = cell.get("bytes") or cell.get("path")
@@ -111,17 +111,15 @@ def _audio(cell: Any, folder: Path) -> Audio:
     return Audio(cell if isinstance(cell, bytes) else None)
 
 
-# --- from scripts.benchmarking.chunked: A split whose clips are chunks of long recordings. Only whole recordings have references, in another repository.
-
-_AUDIO_FOLDER = "audio"
-_ROWS_AT_ONCE_CHUNKED = 1000
-
-
 def chunk_clips(request: Request, path: str) -> list[Clip]:
-    """In order, each with its recording's whole reference, as in the leaderboard's manifests."""
+    """Reads a split whose clips are chunks of long recordings, in order.
+
+    Only whole recordings have references, which are in another repository. Each chunk gets that of its recording, as
+    in the leaderboard's manifests.
+    """
     repository = Repository(path, request.data.config, request.data.revision)
     chunks = list(_records(repository, request, "id", "file_name", *CHUNK_COLUMNS))
-    references = _references(request)
+    references = _recording_references(request)
     if absent := sorted({str(chunk["parent_id"]) for chunk in chunks} - references.keys()):
         raise InputError(f"{request.place.references} has no reference for the recordings {first_few(absent)}.")
     folder = _audio_folder(repository) if request.data.needs_audio else None
@@ -134,8 +132,8 @@ def chunk_clips(request: Request, path: str) -> list[Clip]:
     return clips
 
 
-def _references(request: Request) -> dict[str, str]:
-    """By recording: from a copy that lies beside --data, or else from the Hub."""
+def _recording_references(request: Request) -> dict[str, str]:
+    """Returns each recording's reference, from a copy of its repository beside --data, or else from the Hub."""
     path = str(request.place.references)
     if request.data.path and (beside := Path(request.data.path).resolve().with_name(Path(path).name)).is_dir():
         path = str(beside)
@@ -150,7 +148,7 @@ def _references(request: Request) -> dict[str, str]:
 
 def _records(repository: Repository, request: Request, *needed: str) -> Iterator[dict[str, Any]]:
     (rows,) = chosen_splits(repository.load(), request.place.split).values()
-    for batch in Split(request.split, rows, repository.explained).batches(_ROWS_AT_ONCE_CHUNKED):
+    for batch in Split(request.split, rows, repository.explained).batches(_RECORDS_AT_ONCE):
         if absent := [name for name in needed if name not in batch]:
             raise InputError(f"{repository.path} lacks columns that {request.split} needs: {', '.join(absent)}.")
         for values in zip(*(batch[name] for name in batch), strict=True):
@@ -158,7 +156,7 @@ def _records(repository: Repository, request: Request, *needed: str) -> Iterator
 
 
 def _audio_folder(repository: Repository) -> Path:
-    """The table only names the files, so datasets does not fetch them."""
+    """Returns the folder of the chunks' audio. We download it ourselves, since the table has only the files' names."""
     if Path(repository.path).is_dir():
         return Path(repository.path, _AUDIO_FOLDER)
     from huggingface_hub import snapshot_download

@@ -1,4 +1,4 @@
-"""What every source of a benchmark's split yields."""
+"""What a source of a benchmark's data is asked for, a `Request`, and what it yields, a `Clip`."""
 
 from dataclasses import dataclass, field
 
@@ -8,11 +8,14 @@ from asrscore.metrics.huggingface.datasets.audio import Audio
 from asrscore.metrics.readers.source import ReadOptions
 from asrscore.scripts.benchmark.catalog import Benchmark, Place
 
-# --- from scripts.benchmarking.options: What a user says about a benchmark's data, and about the model to run on it.
+# If a clip is a chunk of a longer recording, these keys of its metadata give the recording and its position there.
+CHUNK_COLUMNS = ("parent_id", "chunk_index")
 
 
 @dataclass(frozen=True)
 class DataOptions:
+    """What the flags say about the data, for all splits alike."""
+
     # A local copy, in place of the Hub.
     path: str | None = None
     config: str | None = None
@@ -23,23 +26,9 @@ class DataOptions:
     reading: ReadOptions = field(default_factory=ReadOptions)
     # Further columns that the report needs.
     columns: tuple[str, ...] = ()
-    # Whether the user has said what braces in the references mean.
+    # Whether --alternations or --no-alternations says what braces in the references mean.
     knows_braces: bool = False
     needs_audio: bool = False
-
-
-# --- from scripts.benchmarking.clips: What every source of a benchmark's split yields.
-
-# In the metadata of a clip that is a chunk: its recording, and its place there.
-CHUNK_COLUMNS = ("parent_id", "chunk_index")
-
-
-@dataclass(frozen=True)
-class Clip:
-    row: Row
-    audio: Audio
-    # Of a chunk: the recording that is scored in its place.
-    recording: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +40,7 @@ class Request:
     # Whether it is the only split asked for.
     alone: bool
     data: DataOptions
-    # What the result must say of how the split was read.
+    # Notes for the result on how the split was read. The sources add to them.
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -59,6 +48,16 @@ class Request:
         return self.benchmark.place(self.split)
 
     def check_alone(self, source: object) -> None:
-        """For a source that would give the same rows whichever split were asked for."""
+        """Refuses to read several splits from a source that has only one, and would give the same rows for each."""
         if not self.alone:
             raise InputError(f"{source} holds one split. Say which it is, with one name after --split.")
+
+
+@dataclass(frozen=True)
+class Clip:
+    """A row with its reference, and the audio to transcribe."""
+
+    row: Row
+    audio: Audio
+    # If the clip is a chunk: the id of its recording, which is scored as a whole.
+    recording: str | None = None

@@ -1,4 +1,4 @@
-"""What a benchmark's result says beside its score: how much of the split it covers, and how the run went."""
+"""Scores a benchmark's splits, and says how much of each the score covers and how the model's run went."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -19,7 +19,8 @@ from asrscore.scripts.benchmark.request import CHUNK_COLUMNS
 from asrscore.scripts.benchmark.transcription import Transcribed
 from asrscore.scripts.files import score_splits
 
-# --- from scripts.benchmarking.runs: Scores the splits of a benchmark, from a model or from its saved predictions.
+# The reference by which NIST's transcripts mark a stretch as not to be scored.
+_IGNORED = "ignore time segment in scoring"
 
 
 def score_transcribed(split: str, run: Transcribed, options: Mapping[str, Any]) -> ScoredRows:
@@ -32,13 +33,14 @@ def score_transcribed(split: str, run: Transcribed, options: Mapping[str, Any]) 
 def score_saved(
     splits: Mapping[str, Clips], predictions: str, reading: ReadOptions, options: Mapping[str, Any]
 ) -> dict[str, ScoredRows]:
+    """Scores the file `predictions`, which is joined to the clips of all splits by id."""
     references = {}
     for name, clips in splits.items():
         listed = list(clips)
         references[name] = [clip.row for clip in listed]
         if any(clip.recording for clip in listed):
             references[name], notes = _recordings(name, references[name], "references")
-            clips.notes.extend(notes)
+            clips.request.notes.extend(notes)
     if not any(clips.cut_by_limit for clips in splits.values()) or reading.missing != "error":
         return score_splits(references, predictions, reading, options)
     # The file may go on past --limit, but within it every reference needs its prediction.
@@ -53,22 +55,15 @@ def score_saved(
 
 
 def _recordings(split: str, rows: list[Row], role: Role) -> tuple[list[Row], list[str]]:
-    """The rows with their chunks joined, as those of a file are, and the notes that say so."""
+    """Joins the chunks of each recording into one row, as for a file. Returns the rows, and notes that say so."""
     source = Source(split, role)
     joined = join_chunks(source, CHUNK_COLUMNS, [(f"id {row.id}", row.metadata) for row in rows], rows)
     return joined, [f"{split}: {note.text}" for note in source.notes]
 
 
-# --- from scripts.benchmarking.coverage: What a benchmark's result says beside its score: how much of the split it covers, and how the run went.
-
-# The reference by which NIST's transcripts mark a stretch as not to be scored.
-_IGNORED = "ignore time segment in scoring"
-
-
-def with_coverage(
-    scored: ScoredRows, split: str, benchmark: Benchmark, clips: Clips, run: Transcribed | None
-) -> tuple[ScoredRows, dict[str, Any]]:
-    """The rows that count, with notes; and the same facts as keys for JSON."""
+def with_coverage(scored: ScoredRows, clips: Clips, run: Transcribed | None) -> tuple[ScoredRows, dict[str, Any]]:
+    """Returns the rows that the benchmark counts, with notes on its coverage, and the same facts as keys for JSON."""
+    split, benchmark = clips.request.split, clips.request.benchmark
     rows, whole = len(scored), clips.whole
     partial: bool | None = clips.cut_by_limit or rows < (whole or clips.count)
     if not partial and whole is None:
@@ -81,7 +76,7 @@ def with_coverage(
         notes.append(f"This local copy of {split} may be partial: it has {rows:,} utterances.")
     elif whole and rows > whole:
         notes.append(f"These are {rows:,} utterances, but {split} has only {whole:,}.")
-    if not clips.request.data.config:  # It would choose the data in the place of the split's name.
+    if not clips.request.data.config:  # With --config, the split's name does not say which set was read.
         notes += _cleaning_notes(split, benchmark)
     facts: dict[str, Any] = {"split": split, "partial": partial, "split_utterances": whole}
     if run:
@@ -100,7 +95,8 @@ def with_coverage(
         if len(kept) < rows:
             scored = scored.select(kept)
             notes.append(f"Left out, as is this benchmark's custom: {rows - len(kept):,} with an empty reference.")
-    return replace(scored, corpus=replace(scored.corpus, notes=(*notes, *clips.notes, *scored.notes))), facts
+    corpus = replace(scored.corpus, notes=(*notes, *clips.request.notes, *scored.notes))
+    return replace(scored, corpus=corpus), facts
 
 
 def _cleaning_notes(split: str, benchmark: Benchmark) -> Iterator[str]:

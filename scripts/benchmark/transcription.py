@@ -1,11 +1,11 @@
-"""A model run over the clips of some splits."""
+"""Runs a model over the clips of a benchmark, in one process or in those that `accelerate launch` started."""
 
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,13 +13,18 @@ from typing import Any, TypeVar
 from asrscore.errors import InputError, import_extra, warn
 from asrscore.metrics.corpus.transcript import Row, Transcript
 from asrscore.metrics.huggingface.datasets.audio import Samples, UnreadableAudioError
+from asrscore.metrics.progress import stage
 from asrscore.scripts.benchmark.clips import Clips
 from asrscore.scripts.benchmark.models import Ctc, Whisper, load_model, model_version
 from asrscore.scripts.benchmark.prediction_file import Entry, Key, PredictionFile, key_of
 from asrscore.scripts.benchmark.request import CHUNK_COLUMNS, Clip, DataOptions
-from asrscore.scripts.benchmark.user_function import Function, function_version, names_a_function
+from asrscore.scripts.benchmark.user_function import UserFunction, function_version, names_a_function
 
-# --- from scripts.benchmarking.options: moved names
+T = TypeVar("T")
+# So many batches' clips are held and sorted by length at a time, which bounds the memory of a streamed split.
+_SORTED_BATCHES = 32
+# Where torchrun and the kinds of MPI say how many processes they started. accelerate reads the same.
+_SIZE_VARIABLES = ("WORLD_SIZE", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE")
 
 
 @dataclass(frozen=True)
@@ -37,85 +42,30 @@ class ModelOptions:
         return names_a_function(self.name)
 
 
-# --- from scripts.benchmarking.processes: The processes that `accelerate launch` started, or the only one.
-
-T = TypeVar("T")
-
-# Where torchrun and the kinds of MPI say how many processes they started. accelerate reads the same.
-_SIZE_VARIABLES = ("WORLD_SIZE", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE")
-
-
-def is_one_of_several() -> bool:
-    """Told without importing accelerate."""
-    return any(os.environ.get(name, "") not in ("", "0", "1") for name in _SIZE_VARIABLES)
-
-
-class Processes:
-    def __init__(self, device: str | None, needs_device: bool) -> None:
-        """A lone process that needs no device needs neither torch nor accelerate."""
-        self._state = _accelerate_state(device) if needs_device or is_one_of_several() else None
-        self.count: int = self._state.num_processes if self._state else 1
-        self.index: int = self._state.process_index if self._state else 0
-        self.is_main = self.index == 0
-        self.device = device or (self._state and self._state.device)
-
-    def gather(self, work: Callable[[], T]) -> list[T]:
-        """What `work` gave in each process. If one meets bad input, all stop, and none is left waiting."""
-        if self.count == 1:
-            return [work()]
-        outcome: Any
-        try:
-            outcome = work()
-        except InputError as error:
-            outcome = error
-        outcomes: list[Any] = import_extra("accelerate.utils", "models").gather_object([outcome])
-        for each in outcomes:
-            if isinstance(each, InputError):
-                raise each
-        return outcomes
-
-    @contextmanager
-    def joined(self) -> Iterator[None]:
-        try:
-            yield
-        finally:
-            if self._state:
-                self._state.destroy_process_group()
-
-
-def _accelerate_state(device: str | None) -> Any:
-    torch = import_extra("torch", "models")
-    # Several processes without a GPU find each other only if accelerate is told so.
-    accelerated = torch.cuda.is_available() or torch.backends.mps.is_available()
-    return import_extra("accelerate", "models").PartialState(cpu=device == "cpu" or not (device or accelerated))
-
-
-# --- from scripts.benchmarking.transcription: A model run over the clips of some splits.
-
-# So many batches' clips are held and sorted by length at a time, which bounds the memory of a streamed split.
-_SORTED_BATCHES = 32
-
-
 @dataclass
 class Transcribed:
-    """One split."""
+    """The predictions for one split, and how they came about."""
 
     rows: list[Row] = field(default_factory=list)
-    # The cause, by id. These clips are among the rows, with an empty prediction.
+    # Why each unreadable clip could not be read, by id. These clips are among the rows, with an empty prediction.
     unreadable: dict[str, str] = field(default_factory=dict)
+    # How many predictions come from an earlier run.
     resumed: int = 0
-    # Of the clips that this run transcribed, without the loading of the model or the data.
-    audio_seconds: float = 0
     # Whether the rows are chunks, to be joined before they are scored.
     has_chunks: bool = False
+    # The audio that this run transcribed, and the time that took, without loading the model or the data.
+    audio_seconds: float = 0
     seconds: float = 0
 
 
 def transcribe(
     benchmark: str, splits: Mapping[str, Clips], data: DataOptions, model: ModelOptions
 ) -> dict[str, Transcribed] | None:
-    """None in all processes but the first, which alone writes the file, so machines need share no folder."""
-    processes = Processes(model.device, needs_device=not model.is_function)
+    """Returns the predictions for each split in the first process, and None in the others.
+
+    Only the first process reads and writes --output, so several machines need not share a folder.
+    """
+    processes = _Processes(model.device, needs_device=not model.is_function)
     with processes.joined(), ExitStack() as stack:
         settings = processes.gather(lambda: _settings(benchmark, list(splits), data, model) if model.output else {})
         output = PredictionFile(Path(model.output), settings[0]) if model.output and processes.is_main else None
@@ -128,16 +78,8 @@ def transcribe(
     return results if processes.is_main else None
 
 
-def batches_by_length(clips: Iterable[Clip], size: int) -> Iterator[tuple[list[Clip], list[list[Clip]]]]:
-    """Stretches of clips, each with its batches. The longest come first, so that memory runs out early if at all."""
-    remaining = iter(clips)
-    while stretch := list(islice(remaining, size * _SORTED_BATCHES)):
-        ordered = sorted(stretch, key=lambda clip: -clip.audio.seconds())
-        yield stretch, [ordered[start : start + size] for start in range(0, len(ordered), size)]
-
-
 def _settings(benchmark: str, splits: list[str], data: DataOptions, model: ModelOptions) -> dict[str, Any]:
-    """All that decides which clips there are and what is predicted for them."""
+    """Returns everything that decides the clips and their predictions. A run resumes only if none of it changed."""
     local = Path(model.name).is_dir()
     return {
         "model": str(Path(model.name).resolve()) if local else model.name,
@@ -154,26 +96,29 @@ def _settings(benchmark: str, splits: list[str], data: DataOptions, model: Model
 
 @dataclass
 class _Run:
+    """Transcribes split after split. `entries` holds the finished lines of the output, starting with resumed ones."""
+
     options: ModelOptions
     language: str | None
-    processes: Processes
+    processes: "_Processes"
     output: PredictionFile | None
     entries: dict[Key, Entry]
-    _begun: bool = False
+    _has_rewritten: bool = False
 
     @cached_property
-    def model(self) -> Whisper | Ctc | Function:
-        """Loaded when first needed: a finished run is scored again without it."""
+    def model(self) -> Whisper | Ctc | UserFunction:
+        """It is loaded when first needed, so that a finished run is scored again without it."""
         if self.options.is_function:
-            return Function(self.options.name)
+            return UserFunction(self.options.name)
         return load_model(self.options.name, self.language, self.processes.device, self.options.dtype)
 
     def split(self, name: str, clips: Clips) -> Transcribed:
         from datasets.utils import tqdm
 
+        stage(None)  # The bar takes the line's place.
         result = Transcribed()
         with tqdm(total=clips.expected, desc=name, unit=" clips", disable=not self.processes.is_main) as progress:
-            for stretch, batches in batches_by_length(clips, self.options.batch_size):
+            for stretch, batches in _batches_by_length(clips, self.options.batch_size):
                 resumed = sum(self._is_done(name, clip) for clip in stretch)
                 result.resumed += resumed
                 progress.update(resumed)
@@ -198,19 +143,20 @@ class _Run:
         return entry is not None
 
     def _round(self, split: str, batches: list[list[Clip]], result: Transcribed) -> int:
-        """Each process takes one batch. Returns how many rows are new."""
-        self.processes.gather(lambda: bool(self.model))
+        """Lets each process transcribe one of the batches, and saves the results. Returns how many rows are new."""
+        self.processes.gather(lambda: bool(self.model))  # Every process loads it before the clock starts.
         started = time.perf_counter()
-        mine = batches[self.processes.index] if self.processes.index < len(batches) else []
-        entries = [entry for part in self.processes.gather(partial(self._entries, split, mine)) for entry in part]
+        own_batch = batches[self.processes.index] if self.processes.index < len(batches) else []
+        parts = self.processes.gather(lambda: self._entries(split, own_batch))
+        entries = [entry for part in parts for entry in part]
         result.seconds += time.perf_counter() - started
         result.audio_seconds += sum(entry["duration"] for entry in entries if "error" not in entry)
 
         new = [entry for entry in entries if key_of(entry) not in self.entries]
         if self.output:
-            if not self._begun:  # Drops a line that a kill cut short, and the rows that are tried again.
+            if not self._has_rewritten:  # Drops a line that a kill cut short, and the rows that are tried again.
                 self.output.rewrite(self.entries.values())
-                self._begun = True
+                self._has_rewritten = True
             self.output.append(new)
         for entry in new:
             self.entries[key_of(entry)] = entry
@@ -259,6 +205,64 @@ class _Run:
             raise InputError(f"{error} The clips were {ids:.1000}, of {split}.{kept}") from error
 
 
+def _batches_by_length(clips: Iterable[Clip], size: int) -> Iterator[tuple[list[Clip], list[list[Clip]]]]:
+    """Yields runs of consecutive clips, each with the same clips in batches of similar length.
+
+    The longest batch comes first, so that memory runs out early if it does at all.
+    """
+    remaining = iter(clips)
+    while stretch := list(islice(remaining, size * _SORTED_BATCHES)):
+        ordered = sorted(stretch, key=lambda clip: -clip.audio.seconds())
+        yield stretch, [ordered[start : start + size] for start in range(0, len(ordered), size)]
+
+
 def _reference(clip: Clip) -> str | list[str]:
-    """As JSON gives it back."""
+    """Returns the reference in the form that it has after a round trip through JSON."""
     return list(clip.row.reference.alternatives) or clip.row.reference.text
+
+
+def is_one_of_several() -> bool:
+    """Tells whether this process is one of several, without importing accelerate."""
+    return any(os.environ.get(name, "") not in ("", "0", "1") for name in _SIZE_VARIABLES)
+
+
+class _Processes:
+    """The processes that `accelerate launch` started, or the only one."""
+
+    def __init__(self, device: str | None, needs_device: bool) -> None:
+        """A lone process that needs no device needs neither torch nor accelerate."""
+        self._state = _accelerate_state(device) if needs_device or is_one_of_several() else None
+        self.count: int = self._state.num_processes if self._state else 1
+        self.index: int = self._state.process_index if self._state else 0
+        self.is_main = self.index == 0
+        self.device = device or (self._state and self._state.device)
+
+    def gather(self, work: Callable[[], T]) -> list[T]:
+        """Runs `work` in every process and returns all results. Bad input in one stops all, so none waits forever."""
+        if self.count == 1:
+            return [work()]
+        outcome: Any
+        try:
+            outcome = work()
+        except InputError as error:
+            outcome = error
+        outcomes: list[Any] = import_extra("accelerate.utils", "models").gather_object([outcome])
+        for each in outcomes:
+            if isinstance(each, InputError):
+                raise each
+        return outcomes
+
+    @contextmanager
+    def joined(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            if self._state:
+                self._state.destroy_process_group()
+
+
+def _accelerate_state(device: str | None) -> Any:
+    torch = import_extra("torch", "models")
+    # Several processes without a GPU find each other only if accelerate is told so.
+    accelerated = torch.cuda.is_available() or torch.backends.mps.is_available()
+    return import_extra("accelerate", "models").PartialState(cpu=device == "cpu" or not (device or accelerated))

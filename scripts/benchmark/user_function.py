@@ -1,4 +1,4 @@
-"""Any recognizer, as the user's function from a list of 16 kHz arrays to their texts."""
+"""Runs `--model module:function`: the user's own function from a list of 16 kHz arrays to their texts."""
 
 import ast
 import ctypes
@@ -17,7 +17,7 @@ from asrscore.scripts.importing import imported, module_file
 
 
 def names_a_function(name: str) -> bool:
-    """No Hub id has a colon, but a folder may.
+    """Tells a function from a model's id or folder. No Hub id has a colon, but a folder may.
 
     >>> [names_a_function(name) for name in ("m:transcribe", "openai/whisper-tiny", "C:/models/tiny")]
     [True, False, False]
@@ -25,7 +25,9 @@ def names_a_function(name: str) -> bool:
     return ":" in name and not os.path.isdir(name) and not PureWindowsPath(name).is_absolute()
 
 
-class Function:
+class UserFunction:
+    """Calls the function as a model is called, and reports its exceptions and wrong results as bad input."""
+
     rate = 16_000
 
     def __init__(self, name: str) -> None:
@@ -58,7 +60,10 @@ class Function:
 
 @contextmanager
 def _printing_to_stderr() -> Iterator[None]:
-    """stdout is the result's. Compiled libraries and child processes write to its descriptor, past sys.stdout."""
+    """Keeps what the user's code prints out of the result.
+
+    The file descriptor is redirected too, since compiled libraries and child processes do not go through sys.stdout.
+    """
     _flush_stdout()
     stdout = os.dup(1)
     os.dup2(2, 1)
@@ -78,7 +83,7 @@ def _flush_stdout() -> None:
 
 
 def function_version(name: str) -> str:
-    """A digest of the module, and of the user's other modules that it imports. Libraries are not followed."""
+    """Returns a digest of the function's module and the user's other modules that it imports, but not of libraries."""
     module = name.partition(":")[0]
     with _printing_to_stderr():
         file = module_file(name)
@@ -95,7 +100,7 @@ def function_version(name: str) -> str:
 
 
 def _imported_files(file: Path, root: Path) -> Iterator[Path]:
-    """Read from the source, so that imports inside functions count, and a finished run loads no model."""
+    """Finds imports by parsing the source, so that those inside functions count and a finished run loads no model."""
     try:
         tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError):  # It is compiled, or else importing it will say what is wrong.
@@ -111,7 +116,7 @@ def _imported_files(file: Path, root: Path) -> Iterator[Path]:
 
 
 def _files_of(folder: Path, module: str) -> Iterator[Path]:
-    """Those that run when `module` is imported from this folder: its packages' and its own."""
+    """Yields the files that run when `module` is imported from this folder: its packages' and its own."""
     for part in filter(None, module.split(".")):
         yield from filter(Path.is_file, (folder / f"{part}.py", folder / part / "__init__.py"))
         folder /= part

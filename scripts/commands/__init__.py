@@ -1,1 +1,1 @@
-"""A file for each subcommand and each group of flags. Flags become typed options here, and go no further."""
+"""A file for each subcommand, and four of shared flags. They turn flags into typed options for the layers below."""

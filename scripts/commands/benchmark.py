@@ -18,12 +18,12 @@ from asrscore.metrics.progress import stage
 from asrscore.metrics.readers.formats import FORMATS
 from asrscore.metrics.scoring.settings import Settings
 from asrscore.normalizers.loading.lookup import find_language
-from asrscore.scripts.benchmark.catalog import BENCHMARKS, Benchmark, described
+from asrscore.scripts.benchmark.catalog import BENCHMARKS, Benchmark
 from asrscore.scripts.benchmark.clips import Clips
 from asrscore.scripts.benchmark.language_names import language_code, names_a_language
 from asrscore.scripts.benchmark.request import DataOptions, Request
 from asrscore.scripts.benchmark.scoring import score_saved, score_transcribed, with_coverage
-from asrscore.scripts.benchmark.transcription import ModelOptions, Transcribed, is_one_of_several, transcribe
+from asrscore.scripts.benchmark.transcription import ModelOptions, is_one_of_several, transcribe
 from asrscore.scripts.commands.input_flags import add_input_flags, read_options, split_names
 from asrscore.scripts.commands.report_flags import add_result_flags, check_output_flags, report_options
 from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_options
@@ -77,37 +77,48 @@ def run(arguments: argparse.Namespace) -> int:
         knows_braces=arguments.alternations is not None,
         needs_audio=bool(arguments.model),
     )
-    scoring = _options(benchmark, data.language, arguments)
-    names = split_names(arguments.split) or _default_splits(benchmark, data)
-    for name in names:
-        if name not in benchmark.splits and benchmark.language and not (data.path or data.config):
-            raise unknown("split", name, benchmark.splits)
-    splits = {name: Clips(Request(benchmark, name, len(names) == 1, data)) for name in names}
+    scoring = _scoring_options(benchmark, data.language, arguments)
+    splits = _open_splits(benchmark, data, split_names(arguments.split))
 
-    runs: dict[str, Transcribed] | None = {}
     if model:
         stage("transcribing")
         runs = transcribe(key, splits, data, model)
-    if runs is None:  # Another process reports.
-        return 0
-    if runs:
+        if runs is None:  # Another process reports.
+            return 0
         stage("normalizing")
         results = {name: score_transcribed(name, each, scoring) for name, each in runs.items()}
     else:
+        runs = {}
         results = score_saved(splits, arguments.predictions, data.reading, scoring)
     facts = {}
-    for name in names:
-        results[name], facts[name] = with_coverage(results[name], name, benchmark, splits[name], runs.get(name))
+    for name, clips in splits.items():
+        results[name], facts[name] = with_coverage(results[name], clips, runs.get(name))
     return show_results(results, report, facts)
 
 
 def _list(as_json: bool) -> int:
-    table = {name: described(name) for name in BENCHMARKS}
+    table = {name: _description(benchmark) for name, benchmark in BENCHMARKS.items()}
     entries = (
         f"{name}\n" + "".join(f"  {key:12}{value}\n" for key, value in facts.items()) for name, facts in table.items()
     )
     print(json.dumps(table, indent=2) if as_json else "\n".join(entries).rstrip())
     return 0
+
+
+def _description(benchmark: Benchmark) -> dict[str, str]:
+    columns = {"reference": benchmark.reference, "id": benchmark.id, "speaker": benchmark.speaker}
+    cleaned = {"cleaned": ", ".join(benchmark.cleaned), "uncleaned": ", ".join(benchmark.cleaned.values())}
+    return {
+        "title": benchmark.title,
+        "data": benchmark.repository or "--data only",
+        "splits": ", ".join(benchmark.splits),
+        "default": ", ".join(benchmark.default_splits),
+        **(cleaned if benchmark.cleaned else {}),
+        "columns": ", ".join(f"{role}={column}" for role, column in columns.items() if column) or "the usual names",
+        "language": benchmark.language or "by --language",
+        "normalizer": benchmark.normalizer or benchmark.language or "the language's own",
+        "align": benchmark.align or "minimal",
+    }
 
 
 def _checked_name(arguments: argparse.Namespace) -> str:
@@ -132,7 +143,7 @@ def _checked_name(arguments: argparse.Namespace) -> str:
 def _model_options(arguments: argparse.Namespace) -> ModelOptions:
     dtype = arguments.dtype or "float32"
     model = ModelOptions(arguments.model, arguments.output, arguments.batch_size, arguments.device, dtype)
-    # To several processes, --device cpu also says that they are to find each other without a GPU.
+    # With several processes, --device cpu also tells accelerate not to use GPUs, so it goes with a function too.
     device = None if model.device == "cpu" and is_one_of_several() else model.device
     for flag, value in (("--dtype", arguments.dtype), ("--device", device)):
         if value and model.is_function:
@@ -148,18 +159,8 @@ def _language(benchmark: Benchmark, arguments: argparse.Namespace) -> str | None
     return language
 
 
-def _default_splits(benchmark: Benchmark, data: DataOptions) -> list[str]:
-    """--data, --config and --revision speak of one repository, and so cannot serve the splits that lie in others."""
-    names = benchmark.default_splits
-    elsewhere = [name for name in names if benchmark.place(name).repository]
-    if not elsewhere or not (data.path or data.config or data.revision):
-        return names
-    warn(f"Left out, as they are not in {benchmark.repository}: {', '.join(elsewhere)}. Score each with --split.")
-    return [name for name in names if name not in elsewhere]
-
-
-def _options(benchmark: Benchmark, language: str | None, arguments: argparse.Namespace) -> dict[str, Any]:
-    """Checked now, and not after hours of transcription."""
+def _scoring_options(benchmark: Benchmark, language: str | None, arguments: argparse.Namespace) -> dict[str, Any]:
+    """Fills in the benchmark's defaults, and refuses bad options now, and not after hours of transcription."""
     own = language and next((tag for tag in (language, language_code(language)) if find_language(tag)), None)
     if language and not (own or benchmark.normalizer or arguments.normalizer or arguments.signature):
         raise InputError(f"There is no normalizer for the language {language!r}. Check it, or add --normalizer basic.")
@@ -168,3 +169,21 @@ def _options(benchmark: Benchmark, language: str | None, arguments: argparse.Nam
         options["align"] = options["align"] or benchmark.align
     Settings(options).scorer(None)
     return options
+
+
+def _open_splits(benchmark: Benchmark, data: DataOptions, names: list[str]) -> dict[str, Clips]:
+    names = names or _default_splits(benchmark, data)
+    for name in names:
+        if name not in benchmark.splits and benchmark.language and not (data.path or data.config):
+            raise unknown("split", name, benchmark.splits)
+    return {name: Clips(Request(benchmark, name, len(names) == 1, data)) for name in names}
+
+
+def _default_splits(benchmark: Benchmark, data: DataOptions) -> list[str]:
+    """Leaves out the splits that are in other repositories if --data, --config or --revision names a single one."""
+    names = benchmark.default_splits
+    elsewhere = [name for name in names if benchmark.place(name).repository]
+    if not elsewhere or not (data.path or data.config or data.revision):
+        return names
+    warn(f"Left out, as they are not in {benchmark.repository}: {', '.join(elsewhere)}. Score each with --split.")
+    return [name for name in names if name not in elsewhere]

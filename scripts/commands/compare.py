@@ -7,17 +7,12 @@ examples:
 """
 
 import argparse
+from collections.abc import Iterable, Sequence
 
 from asrscore.errors import InputError
 from asrscore.metrics.progress import stage
 from asrscore.metrics.readers.reading import read_systems
-from asrscore.scripts.commands.input_flags import (
-    add_input_flags,
-    add_language_flag,
-    names_and_paths,
-    read_options,
-    renamed,
-)
+from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, names_and_paths, read_options
 from asrscore.scripts.commands.report_flags import (
     add_gate_flags,
     add_output_flags,
@@ -74,5 +69,14 @@ def run(arguments: argparse.Namespace) -> int:
     report = with_gate(report, arguments)
     scoring = scoring_options(arguments)
     options = read_options(arguments, report.analysis)
-    readings = renamed(read_systems(arguments.systems, arguments.references, options), names)
-    return show_comparison({name: score_reading(reading, scoring) for name, reading in readings.items()}, report)
+    readings = read_systems(arguments.systems, arguments.references, options)
+    systems = zip(_system_names(names, readings), readings.values(), strict=True)
+    return show_comparison({name: score_reading(reading, scoring) for name, reading in systems}, report)
+
+
+def _system_names(given: Sequence[str | None], defaults: Iterable[str]) -> list[str]:
+    """A system that was not named with NAME=FILE is named after its file."""
+    names = [name or default for name, default in zip(given, defaults, strict=True)]
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise InputError(f"Two systems are named {repeated!r}. Give each its own name, as NAME=FILE.")
+    return names

@@ -1,9 +1,9 @@
-"""The flags that say where transcripts are and how to read them."""
+"""The flags that say where the transcripts are and how to read them, and arguments of the form NAME=FILE."""
 
 import argparse
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.columns import Columns
@@ -11,19 +11,9 @@ from asrscore.metrics.readers.formats import FORMATS
 from asrscore.metrics.readers.source import MAX_MEGABYTES, MISSING, ReadOptions
 from asrscore.scripts.reports.options import AnalysisOptions
 
-# --- from scripts.commands.dataset_flags: moved names
-
-
-def split_names(given: list[str] | None) -> list[str]:
-    """--split may be repeated, and takes names with spaces or commas between them."""
-    return list(dict.fromkeys(name for names in given or () for name in names.split(",") if name))
-
-
-# --- from scripts.commands.input_flags: The flags that say where transcripts are and how to read them.
-
 
 def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, predictions: bool = True) -> None:
-    """A command that gets one side from elsewhere leaves that side's flag out."""
+    """A command that gets the references or the predictions in another way passes False for that side."""
     group = parser.add_argument_group("input", "A FILE may be gzipped, a folder, or - for standard input.")
     formats: dict[str, Any] = {"choices": FORMATS, "metavar": "FORMAT", "type": str.lower}
     if references:
@@ -67,7 +57,7 @@ def add_language_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def read_options(arguments: argparse.Namespace, analysis: AnalysisOptions | None = None) -> ReadOptions:
-    """The flags of the `analysis` may supply the language column."""
+    """`analysis` is needed where --id-pattern or --metadata may supply the column that --language-column names."""
     language_column = getattr(arguments, "language_column", None)
     is_added = analysis and language_column and analysis.adds_column(language_column)
     return ReadOptions(
@@ -87,23 +77,18 @@ def read_options(arguments: argparse.Namespace, analysis: AnalysisOptions | None
     )
 
 
-# --- from scripts.commands.system_names: NAME=FILE, which names a system.
-
-T = TypeVar("T")
+def split_names(given: list[str] | None) -> list[str]:
+    """--split may be repeated, and takes names with spaces or commas between them."""
+    return list(dict.fromkeys(name for names in given or () for name in names.split(",") if name))
 
 
 def names_and_paths(arguments: Sequence[str]) -> tuple[list[str | None], list[str]]:
-    """A path that exists stays a path, since runs are often saved under names such as lr=0.1."""
+    """Splits each NAME=FILE into the system's name and its path. A plain path gets None for a name.
+
+    A path that exists is never split, since runs are often saved under names such as lr=0.1.
+    """
     parts = list(map(_name_and_path, arguments))
     return [name for name, _ in parts], [path for _, path in parts]
-
-
-def renamed(systems: Mapping[str, T], names: Sequence[str | None]) -> dict[str, T]:
-    """A system that was given no name keeps its own."""
-    chosen = [name or own for name, own in zip(names, systems, strict=True)]
-    if twice := next((name for name in chosen if chosen.count(name) > 1), None):
-        raise InputError(f"Two systems are named {twice!r}. Give each its own name, as NAME=FILE.")
-    return dict(zip(chosen, systems.values(), strict=True))
 
 
 def _name_and_path(argument: str) -> tuple[str | None, str]:

@@ -20,7 +20,6 @@ from asrscore.normalizers.presets import find_preset
 from asrscore.normalizers.steps import cleaning
 from asrscore.scripts.reports.layout import Table, print_json, render
 
-# --- from scripts.commands.languages: List what the normalizer of each language reads.
 #
 # examples:
 #   asrscore languages
@@ -43,6 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_json(entries)
     else:
         lines = [_line(tag, entry) for tag, entry in entries.items()]
+        stage(None)
         print(render([Table(("tag", "language", "leads with", "reads"), lines, "<<<<")], arguments.markdown))
     return 0
 
@@ -55,22 +55,15 @@ def _entry(tag: str) -> dict[str, Any]:
         "code": language.code,
         "name": english_name(language.code.partition("-")[0]),
         "leading_metric": "cer" if language.prefers_cer else "wer",
-        "covers": coverage(language),
+        "covers": _coverage(language),
     }
 
 
-def _line(tag: str, entry: dict[str, Any]) -> list[str]:
-    covered = " ".join(name for name, is_covered in entry["covers"].items() if is_covered)
-    return [tag, entry["name"], entry["leading_metric"].upper(), covered]
+def _coverage(language: Language) -> dict[str, bool]:
+    """Finds out what a language's normalizer reads by trying it, so that the list cannot go out of date.
 
-
-# --- from normalizers.coverage: What a language's normalizer reads, found by asking the language itself.
-
-
-def coverage(language: Language) -> dict[str, bool]:
-    """
     >>> from asrscore.normalizers.loading.lookup import find_language
-    >>> [name for name, is_covered in coverage(find_language("en")).items() if not is_covered]
+    >>> [name for name, is_covered in _coverage(find_language("en")).items() if not is_covered]
     ['letters']
     """
     has_own_letters = language.fold_letters or language.unify_script or language.lowercase is not cleaning.lowercase
@@ -93,3 +86,8 @@ def _number_coverage(numbers: Numbers, normalize: Callable[[str], str]) -> dict[
         "dates": bool(first(numbers.date(Date(14, 3, 2024, None)))),
         "times": bool(first(numbers.clock(10, 30))),
     }
+
+
+def _line(tag: str, entry: dict[str, Any]) -> list[str]:
+    covered = " ".join(name for name, is_covered in entry["covers"].items() if is_covered)
+    return [tag, entry["name"], entry["leading_metric"].upper(), covered]

@@ -29,9 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     normalizer = as_normalizer(chosen_normalizer(arguments))
     lines = _lines(arguments.text, arguments.encoding)
+    # What goes into a pipe may come out on the terminal too.
+    may_reach_terminal = sys.stdout.isatty() or not sys.stdout.seekable()
     stage("normalizing")
     for line in lines:
-        print(printable(_explanation(normalizer, line) if arguments.explain else normalizer(line)))
+        result = _explanation(normalizer, line) if arguments.explain else normalizer(line)
+        if may_reach_terminal:
+            stage(None)
+        print(printable(result))
     return 0
 
 

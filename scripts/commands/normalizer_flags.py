@@ -1,4 +1,7 @@
-"""The flags that choose and change a normalizer."""
+"""The flags that choose and change a normalizer.
+
+They are apart from scoring_flags.py so that `asrscore normalize` starts without NumPy and the measures.
+"""
 
 import argparse
 from collections.abc import Iterator
@@ -30,7 +33,7 @@ def add_normalizer_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_normalizer(arguments: argparse.Namespace, default: str | None = None) -> Normalizer | None:
-    """None if the flags say nothing of normalization and there is no default."""
+    """Returns None if no flag asks for normalization and there is no default."""
     encoding = getattr(arguments, "encoding", None) or "utf-8"
     changes: dict[str, Any] = {
         "strict": arguments.strict,
@@ -42,10 +45,10 @@ def chosen_normalizer(arguments: argparse.Namespace, default: str | None = None)
     changes = {name: value for name, value in changes.items() if value}
     name = arguments.normalizer or default
     if name and ":" in name and not is_language_file(name):
-        own = imported(name)
+        function = imported(name)
         if not changes:
-            return as_normalizer(own)
-        name, changes["add"] = "none", [own, *changes.get("add", [])]
+            return as_normalizer(function)
+        name, changes["add"] = "none", [function, *changes.get("add", [])]
     return Normalizer(name or "none", **changes) if name or changes else None
 
 
@@ -58,6 +61,7 @@ def _replacements(path: str, encoding: str) -> dict[str, str]:
 
 
 def _entries(path: str, separator: str, encoding: str) -> Iterator[list[str]]:
+    """Yields the phrases of each line of a word list, passing over blank lines and comments."""
     for number, line in enumerate(decode(Path(path).read_bytes(), path, encoding).splitlines(), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             phrases = [phrase.strip() for phrase in line.split(separator if separator in line else "\t")]

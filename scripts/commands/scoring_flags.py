@@ -1,4 +1,4 @@
-"""The flags that decide a score, which every scoring command takes."""
+"""The flags that decide what is computed: the score, its intervals and groups, and the further measures."""
 
 import argparse
 import re
@@ -19,7 +19,14 @@ from asrscore.metrics.statistics.rates import RATES
 from asrscore.scripts.commands.normalizer_flags import add_normalizer_flags, chosen_normalizer
 from asrscore.scripts.reports.options import AnalysisOptions, MeasureRequest
 
-# --- from scripts.commands.scoring_flags: The flags that decide a score, which every scoring command takes.
+# How argparse takes a measure's flag, by the type of its option. A list is read from a file.
+_ARGUMENTS_BY_TYPE: dict[type, dict[str, Any]] = {
+    bool: {"action": "store_const", "const": True},
+    int: {"type": int, "metavar": "N"},
+    float: {"type": float, "metavar": "X"},
+    list: {"metavar": "FILE"},
+    str: {"metavar": "TEXT"},
+}
 
 
 def add_scoring_flags(parser: argparse.ArgumentParser) -> None:
@@ -55,76 +62,16 @@ def add_scoring_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def scoring_options(arguments: argparse.Namespace, default_normalizer: str | None = None) -> dict[str, Any]:
-    """Keyword arguments for `asrscore.score`. None stands for a flag that was not given."""
+    """Returns keyword arguments for `asrscore.score`. None stands for a flag that was not given."""
     normalizer = chosen_normalizer(arguments, None if arguments.signature else default_normalizer)
     return {name: getattr(arguments, name) for name in SCORER_OPTIONS} | {"normalizer": normalizer}
-
-
-# --- from scripts.commands.measure_flags: --metrics, and the flags that the measures declare for their options.
-
-_KINDS: dict[type, dict[str, Any]] = {
-    bool: {"action": "store_const", "const": True},
-    int: {"type": int, "metavar": "N"},
-    float: {"type": float, "metavar": "X"},
-    list: {"metavar": "FILE"},
-    str: {"metavar": "TEXT"},
-}
-
-
-def add_measure_flags(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("further measures")
-    group.add_argument(
-        "--metrics",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="NAME",
-        help=f"separated by spaces or commas: {', '.join([*RATES, *MEASURES])}",
-    )
-    group.add_argument("--all-figures", action="store_true", help="show more than each measure's headline figures")
-    for name, measure in MEASURES.items():
-        for flag in measure.flags.values():
-            group.add_argument(flag.name, dest=flag.name, help=f"{name}: {flag.help}", **_KINDS[flag.kind])
-        for option, column in measure.row_options.items():
-            flag_name = _column_flag(option)
-            summary = f"{name}: the column with each row's {option} (default: {column})"
-            group.add_argument(flag_name, dest=flag_name, metavar="NAME", help=summary)
-
-
-def measure_requests(arguments: argparse.Namespace, named: list[str]) -> tuple[MeasureRequest, ...]:
-    """The measures among `named`, then those that a flag of their own asks for."""
-    given = {flag: value for flag, value in vars(arguments).items() if value is not None}
-    requests = {name: _request(measure, given, arguments.encoding) for name, measure in MEASURES.items()}
-    flagged = [name for name, request in requests.items() if request.options or request.columns]
-    return tuple(requests[name] for name in dict.fromkeys([*named, *flagged]) if name in requests)
-
-
-def _request(measure: type[Measure], given: dict[str, Any], encoding: str) -> MeasureRequest:
-    options = {}
-    for option, flag in measure.flags.items():
-        if flag.name in given:
-            options[option] = read_list(given[flag.name], encoding) if flag.kind is list else given[flag.name]
-    columns = {}
-    for option in measure.row_options:
-        if _column_flag(option) in given:
-            if option in options:
-                raise InputError(f"Give {measure.flags[option].name} or {_column_flag(option)}, not both.")
-            columns[option] = given[_column_flag(option)]
-    return MeasureRequest(measure.name, options, columns)
-
-
-def _column_flag(option: str) -> str:
-    return f"--{option.replace('_', '-')}-column"
-
-
-# --- from scripts.commands.statistics_flags: The flags for intervals and groups, which scoring and comparing share.
 
 
 def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("intervals and groups")
     group.add_argument(
         "--metric",
-        type=_rate,
+        type=_rate_name,
         metavar="NAME",
         help="the rate to lead with and judge by (default: wer or cer, by language)",
     )
@@ -137,7 +84,7 @@ def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentG
         "or duration; may be repeated",
     )
     group.add_argument("--metadata", metavar="FILE", help="further columns, by id or speaker: CSV, TSV or JSON")
-    group.add_argument("--min-words", type=count, metavar="N", help="leave out references with fewer words")
+    group.add_argument("--min-words", type=whole_number, metavar="N", help="leave out references with fewer words")
     group.add_argument(
         "--block",
         default=AUTO,
@@ -156,14 +103,30 @@ def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentG
     return group
 
 
-def count(text: str) -> int:
+def _rate_name(name: str) -> str:
+    try:
+        if name.lower() not in RATES:
+            measure_of_rate(name.lower())
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return name.lower()
+
+
+def whole_number(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"expected a whole number, 0 or more, not {text!r}")
     return int(text)
 
 
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise argparse.ArgumentTypeError(f"{text!r:.80} is not a regular expression: {error}") from None
+
+
 def analysis_options(arguments: argparse.Namespace) -> AnalysisOptions:
-    """Of these flags and the measures'."""
+    """Reads the flags of `add_statistics_flags` and `add_measure_flags`."""
     named = metric_names(arguments.metrics)
     if arguments.metric and arguments.metric not in RATES:
         named.append(measure_of_rate(arguments.metric))
@@ -190,17 +153,48 @@ def _metadata(arguments: argparse.Namespace) -> MetadataTable | None:
     return read_metadata(Source.of(arguments.metadata, "references", options, None))
 
 
-def _rate(name: str) -> str:
-    try:
-        if name.lower() not in RATES:
-            measure_of_rate(name.lower())
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-    return name.lower()
+def add_measure_flags(parser: argparse.ArgumentParser) -> None:
+    """Adds --metrics, and the flags that each measure declares for its options."""
+    group = parser.add_argument_group("further measures")
+    group.add_argument(
+        "--metrics",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help=f"separated by spaces or commas: {', '.join([*RATES, *MEASURES])}",
+    )
+    group.add_argument("--all-figures", action="store_true", help="show more than each measure's headline figures")
+    for name, measure in MEASURES.items():
+        for flag in measure.flags.values():
+            group.add_argument(flag.name, dest=flag.name, help=f"{name}: {flag.help}", **_ARGUMENTS_BY_TYPE[flag.kind])
+        for option, column in measure.row_options.items():
+            flag_name = _column_flag(option)
+            summary = f"{name}: the column with each row's {option} (default: {column})"
+            group.add_argument(flag_name, dest=flag_name, metavar="NAME", help=summary)
 
 
-def _pattern(text: str) -> re.Pattern[str]:
-    try:
-        return re.compile(text)
-    except (re.error, OverflowError, RecursionError) as error:
-        raise argparse.ArgumentTypeError(f"{text!r:.80} is not a regular expression: {error}") from None
+def measure_requests(arguments: argparse.Namespace, named: list[str]) -> tuple[MeasureRequest, ...]:
+    """Returns the measures among `named`, followed by any other whose own flag, such as --keywords, was given."""
+    given = {flag: value for flag, value in vars(arguments).items() if value is not None}
+    requests = {name: _measure_request(measure, given, arguments.encoding) for name, measure in MEASURES.items()}
+    flagged = [name for name, request in requests.items() if request.options or request.columns]
+    return tuple(requests[name] for name in dict.fromkeys([*named, *flagged]) if name in requests)
+
+
+def _measure_request(measure: type[Measure], given: dict[str, Any], encoding: str) -> MeasureRequest:
+    options = {}
+    for option, flag in measure.flags.items():
+        if flag.name in given:
+            options[option] = read_list(given[flag.name], encoding) if flag.kind is list else given[flag.name]
+    columns = {}
+    for option in measure.row_options:
+        if _column_flag(option) in given:
+            if option in options:
+                raise InputError(f"Give {measure.flags[option].name} or {_column_flag(option)}, not both.")
+            columns[option] = given[_column_flag(option)]
+    return MeasureRequest(measure.name, options, columns)
+
+
+def _column_flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}-column"

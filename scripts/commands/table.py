@@ -74,8 +74,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("With --references, each file or folder is a system on that one set. Leave out --layout.")
     stage("reading")
     given = list(zip(*names_and_paths(arguments.files), strict=True))
-    # With --references, a folder is one system's transcripts.
-    files, passed_over = ([ResultFile(p, name) for name, p in given], []) if arguments.references else find_files(given)
+    passed_over: list[str] = []
+    if arguments.references:  # A folder is then one system's transcripts, and is not searched for results.
+        files = [ResultFile(path, name) for name, path in given]
+    else:
+        files, passed_over = find_files(given)
     arguments.files = [file.path for file in files]
     check_output_flags(arguments, ignoring="style")
     analysis = analysis_options(arguments)
@@ -93,7 +96,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _languages(cells: Sequence[Cell], arguments: argparse.Namespace) -> list[str | None]:
-    """Each cell's language, or None where --normalizer applies."""
+    """Returns each cell's language, or None where --normalizer applies."""
     recorded = {cell.test_set: cell.language for cell in cells if cell.language}
     sets = dict.fromkeys(cell.test_set for cell in cells)
     languages = {name: recorded.get(name) or language_in_name(name) for name in sets}
@@ -113,20 +116,20 @@ def _languages(cells: Sequence[Cell], arguments: argparse.Namespace) -> list[str
 def _scoring_by_language(
     languages: Sequence[str | None], arguments: argparse.Namespace
 ) -> dict[str | None, dict[str, Any]]:
-    """As if each language were given as --normalizer, so that every other flag holds for all."""
+    """Returns the options for each language as if it had been given as --normalizer, with all the other flags."""
     steps = {language: as_normalizer(language).steps for language in dict.fromkeys(languages) if language}
-    known = {step for own in steps.values() for step in own}
+    known = {step for names in steps.values() for step in names}
     scoring: dict[str | None, dict[str, Any]] = {None: scoring_options(arguments)} if None in languages else {}
-    for language, own in steps.items():
+    for language, own_steps in steps.items():
         # A step to skip may be one that only other languages have. One that none has is refused.
-        skip = [step for step in arguments.skip_step if step in own or step not in known]
+        skip = [step for step in arguments.skip_step if step in own_steps or step not in known]
         flags = vars(arguments) | {"normalizer": language, "skip_step": skip}
         scoring[language] = scoring_options(argparse.Namespace(**flags))
     return scoring
 
 
 def _scored(cell: Cell, scoring: dict[str, Any]) -> ScoredRows:
-    """The size of a benchmark's split shows that a run is partial, even if no other system has more of it."""
+    """Scores a cell, and adds a note if it has fewer rows than the benchmark's split that it is named for."""
     scored = score_reading(cell.reading, scoring)
     benchmark, _, split = cell.test_set.partition(" ")
     whole = BENCHMARKS[benchmark].place(split).utterances if benchmark in BENCHMARKS else None
