@@ -17,7 +17,7 @@ import asrscore
 from asrscore.metrics.huggingface.datasets.audio import Audio, UnreadableAudioError
 from asrscore.scripts.benchmark.models import load_model, model_version
 from hub_layout import write_repository
-from support import hub_model, json_lines, shared
+from support import ROOT, hub_model, json_lines, shared
 
 soundfile = pytest.importorskip("soundfile")
 soxr = pytest.importorskip("soxr")
@@ -34,12 +34,6 @@ def corpus():
 
 def speech():
     return corpus() / "test-other/1688/142285/1688-142285-0002.flac", "YOU DON'T MEAN THAT YOU THOUGHT ME SO SILLY"
-
-
-def result(cli, *arguments):
-    done = cli("benchmark", *arguments, "--json", "--no-interval")
-    assert done.status == 0, done.err
-    return json.loads(done.out)
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +71,7 @@ def whole_run(model, output):
 
 
 @pytest.mark.parametrize("model", [WHISPER, WAV2VEC2])
-def test_real_models_from_parquet_with_audio(cli, tmp_path, model):
+def test_real_models_from_parquet_with_audio(result, cli, tmp_path, model):
     """The same speech as FLAC, and as 44.1 kHz stereo WAV; then a clip that is not audio."""
     path, text = speech()
     loud = soxr.resample(soundfile.read(path)[0], RATE, 44_100)
@@ -86,7 +80,7 @@ def test_real_models_from_parquet_with_audio(cli, tmp_path, model):
     rows = [{"id": name, "text": text, "audio": {"bytes": data, "path": name}} for name, data in files.items()]
     data, output = write_repository(tmp_path / "hub", {"clean": {"test": rows}}), tmp_path / "run.jsonl"
     flags = "--split", "test-clean", "--data", data, "--model", hub_model(model), "--output", output
-    found = result(cli, "librispeech", *flags)
+    found = result("librispeech", *flags)
     assert found["words"] == {"hits": 18, "substitutions": 0, "deletions": 9, "insertions": 0}
     assert (found["unreadable_ids"], found["partial"]) == (["bad"], True)
     assert found["real_time_factor"] > 0
@@ -107,9 +101,9 @@ def test_speech_after_30_seconds_is_heard(model):
     assert words.error_rate < 0.25
 
 
-def test_whisper_on_french_clips(cli):
+def test_whisper_on_french_clips(result):
     data = shared("data/fleurs-fr-audio")
-    found = result(cli, "fleurs", "--language", "fr", "--data", data, "--model", hub_model(WHISPER), "--limit", 1)
+    found = result("fleurs", "--language", "fr", "--data", data, "--model", hub_model(WHISPER), "--limit", 1)
     assert "norm:fr" in found["signature"]
     assert found["cer"] < 0.3
 
@@ -162,7 +156,7 @@ def test_whispers_generation_config_is_rebuilt_as_it_was_published(tmp_path, out
 
 
 def test_the_version_of_a_complete_model_is_the_one_in_stored_runs(tmp_path):
-    stored = json_lines(Path(__file__).with_name("benchmark_run_format_1.jsonl"))[0]["run"]
+    stored = json_lines(ROOT / "tests/scripts/benchmark_run_format_1.jsonl")[0]["run"]
     assert model_version(hub_model(WHISPER)) == stored["model_version"]
     (tmp_path / "config.json").write_text('{"model_type": "wav2vec2"}')
     assert model_version(str(tmp_path)) == hashlib.sha256(b'{"model_type": "wav2vec2"}').hexdigest()[:40]
@@ -252,14 +246,14 @@ def unbroken(cli, mms, tmp_path):
     return (tmp_path / "unbroken.jsonl").read_bytes(), json.loads(done.out)
 
 
-def test_a_killed_run_resumes_to_the_same_file(cli, mms, tmp_path, unbroken):
+def test_a_killed_run_resumes_to_the_same_file(result, mms, tmp_path, unbroken):
     output = tmp_path / "killed.jsonl"
     with subprocess.Popen([sys.executable, "-m", "asrscore", *whole_run(mms, output)]) as process:
         while process.poll() is None and not (output.exists() and output.read_bytes().count(b"\n") > 3):
             time.sleep(0.002)
         process.kill()
     output.write_bytes(output.read_bytes()[:-20])  # As if the kill had come in the middle of a write.
-    found = result(cli, *whole_run(mms, output)[1:])
+    found = result(*whole_run(mms, output)[1:])
     assert 0 < found["resumed"] < 50
     assert output.read_bytes() == unbroken[0]
 
@@ -289,7 +283,7 @@ def test_two_processes_share_the_work_of_a_function(tmp_path):
     assert texts == ["0float32"] * 4 + ["1float32"] * 2
 
 
-def test_other_settings_are_refused_and_a_mended_clip_is_tried_again(cli, mms, tmp_path):
+def test_other_settings_are_refused_and_a_mended_clip_is_tried_again(result, cli, mms, tmp_path):
     data, model, output = tmp_path / "clips", shutil.copytree(mms, tmp_path / "model"), tmp_path / "clips/run.out"
     data.mkdir()
     for name in "ab":
@@ -298,9 +292,9 @@ def test_other_settings_are_refused_and_a_mended_clip_is_tried_again(cli, mms, t
     (data / "b.flac").write_bytes(b"noise")
     files = "custom", "--data", data, "--output", output
     flags = *files, "--model", model, "--language", "en"
-    assert result(cli, *flags)["unreadable"] == 1
+    assert result(*flags)["unreadable"] == 1
     shutil.copy(speech()[0], data / "b.flac")
-    found = result(cli, *flags)
+    found = result(*flags)
     assert (found["unreadable"], found["resumed"], len(json_lines(output))) == (0, 1, 2)
 
     before = output.read_bytes()
@@ -313,13 +307,13 @@ def test_other_settings_are_refused_and_a_mended_clip_is_tried_again(cli, mms, t
     assert output.read_bytes() == before
 
 
-def test_a_manifests_offsets_choose_the_stretch(cli, mms, tmp_path):
+def test_a_manifests_offsets_choose_the_stretch(result, mms, tmp_path):
     rows = [
         {"audio_filepath": str(speech()[0]), "text": "a", "offset": o, "duration": d} for o, d in ((0, 1), (2, 0.5))
     ]
     (tmp_path / "manifest.json").write_text("".join(json.dumps(row) + "\n" for row in rows))
     flags = "--data", tmp_path / "manifest.json", "--model", mms, "--language", "en", "--output", tmp_path / "run.jsonl"
-    result(cli, "custom", *flags)
+    result("custom", *flags)
     assert [row["duration"] for row in json_lines(tmp_path / "run.jsonl")] == [1, 0.5]
 
 

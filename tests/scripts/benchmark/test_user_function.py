@@ -75,7 +75,7 @@ def test_only_the_calls_are_timed(run, monkeypatch):
     clock.perf_counter = lambda: clock.now
     monkeypatch.setattr("asrscore.scripts.benchmark.transcription.time", clock)
     source = f"""{RECOGNIZER}
-from asrscore.scripts.benchmarking.transcription import time
+from asrscore.scripts.benchmark.transcription import time
 time.now += 100
 class Recognizer:
     def __init__(self):
