@@ -61,7 +61,7 @@ class Normalizer:
             "preset": self.base.name,
             "skip": tuple(sorted(set(_as_tuple(self.skip)))),
             "add": _as_tuple(self.add),
-            "replacements": tuple(sorted(_checked_phrases("replacements", dict(self.replacements).items()))),
+            "replacements": tuple(sorted(_checked_phrases("replacements", _as_pairs(self.replacements)))),
             "equivalents": tuple(sorted(_checked_phrases("equivalents", self.equivalents))),
         }
         for name, value in canonical.items():
@@ -257,6 +257,15 @@ def _as_tuple(value: Any) -> tuple[Any, ...]:
     if isinstance(value, str) or callable(value):
         return (value,)
     return tuple(value)
+
+
+def _as_pairs(replacements: Any) -> Iterable[tuple[str, str]]:
+    try:
+        return dict(replacements).items()
+    except (TypeError, ValueError):
+        raise InputError(
+            f"replacements must map each phrase to its replacement, but is {replacements!r:.60}."
+        ) from None
 
 
 def _checked_phrases(option: str, groups: Iterable[Any]) -> Iterator[tuple[str, ...]]:

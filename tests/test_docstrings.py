@@ -9,7 +9,9 @@ import pytest
 import asrscore
 from support import ROOT
 
-SOURCES = sorted(path for folder in ("metrics", "normalizers", "scripts") for path in (ROOT / folder).rglob("*.py"))
+PACKAGE = ROOT / "src" / "asrscore"
+FOLDERS = [PACKAGE / name for name in ("metrics", "normalizers", "scripts")]
+SOURCES = sorted([PACKAGE / "errors.py", *(path for folder in FOLDERS for path in folder.rglob("*.py"))])
 
 
 def examples_in(path):
@@ -19,11 +21,11 @@ def examples_in(path):
 
 
 @pytest.mark.parametrize(
-    "path", [path for path in SOURCES if any(examples_in(path))], ids=lambda path: str(path.relative_to(ROOT))
+    "path", [path for path in SOURCES if any(examples_in(path))], ids=lambda path: str(path.relative_to(PACKAGE))
 )
 def test_examples_in_the_source_hold(path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    module = import_module(".".join(["asrscore", *path.relative_to(ROOT).with_suffix("").parts]))
+    module = import_module(".".join(["asrscore", *path.relative_to(PACKAGE).with_suffix("").parts]))
     report = []
     for node in examples_in(path):
         names = {"asrscore": asrscore, **vars(module)}

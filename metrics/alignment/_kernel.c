@@ -192,7 +192,7 @@ static PyObject *word_numbers(PyObject *Py_UNUSED(module), PyObject *arguments) 
     return numbers;
 }
 
-/* ---- Fewest errors, then most hits: the twin of minimal.py ---- */
+/* ---- Fewest errors, then most hits: the twin of aligners.py ---- */
 
 /* A cost has the errors in its upper half, and the substitutions in its lower. */
 #define ERROR ((int64_t)1 << 32)

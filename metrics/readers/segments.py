@@ -21,20 +21,6 @@ def whole_file_row(source: Source, transcript: Transcript, duration: float | Non
     return replace(Row.of_side(source.side, transcript, recording_name(source.path), metadata), is_whole_file=True)
 
 
-def plain_seconds(field: str) -> float:
-    """The seconds in a field whose format allows only a decimal number. Anything else gives NaN.
-
-    `seconds_in` also reads what people type in tables. Here that could be a word in the place of a missing field.
-
-    >>> plain_seconds("1.5"), plain_seconds("10:30"), plain_seconds("90s")
-    (1.5, nan, nan)
-    """
-    try:
-        return float(field)
-    except ValueError:
-        return math.nan
-
-
 def finite_time(time: float | None) -> float | None:
     return time if time is not None and math.isfinite(time) else None
 

@@ -140,3 +140,10 @@ BENCHMARKS = {
     ),
     "custom": Benchmark("Your own data", None, _named("test")),
 }
+
+
+def partial_note(rows: int, whole: int | None, split: str = "") -> str:
+    """The note for a score on part of a split. `whole` is None if the split's size is unknown."""
+    of_whole = f" of {whole:,}" if whole else ""
+    of_split = f" of {split}" if split else ""
+    return f"Partial: {rows:,}{of_whole} utterances{of_split}. Do not compare it with published figures."

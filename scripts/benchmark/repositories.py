@@ -25,8 +25,8 @@ _AUDIO_FOLDER = "audio"
 
 
 def open_repository(request: Request, path: str) -> Split:
-    revision = request.data.revision
-    repository = Repository(path, _config(request, Repository(path, revision=revision)), revision)
+    repository = Repository(path, revision=request.data.revision, max_file_size=request.data.reading.max_file_size)
+    repository = replace(repository, config=_config(request, repository))
     rows = repository.load(audio=request.data.needs_audio)
     if isinstance(rows, datasets.Dataset):
         request.check_alone(path)
@@ -117,7 +117,9 @@ def chunk_clips(request: Request, path: str) -> list[Clip]:
     Only whole recordings have references, which are in another repository. Each chunk gets that of its recording, as
     in the leaderboard's manifests.
     """
-    repository = Repository(path, request.data.config, request.data.revision)
+    repository = Repository(
+        path, request.data.config, request.data.revision, max_file_size=request.data.reading.max_file_size
+    )
     chunks = list(_records(repository, request, "id", "file_name", *CHUNK_COLUMNS))
     references = _recording_references(request)
     if absent := sorted({str(chunk["parent_id"]) for chunk in chunks} - references.keys()):
@@ -138,7 +140,8 @@ def _recording_references(request: Request) -> dict[str, str]:
     if request.data.path and (beside := Path(request.data.path).resolve().with_name(Path(path).name)).is_dir():
         path = str(beside)
     references = {}
-    for record in _records(Repository(path), request, "id"):
+    repository = Repository(path, max_file_size=request.data.reading.max_file_size)
+    for record in _records(repository, request, "id"):
         column = pick_column(record, "reference", request.data.reading.columns.reference)
         if column is None:
             raise InputError(f"{path} has no column of references. Name it with --reference-column.")

@@ -13,7 +13,7 @@ from asrscore.metrics.readers.tables.segments import join_chunks
 from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.settings import Settings
-from asrscore.scripts.benchmark.catalog import Benchmark
+from asrscore.scripts.benchmark.catalog import Benchmark, partial_note
 from asrscore.scripts.benchmark.clips import Clips
 from asrscore.scripts.benchmark.request import CHUNK_COLUMNS
 from asrscore.scripts.benchmark.transcription import Transcribed
@@ -70,8 +70,8 @@ def with_coverage(scored: ScoredRows, clips: Clips, run: Transcribed | None) -> 
         partial = None  # Nothing says how large the whole split is.
     notes = []
     if partial:
-        of_whole = f" of {whole or clips.count:,}" if whole or not clips.cut_by_limit else ""
-        notes.append(f"Partial: {rows:,}{of_whole} utterances of {split}. Do not compare it with published figures.")
+        available = None if clips.cut_by_limit else clips.count
+        notes.append(partial_note(rows, whole or available, split))
     elif whole is None and benchmark.reference:
         notes.append(f"This local copy of {split} may be partial: it has {rows:,} utterances.")
     elif whole and rows > whole:

@@ -20,7 +20,7 @@ from asrscore.errors import InputError, first_few
 from asrscore.metrics.progress import stage
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.normalizer import as_normalizer
-from asrscore.scripts.benchmark.catalog import BENCHMARKS
+from asrscore.scripts.benchmark.catalog import BENCHMARKS, partial_note
 from asrscore.scripts.commands.input_flags import add_input_flags, add_language_flag, names_and_paths, read_options
 from asrscore.scripts.commands.report_flags import check_output_flags
 from asrscore.scripts.commands.scoring_flags import (
@@ -134,6 +134,5 @@ def _scored(cell: Cell, scoring: dict[str, Any]) -> ScoredRows:
     benchmark, _, split = cell.test_set.partition(" ")
     whole = BENCHMARKS[benchmark].place(split).utterances if benchmark in BENCHMARKS else None
     if whole and len(scored) < whole:
-        note = f"Partial: {len(scored):,} of {whole:,} utterances. Do not compare it with published figures."
-        return scored.with_notes(note)
+        return scored.with_notes(partial_note(len(scored), whole))
     return scored

@@ -1,4 +1,4 @@
-"""What asrscore raises and warns with. It lives in the lowest layer so that every layer can use it."""
+"""What asrscore raises and warns with."""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator

@@ -170,6 +170,12 @@ def test_steps_can_be_left_out_and_added():
         Normalizer("fr", skip="read_number")
 
 
+@pytest.mark.parametrize("replacements", [["a"], "ab", 5])
+def test_replacements_that_are_not_pairs_are_refused(replacements):
+    with pytest.raises(InputError, match="replacements must map each phrase"):
+        Normalizer("en", replacements=replacements)
+
+
 def test_replacements_take_whole_phrases_in_any_case():
     normalizer = Normalizer("en", replacements={"can": "may", "New York": "NYC", "5": "V"})
     assert normalizer("Can we scan new  york? We can't, 5.5") == "may we scan nyc we can't five point five"

@@ -47,9 +47,14 @@ class Repository:
     def is_saved(self) -> bool:
         return any(os.path.isfile(os.path.join(self.path, mark)) for mark in _SAVED_MARKS)
 
+    @property
+    def _address(self) -> str:
+        """A folder gets its whole path, since datasets takes a bare name such as "csv" for one of its own loaders."""
+        return os.path.abspath(self.path) if os.path.isdir(self.path) else self.path
+
     def configs(self) -> list[str]:
         with self.explained():
-            return list(datasets.get_dataset_config_names(self.path, revision=self.revision))
+            return list(datasets.get_dataset_config_names(self._address, revision=self.revision))
 
     def load(self, audio: bool = False) -> Any:
         """The splits by name, or the one Dataset that save_to_disk wrote."""
@@ -86,7 +91,7 @@ class Repository:
 
     def _builder(self, **changes: Any) -> Any:
         return datasets.load_dataset_builder(
-            self.path, self.config, revision=self.revision, data_files=self.files, **changes
+            self._address, self.config, revision=self.revision, data_files=self.files, **changes
         )
 
     def _advice(self, error: Exception) -> str:

@@ -8,6 +8,7 @@ import regex
 
 from asrscore.errors import first_few
 from asrscore.metrics.corpus.columns import PER_UTTERANCE_COLUMN, Columns, UnclearColumnError, bare_name, pick_column
+from asrscore.metrics.readers.speaker_labels import NUMBERED_SPEAKER
 from asrscore.metrics.readers.tables.layout import listed_lines
 
 # The first rows of a table, by column.
@@ -39,10 +40,10 @@ _SPREADSHEET_ERROR = regex.compile(r"#[¿¡]?\p{Lu}{3,}(?:/0)? ?[!?]|#\p{Lu}/\p{
 _MISSING = frozenset(["nan", "NaN", "None", "<NA>", "NULL", "N/A", "\\N"])
 _LONGEST_LEFTOVER = 20
 
-_SPEAKER = r"(?i:speaker|spk)[ _-]?\w{1,3}"
-_NUMBERED_SPEAKER = re.compile(rf"\s*(?:[\[(<]{_SPEAKER}[\])>]|{_SPEAKER} ?[:\uff1a])")
-"""
->>> [bool(_NUMBERED_SPEAKER.match(text)) for text in ('[SPEAKER_00] hi', 'Speaker 1: hi', 'speaker one said')]
+_NUMBERED_LABEL = re.compile(rf"\s*(?:[\[(<]{NUMBERED_SPEAKER}[\])>]|{NUMBERED_SPEAKER} ?[:\uff1a])")
+"""A numbered speaker in brackets or before a colon, at the start of a cell.
+
+>>> [bool(_NUMBERED_LABEL.match(text)) for text in ('[SPEAKER_00] hi', 'Speaker 1: hi', 'speaker one said')]
 [True, True, False]
 """
 _LABEL = regex.compile(r"\s*[\[(<]?\p{L}[\w.'-]{0,19}(?: [\w.'-]{1,20}){0,2}[\])>]? ?(?::(?![\d/])|\uff1a)")
@@ -219,9 +220,9 @@ def label_notes(columns: Mapping[Any, Sequence[Any]]) -> list[str]:
     notes = []
     for name, column in columns.items():
         texts = [text for text in column[:_LABEL_SAMPLE] if isinstance(text, str) and text.strip()]
-        labels = [match[0].strip() for text in texts if (match := _NUMBERED_SPEAKER.match(text) or _LABEL.match(text))]
+        labels = [match[0].strip() for text in texts if (match := _NUMBERED_LABEL.match(text) or _LABEL.match(text))]
         # "Warning:" in a lone row is speech.
-        if 2 * len(labels) > len(texts) and (len(labels) > 1 or _NUMBERED_SPEAKER.match(labels[0])):
+        if 2 * len(labels) > len(texts) and (len(labels) > 1 or _NUMBERED_LABEL.match(labels[0])):
             notes.append(
                 f"most texts of {name!r} begin with what looks like a speaker's label, such as {labels[0]!r}. "
                 "The labels are scored as words: if they were not spoken, move them to a column 'speaker'."

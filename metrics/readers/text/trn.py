@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from asrscore.errors import InputError
+from asrscore.metrics.corpus.seconds import plain_seconds
 from asrscore.metrics.corpus.transcript import Row, Transcript
-from asrscore.metrics.readers.segments import plain_seconds
 from asrscore.metrics.readers.source import Source
 
 # sclite scores "word;tag1;tag2" and "word*" as "word", and a backslash protects a semicolon.

@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from asrscore.errors import InputError
+from asrscore.metrics.corpus.seconds import plain_seconds
 from asrscore.metrics.corpus.transcript import Row, Segment, Tags, TimedWord, Transcript
-from asrscore.metrics.readers.segments import mended_times, plain_seconds, whole_file_row
+from asrscore.metrics.readers.segments import mended_times, whole_file_row
 from asrscore.metrics.readers.source import STANDARD_INPUT, Source
 from asrscore.normalizers.entities.detection import NAME, Entity
 

@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from asrscore.metrics.corpus.seconds import TIME, seconds_of
+from asrscore.metrics.corpus.timeline import placed_words
 from asrscore.metrics.corpus.transcript import Row, Segment, TimedWord, Transcript
 from asrscore.metrics.readers.ids import half_or_more
 from asrscore.metrics.readers.segments import mended_times, whole_file_row
@@ -380,8 +381,8 @@ def _timed_words(markup: str, start: float, end: float) -> tuple[TimedWord, ...]
 def _take_words(text: str, words: deque[TimedWord]) -> tuple[TimedWord, ...]:
     """Takes from the front of the queue the highlighted words that this text has."""
     taken = []
-    position = 0
-    while words and (found := text.find(words[0].text, position)) >= 0:
-        position = found + len(words[0].text)
+    for _, word in placed_words(Segment(text, words=tuple(words))):
+        if word is not words[0]:
+            break
         taken.append(words.popleft())
     return tuple(taken)

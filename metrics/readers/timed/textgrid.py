@@ -7,8 +7,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from asrscore.errors import first_few, unknown
+from asrscore.metrics.corpus.seconds import plain_seconds
 from asrscore.metrics.corpus.transcript import Row, Segment, TimedWord, Transcript, in_time_order
-from asrscore.metrics.readers.segments import mended_times, plain_seconds, whole_file_row
+from asrscore.metrics.readers.segments import mended_times, whole_file_row
 from asrscore.metrics.readers.source import Source
 
 _VALUE = re.compile(r'"(?P<text>[^"]*(?:""[^"]*)*)"|\[[^\]\n]*\]|!.*|(?P<number>-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)')

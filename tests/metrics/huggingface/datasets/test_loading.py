@@ -132,3 +132,11 @@ def test_the_hubs_refusals_say_what_to_do(status, code, message, monkeypatch):
         "/datasets/asrscore-tests/speech/resolve/v2/README.md",
         "/api/datasets/asrscore-tests/speech/revision/v2",
     )
+
+
+@pytest.mark.parametrize("name", ["csv", "audiofolder"])
+def test_a_folder_may_have_the_name_of_a_loader_of_datasets(name, tmp_path, monkeypatch):
+    (tmp_path / name).mkdir()
+    (tmp_path / name / "test.csv").write_text("reference,prediction\nopen the gate now,open the gate\n")
+    monkeypatch.chdir(tmp_path)
+    assert asrscore.score_dataset(name, split="test").wer == 0.25

@@ -1,1 +1,0 @@
-"""The evaluate module asr: its script and its card."""

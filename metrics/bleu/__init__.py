@@ -1,1 +1,0 @@
-"""The evaluate module bleu: its script and its card."""

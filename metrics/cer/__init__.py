@@ -1,1 +1,0 @@
-"""The evaluate module cer: its script and its card."""

@@ -1,1 +1,0 @@
-"""The evaluate module cpwer: its script and its card."""

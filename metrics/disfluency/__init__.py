@@ -1,1 +1,0 @@
-"""The evaluate module disfluency: its script and its card."""

@@ -1,1 +1,0 @@
-"""The evaluate module entities: its script and its card."""

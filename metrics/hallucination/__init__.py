@@ -1,1 +1,0 @@
-"""The evaluate module hallucination: its script and its card."""

@@ -1,1 +1,0 @@
-"""The evaluate module keyword_wer: its script and its card."""

@@ -1,1 +1,0 @@
-"""The evaluate module mer: its script and its card."""

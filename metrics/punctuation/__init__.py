@@ -1,1 +1,0 @@
-"""The evaluate module punctuation: its script and its card."""

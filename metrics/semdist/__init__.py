@@ -1,1 +1,0 @@
-"""The evaluate module semdist: its script and its card."""

@@ -1,1 +1,0 @@
-"""The evaluate module tcpwer: its script and its card."""

@@ -1,1 +1,0 @@
-"""The evaluate module wer: its script and its card."""

@@ -1,1 +1,0 @@
-"""The evaluate module wil: its script and its card."""
