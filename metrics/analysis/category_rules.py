@@ -18,7 +18,7 @@ from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.alignment.look_alikes import are_similar, word_likeness
 from asrscore.metrics.corpus.language import language_of
 from asrscore.metrics.scoring.diacritics import differ_in_marks
-from asrscore.metrics.scoring.positions import PlacedEdit, given_texts, remembered
+from asrscore.metrics.scoring.positions import PlacedEdit, given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.spans import Span
 
@@ -39,7 +39,7 @@ _EDGES = regex.compile(r"^\p{P}+|(?<!\p{P})\p{P}++$")
 
 def categories_of(scored: ScoredRows, row: int, placed: Sequence[PlacedEdit]) -> list[str]:
     """Returns the category of each of a row's word errors, in order. `placed` is the row's word alignment."""
-    return remembered(scored, row, "categories", lambda: list(_categorize(scored, row, placed)))
+    return scored.remembered(row, "categories", lambda: list(_categorize(scored, row, placed)))
 
 
 def _categorize(scored: ScoredRows, row: int, placed: Sequence[PlacedEdit]) -> Iterator[str]:

@@ -13,13 +13,6 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.spans import Span, TracedText
 
-# Turns, categories and the report each need a row's places. They are kept for a long row, which is slow to place, and
-# for the rows of a corpus that is small enough. Both figures are in characters, of both sides together.
-_LONG_ROW = 4000
-_KEPT_CHARACTERS = 4_000_000
-
-_T = TypeVar("_T")
-
 
 class PlacedEdit(NamedTuple):
     """An edit, with its spans in the texts as they were given. The side that has no word has no span."""
@@ -40,22 +33,7 @@ def given_texts(scored: ScoredRows, row: int) -> tuple[ChosenText, ChosenText]:
 
 def placed_edits(scored: ScoredRows, row: int, level: str = "words") -> list[PlacedEdit]:
     """Returns the row's readable alignment, with the spans of each edit. A space between characters has no span."""
-    return remembered(scored, row, level, lambda: list(_place(scored, row, level)))
-
-
-def remembered(scored: ScoredRows, row: int, topic: str, work_out: Callable[[], list[_T]]) -> list[_T]:
-    """Works something out from a row's alignment only once, where memory allows."""
-    given = given_texts(scored, row)
-    length = len(given[0].given) + len(given[1].given)
-    is_worth_keeping = length >= _LONG_ROW or length * len(scored) <= _KEPT_CHARACTERS
-    # A row that was cut out of a longer alignment may be aligned otherwise than its texts alone would be.
-    if not is_worth_keeping or (scored.alignments and scored.alignments[row]):
-        return work_out()
-    language = scored.corpus.languages[row] if scored.corpus.languages else None
-    key = given, language, scored.scorer_of(row).units, topic
-    if key not in scored.placed:
-        scored.placed[key] = work_out()
-    return scored.placed[key]
+    return scored.remembered(row, f"places of {level}", lambda: list(_place(scored, row, level)))
 
 
 def _place(scored: ScoredRows, row: int, level: str) -> Iterator[PlacedEdit]:

@@ -5,10 +5,10 @@ Every figure derives from the table's integer counts, which are worked out when 
 
 import unicodedata
 import zlib
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -33,10 +33,15 @@ REFERENCE_CHECKSUMS = "reference_checksums"
 ARRAYS = (*LEVELS, DIACRITIC_ERRORS, REFERENCE_CHECKSUMS)
 # Training loops often score fewer rows a call than this. Their total is quicker to add up without NumPy.
 _FEW_ROWS = 30
+# Turns, categories and the report each need a row's places. They are kept for a long row, which is slow to place, and
+# for the rows of a small corpus. Both figures are in characters, of both sides together.
+_LONG_ROW = 4000
+_SMALL_CORPUS = 4_000_000
 _IN_PARTS = "Some rows are too long to align their characters whole, and may count a few more errors in parts"
 
 # A row's edits at each level.
 Alignments = Mapping[str, list[Edit]]
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -51,8 +56,8 @@ class ScoredRows:
     arrays: dict[str, Integers] = field(default_factory=dict)
     # The edits of rows that were cut out of a longer alignment. Aligned on their own, they might get other counts.
     alignments: list[Alignments | None] | None = None
-    # What `positions.py` has worked out for long rows. Selections of these rows share it.
-    placed: dict[Hashable, list[Any]] = field(default_factory=dict)
+    # What `remembered` has worked out for single rows. Selections of these rows share it.
+    memory: dict[Hashable, list[Any]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
@@ -146,9 +151,24 @@ class ScoredRows:
 
     def readable_edits(self, row: int, level: str = "words") -> list[Edit]:
         """An alignment with the same counts, in which the words that look most alike are paired."""
-        edits = self.edits(row, level)
         is_paired = self.alignments and self.alignments[row]
-        return pair_look_alikes(edits) if level == "words" and not is_paired else edits
+        if is_paired or level != "words":
+            return self.edits(row, level)
+        return self.remembered(row, "readable edits", lambda: pair_look_alikes(self.edits(row)))
+
+    def remembered(self, row: int, topic: str, work_out: Callable[[], list[_T]]) -> list[_T]:
+        """Works something out from a row's alignment only once, where memory allows. Do not change the list."""
+        texts = self.texts
+        length = len(texts.references[row]) + len(texts.predictions[row])
+        is_worth_keeping = length >= _LONG_ROW or length * len(self) <= _SMALL_CORPUS
+        # A row that was cut out of a longer alignment may be aligned otherwise than its texts alone would be.
+        if not is_worth_keeping or (self.alignments and self.alignments[row]):
+            return work_out()
+        language = self.corpus.languages[row] if self.corpus.languages else None
+        key = texts.given_references[row], texts.given_predictions[row], language, self.scorers[language].units, topic
+        if key not in self.memory:
+            self.memory[key] = work_out()
+        return self.memory[key]
 
     def markup_edits(self, row: int) -> list[Edit] | None:
         """The word alignment of a row in which it depends on sclite's markup."""
@@ -178,7 +198,7 @@ class ScoredRows:
             self.choices and pick(self.choices, rows),
             {name: array[list(rows)] for name, array in self.arrays.items()},
             self.alignments and pick(self.alignments, rows),
-            self.placed,
+            self.memory,
         )
 
     def with_notes(self, *notes: str) -> "ScoredRows":

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from asrscore.errors import InputError
 from asrscore.normalizers.engine.pipeline import AnyStep, PairStep, Pipeline, Reader, Step
-from asrscore.normalizers.engine.substitution import edited
 
 
 def text_by_step(pipeline: Pipeline, text: str) -> Iterator[tuple[str, str]]:
@@ -38,24 +37,30 @@ class _Row:
         self.reference = reference
         self.prediction = prediction
         self._pipeline = pipeline
-        self._given = reference, prediction
         # The fragments and readings that the last walk ended with, which are all that the next step would receive.
-        self._loose_ends: list[str] = []
+        self._loose_ends = [reference, prediction]
+        # A walk starts from these two texts, at the step in this position.
+        self._start = reference, prediction, 0
 
     def take_step(self, position: int) -> None:
         steps = self._pipeline.steps
         if position == 0 or (position < len(steps) and _acts_on(steps[position], self._loose_ends)):
-            self._walk(steps[: position + 1])
+            self._walk_to(position)
         step = self._pipeline.all_steps[position]
         if isinstance(step, PairStep):
-            self.prediction = edited(self.prediction, step.edits(self.reference, self.prediction))
+            self.prediction = step.apply(self.reference, self.prediction)
         elif position >= len(steps) and not isinstance(step, Reader):
             self.reference, self.prediction = step.apply(self.reference), step.apply(self.prediction)
 
-    def _walk(self, steps: tuple[AnyStep, ...]) -> None:
+    def _walk_to(self, position: int) -> None:
+        # Until a reader finds a form, each side is one loose end, and the walk can go on from there.
+        if len(self._loose_ends) == 2:
+            self._start = self._loose_ends[0], self._loose_ends[1], position
+        reference, prediction, first = self._start
         self._loose_ends = []
-        shortened = Pipeline((*steps, Step("", self._keep_loose_end)), unspaced=self._pipeline.unspaced)
-        self.reference, self.prediction = shortened.pair(*self._given)
+        steps = *self._pipeline.steps[first : position + 1], Step("", self._keep_loose_end)
+        shortened = Pipeline(steps, unspaced=self._pipeline.unspaced)
+        self.reference, self.prediction = shortened.pair(reference, prediction)
 
     def _keep_loose_end(self, text: str) -> str:
         self._loose_ends.append(text)

@@ -77,6 +77,9 @@ class PairStep:
     name: str
     edits: Callable[[str, str], list[Edit]]
 
+    def apply(self, reference: str, prediction: str) -> str:
+        return prediction if prediction == reference else edited(prediction, self.edits(reference, prediction))
+
 
 AnyStep = Step | Editor | Reader
 

@@ -62,7 +62,7 @@ def test_a_step_that_changes_only_another_reading_counts():
     ]
 
 
-def test_a_row_is_walked_again_only_after_a_step_that_acts_on_it():
+def test_a_row_is_not_walked_from_the_start_again():
     calls = Counter()
 
     def count(text):
@@ -71,7 +71,7 @@ def test_a_row_is_walked_again_only_after_a_step_that_acts_on_it():
 
     pipeline = Pipeline((Step("count", count), Step("lowercase", str.lower), Step("strip", str.strip)))
     list(pairs_by_step(pipeline, ["a", "B"], ["c", "d"]))
-    assert calls == {"a": 1, "c": 1, "B": 2, "d": 2}
+    assert calls == {"a": 1, "c": 1, "B": 1, "d": 1}
 
 
 def test_an_added_function_runs_once_on_a_text():

@@ -139,4 +139,4 @@ def test_a_folder_may_have_the_name_of_a_loader_of_datasets(name, tmp_path, monk
     (tmp_path / name).mkdir()
     (tmp_path / name / "test.csv").write_text("reference,prediction\nopen the gate now,open the gate\n")
     monkeypatch.chdir(tmp_path)
-    assert asrscore.score_dataset(name, split="test").wer == 0.25
+    assert score_dataset(name, split="test").wer == 0.25
