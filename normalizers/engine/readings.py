@@ -75,7 +75,7 @@ def say(*slots: Choices) -> Iterator[str]:
     >>> list(say("five", "")), list(say("five", ()))
     (['five'], [])
     """
-    return (" ".join(filter(None, words)) for words in _combinations(slots))
+    return _phrases(_with_spaces, slots)
 
 
 @lazy
@@ -85,16 +85,29 @@ def joined(*slots: Choices) -> Iterator[str]:
     >>> list(joined("twenty", ["-", " "], "one"))
     ['twenty-one', 'twenty one']
     """
-    return (" ".join("".join(words).split()) for words in _combinations(slots))
+    return _phrases(_without_spaces, slots)
 
 
-def _combinations(slots: tuple[Choices, ...]) -> Iterator[Iterable[str]]:
-    # The best phrase is built apart, because `product` reads every slot to its end.
+def _with_spaces(words: Iterable[str]) -> str:
+    return " ".join(filter(None, words))
+
+
+def _without_spaces(words: Iterable[str]) -> str:
+    return " ".join("".join(words).split())
+
+
+def _phrases(join: Callable[[Iterable[str]], str], slots: tuple[Choices, ...]) -> Iterator[str]:
+    # The best phrase is built apart, because the others need every slot to be read to its end.
     best = [words for slot in slots for words in islice(each(slot), 1)]
-    distinct_choices = (dict.fromkeys(each(slot)) for slot in slots)
     if len(best) == len(slots):
-        yield best
-        yield from islice(product(*distinct_choices), 1, MAX_READINGS)
+        yield join(best)
+        yield from _other_phrases(join, tuple(tuple(dict.fromkeys(each(slot))) for slot in slots))
+
+
+# A recognizer that loops writes one form hundreds of times, and a range of ranges has thousands of readings.
+@lru_cache(maxsize=64)
+def _other_phrases(join: Callable[[Iterable[str]], str], choices: tuple[tuple[str, ...], ...]) -> tuple[str, ...]:
+    return tuple(map(join, islice(product(*choices), 1, MAX_READINGS)))
 
 
 @lazy

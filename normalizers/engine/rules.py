@@ -1,9 +1,12 @@
-"""Finds the forms in a text that can be spoken in several ways: by pattern with `Rule`, by word with `Phrases`."""
+"""Finds the forms in a text that can be spoken in several ways: by pattern with `Rule`, by word with `Phrases`.
+
+`Place`, at the end, tells in which contexts a form stands, so that a reading can be limited to some of them.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import compress, count
 from typing import Any, NamedTuple
 
@@ -14,20 +17,19 @@ from asrscore.normalizers.engine.pipeline import Found
 from asrscore.normalizers.engine.readings import Choices, each, first, lazy
 from asrscore.normalizers.engine.writing import UNSPACED, words_of
 
-# --- from normalizers.rules: Finds the forms in a text that can be spoken in several ways: by pattern with `Rule`, by word with `Phrases`.
-
 Match = Any  # regex.Match
 
 NEVER = "(?!)"
 """A pattern that matches nothing."""
-LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
+_EXCEPT_UNSPACED = f"--[{UNSPACED}]"
+LETTER = rf"[[\p{{L}}\p{{M}}]{_EXCEPT_UNSPACED}]"
 """A letter or a combining mark, in a script that puts spaces between words.
 
 >>> regex.findall(LETTER, "é 3 米 я", flags=regex.V1)
 ['é', 'я']
 """
-START = rf"(?<![[\p{{L}}\p{{M}}\d]--[{UNSPACED}]])"
-END = rf"(?![[\p{{L}}\p{{M}}\d]--[{UNSPACED}]])"
+START = rf"(?<![[\p{{L}}\p{{M}}\d]{_EXCEPT_UNSPACED}])"
+END = rf"(?![[\p{{L}}\p{{M}}\d]{_EXCEPT_UNSPACED}])"
 """The start and the end of a word. A character of an unspaced script does not continue the word beside it.
 
 >>> [text for text in ("5 km.", "5km", "kms", "五km的") if regex.search(f"{START}km{END}", text, flags=regex.V1)]
@@ -36,6 +38,7 @@ END = rf"(?![[\p{{L}}\p{{M}}\d]--[{UNSPACED}]])"
 
 # A run of characters that no rule has taken yet, in the mask that `find_by_rules` keeps.
 _FREE = re.compile(b"\0+")
+_UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
 _OTHER_WHITESPACE = re.compile(r"[^\S ]")
 _LETTERS_BEFORE = regex.compile(rf"(?r){LETTER}+", regex.V1)
 """The letters that end at a given position. `(?r)` matches backwards.
@@ -82,26 +85,42 @@ class Rule:
     example: str = field(default="", kw_only=True)
     kind: str = field(default="", kw_only=True)
 
-    @cached_property
-    def _compiled(self) -> Any:
-        return regex.compile(self.pattern, regex.V1)
-
-    @cached_property
-    def find_clue(self) -> Callable[..., object]:
-        """Searches a text for the clue, between two positions if they are given."""
-        search: Callable[..., object] = regex.compile(self.clue, regex.V1).search if self.clue else _always
-        return search
-
     def matches(self, text: str, start: int = 0, end: int | None = None) -> Iterable[Match]:
         """Returns the matches of the pattern between `start` and `end`, or none if the clue is not there."""
-        if not self.find_clue(text, start, end):
+        features = _features_of(text)
+        if not _compiled(self.clue, features).search(text, start, end):
             return ()
-        found: Iterable[Match] = self._compiled.finditer(text, start, end)
+        found: Iterable[Match] = _compiled(self.pattern, features).finditer(text, start, end)
         return found
 
 
-def _always(*_: object) -> bool:
-    return True
+class _Features(NamedTuple):
+    """The two things in a text that make a pattern slow to compile. Most texts have neither."""
+
+    has_unspaced_script: bool
+    has_expanding_letter: bool
+
+
+@lru_cache(maxsize=1)
+def _features_of(text: str) -> _Features:
+    if text.isascii():
+        return _Features(False, False)
+    return _Features(bool(_UNSPACED_CHARACTER.search(text)), _has_expanding_letter(text))
+
+
+def _has_expanding_letter(text: str) -> bool:
+    """Tells whether a letter equals several when case is ignored, as "ß" equals "SS"."""
+    return len(text.casefold()) > len(text)
+
+
+@cache
+def _compiled(pattern: str, features: _Features) -> Any:
+    """Compiles a pattern without the parts that such a text cannot need, which takes less than half the time."""
+    if not features.has_unspaced_script:
+        pattern = pattern.replace(_EXCEPT_UNSPACED, "")
+    if not features.has_expanding_letter and not _has_expanding_letter(pattern):
+        pattern = f"(?-f){pattern}"  # This turns off full case folding.
+    return regex.compile(pattern, regex.V1)
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -119,8 +138,9 @@ def find_by_rules(rules: Sequence[Rule], text: str) -> list[Found]:
     """Returns the forms that the rules read, in the order of the text. Where two overlap, the earlier rule wins."""
     taken = bytearray(len(text) + 1)  # 1 for each character that belongs to a form.
     forms = []
+    features = _features_of(text)
     for rule in rules:
-        if not rule.find_clue(text):
+        if not _compiled(rule.clue, features).search(text):
             continue
         for match in _free_matches(rule, text, taken):
             readings = each(rule.read(match))
@@ -226,12 +246,9 @@ def variants(*groups: str) -> dict[str, str]:
     return {phrase: f"{phrase}|{group}" for group in groups for phrase in group.split("|")}
 
 
-# --- from normalizers.contexts: Lets a reading state where it is right: "saint|street if not before_name".
-#
-# A reading ends in " if " and the names of its contexts, with " and " between them and "not " before any.
-
-# Each is searched for in the text around a form, in which the form stands as ⟦form⟧.
-_PATTERNS = {
+# A reading may end in " if " and the contexts in which it is right: "saint|street if not before_name". Several are
+# joined by " and ". Each pattern is searched for in the text around a form, in which the form stands as ⟦form⟧.
+_CONTEXTS = {
     "dotted": r"⟧\.",
     "capitalized": r"⟦\p{Lu}",
     # In a text that has both cases, case means something.
@@ -251,7 +268,7 @@ _PATTERNS = {
     "among_numerals": r"\b[IVX]{2,}(?:,\s|-|\s\p{Ll}{1,3}\s)⟦|⟧(?:,\s|-|\s\p{Ll}{1,3}\s)[IVX]{2,}\b",
 }
 # The characters that are looked at on each side.
-_REACH = 40
+_CONTEXT_REACH = 40
 
 
 class Place(NamedTuple):
@@ -262,17 +279,17 @@ class Place(NamedTuple):
     end: int
 
     def holds(self, condition: str) -> bool:
-        """Whether the form is in all of these contexts.
+        """Tells whether the form is in all of these contexts.
 
         >>> Place("to St. Louis", 3, 5).holds("dotted and not after_name")
         True
         """
         text, start, end = self
-        around = f"{text[max(start - _REACH, 0) : start]}⟦{text[start:end]}⟧{text[end : end + _REACH]}"
-        return all(bool(pattern.search(around)) is is_needed for pattern, is_needed in _tests(condition))
+        around = f"{text[max(start - _CONTEXT_REACH, 0) : start]}⟦{text[start:end]}⟧{text[end : end + _CONTEXT_REACH]}"
+        return all(bool(pattern.search(around)) is is_needed for pattern, is_needed in _parse_condition(condition))
 
     def readings(self, choices: Iterable[str]) -> list[str]:
-        """Those of the choices that are right here, without their conditions.
+        """Returns those of the choices that are right here, without their conditions.
 
         >>> Place("to St. Louis", 3, 5).readings(["saint", "street if not before_name"])
         ['saint']
@@ -286,16 +303,18 @@ def check_conditions(tables: Iterable[str]) -> None:
     for choices in tables:
         for choice in choices.split("|"):
             if condition := choice.partition(" if ")[2]:
-                _tests(condition)
+                _parse_condition(condition)
 
 
 @cache
-def _tests(condition: str) -> list[tuple[Any, bool]]:
-    return [(_compiled(name.removeprefix("not ")), not name.startswith("not ")) for name in condition.split(" and ")]
+def _parse_condition(condition: str) -> list[tuple[Any, bool]]:
+    """Returns the pattern of each context that a condition names, and whether it must match."""
+    names = condition.split(" and ")
+    return [(_context_pattern(name.removeprefix("not ")), not name.startswith("not ")) for name in names]
 
 
 @cache
-def _compiled(name: str) -> Any:
-    if name not in _PATTERNS:
-        raise unknown("context", name, _PATTERNS)
-    return regex.compile(_PATTERNS[name], regex.V1 | regex.DOTALL)
+def _context_pattern(name: str) -> Any:
+    if name not in _CONTEXTS:
+        raise unknown("context", name, _CONTEXTS)
+    return regex.compile(_CONTEXTS[name], regex.V1 | regex.DOTALL)

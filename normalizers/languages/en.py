@@ -47,7 +47,7 @@ _IZE_ENDING = "(?:e[sd]?|ers?|ing(?:ly)?|abl[ey]|ation(?:s|al|ally)?)(?:'s)?$"
 _ALWAYS_ISE = """vert chast chem dem prem prom pr surm unr onr franch merchand parad treat pract expert prec conc inc
     exc xerc cumc desp ^den ^cer trell ^pen ^mant ^val rysal"""
 _NOT_ALWAYS_ISE = "".join(f"(?<!{stem}is)" for stem in _ALWAYS_ISE.split())
-_ISE = rf"(?<=\w\w[b-df-hj-np-tx-z])is(?={_IZE_ENDING}){_NOT_ALWAYS_ISE}"
+_ISE = rf"is(?<=\w\w[b-df-hj-np-tx-z]is)(?={_IZE_ENDING}){_NOT_ALWAYS_ISE}"
 """The British form of the suffix -ize.
 
 >>> list(map(word_respeller({_ISE: "iz"}, {}), ["anonymisation", "surprised", "advertising"]))

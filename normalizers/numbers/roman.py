@@ -38,6 +38,7 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
         Rule(
             rf"{START}(?i:(?P<numeral>[ivx]{{2,7}}){suffix}(?=\s{neighbour}{END}))",
             partial(_read_ordinal, numbers),
+            rf"(?i:[ivx]{{2}}(?:{numbers.ordinal_suffix or NEVER}))(?=\s)",
             example=f"xiv{a_suffix} {a_neighbour}" if a_suffix and a_neighbour else "",
         ),
         # A numeral in any case, beside a word such as "chapter".
@@ -48,11 +49,7 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
             example=f"{a_neighbour} iv" if a_neighbour else "",
         ),
         # A numeral in capitals that is unambiguous, or follows a name.
-        Rule(
-            rf"{numeral}{END}",
-            partial(_read_if_certain, numbers),
-            example="Rocky IV",
-        ),
+        Rule(rf"{numeral}{END}", partial(_read_if_certain, numbers), example="Rocky IV"),
     )
 
 

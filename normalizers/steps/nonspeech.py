@@ -183,8 +183,8 @@ GAP_TAG = _tag_pattern(rf"{_GAP}|(?<=\[)\?{{1,3}}|(?<=\()\( ?\)")
 
 # --- from normalizers.nonspeech: Tags and fillers: what a transcript holds beside words.
 
-# Han characters touch a filler without making it part of a word.
-_LETTER = r"[^\W\u4e00-\u9fff]"
+# Han characters touch a filler without making it part of a word. Ignoring case in their range is slow to compile.
+_LETTER = r"(?-i:[^\W\u4e00-\u9fff])"
 # Capitals beside a lower-case word: "the ER", "HM Treasury".
 _ACRONYM = r"(?-i:(?<=[a-z] )[A-Z]{2}|[A-Z]{2,3} [A-Z]?[a-z])"
 

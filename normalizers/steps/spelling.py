@@ -65,8 +65,10 @@ def word_respeller(
     rules: Mapping[str, str], table: Mapping[str, str], prepare: Callable[[str], str] = str
 ) -> Callable[[str], str]:
     """Like `respeller`, for a single word."""
-    # Most words need no rule, which one search tells.
-    needs_rule = re.compile("|".join(rules)).search
+    # Most words need no rule, which one search tells. It is quicker if "^" is tested once for all the rules with it.
+    at_start = [pattern for pattern in rules if pattern.startswith("^") and "|" not in pattern]
+    anywhere = [pattern for pattern in rules if pattern not in at_start]
+    needs_rule = re.compile("|".join([*anywhere, f"^(?:{'|'.join(at_start) or NEVER})"])).search
 
     def respell_word(word: str) -> str:
         word = prepare(word)
