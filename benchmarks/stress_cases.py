@@ -53,6 +53,17 @@ def with_marks(speech: Speech) -> Pair:
     return Pair(reference.replace(" of ", " { of / off / @ } "), prediction)
 
 
+def looping_range(speech: Speech) -> Pair:
+    """A range of ranges has thousands of readings, and the two sides have it in different numbers and marks."""
+    times = len(speech.plain().reference) // len("1990-")
+    return Pair("1990-" * times, "2990 " * (times // 2) + "1990 " * (times // 2))
+
+
+def looping_digit(speech: Speech) -> Pair:
+    reference = speech.plain().reference
+    return Pair(reference, "1-" * (len(reference) // 2))
+
+
 def measure(name: str, shape: Shape, speech: Speech) -> Work:
     # The references are in lower case without marks, which would leave some measures nothing to do.
     prediction, reference = shape(speech)
@@ -110,6 +121,8 @@ def _cases() -> dict[str, Case]:
         cases[f"errors-{name}"] = partial(one_row, shape, asrscore.Scores.errors, normalizer=language)
         cases[f"score-{name}"] = partial(score_command, alone(shape), flags)
         cases[f"report-{name}"] = partial(score_command, alone(shape), [*flags, "--html=report.html"])
+    cases["words-looping-digit"] = partial(one_row, looping_digit, words, normalizer="de")
+    cases["words-looping-range"] = partial(one_row, looping_range, words, normalizer="fr")
     for name, rows in {"rows": Speech.rows, "turns": alone(Speech.turns)}.items():
         cases[f"report-{name}"] = partial(score_command, rows, ["--normalizer=en", "--html=report.html"])
     for name in ("plain", "loop"):

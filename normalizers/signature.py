@@ -1,4 +1,4 @@
-"""A normalizer's part of the signature. Rebuilding from it never imports code that it names."""
+"""Writes a normalizer as fields of a signature, and builds it again from them without importing any code."""
 
 import json
 from collections.abc import Mapping
@@ -15,6 +15,7 @@ _MAX_INLINE = 400
 
 
 def normalizer_fields(normalizer: Normalizer) -> dict[str, str]:
+    """Returns all that decides the output of a normalizer, with the versions of the libraries that it uses."""
     preset = normalizer.base
     added = normalizer.steps[len(normalizer.steps) - len(tuple(normalizer.add)) :]
     fields = {
@@ -31,6 +32,7 @@ def normalizer_fields(normalizer: Normalizer) -> dict[str, str]:
 
 
 def normalizer_from_fields(fields: Mapping[str, str]) -> Normalizer:
+    """Raises InputError for a field with "@", which only identifies something and does not hold it."""
     is_from_outside = "@" in fields["norm"] + fields.get("add", "")
     if is_from_outside or any(fields.get(key, "").startswith("@") for key in ("replace", "equal")):
         raise InputError(

@@ -1,16 +1,14 @@
-"""Gives each letter one encoding, where Unicode or keyboards offer several that NFC keeps apart.
+"""Gives each letter and mark one encoding, where Unicode or keyboards offer several that NFC keeps apart.
 
-These folds hold in every language of a script. Those that depend on the language belong to its own steps.
+`remove_invisibles`, `compose` and `unify_marks` hold in every language of a script. The folds that depend on the
+language are in its own file.
 """
 
 import re
 from collections.abc import Mapping
-from functools import partial
 from unicodedata import normalize
 
 import regex
-
-# --- from normalizers.cleaning: moved names
 
 # The Arabic signs for year, era, pound and piastre are words, and the Mongolian vowel separator tells words apart.
 _MEANINGFUL_FORMATS = r"\u0601\u0604\u0890\u0891\u180e"
@@ -45,31 +43,6 @@ _GERSHAYIM = re.compile(r"""(?<=[א-ת\u05b0-\u05c2])(?:["“”]|'')(?=[א-ת])
 """
 _DASH = re.compile(r"[‐‑‒–−﹣－֊]")
 _HEBREW = re.compile(r"[א-ת]")
-
-
-def remove_invisibles(text: str) -> str:
-    if text.isascii() and text.isprintable():
-        return text
-    return str(_INVISIBLE.sub("", compose_joined_letters(text)))
-
-
-def unify_marks(text: str) -> str:
-    """Replaces the variants of the apostrophe and of the hyphen with the ASCII ones, and unifies gershayim."""
-    if text.isascii():
-        return text.replace("`", "'")
-    text = _APOSTROPHE.sub("'", text)
-    if "ʼ" in text or "ʻ" in text:
-        text = _LETTER_APOSTROPHE.sub("'", text)
-    if _HEBREW.search(text):
-        text = _GERSHAYIM.sub("״", text)
-    return _DASH.sub("-", text)
-
-
-# --- from normalizers.encodings: Gives each letter one encoding, where Unicode or keyboards offer several that NFC keeps apart.
-#
-# These folds hold in every language of a script. Those that depend on the language belong to its own steps.
-
-_nfc = partial(normalize, "NFC")
 
 _JOINER = "\u200d"
 # The older encoding of these letters is a consonant, a virama and a joiner. Without the joiner it is another word.
@@ -147,24 +120,17 @@ _PATTERNS = (
 _MAY_FOLD = re.compile(rf"[{_COMPATIBILITY_FORMS}ŉ\u05f0-\u05f2\u0900-\u109f\u1780-\u17ff]")
 
 
-def _replace_all(text: str, replacements: Mapping[str, str]) -> str:
-    for typed, standard in replacements.items():
-        text = text.replace(typed, standard)
-    return text
+def remove_invisibles(text: str) -> str:
+    r"""Removes the characters that have no shape. A letter that was typed with a joiner becomes one that needs none.
 
-
-def _plain_letters(form: re.Match[str]) -> str:
-    # NFKC puts a space before an isolated Arabic vowel mark, which would split the word.
-    return normalize("NFKC", form[0]).lstrip()
-
-
-def compose_joined_letters(text: str) -> str:
-    r"""Replaces the letters that are typed with a zero-width joiner by those that need none.
-
-    >>> compose_joined_letters("അവന്\u200d")
+    >>> remove_invisibles("അവന്\u200d")
     'അവൻ'
     """
-    return _replace_all(text, _JOINED_LETTERS) if _JOINER in text else text
+    if text.isascii() and text.isprintable():
+        return text
+    if _JOINER in text:
+        text = _replace_all(text, _JOINED_LETTERS)
+    return str(_INVISIBLE.sub("", text))
 
 
 def compose(text: str) -> str:
@@ -175,11 +141,34 @@ def compose(text: str) -> str:
     """
     if text.isascii():
         return text
-    text = _nfc(text)
+    text = normalize("NFC", text)
     if not _MAY_FOLD.search(text):
         return text
     text = _COMPATIBILITY_FORM.sub(_plain_letters, text)
     text = _replace_all(text, _SPELLINGS)
     for pattern, replacement in _PATTERNS:
         text = pattern.sub(replacement, text)
-    return _nfc(text)
+    return normalize("NFC", text)
+
+
+def unify_marks(text: str) -> str:
+    """Replaces the variants of the apostrophe and of the hyphen with the ASCII ones, and unifies gershayim."""
+    if text.isascii():
+        return text.replace("`", "'")
+    text = _APOSTROPHE.sub("'", text)
+    if "ʼ" in text or "ʻ" in text:
+        text = _LETTER_APOSTROPHE.sub("'", text)
+    if _HEBREW.search(text):
+        text = _GERSHAYIM.sub("״", text)
+    return _DASH.sub("-", text)
+
+
+def _replace_all(text: str, replacements: Mapping[str, str]) -> str:
+    for typed, standard in replacements.items():
+        text = text.replace(typed, standard)
+    return text
+
+
+def _plain_letters(form: re.Match[str]) -> str:
+    # NFKC puts a space before an isolated Arabic vowel mark, which would split the word.
+    return normalize("NFKC", form[0]).lstrip()

@@ -9,7 +9,15 @@ from functools import partial
 from asrscore.normalizers.engine.readings import each, either, lazy, restyled, say
 from asrscore.normalizers.engine.rules import END, LETTER, Match, Rule, any_of
 from asrscore.normalizers.language import Language
-from asrscore.normalizers.numbers.amounts import SIGN, amount_pattern, parse_amount, quantity, sign_words, with_noun
+from asrscore.normalizers.numbers.amounts import (
+    MAX_CARDINAL_DIGITS,
+    SIGN,
+    amount_pattern,
+    parse_amount,
+    quantity,
+    sign_words,
+    with_noun,
+)
 from asrscore.normalizers.numbers.grammar import SINGULAR, Numbers, Spell
 from asrscore.normalizers.steps.spelling import in_turn
 
@@ -101,7 +109,7 @@ def _with_ending(noun: str, ending: str) -> str:
 
 def _read_measure(numbers: Numbers, match: Match) -> Iterable[str]:
     amount, symbol = parse_amount(numbers, match["amount"]), match["symbol"]
-    if len(amount.whole) > 15:
+    if len(amount.whole) > MAX_CARDINAL_DIGITS:
         return ()
     currency = numbers.currencies.get(symbol)
     nouns, coins = (currency.major, currency.minor) if currency else (numbers.units[symbol], "")
@@ -143,11 +151,9 @@ RULE_SETS: dict[str, Spell] = {
 }
 
 
+def finish_numbers(numbers: Numbers) -> Numbers:
+    return replace(numbers, rules=(_measure_rule(numbers), *numbers.rules))
+
+
 def finish(language: Language) -> Language:
-    numbers = language.numbers
-    assert numbers
-    return replace(
-        language,
-        numbers=replace(numbers, rules=(_measure_rule(numbers), *numbers.rules)),
-        unify_script=in_turn([_without_presentation_forms, language.unify_script or str]),
-    )
+    return replace(language, unify_script=in_turn([_without_presentation_forms, language.unify_script or str]))

@@ -9,6 +9,7 @@ from asrscore.normalizers.engine.readings import each, either, lazy, restyled, s
 from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.western import (
+    GROUPED_DIGITS,
     ON_ITS_OWN,
     score_rule,
     short_month_rule,
@@ -16,6 +17,7 @@ from asrscore.normalizers.languages.western import (
     with_decimals_in_pairs,
 )
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, money, parse_amount
+from asrscore.normalizers.numbers.calendar import any_month
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.steps.abbreviations import dotted
@@ -126,13 +128,12 @@ def _read_compound(numbers: Numbers, match: Match) -> Iterable[str]:
 
 
 _PARTS = "eins?|zwei|zwan|drei|vier|fünf|sechs?|sieb(?:en)?|acht|neun|zehn|elf|zwölf|und"
-_GROUPED = r"(?P<digits>\d{1,3}(?:\.\d{3}){1,4}|\d{1,15})"
 _SUFFIX = r"ern?|mal\p{L}{0,6}|fach\p{L}{0,3}|%ig\p{L}{0,2}|\p{Ll}{2,20}ig(?:e[mnrs]?)?"
 _ERAS = {"v chr": "vor christus|vor christi geburt", "n chr": "nach christus|nach christi geburt"}
 
 
 def _rules(numbers: Numbers) -> tuple[Rule, ...]:
-    month = any_of(name for names in numbers.months for name in each(names))
+    month = any_month(numbers.months)
     measure = any_of([*numbers.units, *numbers.scales, *numbers.currencies])
     return (
         # Among the numbers too, or "44 v. Chr." would be volts.
@@ -159,13 +160,13 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             example="3te",
         ),
         Rule(
-            rf"{ON_ITS_OWN}{_GROUPED}(?:-(?P<tail>\p{{L}}{{1,40}}+(?:-\p{{L}}{{1,40}}+){{0,4}})|(?P<tail>{_SUFFIX})){END}",
+            rf"{ON_ITS_OWN}{GROUPED_DIGITS}(?:-(?P<tail>\p{{L}}{{1,40}}+(?:-\p{{L}}{{1,40}}+){{0,4}})|(?P<tail>{_SUFFIX})){END}",
             partial(_read_compound, numbers),
             r"\d[-%]?\p{L}",
             example="20-jährig",
         ),
         Rule(
-            rf"{ON_ITS_OWN}{_GROUPED},--?\s?(?:€|EUR{END})",
+            rf"{ON_ITS_OWN}{GROUPED_DIGITS},--?\s?(?:€|EUR{END})",
             lambda match: money(numbers, parse_amount(numbers, match["digits"]), numbers.currencies["€"]),
             r"\d,-",
             example="5,- €",
@@ -185,11 +186,11 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     )
 
 
-def finish(language: Language) -> Language:
-    numbers = language.numbers
-    assert numbers is not None
-    rules = (*_rules(numbers), *numbers.rules)
+def finish_numbers(numbers: Numbers) -> Numbers:
     decimal = with_decimals_in_pairs(numbers.decimal, _counting, "komma")
-    numbers = replace(numbers, decimal=decimal, rules=rules, libraries=("num2words",))
+    return replace(numbers, decimal=decimal, rules=_rules(numbers) + numbers.rules, libraries=("num2words",))
+
+
+def finish(language: Language) -> Language:
     spelled = spelled_compound_rule(_PARTS, "hundert|tausend|zig|ßig", example="einundzwanzig")
-    return replace(language, numbers=numbers, cased_rules=(*language.cased_rules, spelled))
+    return replace(language, cased_rules=(*language.cased_rules, spelled))

@@ -23,6 +23,7 @@ from asrscore.normalizers.numbers.amounts import (
     sign_words,
     with_noun,
 )
+from asrscore.normalizers.numbers.calendar import HOUR, MINUTE, OPTIONAL_SECOND
 from asrscore.normalizers.numbers.grammar import Date, Numbers, Spell
 
 ALONE_BEFORE = rf"(?<!\d|[.:/⁄]|\d,|\p{{Sc}}\s?|{SIGN}|\d\s?[-~〜]\s?)"
@@ -32,6 +33,7 @@ ALONE_AFTER = r"(?!\d|[.,:/⁄]\d|\s?[-~〜]\s?\d|\s\d{1,9}/\d|\s?[¼-¾⅐-⅞]
 >>> regex.findall(f"{ALONE_BEFORE}[0-9]+{ALONE_AFTER}", "1.5、2~3、4:30、1/2、¥6、7人", flags=regex.V1)
 ['7']
 """
+CLOCK_TIME = rf"(?<![\d.:]){HOUR}:{MINUTE}{OPTIONAL_SECOND}(?![\d:]|\.\d)"
 _RANGE_MARK = r"(?:-| - |\s?[~〜]\s?)"
 
 # The full-width comma stays, because it separates clauses even between digits. The last ranges are units, such as ㎏.
@@ -69,16 +71,17 @@ def counting(after: str, spell: Spell, to: str, digits: str = r"\d{1,4}", before
 
 
 def with_shared_rules(
-    numbers: Numbers, powers: Mapping[str, int], counters: str, versus: str, clips: bool = False
+    numbers: Numbers, own: tuple[Rule, ...], powers: Mapping[str, int], counters: str, versus: str, clips: bool = False
 ) -> Numbers:
-    """Adds rules to `numbers` for "3万5000", "3月~5月", "2008/08" and "3:2".
+    """Adds rules to `numbers` for "3万5000", "3月~5月", "2008/08" and "3:2", and after them the language's `own`.
 
     `powers` are the words that multiply digits, `counters` may end the first half of a range, and `versus`
     is the word in a score. With `clips`, 1万5 is short for 15,000, and not 10,005.
     """
     power = any_of(powers)
     amount = amount_pattern(numbers)
-    unit = rf"(?:\s?(?P<unit>{any_of([*numbers.units, *numbers.currencies])})(?:{END}|(?<!{LETTER})|(?=\p{{Hangul}})))?"
+    unit_or_currency = any_of([*numbers.units, *numbers.currencies])
+    unit = rf"(?:\s?(?P<unit>{unit_or_currency})(?:{END}|(?<!{LETTER})|(?=\p{{Hangul}})))?"
     # A prefix such as the 千 of 千克 multiplies nothing, nor does the 조 of 제1조, "article one".
     scale = rf"\s?{power}{{1,2}}+(?![克米瓦卡帕赫])"
     scaled = (
@@ -89,7 +92,7 @@ def with_shared_rules(
     # With a unit after it, 2008.08 is a decimal.
     month = (
         rf"{ALONE_BEFORE}(?P<year>(?:19|20)\d\d)[-/.](?P<month>0[1-9]|1[0-2]){ALONE_AFTER}"
-        rf"(?!\s?(?i:{any_of([*numbers.units, *numbers.currencies])}))"
+        rf"(?!\s?(?i:{unit_or_currency}))"
     )
     score = rf"{ALONE_BEFORE}(?!(?:[01]?\d|2[0-4]):[0-5]\d(?!\d))(\d{{1,6}}):(\d{{1,6}}){ALONE_AFTER}"
     counters += "".join(powers)
@@ -108,7 +111,7 @@ def with_shared_rules(
         Rule(month, partial(_read_month, numbers), r"\d{4}[-/.]", example="2008/08", kind="date"),
         Rule(score, partial(_read_score, numbers, versus), r"\d:\d", example="3:2"),
     )
-    return replace(numbers, rules=rules + numbers.rules)
+    return replace(numbers, rules=rules + own + numbers.rules)
 
 
 def _read_score(numbers: Numbers, versus: str, match: Match) -> Iterable[str]:

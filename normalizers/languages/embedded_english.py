@@ -15,10 +15,6 @@ from asrscore.normalizers.language import LATIN_CLUE, Language
 from asrscore.normalizers.loading.lookup import built_in_language
 from asrscore.normalizers.steps.spelling import Rewrite, in_turn
 
-# --- from normalizers.languages.embedded_english: Gives English rules to the Latin words in the text of a language that has another script.
-#
-# Abbreviations and fillers are left out. Among such words "ST" and "MR" are mostly acronyms, and "er" may be pinyin.
-
 _LATIN_WORDS = regex.compile(r"\p{Latin}[\p{Latin}\d]*+(?:(?:'| ++)\p{Latin}[\p{Latin}\d]*+)*+")
 """Latin words in a row, whatever touches them.
 
@@ -26,6 +22,20 @@ _LATIN_WORDS = regex.compile(r"\p{Latin}[\p{Latin}\d]*+(?:(?:'| ++)\p{Latin}[\p{
 ["i don't know", 'colour']
 """
 _PARTICLE = regex.compile(r"\p{Hangul}*+")
+
+
+def with_english(language: Language, *respellings: Rewrite) -> Language:
+    """Adds the steps for English words to a language.
+
+    `respellings` are the language's own, and take a whole text. Those in its file take a word, which an unspaced
+    script does not mark.
+    """
+    steps = filter(None, (language.unify_spelling, *respellings, _respell_english))
+    readers = (
+        Reader("read_contractions", partial(_find, _contractions)),
+        Reader("read_spelling_variants", partial(_find, _variants)),
+    )
+    return replace(language, unify_spelling=in_turn(list(steps)), latin_readers=readers)
 
 
 @cache
@@ -44,10 +54,10 @@ def _variants() -> Phrases:
     return Phrases(_english().spelling_variants)
 
 
-def respell_english(text: str) -> str:
+def _respell_english(text: str) -> str:
     """Unifies the spelling of the Latin words in lower-case text.
 
-    >>> respell_english("这个colour好看")
+    >>> _respell_english("这个colour好看")
     '这个color好看'
     """
     if not LATIN_CLUE.search(text):
@@ -66,18 +76,3 @@ def _forms(phrases: Phrases, text: str) -> Iterator[Found]:
             # A Korean particle stays on its word.
             after = _PARTICLE.match(text, words.start() + end)
             yield Found(words.start() + start, after.end(), best + after[0], [each + after[0] for each in readings])
-
-
-ENGLISH_READERS = (
-    Reader("read_contractions", partial(_find, _contractions)),
-    Reader("read_spelling_variants", partial(_find, _variants)),
-)
-
-
-# --- from normalizers.languages.eastern_english: Adds the steps for English words to a language that has another script.
-
-
-def with_english(language: Language, *respellings: Rewrite) -> Language:
-    """`respellings` take a whole text. Those of a file take a word, which an unspaced text does not mark."""
-    steps = filter(None, (language.unify_spelling, *respellings, respell_english))
-    return replace(language, unify_spelling=in_turn(list(steps)), latin_readers=ENGLISH_READERS)

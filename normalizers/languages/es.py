@@ -154,10 +154,10 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     )
 
 
-def finish(language: Language) -> Language:
-    numbers = language.numbers
-    assert numbers is not None
-    rules = (*_rules(numbers), *numbers.rules)
+def finish_numbers(numbers: Numbers) -> Numbers:
     decimal = with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
-    numbers = replace(numbers, decimal=decimal, rules=rules, libraries=("num2words",))
-    return replace(language, numbers=numbers, cased_rules=(ACCENTED_CAPITAL, *language.cased_rules, _DETACHED_PREFIX))
+    return replace(numbers, decimal=decimal, rules=_rules(numbers) + numbers.rules, libraries=("num2words",))
+
+
+def finish(language: Language) -> Language:
+    return replace(language, cased_rules=(ACCENTED_CAPITAL, *language.cased_rules, _DETACHED_PREFIX))

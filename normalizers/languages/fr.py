@@ -9,48 +9,9 @@ from asrscore.normalizers.engine.readings import either, lazy, say
 from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.western import score_rule, with_preposition
+from asrscore.normalizers.numbers.calendar import HOUR
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
-
-# --- from normalizers.languages.fr_spelling: French capitals without their accents.
-
-_ACCENTS = {"E": "ÉÈÊ", "A": "ÀÂ", "C": "Ç", "O": "Ô", "U": "ÛÙ", "I": "ÎÏ"}
-_MAX_ACCENTS = 3
-_BARE_WORD = (
-    r"E(?:(?:[bcdfgjklmnprstvz]|[bcdfgptv][hlr]|qu)[aeiouyâéèêîô]|o)\p{Ll}{0,20}"
-    r"|A(?:g[eé]e?s?|[mn]es?|neries?|pre(?:ment|té)?|[ct]re)|Ca|Ot(?:e[rz]?|ée?s?)"
-    r"|(?<!\b\p{L}(?:\.\s?|[ -])|\p{Ll}\s)[AO](?![.'-]|\s\p{L}\b(?!'))"
-    r"|(?=[A-Z]{0,20}[AEOU])[A-Z]{2,25}"
-)
-"""A word whose capitals may lack accents. An E that ends its syllable has one, and a spelled letter has none.
-
->>> import regex
->>> regex.findall(f"{START}(?:{_BARE_WORD}){END}", "A l'Etat, Elle, ETE, Ca, A-t-il, U.S.A", flags=regex.V1)
-['A', 'Etat', 'ETE', 'Ca']
-"""
-
-
-@lazy
-def _read_capitals(match: Match) -> Iterator[str]:
-    """Yields the word as written, and then with more and more of its capitals accented."""
-    word = match[0]
-    bare = [index for index, letter in enumerate(word) if letter in _ACCENTS]
-    for count in range(_MAX_ACCENTS + 1):
-        # Few words have several accents other than on E, and more readings would not be tried.
-        for places in combinations([index for index in bare if count < 2 or word[index] == "E"], count):
-            choices = (
-                _ACCENTS[letter][: 1 if count > 2 else None] if index in places else letter
-                for index, letter in enumerate(word)
-            )
-            yield from map("".join, product(*choices))
-
-
-BARE_CAPITALS = Rule(
-    rf"{START}(?:{_BARE_WORD}){END}", _read_capitals, rf"[A-Z](?<=\b(?=(?:{_BARE_WORD})\b).)", example="Etat"
-)
-
-
-# --- from normalizers.languages.fr: The morphology and the context rules of French. Its words and templates are in fr.toml.
 
 _standard = from_num2words("fr")
 _TEENS = ("dix", "onze", "douze", "treize", "quatorze", "quinze", "seize", "dix sept", "dix huit", "dix neuf")
@@ -118,6 +79,9 @@ def _before_noun(number: int) -> Iterable[str]:
 RULE_SETS = {"masculine": _masculine, "cardinal": _cardinal, "ordinal": _ordinal, "before_noun": _before_noun}
 
 
+_SUPERSCRIPTS = str.maketrans("ᵉʳˢᵈⁿᵐ", "ersdnm")
+
+
 def _read_ordinal(match: Match) -> Iterable[str]:
     """Reads an ordinal in the gender and number of its suffix: 1re is "première" and never "premier"."""
     suffix = match["suffix"].translate(_SUPERSCRIPTS).lower()
@@ -125,17 +89,6 @@ def _read_ordinal(match: Match) -> Iterable[str]:
     fitting = [word for word in words if len(ending) > 1 and word.endswith(ending.replace("ere", "ère"))]
     plural = "s" if suffix.endswith("s") else ""
     return [word + plural for word in fitting or words]
-
-
-_SUPERSCRIPTS = str.maketrans("ᵉʳˢᵈⁿᵐ", "ersdnm")
-_BEFORE_CHRIST, _AFTER_CHRIST = "avant jésus christ|avant j c", "après jésus christ|après j c"
-_ERAS = {"av": _BEFORE_CHRIST, "avant": _BEFORE_CHRIST, **dict.fromkeys(("ap", "apr", "après"), _AFTER_CHRIST)}
-_ERA = Rule(
-    rf"{START}(?i:(?P<side>{any_of(_ERAS)})\.?\sJ\.?[- ]?C){END}",
-    lambda match: either(_ERAS.get(match["side"].lower(), ()), [match[0]]),
-    r"\b[Jj]\.?[- ]?[Cc]\b",
-    example="av. J.-C.",
-)
 
 
 def _rules(numbers: Numbers) -> tuple[Rule, ...]:
@@ -155,7 +108,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             example="20°",
         ),
         Rule(
-            rf"(?<![\d.,:/-])(?P<hour>[01]?\d|2[0-4])\s?[hH]{END}(?!\s?[0-5]\d(?!\d))",
+            rf"(?<![\d.,:/-]){HOUR}\s?[hH]{END}(?!\s?[0-5]\d(?!\d))",
             lambda match: numbers.clock(int(match["hour"]), 0),
             r"\d\s?[hH]",
             example="14 h",
@@ -188,6 +141,48 @@ def _split_elisions(text: str) -> str:
     return _ELISION.sub(" ", text) if "'" in text else text
 
 
+_ACCENTS = {"E": "ÉÈÊ", "A": "ÀÂ", "C": "Ç", "O": "Ô", "U": "ÛÙ", "I": "ÎÏ"}
+_MAX_ACCENTS = 3
+_BARE_WORD = (
+    r"E(?:(?:[bcdfgjklmnprstvz]|[bcdfgptv][hlr]|qu)[aeiouyâéèêîô]|o)\p{Ll}{0,20}"
+    r"|A(?:g[eé]e?s?|[mn]es?|neries?|pre(?:ment|té)?|[ct]re)|Ca|Ot(?:e[rz]?|ée?s?)"
+    r"|(?<!\b\p{L}(?:\.\s?|[ -])|\p{Ll}\s)[AO](?![.'-]|\s\p{L}\b(?!'))"
+    r"|(?=[A-Z]{0,20}[AEOU])[A-Z]{2,25}"
+)
+"""A word whose capitals may lack accents. An E that ends its syllable has one, and a spelled letter has none.
+
+>>> import regex
+>>> regex.findall(f"{START}(?:{_BARE_WORD}){END}", "A l'Etat, Elle, ETE, Ca, A-t-il, U.S.A", flags=regex.V1)
+['A', 'Etat', 'ETE', 'Ca']
+"""
+
+
+@lazy
+def _read_capitals(match: Match) -> Iterator[str]:
+    """Yields the word as written, and then with more and more of its capitals accented."""
+    word = match[0]
+    bare = [index for index, letter in enumerate(word) if letter in _ACCENTS]
+    for count in range(_MAX_ACCENTS + 1):
+        # Few words have several accents other than on E, and more readings would not be tried.
+        for places in combinations([index for index in bare if count < 2 or word[index] == "E"], count):
+            choices = (
+                _ACCENTS[letter][: 1 if count > 2 else None] if index in places else letter
+                for index, letter in enumerate(word)
+            )
+            yield from map("".join, product(*choices))
+
+
+_BARE_CAPITALS = Rule(
+    rf"{START}(?:{_BARE_WORD}){END}", _read_capitals, rf"[A-Z](?<=\b(?=(?:{_BARE_WORD})\b).)", example="Etat"
+)
+_BEFORE_CHRIST, _AFTER_CHRIST = "avant jésus christ|avant j c", "après jésus christ|après j c"
+_ERAS = {"av": _BEFORE_CHRIST, "avant": _BEFORE_CHRIST, **dict.fromkeys(("ap", "apr", "après"), _AFTER_CHRIST)}
+_ERA = Rule(
+    rf"{START}(?i:(?P<side>{any_of(_ERAS)})\.?\sJ\.?[- ]?C){END}",
+    lambda match: either(_ERAS.get(match["side"].lower(), ()), [match[0]]),
+    r"\b[Jj]\.?[- ]?[Cc]\b",
+    example="av. J.-C.",
+)
 _CASED_RULES = (
     Rule(
         rf"{START}(?<!\.)M(?:\.(?!\p{{L}}\.)|(?=\s\p{{Lu}}\p{{Ll}}))",
@@ -198,19 +193,14 @@ _CASED_RULES = (
     Rule(rf"{START}(?<![.\d]\s?)m\.(?=\s\p{{L}})", lambda _: "m|monsieur", r"\bm\.", example="m. roux"),
     Rule(rf"{START}Me(?=\s\p{{Lu}}\p{{Ll}})", lambda _: "me|maître", r"\bMe\b", example="Me Roux"),
     Rule(rf"{START}(?i:c\.?-à-d){END}", lambda match: ["c'est à dire", match[0]], "-[àÀ]-", example="c.-à-d."),
-    BARE_CAPITALS,
+    _BARE_CAPITALS,
 )
 
 
+def finish_numbers(numbers: Numbers) -> Numbers:
+    return replace(numbers, rules=_rules(numbers) + numbers.rules, libraries=("num2words",))
+
+
 def finish(language: Language) -> Language:
-    numbers = language.numbers
-    assert numbers is not None
-    rules = (*_rules(numbers), *numbers.rules)
-    numbers = replace(numbers, rules=rules, libraries=("num2words",))
-    return replace(
-        language,
-        numbers=numbers,
-        cased_rules=(_ERA, *language.cased_rules, *_CASED_RULES),
-        unify_script=_unify_script,
-        split_elisions=_split_elisions,
-    )
+    cased_rules = (_ERA, *language.cased_rules, *_CASED_RULES)
+    return replace(language, cased_rules=cased_rules, unify_script=_unify_script, split_elisions=_split_elisions)

@@ -77,8 +77,11 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     )
 
 
+def finish_numbers(numbers: Numbers) -> Numbers:
+    spell = numbers.cardinal
+    numbers = replace(numbers, cardinal=partial(_cardinal, spell), decimal=partial(_decimal, spell))
+    return replace(numbers, rules=numbers.rules + _rules(numbers))
+
+
 def finish(language: Language) -> Language:
-    assert language.numbers
-    spell = language.numbers.cardinal
-    numbers = replace(language.numbers, cardinal=partial(_cardinal, spell), decimal=partial(_decimal, spell))
-    return with_english(replace(language, numbers=replace(numbers, rules=numbers.rules + _rules(numbers))))
+    return with_english(language)

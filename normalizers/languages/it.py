@@ -135,16 +135,11 @@ _CASED_RULES = (
 )
 
 
-def finish(language: Language) -> Language:
-    numbers = language.numbers
-    assert numbers is not None
-    rules = (*_rules(numbers), *numbers.rules)
+def finish_numbers(numbers: Numbers) -> Numbers:
     decimal = with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
-    numbers = replace(numbers, decimal=decimal, rules=rules, libraries=("unicode-rbnf",))
-    return replace(
-        language,
-        numbers=numbers,
-        cased_rules=(*language.cased_rules, *_CASED_RULES),
-        unify_script=_unify_script,
-        split_elisions=_split_elisions,
-    )
+    return replace(numbers, decimal=decimal, rules=_rules(numbers) + numbers.rules, libraries=("unicode-rbnf",))
+
+
+def finish(language: Language) -> Language:
+    cased_rules = language.cased_rules + _CASED_RULES
+    return replace(language, cased_rules=cased_rules, unify_script=_unify_script, split_elisions=_split_elisions)

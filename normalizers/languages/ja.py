@@ -62,12 +62,10 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
 RULE_SETS: dict[str, Spell] = {"in_digits": _in_digits}
 
 
+def finish_numbers(numbers: Numbers) -> Numbers:
+    powers = {"兆": 10**12, "億": 10**8, "万": 10**4, "千": 1000, "百": 100}
+    return with_shared_rules(numbers, _rules(numbers), powers, counters="年月日時分秒歳円度個人回", versus="対")
+
+
 def finish(language: Language) -> Language:
-    assert language.numbers
-    numbers = with_shared_rules(
-        replace(language.numbers, rules=_rules(language.numbers) + language.numbers.rules),
-        powers={"兆": 10**12, "億": 10**8, "万": 10**4, "千": 1000, "百": 100},
-        counters="年月日時分秒歳円度個人回",
-        versus="対",
-    )
-    return with_english(replace(language, numbers=numbers, unify_script=unify_widths), partial(_KA.sub, "か"))
+    return with_english(replace(language, unify_script=unify_widths), partial(_KA.sub, "か"))

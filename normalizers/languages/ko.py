@@ -10,6 +10,7 @@ from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.eastern_numbers import (
     ALONE_AFTER,
     ALONE_BEFORE,
+    CLOCK_TIME,
     unify_widths,
     with_shared_rules,
 )
@@ -147,8 +148,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             kind="date",
         ),
         Rule(
-            rf"{_LEAD}(?<![\d.:])(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
-            rf"(?![\d:]|\.\d){_TRAIL}",
+            rf"{_LEAD}{CLOCK_TIME}{_TRAIL}",
             partial(_read_time, numbers),
             r"\d:\d",
             example="오후 3:30",
@@ -179,12 +179,10 @@ RULE_SETS: dict[str, Spell] = {
 }
 
 
+def finish_numbers(numbers: Numbers) -> Numbers:
+    powers = {"조": 10**12, "억": 10**8, "만": 10**4, "천": 1000, "백": 100}
+    return with_shared_rules(numbers, _rules(numbers), powers, counters="년월일시분초살세원도개명", versus="대")
+
+
 def finish(language: Language) -> Language:
-    assert language.numbers
-    numbers = with_shared_rules(
-        replace(language.numbers, rules=_rules(language.numbers) + language.numbers.rules),
-        powers={"조": 10**12, "억": 10**8, "만": 10**4, "천": 1000, "백": 100},
-        counters="년월일시분초살세원도개명",
-        versus="대",
-    )
-    return with_english(replace(language, numbers=numbers, unify_script=unify_widths))
+    return with_english(replace(language, unify_script=unify_widths))

@@ -19,6 +19,7 @@ from asrscore.normalizers.languages.western import (
     with_decimals_in_pairs,
     with_preposition,
 )
+from asrscore.normalizers.numbers.calendar import HOUR
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.libraries import from_all, from_num2words
 
@@ -116,7 +117,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
         score_rule(numbers.cardinal, "a|para"),
         Rule(NUMBER_SIGN, lambda _: "número", example="n.º 5"),
         Rule(
-            rf"{ON_ITS_OWN}(?P<hour>[01]?\d|2[0-4])\s?[hH]\b(?!\s[0-5]\d(?!\d))",
+            rf"{ON_ITS_OWN}{HOUR}\s?[hH]\b(?!\s[0-5]\d(?!\d))",
             lambda match: numbers.clock(int(match["hour"]), 0),
             r"\d\s?[hH]",
             example="14h",
@@ -125,10 +126,10 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     )
 
 
-def finish(language: Language) -> Language:
-    numbers = language.numbers
-    assert numbers is not None
-    rules = (*_rules(numbers), *numbers.rules)
+def finish_numbers(numbers: Numbers) -> Numbers:
     decimal = with_decimals_in_pairs(numbers.decimal, numbers.cardinal, numbers.point)
-    numbers = replace(numbers, decimal=decimal, rules=rules, libraries=("num2words",))
-    return replace(language, numbers=numbers, cased_rules=(ACCENTED_CAPITAL, *language.cased_rules))
+    return replace(numbers, decimal=decimal, rules=_rules(numbers) + numbers.rules, libraries=("num2words",))
+
+
+def finish(language: Language) -> Language:
+    return replace(language, cased_rules=(ACCENTED_CAPITAL, *language.cased_rules))

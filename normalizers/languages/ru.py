@@ -7,7 +7,6 @@ from functools import partial
 
 from asrscore.normalizers.engine.readings import either, lazy, say
 from asrscore.normalizers.engine.rules import END, LETTER, Match, Rule, any_of
-from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages import ru_numbers as numerals
 from asrscore.normalizers.languages.ru_numbers import (
     AMBIGUOUS_UNITS,
@@ -206,9 +205,7 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
 RULE_SETS = numerals.RULE_SETS
 
 
-def finish(language: Language) -> Language:
-    described = language.numbers
-    assert described
+def finish_numbers(described: Numbers) -> Numbers:
     nouns = UNITS | {"h": (HOUR,), "min": (MINUTE,), "s": (SECOND,)}
     numbers = replace(
         described,
@@ -219,4 +216,4 @@ def finish(language: Language) -> Language:
         libraries=("num2words",),
     )
     # Without months, the shared rules leave a date with a named month to the rules here.
-    return replace(language, numbers=replace(numbers, months=(), rules=_rules(numbers) + numbers.rules))
+    return replace(numbers, months=(), rules=_rules(numbers) + numbers.rules)

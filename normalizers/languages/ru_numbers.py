@@ -1,4 +1,7 @@
-"""Russian numerals, each reading in one case throughout and in agreement with its noun."""
+"""Declines the Russian nouns that are written as symbols, and then the numerals that agree with them.
+
+Each reading keeps to one case throughout.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,8 +12,6 @@ from asrscore.normalizers.engine.readings import either, lazy, say
 from asrscore.normalizers.numbers.amounts import Amount
 from asrscore.normalizers.numbers.grammar import Spell
 from asrscore.normalizers.numbers.libraries import from_num2words
-
-# --- from normalizers.languages.ru_words: The Russian nouns that are written as symbols or abbreviations, in all their cases.
 
 # Declensions list their forms in this order.
 CASES = NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, PREPOSITIONAL = range(6)
@@ -184,10 +185,8 @@ NUMBERED = (
 )
 
 
-# --- from normalizers.languages.ru_numbers: Russian numerals, each reading in one case throughout and in agreement with its noun.
-
 # "p" stands for the plural.
-GENDERS = "mfnp"
+_GENDERS = "mfnp"
 _LEADING_ONE = re.compile(r"^од\w+ (?=тысяч|милли|трилли)")
 _ONE_WHOLE = ("целая", "целой", "целой", "целую", "целой", "целой")
 _WHOLES = ("целых", "целых", "целым", "целых", "целыми", "целых")
@@ -203,7 +202,7 @@ def _speller(kind: str, case: int, gender: str) -> Spell:
 
 
 @lazy
-def cardinal_in(number: int, case: int, gender: str) -> Iterator[str]:
+def _cardinal_in(number: int, case: int, gender: str) -> Iterator[str]:
     for words in _speller("cardinal", case, gender)(number):
         short = _LEADING_ONE.sub("", words)
         other = short.replace("восемью", "восьмью").replace("тысячей", "тысячью").replace("нол", "нул")
@@ -214,28 +213,28 @@ def cardinal_in(number: int, case: int, gender: str) -> Iterator[str]:
 def ordinal_in(number: int, case: int, gender: str) -> Iterator[str]:
     """Spells an ordinal. num2words gets only the last group of digits, because it makes 12345 "двенадцатый тысяч …"."""
     last = next((number % 1000**power for power in range(1, 6) if number % 1000**power), 0)
-    head = cardinal_in(number - last, NOMINATIVE, "m") if number > last else ""
+    head = _cardinal_in(number - last, NOMINATIVE, "m") if number > last else ""
     yield from say(head, _speller("ordinal", case, gender)(last))
 
 
 @lazy
 def cardinal(number: int) -> Iterator[str]:
     # Only "один" has a plural ("одни сутки"), and only it and "два" have genders.
-    genders = {1: GENDERS, 2: "mf"}.get(number % 10, "m")
-    yield from (words for case in CASES for gender in genders for words in cardinal_in(number, case, gender))
+    genders = {1: _GENDERS, 2: "mf"}.get(number % 10, "m")
+    yield from (words for case in CASES for gender in genders for words in _cardinal_in(number, case, gender))
     if number in _COLLECTIVE:
         yield _COLLECTIVE[number]
 
 
 @lazy
-def ordinal(number: int, genders: str = GENDERS) -> Iterator[str]:
+def ordinal(number: int, genders: str = _GENDERS) -> Iterator[str]:
     return (words for gender in genders for case in CASES for words in ordinal_in(number, case, gender))
 
 
 @lazy
 def combining(number: int) -> Iterator[str]:
     """Spells a number as the start of a compound, as in "пятидесятитрёхлетний"."""
-    for words in cardinal_in(number, GENITIVE, "m"):
+    for words in _cardinal_in(number, GENITIVE, "m"):
         words = re.sub(r"\b(ст|девяност)а\b", r"\1о", re.sub(r"\bодно(го|й)\b", "одно", words))
         yield re.sub("тысяч[и]?$", "тысяче", words).replace(" ", "")
 
@@ -243,9 +242,9 @@ def combining(number: int) -> Iterator[str]:
 def _parts(numerator: int, denominator: int, case: int) -> Iterable[str]:
     """Reads a fraction as a cardinal and an ordinal, as in "три пятых"."""
     if numerator % 10 == 1 and numerator % 100 != 11:
-        return say(cardinal_in(numerator, case, "f"), ordinal_in(denominator, case, "f"))
+        return say(_cardinal_in(numerator, case, "f"), ordinal_in(denominator, case, "f"))
     parts_case = GENITIVE if case in (NOMINATIVE, ACCUSATIVE) else case
-    return say(cardinal_in(numerator, case, "f"), ordinal_in(denominator, parts_case, "p"))
+    return say(_cardinal_in(numerator, case, "f"), ordinal_in(denominator, parts_case, "p"))
 
 
 @lazy
@@ -255,30 +254,30 @@ def fraction(numerator: int, denominator: int) -> Iterator[str]:
 
 
 @lazy
-def decimal_in(whole: int, digits: str, case: int, gender: str) -> Iterator[str]:
+def _decimal_in(whole: int, digits: str, case: int, gender: str) -> Iterator[str]:
     ends_in_one = whole % 10 == 1 and whole % 100 != 11
     wholes = _ONE_WHOLE[case] if ends_in_one else _WHOLES[case]
-    count = cardinal_in(whole, case, "f")
+    count = _cardinal_in(whole, case, "f")
     if len(digits) < 10:
         yield from say(count, f"{wholes}|{wholes} и|и", _parts(int(digits), 10 ** len(digits), case))
     if digits[0] != "0":
-        yield from say(cardinal_in(whole, case, gender), "и", cardinal_in(int(digits), case, gender))
+        yield from say(_cardinal_in(whole, case, gender), "и", _cardinal_in(int(digits), case, gender))
     if digits == "5" and whole == 1:
         if case in (NOMINATIVE, ACCUSATIVE):
             yield "полторы" if gender == "f" else "полтора"
         else:
             yield "полутора"
     elif digits == "5" and whole:
-        yield from say(cardinal_in(whole, case, gender), "с половиной")
+        yield from say(_cardinal_in(whole, case, gender), "с половиной")
 
 
 def decimal(whole: int, digits: str) -> Iterable[str]:
-    return either(*(decimal_in(whole, digits, case, gender) for case in CASES for gender in "mf"))
+    return either(*(_decimal_in(whole, digits, case, gender) for case in CASES for gender in "mf"))
 
 
 def amount_in(amount: Amount, case: int, gender: str) -> Iterable[str]:
     whole = int(amount.whole)
-    return decimal_in(whole, amount.decimals, case, gender) if amount.decimals else cardinal_in(whole, case, gender)
+    return _decimal_in(whole, amount.decimals, case, gender) if amount.decimals else _cardinal_in(whole, case, gender)
 
 
 def noun_after(amount: Amount, noun: Noun, case: int) -> Iterable[str]:
@@ -292,17 +291,17 @@ def noun_after(amount: Amount, noun: Noun, case: int) -> Iterable[str]:
 
 
 def counted(number: int, noun: Noun, case: int) -> Iterable[str]:
-    return say(cardinal_in(number, case, noun.gender), noun.after(number, case))
+    return say(_cardinal_in(number, case, noun.gender), noun.after(number, case))
 
 
 @lazy
 def clock(hour: int, minute: int) -> Iterator[str]:
     for case in CASES:
-        hours, bare_hours = counted(hour, HOUR, case), cardinal_in(hour, case, "m")
+        hours, bare_hours = counted(hour, HOUR, case), _cardinal_in(hour, case, "m")
         if hour == 1:
             hours, bare_hours = either(hours, [HOUR.singular[case]]), either(bare_hours, [HOUR.singular[case]])
         if minute:
-            minutes = either(cardinal_in(minute, case, "f"), cardinal_in(minute, case, "m"))
+            minutes = either(_cardinal_in(minute, case, "f"), _cardinal_in(minute, case, "m"))
             yield from say(hours, "|и", counted(minute, MINUTE, case))
             digit_hours = either(bare_hours, say("ноль", bare_hours)) if hour == 0 else bare_hours
             zero = "ноль" if minute < 10 else ""
@@ -316,15 +315,15 @@ def day_of_month(day: int) -> Iterable[str]:
 
 
 def _minutes_left(number: int) -> Iterable[str]:
-    return either(cardinal_in(number, GENITIVE, "f"), counted(number, MINUTE, GENITIVE))
+    return either(_cardinal_in(number, GENITIVE, "f"), counted(number, MINUTE, GENITIVE))
 
 
 RULE_SETS: dict[str, Spell] = {
     "cardinal": cardinal,
     "ordinal": ordinal,
     "day": day_of_month,
-    "nominative": lambda number: cardinal_in(number, NOMINATIVE, "m"),
-    "feminine": lambda number: either(*(cardinal_in(number, case, "f") for case in CASES)),
+    "nominative": lambda number: _cardinal_in(number, NOMINATIVE, "m"),
+    "feminine": lambda number: either(*(_cardinal_in(number, case, "f") for case in CASES)),
     "masculine_ordinal": lambda number: ordinal(number, "m"),
     "genitive_ordinal": lambda number: ordinal_in(number, GENITIVE, "m"),
     "minutes": lambda number: counted(number, MINUTE, NOMINATIVE),

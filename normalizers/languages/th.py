@@ -10,9 +10,10 @@ from asrscore.normalizers.engine.readings import say
 from asrscore.normalizers.engine.rules import Match, Rule
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.embedded_english import with_english
+from asrscore.normalizers.numbers.calendar import HOUR, MINUTE
 from asrscore.normalizers.numbers.grammar import Numbers
 
-_TIME = r"(?P<hour>[01]?\d|2[0-4])[.:](?P<minute>[0-5]\d)"
+_TIME = rf"{HOUR}[.:]{MINUTE}"
 _SYLLABLE_START = regex.compile(r"[เ-ไ]|(?<![เ-ไ])[ก-ฮ](?=[^\u0e4c])")
 """Where a word may start: at a vowel that is written first, or at a consonant that no such vowel precedes.
 
@@ -36,9 +37,7 @@ def _read_repeat_mark(match: Match) -> list[str]:
 _REPEAT_MARK = Rule(r"ๆ(?<=(?P<before>[ก-ฮะ-ๅ\u0e47-\u0e4e]{2,16})\s?ๆ)", _read_repeat_mark, "ๆ", example="เด็กๆ")
 
 
-def finish(language: Language) -> Language:
-    numbers = language.numbers
-    assert numbers
+def finish_numbers(numbers: Numbers) -> Numbers:
     times = Rule(
         rf"(?<![\d.,:]){_TIME}(?:\s?-\s?{_TIME})?\s?(?:น\.|นาฬิกา)",
         partial(_read_times, numbers),
@@ -46,5 +45,8 @@ def finish(language: Language) -> Language:
         example="10.30 น.",
         kind="time",
     )
-    numbers = replace(numbers, rules=(times, *numbers.rules))
-    return with_english(replace(language, numbers=numbers, cased_rules=(*language.cased_rules, _REPEAT_MARK)))
+    return replace(numbers, rules=(times, *numbers.rules))
+
+
+def finish(language: Language) -> Language:
+    return with_english(replace(language, cased_rules=(*language.cased_rules, _REPEAT_MARK)))

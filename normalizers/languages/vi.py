@@ -7,7 +7,6 @@ from functools import partial
 
 from asrscore.normalizers.engine.readings import either, lazy, say
 from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
-from asrscore.normalizers.language import Language
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, amount_pattern, parse_amount, quantity, sign_words
 from asrscore.normalizers.numbers.grammar import Numbers
 
@@ -100,7 +99,5 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
 RULE_SETS = {"cardinal": _cardinal}
 
 
-def finish(language: Language) -> Language:
-    numbers = language.numbers
-    assert numbers
-    return replace(language, numbers=replace(numbers, rules=numbers.rules + _rules(numbers)))
+def finish_numbers(numbers: Numbers) -> Numbers:
+    return replace(numbers, rules=numbers.rules + _rules(numbers))

@@ -1,15 +1,14 @@
-"""Rules for words that the languages of western Europe have in common."""
+"""The number grammar and the rules that the languages of western Europe have in common."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from asrscore.normalizers.engine.readings import Choices, each, either, first, say
+from asrscore.normalizers.engine.readings import Choices, either, first, say
 from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
 from asrscore.normalizers.numbers.amounts import with_noun
+from asrscore.normalizers.numbers.calendar import any_month
 from asrscore.normalizers.numbers.grammar import Spell, singular_or_plural
 from asrscore.normalizers.steps.cleaning import remove_diacritics
-
-# --- from normalizers.languages.western_numbers: Number grammar that the languages of western Europe have in common.
 
 _Decimal = Callable[[int, str], Iterable[str]]
 
@@ -20,6 +19,9 @@ ON_ITS_OWN = rf"{START}(?<!\d[.,:/]|(?<![.ºª°])[-+]|\p{{Sc}}\s?)"
 >>> regex.findall(f"{ON_ITS_OWN}[0-9]", "1.2, 3-4, -5, $6, 7", flags=regex.V1)
 ['1', '3', '7']
 """
+
+# A whole number, with or without full stops between its thousands.
+GROUPED_DIGITS = r"(?P<digits>\d{1,3}(?:\.\d{3}){1,4}|\d{1,15})"
 
 _RAISED = str.maketrans("º°ᵒªᵃᵉʳˢ", "oooaaers", ".")
 NUMBER_SIGN = rf"(?:#|№|{START}(?:[nN]\.?[º°]\.?|[nN]r?o?\.(?<!no\.)))(?=\s?\d)"
@@ -83,8 +85,7 @@ def ordinal_rule(
             return either(readings, say(cardinal(number), written))
         return readings
 
-    digits = r"(?P<digits>\d{1,3}(?:\.\d{3}){1,4}|\d{1,15})"
-    pattern = rf"{ON_ITS_OWN}{digits}(?P<suffix>\.?(?:{suffix})){END}(?!(?<=[°º])\s?[CF]{END})"
+    pattern = rf"{ON_ITS_OWN}{GROUPED_DIGITS}(?P<suffix>\.?(?:{suffix})){END}(?!(?<=[°º])\s?[CF]{END})"
     return Rule(pattern, read, rf"\d\.?(?:{suffix})", example="3.ª")
 
 
@@ -111,8 +112,7 @@ def short_month_rule(months: Sequence[str], after: str, *, example: str) -> Rule
 
 def first_of_month_rule(months: Sequence[str], readings: Choices) -> Rule:
     """Builds a rule for the first of a month, the only day that Spanish and Portuguese may say as an ordinal."""
-    names = any_of(name for month in months for name in each(month))
-    pattern = rf"{ON_ITS_OWN}0?1(?=\s(?i:de\s{names}){END})"
+    pattern = rf"{ON_ITS_OWN}0?1(?=\s(?i:de)\s{any_month(months)}{END})"
     return Rule(pattern, lambda _: readings, r"1\s(?i:de)", example=f"1 de {first(months[0])}", kind="date")
 
 
@@ -121,8 +121,6 @@ def spelled_compound_rule(part: str, scale: str, *, example: str) -> Rule:
     pattern = rf"{START}(?i:(?=\w{{0,40}}(?:{scale}))(?:{part}|{scale}){{2,16}}){END}"
     return Rule(pattern, lambda match: [match[0]], f"(?i:{scale})", example=example)
 
-
-# --- from normalizers.languages.western_words: Rules for words that the languages of western Europe have in common.
 
 # Capitals are often typed without their accent. A short word would become another: Spanish "Él".
 ACCENTED_CAPITAL = Rule(

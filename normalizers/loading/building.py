@@ -1,4 +1,4 @@
-"""Builds a `Language` from its description."""
+"""Builds a `Language`, with its `Numbers`, from the tables of its file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -29,8 +29,6 @@ from asrscore.normalizers.steps.spelling import (
     without_foreign_marks,
 )
 
-# --- from normalizers.description.number_grammar: Builds a language's `Numbers` from its description.
-
 _T = TypeVar("_T")
 
 # The rule sets that the engine itself uses, each as the field of that name in `Numbers`.
@@ -46,9 +44,62 @@ _USUAL_RULE_SETS = {
 }
 
 
-def numbers_from(description: Description, written: Mapping[str, Spell]) -> Numbers | None:
-    """Returns None if the language has no cardinals. `written` has the rule sets that are written in Python."""
-    if "cardinal" not in description.spell and "cardinal" not in written:
+def language_from(code: str, description: Description, in_python: Mapping[str, Spell]) -> Language:
+    """Builds a language. `in_python` has the rule sets of its module, which the file's templates can name."""
+    letters = description.letters
+    return Language(
+        code,
+        version=description.version,
+        numbers=_numbers_from(description, in_python),
+        unspaced=description.unspaced,
+        prefers_cer=description.prefers_cer or description.unspaced,
+        fillers=tuple(description.fillers),
+        symbols=description.symbols,
+        address_words={part: expanded(words) for part, words in description.address_words.items()},
+        cased_rules=(dotted(description.dotted_abbreviations),) if description.dotted_abbreviations else (),
+        one_letter_words=description.one_letter_words,
+        function_words=frozenset(description.function_words.split()),
+        further_function_words=frozenset(description.further_function_words.split()),
+        endings=tuple(frozenset(group.split("|")) for group in description.endings),
+        hyphen_counts=description.hyphen_counts,
+        optional_spaces=_optional_spaces(description),
+        unmarked_letters=letters.unmarked,
+        unify_script=in_turn(substitutions(letters.script)),
+        lowercase=lowercasing(letters.lowercase),
+        fold_letters=in_turn([*_apostrophe_steps(letters), *substitutions(letters.folds)]),
+        unify_spelling=_respeller(letters),
+        abbreviations=description.abbreviations,
+        contractions=description.contractions,
+        spelling_variants=description.spelling_variants | variants(*description.equivalents),
+    )
+
+
+def _apostrophe_steps(letters: Letters) -> list[Rewrite]:
+    if letters.apostrophe is None:
+        return []
+    return [apostrophe_as_letter(letters.apostrophe.letter, letters.apostrophe.after, letters.apostrophe.before)]
+
+
+def _respeller(letters: Letters) -> Rewrite | None:
+    if letters.marked:
+        return respeller(letters.spellings, letters.words, partial(without_foreign_marks, letters.marked))
+    return respeller(letters.spellings, letters.words) if letters.spellings or letters.words else None
+
+
+def _optional_spaces(description: Description) -> spacing.SameSpeech | None:
+    table = description.spacing
+    if table.compounds:
+        return spacing.compounds(frozenset(description.function_words.split()), table.numeral)
+    if table.free:
+        return spacing.any_spacing(table.numeral)
+    if table.prefixes or table.suffixes:
+        return spacing.loose_affixes(table.prefixes, table.suffixes)
+    return None
+
+
+def _numbers_from(description: Description, in_python: Mapping[str, Spell]) -> Numbers | None:
+    """Returns None if the language has no cardinals."""
+    if "cardinal" not in description.spell and "cardinal" not in in_python:
         return None
     months = tuple(description.date.months)
     # These look `numbers` and `rule_sets` up when they are called, by which time both exist.
@@ -62,7 +113,7 @@ def numbers_from(description: Description, written: Mapping[str, Spell]) -> Numb
     }
     unreplaced = {name: spell for name, spell in built_in.items() if name not in description.spell}
     plural = _plural_rule(description.cldr)
-    rule_sets = RuleSets(description, unreplaced | dict(written), plural)
+    rule_sets = RuleSets(description, unreplaced | dict(in_python), plural)
     speaker = rule_sets.speaker(_USUAL_RULE_SETS)
     rule_set_fields: dict[str, Any] = {name: rule_sets[name] for name in FIELD_RULE_SETS}
     cardinal = rule_sets["cardinal"]
@@ -157,7 +208,7 @@ def _rules(description: Description, speaker: Speaker) -> Iterator[Rule]:
 
 
 def _kind(pattern: str) -> str:
-    """What the names of a pattern's groups tell of its forms."""
+    """Tells from the names of a pattern's groups whether it finds times or dates."""
     kinds = {"hour": "time", "day": "date", "month": "date", "year": "date"}
     return next((kind for group, kind in kinds.items() if f"(?P<{group}>" in pattern), "")
 
@@ -168,7 +219,7 @@ def _read_pattern(speaker: Speaker, template: str, match: Match) -> Iterable[str
 
 
 def _libraries(description: Description) -> tuple[str, ...]:
-    """The distributions on which the readings depend."""
+    """Returns the distributions on which the readings depend."""
     named = regex.findall(r":(\w+)\.", str(description.spell))
     used = {DISTRIBUTIONS[name] for name in named if name in DISTRIBUTIONS}
     return tuple(sorted(used | {"babel"} if description.cldr else used))
@@ -186,59 +237,3 @@ def _unambiguous(spell: Spell, number: int) -> Iterator[str]:
             if set((first(other) or "").split()) <= set((first(spell(number)) or "").split()):
                 ambiguous.update(other)
     return (words for words in spell(number) if words not in ambiguous)
-
-
-# --- from normalizers.description.building: Builds a `Language` from its description.
-
-
-def language_from(code: str, description: Description, spell: Mapping[str, Spell]) -> Language:
-    """`spell` has the rule sets that are written in Python. The file's templates can name them."""
-    own = description.letters
-    return Language(
-        code,
-        version=description.version,
-        numbers=numbers_from(description, spell),
-        unspaced=description.unspaced,
-        prefers_cer=description.prefers_cer or description.unspaced,
-        fillers=tuple(description.fillers),
-        symbols=description.symbols,
-        address_words={part: expanded(words) for part, words in description.address_words.items()},
-        cased_rules=(dotted(description.dotted_abbreviations),) if description.dotted_abbreviations else (),
-        one_letter_words=description.one_letter_words,
-        function_words=frozenset(description.function_words.split()),
-        further_function_words=frozenset(description.further_function_words.split()),
-        endings=tuple(frozenset(group.split("|")) for group in description.endings),
-        hyphen_counts=description.hyphen_counts,
-        optional_spaces=_optional_spaces(description),
-        unmarked_letters=own.unmarked,
-        unify_script=in_turn(substitutions(own.script)),
-        lowercase=lowercasing(own.lowercase),
-        fold_letters=in_turn([*_apostrophe_steps(own), *substitutions(own.folds)]),
-        unify_spelling=_respeller(own),
-        abbreviations=description.abbreviations,
-        contractions=description.contractions,
-        spelling_variants=description.spelling_variants | variants(*description.equivalents),
-    )
-
-
-def _apostrophe_steps(own: Letters) -> list[Rewrite]:
-    if own.apostrophe is None:
-        return []
-    return [apostrophe_as_letter(own.apostrophe.letter, own.apostrophe.after, own.apostrophe.before)]
-
-
-def _respeller(own: Letters) -> Rewrite | None:
-    if own.marked:
-        return respeller(own.spellings, own.words, partial(without_foreign_marks, own.marked))
-    return respeller(own.spellings, own.words) if own.spellings or own.words else None
-
-
-def _optional_spaces(description: Description) -> spacing.SameSpeech | None:
-    own = description.spacing
-    if own.compounds:
-        return spacing.compounds(frozenset(description.function_words.split()), own.numeral)
-    if own.free:
-        return spacing.any_spacing(own.numeral)
-    if own.prefixes or own.suffixes:
-        return spacing.loose_affixes(own.prefixes, own.suffixes)
-    return None

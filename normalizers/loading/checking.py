@@ -57,7 +57,8 @@ def _entries(tables: Mapping[str, Any]) -> Iterator[tuple[tuple[str, ...], dict[
 
 
 def _dotted(keys: Iterable[str]) -> str:
-    """
+    """Writes the path to a key as TOML does.
+
     >>> print(_dotted(["units", "km/h"]))
     units."km/h"
     """

@@ -1,4 +1,4 @@
-"""The first layer: what CLDR and num2words know of a language, in the form of a language file."""
+"""Gives a language its defaults: what CLDR and num2words know of it, in the form of a language file."""
 
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
@@ -161,7 +161,8 @@ def _units(locale: Locale) -> Iterator[tuple[str, str]]:
 
 
 def _noun(pattern: str) -> str:
-    """
+    """Takes the noun out of one of CLDR's patterns.
+
     >>> _noun("{0} kilometer"), _noun("yüzde {0}")
     ('kilometer', 'yüzde {}')
     """

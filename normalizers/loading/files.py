@@ -27,7 +27,7 @@ def described_codes() -> tuple[str, ...]:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    """The file's words get the encoding that a transcript has by the time they meet."""
+    """Parses a language file, with its words in the encoding that the first steps give to a transcript."""
     return tomllib.loads(unicodedata.normalize("NFC", remove_invisibles(text)))
 
 

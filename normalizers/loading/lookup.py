@@ -1,6 +1,10 @@
-"""Looks up a `Language` by its tag or its English name."""
+"""Finds a `Language` by its tag or its English name, or loads one from a user's file.
 
-from collections.abc import Callable, Mapping
+A language has three layers: CLDR's defaults, its TOML file, and for some a Python module, all described in
+`languages/__init__.py`. A user's file is laid over the TOML file.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -14,10 +18,41 @@ from asrscore.normalizers.loading.checking import check_entries, check_no_cycle
 from asrscore.normalizers.loading.codes import parse_tag
 from asrscore.normalizers.loading.files import FOLDER, built_in_tables, described, described_codes, merged, parse_toml
 
-# --- from normalizers.language_files: Loads a language through its three layers, from the built-in files or with a user's file on top.
-
 # BCP 47's code for an undetermined language.
 _NO_LANGUAGE = "und"
+# Hakka, Min Nan and Wu need the same code as Cantonese.
+_SHARED_MODULES = {"hak": "yue", "nan": "yue", "wuu": "yue"}
+
+
+@cache
+def find_language(tag: str) -> Language | None:
+    """Returns the language that a tag or an English name stands for, or None if there is none.
+
+    The region stays in the code only if it changes the decimal mark.
+
+    >>> [find_language(tag).code for tag in ("fr", "fra", "fr-BE", "fr_fr", "French", "es-MX")]
+    ['fr', 'fr', 'fr', 'fr', 'fr', 'es-MX']
+    >>> find_language("Elvish") is None
+    True
+    """
+    if tag in described_codes():
+        return built_in_language(tag)
+
+    from asrscore.normalizers.loading.cldr import decimal_mark  # Imported here, as it loads Babel.
+
+    parsed = parse_tag(tag)
+    if parsed is None:
+        return None
+    code, region = parsed
+    # Any other spelling goes through the cache under its code, so that all spellings share one Language.
+    language = built_in_language(code) if tag == code else find_language(code)
+    if language is None or language.numbers is None or region is None:
+        return language
+    # Every regional reading is right everywhere. A region matters only where its decimal mark differs.
+    mark = decimal_mark(f"{code}_{region}")
+    if mark is None or mark in (language.numbers.decimal_mark, decimal_mark(code)):
+        return language
+    return replace(language, code=f"{code}-{region}", numbers=replace(language.numbers, decimal_mark=mark))
 
 
 def built_in_language(code: str) -> Language:
@@ -52,46 +87,16 @@ def _base(code: str) -> dict[str, Any]:
 
 
 def _module(code: str) -> ModuleType | None:
-    return import_module(f"asrscore.normalizers.languages.{code}") if (FOLDER / f"{code}.py").exists() else None
+    name = _SHARED_MODULES.get(code, code)
+    return import_module(f"asrscore.normalizers.languages.{name}") if (FOLDER / f"{name}.py").exists() else None
 
 
 def _built(code: str, tables: Mapping[str, Any]) -> Language:
-    """A language's module may have `RULE_SETS`, which its file can name, and `finish`, which changes the result."""
+    """Builds a language from its tables, and lets its module change the result."""
     module = _module(code)
     language = language_from(code, described(code, tables), getattr(module, "RULE_SETS", {}))
-    finish: Callable[[Language], Language] | None = getattr(module, "finish", None)
-    return finish(language) if finish else language
-
-
-# --- from normalizers.tags: Looks up a `Language` by its tag or its English name.
-
-
-@cache
-def find_language(tag: str) -> Language | None:
-    """Returns the language that a tag or an English name stands for, or None if there is none.
-
-    The region stays in the code only if it changes the decimal mark.
-
-    >>> [find_language(tag).code for tag in ("fr", "fra", "fr-BE", "fr_fr", "French", "es-MX")]
-    ['fr', 'fr', 'fr', 'fr', 'fr', 'es-MX']
-    >>> find_language("Elvish") is None
-    True
-    """
-    if tag in described_codes():
-        return built_in_language(tag)
-
-    from asrscore.normalizers.loading.cldr import decimal_mark  # Imported here, as it loads Babel.
-
-    parsed = parse_tag(tag)
-    if parsed is None:
-        return None
-    code, region = parsed
-    # Any other spelling goes through the cache under its code, so that all spellings share one Language.
-    language = built_in_language(code) if tag == code else find_language(code)
-    if language is None or language.numbers is None or region is None:
-        return language
-    # Every regional reading is right everywhere. A region matters only where its decimal mark differs.
-    mark = decimal_mark(f"{code}_{region}")
-    if mark is None or mark in (language.numbers.decimal_mark, decimal_mark(code)):
-        return language
-    return replace(language, code=f"{code}-{region}", numbers=replace(language.numbers, decimal_mark=mark))
+    if language.numbers and (finish_numbers := getattr(module, "finish_numbers", None)):
+        language = replace(language, numbers=finish_numbers(language.numbers))
+    if finish := getattr(module, "finish", None):
+        language = finish(language)
+    return language

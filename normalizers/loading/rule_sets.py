@@ -29,7 +29,7 @@ _KEY = regex.compile(r"(?P<start>\d+)(?:-(?P<last>\d+)|/(?P<divisor>\d+))?")
 @dataclass(frozen=True)
 class SpellingRule:
     start: int
-    # In a rule for a range.
+    # The last number, in a rule for a range.
     last: int | None
     divisor: int
     # None gives no reading.
@@ -40,7 +40,7 @@ class SpellingRule:
         return {"n": number, "count": count, "rest": rest or None}
 
     def phrases_for(self, number: int) -> list[Phrase]:
-        """Those that lose nothing of the number: "hundred[ {rest}]" does not serve 200."""
+        """Returns the phrases that say all of the number: "hundred[ {rest}]" does not serve 200."""
         if self.last is not None:
             return list(self.phrases or ()) if number <= self.last else []
         count, rest = divmod(number, self.divisor)
@@ -76,20 +76,20 @@ def spelling_rules(key: str, value: str | list[str] | bool) -> list[SpellingRule
 class RuleSets:
     """A language's rule sets by name: those of its file, those written in Python, and the libraries'."""
 
-    def __init__(self, description: Description, written: Mapping[str, Spell], plural: Callable[[str], int]) -> None:
+    def __init__(self, description: Description, in_python: Mapping[str, Spell], plural: Callable[[str], int]) -> None:
         self._description = description
-        self._written = written
+        self._in_python = in_python
         self._plural = plural
         self._built: dict[str, Spell] = {}
 
     def __getitem__(self, name: str) -> Spell:
-        """A set that the language lacks is `unspoken`."""
+        """Returns the rule set of this name, or `unspoken` if the language lacks it."""
         if name not in self._built:
             self._built[name] = self._build(name)
         return self._built[name]
 
     def speaker(self, usual: Mapping[str, str]) -> Speaker:
-        """`usual` has the rule set of each slot that names none, if that is not "cardinal"."""
+        """Builds a `Speaker`. A slot that names no rule set takes its own in `usual`, or else "cardinal"."""
 
         def spell(slot: Slot, number: int) -> Iterable[str]:
             return self[slot.rule_set or usual.get(slot.name, "cardinal")](number)
@@ -97,8 +97,8 @@ class RuleSets:
         return Speaker(spell, self._plural)
 
     def _build(self, name: str) -> Spell:
-        if name in self._written:
-            spell = self._written[name]
+        if name in self._in_python:
+            spell = self._in_python[name]
         elif entries := self._description.spell.get(name):
             spell = _RuleSet(entries, self.speaker(dict.fromkeys(("n", "count", "rest"), name)))
         else:

@@ -1,12 +1,16 @@
 """Finds and reads dates and clock times."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from asrscore.normalizers.engine.readings import each, either, first, say
 from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Rule, any_of
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, with_noun
 from asrscore.normalizers.numbers.grammar import Date, Numbers, unspoken
+
+HOUR = r"(?P<hour>[01]?\d|2[0-4])"
+MINUTE = r"(?P<minute>[0-5]\d)"
+OPTIONAL_SECOND = r"(?::(?P<second>[0-5]\d))?"
 
 _NO_NUMBER_BEFORE = r"(?<!\d|\d[.,:/]|\p{Sc})"
 _NO_NUMBER_AFTER = r"(?!\d|[.,:/]\d|\s?%)"
@@ -21,7 +25,7 @@ _NO_NUMBER_AFTER = r"(?!\d|[.,:/]\d|\s?%)"
 def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
     """Builds a language's rules for dates and times. A rule for which it has no words has no example."""
     clock = (
-        rf"(?P<hour>[01]?\d|2[0-4])(?i:{numbers.clock_mark})(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
+        rf"{HOUR}(?i:{numbers.clock_mark}){MINUTE}{OPTIONAL_SECOND}"
         rf"{_NO_NUMBER_AFTER}(?:(?i:{numbers.clock_suffix or NEVER}){END})?"
     )
     in_digits = r"(?P<a>\d{4}|\d\d?)(?P<mark>[-./])(?P<b>\d\d?)(?P=mark)(?P<c>\d{4}|\d\d?)"
@@ -44,13 +48,18 @@ def calendar_rules(numbers: Numbers) -> tuple[Rule, ...]:
     )
 
 
-def _month_names(numbers: Numbers) -> str:
-    return f"(?i:{any_of(name for month in numbers.months for name in each(month))})"
+def any_month(months: Sequence[str]) -> str:
+    """Builds a pattern for every way to write a month, in any case.
+
+    >>> any_month(["april|apr", "may"])
+    '(?i:(?:april|apr|may))'
+    """
+    return f"(?i:{any_of(name for month in months for name in each(month))})"
 
 
 def _named_date_rules(numbers: Numbers) -> tuple[Rule, ...]:
     """Builds the rules that read all of a date with a named month."""
-    names = _month_names(numbers)
+    names = any_month(numbers.months)
     month = rf"{START}(?P<month>{names}){END}\.?"
     day = rf"(?P<day>[0-2]?\d|3[01])(?i:{numbers.ordinal_suffix})?"
     joiner = f"(?i:{numbers.date_joiner})"
@@ -78,7 +87,7 @@ def _named_date_rules(numbers: Numbers) -> tuple[Rule, ...]:
 
 def _day_rules(numbers: Numbers) -> tuple[Rule, ...]:
     """Builds the rule that reads only the day beside a month's name."""
-    names = _month_names(numbers)
+    names = any_month(numbers.months)
     day = rf"{_NO_NUMBER_BEFORE}{START}(?P<day>0?[1-9]|[12]\d|3[01]){_NO_NUMBER_AFTER}"
     dot = r"\.?" if numbers.dotted_ordinals else ""
     before_month = rf"{day}{dot}(?=(?i:{numbers.date_joiner}){names}{END})"

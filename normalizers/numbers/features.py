@@ -1,4 +1,7 @@
-"""Ways to write numbers that several languages share, each switched on by a field of `Numbers`."""
+"""The ways to write numbers that only some languages have, each switched on by a field of `Numbers`.
+
+These are "%5", "3." as an ordinal, digits with a prefix or a suffix, and ranges between whole forms.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +13,7 @@ from asrscore.normalizers.engine.pipeline import Found
 from asrscore.normalizers.engine.readings import each, either, first, joined, lazy, say
 from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Rule
 from asrscore.normalizers.numbers.amounts import (
+    MAX_CARDINAL_DIGITS,
     SIGN,
     Amount,
     amount_pattern,
@@ -20,8 +24,6 @@ from asrscore.normalizers.numbers.amounts import (
     with_noun,
 )
 from asrscore.normalizers.numbers.grammar import Numbers
-
-# --- from normalizers.numbers.features: Ways to write numbers that several languages share, each switched on by a field of `Numbers`.
 
 WHOLE_NUMBER = r"(?<!\d|\d[.,:/٫]|\p{Sc}\s?|(?<![\w%)])[-+])(?<!\d\s(?=\d{3}\b))(?P<n>\d{1,15}+)(?![.,:/٫]\d|\s\d{3}\b)"
 """Digits that are not part of a longer number, a signed number or a sum of money.
@@ -98,7 +100,7 @@ def _read_negative(numbers: Numbers, match: Match) -> Iterable[str]:
 
 
 def _read_dotted_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
-    """The full stop may also end a sentence, unless a word in lower case follows."""
+    """Reads "3.", whose full stop may also end a sentence, unless a word in lower case follows."""
     ordinal = numbers.ordinal(int(match["n"]))
     if match["lower"] or first(ordinal) is None:
         return ordinal
@@ -109,14 +111,12 @@ def _read_dotted_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
 def _read_suffixed(numbers: Numbers, match: Match) -> Iterator[str]:
     amount, suffix = parse_amount(numbers, match["amount"]), match["suffix"]
     readings: Iterable[str] = joined(bare_number(numbers, amount), [suffix])
-    if not amount.decimals and len(amount.whole) <= 15:
+    if not amount.decimals and len(amount.whole) <= MAX_CARDINAL_DIGITS:
         number = int(amount.whole)
         inflected = [words for words in numbers.inflected(number) if words.endswith(suffix)]
         readings = either(inflected, joined(numbers.stem(number), [suffix]), readings)
     yield from say(sign_words(numbers, match["sign"]), readings)
 
-
-# --- from normalizers.numbers.ranges: Reads two neighbouring numbers as the ends of a range.
 
 _DASHES = ("-", " - ", "—")
 _AMOUNT_WITH_NOUN = re.compile(
@@ -133,7 +133,7 @@ def join_ranges(numbers: Numbers, forms: Sequence[Found], text: str) -> list[Fou
     """Joins two forms with a dash between them, such as 8:00-10:00, into one that may be spoken with "to"."""
     if not numbers.to:
         return list(forms)
-    joined: list[Found] = []
+    result: list[Found] = []
     previous = None  # The last form, if it can still be the start of a range.
     for form in forms:
         if previous is not None:
@@ -141,17 +141,16 @@ def join_ranges(numbers: Numbers, forms: Sequence[Found], text: str) -> list[Fou
             if gap in _DASHES:
                 start = _with_optional_noun(numbers, previous, form, text)
                 readings = say(start.readings, f"|{numbers.to}", form.readings)
-                joined[-1] = Found(
-                    start.start, form.end, f"{start.best} {form.best}", readings, form.kind or start.kind
-                )
+                best = f"{start.best} {form.best}"
+                result[-1] = Found(start.start, form.end, best, readings, form.kind or start.kind)
                 previous = None
                 continue
             word = gap.strip().lower()
             if word and word in each(numbers.to):
-                joined[-1] = _with_optional_noun(numbers, previous, form, text)
-        joined.append(form)
+                result[-1] = _with_optional_noun(numbers, previous, form, text)
+        result.append(form)
         previous = form
-    return joined
+    return result
 
 
 def _with_optional_noun(numbers: Numbers, start: Found, end: Found, text: str) -> Found:

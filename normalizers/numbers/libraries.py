@@ -74,7 +74,7 @@ def from_cldr(code: str, *rulesets: str) -> Spell:
     @lazy
     def spell(number: int) -> Iterator[str]:
         for ruleset in _matching_rulesets(code, rulesets):
-            yield from cldr_words(code, ruleset, number)
+            yield from _cldr_words(code, ruleset, number)
 
     return spell
 
@@ -91,7 +91,7 @@ def from_all(*spellers: Spell) -> Spell:
 
 
 @lru_cache(maxsize=16384)
-def cldr_words(code: str, ruleset: str, number: int | Decimal) -> tuple[str, ...]:
+def _cldr_words(code: str, ruleset: str, number: int | Decimal) -> tuple[str, ...]:
     """Returns the reading of a number in one CLDR rule set, or none if the rule set cannot spell it."""
     from unicode_rbnf.engine import RbnfError
 

@@ -1,4 +1,7 @@
-"""Finds and reads numbers in any language: money, fractions, ordinals, measures, codes and bare numbers."""
+"""The rules for numbers that all languages share: money, fractions, ordinals, measures and bare numbers.
+
+Each rule in `_shared_rules` has a pattern, and a `_read_...` function below that takes its words from `Numbers`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -22,9 +25,9 @@ from asrscore.normalizers.numbers.amounts import (
     without_last_zeros,
 )
 from asrscore.normalizers.numbers.calendar import calendar_rules
-from asrscore.normalizers.numbers.codes import code_rule
 from asrscore.normalizers.numbers.features import leading_rules, suffix_rules
 from asrscore.normalizers.numbers.grammar import PLURAL, SINGULAR, Date, Numbers, unspoken
+from asrscore.normalizers.numbers.telephone import code_rule
 
 _T = TypeVar("_T")
 

@@ -1,4 +1,8 @@
-"""Reads a language's abbreviations while the text still has the case and punctuation that tell them from words."""
+"""Reads abbreviations and acronyms, while the text still has the case and punctuation that tell them from words.
+
+The abbreviations come from the four tables of a language's file. Acronyms need no table: "BBC" matches "B.B.C." and
+"b b c", but "C A T" does not match "cat".
+"""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -11,13 +15,11 @@ from asrscore.normalizers.engine.readings import each
 from asrscore.normalizers.engine.rules import END, START, Match, Place, Rule, any_of, check_conditions, find_by_rules
 from asrscore.normalizers.engine.writing import TWO_CAPITALS, is_shouted
 
-# --- from normalizers.abbreviations: Reads a language's abbreviations while the text still has the case and punctuation that tell them from words.
-
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
 def abbreviation_finder(table: Mapping[str, str], lowercase: Callable[[str], str]) -> Callable[[str], Sequence[Found]]:
-    """The table's keys are in lower case, with a space for any punctuation inside them.
+    """Builds the function that finds a table's abbreviations. Keys are in lower case, with a space for punctuation.
 
     >>> find = abbreviation_finder({"dr": "doctor|drive if not before_name"}, str.lower)
     >>> [form.readings for form in find("Dr. Roy of Oak Dr. runs the DR site")]
@@ -25,17 +27,17 @@ def abbreviation_finder(table: Mapping[str, str], lowercase: Callable[[str], str
     """
     check_conditions(table.values())
     keys = "|".join(regex.escape(key).replace(r"\ ", r"[.\s-]{1,3}") for key in sorted(table, key=len, reverse=True))
-    rules = [Rule(rf"{START}(?<!\p{{L}}')(?i:{keys}){END}(?!'\p{{L}})", partial(_read, table, lowercase))]
+    rules = [Rule(rf"{START}(?<!\p{{L}}')(?i:{keys}){END}(?!'\p{{L}})", partial(_read_abbreviation, table, lowercase))]
     clues = last_words(table)
     return lambda text: () if clues.isdisjoint(_WORD.findall(lowercase(text))) else find_by_rules(rules, text)
 
 
 def last_words(table: Mapping[str, str]) -> frozenset[str]:
-    """A text without any of these has none of the abbreviations. A first word is too often "a" or "and"."""
+    """Returns the last word of each abbreviation, as a clue to it. Its first word is too often "a" or "and"."""
     return frozenset(key.split()[-1] for key in table)
 
 
-def _read(table: Mapping[str, str], lowercase: Callable[[str], str], match: Match) -> list[str]:
+def _read_abbreviation(table: Mapping[str, str], lowercase: Callable[[str], str], match: Match) -> list[str]:
     place = Place(match.string, *match.span())
     choices = list(each(table.get(" ".join(_WORD.findall(lowercase(match[0]))), ())))
     # Most pairs of capitals are also initials: MS, DR, ST. They have only the readings that are stated for acronyms.
@@ -43,9 +45,6 @@ def _read(table: Mapping[str, str], lowercase: Callable[[str], str], match: Matc
         choices = [choice for choice in choices if " if acronym" in choice]
     readings = place.readings(choices)
     return [*readings, match[0]] if readings else []
-
-
-# --- from normalizers.abbreviation_rules: Rules for abbreviations that need their full stops, or a number beside them.
 
 
 def dotted(readings: Mapping[str, str]) -> Rule:
@@ -76,17 +75,17 @@ def before_number(readings: Mapping[str, str]) -> Rule:
     """Builds a rule for what is an abbreviation only before digits, as in "p. 5". Keys are in lower case."""
     key = f"(?i:{any_of(readings)})"
     pattern = rf"{START}(?<![.'])(?P<key>{key})\.?(?=\s?\d)"
-    return Rule(pattern, _reader(readings), rf"\d(?<={key}\.?\s?\d)", example=f"{next(iter(readings))} 5")
+    return Rule(pattern, _beside_number_reader(readings), rf"\d(?<={key}\.?\s?\d)", example=f"{next(iter(readings))} 5")
 
 
 def after_number(readings: Mapping[str, str]) -> Rule:
     """Builds a rule for what is an abbreviation only after digits, as in "3 x 4". Keys are in lower case."""
     key = f"(?i:{any_of(readings)})"
     pattern = rf"(?<=\d\s?)(?P<key>{key})(?![-.']?\p{{L}})"
-    return Rule(pattern, _reader(readings), rf"\d\s?{key}", example=f"3 {next(iter(readings))} 4")
+    return Rule(pattern, _beside_number_reader(readings), rf"\d\s?{key}", example=f"3 {next(iter(readings))} 4")
 
 
-def _reader(readings: Mapping[str, str]) -> Callable[[Match], list[str]]:
+def _beside_number_reader(readings: Mapping[str, str]) -> Callable[[Match], list[str]]:
     check_conditions(readings.values())
 
     def read(match: Match) -> list[str]:
@@ -95,8 +94,6 @@ def _reader(readings: Mapping[str, str]) -> Callable[[Match], list[str]]:
 
     return read
 
-
-# --- from normalizers.acronyms: Acronyms and spelled words: "BBC" is "B.B.C." and "b b c", but "C A T" is not "cat".
 
 LETTER_RUN_CLUE = re.compile(r"\b[A-Za-z][.\s-]\s?[A-Za-z]\b")
 """A quick test for two single letters in a row.
@@ -128,10 +125,12 @@ CAPITALS = Rule(
 
 
 def may_have_acronym(text: str) -> bool:
+    """A quick test of whether `CAPITALS` is worth trying."""
     return bool(TWO_CAPITALS.search(text)) and not is_shouted(text)
 
 
 def letter_run_rule(one_letter_words: str | None, function_words: Collection[str]) -> Rule:
+    """Builds the rule for single letters in a row. The arguments are the fields of those names in `Language`."""
     return Rule(_LETTER_RUN, partial(_read_letters, one_letter_words, function_words), example="B.B.C.")
 
 

@@ -1,4 +1,8 @@
-"""Tags and fillers: what a transcript holds beside words."""
+"""Finds what a transcript holds beside speech: tags such as "[music]" and "[inaudible]", and fillers such as "um".
+
+Brackets also hold speech, so every tag needs a word from the lists here. In them, an underscore stands for a space, a
+hyphen or an underscore. Tags are removed after `unify_script`, so a word is also listed as that step leaves it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +10,6 @@ from functools import partial
 
 from asrscore.normalizers.engine.pipeline import Found, Reader
 from asrscore.normalizers.engine.substitution import compiled_when_used
-
-# --- from normalizers.tag_words: The words that tags are made of. An underscore stands for a space, a hyphen or an underscore.
-#
-# Tags are removed after `unify_script`, so a word is also listed as that step leaves it.
 
 # Each of these is a tag by itself, in any brackets.
 SOUNDS = {
@@ -71,25 +71,25 @@ GAPS = {
 }
 
 # These are tags only in square or angle brackets. In parentheses they may be speech, if only in another language.
-MARKS = """
+_SQUARE_TAGS = """
     cheers crying hes hesitation instrumental noises overlap phonetic ringing sic sound sounds whispering
     güler kimya orin palmas ride riso tari tos
 """
 
 # What only a caption says of someone, whoever it is: "(Maria chuckles)".
-VOCAL_VERBS = """
+_VOCAL_VERBS = """
     applauds chuckles chuckling clears_throat clears_his_throat clears_her_throat clearing_throat coughs exhales gasping
     gasps giggles giggling groaning groans grunting grunts inhales laughing laughs mumbles scoffs screams sighing sighs
     sneezes sniffles sniffs sobbing sobs stammers whispers yawns
 """
 
 # A source and an action make a sound together, though neither does alone: "(door opens)".
-SOURCES = """
+_SOURCES = """
     alarm audience baby bell bells bird birds camera car cat cellphone children clock computer crowd dog dogs door
     doorbell engine glass horn keyboard keys man paper papers people phone rain siren sirens telephone thunder tires
     water wind woman
 """
-ACTIONS = """
+_ACTIONS = """
     applauding banging bangs barking barks blares blaring blowing blows buzzes cheers chimes chiming chirp chirping
     clacking claps clicking clicks closes closing creaking creaks cries crying dings honking honks howling jingle
     jingling knocking knocks meowing meows murmuring murmurs opening opens revs revving ringing rings rumbles rumbling
@@ -98,14 +98,14 @@ ACTIONS = """
 """
 
 # What may stand before a sound, and after it. In parentheses any other word is taken as a sign of speech.
-BEFORE = """
+_BEFORE_SOUND = """
     ambient background bright calm cheerful deep distant dramatic eerie energetic epic faint gentle happy indistinct
     inaudible inspiring instrumental intense intro light lively long loud mellow mysterious nervous ominous outro
     peaceful piano playful quiet relaxing sad scattered short slow soft somber soothing suspenseful tense theme upbeat
     uplifting
     dramatische fröhliche lautes leise ruhige sanfte spannende веселая весёлая громкая играет спокойная тревожная
 """
-AFTER = """
+_AFTER_SOUND = """
     continues deeply ends fades fades_in fades_out heavily in_background in_the_background in_distance in_the_distance
     loudly nervously playing plays quietly softly starts stops swells
     de_fond douce dramatique du_public entraînante alegre animada de_fondo de_fundo del_público dramática suave allegra
@@ -113,7 +113,7 @@ AFTER = """
 """
 
 # These show that bracketed words are a clause or an editor's insertion: "[the music]", "(nobody laughs)".
-FUNCTION_WORDS = """
+_FUNCTION_WORDS = """
     a about also an and are as but by especially even except for from had has have he her his i if in including is it
     its just like mostly my never no nobody not of on one only or our she still that the their these they this to was we
     were when which while who with without you your
@@ -122,14 +122,12 @@ FUNCTION_WORDS = """
 """
 
 
-# --- from normalizers.tag_patterns: Recognizes the tags for sounds and for gaps. Brackets also hold speech, so every tag needs a listed word.
-
-OPENING_BRACKET = re.compile(r"[\[<({（【［*]")
+_OPENING_BRACKET = re.compile(r"[\[<({（【［*]")
 _SEPARATOR = "[ _-]"
 
 
 def _any_of(*lists: str) -> str:
-    """A pattern for any of the words in these lists.
+    """Builds a pattern for any of the words in these lists.
 
     >>> _any_of("noise clears_throat", "noise")
     '(?:noise|clears[ _-]throat)'
@@ -145,29 +143,28 @@ def _tag_pattern(content: str) -> re.Pattern[str]:
     ['[Noise]', '*noise*', '<noise/>']
     """
     return compiled_when_used(
-        rf"{OPENING_BRACKET.pattern}(?<!\*\*) ?(?:{content})[.!]? ?/?[\]>)}}）】］*]", re.IGNORECASE
+        rf"{_OPENING_BRACKET.pattern}(?<!\*\*) ?(?:{content})[.!]? ?/?[\]>)}}）】］*]", re.IGNORECASE
     )
 
 
-_SOUND = _any_of(*SOUNDS.values(), VOCAL_VERBS)
-_SOURCE = _any_of(SOURCES)
-_FREE_WORD = rf"(?!{_any_of(FUNCTION_WORDS)}\b)[^\W\d_]{{2,20}}"
+_SOUND = _any_of(*SOUNDS.values(), _VOCAL_VERBS)
+_SOURCE = _any_of(_SOURCES)
+_FREE_WORD = rf"(?!{_any_of(_FUNCTION_WORDS)}\b)[^\W\d_]{{2,20}}"
 # Transcribers use square and angle brackets for little else than tags, so the other words need not be listed there.
 _IN_SQUARE = r"(?:(?<=[\[<【［])|(?<=\[ ))"
 _DESCRIPTION = (
-    rf"(?:{_IN_SQUARE}(?:{_FREE_WORD}[ _-]){{1,3}}|(?:{_any_of(BEFORE, SOURCES)},?[ _-]){{0,3}})"
-    rf"(?:{_SOUND}|{_SOURCE}[ _-]{_any_of(ACTIONS)})"
+    rf"(?:{_IN_SQUARE}(?:{_FREE_WORD}[ _-]){{1,3}}|(?:{_any_of(_BEFORE_SOUND, _SOURCES)},?[ _-]){{0,3}})"
+    rf"(?:{_SOUND}|{_SOURCE}[ _-]{_any_of(_ACTIONS)})"
 )
-_SOMEONE_HEARD = rf"{_FREE_WORD} {_any_of(VOCAL_VERBS)}"
-_MARK = rf"{_IN_SQUARE}{_any_of(MARKS)}"
+_PERSON_AND_VERB = rf"{_FREE_WORD} {_any_of(_VOCAL_VERBS)}"
+_SQUARE_TAG = rf"{_IN_SQUARE}{_any_of(_SQUARE_TAGS)}"
 # What a grunt meant. Elsewhere these words are speech: "the test (negative)".
 _MEANING = r"(?:(?<=<)|(?<=(?:hmm|huh|-mm|-uh) [(\[]))(?:affirmative|negative)"
+_ANY_SOUND = f"(?:{_DESCRIPTION}|{_PERSON_AND_VERB}|{_SQUARE_TAG}|{_MEANING})"
 _GAP = _any_of(*GAPS.values())
 
 # "spoken noise" is a gap, though it reads like a described sound.
-SOUND_TAG = _tag_pattern(
-    rf"(?!spoken.noise)(?:{_DESCRIPTION}|{_SOMEONE_HEARD}|{_MARK}|{_MEANING})(?:[ _-]{_any_of(AFTER)}){{0,2}}"
-)
+SOUND_TAG = _tag_pattern(rf"(?!spoken.noise){_ANY_SOUND}(?:[ _-]{_any_of(_AFTER_SOUND)}){{0,2}}")
 """A sound that is named or described.
 
 >>> SOUND_TAG.findall("(upbeat music) [door slams] *sighs* (the music was loud) (not music) [Wales]")
@@ -181,28 +178,15 @@ GAP_TAG = _tag_pattern(rf"{_GAP}|(?<=\[)\?{{1,3}}|(?<=\()\( ?\)")
 """
 
 
-# --- from normalizers.nonspeech: Tags and fillers: what a transcript holds beside words.
-
-# Han characters touch a filler without making it part of a word. Ignoring case in their range is slow to compile.
-_LETTER = r"(?-i:[^\W\u4e00-\u9fff])"
-# Capitals beside a lower-case word: "the ER", "HM Treasury".
-_ACRONYM = r"(?-i:(?<=[a-z] )[A-Z]{2}|[A-Z]{2,3} [A-Z]?[a-z])"
-
-
-def _silent(pattern: re.Pattern[str], text: str) -> list[Found]:
-    """Forms that leave nothing, unless the other side has the same as a word in that place."""
-    return [Found(*match.span(), "", [match[0]]) for match in pattern.finditer(text)]
-
-
 def _sounds(text: str) -> list[Found]:
-    if not OPENING_BRACKET.search(text):
+    if not _OPENING_BRACKET.search(text):
         return []
     return [Found(*match.span(), "", ()) for match in SOUND_TAG.finditer(text)]
 
 
 def _sounds_and_gaps(text: str) -> Sequence[Found]:
-    """A gap in a prediction is an error, except where the reference has it too."""
-    if not OPENING_BRACKET.search(text):
+    """Returns the tags of a reference. A prediction keeps its gaps, as errors unless the reference has them too."""
+    if not _OPENING_BRACKET.search(text):
         return []
     tags: list[Found] = []
     for tag in sorted([*_sounds(text), *_silent(GAP_TAG, text)], key=lambda tag: tag.start):
@@ -212,6 +196,12 @@ def _sounds_and_gaps(text: str) -> Sequence[Found]:
 
 
 REMOVE_TAGS = Reader("remove_tags", _sounds_and_gaps, find_in_prediction=_sounds)
+
+
+# Han characters touch a filler without making it part of a word. Ignoring case in their range is slow to compile.
+_LETTER = r"(?-i:[^\W\u4e00-\u9fff])"
+# Capitals beside a lower-case word: "the ER", "HM Treasury".
+_ACRONYM = r"(?-i:(?<=[a-z] )[A-Z]{2}|[A-Z]{2,3} [A-Z]?[a-z])"
 
 
 def filler_pattern(fillers: tuple[str, ...]) -> re.Pattern[str]:
@@ -227,5 +217,14 @@ def filler_pattern(fillers: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def filler_remover(fillers: tuple[str, ...]) -> Reader:
-    """Without its case or its hyphen, a word may look like a filler: "ER", "uh-uh". So a filler can match one."""
+    """Builds the step that removes fillers.
+
+    A filler stays where the other side has it as a word, since "ER" and "uh-uh" look like fillers once they have lost
+    their case or their hyphen.
+    """
     return Reader("remove_fillers", partial(_silent, filler_pattern(fillers)))
+
+
+def _silent(pattern: re.Pattern[str], text: str) -> list[Found]:
+    """Returns each match as a form that is removed, unless the other side has the same as a word in that place."""
+    return [Found(*match.span(), "", [match[0]]) for match in pattern.finditer(text)]

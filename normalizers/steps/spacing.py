@@ -27,8 +27,8 @@ def compounds(function_words: Collection[str], numeral: str = "(?!)") -> SameSpe
     (True, False)
     """
 
-    def same_speech(ours: list[str], theirs: list[str]) -> bool:
-        whole, parts = sorted((ours, theirs), key=len)
+    def same_speech(reference: list[str], prediction: list[str]) -> bool:
+        whole, parts = sorted((reference, prediction), key=len)
         if (len(whole), len(parts)) != (1, 2) or re.fullmatch(numeral, whole[0]):
             return False
         return all(len(part) >= _SHORTEST_PART and part[0].isalpha() and part not in function_words for part in parts)
@@ -39,8 +39,8 @@ def compounds(function_words: Collection[str], numeral: str = "(?!)") -> SameSpe
 def any_spacing(numeral: str) -> SameSpeech:
     """Every space is optional, but for one between two words that match `numeral`, which may part two numbers."""
 
-    def same_speech(ours: list[str], theirs: list[str]) -> bool:
-        neighbours = (*pairwise(ours), *pairwise(theirs))
+    def same_speech(reference: list[str], prediction: list[str]) -> bool:
+        neighbours = (*pairwise(reference), *pairwise(prediction))
         return not any(re.fullmatch(numeral, left) and re.fullmatch(numeral, right) for left, right in neighbours)
 
     return same_speech
@@ -58,58 +58,60 @@ def loose_affixes(prefixes: str, suffixes: str) -> SameSpeech:
     def closed_up(words: list[str]) -> str:
         return optional.sub(r"\1", " ".join(words))
 
-    return lambda ours, theirs: closed_up(ours) == closed_up(theirs)
+    return lambda reference, prediction: closed_up(reference) == closed_up(prediction)
 
 
 def respacings(same_speech: SameSpeech, reference: str, prediction: str) -> list[Edit]:
-    """The edits of a prediction. Both texts have single spaces.
+    """Returns the edits that give a prediction the reference's spacing. Both texts have single spaces.
 
     >>> respacings(compounds(()), "the courtyard gate", "a court yard gate")
     [Edit(start=2, end=12, replacement='courtyard')]
     """
-    ours, theirs = reference.split(), prediction.split()
+    reference_words, predicted_words = reference.split(), prediction.split()
     stretches: list[tuple[slice, slice]] = []
     done_i = done_j = 0
-    for i, j, size in long_pairs.opcodes(ours, theirs, score_hint=64).as_matching_blocks():
+    for i, j, size in long_pairs.opcodes(reference_words, predicted_words, score_hint=64).as_matching_blocks():
         if i > done_i and j > done_j and i + j - done_i - done_j > 2:
-            stretches += _same_letters(ours, theirs, range(done_i, i), range(done_j, j))
+            stretches += _same_letters(reference_words, predicted_words, range(done_i, i), range(done_j, j))
         done_i, done_j = i + size, j + size
     if not stretches:
         return []
-    starts = list(accumulate((len(word) + 1 for word in theirs), initial=0))
+    starts = list(accumulate((len(word) + 1 for word in predicted_words), initial=0))
     return [
-        Edit(starts[heard.start], starts[heard.stop] - 1, " ".join(ours[said]))
-        for said, heard in stretches
-        if same_speech(ours[said], theirs[heard])
+        Edit(starts[in_prediction.start], starts[in_prediction.stop] - 1, " ".join(reference_words[in_reference]))
+        for in_reference, in_prediction in stretches
+        if same_speech(reference_words[in_reference], predicted_words[in_prediction])
     ]
 
 
-def _same_letters(ours: list[str], theirs: list[str], own: range, other: range) -> Iterator[tuple[slice, slice]]:
-    """Within a run of errors, the stretches of the two sides that differ only in their spaces."""
-    done_i, done_j = own.start, other.start
-    for i in own:
+def _same_letters(
+    reference: list[str], prediction: list[str], reference_run: range, prediction_run: range
+) -> Iterator[tuple[slice, slice]]:
+    """Yields the stretches of the two sides, within a run of errors, that differ only in their spaces."""
+    done_i, done_j = reference_run.start, prediction_run.start
+    for i in reference_run:
         if i < done_i:
             continue
-        said = ours[i : min(own.stop, i + _LONGEST_STRETCH)]
-        for j in range(done_j, min(other.stop, done_j + _REACH)):
-            if said[0][0] != theirs[j][0]:
+        ahead = reference[i : min(reference_run.stop, i + _LONGEST_STRETCH)]
+        for j in range(done_j, min(prediction_run.stop, done_j + _REACH)):
+            if ahead[0][0] != prediction[j][0]:
                 continue
-            if ends := _common_end(said, theirs[j : min(other.stop, j + _LONGEST_STRETCH)]):
+            if ends := _common_end(ahead, prediction[j : min(prediction_run.stop, j + _LONGEST_STRETCH)]):
                 done_i, done_j = i + ends[0], j + ends[1]
                 yield slice(i, done_i), slice(j, done_j)
                 break
 
 
-def _common_end(ours: list[str], theirs: list[str]) -> tuple[int, int] | None:
-    """The fewest words from the start of each list that have the same letters."""
-    own, other = ours[0], theirs[0]
+def _common_end(reference: list[str], prediction: list[str]) -> tuple[int, int] | None:
+    """Returns how many words from the start of each list have the same letters, taking as few as possible."""
+    reference_letters, predicted_letters = reference[0], prediction[0]
     i = j = 1
-    while own != other:
-        if other.startswith(own) and i < len(ours):
-            own += ours[i]
+    while reference_letters != predicted_letters:
+        if predicted_letters.startswith(reference_letters) and i < len(reference):
+            reference_letters += reference[i]
             i += 1
-        elif own.startswith(other) and j < len(theirs):
-            other += theirs[j]
+        elif reference_letters.startswith(predicted_letters) and j < len(prediction):
+            predicted_letters += prediction[j]
             j += 1
         else:
             return None

@@ -1,9 +1,9 @@
-"""The steps that a language's table of letters makes."""
+"""Builds the steps that give each letter and each word one spelling, from `[letters]` in a language's file."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, partial
 from itertools import accumulate
 
 import regex
@@ -14,98 +14,26 @@ from asrscore.normalizers.engine.substitution import Edit
 from asrscore.normalizers.engine.writing import words_of
 from asrscore.normalizers.steps import cleaning
 
-# --- from normalizers.respelling: Gives each word one spelling, by rules and a table.
+Rewrite = Callable[[str], str]
 
 _MAX_WORDS = 100_000
 _MAX_WORD_LENGTH = 80
 
 
-def pairs(entries: str) -> dict[str, str]:
-    """Parses pairs that have a colon within them and spaces between them.
-
-    >>> pairs("grey:gray (?:ae|oe):e")
-    {'grey': 'gray', '(?:ae|oe)': 'e'}
-    """
-    return dict(entry.rsplit(":", 1) for entry in entries.split())
-
-
-def without_foreign_marks(own_letters: str, word: str) -> str:
-    """Takes the marks off the Latin letters that the language lacks. They stand in names, and are often left out.
-
-    >>> without_foreign_marks("é", "erdoğan"), without_foreign_marks("é", "pérón")
-    ('erdogan', 'péron')
-    """
-    if word.isascii():
-        return word
-    return "".join(letter if letter.lower() in own_letters else _bare(letter) for letter in word)
-
-
-def _bare(letter: str) -> str:
-    base = unicodedata.normalize("NFD", letter)[0]
-    return base if base.isascii() and base.isalpha() else letter
-
-
-def respeller(
-    rules: Mapping[str, str], table: Mapping[str, str], prepare: Callable[[str], str] = str
-) -> Callable[[str], str]:
-    """Builds a step that takes each word through `prepare`, then the rules in order, and then the table.
-
-    Args:
-        rules: From an `re` pattern without backreferences to its replacement. `^` and `$` are the ends of the word.
-        table: From a whole word to its spelling.
-        prepare: Does to a word what a pattern cannot.
-
-    >>> respeller({"^haem": "hem"}, {"grey": "gray"})("a grey haematoma in greyhounds")
-    'a gray hematoma in greyhounds'
-    """
-    return word_by_word(word_respeller(rules, table, prepare))
-
-
-def word_respeller(
-    rules: Mapping[str, str], table: Mapping[str, str], prepare: Callable[[str], str] = str
-) -> Callable[[str], str]:
-    """Like `respeller`, for a single word."""
-    # Most words need no rule, which one search tells. It is quicker if "^" is tested once for all the rules with it.
-    at_start = [pattern for pattern in rules if pattern.startswith("^") and "|" not in pattern]
-    anywhere = [pattern for pattern in rules if pattern not in at_start]
-    needs_rule = re.compile("|".join([*anywhere, f"^(?:{'|'.join(at_start) or NEVER})"])).search
-
-    def respell_word(word: str) -> str:
-        word = prepare(word)
-        if len(word) <= _MAX_WORD_LENGTH and needs_rule(word):
-            for pattern, replacement in rules.items():
-                word = re.sub(pattern, replacement, word)
-        return table.get(word, word)
-
-    return respell_word
-
-
-def word_by_word(respell_one: Callable[[str], str]) -> Callable[[str], str]:
-    """Builds a step from a function of one word, which is asked once about each."""
-    respell_word = lru_cache(_MAX_WORDS)(respell_one)
-
-    def respell(text: str) -> str:
-        if text.isalpha():  # The shortcut passes single words, which need no splitting.
-            return respell_word(text)
-        words = words_of(text)
-        respelled = list(map(respell_word, words))
-        return text if respelled == words else " ".join(respelled)
-
-    return respell
-
-
-# --- from normalizers.letters: The steps that a language's table of letters makes.
-
-Rewrite = Callable[[str], str]
-
-
 def substitutions(table: Mapping[str, str]) -> list[Rewrite]:
+    """Builds a step for each pattern and its replacement."""
     return [partial(regex.compile(pattern).sub, replacement) for pattern, replacement in table.items()]
 
 
 def in_turn(steps: Sequence[Rewrite]) -> Rewrite | None:
     """Joins steps into one. With none, there is no step."""
-    return (lambda text: reduce(lambda result, step: step(result), steps, text)) if steps else None
+
+    def rewrite(text: str) -> str:
+        for step in steps:
+            text = step(text)
+        return text
+
+    return rewrite if steps else None
 
 
 def lowercasing(own: Mapping[str, str]) -> Rewrite:
@@ -139,6 +67,67 @@ def apostrophe_as_letter(letter: str, after: str, before: str) -> Rewrite:
     return step
 
 
+def respeller(rules: Mapping[str, str], table: Mapping[str, str], prepare: Rewrite = str) -> Rewrite:
+    """Builds a step that takes each word through `prepare`, then the rules in order, and then the table.
+
+    Args:
+        rules: From an `re` pattern without backreferences to its replacement. `^` and `$` are the ends of the word.
+        table: From a whole word to its spelling.
+        prepare: Does to a word what a pattern cannot.
+
+    >>> respeller({"^haem": "hem"}, {"grey": "gray"})("a grey haematoma in greyhounds")
+    'a gray hematoma in greyhounds'
+    """
+    return word_by_word(word_respeller(rules, table, prepare))
+
+
+def word_respeller(rules: Mapping[str, str], table: Mapping[str, str], prepare: Rewrite = str) -> Rewrite:
+    """Like `respeller`, for a single word."""
+    # Most words need no rule, which one search tells. It is quicker if "^" is tested once for all the rules with it.
+    at_start = [pattern for pattern in rules if pattern.startswith("^") and "|" not in pattern]
+    anywhere = [pattern for pattern in rules if pattern not in at_start]
+    needs_rule = re.compile("|".join([*anywhere, f"^(?:{'|'.join(at_start) or NEVER})"])).search
+
+    def respell_word(word: str) -> str:
+        word = prepare(word)
+        if len(word) <= _MAX_WORD_LENGTH and needs_rule(word):
+            for pattern, replacement in rules.items():
+                word = re.sub(pattern, replacement, word)
+        return table.get(word, word)
+
+    return respell_word
+
+
+def word_by_word(respell_one: Rewrite) -> Rewrite:
+    """Builds a step from a function of one word, which is asked once about each."""
+    respell_word = lru_cache(_MAX_WORDS)(respell_one)
+
+    def respell(text: str) -> str:
+        if text.isalpha():  # The word cache passes single words, which need no splitting.
+            return respell_word(text)
+        words = words_of(text)
+        respelled = list(map(respell_word, words))
+        return text if respelled == words else " ".join(respelled)
+
+    return respell
+
+
+def without_foreign_marks(own_letters: str, word: str) -> str:
+    """Takes the marks off the Latin letters that the language lacks. They stand in names, and are often left out.
+
+    >>> without_foreign_marks("é", "erdoğan"), without_foreign_marks("é", "pérón")
+    ('erdogan', 'péron')
+    """
+    if word.isascii():
+        return word
+    return "".join(letter if letter.lower() in own_letters else _bare(letter) for letter in word)
+
+
+def _bare(letter: str) -> str:
+    base = unicodedata.normalize("NFD", letter)[0]
+    return base if base.isascii() and base.isalpha() else letter
+
+
 def unmarked_letter_edits(marked: Mapping[str, str], reference: str, prediction: str) -> list[Edit]:
     """Gives a prediction the reference's word where one side only leaves a mark out. Both texts have single spaces.
 
@@ -146,17 +135,27 @@ def unmarked_letter_edits(marked: Mapping[str, str], reference: str, prediction:
     [Edit(start=0, end=3, replacement='été')]
     """
     plain = str.maketrans({letter: base for base, letters in marked.items() for letter in letters})
-    ours, theirs = reference.split(), prediction.split()
-    starts = list(accumulate((len(word) + 1 for word in theirs), initial=0))
+    reference_words, predicted_words = reference.split(), prediction.split()
+    starts = list(accumulate((len(word) + 1 for word in predicted_words), initial=0))
     alignment = long_pairs.opcodes(reference.translate(plain).split(), prediction.translate(plain).split())
     edits = []
     for i, j, size in alignment.as_matching_blocks():
-        for said, heard, start in zip(ours[i : i + size], theirs[j : j + size], starts[j : j + size], strict=True):
-            if said != heard and (_lacks_marks(said, heard, marked) or _lacks_marks(heard, said, marked)):
-                edits.append(Edit(start, start + len(heard), said))
+        for step in range(size):
+            word, predicted, start = reference_words[i + step], predicted_words[j + step], starts[j + step]
+            if word != predicted and (_lacks_marks(word, predicted, marked) or _lacks_marks(predicted, word, marked)):
+                edits.append(Edit(start, start + len(predicted), word))
     return edits
 
 
 def _lacks_marks(word: str, other: str, marked: Mapping[str, str]) -> bool:
-    """Whether `word` has no mark that `other` lacks. Malagasy "làlana" and "lalàna" are different words."""
-    return all(own == theirs or own in marked for own, theirs in zip(word, other, strict=False))
+    """Tells whether `word` has no mark that `other` lacks. Malagasy "làlana" and "lalàna" are different words."""
+    return all(letter == opposite or letter in marked for letter, opposite in zip(word, other, strict=False))
+
+
+def pairs(entries: str) -> dict[str, str]:
+    """Parses pairs that have a colon within them and spaces between them.
+
+    >>> pairs("grey:gray (?:ae|oe):e")
+    {'grey': 'gray', '(?:ae|oe)': 'e'}
+    """
+    return dict(entry.rsplit(":", 1) for entry in entries.split())

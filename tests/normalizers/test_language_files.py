@@ -37,6 +37,11 @@ def test_a_file_adds_to_a_language_with_python(saved):
     assert asrscore.normalize("L'eau, 80 cs", str(path)) == "l eau quatre vingts cuillères"
 
 
+def test_a_spelling_may_anchor_only_one_of_its_alternatives(saved):
+    path = saved('[letters.spellings]\n"^ph|gh" = "f"\n"^kn" = "n"')
+    assert asrscore.normalize("phone laugh knee ankne", path) == "fone lauf nee ankne"
+
+
 def test_a_file_alone_makes_a_language(saved):
     path = saved("""
         units = { "%" = "pa {}" }

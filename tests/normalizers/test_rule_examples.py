@@ -1,9 +1,9 @@
-"""Runs the example of every rule."""
+"""Runs the example of every rule, in texts of each kind for which a pattern is compiled."""
 
 import pytest
 import regex
 
-from asrscore.normalizers.engine.rules import find_by_rules
+from asrscore.normalizers.engine.rules import END, START, Rule, find_by_rules
 from asrscore.normalizers.language import acronym_rules, hyphen_rules, symbol_rules
 from asrscore.normalizers.loading.files import described_codes
 from asrscore.normalizers.loading.lookup import find_language
@@ -44,3 +44,21 @@ def test_each_rule_finds_and_reads_its_example(code):
                 assert regex.search(rule.clue, rule.example, regex.V1), f"The clue misses {rule.example!r}."
                 assert list(rule.matches(rule.example)), f"The pattern misses {rule.example!r}."
                 assert find_by_rules([rule], rule.example), f"The rule gives no reading of {rule.example!r}."
+
+
+@pytest.mark.parametrize("code", ["de", "en", "ko", "tr"])
+def test_other_letters_in_a_text_do_not_change_what_a_rule_finds(code):
+    for rules in rules_by_step(find_language(code)):
+        for rule in rules:
+            plain, other = (
+                [match.span() for match in rule.matches(f"{rule.example}; {word}")] for word in ("ab", "ß米")
+            )
+            assert plain == other, rule.example
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [("(?i:strasse)", "Straße"), ("(?i:straße)", "STRASSE"), (f"{START}km{END}", "五km的")],
+)
+def test_a_rule_knows_sharp_s_and_scripts_without_spaces(pattern, text):
+    assert find_by_rules([Rule(pattern, lambda _: "found")], text)

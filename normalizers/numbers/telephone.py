@@ -1,4 +1,4 @@
-"""Telephone, card and account numbers. They are read digit by digit, so that their grouping does not count."""
+"""Finds telephone, card and account numbers. They are read digit by digit, so that their grouping does not count."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ _CODE = re.compile(
     | \d{1,6}(?:-\d{2,6}){2,6}""",
     re.VERBOSE,
 )
-"""Those of them that are a code.
+"""The runs of digits that are a code, and not an amount or a range.
 
 >>> [bool(_CODE.fullmatch(text)) for text in ("555-0142", "4111 1111 1111", "1990-1995", "125 250 000", "3-1")]
 [True, True, False, False, False]
@@ -37,7 +37,7 @@ _REACH = 3 * _MOST_DIGITS
 
 
 def code_rule(numbers: Numbers) -> Rule:
-    """Each group is a form of its own, since each may be said in another way."""
+    """Builds the rule for a code's groups of digits. Each is a form of its own, since each may be said another way."""
     group = rf"(?P<sign>{SIGN})?(?<!\d|\d[,:])(?P<digits>\d{{1,{MAX_DIGITS}}}+)(?!\d|[,:]\d)"
     return Rule(group, partial(_read_group, numbers), r"\d(?:[ .()/-]{0,3}\d){4}", example="555-0123")
 
@@ -66,7 +66,7 @@ def _in_small_groups(numbers: Numbers, digits: str) -> Iterator[str]:
 
 
 def _partitions(digits: str, others: int) -> Iterator[list[str]]:
-    """Pairs of digits, of which `others` may be one digit or three instead."""
+    """Yields the ways to cut digits into pairs. Up to `others` of the groups may have one digit or three instead."""
     if not digits:
         yield []
     for size in (2, 3, 1):

@@ -1,5 +1,0 @@
-"""Min Nan Chinese, in either script."""
-
-from asrscore.normalizers.languages.yue import finish
-
-__all__ = ["finish"]

@@ -1,5 +1,0 @@
-"""Wu Chinese, in either script."""
-
-from asrscore.normalizers.languages.yue import finish
-
-__all__ = ["finish"]
