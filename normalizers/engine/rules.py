@@ -87,11 +87,15 @@ class Rule:
 
     def matches(self, text: str, start: int = 0, end: int | None = None) -> Iterable[Match]:
         """Returns the matches of the pattern between `start` and `end`, or none if the clue is not there."""
-        features = _features_of(text)
-        if not _compiled(self.clue, features).search(text, start, end):
+        if not compiled_for(text, self.clue).search(text, start, end):
             return ()
-        found: Iterable[Match] = _compiled(self.pattern, features).finditer(text, start, end)
+        found: Iterable[Match] = compiled_for(text, self.pattern).finditer(text, start, end)
         return found
+
+
+def compiled_for(text: str, pattern: str) -> Any:
+    """Compiles a pattern for the `regex` package, as cheaply as this text allows. Use it on no other text."""
+    return _compiled(pattern, _features_of(text))
 
 
 class _Features(NamedTuple):
@@ -286,7 +290,8 @@ class Place(NamedTuple):
         """
         text, start, end = self
         around = f"{text[max(start - _CONTEXT_REACH, 0) : start]}⟦{text[start:end]}⟧{text[end : end + _CONTEXT_REACH]}"
-        return all(bool(pattern.search(around)) is is_needed for pattern, is_needed in _parse_condition(condition))
+        tests = _parse_condition(condition)
+        return all(bool(_context_pattern(name).search(around)) is is_needed for name, is_needed in tests)
 
     def readings(self, choices: Iterable[str]) -> list[str]:
         """Returns those of the choices that are right here, without their conditions.
@@ -307,14 +312,15 @@ def check_conditions(tables: Iterable[str]) -> None:
 
 
 @cache
-def _parse_condition(condition: str) -> list[tuple[Any, bool]]:
-    """Returns the pattern of each context that a condition names, and whether it must match."""
-    names = condition.split(" and ")
-    return [(_context_pattern(name.removeprefix("not ")), not name.startswith("not ")) for name in names]
+def _parse_condition(condition: str) -> list[tuple[str, bool]]:
+    """Returns each context that a condition names, and whether the form must be in it or outside it."""
+    tests = [(test.removeprefix("not "), not test.startswith("not ")) for test in condition.split(" and ")]
+    for name, _ in tests:
+        if name not in _CONTEXTS:
+            raise unknown("context", name, _CONTEXTS)
+    return tests
 
 
 @cache
 def _context_pattern(name: str) -> Any:
-    if name not in _CONTEXTS:
-        raise unknown("context", name, _CONTEXTS)
     return regex.compile(_CONTEXTS[name], regex.V1 | regex.DOTALL)

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
-import regex
-
 from asrscore.normalizers.engine.readings import either
-from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Place, Rule, any_of
+from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Place, Rule, any_of, compiled_for
 from asrscore.normalizers.numbers.grammar import Numbers, unspoken
 
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -78,7 +76,7 @@ def _is_word(numbers: Numbers, match: Match) -> bool:
     needed = numbers.roman_lookalikes.get(match[0].upper())
     if not needed or not Place(match.string, *match.span()).holds("before_word and not among_numerals"):
         return False
-    return not regex.compile(rf"(?<={START}(?:{needed})\s)", regex.V1).match(match.string, match.start())
+    return not compiled_for(match.string, rf"(?<={START}(?:{needed})\s)").match(match.string, match.start())
 
 
 def _read_beside_neighbour(numbers: Numbers, match: Match) -> Iterable[str]:
