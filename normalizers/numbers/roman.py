@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
-import regex
-
 from asrscore.normalizers.engine.readings import either
-from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Place, Rule, any_of
+from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Place, Rule, any_of, compiled_for
 from asrscore.normalizers.numbers.grammar import Numbers, unspoken
 
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -38,6 +36,7 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
         Rule(
             rf"{START}(?i:(?P<numeral>[ivx]{{2,7}}){suffix}(?=\s{neighbour}{END}))",
             partial(_read_ordinal, numbers),
+            rf"(?i:[ivx]{{2}}(?:{numbers.ordinal_suffix or NEVER}))(?=\s)",
             example=f"xiv{a_suffix} {a_neighbour}" if a_suffix and a_neighbour else "",
         ),
         # A numeral in any case, beside a word such as "chapter".
@@ -48,11 +47,7 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
             example=f"{a_neighbour} iv" if a_neighbour else "",
         ),
         # A numeral in capitals that is unambiguous, or follows a name.
-        Rule(
-            rf"{numeral}{END}",
-            partial(_read_if_certain, numbers),
-            example="Rocky IV",
-        ),
+        Rule(rf"{numeral}{END}", partial(_read_if_certain, numbers), example="Rocky IV"),
     )
 
 
@@ -81,7 +76,7 @@ def _is_word(numbers: Numbers, match: Match) -> bool:
     needed = numbers.roman_lookalikes.get(match[0].upper())
     if not needed or not Place(match.string, *match.span()).holds("before_word and not among_numerals"):
         return False
-    return not regex.compile(rf"(?<={START}(?:{needed})\s)", regex.V1).match(match.string, match.start())
+    return not compiled_for(match.string, rf"(?<={START}(?:{needed})\s)").match(match.string, match.start())
 
 
 def _read_beside_neighbour(numbers: Numbers, match: Match) -> Iterable[str]:
