@@ -55,7 +55,7 @@ def with_marks(speech: Speech) -> Pair:
 
 def looping_range(speech: Speech) -> Pair:
     """A range of ranges has thousands of readings, and the two sides have it in different numbers and marks."""
-    times = len(speech.plain().reference) // len("1990-")
+    times = len(speech.plain().reference) // 50  # The loop is a tenth as long as the speech.
     return Pair("1990-" * times, "2990 " * (times // 2) + "1990 " * (times // 2))
 
 
