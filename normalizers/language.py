@@ -79,7 +79,7 @@ class Language:
     unify_spelling: Callable[[str], str] | None = None
 
     # These map a phrase, in lower case and without punctuation, to its readings. A reference gets the first reading.
-    # Those of an abbreviation may state their contexts, as `contexts.py` describes.
+    # Those of an abbreviation may state their contexts, as `engine/rules.py` describes.
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     contractions: Mapping[str, str] = field(default_factory=dict)
     spelling_variants: Mapping[str, str] = field(default_factory=dict)

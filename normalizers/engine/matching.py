@@ -7,10 +7,8 @@ where the prediction has one of them, the prediction gets the reference's own wo
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from itertools import accumulate, count
+from collections.abc import Iterator
+from itertools import accumulate, repeat
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
@@ -35,6 +33,9 @@ from asrscore.normalizers.engine.written_digits import (
     with_joined_numbers_in_digits,
     written_numbers,
 )
+
+# Readings by their encoding. Those with the same one leave the same number of errors, so only the first is kept.
+_Candidates = dict[str, Tokens]
 
 _MAX_PASSES = 3
 _HAS_PARTS = re.compile(r"[1-9]|\w\w[.@]\w\w")
@@ -168,37 +169,44 @@ class _Target:
         bare_tokens = [token.strip() for token in side.tokens] if unspaced else side.tokens
         self._letters = "".join(bare_tokens)
         self._offsets = list(accumulate(map(len, bare_tokens), initial=0))
+        self._character_of = {token: chr(index) for index, token in enumerate(dict.fromkeys(side.tokens), 1)}
+        self._encoded = self._encode(side.tokens)
+        # A recognizer that loops repeats a form many times.
+        self._known: dict[tuple[str, tuple[str, ...]], tuple[_Candidates, _Candidates]] = {}
 
-    def candidates(self, form: Form) -> tuple[list[Tokens], list[Tokens]]:
+    def closest(self, before: Tokens, current: Tokens, after: Tokens, form: Form, only_present: bool) -> Tokens:
+        """The first of the form's readings that leave the fewest errors between these neighbours."""
+        key = form.written, form.readings
+        if key not in self._known:
+            self._known[key] = self._candidates(form)
+        present, absent = self._known[key]
+        # The current reading comes first, so that it wins a tie.
+        candidates = [(self._encode(current), current), *present.items()]
+        if not only_present:
+            candidates += absent.items()
+        head, tail = self._encode(before), self._encode(after)
+        distances = [Levenshtein.distance(head + encoded + tail, self._encoded) for encoded, _ in candidates]
+        return candidates[distances.index(min(distances))][1]
+
+    def _candidates(self, form: Form) -> tuple[_Candidates, _Candidates]:
         """The form's readings that this side has, spaced as it has them, and those that it lacks."""
-        present = []
-        absent = []
+        present: _Candidates = {}
+        absent: _Candidates = {}
         for reading in form.readings:
             letters = reading.replace(" ", "")
             places = list(self._places(letters)) if letters in self._letters else []
             if not places:
-                absent.append(self._tokenize(reading))
+                tokens = self._tokenize(reading)
+                absent.setdefault(self._encode(tokens), tokens)
             for start, end in places:
-                if not _is_another_number(form, self._side, start, end):
-                    present.append(self._side.tokens[start:end])
+                encoded = self._encoded[start:end]
+                if encoded not in present and not _is_another_number(form, self._side, start, end):
+                    present[encoded] = self._side.tokens[start:end]
         return present, absent
 
-    def closest(self, before: Tokens, readings: list[Tokens], after: Tokens) -> Tokens:
-        """The first of the readings that leave the fewest errors between these neighbours."""
-        if readings.count(readings[0]) == len(readings):
-            return readings[0]
-        encode = self._encode
-        head, tail, whole = encode(before), encode(after), self._encoded
-        distances = [Levenshtein.distance(head + encode(reading) + tail, whole) for reading in readings]
-        return readings[distances.index(min(distances))]
-
-    @cached_property
-    def _encode(self) -> Callable[[Tokens], str]:
-        return _token_encoder()
-
-    @cached_property
-    def _encoded(self) -> str:
-        return self._encode(self._side.tokens)
+    def _encode(self, tokens: Tokens) -> str:
+        """Writes each token as one character. All that this side lacks share one, since none of them can match."""
+        return "".join(map(self._character_of.get, tokens, repeat("\0")))
 
     def _places(self, letters: str) -> Iterator[tuple[int, int]]:
         """The stretches of whole tokens that have these letters."""
@@ -221,10 +229,7 @@ def _closer(side: Side, beside_error: list[bool], target: _Target, only_present:
         tokens += side.tokens[done:start]
         chosen = side.tokens[start:end]
         if is_beside_error:
-            # The current reading comes first, so that it wins a tie.
-            present, absent = target.candidates(form)
-            candidates = [chosen, *present] if only_present else [chosen, *present, *absent]
-            chosen = target.closest(tokens, candidates, side.tokens[end:])
+            chosen = target.closest(tokens, chosen, side.tokens[end:], form, only_present)
         forms.append(PlacedForm(len(tokens), len(tokens) + len(chosen), form))
         tokens += chosen
         done = end
@@ -242,13 +247,6 @@ def _forms_beside_errors(side: Side, other: Side) -> list[bool]:
         if tag != "insert":
             error_edges.add(position + 1)
     return [not error_edges.isdisjoint(range(start, end + 1)) for start, end, _ in side.forms]
-
-
-def _token_encoder() -> Callable[[Tokens], str]:
-    """Gives each distinct token one character, which makes joining and comparing cheap."""
-    unused_characters = map(chr, count())
-    character_of = defaultdict[str, str](unused_characters.__next__).__getitem__
-    return lambda tokens: "".join(map(character_of, tokens))
 
 
 def _is_another_number(form: Form, other: Side, start: int, end: int) -> bool:

@@ -22,6 +22,7 @@ from asrscore.normalizers.engine.word_cache import FIRST_CACHED_STEP, LAST_CACHE
 from asrscore.normalizers.engine.writing import close_up
 
 _REMEMBERED_READINGS = 5000
+_REMEMBERED_FORMS = 64
 
 
 class Found(NamedTuple):
@@ -166,10 +167,18 @@ class Pipeline:
             done = found.end
         return pieces + self._walk(text.part(done, len(text.text)), position, is_prediction)
 
-    def _readings(self, found: Found, position: int) -> list[str]:
-        """The remaining steps may make two readings the same, or leave nothing of one."""
-        readings = (self._reading(reading, position) for reading in islice(found.readings, MAX_READINGS))
-        return list(filter(None, dict.fromkeys(readings)))
+    def _readings(self, found: Found, position: int) -> tuple[str, ...]:
+        return self._distinct_readings(tuple(islice(found.readings, MAX_READINGS)), position)
+
+    @cached_property
+    def _distinct_readings(self) -> Callable[[tuple[str, ...], int], tuple[str, ...]]:
+        """Takes all of a form's readings through the steps. A recognizer that loops repeats a form many times."""
+
+        def walk(readings: tuple[str, ...], position: int) -> tuple[str, ...]:
+            # The steps may make two readings the same, or leave nothing of one.
+            return tuple(filter(None, dict.fromkeys(self._reading(reading, position) for reading in readings)))
+
+        return lru_cache(_REMEMBERED_FORMS)(walk)
 
     @cached_property
     def _reading(self) -> Callable[[str, int], str]:

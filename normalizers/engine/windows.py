@@ -29,10 +29,10 @@ class Form:
 
     written: str
     # A function, because most forms match in their best reading and the others are costly.
-    find_readings: Callable[[], list[str]]
+    find_readings: Callable[[], tuple[str, ...]]
 
     @cached_property
-    def readings(self) -> list[str]:
+    def readings(self) -> tuple[str, ...]:
         """All the right ways to say it, each after the remaining steps."""
         return self.find_readings()
 
