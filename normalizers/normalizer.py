@@ -168,7 +168,7 @@ class Normalizer:
     def pairs_by_step(
         self, references: list[str], predictions: list[str]
     ) -> Iterator[tuple[str, list[str], list[str]]]:
-        """Each step's name, with both sides as they would be scored if it were the last. An InputError names its row."""
+        """Yields each step's name, with both sides as they would be scored if it were the last."""
         return explaining.pairs_by_step(self._pipeline, references, predictions)
 
     @cached_property

@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-from asrscore.normalizers.engine.spans import TracedText
-from asrscore.normalizers.engine.substitution import Edit
+from asrscore.normalizers.engine.spans import Replacement, TracedText
 from asrscore.normalizers.engine.windows import (
     Form,
     Piece,
@@ -86,6 +85,8 @@ def with_matching_readings(reference: list[Piece], prediction: list[Piece], unsp
     text = joined(prediction, unspaced)
     if not unspaced:  # There every character is a token, spaces included.
         text = text.with_single_spaces()
+    if not any(changes for _, changes in (*first_round, *second_round)):
+        return text.with_single_spaces()
     # With a joiner after every token, the last one too, each change is a plain edit.
     end = len(text.text)
     text = TracedText.joined([text, text.part(end, end)], joiner(unspaced))
@@ -103,7 +104,7 @@ def _changed_readings(before: Side, after: Side) -> list[_Change]:
     return changes
 
 
-def _as_edits(windows: list[tuple[Tokens, list[_Change]]], after_token: str) -> list[Edit]:
+def _as_edits(windows: list[tuple[Tokens, list[_Change]]], after_token: str) -> list[Replacement]:
     """Turns the changes to each window's tokens into edits of the whole text."""
     edits = []
     window_start = 0
@@ -111,7 +112,7 @@ def _as_edits(windows: list[tuple[Tokens, list[_Change]]], after_token: str) -> 
         offsets = list(accumulate((len(token) + len(after_token) for token in tokens), initial=window_start))
         for change in changes:
             replacement = "".join(token + after_token for token in change.tokens)
-            edits.append(Edit(offsets[change.start], offsets[change.end], replacement))
+            edits.append(Replacement(offsets[change.start], offsets[change.end], replacement))
         window_start = offsets[-1]
     return edits
 

@@ -15,8 +15,7 @@ from typing import NamedTuple
 
 from asrscore.normalizers.engine.matching import needs_matching, with_matching_readings
 from asrscore.normalizers.engine.readings import MAX_READINGS
-from asrscore.normalizers.engine.spans import TracedText
-from asrscore.normalizers.engine.substitution import Edit, edited
+from asrscore.normalizers.engine.spans import Replacement, TracedText, edited
 from asrscore.normalizers.engine.windows import Form, Piece, joined
 from asrscore.normalizers.engine.word_cache import FIRST_CACHED_STEP, LAST_CACHED_STEP, WordCache
 from asrscore.normalizers.engine.writing import close_up
@@ -49,7 +48,7 @@ class Editor:
     """Replaces stretches of a text. It says which, so that a word it removes is never taken for one that stays."""
 
     name: str
-    edits: Callable[[str], Sequence[Edit]]
+    edits: Callable[[str], Sequence[Replacement]]
 
     def apply(self, text: str) -> str:
         return edited(text, self.edits(text))
@@ -76,7 +75,7 @@ class PairStep:
     """Edits a prediction in view of its reference, once both have been through the other steps."""
 
     name: str
-    edits: Callable[[str, str], list[Edit]]
+    edits: Callable[[str, str], list[Replacement]]
 
     def apply(self, reference: str, prediction: str) -> str:
         return prediction if prediction == reference else edited(prediction, self.edits(reference, prediction))
@@ -162,7 +161,7 @@ class Pipeline:
         for found in forms:
             pieces += self._walk(text.part(done, found.start), position, is_prediction)
             written = text.part(found.start, found.end)
-            spoken = written.edited([Edit(0, len(written.text), self._reading(found.best, position))])
+            spoken = written.edited([Replacement(0, len(written.text), self._reading(found.best, position))])
             pieces.append(Piece(spoken, Form(written.text, partial(self._readings, found, position))))
             done = found.end
         return pieces + self._walk(text.part(done, len(text.text)), position, is_prediction)

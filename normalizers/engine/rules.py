@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from itertools import compress, count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import regex
 
@@ -125,6 +125,24 @@ def _compiled(pattern: str, features: _Features) -> Any:
     if not features.has_expanding_letter and not _has_expanding_letter(pattern):
         pattern = f"(?-f){pattern}"  # This turns off full case folding.
     return regex.compile(pattern, regex.V1)
+
+
+def compiled_when_used(pattern: str, flags: int) -> re.Pattern[str]:
+    """Puts off compiling a pattern for `re` that is slow to compile, and that most texts never need."""
+    return cast(re.Pattern[str], _LazyPattern(pattern, flags))
+
+
+@dataclass(frozen=True)
+class _LazyPattern:
+    pattern: str
+    flags: int
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, self.flags)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._compiled, name)
 
 
 def any_of(words: Iterable[str]) -> str:

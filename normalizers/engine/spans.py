@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from asrscore.normalizers.engine.substitution import Edit, edited
 from asrscore.normalizers.engine.text_comparison import Link, kept, links_by_comparison, links_of_replacement
 
 # A start and an end in a text, as in a slice.
@@ -24,6 +23,24 @@ r"""White space other than a single space.
 >>> _UNTIDY_SPACES.findall("a b  c\td")
 ['  ', '\t']
 """
+
+
+class Replacement(NamedTuple):
+    """`new` takes the place of `text[start:end]`."""
+
+    start: int
+    end: int
+    new: str
+
+
+def edited(text: str, edits: Sequence[Replacement]) -> str:
+    """Returns the text after these edits, which come in order."""
+    parts = []
+    done = 0
+    for start, end, new in edits:
+        parts += [text[done:start], new]
+        done = end
+    return "".join(parts) + text[done:]
 
 
 class TracedText:
@@ -102,10 +119,10 @@ class TracedText:
         parts = [self.part(start, end) for start, end in spans]
         return TracedText.joined(parts, " ") if parts else self._linked("", list)
 
-    def edited(self, edits: Sequence[Edit]) -> TracedText:
+    def edited(self, edits: Sequence[Replacement]) -> TracedText:
         """The text after these edits, which come in order. A replacement comes from what it replaces.
 
-        >>> read_out = TracedText.of("pay $5").edited([Edit(4, 6, "five dollars")])
+        >>> read_out = TracedText.of("pay $5").edited([Replacement(4, 6, "five dollars")])
         >>> read_out.text, read_out.span(9, 16)
         ('pay five dollars', (4, 6))
         """
@@ -195,7 +212,7 @@ def _joined(text: str, parts: list[_Origins], joiner_length: int) -> _Origins:
     return _Origins(text, parts[0].raw, starts, ends, parts[0].if_empty)
 
 
-def _links_of_edits(text: str, edits: Sequence[Edit]) -> list[Link]:
+def _links_of_edits(text: str, edits: Sequence[Replacement]) -> list[Link]:
     links = []
     done = 0
     for start, end, replacement in edits:

@@ -11,7 +11,7 @@ import regex
 from asrscore.errors import InputError
 from asrscore.normalizers.engine.pipeline import Editor, Found, Reader, Step
 from asrscore.normalizers.engine.rules import END, NEVER, START
-from asrscore.normalizers.engine.substitution import Edit
+from asrscore.normalizers.engine.spans import Replacement
 from asrscore.normalizers.steps import cleaning
 
 Function = Callable[[str], Any]
@@ -63,9 +63,9 @@ def replacement_step(replacements: Mapping[str, str]) -> Editor:
     table = {_key(written): replacement for written, replacement in replacements.items()}
     pattern = _phrase_pattern(table)
 
-    def edits(text: str) -> list[Edit]:
+    def edits(text: str) -> list[Replacement]:
         matches = pattern.finditer(text)
-        return [Edit(*match.span(), table.get(_listed_key(match[0], table), match[0])) for match in matches]
+        return [Replacement(*match.span(), table.get(_listed_key(match[0], table), match[0])) for match in matches]
 
     return Editor("apply_replacements", edits)
 

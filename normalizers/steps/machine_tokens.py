@@ -5,7 +5,8 @@ import re
 import regex
 
 from asrscore.normalizers.engine.pipeline import Editor
-from asrscore.normalizers.engine.substitution import Edit, compiled_when_used
+from asrscore.normalizers.engine.rules import compiled_when_used
+from asrscore.normalizers.engine.spans import Replacement
 from asrscore.normalizers.engine.writing import UNSPACED
 from asrscore.normalizers.steps.nonspeech import GAP_TAG, SOUND_TAG
 
@@ -140,11 +141,11 @@ _AFTER_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]\p{{P}}{{0,3}})")
 _BEFORE_UNSPACED = regex.compile(rf"\p{{P}}{{0,3}}[{UNSPACED}]")
 
 
-def _removals(text: str) -> list[Edit]:
+def _removals(text: str) -> list[Replacement]:
     if not _CLUE.search(text):  # Most texts have none, and the pattern is slow.
         return []
-    edits = (Edit(*match.span(), _replacement_for(match)) for match in _PATTERN.finditer(text))
-    return [edit for edit in edits if edit.replacement != text[edit.start : edit.end]]
+    edits = (Replacement(*match.span(), _replacement_for(match)) for match in _PATTERN.finditer(text))
+    return [edit for edit in edits if edit.new != text[edit.start : edit.end]]
 
 
 def _replacement_for(match: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from asrscore.normalizers.engine.pipeline import Found, Reader
-from asrscore.normalizers.engine.substitution import compiled_when_used
+from asrscore.normalizers.engine.rules import compiled_when_used
 
 # Each of these is a tag by itself, in any brackets.
 SOUNDS = {

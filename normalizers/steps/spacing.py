@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import accumulate, pairwise
 
 from asrscore.normalizers.engine import long_pairs
-from asrscore.normalizers.engine.substitution import Edit
+from asrscore.normalizers.engine.spans import Replacement
 
 # Takes the same letters as two lists of words, and tells whether both are ways to write the same speech.
 SameSpeech = Callable[[list[str], list[str]], bool]
@@ -61,11 +61,11 @@ def loose_affixes(prefixes: str, suffixes: str) -> SameSpeech:
     return lambda reference, prediction: closed_up(reference) == closed_up(prediction)
 
 
-def respacings(same_speech: SameSpeech, reference: str, prediction: str) -> list[Edit]:
+def respacings(same_speech: SameSpeech, reference: str, prediction: str) -> list[Replacement]:
     """Returns the edits that give a prediction the reference's spacing. Both texts have single spaces.
 
     >>> respacings(compounds(()), "the courtyard gate", "a court yard gate")
-    [Edit(start=2, end=12, replacement='courtyard')]
+    [Replacement(start=2, end=12, new='courtyard')]
     """
     reference_words, predicted_words = reference.split(), prediction.split()
     stretches: list[tuple[slice, slice]] = []
@@ -78,7 +78,9 @@ def respacings(same_speech: SameSpeech, reference: str, prediction: str) -> list
         return []
     starts = list(accumulate((len(word) + 1 for word in predicted_words), initial=0))
     return [
-        Edit(starts[in_prediction.start], starts[in_prediction.stop] - 1, " ".join(reference_words[in_reference]))
+        Replacement(
+            starts[in_prediction.start], starts[in_prediction.stop] - 1, " ".join(reference_words[in_reference])
+        )
         for in_reference, in_prediction in stretches
         if same_speech(reference_words[in_reference], predicted_words[in_prediction])
     ]

@@ -10,7 +10,7 @@ import regex
 
 from asrscore.normalizers.engine import long_pairs
 from asrscore.normalizers.engine.rules import NEVER, Match
-from asrscore.normalizers.engine.substitution import Edit
+from asrscore.normalizers.engine.spans import Replacement
 from asrscore.normalizers.engine.writing import words_of
 from asrscore.normalizers.steps import cleaning
 
@@ -128,11 +128,11 @@ def _bare(letter: str) -> str:
     return base if base.isascii() and base.isalpha() else letter
 
 
-def unmarked_letter_edits(marked: Mapping[str, str], reference: str, prediction: str) -> list[Edit]:
+def unmarked_letter_edits(marked: Mapping[str, str], reference: str, prediction: str) -> list[Replacement]:
     """Gives a prediction the reference's word where one side only leaves a mark out. Both texts have single spaces.
 
     >>> unmarked_letter_edits({"e": "éè"}, "été père", "ete pére")
-    [Edit(start=0, end=3, replacement='été')]
+    [Replacement(start=0, end=3, new='été')]
     """
     plain = str.maketrans({letter: base for base, letters in marked.items() for letter in letters})
     reference_words, predicted_words = reference.split(), prediction.split()
@@ -143,7 +143,7 @@ def unmarked_letter_edits(marked: Mapping[str, str], reference: str, prediction:
         for step in range(size):
             word, predicted, start = reference_words[i + step], predicted_words[j + step], starts[j + step]
             if word != predicted and (_lacks_marks(word, predicted, marked) or _lacks_marks(predicted, word, marked)):
-                edits.append(Edit(start, start + len(predicted), word))
+                edits.append(Replacement(start, start + len(predicted), word))
     return edits
 
 
