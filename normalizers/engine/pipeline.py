@@ -20,9 +20,6 @@ from asrscore.normalizers.engine.windows import Form, Piece, joined
 from asrscore.normalizers.engine.word_cache import FIRST_CACHED_STEP, LAST_CACHED_STEP, WordCache
 from asrscore.normalizers.engine.writing import close_up
 
-_REMEMBERED_READINGS = 5000
-_REMEMBERED_FORMS = 64
-
 
 class Found(NamedTuple):
     """A form at `text[start:end]`, with the reading that a reference gets and all the right ones."""
@@ -84,7 +81,7 @@ class PairStep:
 AnyStep = Step | Editor | Reader
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pipeline:
     """The steps of a normalizer. Those in `steps` run first, then `pair_steps`, and then `finishing`."""
 
@@ -162,33 +159,25 @@ class Pipeline:
             pieces += self._walk(text.part(done, found.start), position, is_prediction)
             written = text.part(found.start, found.end)
             spoken = written.edited([Replacement(0, len(written.text), self._reading(found.best, position))])
-            pieces.append(Piece(spoken, Form(written.text, partial(self._readings, found, position))))
+            pieces.append(Piece(spoken, Form(written.text, partial(self._readings_of, found, position))))
             done = found.end
         return pieces + self._walk(text.part(done, len(text.text)), position, is_prediction)
 
-    def _readings(self, found: Found, position: int) -> tuple[str, ...]:
-        return self._distinct_readings(tuple(islice(found.readings, MAX_READINGS)), position)
+    def _readings_of(self, found: Found, position: int) -> tuple[str, ...]:
+        return self._readings(tuple(islice(found.readings, MAX_READINGS)), position)
 
-    @cached_property
-    def _distinct_readings(self) -> Callable[[tuple[str, ...], int], tuple[str, ...]]:
-        """Takes all of a form's readings through the steps. A recognizer that loops repeats a form many times."""
+    # A recognizer that loops repeats one form, with its thousands of readings, many times.
+    @lru_cache(maxsize=64)  # noqa: B019 - the bound also bounds the pipelines that stay alive
+    def _readings(self, readings: tuple[str, ...], position: int) -> tuple[str, ...]:
+        """The remaining steps may make two readings the same, or leave nothing of one."""
+        return tuple(filter(None, dict.fromkeys(self._reading(reading, position) for reading in readings)))
 
-        def walk(readings: tuple[str, ...], position: int) -> tuple[str, ...]:
-            # The steps may make two readings the same, or leave nothing of one.
-            return tuple(filter(None, dict.fromkeys(self._reading(reading, position) for reading in readings)))
-
-        return lru_cache(_REMEMBERED_FORMS)(walk)
-
-    @cached_property
-    def _reading(self) -> Callable[[str, int], str]:
-        """Takes a reading through the steps from a position on. The same ones come up again and again."""
-
-        def walk(reading: str, position: int) -> str:
-            text = self._joined(self._walk(TracedText.of(reading), position, is_prediction=False)).text
-            # A reading's parts are held apart by spaces, which go where the script has none.
-            return close_up(text) if self.unspaced else text
-
-        return lru_cache(_REMEMBERED_READINGS)(walk)
+    @lru_cache(maxsize=5000)  # noqa: B019 - as above
+    def _reading(self, reading: str, position: int) -> str:
+        """Takes a reading through the steps from `position` on."""
+        text = self._joined(self._walk(TracedText.of(reading), position, is_prediction=False)).text
+        # A reading's parts are held apart by spaces, which go where the script has none.
+        return close_up(text) if self.unspaced else text
 
     def _joined(self, pieces: list[Piece]) -> TracedText:
         return joined(pieces, self.unspaced).with_single_spaces()
