@@ -10,7 +10,8 @@ from string import ascii_lowercase
 import regex
 
 from asrscore.normalizers.engine.encodings import unify_marks
-from asrscore.normalizers.engine.pipeline import Found, PairStep, Pipeline, Reader, Step
+from asrscore.normalizers.engine.forms import Found
+from asrscore.normalizers.engine.pipeline import PairStep, Pipeline, Reader, Step
 from asrscore.normalizers.engine.rules import NEVER, START, Match, Phrases, Rule, find_by_rules
 from asrscore.normalizers.engine.word_cache import WordCache
 from asrscore.normalizers.numbers.features import join_ranges, with_affixes

@@ -1,13 +1,17 @@
 """The texts after each step of a pipeline, for explaining what the steps do.
 
-Each is what the pipeline would give if it ended with that step. A row takes the walk again only if the step acts on
-something in it.
+Each is what the pipeline would give if it ended with that step. The rows take the walk one step at a time, and a row's
+readings are matched again only if the step changed something in it.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from asrscore.errors import InputError
+from asrscore.normalizers.engine.forms import Piece
 from asrscore.normalizers.engine.pipeline import AnyStep, PairStep, Pipeline, Reader, Step
+from asrscore.normalizers.engine.spans import TracedText
+from asrscore.normalizers.engine.word_cache import WordCache
 
 
 def text_by_step(pipeline: Pipeline, text: str) -> Iterator[tuple[str, str]]:
@@ -20,11 +24,17 @@ def pairs_by_step(
     pipeline: Pipeline, references: list[str], predictions: list[str]
 ) -> Iterator[tuple[str, list[str], list[str]]]:
     """Yields each step's name, with both sides after it. An InputError names its row."""
-    rows = [_Row(pipeline, *pair) for pair in zip(references, predictions, strict=True)]
+    rows = [_Row(*pair) for pair in zip(references, predictions, strict=True)]
     for position, step in enumerate(pipeline.all_steps):
+        shortened = replace(pipeline, steps=pipeline.steps[: position + 1], word_cache=None)
+        if pipeline.word_cache is not None and position == pipeline.cached_steps.start:
+            for row in rows:
+                row.ask(pipeline.word_cache)
+        applies_rules = position in pipeline.cached_steps and not isinstance(step, Step)
         for number, row in enumerate(rows):
             try:
-                row.take_step(position)
+                if row.needs_rules or not applies_rules:
+                    row.take_step(shortened, position, step)
             except InputError as error:
                 raise error.at(number) from error.__cause__
         yield step.name, [row.reference for row in rows], [row.prediction for row in rows]
@@ -33,41 +43,50 @@ def pairs_by_step(
 class _Row:
     """`reference` and `prediction` are its texts as they would be scored after the steps that it has taken."""
 
-    def __init__(self, pipeline: Pipeline, reference: str, prediction: str) -> None:
+    def __init__(self, reference: str, prediction: str) -> None:
         self.reference = reference
         self.prediction = prediction
-        self._pipeline = pipeline
-        # The fragments and readings that the last walk ended with, which are all that the next step would receive.
-        self._loose_ends = [reference, prediction]
-        # A walk starts from these two texts, at the step in this position.
-        self._start = reference, prediction, 0
+        self._reference_pieces = [Piece(TracedText.of(reference))]
+        self._prediction_pieces = [Piece(TracedText.of(prediction))]
+        self.needs_rules = True
 
-    def take_step(self, position: int) -> None:
-        steps = self._pipeline.steps
-        if position == 0 or (position < len(steps) and _acts_on(steps[position], self._loose_ends)):
-            self._walk_to(position)
-        step = self._pipeline.all_steps[position]
+    def ask(self, word_cache: WordCache) -> None:
+        """Asks whether any of the cached steps' rules may act on this row. On most rows none does."""
+        pieces = *self._reference_pieces, *self._prediction_pieces
+        self.needs_rules = any(form or not word_cache(traced.text) for traced, form in pieces)
+
+    def take_step(self, shortened: Pipeline, position: int, step: AnyStep | PairStep) -> None:
+        # The first round also tidies the spaces, which even a pipeline of added steps alone does.
+        if position < len(shortened.steps) or position == 0:
+            self._walk_on(shortened, position)
         if isinstance(step, PairStep):
             self.prediction = step.apply(self.reference, self.prediction)
-        elif position >= len(steps) and not isinstance(step, Reader):
+        elif position >= len(shortened.steps) and not isinstance(step, Reader):
             self.reference, self.prediction = step.apply(self.reference), step.apply(self.prediction)
 
-    def _walk_to(self, position: int) -> None:
-        # Until a reader finds a form, each side is one loose end, and the walk can go on from there.
-        if len(self._loose_ends) == 2:
-            self._start = self._loose_ends[0], self._loose_ends[1], position
-        reference, prediction, first = self._start
-        self._loose_ends = []
-        steps = *self._pipeline.steps[first : position + 1], Step("", self._keep_loose_end)
-        shortened = Pipeline(steps, unspaced=self._pipeline.unspaced)
-        self.reference, self.prediction = shortened.pair(reference, prediction)
-
-    def _keep_loose_end(self, text: str) -> str:
-        self._loose_ends.append(text)
-        return text
+    def _walk_on(self, shortened: Pipeline, position: int) -> None:
+        reference, prediction = self._reference_pieces, self._prediction_pieces
+        is_changed = _take_last_step(shortened, position, reference, is_prediction=False)
+        is_changed |= _take_last_step(shortened, position, prediction, is_prediction=True)
+        if is_changed or position == 0:
+            self.reference, self.prediction = (side.text for side in shortened.matched(reference, prediction))
 
 
-def _acts_on(step: AnyStep, texts: list[str]) -> bool:
-    if isinstance(step, Reader):
-        return any(step.forms(text, False) or (step.find_in_prediction and step.forms(text, True)) for text in texts)
-    return any(step.apply(text) != text for text in texts)
+def _take_last_step(shortened: Pipeline, position: int, pieces: list[Piece], is_prediction: bool) -> bool:
+    """Takes the pieces through the step in place, and tells whether matching may now come out otherwise."""
+    walked = []
+    is_changed = False
+    for traced, form in pieces:
+        if form is None:
+            new = shortened.walk(traced, position, is_prediction)
+            is_changed |= len(new) > 1 or new[0].traced.text != traced.text
+            walked += new
+            continue
+        piece = shortened.piece_of(TracedText.of(form.written), form.found, form.position)
+        is_changed |= piece.traced.text != traced.text
+        # Of a form's other readings, only those count that matching has looked at.
+        if form.readings_were_needed and piece.form:
+            is_changed |= piece.form.readings != form.readings
+        walked.append(piece)
+    pieces[:] = walked
+    return is_changed

@@ -13,19 +13,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
+from asrscore.normalizers.engine.forms import Form, Piece, joined, joiner
 from asrscore.normalizers.engine.spans import Replacement, TracedText
-from asrscore.normalizers.engine.windows import (
-    Form,
-    Piece,
-    PlacedForm,
-    Side,
-    Tokens,
-    Window,
-    cut_into_windows,
-    joined,
-    joiner,
-    tokenizer,
-)
+from asrscore.normalizers.engine.windows import PlacedForm, Side, Tokens, Window, cut_into_windows, tokenizer
 from asrscore.normalizers.engine.written_digits import (
     digits_differ,
     stretches_written_alike,

@@ -7,29 +7,15 @@ steps on their own. Each of them first asks the word cache, which answers at onc
 The walk carries `TracedText`, so the words that are scored and their spans come from the same run.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
-from itertools import islice
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
+from asrscore.normalizers.engine.forms import Form, Found, Piece, joined
 from asrscore.normalizers.engine.matching import needs_matching, with_matching_readings
-from asrscore.normalizers.engine.readings import MAX_READINGS
 from asrscore.normalizers.engine.spans import Replacement, TracedText, edited
-from asrscore.normalizers.engine.windows import Form, Piece, joined
 from asrscore.normalizers.engine.word_cache import FIRST_CACHED_STEP, LAST_CACHED_STEP, WordCache
 from asrscore.normalizers.engine.writing import close_up
-
-
-class Found(NamedTuple):
-    """A form at `text[start:end]`, with the reading that a reference gets and all the right ones."""
-
-    start: int
-    end: int
-    best: str
-    readings: Iterable[str]
-    # The kind of the rule that found it, such as "money".
-    kind: str = ""
 
 
 @dataclass(frozen=True)
@@ -98,7 +84,7 @@ class Pipeline:
 
     def text(self, text: str) -> str:
         """Returns a reference as it is scored, with every form in its best reading."""
-        pieces = self._walk(TracedText.of(text), 0, is_prediction=False)
+        pieces = self.walk(TracedText.of(text), 0, is_prediction=False)
         return self._finished(self._joined(pieces).text)
 
     def pair(self, reference: str, prediction: str) -> tuple[str, str]:
@@ -110,20 +96,24 @@ class Pipeline:
         """Returns both sides after all but the finishing steps."""
         if not self.all_steps:
             return reference, prediction
-        reference_pieces = self._walk(reference, 0, is_prediction=False)
-        prediction_pieces = self._walk(prediction, 0, is_prediction=True)
-        reference = self._joined(reference_pieces)
-        prediction = self._joined(prediction_pieces)
-        if needs_matching(reference_pieces, prediction_pieces, read_alike=reference.text == prediction.text):
-            prediction = with_matching_readings(reference_pieces, prediction_pieces, self.unspaced)
+        reference_pieces = self.walk(reference, 0, is_prediction=False)
+        prediction_pieces = self.walk(prediction, 0, is_prediction=True)
+        reference, prediction = self.matched(reference_pieces, prediction_pieces)
         for step in self.pair_steps:
             if prediction.text != reference.text:
                 prediction = prediction.edited(step.edits(reference.text, prediction.text))
         return reference, prediction
 
-    def _walk(self, text: TracedText, position: int, is_prediction: bool) -> list[Piece]:
+    def matched(self, reference: list[Piece], prediction: list[Piece]) -> tuple[TracedText, TracedText]:
+        """Joins each side's pieces. The prediction gets the reference's wording where it has another right reading."""
+        joined_reference, joined_prediction = self._joined(reference), self._joined(prediction)
+        if needs_matching(reference, prediction, read_alike=joined_reference.text == joined_prediction.text):
+            joined_prediction = with_matching_readings(reference, prediction, self.unspaced)
+        return joined_reference, joined_prediction
+
+    def walk(self, text: TracedText, position: int, is_prediction: bool) -> list[Piece]:
         """Takes a text through the steps from `position` on."""
-        steps, cached_steps = self.steps, self._cached_steps
+        steps, cached_steps = self.steps, self.cached_steps
         # The cache is asked once: where its steps begin, or at once for a fragment that was cut among them.
         ask_cache_at = position if position in cached_steps else cached_steps.start
         while position < len(steps):
@@ -143,7 +133,7 @@ class Pipeline:
         return [Piece(text)]
 
     @cached_property
-    def _cached_steps(self) -> range:
+    def cached_steps(self) -> range:
         """The positions of the steps whose result the word cache knows."""
         if self.word_cache is None:
             return range(0)
@@ -156,15 +146,15 @@ class Pipeline:
         pieces: list[Piece] = []
         done = 0
         for found in forms:
-            pieces += self._walk(text.part(done, found.start), position, is_prediction)
-            written = text.part(found.start, found.end)
-            spoken = written.edited([Replacement(0, len(written.text), self._reading(found.best, position))])
-            pieces.append(Piece(spoken, Form(written.text, partial(self._readings_of, found, position))))
+            pieces += self.walk(text.part(done, found.start), position, is_prediction)
+            pieces.append(self.piece_of(text.part(found.start, found.end), found, position))
             done = found.end
-        return pieces + self._walk(text.part(done, len(text.text)), position, is_prediction)
+        return pieces + self.walk(text.part(done, len(text.text)), position, is_prediction)
 
-    def _readings_of(self, found: Found, position: int) -> tuple[str, ...]:
-        return self._readings(tuple(islice(found.readings, MAX_READINGS)), position)
+    def piece_of(self, written: TracedText, found: Found, position: int) -> Piece:
+        """Returns a form in its best reading, which has been through the steps from `position` on."""
+        spoken = written.edited([Replacement(0, len(written.text), self._reading(found.best, position))])
+        return Piece(spoken, Form(written.text, found, position, self._readings))
 
     # A recognizer that loops repeats one form, with its thousands of readings, many times.
     @lru_cache(maxsize=64)  # noqa: B019 - the bound also bounds the pipelines that stay alive
@@ -175,7 +165,7 @@ class Pipeline:
     @lru_cache(maxsize=5000)  # noqa: B019 - as above
     def _reading(self, reading: str, position: int) -> str:
         """Takes a reading through the steps from `position` on."""
-        text = self._joined(self._walk(TracedText.of(reading), position, is_prediction=False)).text
+        text = self._joined(self.walk(TracedText.of(reading), position, is_prediction=False)).text
         # A reading's parts are held apart by spaces, which go where the script has none.
         return close_up(text) if self.unspaced else text
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 import regex
 
 from asrscore.errors import unknown
-from asrscore.normalizers.engine.pipeline import Found
+from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.readings import Choices, each, first, lazy
 from asrscore.normalizers.engine.writing import UNSPACED, words_of
 

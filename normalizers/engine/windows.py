@@ -4,13 +4,11 @@ Readings are judged within one such window, which keeps the time linear in the l
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from asrscore.normalizers.engine import long_pairs
-from asrscore.normalizers.engine.spans import TracedText
+from asrscore.normalizers.engine.forms import Form, Piece
 
 # Words, or characters where the script has no spaces.
 Tokens = list[str]
@@ -21,30 +19,6 @@ _USUAL_WINDOW = 30
 _LONG_WINDOW = 100
 _LARGEST_WINDOW = 400
 _MATCHES_BESIDE_CUT = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Form:
-    """Something written that can be said in several ways."""
-
-    written: str
-    # A function, because most forms match in their best reading and the others are costly.
-    find_readings: Callable[[], tuple[str, ...]]
-
-    @cached_property
-    def readings(self) -> tuple[str, ...]:
-        """All the right ways to say it, each after the remaining steps."""
-        return self.find_readings()
-
-
-class Piece(NamedTuple):
-    """A form in its best reading, or a fragment of the text between forms.
-
-    The best reading is empty for what is left out unless the other side has it as a word, such as a filler.
-    """
-
-    traced: TracedText
-    form: Form | None = None
 
 
 class PlacedForm(NamedTuple):
@@ -69,17 +43,6 @@ class Window(NamedTuple):
 
 def tokenizer(unspaced: bool) -> Callable[[str], Tokens]:
     return list if unspaced else str.split
-
-
-def joiner(unspaced: bool) -> str:
-    """What stands between two tokens, and between two pieces."""
-    return "" if unspaced else " "
-
-
-def joined(pieces: list[Piece], unspaced: bool) -> TracedText:
-    if len(pieces) == 1:
-        return pieces[0].traced
-    return TracedText.joined([piece.traced for piece in pieces], joiner(unspaced))
 
 
 def cut_into_windows(reference_pieces: list[Piece], prediction_pieces: list[Piece], unspaced: bool) -> list[Window]:

@@ -11,7 +11,8 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
-from asrscore.normalizers.engine.windows import Form, Piece, PlacedForm, Side, Tokens, tokenizer
+from asrscore.normalizers.engine.forms import Form, Piece
+from asrscore.normalizers.engine.windows import PlacedForm, Side, Tokens, tokenizer
 
 _GROUP_MARK = re.compile(r"(?<=\d)[\s,.'](?=\d{3}(?!\d))")
 """What stands between groups of thousands.

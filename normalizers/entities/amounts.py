@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from asrscore.normalizers.engine.encodings import unify_marks
-from asrscore.normalizers.engine.pipeline import Found
+from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.readings import each
 from asrscore.normalizers.entities.number_words import WORD, NumberWords, Role, folded, number_words, phrase_of
 from asrscore.normalizers.language import Language, find_numbers, unify_digits

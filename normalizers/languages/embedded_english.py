@@ -9,7 +9,8 @@ from functools import cache, partial
 
 import regex
 
-from asrscore.normalizers.engine.pipeline import Found, Reader
+from asrscore.normalizers.engine.forms import Found
+from asrscore.normalizers.engine.pipeline import Reader
 from asrscore.normalizers.engine.rules import Phrases
 from asrscore.normalizers.language import LATIN_CLUE, Language
 from asrscore.normalizers.loading.lookup import built_in_language

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import regex
 
+from asrscore.normalizers.engine.readings import lazy
 from asrscore.normalizers.engine.rules import Match, Rule
 from asrscore.normalizers.language import Language
 
@@ -17,6 +18,7 @@ _SYLLABLE_START = regex.compile(rf"[ເ-ໄ]{_ONSET}|{_ONSET}(?=[\p{{M}}ະາ�
 """
 
 
+@lazy
 def _read_repeat_mark(match: Match) -> Iterator[str]:
     """The text does not show where the word begins, so it may be the last syllable or the last two."""
     yield "ໆ"

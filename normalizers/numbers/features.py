@@ -9,7 +9,7 @@ from functools import partial
 
 import regex
 
-from asrscore.normalizers.engine.pipeline import Found
+from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.readings import each, either, first, joined, lazy, say
 from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Rule
 from asrscore.normalizers.numbers.amounts import (

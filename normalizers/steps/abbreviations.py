@@ -10,7 +10,7 @@ from functools import partial
 
 import regex
 
-from asrscore.normalizers.engine.pipeline import Found
+from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.readings import each
 from asrscore.normalizers.engine.rules import END, START, Match, Place, Rule, any_of, check_conditions, find_by_rules
 from asrscore.normalizers.engine.writing import TWO_CAPITALS, is_shouted

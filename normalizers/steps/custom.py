@@ -9,7 +9,8 @@ from typing import Any
 import regex
 
 from asrscore.errors import InputError
-from asrscore.normalizers.engine.pipeline import Editor, Found, Reader, Step
+from asrscore.normalizers.engine.forms import Found
+from asrscore.normalizers.engine.pipeline import Editor, Reader, Step
 from asrscore.normalizers.engine.rules import END, NEVER, START
 from asrscore.normalizers.engine.spans import Replacement
 from asrscore.normalizers.steps import cleaning

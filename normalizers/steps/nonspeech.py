@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from asrscore.normalizers.engine.pipeline import Found, Reader
+from asrscore.normalizers.engine.forms import Found
+from asrscore.normalizers.engine.pipeline import Reader
 from asrscore.normalizers.engine.rules import compiled_when_used
 
 # Each of these is a tag by itself, in any brackets.

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from asrscore import InputError, Normalizer
 from asrscore.normalizers.engine.explaining import pairs_by_step
-from asrscore.normalizers.engine.pipeline import Found, Pipeline, Reader, Step
+from asrscore.normalizers.engine.forms import Found
+from asrscore.normalizers.engine.pipeline import Pipeline, Reader, Step
 
 from .drawn_texts import LANGUAGES, long_pair, normalizers, text_pairs
 
@@ -62,7 +63,7 @@ def test_a_step_that_changes_only_another_reading_counts():
     ]
 
 
-def test_a_row_is_not_walked_from_the_start_again():
+def test_a_step_runs_once_on_a_text():
     calls = Counter()
 
     def count(text):

@@ -1,5 +1,7 @@
 """Runs the example of every rule, in texts of each kind for which a pattern is compiled."""
 
+from collections.abc import Iterator
+
 import pytest
 import regex
 
@@ -62,3 +64,12 @@ def test_other_letters_in_a_text_do_not_change_what_a_rule_finds(code):
 )
 def test_a_rule_knows_sharp_s_and_scripts_without_spaces(pattern, text):
     assert find_by_rules([Rule(pattern, lambda _: "found")], text)
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_a_rules_readings_can_be_gone_through_more_than_once(code):
+    """A generator would give each of those who look at the readings only what the others have left."""
+    for rules in rules_by_step(find_language(code)):
+        for rule in rules:
+            for match in rule.matches(rule.example):
+                assert not isinstance(rule.read(match), Iterator), rule.example
