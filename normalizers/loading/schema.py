@@ -33,7 +33,8 @@ class Letters(Table, frozen=True):
     script: Substitutions = {}
     # The capitals that the language lowers in its own way.
     lowercase: dict[str, str] = {}
-    # Ways to write one letter. Applied within each word, in lower case and with its punctuation.
+    # Ways to write one letter. Applied to the text in lower case and with its punctuation, so `^` and `$` are not the
+    # ends of a word here. Each must act within one word.
     folds: Substitutions = {}
     apostrophe: Apostrophe | None = None
     # Ways to spell one word. Applied to each word without its punctuation. `strict` leaves them out.
