@@ -9,7 +9,6 @@ from string import ascii_lowercase
 
 import regex
 
-from asrscore.normalizers.engine.encodings import unify_marks
 from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.pipeline import PairStep, Pipeline, Reader, Step
 from asrscore.normalizers.engine.rules import NEVER, START, Match, Phrases, Rule, find_by_rules
@@ -194,7 +193,7 @@ def _word_cache_for(language: Language) -> WordCache | None:
     needs_rule = _first_steps_test(language)
     word_cache = WordCache(language.lowercase, needs_rule, _last_steps_test(language), roman_neighbours)
     for rule in language.cased_rules:
-        if not rule.example or word_cache(rule.example) is not None:
+        if not rule.example or word_cache.cleaned(rule.example) is not None:
             raise ValueError(
                 f"In {language.code!r}, the word cache would skip the rule {rule.pattern!r}. "
                 "Give it an example, and a clue that matches within one word of that."
@@ -214,6 +213,7 @@ def _first_steps_test(language: Language) -> Callable[[str, str, str], object]:
     abbreviated = last_words(language.abbreviations)
     # `re` starts a match four times as fast as `regex`, which only the few words in I, V or X need.
     is_filler = re.compile(rf"(?:{'|'.join(language.fillers) or NEVER})\b", re.I).match
+    has_symbol = re.compile("|".join(map(re.escape, language.symbols)) or NEVER).search
     suffix = numbers.ordinal_suffix if numbers else ""
     is_numeral = regex.compile(rf"(?:[IVXivx]{{2,}}|[VXvx]|[IVXivx]+(?i:{suffix or NEVER}))\b", regex.V1).match
     has_cased_clue = regex.compile("|".join(f"(?:{rule.clue})" for rule in language.cased_rules), regex.V1).search
@@ -229,11 +229,12 @@ def _first_steps_test(language: Language) -> Callable[[str, str, str], object]:
             letters.lower() in acronym_letters
             or is_filler(letters)
             or lowered in abbreviated
+            or has_symbol(word)
             or (numbers and letters[:1] in "IVXivx" and is_numeral(letters))
             or ("'" in letters and any_part_needs_rule(word, letters))
             or (language.cased_rules and has_cased_clue(f" {word} "))
             or (unify_script and unify_script(word) != word)
-            or (fold_letters and is_folded(language.lowercase(unify_marks(word))))
+            or (fold_letters and is_folded(language.lowercase(word)))
         )
 
     return needs_rule

@@ -43,7 +43,7 @@ class Arc(NamedTuple):
 # Arcs in an order in which each comes after those that lead to it. Places count from 1: 0 is the start.
 Network = list[Arc]
 # For some of the places where branches meet, how far back the chosen branch ends. Elsewhere the first counts.
-Choices = Mapping[int, int]
+Branches = Mapping[int, int]
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _tokens(text: str) -> Iterator[tuple[int, str]]:
         raise InputError("a { opens an alternation that is never closed.")
 
 
-def places_along(network: Network, choices: Choices) -> list[int]:
+def places_along(network: Network, choices: Branches) -> list[int]:
     """The places that a path with these choices passes, from the start to the end."""
     places = []
     place = len(network)
@@ -142,7 +142,7 @@ def places_along(network: Network, choices: Choices) -> list[int]:
     return places[::-1]
 
 
-def chosen_branches(network: Network, choices: Choices) -> Network:
+def chosen_branches(network: Network, choices: Branches) -> Network:
     """The network without alternations that these choices leave."""
     arcs = (network[place - 1] for place in places_along(network, choices))
     return [arc if arc.back == (1,) else arc._replace(back=(1,)) for arc in arcs if len(arc.back) == 1]
@@ -185,7 +185,7 @@ class Move(NamedTuple):
 
 class _Path(NamedTuple):
     moves: list[Move]
-    choices: tuple[Choices, Choices]
+    choices: tuple[Branches, Branches]
 
 
 def in_pieces(reference: Network, prediction: Network, *, approximate: bool = False) -> list[tuple[Network, Network]]:

@@ -16,7 +16,7 @@ from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
 from asrscore.metrics.alignment.markup import (
     FEWEST_ERRORS,
     Arc,
-    Choices,
+    Branches,
     Costs,
     Markup,
     Move,
@@ -147,11 +147,11 @@ class Chooser:
         return chosen_branches(reference, choices[0]), chosen_branches(prediction, choices[1])
 
     def _improved(
-        self, reference: Network, prediction: Network, start: tuple[Choices, Choices]
-    ) -> tuple[Choices, Choices]:
+        self, reference: Network, prediction: Network, start: tuple[Branches, Branches]
+    ) -> tuple[Branches, Branches]:
         """Change one branch at a time, and keep each change that scores better."""
 
-        def rank(choices: list[Choices]) -> tuple[float, ...]:
+        def rank(choices: list[Branches]) -> tuple[float, ...]:
             branches = chosen_branches(reference, choices[0]), chosen_branches(prediction, choices[1])
             return self._scored(*branches, approximate=True).rank(self._scorer, self._level, self._costs)
 
@@ -205,7 +205,7 @@ class Chooser:
         return fresh
 
 
-def _other_branches(network: Network, choices: Choices) -> Iterator[tuple[int, int]]:
+def _other_branches(network: Network, choices: Branches) -> Iterator[tuple[int, int]]:
     """Each branch that was not chosen at an alternation on the chosen path, as its place and its `back`."""
     for place in places_along(network, choices):
         if len(branches := network[place - 1].back) > 1:

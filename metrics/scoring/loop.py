@@ -1,4 +1,4 @@
-"""The one scoring loop. Files, data sets, Trainer, the evaluate modules and `asrscore.score` all run it."""
+"""From a corpus, whole or in batches, to its `ScoredRows`. Files, data sets, Trainer and the modules all come here."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace

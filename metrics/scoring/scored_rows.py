@@ -22,7 +22,7 @@ from asrscore.metrics.corpus.transcript import Reference
 from asrscore.metrics.scoring import diacritics
 from asrscore.metrics.scoring.scorer import LEVELS, Scorer, check_level
 from asrscore.metrics.scoring.signature import Scorers, differences, fields_of, parse_signature, signature_of
-from asrscore.metrics.scoring.texts import Choices, Texts, columns_of, normalize_corpus, rows_by_scorer
+from asrscore.metrics.scoring.texts import RowChoices, Texts, columns_of, normalize_corpus, rows_by_scorer
 from asrscore.metrics.statistics.rates import RATES, Counts, Integers, RateCounts
 from asrscore.normalizers.engine.long_pairs import WHOLE_CELLS
 from asrscore.normalizers.signature import normalizer_fields
@@ -33,15 +33,34 @@ REFERENCE_CHECKSUMS = "reference_checksums"
 ARRAYS = (*LEVELS, DIACRITIC_ERRORS, REFERENCE_CHECKSUMS)
 # Training loops often score fewer rows a call than this. Their total is quicker to add up without NumPy.
 _FEW_ROWS = 30
-# Turns, categories and the report each need a row's places. They are kept for a long row, which is slow to place, and
-# for the rows of a small corpus. Both figures are in characters, of both sides together.
-_LONG_ROW = 4000
-_SMALL_CORPUS = 4_000_000
+# In edits. The lists of a long row, which are slow to make, are always kept, and others while there is room.
+_LONG_ROW = 400
+_ROOM = 150_000
 _IN_PARTS = "Some rows are too long to align their characters whole, and may count a few more errors in parts"
 
 # A row's edits at each level.
 Alignments = Mapping[str, list[Edit]]
 _T = TypeVar("_T")
+
+
+class _Memory:
+    """Rows' alignments, places and categories. Turns, the tables of errors and the page each need them."""
+
+    def __init__(self) -> None:
+        self._lists: dict[Hashable, list[Any]] = {}
+        self._room = _ROOM
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Memory, ()  # A pickle need not carry it.
+
+    def recall(self, key: Hashable, work_out: Callable[[], list[_T]]) -> list[_T]:
+        if key in self._lists:
+            return self._lists[key]
+        result = work_out()
+        if len(result) >= _LONG_ROW or self._room > 0:
+            self._lists[key] = result
+            self._room -= len(result) + 1
+        return result
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -51,13 +70,13 @@ class ScoredRows:
     scorers: Scorers
     # None once they are dropped to save memory. The corpus then has empty texts too.
     kept_texts: Texts | None
-    choices: Choices | None = None
+    choices: RowChoices | None = None
     # Those of ARRAYS that have been worked out, each with a line for each row.
     arrays: dict[str, Integers] = field(default_factory=dict)
     # The edits of rows that were cut out of a longer alignment. Aligned on their own, they might get other counts.
     alignments: list[Alignments | None] | None = None
     # What `remembered` has worked out for single rows. Selections of these rows share it.
-    memory: dict[Hashable, list[Any]] = field(default_factory=dict)
+    memory: _Memory = field(default_factory=_Memory)
 
     @classmethod
     def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
@@ -159,16 +178,14 @@ class ScoredRows:
     def remembered(self, row: int, topic: str, work_out: Callable[[], list[_T]]) -> list[_T]:
         """Works something out from a row's alignment only once, where memory allows. Do not change the list."""
         texts = self.texts
-        length = len(texts.references[row]) + len(texts.predictions[row])
-        is_worth_keeping = length >= _LONG_ROW or length * len(self) <= _SMALL_CORPUS
         # A row that was cut out of a longer alignment may be aligned otherwise than its texts alone would be.
-        if not is_worth_keeping or (self.alignments and self.alignments[row]):
+        if self.alignments and self.alignments[row]:
             return work_out()
+        given = texts.given_references[row], texts.given_predictions[row]
+        normalized = texts.normalized_references[row], texts.normalized_predictions[row]
         language = self.corpus.languages[row] if self.corpus.languages else None
-        key = texts.given_references[row], texts.given_predictions[row], language, self.scorers[language].units, topic
-        if key not in self.memory:
-            self.memory[key] = work_out()
-        return self.memory[key]
+        key = given, normalized, language, self.scorers[language].units, topic
+        return self.memory.recall(key, work_out)
 
     def markup_edits(self, row: int) -> list[Edit] | None:
         """The word alignment of a row in which it depends on sclite's markup."""

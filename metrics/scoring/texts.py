@@ -13,12 +13,12 @@ from asrscore.metrics.scoring.signature import Scorers
 from asrscore.metrics.statistics.blocks import rows_by_value
 
 # What counted in each row. A row with one reference and no markup had nothing to choose, and may have None.
-Choices = list[Choice | None]
+RowChoices = list[Choice | None]
 
 
 @dataclass(frozen=True)
 class Texts:
-    """Both sides of some rows as given and as scored. Of several references or branches, those that count."""
+    """Both sides of some rows, raw and normalized. Of several references or branches, these are those that count."""
 
     references: list[str]
     predictions: list[str]
@@ -42,7 +42,7 @@ def rows_by_scorer(corpus: Corpus, scorers: Scorers) -> Iterator[tuple[Scorer, S
             yield scorers[language], rows
 
 
-def normalize_corpus(corpus: Corpus, scorers: Scorers, level: str) -> tuple[Texts, Choices | None]:
+def normalize_corpus(corpus: Corpus, scorers: Scorers, level: str) -> tuple[Texts, RowChoices | None]:
     """The rows' texts, and what was chosen in each row if any had a choice.
 
     Of several references or branches, the one that scores best at `level` counts.
@@ -51,7 +51,7 @@ def normalize_corpus(corpus: Corpus, scorers: Scorers, level: str) -> tuple[Text
         return _normalize(scorers[None], corpus.references, corpus.predictions, level)
     blank: list[Any] = [None] * len(corpus)
     texts = Texts(*(blank.copy() for _ in fields(Texts)))
-    choices: Choices = [None] * len(corpus)
+    choices: RowChoices = [None] * len(corpus)
     for scorer, rows in rows_by_scorer(corpus, scorers):
         with renumbering(rows.__getitem__):
             own_texts, own_choices = _normalize(
@@ -66,7 +66,7 @@ def normalize_corpus(corpus: Corpus, scorers: Scorers, level: str) -> tuple[Text
 
 def _normalize(
     scorer: Scorer, references: list[Reference], predictions: list[str], level: str
-) -> tuple[Texts, Choices | None]:
+) -> tuple[Texts, RowChoices | None]:
     if scorer.reads_markup or tuple in map(type, references):
         return _choose(scorer, references, predictions, level)
     single = cast(list[str], references)
@@ -74,7 +74,9 @@ def _normalize(
     return Texts(single, predictions, *scorer.normalize(single, predictions), references, predictions), None
 
 
-def _choose(scorer: Scorer, references: list[Reference], predictions: list[str], level: str) -> tuple[Texts, Choices]:
+def _choose(
+    scorer: Scorer, references: list[Reference], predictions: list[str], level: str
+) -> tuple[Texts, RowChoices]:
     alternatives = [(reference,) if isinstance(reference, str) else reference for reference in references]
     _check_lengths([max(texts, key=len) for texts in alternatives], predictions, scorer.max_length)
     chooser = Chooser(scorer, level)

@@ -16,8 +16,12 @@ from asrscore.normalizers.engine.word_cache import WordCache
 
 def text_by_step(pipeline: Pipeline, text: str) -> Iterator[tuple[str, str]]:
     """Yields each step's name, with the text after it as a reference."""
-    for name, (reference,), _ in pairs_by_step(pipeline, [text], [text]):
-        yield name, reference
+    result = " ".join(text.split())
+    for name, (result,), _ in pairs_by_step(replace(pipeline, finishing=()), [text], [""]):
+        yield name, result
+    for step in pipeline.finishing:
+        result = step.apply(result)
+        yield step.name, result
 
 
 def pairs_by_step(
@@ -53,7 +57,7 @@ class _Row:
     def ask(self, word_cache: WordCache) -> None:
         """Asks whether any of the cached steps' rules may act on this row. On most rows none does."""
         pieces = *self._reference_pieces, *self._prediction_pieces
-        self.needs_rules = any(form or not word_cache(traced.text) for traced, form in pieces)
+        self.needs_rules = any(form or not word_cache.cleaned(traced.text) for traced, form in pieces)
 
     def take_step(self, shortened: Pipeline, position: int, step: AnyStep | PairStep) -> None:
         # The first round also tidies the spaces, which even a pipeline of added steps alone does.

@@ -113,11 +113,11 @@ class Pipeline:
 
     def walk(self, text: TracedText, position: int, is_prediction: bool) -> list[Piece]:
         """Takes a text through the steps from `position` on."""
-        steps, cached_steps = self.steps, self.cached_steps
+        steps, cache, cached_steps = self.steps, self.word_cache, self.cached_steps
         # The cache is asked once: where its steps begin, or at once for a fragment that was cut among them.
         ask_cache_at = position if position in cached_steps else cached_steps.start
         while position < len(steps):
-            if position == ask_cache_at and self.word_cache is not None and (known := self.word_cache(text.text)):
+            if position == ask_cache_at and cache is not None and (known := cache.cleaned(text.text)):
                 cleaned, is_final = known
                 text = text.rewritten_in_place(cleaned)
                 position = len(steps) if is_final else cached_steps.stop

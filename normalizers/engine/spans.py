@@ -1,7 +1,7 @@
 """Text that knows where each of its characters stood in the raw text.
 
-A `TracedText` only remembers what it was made from. Positions are worked out when a span is first asked for, so
-plain counts do not pay for them.
+A `TracedText` only remembers what it was made from. Positions are worked out when a span is first asked for, which
+plain counts never do.
 """
 
 from __future__ import annotations
@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from asrscore.normalizers.engine.text_comparison import Link, kept, links_by_comparison, links_of_replacement
@@ -55,11 +54,13 @@ class TracedText:
     ((0, 10), (11, 18))
     """
 
-    __slots__ = ("_find_origins", "_known_origins", "text")
+    __slots__ = ("_arguments", "_find_origins", "_known_origins", "text")
 
-    def __init__(self, text: str, find_origins: Callable[[], _Origins]) -> None:
+    def __init__(self, text: str, find_origins: Callable[..., _Origins], *arguments: object) -> None:
+        """`find_origins` is called with the text and the arguments. That costs less than a closure."""
         self.text = text
         self._find_origins = find_origins
+        self._arguments = arguments
         self._known_origins: _Origins | None = None
 
     def __repr__(self) -> str:
@@ -68,18 +69,17 @@ class TracedText:
     @classmethod
     def of(cls, raw: str) -> TracedText:
         """A text that is its own source."""
-        return cls(raw, lambda: _Origins(raw, raw, range(len(raw)), range(1, len(raw) + 1), (0, len(raw))))
+        return cls(raw, _of_raw)
 
     @classmethod
     def joined(cls, parts: Sequence[TracedText], joiner: str) -> TracedText:
         """One or more parts of one text, in their order, with `joiner` between them."""
-        text = joiner.join([part.text for part in parts])
-        return cls(text, lambda: _joined(text, [part.origins for part in parts], len(joiner)))
+        return cls(joiner.join([part.text for part in parts]), _of_joined, parts, len(joiner))
 
     @property
     def origins(self) -> _Origins:
         if self._known_origins is None:
-            self._known_origins = self._find_origins()
+            self._known_origins = self._find_origins(self.text, *self._arguments)
         return self._known_origins
 
     def span(self, start: int, end: int) -> Span:
@@ -107,7 +107,7 @@ class TracedText:
             yield None if start is None else _without_spaces(raw, starts[start], ends[end - 1]), end
 
     def part(self, start: int, end: int) -> TracedText:
-        return TracedText(self.text[start:end], lambda: self.origins.part(start, end))
+        return TracedText(self.text[start:end], _of_part, self, start)
 
     def excerpts(self, spans: Iterable[Span]) -> TracedText:
         """These stretches of the text, joined by single spaces. They must come in order.
@@ -117,7 +117,7 @@ class TracedText:
         ('a c d', (8, 9))
         """
         parts = [self.part(start, end) for start, end in spans]
-        return TracedText.joined(parts, " ") if parts else self._linked("", list)
+        return TracedText.joined(parts, " ") if parts else self.edited([Replacement(0, len(self.text), "")])
 
     def edited(self, edits: Sequence[Replacement]) -> TracedText:
         """The text after these edits, which come in order. A replacement comes from what it replaces.
@@ -128,26 +128,23 @@ class TracedText:
         """
         if not edits:
             return self
-        return self._linked(edited(self.text, edits), partial(_links_of_edits, self.text, edits))
+        return TracedText(edited(self.text, edits), _of_edited, self, edits)
 
     def rewritten(self, new_text: str) -> TracedText:
         """The text that a function made of this one. A function tells no positions, so the two texts are compared."""
         if new_text == self.text:
             return self
-        return self._linked(new_text, partial(links_by_comparison, self.text, new_text))
+        return TracedText(new_text, _of_rewritten, self)
 
     def rewritten_in_place(self, new_text: str) -> TracedText:
         """A text of the same length, in which each character comes from the one in its place."""
-        return TracedText(new_text, lambda: self.origins._replace(text=new_text))
+        return TracedText(new_text, _of_same_places, self)
 
     def with_single_spaces(self) -> TracedText:
         tidy = " ".join(self.text.split())
         if tidy == self.text:
             return self
-        return self._linked(tidy, partial(_links_of_tidying, self.text))
-
-    def _linked(self, new_text: str, find_links: Callable[[], Iterable[Link]]) -> TracedText:
-        return TracedText(new_text, lambda: self.origins.linked(new_text, find_links()))
+        return TracedText(tidy, _of_tidied, self)
 
 
 class _Origins(NamedTuple):
@@ -178,10 +175,6 @@ class _Origins(NamedTuple):
             position -= 1
         return self.starts[position], self.ends[position]
 
-    def part(self, start: int, end: int) -> _Origins:
-        cut = slice(start, end)
-        return _Origins(self.text[cut], self.raw, self.starts[cut], self.ends[cut], self.of_insertion(start))
-
     def linked(self, new_text: str, links: Iterable[Link]) -> _Origins:
         starts = array("I")
         ends = array("I")
@@ -196,7 +189,26 @@ class _Origins(NamedTuple):
         return _Origins(new_text, self.raw, starts, ends, self.if_empty)
 
 
-def _joined(text: str, parts: list[_Origins], joiner_length: int) -> _Origins:
+def _of_raw(raw: str) -> _Origins:
+    return _Origins(raw, raw, range(len(raw)), range(1, len(raw) + 1), (0, len(raw)))
+
+
+def _of_part(text: str, whole: TracedText, start: int) -> _Origins:
+    origins = whole.origins
+    cut = slice(start, start + len(text))
+    return _Origins(text, origins.raw, origins.starts[cut], origins.ends[cut], origins.of_insertion(start))
+
+
+def _of_same_places(text: str, source: TracedText) -> _Origins:
+    return source.origins._replace(text=text)
+
+
+def _of_rewritten(text: str, source: TracedText) -> _Origins:
+    return source.origins.linked(text, links_by_comparison(source.text, text))
+
+
+def _of_joined(text: str, sources: Sequence[TracedText], joiner_length: int) -> _Origins:
+    parts = [source.origins for source in sources]
     starts = array("I")
     ends = array("I")
     # A joiner borrows the origin of the character before it, or else of the first one.
@@ -212,26 +224,28 @@ def _joined(text: str, parts: list[_Origins], joiner_length: int) -> _Origins:
     return _Origins(text, parts[0].raw, starts, ends, parts[0].if_empty)
 
 
-def _links_of_edits(text: str, edits: Sequence[Replacement]) -> list[Link]:
+def _of_edited(text: str, source: TracedText, edits: Sequence[Replacement]) -> _Origins:
     links = []
     done = 0
-    for start, end, replacement in edits:
+    for start, end, new in edits:
         links.append(kept(done, start))
-        for link in links_of_replacement(text[start:end], replacement):
+        for link in links_of_replacement(source.text[start:end], new):
             links.append(Link(start + link.start, start + link.end, link.length, link.in_place))
         done = end
-    return [*links, kept(done, len(text))]
+    links.append(kept(done, len(source.text)))
+    return source.origins.linked(text, links)
 
 
-def _links_of_tidying(text: str) -> list[Link]:
+def _of_tidied(text: str, source: TracedText) -> _Origins:
     """The white space at both ends goes, and each run inside keeps its first character."""
     links = []
-    done = len(text) - len(text.lstrip())
-    end = len(text.rstrip())
-    for spaces in _UNTIDY_SPACES.finditer(text, done, end):
+    done = len(source.text) - len(source.text.lstrip())
+    end = len(source.text.rstrip())
+    for spaces in _UNTIDY_SPACES.finditer(source.text, done, end):
         links.append(kept(done, spaces.start() + 1))
         done = spaces.end()
-    return [*links, kept(done, max(done, end))]
+    links.append(kept(done, max(done, end)))
+    return source.origins.linked(text, links)
 
 
 def _without_spaces(raw: str, start: int, end: int) -> Span:

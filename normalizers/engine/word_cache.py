@@ -4,17 +4,18 @@ Unless one of its words may need a rule, those steps only lower a text's case an
 words. That can be remembered word by word. Property tests check that it equals the result of the steps.
 """
 
-import re
 from collections.abc import Callable
 
-from asrscore.normalizers.engine.writing import TWO_CAPITALS, is_shouted
+import regex
+
+from asrscore.normalizers.engine.writing import TWO_CAPITALS, UNSPACED, is_shouted
 
 FIRST_CACHED_STEP = "remove_machine_tokens"
 LAST_CACHED_STEP = "remove_punctuation"
 
 _EDGE_PUNCTUATION = ".,;:!?'\"“”„«»¿¡…"
-# `remove_punctuation` may keep a geresh after Hebrew, and adds a tsheg to Tibetan.
-_OWN_PUNCTUATION = re.compile(r"[א-ת\u0f00-\u0fff]")
+# `remove_punctuation` may keep a geresh after Hebrew. In scripts without spaces it closes up the text, or adds a tsheg.
+_OWN_PUNCTUATION = regex.compile(rf"[א-ת{UNSPACED}]")
 # Flags that are stored inside the cached words, so that one search of the joined text tells what it needs.
 _NEEDS_RULES = "\0"
 _NEEDS_LAST_STEPS = "\1"
@@ -25,7 +26,7 @@ _MAX_WORDS = 200_000
 
 
 class WordCache(dict[str, str]):
-    """Maps each word as written to the same word after `remove_punctuation`. Call it with a text.
+    """Maps each word as written to the same word after `remove_punctuation`.
 
     Args:
         lowercase: The language's step that lowers case.
@@ -34,8 +35,10 @@ class WordCache(dict[str, str]):
         needs_last_steps: Takes a word after `remove_punctuation`. It must be true if a later step may act on the word.
         roman_neighbours: The words beside which "I" may be a Roman numeral, with spaces between them.
 
+    The first of these texts is finished, the second still needs the last steps, and the third needs them all:
+
     >>> cache = WordCache(str.lower, lambda *word: False, lambda word: word == "dr", "")
-    >>> cache("Hello, world!"), cache("Ask Dr. Who"), cache("Route 66")
+    >>> cache.cleaned("Hello, world!"), cache.cleaned("Ask Dr. Who"), cache.cleaned("Route 66")
     (('hello  world ', True), ('ask dr  who', False), None)
     """
 
@@ -51,7 +54,7 @@ class WordCache(dict[str, str]):
         self._needs_last_steps = needs_last_steps
         self._roman_neighbours = frozenset(roman_neighbours.split())
 
-    def __call__(self, text: str) -> tuple[str, bool] | None:
+    def cleaned(self, text: str) -> tuple[str, bool] | None:
         """Returns the text after `remove_punctuation`, with every character in its place, and whether it is final.
 
         Returns None if a word may need a rule.

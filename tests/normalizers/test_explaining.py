@@ -78,7 +78,7 @@ def test_a_step_runs_once_on_a_text():
 def test_an_added_function_runs_once_on_a_text():
     calls = []
     Normalizer("en", add=[lambda text: calls.append(text) or text.upper(), str.lower]).explain("Route 66")
-    assert calls == ["route sixty six"] * 2
+    assert calls == ["route sixty six"]
 
 
 def test_an_error_names_its_row():

@@ -120,3 +120,8 @@ def test_loading_one_language_opens_no_other():
         print(*sorted({name.rpartition("/")[2] for name in opened if name.endswith(".toml")}), "babel" in sys.modules)
     """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "en.toml False\n"
+
+
+def test_a_symbol_may_be_a_letter_or_a_punctuation_mark(saved):
+    path = saved('like = "en"\nsymbols = { "?" = "question mark", "µ" = "micro" }')
+    assert asrscore.normalize("is it µ or not?", path) == "is it micro or not question mark"

@@ -211,3 +211,8 @@ def test_hundreds_of_years_in_one_row_score_as_their_sentences_do(frame):
     written = " ".join(frame.format(year) for year in years)
     spoken = " ".join(frame.format(num2words(year)) for year in years)
     assert errors(written, spoken, "en") == errors(spoken, written, "en") == 0
+
+
+@pytest.mark.parametrize("space", [" ", "\t"])
+def test_an_apostrophe_between_han_characters_goes_however_the_text_is_spaced(space):
+    assert Normalizer("en")(f"he said{space}你'好") == "he said 你好"

@@ -274,3 +274,22 @@ def test_scores_without_texts_cannot_list_their_errors():
     scores = asrscore.score_dataset(datasets.Dataset.from_dict({"text": ["a"], "pred": ["a"]}), keep_texts=False)
     with pytest.raises(InputError, match="keep_texts=True"):
         scores.errors()
+
+
+def test_rows_with_the_same_raw_texts_keep_their_own_errors_when_results_are_added():
+    def scored(word):
+        return asrscore.score(
+            references=["the cat sat"], predictions=["the dog sit"], normalizer=lambda text: text.replace("cat", word)
+        )
+
+    with pytest.warns(asrscore.AsrscoreWarning):
+        both = scored("dog") + scored("cow")
+    assert [(error.row, error.reference) for error in both.errors()] == [(0, "sat"), (1, "cow"), (1, "sat")]
+
+
+def test_listing_the_errors_does_not_make_a_pickle_larger():
+    scores = asrscore.score(references=["a b c"] * 50, predictions=[f"a b {row}" for row in range(50)])
+    assert scores.words.errors == 50
+    size = len(pickle.dumps(scores))
+    scores.errors()
+    assert len(pickle.dumps(scores)) == size
