@@ -1,4 +1,4 @@
-"""What tests need from outside the checkout. They skip without it, and in CI a skip is a failure."""
+"""What tests share. They skip without what they need from outside the checkout, and in CI a skip is a failure."""
 
 import json
 import shutil
@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+import asrscore
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -28,6 +30,23 @@ def shared_pairs(relative):
     """A pairs file of ../shared/data, as keyword arguments for asrscore.score."""
     rows = json_lines(shared(f"data/{relative}"))
     return {"references": [r["reference"] for r in rows], "predictions": [r["prediction"] for r in rows]}
+
+
+def librispeech(system, normalizer="none"):
+    rows = json_lines(shared(f"data/librispeech-test-clean/pairs-{system}.jsonl"))
+    return asrscore.score(
+        references=[row["reference"] for row in rows],
+        predictions=[row["prediction"] for row in rows],
+        ids=[row["id"] for row in rows],
+        metadata={"speaker": [row["id"].split("-")[0] for row in rows]},
+        normalizer=normalizer,
+    )
+
+
+def with_errors(errors, **options):
+    """Rows of ten words, each with so many substitutions."""
+    predictions = ["x " * wrong + "a " * (10 - wrong) for wrong in errors]
+    return asrscore.score(references=["a " * 10] * len(errors), predictions=predictions, **options)
 
 
 def program(name):

@@ -8,26 +8,9 @@ import pytest
 
 import asrscore
 from asrscore.metrics.statistics.paired import holm
-from support import json_lines, shared
+from support import librispeech, with_errors
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
-
-
-def librispeech(system, normalizer="none"):
-    rows = json_lines(shared(f"data/librispeech-test-clean/pairs-{system}.jsonl"))
-    return asrscore.score(
-        references=[row["reference"] for row in rows],
-        predictions=[row["prediction"] for row in rows],
-        ids=[row["id"] for row in rows],
-        metadata={"speaker": [row["id"].split("-")[0] for row in rows]},
-        normalizer=normalizer,
-    )
-
-
-def with_errors(errors, **options):
-    """Rows of ten words, each with so many substitutions."""
-    predictions = ["x " * wrong + "a " * (10 - wrong) for wrong in errors]
-    return asrscore.score(references=["a " * 10] * len(errors), predictions=predictions, **options)
 
 
 def test_identical_systems_have_p_of_one():

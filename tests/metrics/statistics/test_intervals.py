@@ -12,28 +12,11 @@ import asrscore
 from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.statistics.resampling import bootstrap_sums
 from simulation import simulate
-from support import hub_model, json_lines, shared
+from support import hub_model, librispeech, with_errors
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
 TEXTS = st.lists(st.sampled_from("abc"), max_size=5).map(" ".join)
-
-
-def librispeech(system, normalizer="none"):
-    rows = json_lines(shared(f"data/librispeech-test-clean/pairs-{system}.jsonl"))
-    return asrscore.score(
-        references=[row["reference"] for row in rows],
-        predictions=[row["prediction"] for row in rows],
-        ids=[row["id"] for row in rows],
-        metadata={"speaker": [row["id"].split("-")[0] for row in rows]},
-        normalizer=normalizer,
-    )
-
-
-def with_errors(errors, **options):
-    """Rows of ten words, each with so many substitutions."""
-    predictions = ["x " * wrong + "a " * (10 - wrong) for wrong in errors]
-    return asrscore.score(references=["a " * 10] * len(errors), predictions=predictions, **options)
 
 
 @pytest.mark.parametrize(
