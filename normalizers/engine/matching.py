@@ -75,8 +75,6 @@ def with_matching_readings(reference: list[Piece], prediction: list[Piece], unsp
     text = joined(prediction, unspaced)
     if not unspaced:  # There every character is a token, spaces included.
         text = text.with_single_spaces()
-    if not any(changes for _, changes in (*first_round, *second_round)):
-        return text.with_single_spaces()
     # With a joiner after every token, the last one too, each change is a plain edit.
     end = len(text.text)
     text = TracedText.joined([text, text.part(end, end)], joiner(unspaced))

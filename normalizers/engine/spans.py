@@ -95,16 +95,15 @@ class TracedText:
         >>> list(TracedText.of("Oh, no").rewritten("oh no").locate(["oh", "", "no"]))
         [((0, 2), 2), (None, 2), ((4, 6), 5)]
         """
-        text, raw, starts, ends, _ = self.origins
         end = 0
         for unit in units:
             start = None
             for word in unit.split(" "):
                 if word:
-                    found = text.index(word, end)
+                    found = self.text.index(word, end)
                     start = found if start is None else start
                     end = found + len(word)
-            yield None if start is None else _without_spaces(raw, starts[start], ends[end - 1]), end
+            yield None if start is None else self.span(start, end), end
 
     def part(self, start: int, end: int) -> TracedText:
         return TracedText(self.text[start:end], _of_part, self, start)
