@@ -32,6 +32,9 @@ def score_files(
     reference_column: str | None = None,
     prediction_column: str | None = None,
     id_column: str | None = None,
+    reference_query: str | None = None,
+    prediction_query: str | None = None,
+    speaker_labels: bool | None = None,
     languages: Any = None,
     sheet: str | None = None,
     encoding: str = "utf-8",
@@ -60,6 +63,9 @@ def score_files(
         reference_column: In a table. Default: one with a usual name, such as "reference" or "text".
         prediction_column: In a table. Default: one with a usual name, such as "prediction" or "hyp".
         id_column: In a table. Default: one with a usual name. "none" pairs the rows in order.
+        reference_query: A JMESPath expression that finds the text, the rows or the segments in any JSON.
+        prediction_query: The same for the predictions.
+        speaker_labels: Whether a name before a colon is a speaker, and not speech. Default: where names take turns.
         languages: Each row's language, which picks its normalizer: a column's name, or a list in the order of the
             references.
         sheet: Of an Excel workbook that has several.
@@ -79,6 +85,9 @@ def score_files(
         reference_format=reference_format,
         prediction_format=prediction_format,
         columns=Columns(reference_column, prediction_column, id_column),
+        reference_query=reference_query,
+        prediction_query=prediction_query,
+        speaker_labels=speaker_labels,
         language_column=languages if isinstance(languages, str) else None,
         sheet=sheet,
         encoding=encoding,

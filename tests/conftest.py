@@ -1,4 +1,6 @@
+import json
 import os
+import shlex
 from types import SimpleNamespace
 
 import pytest
@@ -26,6 +28,22 @@ def cli(capsys):
         return SimpleNamespace(status=status, out=out, err=err)
 
     return run
+
+
+@pytest.fixture
+def advised(cli):
+    """Expects a refusal that holds this advice, follows it, and gives the errors and the reference's words."""
+
+    def follow(advice, *arguments):
+        refusal = cli("score", *arguments)
+        assert (refusal.status, refusal.out) == (2, "")
+        assert advice in " ".join(refusal.err.split())
+        done = cli("score", *arguments, *shlex.split(advice), "--json")
+        assert done.status == 0, done.err
+        hits, substitutions, deletions, insertions = json.loads(done.out)["words"].values()
+        return substitutions + deletions + insertions, hits + substitutions + deletions
+
+    return follow
 
 
 def _forbid_skip(report):

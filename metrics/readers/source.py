@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -40,9 +40,12 @@ class ReadOptions:
     reference_format: str | None = None
     prediction_format: str | None = None
     columns: Columns = field(default_factory=Columns)
+    reference_query: str | None = None
+    prediction_query: str | None = None
     language_column: str | None = None
     # Adds the columns of --id-pattern and --metadata, where one of them is the language column.
     add_columns: Callable[[Corpus], Corpus] | None = None
+    speaker_labels: bool | None = None
     sheet: str | None = None
     encoding: str = "utf-8"
     reference_encoding: str | None = None
@@ -54,6 +57,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.missing not in MISSING:
             raise unknown("value of missing", self.missing, MISSING)
+        if not isinstance(self.speaker_labels, bool | None):
+            raise InputError(f"speaker_labels must be True, False or None, not {self.speaker_labels!r}.")
         if not isinstance(self.max_file_size, int):
             raise InputError(f"max_file_size must be a whole number of megabytes, not {self.max_file_size!r}.")
 
@@ -70,6 +75,15 @@ class ReadOptions:
         if reference and prediction and reference != prediction:
             raise InputError("A file of pairs has one encoding. Give it with --encoding.")
         return reference or prediction or self.encoding
+
+    def queries_of(self, role: Role) -> dict[Side, str]:
+        """The queries for the sides that a file in this role holds."""
+        queries: dict[Side, str] = {}
+        if self.reference_query and role != "predictions":
+            queries["reference"] = self.reference_query
+        if self.prediction_query and role != "references":
+            queries["prediction"] = self.prediction_query
+        return queries
 
 
 class Note(NamedTuple):
@@ -89,6 +103,10 @@ class Source:
     columns: Columns = field(default_factory=Columns)
     sheet: str | None = None
     max_megabytes: int = MAX_MEGABYTES
+    # The JMESPath expression that the user gave for each side that the file holds.
+    queries: Mapping[Side, str] = field(default_factory=dict)
+    # Whether names before colons are speakers, if the user said so.
+    speaker_labels: bool | None = None
     # What the result must say of how the file was read. Copies of a source share the list.
     notes: list[Note] = field(default_factory=list, compare=False)
     # The places of times that were mended.
@@ -96,7 +114,17 @@ class Source:
 
     @classmethod
     def of(cls, path: str, role: Role, options: ReadOptions, format: str | None) -> "Source":
-        return cls(path, role, format, options.encoding_of(role), options.columns, options.sheet, options.max_file_size)
+        return cls(
+            path,
+            role,
+            format,
+            encoding=options.encoding_of(role),
+            columns=options.columns,
+            sheet=options.sheet,
+            max_megabytes=options.max_file_size,
+            queries=options.queries_of(role),
+            speaker_labels=options.speaker_labels,
+        )
 
     @property
     def side(self) -> Side:

@@ -11,6 +11,8 @@ from asrscore.metrics.readers.formats import FORMATS
 from asrscore.metrics.readers.source import MAX_MEGABYTES, MISSING, ReadOptions
 from asrscore.scripts.reports.options import AnalysisOptions
 
+_YES_OR_NO = {"yes": True, "no": False}
+
 
 def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, predictions: bool = True) -> None:
     """A command that gets the references or the predictions in another way passes False for that side."""
@@ -24,9 +26,17 @@ def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, pr
     if references:
         group.add_argument("--reference-format", **formats, help="the format of the references alone")
         group.add_argument("--reference-column", metavar="NAME", help="default: reference, ref, text, sentence...")
+        group.add_argument("--reference-query", metavar="JMESPATH", help="finds the references in any JSON")
     group.add_argument("--prediction-format", **formats, help="the format of the predictions alone")
     group.add_argument("--prediction-column", metavar="NAME", help="default: prediction, hypothesis, pred_text...")
+    group.add_argument("--prediction-query", metavar="JMESPATH", help="finds the predictions in any JSON")
     group.add_argument("--id-column", metavar="NAME", help="default: id, utt_id, audio_filepath...; or none")
+    group.add_argument(
+        "--speaker-labels",
+        choices=_YES_OR_NO,
+        type=str.lower,
+        help="whether a name before a colon is a speaker, and not speech (default: where names take turns)",
+    )
     group.add_argument("--sheet", metavar="NAME", help="of an xlsx workbook that has several")
     group.add_argument("--encoding", default="utf-8", help="of files without a byte-order mark (default: utf-8)")
     group.add_argument("--reference-encoding", metavar="ENCODING", help="of the references alone")
@@ -65,8 +75,11 @@ def read_options(arguments: argparse.Namespace, analysis: AnalysisOptions | None
         reference_format=arguments.reference_format,
         prediction_format=arguments.prediction_format,
         columns=Columns(arguments.reference_column, arguments.prediction_column, arguments.id_column),
+        reference_query=getattr(arguments, "reference_query", None),
+        prediction_query=arguments.prediction_query,
         language_column=language_column,
         add_columns=analysis.add_columns if analysis and is_added else None,
+        speaker_labels=_YES_OR_NO.get(arguments.speaker_labels),
         sheet=arguments.sheet,
         encoding=arguments.encoding,
         reference_encoding=arguments.reference_encoding,
