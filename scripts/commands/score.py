@@ -2,6 +2,7 @@
 
 examples:
   asrscore score pairs.jsonl --normalizer en
+  asrscore score ref.srt hyp.json --normalizer en
   asrscore score --references text --predictions hyp.txt --normalizer fr --show-errors 5
   asrscore score pairs.csv --normalizer en --by speaker --by length --confusions 10
   asrscore score pairs.jsonl --normalizer en --json --fail-above 5%
@@ -23,18 +24,14 @@ from asrscore.scripts.commands.scoring_flags import add_scoring_flags, scoring_o
 from asrscore.scripts.files import score_reading
 from asrscore.scripts.reports.score import show_results
 
-#
-# examples:
-#   asrscore score pairs.jsonl --normalizer en
-#   asrscore score --references text --predictions hyp.txt --normalizer fr --show-errors 5
-#   asrscore score pairs.csv --normalizer en --by speaker --by length --confusions 10
-#   asrscore score pairs.jsonl --normalizer en --json --fail-above 5%
-#   asrscore score --dataset ID --split test --predictions hyp.jsonl --normalizer en
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s (PAIRS | --references FILE --predictions FILE | --dataset ID) [options]"
-    parser.add_argument("pairs", nargs="?", metavar="PAIRS", help="a file with both sides in each row")
+    parser.usage = "%(prog)s (PAIRS | REFERENCES PREDICTIONS | --dataset ID) [options]"
+    first = parser.add_argument("pairs", metavar="PAIRS", help="a file with both sides in each row")
+    second = parser.add_argument(
+        "second_file", metavar="REFERENCES PREDICTIONS", help="a file or a folder for each side, as with the two flags"
+    )
+    first.required = second.required = False  # With nargs="?", argparse would miss a second file that follows a flag.
     add_input_flags(parser)
     add_scoring_flags(parser)
     add_language_flag(parser)
@@ -56,6 +53,7 @@ def _add_dataset_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     stage("reading")
+    _take_two_files(arguments)
     check_output_flags(arguments)
     sources = arguments.pairs, arguments.predictions, arguments.dataset
     report = report_options(arguments, sources, arguments.split or ())
@@ -66,6 +64,15 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         splits = {"": _score_files(arguments, reading, scoring)}
     return show_results(splits, report)
+
+
+def _take_two_files(arguments: argparse.Namespace) -> None:
+    if arguments.second_file is None:
+        return
+    if arguments.references or arguments.predictions:
+        raise InputError("Give the two files either by themselves or after --references and --predictions.")
+    arguments.references, arguments.predictions = arguments.pairs, arguments.second_file
+    arguments.pairs = None
 
 
 def _score_files(arguments: argparse.Namespace, reading: ReadOptions, scoring: dict[str, Any]) -> ScoredRows:
