@@ -8,6 +8,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise
 
@@ -27,10 +28,11 @@ _MAX_SPEAKERS = 200
 # milliseconds or minutes fall far outside this range.
 _PLAUSIBLE_PACES = (0.004, 4)
 _USUAL_PACE = 1 / 12
+# In seconds. Two transcripts of the same audio are never this far apart.
+_LONGEST_GAP = 300
 _ADVICE = (
     'Give a list of segments with "speaker", "words", "start_time" and "end_time" in place of each text, or a format '
-    'that has them. Labels such as "Ann:" are read only in files: save each conversation as a .txt file, '
-    "in a folder for each side. Or use wer."
+    'that has them. Labels such as "Ann:" are read in files, and not in texts that are given in memory. Or use wer.'
 )
 
 
@@ -125,6 +127,22 @@ def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool
     for side in _sides(recordings):
         for speech in side:
             _check_speech(speech, needs_times)
+    for recording in recordings if needs_times else ():
+        _check_clocks(recording.reference, recording.prediction, measure)
+        _check_clocks(recording.prediction, recording.reference, measure)
+
+
+def _check_clocks(late: Speech, early: Speech, measure: str) -> None:
+    """Refuses times that count from another zero, as Zoom's times of day do. No word of theirs could match."""
+    if not (late.segments and early.segments):
+        return
+    start = late.segments[0].start or 0
+    if start > _LONGEST_GAP + max(segment.end or segment.start or 0 for segment in early.segments):
+        raise late.error(
+            0,
+            f"starts at {timedelta(seconds=int(start))}, long after the {early.side} has ended. Its times may be times "
+            f"of day, but {measure} needs seconds from the start of the audio. Count them from there, or use cpwer.",
+        )
 
 
 def _sides(recordings: Sequence[Recording]) -> tuple[list[Speech], list[Speech]]:
