@@ -11,6 +11,7 @@ FORMAT_BY_ENDING = {
         f".{name}": name
         for name in ("jsonl", "json", "csv", "tsv", "xlsx", "parquet", "trn", "stm", "ctm", "srt", "vtt")
     },
+    ".docx": "docx",
     ".nlp": "nlp",
     ".textgrid": "textgrid",
     ".ndjson": "jsonl",

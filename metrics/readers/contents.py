@@ -1,7 +1,7 @@
 """Reads one file or one folder, in whatever format, as the rows of one side or of pairs."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,6 +20,8 @@ from asrscore.metrics.readers.formats import FORMATS, format_of
 from asrscore.metrics.readers.segments import warn_of_bad_times, whole_file_row
 from asrscore.metrics.readers.source import Note, Source
 from asrscore.metrics.readers.tables.releases import release_transcripts
+from asrscore.metrics.readers.text.cells import with_conversations
+from asrscore.metrics.readers.text.kaldi import read_by_known_ids
 from asrscore.metrics.readers.timed.rev_nlp import CLASS_FILE_ENDING
 
 
@@ -70,7 +72,34 @@ def read(source: Source) -> Contents:
         contents = _read_folder(source)
     else:
         name = format_of(source)
-        contents = Contents(source.name, source.side, FORMATS[name].read(source), ((source, name),))
+        contents = Contents(source.name, source.side, _read_rows(source, name), ((source, name),))
+    return _finished(contents, source)
+
+
+def read_again_by_ids(source: Source, ids: Collection[str]) -> Contents | None:
+    """Reads a text file as Kaldi's, if its lines mostly begin with these ids. Nothing of its first reading is kept."""
+    rows = read_by_known_ids(source, ids)
+    if not rows:
+        return None
+    source.forget_reading()
+    source.note("Its lines begin with the other side's ids, and were joined by them.")
+    rows = _with_plain_lines_kept(source, with_conversations(source, rows))
+    return _finished(Contents(source.name, source.side, rows, ((source, "kaldi"),)), source)
+
+
+def _read_rows(source: Source, format_name: str) -> list[Row]:
+    rows = FORMATS[format_name].read(source)
+    if FORMATS[format_name].has_cells:
+        rows = with_conversations(source, rows)
+    return _with_plain_lines_kept(source, rows) if format_name == "kaldi" and not source.format else rows
+
+
+def _with_plain_lines_kept(source: Source, rows: list[Row]) -> list[Row]:
+    source.plain_lines[source.name] = [row.transcript(source.side).text for row in rows]
+    return rows
+
+
+def _finished(contents: Contents, source: Source) -> Contents:
     warn_of_bad_times(source)
     _check_ids(contents, source)
     return replace(contents, notes=_grouped(source.notes))
@@ -103,10 +132,12 @@ def _grouped(notes: list[Note]) -> tuple[str, ...]:
 
 
 def _read_folder(folder: Source) -> Contents:
-    paths = _files_in(folder)
+    paths, unopened = _files_in(folder)
     if (kaldi := os.path.join(folder.path, "text")) in paths:
+        _note_passed_over(folder, [*paths, *unopened], [kaldi, os.path.join(folder.path, "utt2spk")])
         return read(replace(folder, path=kaldi, format=folder.format or "kaldi"))
-    chosen = _transcript_files(folder, paths)
+    chosen = release_transcripts(paths) or _transcript_files(folder, paths)
+    _note_passed_over(folder, [*paths, *unopened], chosen)
     names = _recording_names(folder, chosen)
     rows, files, size = [], [], 0
     for path, name, audio in zip(chosen, names, _audio_beside(paths, chosen), strict=True):
@@ -119,43 +150,49 @@ def _read_folder(folder: Source) -> Contents:
     return Contents(folder.name, folder.side, rows, tuple(files), has_row_per_file=has_row_per_file)
 
 
-def _files_in(folder: Source) -> list[str]:
-    """The paths of the files in a folder and its subfolders, but for hidden and temporary ones."""
+def _files_in(folder: Source) -> tuple[list[str], list[str]]:
+    """The files in a folder and its subfolders, and apart from them what is hidden, temporary or a linked folder.
+
+    A link may lead in a circle, or to a folder that is read already.
+    """
 
     def refuse(error: OSError) -> None:
         raise folder.error(f"cannot read {error.filename}: {error.strerror}.")
 
-    paths, links = [], []
+    paths, unopened = [], []
     for parent, subfolders, names in os.walk(folder.path, onerror=refuse):
-        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__MACOSX"))]
-        links += [name for name in subfolders if os.path.islink(os.path.join(parent, name))]
-        paths += [os.path.join(parent, name) for name in names if not name.startswith((".", "~$"))]
-    if links:  # They may lead in a circle, or to a folder that is read already.
-        folder.warn(f"Linked subfolders were left out, {len(links):,} in all: {first_few(sorted(links))}.")
-    return sorted(paths)
+        links = {name for name in subfolders if os.path.islink(os.path.join(parent, name))}
+        left = links | {name for name in subfolders + names if name.startswith((".", "~$", "__MACOSX"))}
+        subfolders[:] = [name for name in subfolders if name not in left]
+        paths += [os.path.join(parent, name) for name in names if name not in left]
+        unopened += [os.path.join(parent, name) for name in left]
+    return sorted(paths), sorted(unopened)
 
 
 def _transcript_files(folder: Source, paths: list[str]) -> list[str]:
-    """Chooses the files that hold transcripts, and warns of those that are passed over."""
-    if released := release_transcripts(paths):
-        return released
     others = [path for path in paths if ending(path) not in AUDIO_ENDINGS and not path.endswith(CLASS_FILE_ENDING)]
     known = [path for path in others if ending(path) in FORMAT_BY_ENDING]
     if not known and folder.format:
         known = others
     if not known:
         raise folder.error("the folder has no file with a transcript's ending, such as .txt. Give their --format.")
-    if unread := sorted(set(others) - set(known)):
-        folder.warn(f"Not read as transcripts, {len(unread):,} in all: {first_few(map(file_name, unread))}.")
     if not folder.format:
         return known
     # Whisper saves each recording in five formats side by side, and --format picks one.
     named = folder.format if folder.format in FORMAT_BY_ENDING.values() else None
-    chosen = [path for path in known if named_format(path) == named] or known
-    recordings = set(map(_without_endings, chosen))
-    if passed_over := [file_name(path) for path in known if _without_endings(path) not in recordings]:
-        folder.warn(f"Left out for another format, {len(passed_over):,} in all: {first_few(passed_over)}.")
-    return chosen
+    return [path for path in known if named_format(path) == named] or known
+
+
+def _note_passed_over(folder: Source, paths: list[str], used: list[str]) -> None:
+    """Names all that was not read, but for audio. It is a warning too if that may be another recording's transcript."""
+    companions = {_without_endings(path) + CLASS_FILE_ENDING for path in used}
+    unread = sorted(path for path in set(paths).difference(used, companions) if ending(path) not in AUDIO_ENDINGS)
+    recordings = set(map(_without_endings, used))
+    strays = [path for path in unread if _without_endings(path) not in recordings and file_name(path)[0] not in ".~"]
+    if unread:
+        names = (os.path.relpath(path, folder.path) for path in dict.fromkeys([*strays, *unread]))
+        tell = folder.warn if strays else folder.note
+        tell(f"Not read as transcripts, {len(unread):,} in all: {first_few(names)}.")
 
 
 def _recording_names(folder: Source, paths: list[str]) -> list[str]:
@@ -178,7 +215,7 @@ def _without_endings(path: str) -> str:
 
 def _rows_in_folder(source: Source, format_name: str, name: str, audio: str | None) -> list[Row]:
     """Reads a folder's file as one row with this name, unless it has its own ids or names several recordings."""
-    rows = FORMATS[format_name].read(source)
+    rows = _read_rows(source, format_name)
     if rows and rows[0].id is not None and not rows[0].is_whole_file:
         return rows
     transcripts = [row.transcript(source.side) for row in rows]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from asrscore.metrics.corpus.file_names import named_format
 from asrscore.metrics.corpus.transcript import Row
+from asrscore.metrics.readers import word
 from asrscore.metrics.readers.detection import detect
 from asrscore.metrics.readers.json_files import read_json
 from asrscore.metrics.readers.source import Source
@@ -26,16 +27,18 @@ class Format:
     claims: Callable[[Source], bool] | None = None
     # Whether braces in its texts are sclite's alternations.
     has_alternations: bool = False
+    # Whether its rows are texts as someone typed them, any of which may be a conversation.
+    has_cells: bool = False
 
 
 # The keys are the values of --format. FORMAT_BY_ENDING in metrics/corpus/file_names.py has their file endings.
 FORMATS = {
-    "jsonl": Format(read_json, holds_pairs=True),
-    "json": Format(read_json, holds_pairs=True),
-    "csv": Format(read_csv, holds_pairs=True),
-    "tsv": Format(read_tsv, holds_pairs=True),
-    "xlsx": Format(read_xlsx, holds_pairs=True),
-    "parquet": Format(read_parquet, holds_pairs=True),
+    "jsonl": Format(read_json, holds_pairs=True, has_cells=True),
+    "json": Format(read_json, holds_pairs=True, has_cells=True),
+    "csv": Format(read_csv, holds_pairs=True, has_cells=True),
+    "tsv": Format(read_tsv, holds_pairs=True, has_cells=True),
+    "xlsx": Format(read_xlsx, holds_pairs=True, has_cells=True),
+    "parquet": Format(read_parquet, holds_pairs=True, has_cells=True),
     "recogs": Format(icefall.read_recogs, holds_pairs=True, claims=icefall.is_recogs),
     "nlp": Format(rev_nlp.read_nlp, claims=rev_nlp.is_nlp),
     "textgrid": Format(textgrid.read_textgrid, claims=textgrid.is_textgrid),
@@ -43,7 +46,8 @@ FORMATS = {
     "mls": Format(releases.read_mls, claims=releases.is_mls),
     "text": Format(plain.read_text),
     "document": Format(plain.read_document),
-    "kaldi": Format(kaldi.read_kaldi),
+    "docx": Format(word.read_docx),
+    "kaldi": Format(kaldi.read_kaldi, has_cells=True),
     "trn": Format(trn.read_trn, has_alternations=True),
     "stm": Format(stm.read_stm, has_alternations=True),
     "ctm": Format(ctm.read_ctm),
@@ -60,25 +64,33 @@ r"""
 >>> [bool(_MARKED_UP.match(text)) for text in (b'%PDF-1.7', b' <?xml ', b'{\\rtf1', b'<unk> so')]
 [True, True, True, False]
 """
+_RTTM = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?SPEAKER(?:[ \t]+\S+){2}(?:[ \t]+[\d.]+){2}[ \t]+<NA>")
 
 
 def format_of(source: Source) -> str:
     """The format that the user named, or else the one that the file's start, its name or its text shows."""
     if source.data.startswith(_OLD_EXCEL):
-        raise source.error("it is an old or password-protected Office file. Save it as xlsx or CSV.")
+        raise source.error("it is an old or password-protected Office file. Save it as xlsx, docx or CSV.")
     if not source.format and _MARKED_UP.match(source.data):
         raise source.error("it is RTF, PDF, HTML or XML. Save its transcripts as plain text or CSV.")
+    if not source.format and _RTTM.search(source.data[:2000]):
+        raise source.error("it is RTTM, which says who spoke when but has no words. Give a transcript.")
+    if word.is_docx(source):
+        return _checked(source, "docx")
     binary = next((name for start, name in _FIRST_BYTES.items() if source.data.startswith(start)), None)
     if source.format in ("text", "document") and not binary and (claimed := _claimed(source)) in ("nlp", "textgrid"):
         source.note(f"It is in the format {claimed}, and was read so.")
         return claimed
-    name = source.format or binary or _claimed(source) or named_format(source.path) or detect(source)
+    return _checked(source, source.format or binary or _claimed(source) or named_format(source.path) or detect(source))
+
+
+def _checked(source: Source, name: str) -> str:
     if source.role == "pairs" and not FORMATS[name].holds_pairs:
         raise source.error(f"a {name} file holds one side only. Give --references and --predictions.")
     return name
 
 
 def _claimed(source: Source) -> str | None:
-    if named_format(source.path) in ("xlsx", "parquet"):  # Even a damaged one must not be decoded as text.
+    if named_format(source.path) in ("xlsx", "parquet", "docx"):  # Even a damaged one must not be decoded as text.
         return None
     return next((name for name, format in FORMATS.items() if format.claims and format.claims(source)), None)

@@ -17,13 +17,13 @@ from asrscore.metrics.corpus.file_names import file_name, named_format, recordin
 from asrscore.metrics.corpus.joining import match_ids
 from asrscore.metrics.corpus.nbest import with_lists_checked
 from asrscore.metrics.corpus.transcript import Row
-from asrscore.metrics.readers.contents import Contents, read
+from asrscore.metrics.readers.contents import Contents, read, read_again_by_ids
 from asrscore.metrics.readers.detection import AmbiguousFormatError
 from asrscore.metrics.readers.formats import FORMATS
+from asrscore.metrics.readers.other_side import check_against_each_other
 from asrscore.metrics.readers.pairing import Joined, join, refuse_copied_references
 from asrscore.metrics.readers.source import STANDARD_INPUT, ReadOptions, Source
 from asrscore.metrics.readers.systems import align_pairs, join_all
-from asrscore.metrics.readers.text.kaldi import read_by_known_ids
 from asrscore.metrics.readers.timed import ctm
 
 
@@ -59,10 +59,14 @@ def read_systems(paths: Sequence[str], references: str | None, options: ReadOpti
     if references:
         sources = [_source(path, "predictions", options, files) for path in paths]
         reference_side, *systems = _read_sides([_source(references, "references", options, files), *sources])
+        for system in systems:
+            check_against_each_other(reference_side, system)
         joined = join_all(reference_side, systems, options.missing)
         has_alternations = any(map(_has_alternations, [reference_side, *systems]))
     else:
         systems = [read(_source(path, "pairs", options, files)) for path in paths]
+        for system in systems:
+            check_against_each_other(system, replace(system, side="prediction"))
         joined = align_pairs(systems, options.missing)
         has_alternations = False
     speakers = _read_utt2spk(options, reference_side)
@@ -77,7 +81,9 @@ def read_systems(paths: Sequence[str], references: str | None, options: ReadOpti
 def join_predictions(references: Sequence[Row], path: str, options: ReadOptions) -> Reading:
     """Joins a file of predictions to references that the caller already holds."""
     (predictions,) = _read_sides([_source(path, "predictions", options, [path])], [row.id for row in references])
-    joined = join(Contents("The data set", "reference", list(references)), predictions, options.missing)
+    data_set = Contents("The data set", "reference", list(references))
+    check_against_each_other(data_set, predictions)
+    joined = join(data_set, predictions, options.missing)
     return Reading(
         _corpus(joined, [predictions], _read_utt2spk(options, None), options), _has_alternations(predictions)
     )
@@ -114,9 +120,8 @@ def _attempt(source: Source) -> Contents | AmbiguousFormatError:
 def _settled(source: Source, attempt: Contents | AmbiguousFormatError, ids: Collection[str]) -> Contents:
     """Reads a plain or ambiguous text file again if its lines begin with `ids`. Otherwise the attempt stands."""
     is_in_doubt = not isinstance(attempt, Contents) or (attempt.is_in("text") and not attempt.has_ids)
-    if ids and is_in_doubt and not source.format and (rows := read_by_known_ids(source, ids)):
-        note = f"{source.name}: Its lines begin with the other side's ids, and were joined by them."
-        return Contents(source.name, source.side, rows, ((source, "kaldi"),), (note,))
+    if ids and is_in_doubt and not source.format and (keyed := read_again_by_ids(source, ids)):
+        return keyed
     if isinstance(attempt, Contents):
         return attempt
     raise attempt

@@ -1,6 +1,6 @@
 """Puts rows together into whole recordings, where the two sides are not cut into the same rows.
 
-That happens in three ways: two files of labelled turns have different numbers of lines, a folder has a file for each
+That happens in three ways: a file of labelled turns has other lines than its counterpart, a folder has a file for each
 speaker, or an stm or a table has segments that the other side does not have.
 """
 
@@ -32,7 +32,7 @@ def cut_alike(references: Contents, predictions: Contents) -> tuple[Contents, Co
     if is_stm_with_ctm(references, predictions):
         return references, predictions, []
     if _have_other_turns(references, predictions):
-        note = "The two files of labelled turns have different numbers of lines, so they were scored as one recording."
+        note = "The labelled turns are not the other file's lines, so the two were scored as one recording."
         return _as_one_recording(references), _as_one_recording(predictions), [note]
     references, predictions, notes = _with_speakers_merged(references, predictions)
     if not (_is_cut_otherwise(references, predictions) or _is_cut_otherwise(predictions, references)):
@@ -54,17 +54,20 @@ def is_stm_with_ctm(references: Contents, predictions: Contents) -> bool:
 
 def is_labelled(side: Contents) -> bool:
     """Whether this is one text file with speaker labels. That is one conversation, though each line is a row."""
-    if len(side.files) != 1 or not side.is_in("text") or side.has_ids:
-        return False
-    return any(segment.speaker for segment in side.segments)
+    return _is_text_file(side) and any(segment.speaker for segment in side.segments)
+
+
+def _is_text_file(side: Contents) -> bool:
+    return len(side.files) == 1 and side.is_in("text") and not side.has_ids
 
 
 def _have_other_turns(references: Contents, predictions: Contents) -> bool:
-    """Whether both files are labelled, and one has speech beyond the other's last line."""
-    if not (is_labelled(references) and is_labelled(predictions)):
+    """Whether one of two text files is labelled, and one has speech beyond the other's last line."""
+    sides = references, predictions
+    if not (all(map(_is_text_file, sides)) and any(map(is_labelled, sides))):
         return False
     size = min(len(references.rows), len(predictions.rows))
-    return any(text.strip() for side in (references, predictions) for text in side.texts[size:])
+    return any(text.strip() for side in sides for text in side.texts[size:])
 
 
 def _as_one_recording(side: Contents) -> Contents:

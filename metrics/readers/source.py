@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -21,6 +21,7 @@ from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.file_names import file_name
 from asrscore.metrics.corpus.transcript import Side
 from asrscore.metrics.progress import stage
+from asrscore.metrics.readers.guesses import Guess
 
 STANDARD_INPUT = "-"
 MEGABYTE = 1_000_000
@@ -109,6 +110,10 @@ class Source:
     speaker_labels: bool | None = None
     # What the result must say of how the file was read. Copies of a source share the list.
     notes: list[Note] = field(default_factory=list, compare=False)
+    # What the other side may yet speak against, in how the text was read.
+    guesses: list[Guess] = field(default_factory=list, compare=False)
+    # The lines of each file that were taken for plain speech only because no other format fits, by its path.
+    plain_lines: dict[str, list[str]] = field(default_factory=dict, compare=False)
     # The places of times that were mended.
     bad_times: list[Note] = field(default_factory=list)
 
@@ -160,6 +165,12 @@ class Source:
         # Not splitlines, which also cuts at form feeds and U+2028 inside a transcript.
         return self.text.removesuffix("\n").split("\n") if self.text else []
 
+    def holding(self, text: str) -> "Source":
+        """The same file, for a format that has taken this text out of its bytes."""
+        copy = replace(self)
+        vars(copy)["text"] = text
+        return copy
+
     def each_line(self) -> Iterator[str]:
         """The same lines one at a time, for a reader that need not hold them all."""
         return (line[0].removesuffix("\n") for line in re.finditer(r".*\n|.+", self.text))
@@ -175,6 +186,11 @@ class Source:
         """Make a note that is also a warning, for what was left out or may be misread."""
         self.note(text)
         warn(f"{self.name}: {text}")
+
+    def forget_reading(self) -> None:
+        """Drops all that a reader has recorded, so that another can read the file."""
+        for record in (self.notes, self.guesses, self.plain_lines, self.bad_times):
+            record.clear()
 
     def check_size(self, size: int) -> None:
         limit = self.max_megabytes * MEGABYTE

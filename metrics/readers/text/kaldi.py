@@ -9,7 +9,6 @@ from asrscore.metrics.corpus.transcript import Row, Transcript
 from asrscore.metrics.readers.ids import half_or_more, id_like, is_audio
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.layout import names_ids, names_transcripts
-from asrscore.metrics.readers.text.dialogue import parsed_lines
 
 _AUDIO = "|".join(sorted(map(re.escape, AUDIO_ENDINGS)))
 # An id may hold spaces if an audio ending, a tab or a colon shows where it ends. The likeliest comes first.
@@ -33,8 +32,6 @@ def read_kaldi(source: Source) -> list[Row]:
         del entries[0]  # A header.
     if any(" " in name for name, _ in entries):
         source.note("Its ids hold spaces: each was read up to its tab, colon or audio ending.")
-    if entries and all(line and line[0].is_marked for line in parsed_lines([text for _, text in entries[:20]])):
-        source.note("Its texts seem to begin with speaker labels or times. After an id, they are scored as speech.")
     folder = os.path.dirname(os.path.abspath(source.path)) if is_librispeech(source.path) else None
     return [
         Row.of_side(source.side, Transcript(text), name, _librispeech_metadata(name, folder) if folder else None)
@@ -65,16 +62,18 @@ def split_at_ids(lines: list[str]) -> list[tuple[str, str]]:
 
 
 def read_by_known_ids(source: Source, ids: Collection[str]) -> list[Row] | None:
-    """Reads a file whose lines each begin with a different one of the other side's ids. Gives None for any other."""
+    """Reads a file whose lines mostly begin with the other side's ids, each with another. None for any other file."""
     known = set(ids)
     longest = max(map(len, known), default=0)
     after_id: dict[str, str] = {}
     for line in filter(None, map(str.strip, source.lines)):
         ends = [found.start() for found in _AFTER_ID.finditer(line[: longest + 1])]
-        name = next((line[:end] for end in reversed(ends) if end and line[:end] in known), None)
-        if name is None or name in after_id:
+        name = next((line[:end] for end in reversed(ends) if end and line[:end] in known), _AFTER_ID.split(line, 1)[0])
+        if not name or name in after_id:
             return None
         after_id[name] = line[len(name) :]
+    if 2 * len(known.intersection(after_id)) <= min(len(after_id), len(known)):
+        return None
     # LJSpeech has two texts after each id, and a table may have any other columns.
     if all(rest.count("|") > 1 for rest in after_id.values()) or all(
         "\t" in rest.strip() for rest in after_id.values()

@@ -8,9 +8,18 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+import regex
+
 from asrscore.metrics.corpus.seconds import TIME, seconds_of
 from asrscore.metrics.readers.ids import half_or_more
-from asrscore.metrics.readers.speaker_labels import BLANK, LONGEST_NAME, is_name, is_numbered, split_sure_label
+from asrscore.metrics.readers.text.speaker_labels import (
+    BLANK,
+    LONGEST_NAME,
+    is_name,
+    is_numbered,
+    split_opening,
+    split_sure_label,
+)
 
 _CLOCK = r"\d{1,3}(?::[0-5]\d){1,2}(?:[.,]\d{1,6})?"
 _SECONDS = r"\d{1,6}(?:\.\d{1,20})?"
@@ -31,10 +40,11 @@ _LOOSE_STAMP = re.compile(rf"\(?({_CLOCK})(?:{_TO}({_CLOCK}))?\)?(?::| [-–|])?
 """
 TURN_TOKEN = r"\[SPEAKER[_ ]TURN\]"
 _TURN_MARK = re.compile(rf"(?:>>+|＞＞|{TURN_TOKEN}){BLANK}")
-_DASH = re.compile(r"[-‐–—](?:\s+|(?=[^\d.,–—-])|(?=\.\.))")
-"""
->>> [bool(_DASH.match(text)) for text in ('- Hi', '-Hi', '-5 degrees', '--and')]
-[True, True, False, False]
+_DASH = regex.compile(r"[-‐–—](?:\s+|(?=[^\d\p{Sc}.,–—-])|(?=\.\.))")
+"""A dash before a number or an amount is its sign.
+
+>>> [bool(_DASH.match(text)) for text in ('- Hi', '-Hi', '-5 degrees', '-$5', '--and')]
+[True, True, False, False, False]
 """
 # The header of a turn. Its groups are the name, what stands between it and the time, the start and the end.
 _NAME_AND_TIME = re.compile(
@@ -63,10 +73,20 @@ class Part:
     speaker: str | None = None
     # Whether a mark says that the speaker changes.
     is_turn: bool = False
+    # Whether the speaker's label could also have been speech.
+    has_bare_label: bool = False
+
+    @property
+    def opens_turn(self) -> bool:
+        return self.start is not None or self.speaker is not None
 
     @property
     def is_marked(self) -> bool:
-        return self.is_turn or self.start is not None or self.speaker is not None
+        return self.is_turn or self.opens_turn
+
+
+# A line has several parts if another turn begins inside it, and none if it is blank.
+Line = list[Part]
 
 
 def read_start(line: str, loose_stamps: bool, dashes: bool) -> Part:
@@ -106,43 +126,44 @@ def _header(text: str) -> re.Match[str] | None:
         return None
     if found[2].strip() == ":":  # In "Ann: 10:30", the time is what she said.
         return None
-    return found if is_name(found[1]) or found[2].startswith(("  ", "\t")) else None
+    return found if is_name(found[1]) or found[2].startswith(("  ", "\t", "]")) else None
 
 
 def _is_sure_header(header: re.Match[str]) -> bool:
     is_set_apart = header[2].startswith(("  ", "\t", "]")) or header[0].rstrip().endswith(("):", "]:"))
-    return is_numbered(header[1]) or (is_set_apart and is_name(header[1]))
+    is_zooms = header[2].startswith("]") and header[3].count(":") == 2 and header.end() == len(header.string)
+    return is_numbered(header[1]) or is_zooms or (is_set_apart and is_name(header[1]))
 
 
 def has_loose_stamps(lines: list[str]) -> bool:
-    """Whether the bare times that begin a file's lines are stamps. The lines are stripped, and none is empty."""
+    """Whether the bare times that begin the lines are stamps. The lines are stripped, and none is empty."""
     found = list(map(_loose_stamp, lines))
     stamps = list(filter(None, found))
-    if not stamps or (len(stamps) == len(lines) and all(alone for _, alone in stamps)):
+    if not stamps or (len(stamps) == len(lines) and not any(rest for _, rest in stamps)):
         return False
     times = [seconds_of(time) for time, _ in stamps]
-    steps = list(pairwise(times))
     # Speakers overlap, so a stamp may now and then be earlier than the one before it.
-    if 10 * sum(later < earlier for earlier, later in steps) > len(steps):
+    if 10 * sum(later < earlier for earlier, later in pairwise(times)) >= len(times):
         return False
-    # Nobody says 0:03 or 10:30:15 for a time of day.
-    is_elapsed = times[0] < 60 or all(len(re.findall(r"\d+", time)) > 2 for time, _ in stamps)
+    # Nobody says 10:30:15 for a time of day.
+    have_hours = all(re.match(r"\d\d:\d\d:\d\d", time) for time, _ in stamps)
+    head_turns = all(not rest or split_opening(rest) for _, rest in stamps)
     if len(stamps) == 1:
-        return is_elapsed and bool(found[0]) and not lines[0][0].isalpha() and (times[0] < 10 or stamps[0][1])
-    heads_lines = all(alone for _, alone in stamps) and not any(one and other for one, other in pairwise(found))
-    if heads_lines and found[0] and not found[-1] and len(stamps) > 2:
-        return True
-    return is_elapsed and (half_or_more(stamps, lines) or any(found[:5]))
+        return times[0] < 10 and (have_hours or head_turns) and any(map(_LOOSE_STAMP.match, lines))
+    if times[0] < 60 or have_hours:
+        return head_turns or bool(found[0]) or half_or_more(stamps, lines)
+    are_listed = any(one and other and not one[1] for one, other in pairwise(found))
+    return head_turns and len(stamps) > 2 and bool(found[0]) and not are_listed
 
 
-def _loose_stamp(line: str) -> tuple[str, bool] | None:
-    """The time at the start of the line, and whether no speech follows it on that line."""
+def _loose_stamp(line: str) -> tuple[str, str] | None:
+    """The time at the start of the line, and the text after it."""
     if ":" not in line:
         return None
     if found := _LOOSE_STAMP.match(line):
-        return found[1], found.end() == len(line)
+        return found[1], line[found.end() :]
     header = _header(line)
-    return (header[3], header.end() == len(line)) if header else None
+    return (header[3], line[header.end() :]) if header else None
 
 
 def timit_parts(lines: list[str]) -> list[Part] | None:

@@ -205,7 +205,8 @@ def test_the_cells_of_pairs_may_be_segments(save, pairs):
 @pytest.mark.parametrize("last", ["Bob: three\nBob: four\n", "Bob: three four\n"])
 def test_a_file_of_labelled_turns_is_one_recording(save, last):
     references = save("ref.txt", "Ann: one\nBob: two\nAnn: three\nBob: four\n")
-    scores = asrscore.score_files(references=references, predictions=save("hyp.txt", f"Ann: one\nBob: two\n{last}"))
+    predictions = save("hyp.txt", f"Ann: one\nBob: two\n{last}")
+    scores = asrscore.score_files(references=references, predictions=predictions, speaker_labels=True)
     assert (scores.wer, scores.measure("cpwer")["cpwer"]) == (0, 0.5)
 
 

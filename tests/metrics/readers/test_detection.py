@@ -68,6 +68,8 @@ def test_speech_is_left_whole(lines, save):
         ("a.txt", "1984 was a year\n2001 was a film\n", "kaldi"),
         ("a.txt", "007 is a spy\n042 is not\n", "kaldi"),
         ("a.txt", "B12 is a vitamin\nMP3 is a format\n", "kaldi"),
+        ("a.txt", "mp3 is a format\nmp4 is a container\n", "kaldi"),
+        ("a.txt", "q1 was good\nq2 was bad\nq3 was flat\n", "kaldi"),
         ("a.txt", "BA007 cleared to land\n", "kaldi"),
         ("a.txt", "555-123-4567 is mine\n212-765-4321 is not\n", "kaldi"),
         ("a.txt", "My results\nutt1 hello\nutt2 world\n", "kaldi"),
@@ -98,6 +100,12 @@ def test_words_that_are_the_other_sides_ids_are_ids(save, sides):
     for rows in (sides(lines, ids), sides(ids, lines)):
         assert rows.references == rows.predictions
         assert sorted(rows.references) == ["one", "three", "two"]
+
+
+def test_openings_that_are_mostly_the_other_sides_ids_are_ids(save, sides):
+    lines = save("a.txt", "ann one\nbob two\n7 three\ndee four\n")
+    rows = sides(lines, save("b.json", {"bob": "two", "7": "three", "dee": "four"}), "--missing", "empty")
+    assert (rows.references, rows.predictions) == (["one", "two", "three", "four"], ["", "two", "three", "four"])
 
 
 def test_ids_that_look_like_words_show_beside_the_other_file(save, sides):

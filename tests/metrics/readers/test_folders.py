@@ -50,8 +50,17 @@ def test_subfolders_tell_equal_names_apart_and_unread_files_are_named(save, side
 def test_what_a_folder_leaves_out_is_in_the_notes(save, sides, tmp_path):
     folder = save("refs/a.txt", "one").parent
     save("refs/b.srt", "1\n00:00:01,000 --> 00:00:02,000\ntwo\n")
-    save("refs/c.docx", "three")
+    for name in ("c.pdf", "a.json", ".e.txt", ".old/f.txt"):
+        save(f"refs/{name}", "three")
     (folder / "more").symlink_to(save("elsewhere/d.txt", "four").parent)
     with pytest.warns(AsrscoreWarning):
         notes = " ".join(sides(folder, save("predictions/a.txt", "one").parent, "--reference-format", "text").notes)
-    assert all(name in notes for name in ("'more'", "'c.docx'", "'b.srt'"))
+    assert "6 in all: 'b.srt', 'c.pdf', 'more', '.e.txt', '.old', ..." in notes
+
+
+@pytest.mark.parametrize("own", ["text", "1-2.trans.txt"])
+def test_files_beside_a_corpus_own_transcripts_are_in_the_notes(own, save, sides):
+    folder = save(f"refs/{own}", "1-2-0000 one\n").parent
+    save("refs/talk.txt", "two")
+    with pytest.warns(AsrscoreWarning):
+        assert "1 in all: 'talk.txt'" in sides(folder, save("b.json", {"1-2-0000": "one"})).notes[0]

@@ -1,7 +1,10 @@
 """Speaker labels, time stamps and turn marks in plain text are not speech."""
 
+import json
+
 import pytest
 
+import asrscore
 from asrscore.metrics.readers.contents import read
 from asrscore.metrics.readers.source import Source
 
@@ -42,7 +45,12 @@ def contents(save):
         ("00:0{time} {text}", (None, None)),
         ("0:0{time}\n{text}", (None, None)),
         ("{text} [SPEAKER_TURN]", (None, None)),
-        ("- {text}", (None, None)),
+        ("- {name}: {text}", ("Ann", "Bob")),
+        ("{name}\t{text}", ("Ann", "Bob")),
+        ("{name}: {text}", ("Ann Lee", "bob's iPhone")),
+        ("{name}: {text}", ("P01", "Interviewer 2")),
+        ("{name}\n{text}\n", ("Ann Lee", "Bob")),
+        ("[{name}] 00:00:0{time}\n{text}\n", ("ann lee", "bob")),
     ],
 )
 def test_structure_becomes_speakers_and_times(line, names, format, contents):
@@ -92,16 +100,18 @@ def test_timit_gives_times_in_samples(contents):
     [
         ["He said: go", "She said: no", "He said: why"],
         ["Warning: wet", "Warning: hot"],
+        ["Diagnosis: flu", "Plan: rest", "Allergies: none"],
+        ["答案是：三", "问题是：为什么"],
+        ["- go on", "- stop"],
+        ["2:01:09 is the record", "2:03:59 was"],
         ["10:30 is late", "11:45 is later"],
         ["Take 1 go on", "Take 2 stop"],
         ["[Ann] go on", "[Bob] stop"],
         ["1914 1918 was a war", "1939 1945 was too", "1950 1953 as well"],
     ],
 )
-def test_doubtful_beginnings_stay_speech_with_a_note(lines, contents):
-    found = contents("\n".join(lines), "text")
-    assert found.texts == lines
-    assert "scored as speech" in found.notes[0]
+def test_beginnings_that_may_be_speech_stay(lines, contents):
+    assert contents("\n".join(lines), "text").texts == lines
 
 
 @pytest.mark.parametrize("text", ["John 3:16\nis a verse\n", "At 10:30\nwe left\n", "0:01\n0:02\n", "- one\ntwo\n"])
@@ -109,5 +119,71 @@ def test_speech_that_looks_like_a_header_stays(text, contents):
     assert contents(text).texts == text.splitlines()
 
 
-def test_labels_after_ids_are_noted(contents):
-    assert "speaker labels" in contents("utt1 Speaker 1: go\nutt2 Speaker 2: stop\n").notes[0]
+def test_labels_after_ids_are_read(contents):
+    assert contents("utt1 Speaker 1: go\nutt2 Speaker 2: stop\n").texts == ["go", "stop"]
+
+
+def test_the_note_lists_the_labels(contents):
+    assert "the speaker labels 'Ann', 'Bob'" in contents("Ann: a\nBob: b\nAnn: c\n").notes[0]
+
+
+def test_names_strewn_among_utterances_do_not_take_turns(contents):
+    lines = [text for opening in ("Note: a", "Tip: b", "Note: c") for text in (opening, *["go on"] * 30)]
+    assert contents("\n".join(lines)).texts == lines
+
+
+TURNS = "Ann Lee: go on\nBob: stop there\nAnn Lee: why not\n"
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "left_out"),
+    [
+        ("Weekly call\nMarch 4, 2026\n\n", "", "Weekly call"),
+        ("Weekly call\n", "", "Weekly call"),
+        ("Date: March 4\nPresent: Ann, Bob\n\n", "", "Date: March 4"),
+        ("", "\nEnd of transcript\n", "End of transcript"),
+        ("Call - Transcript\n00:00:00\n \n", "Meeting ended after 00:00:16 👋\nIt may have errors.", "Meeting ended"),
+    ],
+)
+def test_lines_around_the_turns_are_not_speech(above, below, left_out, save, sides):
+    rows = sides(save("a.txt", " ".join(SPOKEN)), save("b.txt", above + TURNS + below))
+    assert rows.predictions == rows.references == [" ".join(SPOKEN)]
+    assert left_out in rows.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "spoken"),
+    [
+        (TURNS + "and so on\n", "go on stop there why not and so on"),
+        ("Ann: a\n\nb\n\nBob: c\n\nAnn: d\n\ne\n", "a b c d e"),
+        ("Operator: welcome\n\n" + TURNS.replace("\n", "\n\n"), "welcome go on stop there why not"),
+        ("word " * 40 + "\n\n[00:30] a\n\n[01:00] b", "word " * 40 + "a b"),
+    ],
+)
+def test_speech_at_the_edge_of_the_turns_stays(text, spoken, contents):
+    assert contents(text, "document").texts == [spoken]
+
+
+def test_teams_names_each_cue_on_a_line_of_its_own(contents):
+    names = ["Ann Lee", "Bob", "Ann Lee"]
+    cues = (f"0:0:{n}.0 --> 0:0:{n}.5\n{name}\n{SPOKEN[n]}\n" for n, name in enumerate(names))
+    (row,) = contents("".join(cues)).rows
+    assert [(own.speaker, own.text) for own in row.reference.segments] == list(zip(names, SPOKEN, strict=True))
+
+
+@pytest.mark.parametrize("stamps", [("", "", ""), ("0:01 ", "0:04 ", "0:09 "), ("10:26 ", "10:27 ", "10:28 ")])
+def test_a_cell_may_hold_a_conversation(stamps, save):
+    cell = "\n".join(map(str.__add__, stamps, TURNS.splitlines()))
+    rows = [
+        {"reference": cell, "prediction": "Speaker 1: go on Speaker 2: stop there why not"},
+        {"reference": "Diagnosis: flu\nPlan: rest", "prediction": "Prognosis: flu\nPlan: rest"},
+    ]
+    scores = asrscore.score_files(save("a.json", json.dumps(rows)))
+    assert scores.wer == 1 / 10
+    assert asrscore.score_files(save("b.json", json.dumps(rows[:1]))).measure("cpwer")["cpwer"] == 4 / 6
+
+
+def test_rows_that_were_scored_are_read_as_they_are(cli, save, tmp_path):
+    path = save("a.json", [{"reference": TURNS, "prediction": TURNS.replace("Bob", "Rob")}])
+    cli("score", path, "--speaker-labels", "no", "--per-utterance", tmp_path / "rows.jsonl")
+    assert asrscore.score_files(tmp_path / "rows.jsonl").wer == 1 / 11

@@ -1,0 +1,92 @@
+"""Finds the skeleton that an unknown format puts around its speech, such as the times of a log or the tags of a page.
+
+Plain text is what remains when no format fits, so this one check stands in for all the formats that we do not read.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import regex
+
+from asrscore.normalizers.engine.writing import UNSPACED
+
+# What transcribers and recognisers put among the words. The normalizers and the alternations deal with it.
+_TAG = re.compile(r"[\[<{](?:[^\W\d]|[ /@'’,.-]){1,60}[\]>}]+|<\|[\w.]{1,30}\|>|(?<!\S)_[^\W\d_]+_(?!\S)|\|$")
+"""
+>>> _TAG.sub("", "[door slams]<unk><|en|>{ a / b }[u1]<p a=b>")
+'[u1]<p a=b>'
+"""
+# HTML's closing tags are markup, though they look like those. Only "</s>" comes from recognisers.
+_CLOSING_TAG = re.compile(r"</(?!s>)(?=\w+>)")
+_MARK = re.compile(r'[<>\[\]{}|=_\\\t\x1b]|":|:[^\W\d]+:')
+"""Characters that prose does not have.
+
+>>> [bool(_MARK.search(text)) for text in ('a_1', '"text":', 'INFO:root:hi', '"Hi,"', '(10:30)', 'km/h')]
+[True, True, True, False, False, False]
+"""
+_FIELD = regex.compile(f"[{UNSPACED}]|[^ {UNSPACED}]+")
+_DIGIT = re.compile(r"\d")
+# The fields of a line, counted from its start and from its end, in which a skeleton is looked for.
+_EDGES = (0, 1, 2, 3, -2, -1)
+_SAMPLE = 200
+# So many lines can show a pattern by themselves.
+_SEVERAL = 3
+
+
+def skeleton_line(lines: Sequence[str], other_texts: Sequence[str]) -> str | None:
+    """A line that shows the skeleton, if the lines have one that is not the other side's speech too.
+
+    >>> skeleton_line(['0.5 go on', '1.5 stop'], ["go on stop"])
+    '0.5 go on'
+    >>> skeleton_line(['0.5 go on', '1.5 stop'], ["point five go on", "one point five stop"])
+    """
+    filled = list(filter(str.strip, lines))
+    if not _skeleton(filled[:_SAMPLE]) or not (skeleton := _skeleton(filled)):
+        return None
+    codes = "".join(code for _, code in skeleton)
+    marks = len(_MARK.findall(codes))
+    is_markup = len(filled) >= _SEVERAL and marks >= 2 * len(filled)
+    # Numbers that were said are on the other side too, in digits or at greater length in words.
+    skeleton_share = len(skeleton) / sum(len(_fields(line)) for line in filled)
+    is_lacking = (
+        2 * (_share_of_codes(filled) - _share_of_codes(other_texts)) >= skeleton_share
+        and 2 * (_length(filled) - _length(other_texts)) > len(_DIGIT.findall(codes))
+        and _length(other_texts) > 0
+    )
+    if not (is_markup or (is_lacking and (marks or len(filled) > 1))):
+        return None
+    return Counter(line for line, _ in skeleton[:_SAMPLE]).most_common(1)[0][0]
+
+
+def _skeleton(lines: Sequence[str]) -> list[tuple[str, str]]:
+    """The codes that many lines have in one place, or all of them if they are a third of the text, with their lines.
+
+    A quarter of the lines is enough, since a format may take several for each utterance.
+    """
+    fields = list(map(_fields, lines))
+    codes = [(row, at) for row, own in enumerate(fields) for at, field in enumerate(own) if _is_code(field)]
+    if 3 * len(codes) < sum(map(len, fields)):
+        in_place = ([(row, at) for row, at in codes if edge in (at, at - len(fields[row]))] for edge in _EDGES)
+        codes = sorted({code for own in in_place if len(own) >= max(2, len(lines) / 4) for code in own})
+    return [(lines[row], fields[row][at]) for row, at in codes]
+
+
+def _fields(line: str) -> list[str]:
+    """What stands between spaces, without tags. In a script without spaces, each character is a field."""
+    untagged = _TAG.sub(" ", _CLOSING_TAG.sub("<|", line.strip()))
+    fields: list[str] = _FIELD.findall(untagged)
+    return fields
+
+
+def _is_code(field: str) -> bool:
+    return bool(_DIGIT.search(field) or _MARK.search(field))
+
+
+def _share_of_codes(texts: Iterable[str]) -> float:
+    are_codes = [_is_code(field) for text in texts for field in _fields(text)]
+    return sum(are_codes) / max(len(are_codes), 1)
+
+
+def _length(texts: Iterable[str]) -> int:
+    return sum(sum(map(str.isalnum, text)) for text in texts)
