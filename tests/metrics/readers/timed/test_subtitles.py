@@ -101,8 +101,6 @@ def test_subtitles_are_their_spoken_text(name, save, sides):
         ),
         (["a b", "a b\nc d", "c d\ne f", "e f\ne f"], "a b c d e f e f"),
         (["a", "a\nb", "a\nb\nc", "b\nc\nd"], "a b c d"),
-        (["a", "a b", "a b c", "d", "d e"], "a b c d e"),
-        (["a", "a b", "a b\nc", "a b\nc d", "c d\ne", "c d\ne f"], "a b c d e f"),
         ([(0, 1, "a"), (0, 1, "a"), (1, 2, "a")], "a a"),
         ([(5, 6, "b"), (1, 2, "a")], "a b"),
         (["No.", "No.", "No. Go."], "No. No. No. Go."),
@@ -133,6 +131,87 @@ def test_word_times_are_kept(cues, transcript):
     assert [(word.text, word.start, word.end) for word in segment.words] == [("go", 0, 1), ("on", 1, 2)]
 
 
+def paced(seconds, *texts):
+    return srt(*((n * seconds, (n + 1) * seconds, text) for n, text in enumerate(texts)))
+
+
+GROWING = ["the", "the ferry", "the ferry leaves", "the ferry leaves now"]
+ROLLING = ["the ferry leaves", "the ferry leaves\nbefore noon", "before noon\nso pack now"]
+WRAPPING = ["the", "the ferry", "the ferry\nleaves", "the ferry\nleaves at", "leaves at\nten", "leaves at\nten now"]
+
+
+@pytest.mark.parametrize(
+    ("content", "spoken"),
+    [
+        (paced(2, "one", "one two", "one two three", "go"), "one one two one two three go"),
+        (paced(0.3, "one", "one two", "one two three", "go"), "one two three go"),
+        (paced(0.5, *GROWING), "the ferry leaves now"),
+        (srt(*((n, n + 0.3, text) for n, text in enumerate(GROWING))), "the ferry leaves now"),
+        (srt(*((0, n + 2, text) for n, text in enumerate(GROWING))), "the ferry leaves now"),
+        (paced(0.3, "渡轮", "渡轮中午", "渡轮中午出发"), "渡轮中午出发"),
+        (paced(0.3, *WRAPPING), "the ferry leaves at ten now"),
+        (paced(0.1, "a", "ant", "in", "the", "then", "we", "go"), "a ant in the then we go"),
+        (paced(0.02, "thank you", "thank you", "thank you"), "thank you thank you thank you"),
+        (paced(0.8, *ROLLING), "the ferry leaves before noon so pack now"),
+        (paced(3, *ROLLING, "so pack now\nand go"), "the ferry leaves before noon so pack now and go"),
+        (paced(3, "Go.", "Go.\nNow."), "Go. Go. Now."),
+    ],
+)
+def test_times_tell_text_that_is_shown_again_from_text_that_is_said_again(content, spoken, transcript):
+    assert transcript(content).text == spoken
+
+
+@pytest.mark.parametrize(
+    ("content", "once", "said"),
+    [
+        (paced(1, *GROWING), "the ferry leaves now", GROWING),
+        (srt(*((0, 0, text) for text in GROWING)), "the ferry leaves now", GROWING),
+        (paced(2, *ROLLING), "the ferry leaves before noon so pack now", ROLLING),
+    ],
+)
+def test_the_user_is_asked_where_times_do_not_tell(content, once, said, save, advised):
+    cues = save("a.srt", content)
+    text = save("a.txt", once)
+    assert advised("--reference-format roll-up", "--references", cues, "--predictions", text) == (0, len(once.split()))
+    words = " ".join(said).split()
+    text = save("a.txt", " ".join(words))
+    assert advised("--prediction-format pop-on", "--references", text, "--predictions", cues) == (0, len(words))
+
+
+@pytest.mark.parametrize(
+    ("content", "spoken"),
+    [
+        ("WEBVTT\n\n00:00.000 --> 00:02.000 region:r#1/a line:-1,end unknown\nhello", "hello"),
+        ("00:00:00,000 --> 00:00:02,000 region:r#1/a X1: 5\nhello", "hello"),
+        ("00:00:00 --> 00:00:02 Note: hello there", "Note: hello there"),
+        ("WEBVTT\n\n00:00.000 --> 00:02.000\nit was\n2:01:09.5 in Berlin", "it was 2:01:09.5 in Berlin"),
+        (srt("2:01:09.5 won", "then\n02:01:39,000"), "2:01:09.5 won then 02:01:39,000"),
+        ("WEBVTT\n\n0.0 --> 1.2000000000000002\ngo\n\n59.000 --> 01:01.000\non<60.000> now", "go on now"),
+        ("WEBVTT\n\n00:00.000\t-->\t00:02.000\nNOTE this\n\nNOTE\n1:02.5 is wrong", "NOTE this"),
+    ],
+)
+def test_settings_are_not_speech_and_clock_times_may_be(content, spoken, transcript):
+    assert transcript(content).text == spoken
+
+
+MEETINGS = {
+    "teams": "WEBVTT\n\n3f2a-77c1/9-0\n00:00:01.050 --> 00:00:04.480\n<v Lee, Ann>Shall we\nstart?</v>\n\n"
+    "3f2a-77c1/12-0\n00:01:02.000 --> 00:01:03.009\n<v Bob>Yes.</v>\n",
+    "unpadded": "0:0:1.50 --> 0:0:4.480\n<v Lee, Ann>Shall we\nstart?</v>\n0:1:2.0 --> 0:1:3.9\n<v Bob>Yes.</v>\n",
+    "webex": 'WEBVTT\n\n1 "Lee, Ann" (123456)\n00:00:01.050 --> 00:00:04.480\nShall we\nstart?\n\n'
+    '2 "Bob" (654321)\n00:01:02.000 --> 00:01:03.009\nBob: Yes.\n',
+}
+
+
+@pytest.mark.parametrize("name", MEETINGS)
+def test_meetings_keep_their_speakers_and_times(name, transcript):
+    assert [(own.speaker, own.start, own.end, own.text) for own in transcript(MEETINGS[name]).segments] == [
+        ("Lee, Ann", 1.05, 4.48, "Shall we"),
+        ("Lee, Ann", 1.05, 4.48, "start?"),
+        ("Bob", 62, 63.009, "Yes."),
+    ]
+
+
 def test_concatenated_files_are_not_shuffled_together(transcript):
     with pytest.warns(AsrscoreWarning, match="start again"):
         assert transcript(srt("a", "b") + srt("c", "d")).text == "a b c d"
@@ -144,6 +223,10 @@ def test_concatenated_files_are_not_shuffled_together(transcript):
         ("a.srt", SRT.replace("02,000 --> 00:00:03", "02,000 - 00:00:03"), "line 6"),
         ("a.srt", SRT + "\n5\n00:00:0", "line 17"),
         ("a.srt", "hello\n", "line 1.*no cue"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\na\n2\n00:00:02,0", "line 5.*timing"),
+        ("a.vtt", VTT.replace("02.000 --> 00:03", "02.000 - 00:03"), "line 14.*timing"),
+        ("a.vtt", VTT.replace("00:02.000 -->", "-00:02.000 -->"), "line 14.*timing"),
+        ("a.vtt", VTT + "\nlast cue\n00:04.0", "line 23.*timing"),
     ],
 )
 def test_a_broken_cue_is_not_scored_as_speech(name, content, cause, save, sides):

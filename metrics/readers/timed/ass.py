@@ -1,0 +1,102 @@
+"""Parses ASS and SSA subtitles, with pysubs2. An event's Name is its speaker."""
+
+import re
+from collections.abc import Iterator
+
+from asrscore.errors import import_extra
+from asrscore.metrics.readers.segments import mended_times
+from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.timed.cues import Cue, plain, voice_tag
+
+_START = re.compile(r"(?i)\[(?:script info|v4\+? styles)\]$|dialogue: *(?:marked=)?\d+, *\d+:\d+:")
+"""
+>>> [bool(_START.match(text)) for text in ("[Script Info]", "Dialogue: 0,0:00:01.00,", "Dialogue: an art")]
+[True, True, False]
+"""
+_FIELDS = ["layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text"]
+_NUMBERS = dict.fromkeys(["layer", "marginl", "marginr", "marginv"], "0")
+_OTHER_EVENTS = ("picture", "sound", "movie", "command")
+_BRACES = re.compile(r"\{([^{}]*)\}")
+_DRAWING_SCALE = re.compile(r"\\p(\d+)")
+_KARAOKE = re.compile(r"\\(?:K|k[fot]?)[\d.-]*|\\t\([^()]*\)")
+
+
+def is_ass(top: list[str]) -> bool:
+    """Whether a file's first lines are those of ASS or SSA."""
+    return any(map(_START.match, top))
+
+
+def parse_cues(source: Source) -> list[Cue]:
+    pysubs2 = import_extra("pysubs2", "subtitles")
+    cues: list[Cue] = []
+    # The latest cue with each text and speaker, and its layer.
+    shown: dict[tuple[str, str], tuple[Cue, str]] = {}
+    for place, kind, fields in _events(source):
+        # pysubs2 takes the fields in their usual order, whatever the file's Format line says.
+        values = ",".join((fields | _NUMBERS).get(name, "") for name in _FIELDS)
+        try:
+            (event,) = pysubs2.SSAFile.from_string(f"Dialogue: {values}", "ass")
+        except ValueError:
+            raise source.error("expected a start and an end such as 0:00:01.50.", place) from None
+        # Aegisub's karaoke templates turn the sung line into a comment, and add events that animate its syllables.
+        is_spoken = event.effect == "karaoke" if kind == "comment" else event.effect != "fx"
+        lines = _lines(event.text) if is_spoken else []
+        if not lines:
+            source.note("Comments, drawings and effects were not scored.")
+            continue
+        cue = Cue(event.start / 1000, event.end / 1000, [voice_tag(event.name) + line for line in lines])
+        mended_times(source, cue.start, cue.end, place)
+        layer = fields.get("layer", "")
+        below, its_layer = shown.get((cue.text, event.name), (None, layer))
+        if below and its_layer != layer and below.start <= cue.start < cue.end <= below.end:
+            source.note("Text that is drawn in several layers was read once.")
+            continue
+        shown[cue.text, event.name] = cue, layer
+        cues.append(cue)
+    return cues
+
+
+def _events(source: Source) -> Iterator[tuple[str, str, dict[str, str]]]:
+    """The place, the kind and the fields of each Dialogue and Comment line."""
+    names = _FIELDS
+    in_events = has_events = False
+    for number, line in enumerate(map(str.strip, source.each_line()), 1):
+        place = f"line {number}"
+        kind, _, rest = line.partition(":")
+        kind = kind.lower()
+        if line.startswith("[") and line.endswith("]"):
+            in_events = kind == "[events]"
+        elif kind == "dialogue" or (in_events and kind == "comment"):
+            values = rest.split(",", len(names) - 1)
+            if len(values) == len(names):
+                yield place, kind, dict(zip(names, values, strict=True))
+            elif kind == "dialogue":
+                raise source.error(f"expected {len(names)} fields, got {len(values)}. Mend or remove the line.", place)
+        elif in_events and kind == "format":
+            names = [name.strip().replace("actor", "name") for name in rest.lower().split(",")]
+            if names[-1] != "text":
+                raise source.error("the events' Format line must end with Text.", place)
+        elif in_events and line and kind not in _OTHER_EVENTS and not line.startswith((";", "!:")):
+            raise source.error(f"{line!r:.40} is in no event. Join it to the line above with \\N, or remove it.", place)
+        has_events |= in_events or kind == "dialogue"
+    if not has_events:
+        raise source.error("it has no [Events] section, so it may be cut short.")
+
+
+def _lines(text: str) -> list[str]:
+    r"""The lines of an event, without drawings, comments and karaoke timing. Other tags stay, as they show highlights.
+
+    >>> _lines(r"{\p1}m 0 0 l 9 9{\p0}{\k20}fer{\k30}ry{sic}\N{\b1}now")
+    ['{\\p1}{\\p0}ferry', '{\\b1}now']
+    """
+    first, *rest = _BRACES.split(text)
+    kept = [first]
+    is_drawing = False
+    for inside, after in zip(rest[::2], rest[1::2], strict=True):
+        if scales := _DRAWING_SCALE.findall(inside):
+            is_drawing = bool(scales[-1].strip("0"))
+        if tags := _KARAOKE.sub("", inside).partition("\\")[2]:
+            kept.append("{\\" + tags.replace("\\N", "").replace("\\n", "") + "}")
+        if not is_drawing:
+            kept.append(after)
+    return [line for line in re.split(r"\\[Nn]", "".join(kept)) if plain(line).strip()]
