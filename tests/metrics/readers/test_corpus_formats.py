@@ -67,31 +67,91 @@ def test_textgrid_tiers_are_speakers_in_order_of_time(save, sides, short, encodi
     tiers = {
         "Ann": [(0, 1, 'Say "été" [1]!'), (1, 3, ""), (3, 4, "good\nbye")],
         "Bob": [(0, 1.5, ""), (1.5, 3, "no")],
-        "Comments": [(0, 4, "door slams")],
         "clicks": [(1e-05, "click")],
     }
     rows = sides(save("a.TextGrid", textgrid(tiers, short).encode(encoding)), save("b.txt", "x"))
     assert segments(rows) == [("Ann", 0, 'Say "été" [1]!'), ("Bob", 1.5, "no"), ("Ann", 3, "good bye")]
-    assert "'Comments', 'clicks'" in rows.notes[0]
+    assert "'clicks' was left out" in rows.notes[0]
 
 
-def test_of_a_forced_alignment_only_the_words_count(save, sides):
-    tiers = {
-        "utterance": [(0, 2, "Go on.")],
-        "words": [(0, 1, "go"), (1, 1.2, "sp"), (1.2, 2, "on")],
-        "phones": [(0, 1, "G")],
-    }
+ANN, BOB = [(0, 2, "go on"), (5, 6, "yes")], [(1.5, 4, "I will")]
+WORDS = [(0, 1, "go"), (1, 1.2, "sp"), (1.2, 2, "on")]
+
+
+@pytest.mark.parametrize("name", ["Tone", "Pos", "Mot", "Kan", "Mau", "Ort", "Phong", "Speaker"])
+def test_a_speaker_may_have_any_name(name, save, sides):
+    rows = sides(save("a.TextGrid", textgrid({name: ANN, "Bob": BOB})), save("b.txt", "x"))
+    assert segments(rows) == [(name, 0, "go on"), ("Bob", 1.5, "I will"), (name, 5, "yes")]
+
+
+@pytest.mark.parametrize(
+    "tiers",
+    [
+        {"utterance": [(0, 9, "Go on.")], "words": WORDS, "phones": [(0, 1, "G"), (2, 9, "SIL")]},
+        {
+            "ORT-MAU": WORDS,
+            "KAN-MAU": [(0, 1, "g @ U"), (1.2, 2, "Q n n")],
+            "MAU": [(0, 1, "g"), (1, 1.2, "<p:>"), (1.2, 2, "n")],
+        },
+    ],
+)
+def test_of_a_forced_alignment_only_the_words_count(tiers, save, sides):
     assert sides(save("a.TextGrid", textgrid(tiers)), save("b.txt", "x")).references == ["go on"]
 
 
-def test_two_tiers_of_the_same_speech_need_a_choice(save, sides):
-    files = (
-        save("a.TextGrid", textgrid({"orth": [(0, 2, "go on")], "english": [(0, 2, "continue")]})),
-        save("b.txt", "x"),
-    )
-    with pytest.raises(InputError, match=r"same speech\. Name the one to score with --reference-column"):
-        sides(*files)
-    assert sides(*files, "--reference-column", "orth").references == ["go on"]
+def test_an_alignment_of_several_speakers_names_them(save, sides):
+    tiers = {"Ann - words": WORDS, "Ann - phones": [(0, 1, "G")], "Bob - words": [(1.5, 2, "no")]}
+    rows = sides(save("a.TextGrid", textgrid(tiers)), save("b.txt", "x"))
+    assert segments(rows) == [("Ann", 0, "go"), ("Ann", 1.2, "on"), ("Bob", 1.5, "no")]
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize(
+    ("name", "intervals"),
+    [
+        ("Commentaires", [(7, 8, "porte qui claque")]),
+        ("huomiot", [(0.5, 1, "ovi"), (3, 4, "ovi kolahtaa")]),
+        ("gaps", [(4, 5, "(1.0)")]),
+        ("vad", [(4, 5, "quiet"), (6, 7, "quiet")]),
+        ("speaker", [(0, 9, "S1")]),
+        ("who", [(0, 2, "Ann"), (2, 4, "Bob")]),
+        ("segs", [(0, 1, "g"), (1, 2, "o"), (2, 3, "w")]),
+        ("word", [(0, 1, "go")]),
+    ],
+)
+def test_a_tier_that_may_not_be_speech_needs_a_choice(name, intervals, is_first, save, advised):
+    speech = {"Ann Lee": ANN, "Bob": BOB}
+    tiers = {name: intervals} | speech if is_first else speech | {name: intervals}
+    files = "--references", save("a.TextGrid", textgrid(tiers)), "--predictions", save("b.txt", "go on I will yes")
+    assert advised("--reference-column 'Ann Lee,Bob'", *files) == (0, 5)
+
+
+def test_the_question_shows_each_tier_and_the_flag_of_its_side(save, advised, sides):
+    grid = save("a.TextGrid", textgrid({"Lee, Ann": [(0, 2, "go on")], "english": [(0, 2, "carry on")]}))
+    text = save("b.txt", "go on")
+    with pytest.raises(InputError, match="'Lee, Ann' has 'go on'; 'english' has 'carry on'"):
+        sides(text, grid)
+    assert advised("--prediction-column 'Lee? Ann'", "--references", text, "--predictions", grid) == (0, 2)
+    assert sides(grid, text, "--reference-column", "Lee, Ann").references == ["go on"]
+
+
+def test_tiers_of_one_name_can_be_told_apart(save, advised):
+    grid = textgrid({"text": [(0, 2, "go on")], "other": [(0, 2, "carry on")]}).replace('"other"', '"text"')
+    files = "--references", save("a.TextGrid", grid), "--predictions", save("b.txt", "go on")
+    assert advised("--reference-column text", *files) == (0, 2)
+
+
+def test_a_pattern_serves_a_folder_with_other_speakers_in_each_file(save, sides, tmp_path):
+    save("ref/a.TextGrid", textgrid({"Ann": ANN, "Comments": BOB}))
+    save("ref/b.TextGrid", textgrid({"Bob": BOB}))
+    folders = tmp_path / "ref", save("hyp.json", {"a": "x", "b": "x"})
+    with pytest.raises(InputError, match=r"'\*,!Comments'"):
+        sides(*folders)
+    with pytest.raises(InputError, match=r"leaves no tier to score.*'\*,'"):
+        sides(*folders, "--reference-column", "!Comments")
+    with pytest.raises(InputError, match="Unknown tier 'Anne'"):
+        sides(*folders, "--reference-column", "Anne,Comments")
+    assert sides(*folders, "--reference-column", "*,!Comments").references == ["go on yes", "I will"]
 
 
 def test_a_textgrid_that_is_cut_short_is_refused(save, sides):
