@@ -9,13 +9,13 @@ Segments = list[dict[str, Any]]
 Writer = Callable[[Segments, Path], object]
 
 
-def by_segment(pattern: str, head: str = "") -> Writer:
+def by_segment(pattern: str, head: str = "", tail: str = "") -> Writer:
     def write(segments: Segments, path: Path) -> None:
         lines = [
             pattern.format(n=n, start=clock(segment["start_time"]), end=clock(segment["end_time"]), **segment)
             for n, segment in enumerate(segments, 1)
         ]
-        path.write_text(head.format(count=len(lines), end=segments[-1]["end_time"]) + "".join(lines))
+        path.write_text(head.format(count=len(lines), end=segments[-1]["end_time"]) + "".join(lines) + tail)
 
     return write
 
@@ -60,6 +60,27 @@ def whisper(segments: Segments) -> object:
     return {"text": "".join(part["text"] for part in parts), "segments": parts}
 
 
+def elan(segments: Segments, path: Path) -> None:
+    slots = (f'<TIME_SLOT TIME_SLOT_ID="t{n}" TIME_VALUE="{n * 4000}"/>' for n in range(len(segments) + 1))
+    annotations = (
+        f'<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{n}" TIME_SLOT_REF1="t{n}" TIME_SLOT_REF2="t{n + 1}">'
+        f"<ANNOTATION_VALUE>{segment['words']}</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION>"
+        for n, segment in enumerate(segments)
+    )
+    tier = f'<TIER TIER_ID="A">{"".join(annotations)}</TIER>'
+    path.write_text(f"<ANNOTATION_DOCUMENT><TIME_ORDER>{''.join(slots)}</TIME_ORDER>{tier}</ANNOTATION_DOCUMENT>")
+
+
+def word_document(segments: Segments, path: Path) -> None:
+    import docx
+
+    document = docx.Document()
+    last = document.add_paragraph()  # Adding at the end takes longer with each paragraph.
+    for segment in segments:
+        last.insert_paragraph_before(f"Speaker {segment['speaker']}: {segment['words']}")
+    document.save(str(path))
+
+
 # By name: the format, and what writes it.
 FILES: dict[str, tuple[str, Writer]] = {
     "jsonl": ("jsonl", by_segment('{{"id": "u{n}", "text": "{words}"}}\n')),
@@ -89,5 +110,14 @@ FILES: dict[str, tuple[str, Writer]] = {
     "ctm": ("ctm", by_word("talk A {start} 0.05 {word}\n")),
     "srt": ("srt", by_segment("{n}\n{start},000 --> {end},000\n{words}\n\n")),
     "vtt": ("vtt", by_segment("{start}.000 --> {end}.000\n<v {speaker}>{words}\n\n", "WEBVTT\n\n")),
+    "ass": ("ass", by_segment("Dialogue: 0,{start}.00,{end}.00,Default,{speaker},0,0,0,,{words}\n", "[Events]\n")),
+    "ttml": ("ttml", by_segment('<p begin="{start}" end="{end}">{words}</p>\n', "<tt><body>", "</body></tt>")),
+    "cha": ("cha", by_segment("*S{speaker}:\t{words} .\n", "@UTF8\n@Begin\n", "@End\n")),
+    "trs": (
+        "trs",
+        by_segment('<Turn startTime="{start_time}" endTime="{end_time}">{words}</Turn>\n', "<Trans>", "</Trans>"),
+    ),
+    "eaf": ("eaf", elan),
+    "docx": ("docx", word_document),
     "sbv": ("sbv", by_segment("{start}.000,{end}.000\n{words}\n\n")),
 }

@@ -14,13 +14,20 @@ FORMAT_BY_ENDING = {
     ".docx": "docx",
     ".nlp": "nlp",
     ".textgrid": "textgrid",
+    ".eaf": "eaf",
+    ".trs": "trs",
+    ".cha": "cha",
     ".ndjson": "jsonl",
     ".tab": "tsv",
     ".xlsm": "xlsx",
     ".webvtt": "vtt",
     ".sbv": "sbv",
+    **dict.fromkeys((".ass", ".ssa"), "ass"),
+    **dict.fromkeys((".ttml", ".dfxp", ".itt"), "ttml"),
     **dict.fromkeys((".txt", ".text", ".lab", ".ref", ".hyp")),
 }
+# A folder's XML is seldom a transcript, so it is read only with --format.
+_TRANSCRIPT_ENDINGS = frozenset([*FORMAT_BY_ENDING, ".xml"])
 
 
 def file_name(path: str) -> str:
@@ -43,7 +50,7 @@ def is_librispeech(path: str) -> bool:
 def recording_name(path: str) -> str:
     """Both talk.wav and talk.wav.json give "talk". Other dots stay, since ids have them."""
     name = file_name(path)
-    for endings in (FORMAT_BY_ENDING, AUDIO_ENDINGS):
+    for endings in (_TRANSCRIPT_ENDINGS, AUDIO_ENDINGS):
         if ending(name) in endings:
             name = posixpath.splitext(name)[0]
     return name

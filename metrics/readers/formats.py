@@ -15,7 +15,8 @@ from asrscore.metrics.readers.tables.delimited import read_csv, read_tsv
 from asrscore.metrics.readers.tables.parquet import read_parquet
 from asrscore.metrics.readers.tables.xlsx import read_xlsx
 from asrscore.metrics.readers.text import icefall, kaldi, plain, trn
-from asrscore.metrics.readers.timed import ctm, rev_nlp, stm, subtitles, textgrid
+from asrscore.metrics.readers.timed import chat, ctm, elan, rev_nlp, stm, subtitles, textgrid, transcriber, ttml
+from asrscore.metrics.readers.timed.xml_files import root_name
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,9 @@ FORMATS = {
     "tsv": Format(read_tsv, holds_pairs=True, has_cells=True),
     "xlsx": Format(read_xlsx, holds_pairs=True, has_cells=True),
     "parquet": Format(read_parquet, holds_pairs=True, has_cells=True),
+    "eaf": Format(elan.read_elan),
+    "trs": Format(transcriber.read_transcriber),
+    "cha": Format(chat.read_chat, claims=chat.is_chat),
     "recogs": Format(icefall.read_recogs, holds_pairs=True, claims=icefall.is_recogs),
     "nlp": Format(rev_nlp.read_nlp, claims=rev_nlp.is_nlp),
     "textgrid": Format(textgrid.read_textgrid, claims=textgrid.is_textgrid),
@@ -54,12 +58,20 @@ FORMATS = {
     "srt": Format(subtitles.read_subtitles),
     "vtt": Format(subtitles.read_subtitles),
     "sbv": Format(subtitles.read_subtitles),
+    "ass": Format(subtitles.read_subtitles),
+    "ttml": Format(subtitles.read_subtitles),
+    # Subtitles in any of those formats, whose repeated text was said once or each time.
+    "roll-up": Format(subtitles.read_subtitles),
+    "pop-on": Format(subtitles.read_subtitles),
 }
 
 _FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_XML_ROOTS = {elan.ROOT: "eaf", transcriber.ROOT: "trs", ttml.ROOT: "ttml"}
+# --format text or document is not meant for these, which may lie in a folder beside plain text.
+_NEVER_PLAIN = ("docx", "eaf", "trs", "ttml", "cha", "nlp", "textgrid")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # If these were read as lines of speech, their markup would count as words.
-_MARKED_UP = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:\{\\rtf|%PDF-|<\?xml|<!doctype|<html|<tt\s)")
+_MARKED_UP = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:\{\\rtf|%PDF-|<\?xml|<!doctype|<html)")
 r"""
 >>> [bool(_MARKED_UP.match(text)) for text in (b'%PDF-1.7', b' <?xml ', b'{\\rtf1', b'<unk> so')]
 [True, True, True, False]
@@ -69,25 +81,32 @@ _RTTM = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?SPEAKER(?:[ \t]+\S+){2}(?:[ \t]+[\d.
 
 def format_of(source: Source) -> str:
     """The format that the user named, or else the one that the file's start, its name or its text shows."""
-    if source.data.startswith(_OLD_EXCEL):
+    if source.data.startswith(_OLD_OFFICE):
         raise source.error("it is an old or password-protected Office file. Save it as xlsx, docx or CSV.")
-    if not source.format and _MARKED_UP.match(source.data):
-        raise source.error("it is RTF, PDF, HTML or XML. Save its transcripts as plain text or CSV.")
-    if not source.format and _RTTM.search(source.data[:2000]):
-        raise source.error("it is RTTM, which says who spoke when but has no words. Give a transcript.")
-    if word.is_docx(source):
-        return _checked(source, "docx")
-    binary = next((name for start, name in _FIRST_BYTES.items() if source.data.startswith(start)), None)
-    if source.format in ("text", "document") and not binary and (claimed := _claimed(source)) in ("nlp", "textgrid"):
-        source.note(f"It is in the format {claimed}, and was read so.")
-        return claimed
-    return _checked(source, source.format or binary or _claimed(source) or named_format(source.path) or detect(source))
-
-
-def _checked(source: Source, name: str) -> str:
+    if source.format in ("text", "document") and (evident := _evident(source) or _claimed(source)) in _NEVER_PLAIN:
+        source.note(f"It is in the format {evident}, and was read so.")
+        name = evident
+    else:
+        name = source.format or _evident(source) or _of_text(source)
     if source.role == "pairs" and not FORMATS[name].holds_pairs:
         raise source.error(f"a {name} file holds one side only. Give --references and --predictions.")
     return name
+
+
+def _evident(source: Source) -> str | None:
+    """The format that the file's bytes show, before they are decoded."""
+    if word.is_docx(source):
+        return "docx"
+    binary = next((name for start, name in _FIRST_BYTES.items() if source.data.startswith(start)), None)
+    return binary or _XML_ROOTS.get(root_name(source))
+
+
+def _of_text(source: Source) -> str:
+    if _MARKED_UP.match(source.data):
+        raise source.error("it is RTF, PDF, HTML or XML. Save its transcripts as plain text or CSV.")
+    if _RTTM.search(source.data[:2000]):
+        raise source.error("it is RTTM, which says who spoke when but has no words. Give a transcript.")
+    return _claimed(source) or named_format(source.path) or detect(source)
 
 
 def _claimed(source: Source) -> str | None:

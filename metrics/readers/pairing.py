@@ -17,7 +17,9 @@ from asrscore.metrics.readers.detection import ambiguous
 from asrscore.metrics.readers.recordings import cut_alike, is_labelled, is_stm_with_ctm, is_whole
 from asrscore.metrics.readers.tables.checks import SAMPLE_ROWS, plain_words, rival_columns
 from asrscore.metrics.readers.timed.ctm import ctm_by_segment
-from asrscore.metrics.readers.timed.stm import without_ignored_speech
+from asrscore.metrics.readers.timed.ignored import Stretch, without_ignored_speech
+from asrscore.metrics.readers.timed.stm import ignored_stretches
+from asrscore.metrics.readers.timed.transcriber import untranscribed_stretches
 
 
 class Joined(NamedTuple):
@@ -35,11 +37,18 @@ def join(references: Contents, predictions: Contents, missing: str) -> Joined:
         segments = ctm_by_segment(predictions.sources, references.sources)
         return _by_id(references, replace(predictions, rows=segments), missing)
     rows, pairing_notes = _pair_rows(references, predictions, missing)
-    notes += pairing_notes
+    rows, ignoring_notes = without_ignored_speech(rows, _ignored_stretches(references))
+    return Joined(rows, [*notes, *pairing_notes, *ignoring_notes])
+
+
+def _ignored_stretches(references: Contents) -> dict[str, list[Stretch]]:
+    """The stretches that are not to be scored, by the id of their recording's row."""
     if references.is_in("stm") and references.rows[0].is_recording:
-        rows, ignoring_notes = without_ignored_speech(rows, references.sources)
-        notes += ignoring_notes
-    return Joined(rows, notes)
+        return ignored_stretches(references.sources)
+    if not (references.has_row_per_file or _is_document(references)):
+        return {}
+    files = zip(references.ids, references.files, strict=False)
+    return {str(id_): untranscribed_stretches(source) for id_, (source, name) in files if name == "trs"}
 
 
 def _pair_rows(references: Contents, predictions: Contents, missing: str) -> Joined:

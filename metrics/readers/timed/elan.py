@@ -10,17 +10,13 @@ from xml.etree.ElementTree import Element
 from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.timed.tiers import Interval, Tier, row_of_tiers
-from asrscore.metrics.readers.timed.xml_files import has_root, root_of
+from asrscore.metrics.readers.timed.xml_files import root_of
 
-_ROOT = "ANNOTATION_DOCUMENT"
-
-
-def is_elan(source: Source) -> bool:
-    return has_root(source, _ROOT)
+ROOT = "ANNOTATION_DOCUMENT"
 
 
 def read_elan(source: Source) -> list[Row]:
-    root = root_of(source, _ROOT, "ELAN")
+    root = root_of(source, ROOT, "ELAN")
     try:
         tiers = list(_tiers(root))
     except KeyError as error:

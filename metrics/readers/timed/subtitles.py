@@ -13,6 +13,7 @@ from asrscore.metrics.readers.text.dialogue import turns_of_cues
 from asrscore.metrics.readers.timed import ass, srt, ttml
 from asrscore.metrics.readers.timed.cues import segments_of
 from asrscore.metrics.readers.timed.repeated_cues import without_repeats
+from asrscore.metrics.readers.timed.xml_files import root_name
 
 _PARSERS = {"ass": ass.parse_cues, "ttml": ttml.parse_cues}
 
@@ -30,7 +31,7 @@ def read_subtitles(source: Source) -> list[Row]:
 
 def subtitle_format(source: Source) -> str | None:
     """Which format the start of the file shows, if any."""
-    if ttml.is_ttml(source):
+    if root_name(source) == ttml.ROOT:
         return "ttml"
     top = list(filter(None, map(str.strip, source.lines[:20])))
     return "ass" if ass.is_ass(top) else srt.format_of_lines(top)

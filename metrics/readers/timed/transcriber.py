@@ -9,27 +9,30 @@ from asrscore.metrics.corpus.seconds import plain_seconds
 from asrscore.metrics.corpus.transcript import Row, Segment, Transcript
 from asrscore.metrics.readers.segments import mended_times, whole_file_row
 from asrscore.metrics.readers.source import Source
-from asrscore.metrics.readers.timed.xml_files import has_root, root_of
+from asrscore.metrics.readers.timed.ignored import Stretch
+from asrscore.metrics.readers.timed.xml_files import root_of
 
-_ROOT = "Trans"
-
-
-def is_transcriber(source: Source) -> bool:
-    return has_root(source, _ROOT)
+ROOT = "Trans"
+_UNTRANSCRIBED = "Episode/Section[@type='nontrans']"
 
 
 def read_transcriber(source: Source) -> list[Row]:
-    root = root_of(source, _ROOT, "Transcriber")
+    root = root_of(source, ROOT, "Transcriber")
     names = {speaker.get("id", ""): speaker.get("name", "").strip() for speaker in root.iter("Speaker")}
     uses = Counter(names.values())
     names = {id_: name for id_, name in names.items() if name and uses[name] == 1}
-    untranscribed = set(root.iterfind("Episode/Section[@type='nontrans']/Turn"))
-    if root.find("Episode/Section[@type='nontrans']") is not None:
-        source.note("Sections of the type nontrans were left out. Words that the other side has there are errors.")
+    untranscribed = set(root.iterfind(f"{_UNTRANSCRIBED}/Turn"))
+    if untranscribed:
+        source.note("Sections of the type nontrans were left out.")
     if any(element.tag in ("Event", "Comment", "Vocal") for element in root.iter()):
         source.note("Events and comments were left out.")
     turns = (turn for turn in root.iter("Turn") if turn not in untranscribed)
     return [whole_file_row(source, Transcript.of(own for turn in turns for own in _segments(source, turn, names)))]
+
+
+def untranscribed_stretches(source: Source) -> list[Stretch]:
+    sections = root_of(source, ROOT, "Transcriber").iterfind(_UNTRANSCRIBED)
+    return [(plain_seconds(section.get("startTime")), plain_seconds(section.get("endTime"))) for section in sections]
 
 
 def _segments(source: Source, turn: Element, names: dict[str, str]) -> Iterator[Segment]:

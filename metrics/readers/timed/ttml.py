@@ -9,19 +9,15 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from asrscore.metrics.corpus.seconds import seconds_of
 from asrscore.metrics.readers.segments import mended_times
-from asrscore.metrics.readers.source import ROW_BYTES, Source
+from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.timed.cues import Cue, plain, voice_tag
+from asrscore.metrics.readers.timed.xml_files import root_of
 
-_ROOT = re.compile(r"(?:\s|<\?[^<>]*>|<!--(?:[^-]|-(?!->))*-->)*<(?:!DOCTYPE )?(?:\w+:)?tt[\s>]")
-"""
->>> [bool(_ROOT.match(text)) for text in ('<?xml version="1.0"?><!-- a --><tt:tt xmlns', '<html><tt>')]
-[True, False]
-"""
+ROOT = "tt"
 _OFFSET = re.compile(r"(\d{1,20}(?:\.\d*)?)(h|m|s|ms|f|t|)")
 _CLOCK = re.compile(r"(\d{1,4}(?::\d\d?){1,2})(?:[.,](\d+)|[:;](\d{1,3})(?:\.\d+)?)?")
 """
@@ -33,13 +29,8 @@ _UNSPOKEN_RUBY = {"text", "textContainer", "delimiter"}
 _UNSPOKEN_ROLES = {"x-translation", "x-roman"}
 
 
-def is_ttml(source: Source) -> bool:
-    # The bytes are looked at first, since a file such as a PDF cannot be decoded.
-    return b"<" in source.data[:100] and bool(_ROOT.match(source.text[:20_000]))
-
-
 def parse_cues(source: Source) -> list[Cue]:
-    root = _root(source)
+    root = root_of(source, ROOT, "a subtitle editor")
     try:
         cues = _Document(source, root).cues()
     except RecursionError:
@@ -47,23 +38,6 @@ def parse_cues(source: Source) -> list[Cue]:
     if not cues and any(element.tag == "image" or "backgroundImage" in element.attrib for element in root.iter()):
         raise source.error("its subtitles are images. Export them as text.")
     return cues
-
-
-def _root(source: Source) -> Element:
-    """The document without its namespaces, which differ between the drafts."""
-    if "<!ENTITY" in source.text:
-        raise source.error("it declares XML entities, which may expand without limit. Write their text in their place.")
-    source.check_size(source.text.count("<") * ROW_BYTES)
-    try:
-        root = ElementTree.fromstring(source.text.lstrip())
-    except ElementTree.ParseError as error:
-        raise source.error(f"its XML is damaged or cut short ({error}). Mend it there, or export it again.") from None
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-        element.attrib = {name.rpartition("}")[2]: value.strip() for name, value in element.items()}
-    if root.tag != "tt":
-        raise source.error(f"it is not TTML, whose root is 'tt' and not {root.tag!r:.40}. Export it as TTML or SRT.")
-    return root
 
 
 class _Clock:

@@ -6,19 +6,22 @@ from xml.etree import ElementTree
 from asrscore.metrics.readers.source import ROW_BYTES, Source, decode
 
 _DECLARED_ENCODING = re.compile(r"""\s*<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)""")
-# The declaration, the DOCTYPE and comments begin with <? or <!.
-_FIRST_TAG = re.compile(r"<([^\s?!/<>]+)")
+# The declaration, the DOCTYPE and comments may come first.
+_FIRST_TAG = re.compile(r"(?:\s|<!--(?:[^-]|-(?!->))*-->|<[?!](?!--)[^<>]*(?:>|(?=<))|\]>)*<(?:\w+:)?(\w+)")
+"""
+>>> _FIRST_TAG.match('<?xml version="1.0"?><!-- <a> --><tt:tt xmlns')[1]
+'tt'
+"""
 
 
-def has_root(source: Source, tag: str) -> bool:
-    """Tells without decoding the file whether it is XML with this root element."""
-    start = _start(source)
-    first = _FIRST_TAG.search(start)
-    return start.lstrip().startswith("<") and first is not None and first[1] == tag
+def root_name(source: Source) -> str:
+    """The name of the root element, told without decoding the file. Empty if the file does not begin with a tag."""
+    first = _FIRST_TAG.match(_start(source))
+    return first[1] if first else ""
 
 
 def root_of(source: Source, tag: str, program: str) -> ElementTree.Element:
-    """Parses a file of this program's, whose root element must be `tag`."""
+    """Parses a file of this program's, whose root element must be `tag`. Names lose their namespaces."""
     declared = _DECLARED_ENCODING.match(_start(source))
     # A flag overrules the declaration, which is wrong in a file that was converted.
     encoding = declared[1] if declared and source.encoding == "utf-8" else source.encoding
@@ -31,11 +34,14 @@ def root_of(source: Source, tag: str, program: str) -> ElementTree.Element:
         root = ElementTree.fromstring(text.lstrip())
     except (ElementTree.ParseError, ValueError) as error:
         raise source.error(f"its XML is damaged or cut short ({error}). {advice}") from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+        element.attrib = {name.rpartition("}")[2]: value.strip() for name, value in element.items()}
     if root.tag != tag:
-        raise source.error(f"it is not a file of {program}'s, since its root element is {root.tag!r:.80}.")
+        raise source.error(f"its root element is {root.tag!r:.80}, and not {tag!r}. {advice}")
     return root
 
 
 def _start(source: Source) -> str:
     """The ASCII of the first lines, which is the same in every encoding but for UTF-16's zeros."""
-    return source.data[:4096].replace(b"\0", b"").decode("ascii", "ignore")
+    return source.data[:20_000].replace(b"\0", b"").decode("ascii", "ignore")

@@ -42,8 +42,20 @@ SAMPLES = {
     "a.ctm": lambda: b"r A 0.1 0.2 a 0.9\nr A 1.1 0.2 c 0.9\n",
     "a.srt": lambda: b"1\n00:00:01,000 --> 00:00:02,000\n<i>a</i>\n\n2\n00:00:02,000 --> 00:00:03,000\nb\n",
     "a.vtt": lambda: b"WEBVTT\n\nNOTE x\n\n00:01.000 --> 00:02.000\n<v A>a<00:01.500> &#38; b\n",
+    "a.ass": lambda: b"[Events]\nFormat: Start, End, Name, Text\nDialogue: 0:00:01.00,0:00:02.00,A,{\\k9}a\\Nb\n",
+    "a.ttml": lambda: b'<tt frameRate="25"><body><p begin="1s" dur="9f" agent="a">a<br/><span>b</span></p></body></tt>',
     "a.nlp": lambda: b"token|speaker|ts|endTs|punctuation\na|1|0.5|1|,\nb|2|||\n",
     "a.TextGrid": lambda: b'File type = "ooTextFile"\n"TextGrid" 0 2 1 "IntervalTier" "A" 0 2 2 0 1 "a" 1 2 "b ""c"""',
+    "a.eaf": lambda: (
+        b'<ANNOTATION_DOCUMENT><TIME_ORDER><TIME_SLOT TIME_SLOT_ID="t" TIME_VALUE="5"/></TIME_ORDER><TIER TIER_ID="A">'
+        b'<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a" TIME_SLOT_REF1="t" TIME_SLOT_REF2="t">'
+        b"<ANNOTATION_VALUE>a</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION></TIER></ANNOTATION_DOCUMENT>"
+    ),
+    "a.trs": lambda: (
+        b'<?xml version="1.0" encoding="ISO-8859-1"?><Trans><Turn speaker="a b" startTime="0" endTime="2">'
+        b'<Sync time="1"/><Who nb="2"/>\xe9</Turn></Trans>'
+    ),
+    "a.cha": lambda: b"@UTF8\n@Begin\n*A:\t<a b> [x 2] &-um . \x151_20\x15\n%com:\tc\n@End\n",
     "recogs.txt": lambda: b"u1:\tref=['A', 'B']\nu1:\thyp=['A']\n",
     "test.tsv": lambda: b"1\t11.wav\tA.\ta\ta |\t16000\tMALE\n1\t12.wav\tA.\ta\ta |\t8000\tOTHER\n",
     "transcripts.txt": lambda: b"1_2_000000\ta\n1_2_000001\tb\n",

@@ -159,7 +159,7 @@ def test_spans_give_times_of_words_and_speakers(transcript):
         ("a.ttml", "</p><p", "</p>so<p", "'so' is in no paragraph"),
         ("a.ttml", "<!-- a - b -->", '<!DOCTYPE tt [<!ENTITY a "b">]>', "entities"),
         ("a.ttml", TALK, '<div backgroundImage="a.png"/>', "images"),
-        ("a.ttml", TTML, "<timedtext><p>go</p></timedtext>", "not TTML"),
+        ("a.ttml", TTML, "<timedtext><p>go</p></timedtext>", "root element is 'timedtext'"),
         pytest.param("a.ttml", "Yes.", "<span>" * 5000 + "</span>" * 5000, "too deeply", id="nested"),
     ],
 )

@@ -106,10 +106,9 @@ def test_subtitles_are_their_spoken_text(name, save, sides):
         (["No.", "No.", "No. Go."], "No. No. No. Go."),
         (["la\nla", "la\nla", "la\nla"], "la la la la la la"),
         (["- Hi. - Hello.\n-Go", "-5 degrees", "\u202b&rlm;yes"], "Hi. Hello. Go -5 degrees yes"),
-        (
-            ["Come in.", "Warning: wet.", "JOHN: Mind it.", "Achtung: nass."],
-            "Come in. Warning: wet. Mind it. Achtung: nass.",
-        ),
+        (["Come in.", "Warning: wet.", "JOHN: Mind it."], "Come in. Warning: wet. JOHN: Mind it."),
+        (["JOHN: Come in.", "It is wet.", "ANN: Oh.", "So", "JOHN: Mind it."], "Come in. It is wet. Oh. So Mind it."),
+        (["We lost", "-$5 million"], "We lost -$5 million"),
         (["Ann Lee: a", "bob's iPhone: b", "Ann Lee: Warning: c"], "a b Warning: c"),
         (["<ruby>漢<rp>(</rp><rt.a>かん</rt><rp>)</rp></ruby>字"], "漢字"),
     ],

@@ -40,6 +40,11 @@ def test_turns_are_cut_at_syncs_and_shared_by_who(name, encoding, save, sides):
     assert "nontrans" in rows.notes[0]
 
 
+def test_words_predicted_in_an_untranscribed_section_are_no_errors(save, sides):
+    rows = sides(save("a.trs", TRS.format("UTF-8")), save("b.ctm", "a 1 0.2 0.5 publicité\na 1 1.2 0.5 un\n"))
+    assert rows.predictions[0].split() == ["un"]
+
+
 def test_speakers_of_one_name_stay_apart(save, sides):
     rows = sides(save("a.trs", TRS.format("UTF-8").replace("Luc", "Zoé")), save("b.txt", "x"))
     assert {own.speaker for own in rows.row(0).reference.segments} == {"spk1", "spk2"}
