@@ -9,12 +9,16 @@ from itertools import groupby
 import numpy as np
 
 from asrscore.metrics.corpus.transcript import Row, Segment, TimedWord, Transcript
-from asrscore.metrics.readers.segments import mended_times
+from asrscore.metrics.readers.segments import mended_times, with_channels_by_recording
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.trn import NistLine, nist_lines, without_tags
 from asrscore.metrics.readers.timed.stm import is_ignored, stm_rows
 
 _ALTERNATION_MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
+# NIST's Rich Transcription scores only tokens of the type "lex". Its hubscr.pl removes these before sclite runs.
+_NOT_LEXICAL = {"frag", "fp", "un-lex", "for-lex", "non-lex", "misc", "noscore"}
+# What NIST and NeMo write for a type or a speaker that is not given.
+_NOT_GIVEN = {"na", "<na>", "null", "unknown"}
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,11 @@ class _Word:
     end: float
     text: str
     speaker: str | None = None
+    type: str = "lex"
 
 
 def read_ctm(source: Source) -> list[Row]:
-    """Reads lines of `recording channel start duration word [confidence]`, and gives a row for each recording."""
+    """Gives a row for each recording. A line is `recording channel start duration word [confidence type speaker]`."""
     recordings = defaultdict[str, list[_Word]](list)
     for word in _with_speakers(list(_words(source))):
         recordings[word.recording].append(word)
@@ -82,8 +87,12 @@ def _words(source: Source) -> Iterator[_Word]:
     """Reads the file's words. The lines from <ALT_BEGIN> to its <ALT_END> become one."""
     parts: list[_Word] = []
     depth = 0
+    left_out = set[str]()
     for line in nist_lines(source):
         word = _word(line)
+        if word.type in _NOT_LEXICAL:  # It stays without its text, since a recording may have nothing else.
+            left_out.add(word.type)
+            word = replace(word, text="")
         if not depth:
             first_line = line
         if word.start == math.inf:
@@ -98,6 +107,8 @@ def _words(source: Source) -> Iterator[_Word]:
             parts = []
     if parts:
         raise first_line.error("this alternation has no <ALT_END> in its channel")
+    if left_out:
+        source.note(f"only tokens of the type lex are scored, as NIST does, and not {', '.join(sorted(left_out))}.")
 
 
 def _word(line: NistLine) -> _Word:
@@ -108,11 +119,18 @@ def _word(line: NistLine) -> _Word:
     if mark := _ALTERNATION_MARKS.get(word.upper()):
         return _Word(recording, channel, math.inf, -math.inf, -math.inf, mark)
     if len(fields) > 5 and not _is_confidence(fields[5]):
-        raise line.error("a ctm line has one word, and then at most a confidence")
+        raise line.error("a ctm line has one word, and then at most a confidence, a type and a speaker")
     start, duration = line.seconds(fields[2]), line.seconds(fields[3])
     if duration < 0:
         mended_times(line.source, start, start + duration, line.place)
-    return _Word(recording, channel, start, start + duration / 2, start + max(duration, 0), without_tags(word))
+    text = without_tags(word).replace("<space>", " ")  # NeMo's aligner writes a whole segment as one token.
+    middle, end = start + duration / 2, start + max(duration, 0)
+    kind = fields[6].lower() if len(fields) > 6 else "lex"
+    # Other programs, such as Kaldi, have columns of their own here.
+    has_speaker = (
+        len(fields) > 7 and kind in {"lex", *_NOT_LEXICAL, *_NOT_GIVEN} and fields[7].lower() not in _NOT_GIVEN
+    )
+    return _Word(recording, channel, start, middle, end, text, fields[7] if has_speaker else None, kind)
 
 
 def _is_confidence(field: str) -> bool:
@@ -126,11 +144,19 @@ def _is_confidence(field: str) -> bool:
 def _alternation(parts: list[_Word]) -> _Word:
     """Joins the parts of an alternation. As in sclite, the whole goes to the segment of its latest word."""
     start, middle = min(part.start for part in parts), max(part.middle for part in parts)
-    return replace(parts[0], start=start, middle=middle, end=max(part.end for part in parts), text=_text_of(parts))
+    end, speaker = max(part.end for part in parts), next((part.speaker for part in parts if part.speaker), None)
+    return replace(parts[0], start=start, middle=middle, end=end, text=_text_of(parts), speaker=speaker)
 
 
 def _with_speakers(words: list[_Word]) -> list[_Word]:
-    """Takes the channels for speakers, if some recording has several. Otherwise they say nothing of who speaks."""
+    """Where no word has a speaker, takes the channels for speakers, if some recording has several."""
+    if any(word.speaker for word in words):
+        voices = with_channels_by_recording(
+            [Segment(word.text, word.speaker) for word in words],
+            [word.channel.upper() for word in words],
+            [word.recording.casefold() for word in words],
+        )
+        return [replace(word, speaker=voice.speaker) for word, voice in zip(words, voices, strict=True)]
     channels = {(word.recording.casefold(), word.channel.casefold()): word.channel for word in words}
     if len({recording for recording, _ in channels}) == len(channels):
         return words
@@ -142,6 +168,7 @@ def _in_time(words: list[_Word]) -> list[_Word]:
 
 
 def _transcript(words: list[_Word]) -> Transcript:
+    words = [word for word in words if word.text]
     if not any(word.start < math.inf for word in words):
         return Transcript(_text_of(words))
     return Transcript.of(_turn(list(own)) for _, own in groupby(words, lambda word: word.speaker))
@@ -155,4 +182,4 @@ def _turn(words: list[_Word]) -> Segment:
 
 
 def _text_of(words: list[_Word]) -> str:
-    return " ".join(word.text for word in words)
+    return " ".join(word.text for word in words if word.text)

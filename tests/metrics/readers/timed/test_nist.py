@@ -121,6 +121,34 @@ def test_a_ctm_alone_is_a_document_for_each_recording(source):
     assert [(r.id, r.prediction.text) for r in records] == [("f", "a b c"), ("g", "x")]
 
 
+def test_only_lexical_tokens_of_a_ctm_are_scored(source):
+    lines = [
+        "f 1 0 1 a 0.9 lex ann",
+        "f 1 1 1 uh NA fp ann",
+        "f 1 2 1 b NA unknown bob",
+        "g 1 0 1 cough NA non-lex null",
+    ]
+    file = source("\n".join(lines), "predictions")
+    first, second = read_ctm(file)
+    assert [(one.speaker, one.text) for one in first.prediction.segments] == [("ann", "a"), ("bob", "b")]
+    assert (second.id, second.prediction.text) == ("g", "")
+    assert "not fp, non-lex" in file.notes[0].text
+
+
+@pytest.mark.parametrize(
+    ("lines", "turns"),
+    [
+        ("f 1 0 1 a<space>b NA lex NA\nf 1 1 1 c NA lex NA", [(None, "a b c")]),
+        ("f A 0 1 a 1 lex unknown\nf B 1 1 b 1 lex unknown", [("A", "a"), ("B", "b")]),
+        ("f A 0 1 a 1 lex s1\nf B 1 1 b 1 lex s1", [("A:s1", "a"), ("B:s1", "b")]),
+        ("f 1 0 1 a 1.0 a cor\nf 1 1 1 b 1.0 c sub", [(None, "a b")]),
+    ],
+)
+def test_the_speakers_of_a_ctm(lines, turns, source):
+    (row,) = read_ctm(source(lines, "predictions"))
+    assert [(one.speaker, one.text) for one in row.prediction.segments] == turns
+
+
 def test_a_calls_ctm_keeps_every_word(source):
     text = shared("data/earnings21/rev-kaldi-4386541.ctm").read_text()
     (call,) = read_ctm(source(text, "predictions"))
