@@ -15,6 +15,7 @@ from asrscore.metrics.readers.json_types import (
     label,
     objects_at,
     seconds,
+    value_at,
 )
 from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word, space_between
 
@@ -47,7 +48,7 @@ class _Items(Struct):
 
 class _Channel(Struct):
     channel_label: Label
-    items: list[_Item]
+    items: list[_Item] = []
 
 
 class _StreamedItem(Struct, rename="pascal"):
@@ -64,7 +65,7 @@ class _StreamedAlternative(Struct, rename="pascal"):
 
 class _StreamedResult(Struct, rename="pascal"):
     alternatives: First[_StreamedAlternative]
-    is_partial: Any
+    is_partial: Any = False
     start_time: Time = None
     end_time: Time = None
     channel_id: Label = None
@@ -89,17 +90,19 @@ def read(result: JsonObject) -> Passages:
 
 
 def read_message(message: JsonObject) -> Passages:
-    event = message.get("TranscriptEvent", message)
-    results = [message] if "IsPartial" in message else objects_at(event, "Transcript", "Results")
-    if results is None:
+    if "IsPartial" in message:  # A result that was saved without its event.
+        return [] if message.get("Alternatives") == [] else [_streamed(decode(message, _StreamedResult))]
+    transcript = value_at(message.get("TranscriptEvent", message), "Transcript")
+    if (results := [] if transcript == {} else objects_at(transcript, "Results")) is None:
         return None
-    # An empty list of alternatives is silence, but a missing one is an error.
-    return [_streamed(decode(result, _StreamedResult)) for result in results if result.get("Alternatives", True)]
+    return [_streamed(decode(result, _StreamedResult)) for result in results if result.get("Alternatives")]
 
 
 def _channel(channel: _Channel, speakers: _Speakers) -> Passage:
     text = ""
     for item in channel.items:
+        if not item.alternatives:
+            continue
         content = item.content
         text += content if item.type == "punctuation" else space_between(text, content) + content
     return Passage(text, words=_words(channel.items, speakers), channel=label(channel.channel_label))

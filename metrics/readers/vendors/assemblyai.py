@@ -16,7 +16,14 @@ from asrscore.metrics.readers.json_types import (
     objects_at,
     seconds,
 )
-from asrscore.metrics.readers.vendors.passages import ListedText, Passage, Passages, divided, words_of
+from asrscore.metrics.readers.vendors.passages import ListedText, Log, Passage, Passages, divided, words_of
+
+# Each set shows a result. The last is that of the synchronous API.
+_RESULT_KEYS = (
+    {"status", "audio_url"},
+    {"status", "words", "audio_duration"},
+    {"words", "audio_duration_ms", "session_id"},
+)
 
 
 class _Speech(Struct, kw_only=True):
@@ -30,19 +37,23 @@ class _Speech(Struct, kw_only=True):
 
 
 class _ChannelUtterance(_Speech):
-    channel: Label
+    channel: Label = None
 
 
 class _Turn(_Speech, kw_only=True):
     text: str = field(name="transcript")
     speaker: Label = field(default=None, name="speaker_label")
-    turn_order: Any
     end_of_turn: Any
-    turn_is_formatted: Any = False
+
+
+class _Revision(Struct):
+    turn_order: Label
+    speaker_label: Label = None
+    words: Details[ListedText] = Details()
 
 
 def read(result: JsonObject) -> Passages:
-    has_job = result.keys() >= {"status", "audio_url"} or result.keys() >= {"status", "words", "audio_duration"}
+    has_job = any(result.keys() >= keys for keys in _RESULT_KEYS)
     if "text" not in result or not (has_job or _has_words_in_milliseconds(result)):
         return None
     if result["text"] is None and result.get("status") == "completed" and result.get("words") == []:
@@ -62,12 +73,43 @@ def read(result: JsonObject) -> Passages:
 def read_message(message: JsonObject) -> Passages:
     if "end_of_turn" in message and "turn_order" in message:
         turn = decode(message, _Turn)
-        is_final, is_revision = bool(turn.end_of_turn), bool(turn.turn_is_formatted)
-        return [replace(_passage(turn), is_final=is_final, turn=turn.turn_order, is_revision=is_revision)]
+        return [replace(_passage(turn), is_final=bool(turn.end_of_turn))]
     kind = message.get("message_type")
     if kind in ("PartialTranscript", "FinalTranscript"):
         return [replace(_passage(decode(message, _Speech)), is_final=kind == "FinalTranscript")]
     return None
+
+
+def settle(log: Log) -> list[Passage]:
+    """A turn may come again with its punctuation, and later get other speakers."""
+    passages: list[Passage] = []
+    # By its number, where each turn that has ended stands among the passages.
+    places: dict[str | None, int] = {}
+    unformatted: set[str | None] = set()
+    for message, own in log:
+        turn = label(message.get("turn_order"))
+        if turn is None or not own or not own[0].is_final:
+            passages += own
+        elif message.get("turn_is_formatted") and turn in unformatted:
+            passages[places[turn]] = own[0]
+            unformatted.remove(turn)
+        else:
+            places[turn] = len(passages)
+            passages += own
+            if not message.get("turn_is_formatted"):
+                unformatted.add(turn)
+        if message.get("type") == "Begin":  # Each session counts its turns anew.
+            places, unformatted = {}, set()
+        if message.get("type") == "SpeakerRevision":
+            for revision in decode(message.get("revisions"), Details[_Revision], "revisions"):
+                if (place := places.get(label(revision.turn_order))) is not None:
+                    passages[place] = _revised(passages[place], revision)
+    return passages
+
+
+def _revised(turn: Passage, revision: _Revision) -> Passage:
+    words = words_of(revision.words, MILLISECONDS) or [word._replace(speaker=None) for word in turn.words]
+    return replace(turn, speaker=label(revision.speaker_label), words=words)
 
 
 def _has_words_in_milliseconds(result: JsonObject) -> bool:

@@ -28,12 +28,13 @@ class _Word(ListedWord):
 
 
 class _Alternative(Struct):
-    transcript: str
+    transcript: str | None = None
     words: Details[_Word] = Details()
 
 
 class _Channel(Struct):
-    alternatives: First[_Alternative]
+    # A silent channel may have none.
+    alternatives: Any = None
 
 
 class _LiveResult(Struct):
@@ -54,10 +55,10 @@ class _FluxTurn(Struct):
 def read(result: JsonObject) -> Passages:
     if (listed := objects_at(result, "results", "channels")) is None:
         return None
-    if not listed:
-        raise MalformedError("`results.channels` is empty")
+    if all(channel.get("alternatives") is None for channel in listed):
+        raise MalformedError("`results.channels` has no `alternatives`")
     channels = decode(listed, list[_Channel], "results.channels")
-    return [_passage(channel, str(number)) for number, channel in enumerate(channels)]
+    return [_passage(channel, str(number), f"results.channels[{number}]") for number, channel in enumerate(channels)]
 
 
 def read_message(message: JsonObject) -> Passages:
@@ -68,13 +69,18 @@ def read_message(message: JsonObject) -> Passages:
         return None
     result = decode(message, _LiveResult)
     index = result.channel_index or 0
-    passage = _passage(result.channel, label(index[0] if isinstance(index, list) else index))
+    passage = _passage(result.channel, label(index[0] if isinstance(index, list) else index), "channel")
     if not passage.words:
         start, end = start_and_end(result.start, result.duration)
         passage = replace(passage, start=start, end=end)
     return [replace(passage, is_final=result.is_final is not False)]
 
 
-def _passage(channel: _Channel, name: str | None) -> Passage:
-    best = channel.alternatives.first
-    return Passage(best.transcript, words=words_of(best.words), channel=name)
+def _passage(channel: _Channel, name: str | None, at: str) -> Passage:
+    if channel.alternatives in (None, []):
+        return Passage("", channel=name)
+    best = decode(channel.alternatives, First[_Alternative], f"{at}.alternatives").first
+    words = words_of(best.words)
+    if best.transcript is None and not words:
+        raise MalformedError(f"`{at}.alternatives[0]` has no `transcript`")
+    return Passage(first_given(best.transcript, " ".join(word.text for word in words)), words=words, channel=name)

@@ -1,27 +1,33 @@
 """ElevenLabs Scribe: one channel or several, and real-time messages. Its text also names sounds, such as (laughter)."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from msgspec import Struct
 
-from asrscore.metrics.readers.json_types import Details, JsonObject, decode, label, objects_at
+from asrscore.metrics.corpus.transcript import Segment
+from asrscore.metrics.readers.json_types import Details, JsonObject, Label, decode, label, objects_at
+from asrscore.metrics.readers.segments import with_channels
 from asrscore.metrics.readers.vendors.passages import (
     SOUNDS_LEFT_OUT,
     ListedText,
+    Log,
     Passage,
     Passages,
     space_between,
     words_of,
 )
 
-_REVISED = "committed_transcript_with_timestamps"
-_FINAL = ("committed_transcript", _REVISED)
+_PARTIAL = ("partial_transcript", "final_transcript", "final_transcript_with_timestamps")
+# One commit may come as each of these. A later one in the list has more detail.
+_COMMITTED = ("committed_transcript", "committed_transcript_with_timestamps", "diarized_transcript")
 
 
 class _Item(ListedText):
     # "word", "spacing" or "audio_event".
     type: Any = None
+    channel_index: Label = None
 
 
 class _Transcript(Struct):
@@ -43,10 +49,50 @@ def read_message(message: JsonObject) -> Passages:
     kind = message.get("message_type")
     if kind == "committed_transcript_entities":
         return []
-    if kind != "partial_transcript" and kind not in _FINAL:
+    if kind not in _PARTIAL + _COMMITTED:
         return None
-    transcript = decode(message, _Transcript)
-    return [replace(_passage(transcript), is_final=kind in _FINAL, turn=transcript.text, is_revision=kind == _REVISED)]
+    passage = _passage(decode(message, _Transcript))
+    return [replace(passage, channel=label(message.get("channel_index")), is_final=kind in _COMMITTED)]
+
+
+def is_harmless(error: JsonObject, goes_on: bool) -> bool:
+    """The audio of a commit that came too soon goes into the next. A long silence closes the stream."""
+    kind = error.get("message_type")
+    return kind in ("commit_throttled", "insufficient_audio_activity") or (kind == "rate_limited" and goes_on)
+
+
+def settle(log: Log) -> list[Passage]:
+    """Keeps each commit once, in its most detailed form, and joins speakers who turned out to be one."""
+    passages: list[Passage] = []
+    # Each commit's place among the passages, and the detail that it has there.
+    places: dict[object, int] = {}
+    details: dict[int, int] = {}
+    seen = Counter[object]()
+    for message, own in log:
+        if not own or not own[0].is_final:
+            passages += own
+            continue
+        detail = _COMMITTED.index(message["message_type"])
+        # The second "yes" with times is the second "yes" that was committed.
+        said = (own[0].channel, message["text"].strip())
+        seen[detail, said] += 1
+        place = places.setdefault((said, seen[detail, said]), len(passages))
+        if detail > details.get(place, -1):
+            passages[place : place + 1] = own
+            details[place] = detail
+    merged: dict[tuple[str | None, str | None], str | None] = {}
+    for message, _ in reversed(log):
+        if message.get("message_type") == "speakers_merged":
+            channel, old, new = (
+                label(message.get(key)) for key in ("channel_index", "from_speaker_id", "to_speaker_id")
+            )
+            merged[channel, old] = merged.get((channel, new), new)
+    return [_renamed(passage, merged) for passage in passages]
+
+
+def _renamed(passage: Passage, merged: dict[tuple[str | None, str | None], str | None]) -> Passage:
+    words = [word._replace(speaker=merged.get((passage.channel, word.speaker), word.speaker)) for word in passage.words]
+    return replace(passage, words=words)
 
 
 def _is_transcript(result: JsonObject) -> bool:
@@ -58,9 +104,16 @@ def _is_transcript(result: JsonObject) -> bool:
 
 def _passage(transcript: _Transcript) -> Passage:
     text = transcript.text
-    sounds = [decode(item.word, str, "words[].text") for item in transcript.words if item.type == "audio_event"]
+    items = [item for item in transcript.words if isinstance(item.word, str)]
+    sounds = [item.word for item in items if item.type == "audio_event"]
     for sound in sounds:
         before, _, after = text.partition(sound or "\0")
         text = before.rstrip() + space_between(before, after) + after.lstrip()
-    spoken = [item for item in transcript.words if item.type not in ("spacing", "audio_event")]
-    return Passage(text, words=words_of(spoken), note=SOUNDS_LEFT_OUT if sounds else None)
+    spoken = [item for item in items if item.type not in ("spacing", "audio_event")]
+    words = words_of(spoken)
+    # In the combined form of several channels, only the words tell them apart.
+    voices = with_channels(
+        [Segment(word.text, word.speaker) for word in words], [label(item.channel_index) for item in spoken]
+    )
+    words = [word._replace(speaker=voice.speaker) for word, voice in zip(words, voices, strict=True)]
+    return Passage(text, words=words, note=SOUNDS_LEFT_OUT if sounds else None)

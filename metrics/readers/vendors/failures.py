@@ -10,7 +10,9 @@ from asrscore.metrics.readers.source import Source
 
 _FAILED = {"failed", "failure", "error", "rejected", "deleted", "expired", "canceled", "cancelled"}
 _UNFINISHED = {"queued", "processing", "inprogress", "running", "notstarted", "pending", "created", "submitted"}
-_STATUS_KEYS = ("status", "Status", "TranscriptionJobStatus", "RecognitionStatus", "type", "message", "message_type")
+_UNFINISHED |= {"waiting"}
+_JOB_STATUS_KEYS = ("status", "Status", "JobStatus", "TranscriptionJobStatus", "CallAnalyticsJobStatus")
+_STATUS_KEYS = (*_JOB_STATUS_KEYS, "RecognitionStatus", "type", "message", "message_type")
 _ERROR_KEYS = ("error", "Error", "err_msg", "errors", "error_message", "errorMessage", "FailureReason", "failure")
 _REASON_KEYS = ("failure_detail", *_ERROR_KEYS, "reason", "description", "detail")
 _POINTERS = (
@@ -29,14 +31,11 @@ _POINTERS = (
 def refuse_failure(source: Source, result: JsonObject, place: str = "") -> None:
     """Raises for a saved error, or for a job that failed or had not finished."""
     for job in _jobs(result):
-        states = {_state(job.get(key)): job[key] for key in _STATUS_KEYS if isinstance(job.get(key), str)}
-        failed = [written for state, written in states.items() if state in _FAILED]
-        if failed or any(_is_error(job.get(key)) for key in _ERROR_KEYS):
-            reason = next((job[key] for key in _REASON_KEYS if _is_error(job.get(key))), None) or failed[0]
+        if reason := failure_reason(job):
             raise source.error(
-                f"it holds a failed request, not a transcript: {reason!s:.200}. Transcribe the audio again.", place
+                f"it holds a failed request, not a transcript: {reason:.200}. Transcribe the audio again.", place
             )
-        status = first_given(job.get("status"), job.get("Status"), job.get("TranscriptionJobStatus"))
+        status = first_given(*map(job.get, _JOB_STATUS_KEYS))
         is_running_operation = "name" in job and value_at(job, "metadata", "@type") and not job.get("done")
         if _state(status) in _UNFINISHED or job.get("done") is False or is_running_operation:
             raise source.error(
@@ -60,9 +59,17 @@ def refuse_pointer(source: Source, result: JsonObject, place: str = "") -> None:
         )
 
 
+def failure_reason(job: JsonObject) -> str | None:
+    """What the service says went wrong, if anything did."""
+    failed = [job[key] for key in _STATUS_KEYS if isinstance(job.get(key), str) and _state(job[key]) in _FAILED]
+    if not failed and not any(_is_error(job.get(key)) for key in _ERROR_KEYS):
+        return None
+    return str(next((job[key] for key in _REASON_KEYS if _is_error(job.get(key))), None) or failed[0])
+
+
 def _jobs(result: JsonObject) -> list[JsonObject]:
     """The result, and the places in it where services describe a job."""
-    inner = [result.get(key) for key in ("job", "TranscriptionJob", "response", "detail")]
+    inner = [result.get(key) for key in ("job", "TranscriptionJob", "CallAnalyticsJob", "response", "detail")]
     if isinstance(files := result.get("values"), list):  # Azure's list of a job's files.
         inner += files
     return [result, *(job for job in inner if isinstance(job, dict))]

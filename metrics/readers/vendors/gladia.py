@@ -40,6 +40,11 @@ def read_message(message: JsonObject) -> Passages:
     return [replace(_passage(result.utterance), is_final=bool(result.is_final))]
 
 
+def is_harmless(error: JsonObject, goes_on: bool) -> bool:
+    """An analysis of the transcript may fail by itself."""
+    return error.get("type") in ("translation", "named_entity_recognition", "sentiment_analysis", "post_summarization")
+
+
 def _passage(utterance: _Utterance) -> Passage:
     start, end, words = seconds(utterance.start), seconds(utterance.end), words_of(utterance.words)
     return Passage(utterance.text, start, end, label(utterance.speaker), words, label(utterance.channel))

@@ -60,8 +60,6 @@ class _Portion(Struct):
     channel_tag: Label = None
     isFinal: Any = None
     is_final: Any = None
-    # IBM's results have this shape too, and say here whether they are final.
-    final: Any = True
 
 
 def read(result: JsonObject) -> Passages:
@@ -74,8 +72,7 @@ def read(result: JsonObject) -> Passages:
         return [] if _is_silence(result) else None
     channels: dict[str | None, list[Passage]] = {}
     for passage in map(_passage, decode(portions, list[_Portion])):
-        if passage.is_final:
-            channels.setdefault(passage.channel, []).append(passage)
+        channels.setdefault(passage.channel, []).append(passage)
     return [passage for passages in channels.values() for passage in _without_repeat(passages)]
 
 
@@ -115,7 +112,7 @@ def _passage(portion: _Portion) -> Passage:
         raise MalformedError("`alternatives[0]` has no `transcript`")
     channel = label(first_given(portion.channelTag, portion.channel_tag) or None)
     words = [_word(item) for item in best.words]
-    return Passage(best.transcript, words=words, channel=channel, is_final=portion.final is not False)
+    return Passage(best.transcript, words=words, channel=channel)
 
 
 def _streamed(portion: _Portion) -> Passage:

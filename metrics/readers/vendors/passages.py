@@ -8,13 +8,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
 from asrscore.metrics.corpus.transcript import Segment, TimedWord, Transcript, in_time_order
-from asrscore.metrics.readers.json_types import Label, Time, first_given, label, seconds
+from asrscore.metrics.readers.json_types import JsonObject, Label, Time, first_given, label, seconds
 from asrscore.metrics.readers.segments import Times, finite_time, mended_times, with_channels
 from asrscore.metrics.readers.source import Source
 from asrscore.normalizers.engine import long_pairs
@@ -51,14 +51,13 @@ class Passage:
     continues: bool = False
     # What the result's notes must say of how it was read.
     note: str | None = None
-    # In a streaming log, a final result may come twice: the revision replaces the first one of the same turn.
     is_final: bool = True
-    turn: Any = None
-    is_revision: bool = False
 
 
 # What a service's reader gives. None if the result is not that service's.
 Passages = list[Passage] | None
+# The messages of a stream, each with the passages that it holds.
+Log = list[tuple[JsonObject, list[Passage]]]
 
 
 class ListedWord(Struct):
@@ -272,10 +271,14 @@ def _aligned_words(text: str, words: Sequence[Word]) -> list[tuple[int, Word]]:
 def _tokens(text: str) -> Iterator[tuple[int, int]]:
     """The span of each word or, in scripts without spaces, of each character."""
     for run in re.finditer(r"\w+", text):
-        if is_unspaced(run[0]):
-            yield from ((place, place + 1) for place in range(*run.span()))
-        else:
+        if run[0].isascii():
             yield run.span()
+            continue
+        start = run.start()
+        for is_apart, letters in groupby(run[0], is_unspaced):  # An English word may stand inside Chinese.
+            end = start + len(list(letters))
+            yield from ((place, place + 1) for place in range(start, end)) if is_apart else [(start, end)]
+            start = end
 
 
 def _pairs(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:

@@ -17,17 +17,23 @@ from asrscore.metrics.readers.vendors import (
     amazon,
     assemblyai,
     azure,
+    call_analytics,
     deepgram,
     elevenlabs,
+    funasr,
     gladia,
     google,
+    mistral,
+    openai,
     rev_ai,
+    soniox,
     speechmatics,
     vosk,
+    watson,
     whisper,
 )
-from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
-from asrscore.metrics.readers.vendors.passages import Passage, Passages, transcript_of
+from asrscore.metrics.readers.vendors.failures import failure_reason, refuse_failure, refuse_pointer
+from asrscore.metrics.readers.vendors.passages import Log, Passage, Passages, transcript_of
 
 Reader = Callable[[JsonObject], Passages]
 # Objects, each after its place in the file, such as "line 3".
@@ -45,22 +51,46 @@ class Service:
     read_other: Reader | None = None
     # Reads final results that show a stream only by following each other in time.
     read_phrase: Reader | None = None
+    # Gives a log's passages, where a message may correct, continue or overtake an earlier one.
+    settle: Callable[[Log], list[Passage]] | None = None
+    # Whether an error in a stream cost no speech. It is told whether a final result follows.
+    is_harmless: Callable[[JsonObject, bool], bool] | None = None
 
 
 # The first that recognizes a result reads it, so the plainest shapes come last.
 SERVICES = (
     Service("Deepgram", deepgram.read, deepgram.read_message),
+    Service("Amazon Call Analytics", call_analytics.read, call_analytics.read_message),
     Service("Amazon Transcribe", amazon.read, amazon.read_message),
     Service("Speechmatics", speechmatics.read, speechmatics.read_message),
+    Service(
+        "IBM Watson",
+        watson.read,
+        watson.read_message,
+        watson.read_other,
+        settle=watson.settle,
+        is_harmless=watson.is_harmless,
+    ),
     Service("Google Speech-to-Text", google.read, google.read_message, google.read_interim),
     Service("Azure Speech", azure.read, azure.read_message, azure.read_phrase, azure.read_phrase),
-    Service("AssemblyAI", assemblyai.read, assemblyai.read_message),
+    Service("AssemblyAI", assemblyai.read, assemblyai.read_message, settle=assemblyai.settle),
     Service("Rev AI", rev_ai.read, rev_ai.read_message),
-    Service("ElevenLabs", elevenlabs.read, elevenlabs.read_message),
-    Service("Gladia", gladia.read, gladia.read_message),
+    Service(
+        "ElevenLabs",
+        elevenlabs.read,
+        elevenlabs.read_message,
+        settle=elevenlabs.settle,
+        is_harmless=elevenlabs.is_harmless,
+    ),
+    Service("Gladia", gladia.read, gladia.read_message, is_harmless=gladia.is_harmless),
+    Service("Soniox", soniox.read, soniox.read_message, soniox.read_other, settle=soniox.settle),
+    Service("FunASR", funasr.read, funasr.read_message, funasr.read_other, settle=funasr.settle),
     Service("Vosk", vosk.read, vosk.read_message, vosk.read_final, vosk.read_phrase),
     Service("Whisper or OpenAI", whisper.read, None),
-    Service("OpenAI", None, whisper.read_message),
+    Service(
+        "OpenAI", None, openai.read_message, openai.read_segment, settle=openai.settle, is_harmless=openai.is_harmless
+    ),
+    Service("Mistral", None, mistral.read_message, settle=mistral.settle, is_harmless=mistral.is_harmless),
 )
 
 # Where results give the duration of the audio, and how many of its units make a second.
@@ -72,15 +102,22 @@ _DURATIONS = (
     (("audio_duration_secs",), 1),
     (("metadata", "audio_duration"), 1),
     (("result", "metadata", "audio_duration"), 1),
+    (("audio_duration_ms",), MILLISECONDS),
     (("durationMilliseconds",), MILLISECONDS),
     (("durationInTicks",), azure.TICKS),
 )
 # One of these is in every message that shows a stream, and in few rows of a table.
 _STREAM_KEYS = {"type", "channel", "message", "message_type", "results", "result", "alternatives", "partial"}
-_STREAM_KEYS |= {"turn_order", "Transcript", "TranscriptEvent", "IsPartial", "Offset"}
+_STREAM_KEYS |= {"turn_order", "Transcript", "TranscriptEvent", "IsPartial", "Offset", "UtteranceEvent"}
+_STREAM_KEYS |= {"event", "tokens", "start_ms", "mode", "state", "speaker_labels"}
 # A message that opens, keeps up or closes a stream says what it is under one of these.
-_EVENT_KEYS = {"type", "message", "message_type", "metadata"}
+_EVENT_KEYS = {"type", "message", "message_type", "metadata", "event"}
 _EVENT_KEYS |= {"speechEventType", "speech_event_type", "totalBilledTime", "total_billed_time"}
+
+
+def own_fields(row: JsonObject) -> set[str]:
+    """Some results look like a table's row, with an id and a text. These are their fields that are no columns."""
+    return soniox.own_fields(row) or funasr.own_fields(row)
 
 
 def read_result(source: Source, result: JsonObject, place: str = "") -> Row | None:
@@ -146,18 +183,15 @@ def service_of_phrases(source: Source, messages: PlacedObjects) -> Service | Non
 
 def read_log(source: Source, service: Service, messages: PlacedObjects) -> Row:
     """The final results of a streaming log, as one recording."""
-    finals: list[Passage] = []
+    log = _checked_log(source, service, messages)
+    passages = passages_of(source, service.name, service.settle, log)
+    if passages is None:
+        passages = [passage for _, own in log for passage in own]
     # By channel, the partial result that no final one has followed.
     pending: dict[str | None, str] = {}
-    for place, message in messages:
-        for passage in _message_passages(source, service, message, place):
-            if not passage.is_final:
-                pending[passage.channel] = passage.text.strip() or pending.get(passage.channel, "")
-                continue
-            pending.pop(passage.channel, None)
-            if finals and passage.is_revision and not finals[-1].is_revision and finals[-1].turn == passage.turn:
-                finals.pop()
-            finals.append(passage)
+    for passage in passages:
+        pending[passage.channel] = "" if passage.is_final else passage.text.strip() or pending.get(passage.channel, "")
+    finals = [passage for passage in passages if passage.is_final]
     transcript = transcript_of(source, finals)
     if any(pending.values()):
         if not transcript.text:
@@ -170,14 +204,29 @@ def read_log(source: Source, service: Service, messages: PlacedObjects) -> Row:
     return whole_file_row(source, transcript)
 
 
-def _message_passages(source: Source, service: Service, message: JsonObject, place: str) -> list[Passage]:
-    refuse_failure(source, message, place)
+def _checked_log(source: Source, service: Service, messages: PlacedObjects) -> Log:
+    """Refuses a log that may lack speech: one with an error, or with a message of some other kind."""
+    found = [_message_passages(source, service, message, place) for place, message in messages]
+    last_final = max((n for n, own in enumerate(found) if any(passage.is_final for passage in own or [])), default=-1)
+    harmless = []
+    for number, (place, message) in enumerate(messages):
+        reason = failure_reason(message)
+        if reason and service.is_harmless and service.is_harmless(message, number < last_final):
+            harmless.append(reason)
+            continue
+        refuse_failure(source, message, place)
+        is_whole_result = "metadata" in message and "results" in message and "message" not in message
+        if found[number] is None and (is_whole_result or (message and _EVENT_KEYS.isdisjoint(message))):
+            raise source.error(
+                f"this is no message of {service.name}, though the file is its streaming log: {message!s:.200}.", place
+            )
+    if harmless:
+        source.warn(f"the log has errors that are not fatal, and is scored. The first: {harmless[0]!r:.200}.")
+    return [(message, own or []) for (_, message), own in zip(messages, found, strict=True)]
+
+
+def _message_passages(source: Source, service: Service, message: JsonObject, place: str) -> Passages:
     for reader in (service.read_message, service.read_other):
         if (passages := passages_of(source, service.name, reader, message, place)) is not None:
             return passages
-    is_whole_result = "metadata" in message and "results" in message and "message" not in message
-    if is_whole_result or (message and _EVENT_KEYS.isdisjoint(message)):
-        raise source.error(
-            f"this is no message of {service.name}, though the file is its streaming log: {message!s:.200}.", place
-        )
-    return []
+    return None

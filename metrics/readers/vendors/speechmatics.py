@@ -9,6 +9,7 @@ from asrscore.metrics.readers.json_types import (
     First,
     JsonObject,
     Label,
+    MalformedError,
     Time,
     decode,
     label,
@@ -34,7 +35,6 @@ class _Item(Struct):
     attaches_to: Any = None
     start_time: Time = None
     end_time: Time = None
-    channel: Label = None
 
     @property
     def joins_previous(self) -> bool:
@@ -50,16 +50,19 @@ def read(result: JsonObject) -> Passages:
     has_header = "format" in result and ("job" in result or "metadata" in result)
     if not has_header and not any("type" in item and "start_time" in item and "alternatives" in item for item in items):
         return None
-    return _by_channel(items, value_at(result, "metadata", "language_pack_info"))
+    passages = _by_channel(items, value_at(result, "metadata", "language_pack_info"))
+    if not passages and any(item.get("type") == "word" for item in items):
+        raise MalformedError("none of its words has `alternatives`")
+    return passages
 
 
 def read_message(message: JsonObject) -> Passages:
     if message.get("message") not in ("AddTranscript", "AddPartialTranscript"):
         return None
-    if items := objects_at(message, "results"):
-        passages = _by_channel(items, None)
-    else:
-        passages = [Passage(decode(value_at(message, "metadata", "transcript"), str, "metadata.transcript"))]
+    items = objects_at(message, "results")
+    if not (passages := _by_channel(items or [], None)):
+        text = value_at(message, "metadata", "transcript")
+        passages = [Passage("" if text is None and items is not None else decode(text, str, "metadata.transcript"))]
     channel = label(message.get("channel"))
     is_final = message["message"] == "AddTranscript"
     return [replace(passage, channel=passage.channel or channel, is_final=is_final) for passage in passages]
@@ -68,9 +71,11 @@ def read_message(message: JsonObject) -> Passages:
 def _by_channel(results: list[JsonObject], language_pack: Any) -> list[Passage]:
     channels: dict[str | None, list[_Item]] = {}
     for number, result in enumerate(results):
-        if result.get("type") != "speaker_change":
-            item = decode(result, _Item, f"results[{number}]")
-            channels.setdefault(label(item.channel), []).append(item)
+        # An item without alternatives has no text, unless it is an entity that lists its written words.
+        for part in [result] if result.get("alternatives") else objects_at(result, "written_form") or []:
+            if part.get("alternatives") and part.get("type") != "speaker_change":
+                item = decode(part, _Item, f"results[{number}]")
+                channels.setdefault(label(result.get("channel")), []).append(item)
     return [_passage(items, channel, language_pack) for channel, items in channels.items()]
 
 

@@ -1,4 +1,4 @@
-"""Whisper and what writes like it: OpenAI's API, WhisperX, faster-whisper, whisper.cpp and transformers."""
+"""Whisper and what writes like it: OpenAI's API, Voxtral, WhisperX, faster-whisper, whisper.cpp and transformers."""
 
 import math
 from dataclasses import replace
@@ -51,6 +51,7 @@ class _Timed(Struct, kw_only=True):
 class _Segment(_Timed):
     text: str
     speaker: Label = None
+    speaker_id: Label = None
     words: Details[_Word] = Details()
 
 
@@ -79,29 +80,19 @@ def read(result: JsonObject) -> Passages:
     if not isinstance(result.get("text"), str):  # WhisperX saves only the segments.
         if objects_at(result, "segments") is None or (segments and not segments[0].keys() & {"start", "offsets"}):
             return None
-        return _passages(segments)
+        return segment_passages(segments)
     if pick_column(result, "reference") != "text" or not (len(result) == 1 or result.keys() & _RESULT_KEYS):
         return None
     whole = decode(result, _Result)
-    parts = _passages([segment for segment in segments if isinstance(segment.get("text"), str)])
+    parts = segment_passages([segment for segment in segments if isinstance(segment.get("text"), str)])
+    return in_segments(Passage(whole.text, words=words_of(whole.words)), parts)
+
+
+def in_segments(whole: Passage, parts: list[Passage]) -> list[Passage]:
+    """A whole text, with the speakers and times of its segments."""
     if _labels_speakers(whole.text, parts):
         return [replace(part, note="the speakers' labels in its text are not scored.") for part in parts]
-    passage = Passage(whole.text, words=words_of(whole.words))
-    return [passage] if passage.words and not any(part.speaker for part in parts) else divided(passage, parts)
-
-
-def read_message(message: JsonObject) -> Passages:
-    """The events of OpenAI's streamed transcription, and of its Realtime API."""
-    kind = str(message.get("type"))
-    if kind == "transcript.text.delta" or kind.endswith("input_audio_transcription.delta"):
-        key = "delta"
-    elif kind.endswith("input_audio_transcription.completed"):
-        key = "transcript"
-    elif kind == "transcript.text.done":
-        key = "text"
-    else:
-        return None
-    return [Passage(decode(message.get(key), str, key), is_final=key != "delta")]
+    return [whole] if whole.words and not any(part.speaker for part in parts) else divided(whole, parts)
 
 
 def read_segments(values: list[JsonObject]) -> Passages:
@@ -123,17 +114,17 @@ def read_segments(values: list[JsonObject]) -> Passages:
     if len(starts) < len(values):
         return None
     is_in_order = starts == sorted(starts) and (len(starts) == 1 or starts[0] < starts[-1])
-    return _passages(values) if is_in_order or is_decoded else None
+    return segment_passages(values) if is_in_order or is_decoded else None
 
 
 def _is_diarized(segment: JsonObject) -> bool:
     return segment.get("type") == "transcript.text.segment"
 
 
-def _passages(segments: list[JsonObject]) -> list[Passage]:
+def segment_passages(segments: list[JsonObject]) -> list[Passage]:
     return [
-        Passage(segment.text, *segment.times, label(segment.speaker), words_of(segment.words))
-        for segment in decode(segments, list[_Segment], "segments")
+        Passage(part.text, *part.times, label(first_given(part.speaker, part.speaker_id)), words_of(part.words))
+        for part in decode(segments, list[_Segment], "segments")
     ]
 
 
