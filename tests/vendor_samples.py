@@ -76,6 +76,36 @@ def best(text, **more):
     return {"alternatives": [{"transcript": text, **more}, {"transcript": "other"}]}
 
 
+def watson_results(final=True):
+    return [
+        best(f"{text} ", timestamps=[[word, a, b] for word, a, b, own in WORDS if own == who]) | {"final": final}
+        for text, _, _, who in TURNS
+    ]
+
+
+def offsets(start, end):
+    return {"BeginOffsetMillis": start * 1000, "EndOffsetMillis": end * 1000}
+
+
+def funasr_times(who=None):
+    return [[a * 1000, b * 1000] for _, a, b, own in WORDS if who in (None, own)]
+
+
+WATSON = {
+    "result_index": 0,
+    "results": watson_results(),
+    "speaker_labels": [{"from": a, "to": b, "speaker": who, "final": False} for _, a, b, who in WORDS],
+}
+SONIOX_TOKENS = [
+    {"text": text, "start_ms": a, "end_ms": b, "confidence": 1, "speaker": who}
+    for text, a, b, who in [
+        ("Hel", 0, 200, "1"),
+        ("lo", 200, 500, "1"),
+        (" there", 500, 900, "1"),
+        (".", 900, 1000, "1"),
+        (" Hi.", 2000, 2500, "2"),
+    ]
+]
 SEGMENTS = [
     {"start": a, "end": b, "text": f" {text}", "speaker": f"S{who}", "words": timed("word", who)}
     for text, a, b, who in TURNS
@@ -169,6 +199,29 @@ RESULTS = {
         "file": {"filename": "a.wav"},
         "result": {"transcription": {"full_transcript": SPOKEN, "utterances": SEGMENTS}},
     },
+    "watson": WATSON,
+    "watson-job": {"id": JOB, "status": "completed", "results": [WATSON]},
+    "soniox": {"id": JOB, "text": SPOKEN, "tokens": SONIOX_TOKENS},
+    "funasr": {
+        "text": SPOKEN,
+        "timestamp": funasr_times(),
+        "sentence_info": [
+            {"text": text, "start": a * 1000, "end": b * 1000, "spk": who, "timestamp": funasr_times(who)}
+            for text, a, b, who in TURNS
+        ],
+    },
+    "call-analytics": {
+        "JobStatus": "COMPLETED",
+        "Transcript": [
+            {
+                "Content": text,
+                "ParticipantRole": ("AGENT", "CUSTOMER")[who],
+                "Items": [{"Content": word, **offsets(c, d)} for word, c, d, own in WORDS if own == who],
+                **offsets(a, b),
+            }
+            for text, a, b, who in reversed(TURNS)
+        ],
+    },
     "whisper": {"text": f" {SPOKEN}", "segments": SEGMENTS},
     "whisperx": {"segments": SEGMENTS},
     "faster-whisper": [{"id": number, "seek": 0, **segment} for number, segment in enumerate(SEGMENTS, 1)],
@@ -185,6 +238,13 @@ OTHER_SHAPES = {
         "utterances": [{"text": text, "channel": n, "words": timed("text", n, scale=1000)} for text, _, _, n in TURNS],
     },
     "assemblyai-live": [{"message_type": "FinalTranscript", "text": SPOKEN, "words": timed("text", scale=1000)}],
+    "assemblyai-sync": {
+        "text": SPOKEN,
+        "words": timed("text", scale=1000),
+        "audio_duration_ms": 3000,
+        "session_id": JOB,
+    },
+    "soniox-tokens": SONIOX_TOKENS,
     "azure-short": {"RecognitionStatus": "Success", "NBest": [{"Display": SPOKEN, "Words": AZURE_WORDS}]},
     "deepgram-flux": [{"type": "TurnInfo", "event": "EndOfTurn", "transcript": SPOKEN, "words": timed("word")}],
     "openai-words": {"text": SPOKEN, "words": timed("word")},
@@ -247,7 +307,28 @@ def openai(text, final):
     ]
 
 
+def call_analytics(text, final):
+    return [{"CategoryEvent": {}}, {"UtteranceEvent": {"IsPartial": not final, "Transcript": text}}]
+
+
+def funasr(text, final):
+    return [{"mode": "2pass-offline" if final else "2pass-online", "wav_name": "a", "text": text, "is_final": False}]
+
+
+def mistral(text, final):
+    return [{"type": "transcription.done" if final else "transcription.text.delta", "text": text}]
+
+
+def soniox(text, final):
+    return [{"tokens": [{"text": f" {word}", "is_final": final} for word in text.split()], "total_audio_proc_ms": 1}]
+
+
+def watson(text, final):
+    return [{"result_index": 0, "results": [best(text) | {"final": final}]}]
+
+
 STREAMS = [deepgram, amazon, google, azure, speechmatics, assemblyai, rev_ai, elevenlabs, gladia, vosk, openai]
+STREAMS += [call_analytics, funasr, mistral, soniox, watson]
 
 
 def log(stream):

@@ -15,8 +15,9 @@ from asrscore.metrics.readers.text.trn import NistLine, nist_lines, without_tags
 from asrscore.metrics.readers.timed.stm import is_ignored, stm_rows
 
 _ALTERNATION_MARKS = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
-# NIST's Rich Transcription scores only tokens of the type "lex". Its hubscr.pl removes these before sclite runs.
-_NOT_LEXICAL = {"frag", "fp", "un-lex", "for-lex", "non-lex", "misc", "noscore"}
+# NIST's types of tokens. Its hubscr.pl scores only "lex", but fragments, fillers and foreign words were said too.
+_SPOKEN = {"lex", "frag", "fp", "un-lex", "for-lex"}
+_NOT_SPOKEN = {"non-lex", "misc", "noscore"}
 # What NIST and NeMo write for a type or a speaker that is not given.
 _NOT_GIVEN = {"na", "<na>", "null", "unknown"}
 
@@ -90,7 +91,7 @@ def _words(source: Source) -> Iterator[_Word]:
     left_out = set[str]()
     for line in nist_lines(source):
         word = _word(line)
-        if word.type in _NOT_LEXICAL:  # It stays without its text, since a recording may have nothing else.
+        if word.type in _NOT_SPOKEN:  # It stays without its text, since a recording may have nothing else.
             left_out.add(word.type)
             word = replace(word, text="")
         if not depth:
@@ -108,7 +109,7 @@ def _words(source: Source) -> Iterator[_Word]:
     if parts:
         raise first_line.error("this alternation has no <ALT_END> in its channel")
     if left_out:
-        source.note(f"only tokens of the type lex are scored, as NIST does, and not {', '.join(sorted(left_out))}.")
+        source.note(f"tokens of these types are not words, and were left out: {', '.join(sorted(left_out))}.")
 
 
 def _word(line: NistLine) -> _Word:
@@ -127,9 +128,7 @@ def _word(line: NistLine) -> _Word:
     middle, end = start + duration / 2, start + max(duration, 0)
     kind = fields[6].lower() if len(fields) > 6 else "lex"
     # Other programs, such as Kaldi, have columns of their own here.
-    has_speaker = (
-        len(fields) > 7 and kind in {"lex", *_NOT_LEXICAL, *_NOT_GIVEN} and fields[7].lower() not in _NOT_GIVEN
-    )
+    has_speaker = len(fields) > 7 and kind in _SPOKEN | _NOT_SPOKEN | _NOT_GIVEN and fields[7].lower() not in _NOT_GIVEN
     return _Word(recording, channel, start, middle, end, text, fields[7] if has_speaker else None, kind)
 
 

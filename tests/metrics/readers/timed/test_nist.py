@@ -121,7 +121,7 @@ def test_a_ctm_alone_is_a_document_for_each_recording(source):
     assert [(r.id, r.prediction.text) for r in records] == [("f", "a b c"), ("g", "x")]
 
 
-def test_only_lexical_tokens_of_a_ctm_are_scored(source):
+def test_only_spoken_tokens_of_a_ctm_are_scored(source):
     lines = [
         "f 1 0 1 a 0.9 lex ann",
         "f 1 1 1 uh NA fp ann",
@@ -130,9 +130,9 @@ def test_only_lexical_tokens_of_a_ctm_are_scored(source):
     ]
     file = source("\n".join(lines), "predictions")
     first, second = read_ctm(file)
-    assert [(one.speaker, one.text) for one in first.prediction.segments] == [("ann", "a"), ("bob", "b")]
+    assert [(one.speaker, one.text) for one in first.prediction.segments] == [("ann", "a uh"), ("bob", "b")]
     assert (second.id, second.prediction.text) == ("g", "")
-    assert "not fp, non-lex" in file.notes[0].text
+    assert "left out: non-lex" in file.notes[0].text
 
 
 @pytest.mark.parametrize(
