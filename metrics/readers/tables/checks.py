@@ -1,4 +1,4 @@
-"""Checks that the columns chosen as transcripts hold speech, and not ids, spreadsheet errors or speakers' labels."""
+"""Checks that the columns chosen as transcripts hold speech, and not ids or spreadsheet errors."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,6 @@ import regex
 
 from asrscore.errors import first_few
 from asrscore.metrics.corpus.columns import PER_UTTERANCE_COLUMN, Columns, UnclearColumnError, bare_name, pick_column
-from asrscore.metrics.readers.speaker_labels import NUMBERED_SPEAKER
 from asrscore.metrics.readers.tables.layout import listed_lines
 
 # The first rows of a table, by column.
@@ -39,19 +38,6 @@ _SPREADSHEET_ERROR = regex.compile(r"#[¿¡]?\p{Lu}{3,}(?:/0)? ?[!?]|#\p{Lu}/\p{
 # How pandas, Python and databases write a missing value. "null" and "none" are too often speech.
 _MISSING = frozenset(["nan", "NaN", "None", "<NA>", "NULL", "N/A", "\\N"])
 _LONGEST_LEFTOVER = 20
-
-_NUMBERED_LABEL = re.compile(rf"\s*(?:[\[(<]{NUMBERED_SPEAKER}[\])>]|{NUMBERED_SPEAKER} ?[:\uff1a])")
-"""A numbered speaker in brackets or before a colon, at the start of a cell.
-
->>> [bool(_NUMBERED_LABEL.match(text)) for text in ('[SPEAKER_00] hi', 'Speaker 1: hi', 'speaker one said')]
-[True, True, False]
-"""
-_LABEL = regex.compile(r"\s*[\[(<]?\p{L}[\w.'-]{0,19}(?: [\w.'-]{1,20}){0,2}[\])>]? ?(?::(?![\d/])|\uff1a)")
-"""
->>> [bool(_LABEL.match(text)) for text in ('Dr. Ann Lee: hi', '[Agent]: hi', 'at 10:30', 'see https://a.b')]
-[True, True, False, False]
-"""
-_LABEL_SAMPLE = 1000
 
 
 def check_columns(sample: Sample, chosen: Columns, named: Columns) -> list[str]:
@@ -213,18 +199,3 @@ def _is_leftover(text: str, other_sides: Sequence[Any]) -> bool:
         other_words = [word for other in other_sides for word in re.findall(r"\w+", str(other).casefold())]
         return text.casefold() not in other_words or (text != "None" and list(other_sides) == [text])
     return bool(_SPREADSHEET_ERROR.fullmatch(text))
-
-
-def label_notes(columns: Mapping[Any, Sequence[Any]]) -> list[str]:
-    """Notes on columns in which most texts begin with a speaker's label."""
-    notes = []
-    for name, column in columns.items():
-        texts = [text for text in column[:_LABEL_SAMPLE] if isinstance(text, str) and text.strip()]
-        labels = [match[0].strip() for text in texts if (match := _NUMBERED_LABEL.match(text) or _LABEL.match(text))]
-        # "Warning:" in a lone row is speech.
-        if 2 * len(labels) > len(texts) and (len(labels) > 1 or _NUMBERED_LABEL.match(labels[0])):
-            notes.append(
-                f"most texts of {name!r} begin with what looks like a speaker's label, such as {labels[0]!r}. "
-                "The labels are scored as words: if they were not spoken, move them to a column 'speaker'."
-            )
-    return notes

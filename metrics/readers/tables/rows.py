@@ -32,7 +32,6 @@ from asrscore.metrics.readers.tables.checks import (
     Sample,
     check_columns,
     holds_ids,
-    label_notes,
     leftover_notes,
     rival_columns,
 )
@@ -323,7 +322,7 @@ def _warn_of_columns(source: Source, sample: Sample, columns: Columns, rivals: l
 
 
 def _warn_of_cells(source: Source, transcripts: Mapping[str, Sequence[Any]], places: Sequence[str]) -> None:
-    for note in [*leftover_notes(transcripts, places), *label_notes(transcripts)]:
+    for note in leftover_notes(transcripts, places):
         source.warn(note)
 
 

@@ -64,7 +64,6 @@ def test_a_copy_of_the_references_is_not_the_predictions(save, sides):
         ("ref,,hyp\na,look,a\nb,,c\n", "column with no name: line 2"),
         ("ref,hyp\na,#NOM?\nb,#WERT!\n", "'hyp' has .* line 2, line 3"),
         ("ref,hyp\na,nan\nb,None\n", "'hyp' has .* line 2, line 3"),
-        ("ref,hyp\na,Speaker 1: a\nb,[SPEAKER_00]: b\n", "'hyp' begin with .* label"),
     ],
 )
 def test_what_is_left_out_or_odd_is_noted(save, pairs, content, note):
