@@ -9,6 +9,7 @@ from typing import Any
 from asrscore.errors import first_few
 from asrscore.metrics.corpus.columns import PER_UTTERANCE_COLUMN, USUAL_NAMES, bare_name, pick_column
 from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.tables.totals import Totals
 
 # A row's place in the file, such as "line 7", and its cells.
 Line = tuple[str, Sequence[Any]]
@@ -40,40 +41,6 @@ FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 >>> [bool(FORMULA.match(text)) for text in ('=1+1', ' -5', "'@x", "'tis")]
 [True, True, True, False]
 """
-
-_RATE = r"[wc]er|(?:word |character )?error rate"
-_SUMMARY = (
-    r"(?:sub)?totals?|sum|average|avg|mean|median|overall|std(?: ?dev)?|"
-    r"gesamt(?:ergebnis)?|summe|mittelwert|durchschnitt|moyenne|somme|promedio|totale|totaal|gemiddelde|"
-    r"итого|всего|среднее|合计|总计|合計|平均|합계|평균"
-)
-_QUALIFIER = r"grand|weighted|corpus|micro|macro|général|general|errors|words|duration|score|all|of|%"
-_GAP = r"[\s_.:=()/-]"
-_TOTALS = re.compile(
-    rf"(?:(?:{_QUALIFIER}){_GAP}+)*(?:{_SUMMARY}|{_RATE})(?:{_GAP}+(?:{_SUMMARY}|{_RATE}|{_QUALIFIER}))*"
-    rf"{_GAP}*(?:\d[\d.,]* ?%?)?",
-    re.IGNORECASE,
-)
-"""
->>> [bool(_TOTALS.fullmatch(text)) for text in ('Grand total', 'Average WER (%):', 'WER: 4.5%', 'totally', 'words')]
-[True, True, True, False, False]
-"""
-_NAMES_RATE = re.compile(rf"(?<![a-z])(?:WER|CER)(?![a-z])|(?i:{_GAP}(?:{_RATE})\b)")
-"""
->>> [bool(_NAMES_RATE.search(text)) for text in ('WER', 'mean_wer', 'Wer', 'Total')]
-[True, True, False, False]
-"""
-_FIGURE = re.compile(r"[\d\s.,:%-]+|#DIV/0!")
-"""
->>> [bool(_FIGURE.fullmatch(text)) for text in ('12,5 %', '1:02:03', '-', 'u1')]
-[True, True, True, False]
-"""
-_FOOTNOTE = re.compile(r"[*†‡¹²³#]+ ?\w|(?:notes?|source|n\.?b\.?) ?:|(?:exported|generated) (?:on|by|from) ", re.I)
-"""
->>> [bool(_FOOTNOTE.match(text)) for text in ('* noisy', 'Source: lab', 'Exported on 3 May', 'note that')]
-[True, True, True, False]
-"""
-_LONGEST_LABEL = 60
 
 
 @dataclass(frozen=True)
@@ -128,6 +95,13 @@ def names_transcripts(source: Source, cell: Any) -> bool:
     return known_names(source, [cell]) > 0 and bare_name(cell) != bare_name(source.columns.id or "")
 
 
+def transcript_columns(source: Source, names: Sequence[Any]) -> set[int]:
+    """The positions of the header's columns that may be scored."""
+    if has_seglst_names(source, names):
+        return {at for at, name in enumerate(names) if bare_name(str(name)) == "words"}
+    return {at for at, name in enumerate(names) if names_transcripts(source, name)}
+
+
 def has_seglst_names(source: Source, cells: Sequence[Any]) -> bool:
     """Whether the names are SegLST's, in which "words" holds the transcripts beside a "session_id"."""
     return _bare_names(cells) >= _SEGLST_NAMES and not known_names(source, cells)
@@ -154,7 +128,7 @@ def table_under_header(source: Source, lines: Iterable[Line], header: int) -> Ta
     if sum(map(bool, names)) > 1:
         body = [line for line in body if filled_cells(line[1])]
     body = _without_repeated_header(source, lines[header][1], body)
-    body = _without_footers(source, names, body)
+    body = _without_totals(source, names, body)
     _check_widths(source, names, body)
     _note_unnamed_columns(source, names, body)
     columns = {name: [cells[at] if cells else "" for _, cells in body] for at, name in enumerate(names) if name}
@@ -211,89 +185,23 @@ def _without_repeated_header(source: Source, header: Sequence[object], body: Seq
     return kept
 
 
-def _without_footers(source: Source, names: list[str], body: Sequence[Line]) -> list[Line]:
-    """The rows without totals and footnotes. A last row that may be either is kept, with a warning."""
-    tests = _FooterTests(source, names)
-    kept = list(body)
-    totals: list[Line] = []
-    footnotes: list[Line] = []
-    while len(kept) > 1:
-        if tests.is_totals(kept[-1][1], is_last=True):
-            totals.insert(0, kept.pop())
-        elif tests.is_footnote(kept[-1][1], kept[0][1]):
-            footnotes.insert(0, kept.pop())
-        else:
-            break
-    subtotals = [line for line in kept if tests.is_totals(line[1], is_last=False)]
-    if totals or subtotals:
-        source.warn(f"left out, as rows of totals: {listed_lines(subtotals + totals)}.")
-    if footnotes:
-        source.warn(f"left out, as notes under the table: {listed_lines(footnotes)}.")
-    places = {place for place, _ in subtotals}
-    kept = [line for line in kept if line[0] not in places]
-    if len(kept) > 1 and tests.may_be_footer(kept[-1][1]):
-        source.warn(f"scored as speech, though it may be a total or a note: {listed_lines(kept[-1:])}.")
-    return kept
-
-
-class _FooterTests:
-    """Tells totals and footnotes from utterances, by where the table has its transcripts and its ids."""
-
-    def __init__(self, source: Source, names: list[str]) -> None:
-        self._transcripts = {at for at, name in enumerate(names) if names_transcripts(source, name)}
-        usual = pick_column(names, "id")
-        self._ids = {at for at, name in enumerate(names) if name in (usual, source.columns.id)}
-
-    def is_totals(self, cells: Sequence[Any], is_last: bool) -> bool:
-        labels = _labels(cells)
-        if not labels:
-            return False
-        filled = _filled_positions(cells)
-        spoken = [label for at, label in labels.items() if at in self._transcripts]
-        if not spoken:
-            # "mean" may be the id of a clip whose transcript is a number, and then it stands among the others.
-            return is_last or not filled & self._transcripts
-        # A row with two such transcripts, or with an id of its own, is an utterance.
-        if len(spoken) > 1 or (filled & self._ids) - labels.keys():
-            return False
-        if _NAMES_RATE.search(spoken[0]):
-            return len(filled) > 1
-        is_heading = not spoken[0].islower() or spoken[0].startswith("total")
-        return is_last and is_heading and not filled <= self._transcripts
-
-    def is_footnote(self, cells: Sequence[Any], first_row: Sequence[Any]) -> bool:
-        """Whether the row is one sentence alone, in a column that holds single words such as ids."""
-        filled = _filled_positions(cells)
-        if len(filled) != 1 or filled <= self._transcripts:
-            return False
-        (at,) = filled
-        text = str(cells[at]).strip()
-        above = " ".join(map(str, first_row[at : at + 1]))
-        return " " in text and (bool(_FOOTNOTE.match(text)) or (len(text.split()) > 2 and len(above.split()) <= 1))
-
-    def may_be_footer(self, cells: Sequence[Any]) -> bool:
-        if any(filled_cells(cells[at : at + 1]) for at in self._ids):
-            return False
-        filled = filled_cells(cells)
-        if len(filled) == 1 and _FOOTNOTE.match(str(filled[0]).strip()):
-            return True
-        return len(cells) > 1 and len(_labels(cells)) == 1
-
-
-def _labels(cells: Sequence[Any]) -> dict[int, str]:
-    """The labels such as "Total" in a row, by position. Empty unless all other cells are figures or blank."""
-    labels = {}
-    for at, cell in enumerate(cells):
-        if not isinstance(cell, str) or not cell or _FIGURE.fullmatch(cell):
-            continue
-        if len(cell) > _LONGEST_LABEL or not _TOTALS.fullmatch(cell.strip()):
-            return {}
-        labels[at] = cell.strip()
-    return labels
-
-
-def _filled_positions(cells: Sequence[Any]) -> set[int]:
-    return {at for at, cell in enumerate(cells) if filled_cells([cell])}
+def _without_totals(source: Source, names: list[str], body: list[Line]) -> list[Line]:
+    transcripts = transcript_columns(source, names)
+    if not transcripts:
+        return body
+    given = [name for name in names if name and bare_name(name) == bare_name(source.columns.id or "")]
+    ids = next(filter(None, [*given, pick_column(names, "id"), *filter(names_ids, names)]), None)
+    verdicts = dict(Totals(names, [cells for _, cells in body], transcripts, names.index(ids) if ids else None))
+    if unclear := [body[at] for at, verdict in verdicts.items() if verdict == "unclear"]:
+        cure = f"fill its {ids!r} as the other rows do" if ids else "number the rows in a column 'id'"
+        raise source.error(
+            f"the row ({first_few(map(str, filled_cells(unclear[0][1])))}) may sum up the rows above it. "
+            f"Delete it if it does. If it is an utterance, {cure}.",
+            unclear[0][0],
+        )
+    if verdicts:
+        source.warn(f"left out, as totals or notes: {listed_lines([body[at] for at in verdicts])}.")
+    return [line for at, line in enumerate(body) if at not in verdicts]
 
 
 def _check_widths(source: Source, names: list[str], body: Sequence[Line]) -> None:
@@ -304,7 +212,9 @@ def _check_widths(source: Source, names: list[str], body: Sequence[Line]) -> Non
     for place, cells in body:
         count = len(cells) or 1  # An empty line is one empty cell.
         if count not in allowed or filled_cells(cells[width:]):
-            cause = "A separator inside a transcript needs quotes around it." if count > width else "Is it cut short?"
+            cause = "A separator inside a transcript needs quotes around it."
+            if count <= width:
+                cause = "Complete it if it is cut short, or delete it if it is no utterance."
             raise source.error(f"the row has {count} cells, and the header has {width}. {cause}", place)
 
 

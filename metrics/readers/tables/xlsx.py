@@ -6,16 +6,32 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+from xml.parsers import expat
 
 from asrscore.errors import InputError, first_few, import_extra, unknown
 from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.source import ROW_BYTES, Source
 from asrscore.metrics.readers.tables.layout import Line, filled_cells, find_header, listed_lines
+from asrscore.metrics.readers.tables.merged_cells import Merge, unmerged
 from asrscore.metrics.readers.tables.rows import read_table
+from asrscore.metrics.readers.tables.totals import ColumnTotal
 
 # What a cell counts for against the size limit, besides its text.
 _CELL_BYTES = 8
+# A workbook stores its functions' English names. The totals row of an Excel table names its column in brackets.
+_TOTAL = re.compile(
+    r"\b(?:(?:SUM|AVERAGE|MEDIAN)\(|SUBTOTAL\(\d+,)([A-Z]+)\d+:\1(\d+)\)|^=SUBTOTAL\(1\d\d,\w*\[[^]@[]+\]\)$"
+)
+"""
+>>> _TOTAL.findall("=SUM(C2:C9)/SUM(D2:D9)+SUM(A2:D2)"), bool(_TOTAL.search("=SUBTOTAL(109,Table1[wer])"))
+([('C', '9'), ('D', '9')], True)
+"""
+
+
+class _Sheet(NamedTuple):
+    rows: list[list[Any]]
+    merges: list[Merge]
 
 
 @dataclass(frozen=True)
@@ -38,7 +54,7 @@ def read_xlsx(source: Source) -> list[Row]:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise.
         raise source.error(f"it is not a readable xlsx workbook ({error!s:.200}).") from None
-    headers = {name: find_header(source, rows) for name, rows in sheets.items()}
+    headers = {name: find_header(source, sheet.rows) for name, sheet in sheets.items()}
     chosen = [name for name in sheets if headers[name][0]] or list(sheets)
     if len(chosen) > 1:
         raise source.error(f"the sheets {first_few(chosen)} could each hold the transcripts. Choose one with --sheet.")
@@ -52,8 +68,8 @@ def read_xlsx(source: Source) -> list[Row]:
     return read_table(source, _lines(source, sheets[name], *headers[name]))
 
 
-def _sheets(source: Source, openpyxl: Any) -> Iterator[tuple[str, list[list[Any]]]]:
-    """The name and the rows of the sheet that the user chose, or else of each visible one. Empty ones are left out."""
+def _sheets(source: Source, openpyxl: Any) -> Iterator[tuple[str, _Sheet]]:
+    """The name and the cells of the sheet that the user chose, or else of each visible one. Empty ones are left out."""
     # zipfile never reads past a member's stated size.
     source.check_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(source.data)).infolist()))
     # Only a second reading tells an empty cell from a formula that was never computed.
@@ -77,7 +93,34 @@ def _sheets(source: Source, openpyxl: Any) -> Iterator[tuple[str, list[list[Any]
             while rows and not any(rows[-1]):
                 rows.pop()
             if rows:
-                yield sheet.title, rows
+                yield sheet.title, _with_merges(source, openpyxl, sheet, rows)
+
+
+def _with_merges(source: Source, openpyxl: Any, sheet: Any, rows: list[list[Any]]) -> _Sheet:
+    """openpyxl tells of merged cells only in a sheet that it holds whole, which no size limit could guard."""
+    names = []
+
+    def gather(tag: str, attributes: dict[str, str]) -> None:
+        if tag.rpartition(":")[2] == "mergeCell":
+            names.append(attributes["ref"])
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = gather
+    with sheet._get_source() as xml:  # noqa: SLF001
+        parser.ParseFile(xml)
+    width = max(map(len, rows))
+    merges, size = [], 0
+    for name in names:
+        left, top, right, bottom = openpyxl.utils.range_boundaries(name)
+        merge = Merge(name, range(len(rows))[top - 1 : bottom], range(width)[left - 1 : right])
+        if merge.rows and merge.columns:
+            merges.append(merge)
+            text = "".join(map(str, rows[top - 1][left - 1 : left]))
+            size += len(merge.rows) * (width * _CELL_BYTES + len(text))
+    if not merges:
+        return _Sheet(rows, [])
+    source.check_size(max(size, len(rows) * width * _CELL_BYTES))
+    return _Sheet([row + [""] * (width - len(row)) for row in rows], merges)
 
 
 def _note_unread_sheets(source: Source, sheets: list[Any]) -> None:
@@ -91,6 +134,8 @@ def _note_unread_sheets(source: Source, sheets: list[Any]) -> None:
 def _shown(cell: Any, typed: Any) -> Any:
     """What the cell shows. `typed` is what was typed into it, which may be a formula."""
     value = cell.value
+    if isinstance(typed, str) and typed.startswith("=") and _sums_column_above(cell, typed):
+        return ColumnTotal(typed if value is None else str(value))
     if value is None:
         return "" if typed is None or cell.data_type == "str" else _NotText(f"the formula {typed}, never computed")
     if cell.data_type == "e":
@@ -107,12 +152,17 @@ def _shown(cell: Any, typed: Any) -> Any:
     return f"{value:.15g}" if cell.number_format in ("General", "@") else value
 
 
-def _lines(source: Source, rows: list[list[Any]], known: int, header: int) -> list[Line]:
+def _sums_column_above(cell: Any, formula: str) -> bool:
+    totals = _TOTAL.findall(formula.replace("$", ""))
+    return any(not column or (column == cell.column_letter and int(last) < cell.row) for column, last in totals)
+
+
+def _lines(source: Source, sheet: _Sheet, known: int, header: int) -> list[Line]:
     """Cells cannot slip into another column here, so notes beside the table are left out and short rows filled."""
-    lines = [(f"row {number}", cells) for number, cells in enumerate(rows, 1)]
+    lines = unmerged(source, *sheet, header if known else None)
     if not known:
-        return list(lines)
-    width = max(index for index, cell in enumerate(rows[header], 1) if cell != "")
+        return lines
+    width = max(index for index, cell in enumerate(sheet.rows[header], 1) if cell != "")
     if beside := [(place, cells[width:]) for place, cells in lines if filled_cells(cells[width:])]:
         source.warn(f"left out, as cells beside the table: {listed_lines(beside)}.")
-    return [(place, (cells + [""] * width)[:width]) for place, cells in lines]
+    return [(place, [*cells, *[""] * width][:width]) for place, cells in lines]
