@@ -34,17 +34,48 @@ def split_cells(source: Source, usual: str) -> Iterator[Line]:
             yield f"line {number}", tuple(line.split("\t"))
         return
     csv.field_size_limit(2**31 - 1)  # The default, 128 kB, is two hours of speech.
-    lines = (f"{line}\n" for line in source.each_line())
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    written: list[str] = []  # The lines of the row that is being read.
+
+    def lines() -> Iterator[str]:
+        for line in source.each_line():
+            written.append(line)
+            yield f"{line}\n"
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
     place = "line 1"
     try:
         for cells in reader:
+            if len(written) > 1 and _are_whole_rows(written, cells, separator):
+                raise source.error(
+                    f"a quotation mark opens a cell that takes in the rows down to line {reader.line_num}. If the mark "
+                    'is part of the text, double it and quote its cell, as in """Hello". If the lines are one cell, '
+                    "join them.",
+                    place,
+                )
             yield place, tuple(cells)  # A tuple takes half the memory of the reader's list.
+            written.clear()
             place = f"line {reader.line_num + 1}"
     except csv.Error as error:
         raise source.error(
             f'a quotation mark is not closed where its cell ends ({error}). Inside quotes, write one as "".', place
         ) from None
+
+
+def _are_whole_rows(lines: list[str], cells: list[str], separator: str) -> bool:
+    r"""Whether each of the lines that were read as one row has as many cells as that row.
+
+    A comma of speech has a space after it, so it counts only where the row's own separators have one too.
+
+    >>> _are_whole_rows(['a,"hi,hi', 'b,bye",bye'], ["a", "hi,hi\nb,bye", "bye"], ",")
+    True
+    >>> _are_whole_rows(['a,"hi, Bo', 'oh, hi",hi'], ["a", "hi, Bo\noh, hi", "hi"], ",")
+    False
+    """
+    outside_quotes = "".join("\n".join(lines).split('"')[::2])
+    mark = re.escape(separator) + ("" if f"{separator} " in outside_quotes else "(?! )")
+    if not any(re.search(f"{mark}.", cell) for cell in cells if "\n" in cell):
+        return False
+    return all(len(re.findall(mark, line)) == len(cells) - 1 for line in lines if line.strip())
 
 
 def _separator(source: Source, usual: str) -> str:

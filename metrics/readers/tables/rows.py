@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -57,6 +58,12 @@ _SURE_IDS = frozenset().union(*USUAL_NAMES["id"][:3])
 _NO_TRANSCRIPT = Transcript()
 _NO_METADATA: Mapping[str, Any] = {}
 _IF_ONE_SIDE = "If it holds one side only, give --references and --predictions."
+_SIGN_OF_CELLS = re.compile(r'[\t|]|^"|[,;](?! [^\W\d])|^\S*\d[,;]', re.MULTILINE)
+"""A separator or a quotation mark that is not as in speech.
+
+>>> [bool(_SIGN_OF_CELLS.search(text)) for text in ('yes,1.5', 'yes, 1.5', 'u1, yes', '"a, b"', 'well, yes')]
+[True, True, True, True, False]
+"""
 
 
 def read_table(source: Source, lines: Iterable[Line]) -> list[Row]:
@@ -77,13 +84,9 @@ def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Row]:
         return []
     side = source.side
     ids = [str(cells[0]).strip() for _, cells in lines]
-    no_header = f"no header with usual names; it begins {first_few(lines[0][1])}."
-    if source.role == "pairs":
-        raise source.error(f"{no_header} Name columns with --reference-column and --prediction-column. {_IF_ONE_SIDE}")
-    if not _begins_with_ids(source, ids, lines[0]) or all(len(cells) < 2 for _, cells in lines):
+    if source.role == "pairs" or not _begins_with_ids(source, ids, lines[0]) or all(len(c) < 2 for _, c in lines):
         raise source.error(
-            f"{no_header} Name columns with --{side}-column. With no header, add one, or remove any title "
-            "and say --format tsv or csv (ids and texts) or text (texts alone)."
+            f"no header with usual names; it begins {first_few(lines[0][1])}. {_header_advice(source, lines)}"
         )
     rows = []
     for name, (place, cells) in zip(ids, lines, strict=True):
@@ -91,7 +94,7 @@ def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Row]:
         if not all(str(cell).startswith("[") and str(cell).endswith("]") for cell in extra):
             raise source.error(
                 f"with no header a row is an id and a transcript, but this has {len(extra) + 2} cells. "
-                f"Add a header, name its column with --{side}-column, or say --format text.",
+                + _header_advice(source, lines),
                 place,
             )
         if not isinstance(text, str):
@@ -101,6 +104,28 @@ def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Row]:
         rows.append(Row.of_side(side, Transcript(text), name or None, {"keywords": extra[0]} if extra else {}))
     _warn_of_cells(source, {side: [row.transcript(side).text for row in rows]}, [place for place, _ in lines])
     return rows
+
+
+def _header_advice(source: Source, lines: Sequence[Line]) -> str:
+    """The cures for a missing header. --format text is among them only if it would score no other column's cells."""
+    sides = ["reference", "prediction"] if source.role == "pairs" else [source.side]
+    names = " and ".join(map(repr, sides))
+    if source.role == "pairs" and 2 * sum(len(cells) > 1 for _, cells in lines) <= len(lines):
+        return f"Most of its lines are no rows of a table. Save the texts in two columns, {names}. {_IF_ONE_SIDE}"
+    advice = (
+        f"If it has a header, name its columns with {' and '.join(f'--{side}-column' for side in sides)}. "
+        f"If not, add one that names every column: {names} for the texts, and 'id' for any ids."
+    )
+    if source.role == "pairs":
+        return f"{advice} {_IF_ONE_SIDE}"
+    if _may_be_plain_speech(source):
+        return f"{advice} If each line is only speech, say --{source.side}-format text."
+    return advice
+
+
+def _may_be_plain_speech(source: Source) -> bool:
+    is_workbook = source.data.startswith(b"PK\x03\x04")
+    return not is_workbook and not _SIGN_OF_CELLS.search(source.text)
 
 
 def _begins_with_ids(source: Source, ids: list[str], first_line: Line) -> bool:
@@ -113,6 +138,8 @@ def _begins_with_ids(source: Source, ids: list[str], first_line: Line) -> bool:
     # If only the first row has no digit in its id, it is a header. Cells with spaces may be speech.
     has_digit = [any(map(str.isdigit, name)) for name in ids]
     has_header = len(ids) > 1 and not has_digit[0] and all(has_digit[1:])
+    if not any(has_digit) and _may_be_plain_speech(source):  # As "well, yes" is.
+        return False
     return not has_header and all(len(name.split()) == 1 for name in ids)
 
 

@@ -167,7 +167,7 @@ def test_a_file_column_that_pairs_share_is_metadata(save, pairs):
 @pytest.mark.parametrize(
     ("last_row", "warning", "expected"),
     [
-        ("Total,,3.5,,", "left out, as rows of totals: line 3", ["a"]),
+        (",,3.5,,", "left out, as totals or notes: line 3", ["a"]),
         ("u2,Ann.,2,c,d", "'ann' and 'Ann.' .* count as two", ["a", "c"]),
         ("u2,ann,soon,c,d", "cannot be read as seconds", ["a", "c"]),
     ],
@@ -223,6 +223,8 @@ def test_a_cell_may_be_a_long_document(save, pairs):
 def test_whatever_the_csv_module_writes_is_read_back(texts, separator, quoting, pairs, tmp_path_factory):
     # In a TSV, a cell with both a tab and a line break can be byte for byte two rows with bare quotation marks.
     assume(separator != "\t" or not any({"\t", "\n"} <= set(text) for row in texts for text in row))
+    # So can a cell whose lines each have a row's separators.
+    assume(not any("\n" in text and text.count(separator) > 1 for row in texts for text in row))
     path = tmp_path_factory.getbasetemp() / "written.csv"
     table = [HEADER, *([f"u{number}", *row] for number, row in enumerate(texts))]
     path.write_bytes(delimited(table, delimiter=separator, quoting=quoting).encode())
@@ -252,12 +254,6 @@ def test_decorated_headers_are_read(save, pairs, content):
         ["the cat sat", "hello"],
         ["the cat sit", "hello"],
     )
-
-
-def test_notes_and_totals_under_the_table_are_left_out(save, pairs):
-    with pytest.warns(AsrscoreWarning, match="left out"):
-        rows = pairs(save("a.csv", f"id,ref,hyp\n{TWO_ROWS}Total,4,4\n\nExported on 3 May by Ada,,\n"))
-    assert rows.ids == ["u1", "u2"]
 
 
 @pytest.mark.parametrize("last", ["total,,", "Average,12,", "text,sentence,key", "a whole sentence unheard,,"])
@@ -310,3 +306,69 @@ def test_a_short_row_of_csv_takes_little_memory(save, pairs):
     finally:
         tracemalloc.stop()
     assert peak / count < 900  # A list and a dict of cells for each row would add about 400 bytes.
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,ref,hyp\na,"hi there,hi there\nb,good day,good day\nc,bye",bye\n',
+        'id;ref;hyp\na;hi there;"hi there\nb;good, day;good, day\n\nc;bye;bye"\n',
+        'ref, hyp\n"hi there, hi there\ngood day, good day\nbye", bye\n',
+        '"id"\t"ref"\t"hyp"\na\t"hi there\thi there\nb\tgood day\t\nc\tbye"\tbye\n',
+    ],
+)
+def test_a_quote_that_swallows_rows_is_refused(save, pairs, content):
+    with pytest.raises(InputError, match=r'line 2: a quotation mark .* down to line [45]\. .* """Hello"'):
+        pairs(save("a.csv", content))
+    rows = pairs(save("a.csv", content.replace('"hi there', '"""hi there"').replace('bye"', '"bye"""')))
+    assert [text.strip('"') for text in rows.references[::2]] == ["hi there", "bye"]
+
+
+@pytest.mark.parametrize(
+    "said", ["Ann: well, yes\nBob: no, no, no\nAnn: fine, then", "hello,\nworld", "well, hi\nthere", "a\n1,000\nb"]
+)
+@pytest.mark.parametrize("header", [["id", "ref", "hyp"], ["ref", "hyp"], ["hyp", "ref"]])
+def test_a_cell_may_have_lines_with_commas(save, pairs, header, said):
+    row = [{"id": "u1", "ref": said, "hyp": "a"}[name] for name in header]
+    assert pairs(save("a.csv", delimited([header, row]))).references[0].split()[-1] == said.split()[-1]
+
+
+def test_lines_that_only_look_like_rows_can_be_joined(save, pairs):
+    content = 'ref,hyp\n"we sold 1,000\nof them",a\n'
+    with pytest.raises(InputError, match="join them"):
+        pairs(save("a.csv", content))
+    assert pairs(save("a.csv", content.replace("0\n", "0 "))).references == ["we sold 1,000 of them"]
+
+
+@pytest.mark.parametrize(
+    ("content", "header"),
+    [
+        ("the ferry,1.0,4.0\nleaves now,4.5,8.0\n", "prediction,start,end"),
+        ("the ferry, 0.9\nleaves now, 0.8\n", "prediction,confidence"),
+        ("u1\tthe ferry\t0.9\nu2\tleaves now\t0.8\n", "id\tprediction\tconfidence"),
+        ('"the ferry"\n"leaves now"\n', "prediction"),
+    ],
+)
+def test_a_table_without_a_header_is_told_to_get_one(save, sides, content, header):
+    references = save("a.txt", "the ferry\nleaves now\n")
+    with pytest.raises(InputError, match=r"names every column: 'prediction' for the texts, and 'id' for any ids\.$"):
+        sides(references, save("b.csv", content))
+    assert sides(references, save("b.csv", f"{header}\n{content}")).predictions == ["the ferry", "leaves now"]
+
+
+def test_plain_lines_in_a_csv_can_be_read_as_text(save, advised):
+    files = "--references", save("a.txt", "well, yes\nno\n"), "--predictions", save("b.csv", "well, yes\ngo\n")
+    assert advised("--prediction-format text", *files) == (1, 3)
+
+
+def test_a_header_of_unusual_names_can_be_named(save, pairs):
+    path = save("a.csv", "said,heard\na,b\n")
+    with pytest.raises(InputError, match="name its columns with --reference-column and --prediction-column"):
+        pairs(path)
+    assert pairs(path, "--reference-column", "said", "--prediction-column", "heard").predictions == ["b"]
+
+
+def test_a_report_is_not_told_to_name_columns_that_it_lacks(save, pairs):
+    with pytest.raises(InputError, match="Save the texts in two columns, 'reference' and 'prediction'") as error:
+        pairs(save("wer.txt", "%WER 50.00 [ 1 / 2, 0 ins, 0 del, 1 sub ]\n=====\na ; b\n= ; S\na ; c\n"))
+    assert "-column" not in str(error.value)
