@@ -1,5 +1,10 @@
-"""Writes output files safely: each one whole or not at all, and never over an input or an unrelated file."""
+"""Writes output files safely: each one whole or not at all, and never over an input or the user's work.
 
+A hidden record beside each output, such as .errors.csv.asrscore, has the digests of what was written there. CSV and
+JSON Lines have no room for a digest inside, and copies and git lose extended attributes.
+"""
+
+import hashlib
 import os
 import shutil
 import signal
@@ -9,45 +14,52 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
-from asrscore.errors import InputError
+from asrscore.errors import InputError, warn
 from asrscore.metrics.progress import stage
 
 # Unlike Ctrl-C, these end a process without running any `finally`. Windows has no SIGHUP.
 _TERMINATING = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
-# How to recognize a file that a flag wrote earlier: by the page's title, or by some of the table's column names.
-# The benchmark's --output checks its own file, line by line.
-_MARKS = {
-    "--html": ["· asrscore</title>"],
-    "--per-utterance": ["normalized_prediction", "character_hits"],
-    "--errors": ["reference_span", "prediction_context"],
-    "--suspect-references": ["correction", "agreeing", "reference_span"],
-}
-# How much of a file is searched for them. In JSON Lines, a whole row's texts come before the last column name.
-_HEAD_BYTES = 30_000_000
+# The benchmark's file is resumed, and checked line by line.
+_RESUMED = "--output"
+# A record keeps earlier digests too, for a version that git brings back.
+_RECORDED_VERSIONS = 20
+_CHUNK_BYTES = 1_000_000
 
 
-def write_text(path: str | Path, text: str) -> None:
-    with whole_file(path) as draft:
+def write_text(path: str | Path, text: str, flag: str | None = None) -> None:
+    with whole_file(path, flag) as draft:
         draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 @contextmanager
-def whole_file(path: str | Path) -> Iterator[Path]:
-    """A temporary path to write to, which takes the place of `path` once the block ends without error."""
+def whole_file(path: str | Path, flag: str | None = None) -> Iterator[Path]:
+    """A temporary path to write to, which takes the place of `path` once the block ends without error.
+
+    With the `flag` that named the path, the file is recorded, and replaces only an untouched output of that flag.
+    """
     if os.path.exists(path) and not os.path.isfile(path):  # A pipe or a device is written to, never replaced.
         stage(None)  # It may be the terminal.
         yield Path(path)
         return
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".asrscore-{os.urandom(8).hex()}.tmp")
+    draft = _draft_beside(target)
     try:
         with _removed_at_the_end(draft):
             yield draft
+            if flag:
+                _check_untouched(Path(path), flag)  # It may have been edited while the run lasted.
             if target.exists():
                 shutil.copymode(target, draft)
+            entry = flag and _entry(draft, flag)
             draft.replace(target)
+        if entry:
+            _record(target, entry)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.with_name(f".asrscore-{os.urandom(8).hex()}.tmp")
 
 
 @contextmanager
@@ -93,11 +105,8 @@ def check_outputs(outputs: Mapping[str, str], inputs: Sequence[str]) -> None:
             raise InputError(f"{flag} {path}: there is no folder {path.parent}.")
         if path.is_file() and (source := next((given for given in inputs if _holds(given, path)), None)):
             raise InputError(f"{flag} {path} would overwrite an input ({source}). Choose another name.")
-        if path.is_file() and flag in _MARKS and not _is_earlier_output(path, _MARKS[flag]):
-            raise InputError(
-                f"{flag} {path} would overwrite a file that {flag} did not write. "
-                f"Put a new name after {flag}, or delete the file first."
-            )
+        if flag != _RESUMED:
+            _check_untouched(path, flag)
 
 
 def _holds(source: str, output: Path) -> bool:
@@ -112,22 +121,50 @@ def _holds(source: str, output: Path) -> bool:
         return False
 
 
-def _is_earlier_output(path: Path, marks: list[str]) -> bool:
-    """Whether the file has all the marks, or is empty, as a temporary file that a caller has just made is."""
+def _check_untouched(path: Path, flag: str) -> None:
+    """Refuses a file that is not as the flag wrote it. An empty one passes, since a caller may have just made it."""
+    if not path.is_file() or not path.stat().st_size:
+        return
+    recorded = _recorded(path)
+    if _entry(path, flag) in recorded:
+        return
+    if any(entry.endswith(f" {flag}") for entry in recorded):
+        what = "a file that was changed after it was written"
+    else:
+        what = f"a file that {flag} did not write, or whose record {_record_of(path).name} is gone"
+    raise InputError(
+        f"{flag} {path} would overwrite {what}. To keep it, rename it or put a new name after {flag}. "
+        "Otherwise delete it."
+    )
+
+
+def _entry(path: Path, flag: str) -> str:
+    """The file's line in a record. Carriage returns do not count, since git may convert line ends."""
+    digest = hashlib.sha256()
     with path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-    if head.startswith(b"PAR1"):
-        return set(marks) <= set(_parquet_columns(path))
-    is_page = head[:100].lstrip().startswith(b"<!doctype html>")
-    start = head.partition(b"<style>" if is_page else b"\n")[0]
-    return not head or all(mark.encode() in start for mark in marks)
+        while chunk := file.read(_CHUNK_BYTES):
+            digest.update(chunk.replace(b"\r", b""))
+    return f"{digest.hexdigest()} {flag}"
 
 
-def _parquet_columns(path: Path) -> list[str]:
-    import pyarrow  # Imported here to keep start-up quick.
-    from pyarrow import parquet
+def _record_of(path: Path) -> Path:
+    target = Path(os.path.realpath(path))
+    return target.with_name(f".{target.name}.asrscore")
 
+
+def _recorded(path: Path) -> list[str]:
+    record = _record_of(path)
+    return record.read_text(encoding="ascii", errors="ignore").splitlines() if os.path.isfile(record) else []
+
+
+def _record(path: Path, entry: str) -> None:
+    recorded = _recorded(path)
+    if entry in recorded:
+        return
+    draft = _draft_beside(path)
     try:
-        return list(parquet.read_schema(path).names)
-    except pyarrow.ArrowException:
-        return []
+        with _removed_at_the_end(draft):  # Not `whole_file`, which would follow a link of the record's name.
+            draft.write_text("\n".join([*recorded, entry][-_RECORDED_VERSIONS:]) + "\n", encoding="ascii")
+            draft.replace(_record_of(path))
+    except OSError as error:
+        warn(f"Cannot write {_record_of(path)}: {error.strerror}. Delete {path.name} before it is written again.")

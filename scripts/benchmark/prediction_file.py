@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from asrscore.errors import InputError
+from asrscore.scripts.benchmark.request import CHUNK_COLUMNS
 from asrscore.scripts.writing import write_text
 
 # Later versions may only add keys, and must still read this one.
 RUN_FORMAT = 1
 _LINE_START = b'{"id": '
+# All that a run writes of a clip that it cannot read.
+_KEYS_OF_UNREAD = {"id", "reference", "prediction", "split", "duration", "speaker", "audio", "error", *CHUNK_COLUMNS}
 
 # One line of the file.
 Entry = dict[str, Any]
@@ -46,7 +49,7 @@ class PredictionFile:
             raise InputError(f"Another run is writing {self._path}. Wait for it, or choose another --output.") from None
         with held:
             try:
-                yield {key_of(entry): entry for entry in self._read() if "error" not in entry}
+                yield self._finished()
             finally:
                 if os.name == "posix":  # Elsewhere an open file cannot be removed, and filelock does it after.
                     lock.unlink(missing_ok=True)
@@ -65,7 +68,22 @@ class PredictionFile:
             json.dumps(entry | {"run": self._run}, ensure_ascii=False, default=str) + "\n" for entry in entries
         )
 
-    def _read(self) -> Iterator[Entry]:
+    def _finished(self) -> dict[Key, Entry]:
+        """These are written back with any edits. Other lines are not, so they must hold nothing of the user's."""
+        finished: dict[Key, Entry] = {}
+        for number, entry in self._read():
+            if "error" in entry and (entry["prediction"] or entry.keys() - _KEYS_OF_UNREAD):
+                raise InputError(
+                    f"{self._path}, line {number}: the line was edited, and trying its clip again would replace it. "
+                    'To keep it as it is, remove its "error". Otherwise delete the line.'
+                )
+            if "error" not in entry and finished.setdefault(key_of(entry), entry) != entry:
+                raise InputError(
+                    f"{self._path}, line {number}: another line has the clip {entry['id']!r} too. Delete one of them."
+                )
+        return finished
+
+    def _read(self) -> Iterator[tuple[int, Entry]]:
         lines = self._path.read_bytes().split(b"\n") if self._path.exists() else []
         for number, line in enumerate(lines, 1):
             try:
@@ -75,7 +93,7 @@ class PredictionFile:
                 if cut_short or not line.strip():
                     continue
                 entry = None
-            yield self._checked(entry, number)
+            yield number, self._checked(entry, number)
 
     def _checked(self, entry: Any, number: int) -> Entry:
         run = entry.pop("run", None) if isinstance(entry, dict) else None

@@ -90,7 +90,7 @@ def writer_for(path: str | Path, flag: str) -> Callable[[_Columns, Path], None]:
 
 def _write(columns: _Columns, path: str | Path, flag: str) -> None:
     write = writer_for(path, flag)
-    with whole_file(path) as draft:
+    with whole_file(path, flag) as draft:
         write(columns, draft)
 
 

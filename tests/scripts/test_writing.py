@@ -1,13 +1,15 @@
-"""An output never replaces an input or an unrelated file, and is written whole or not at all."""
+"""An output never replaces an input or the user's work, and is written whole or not at all."""
 
 import errno
 import os
 import shutil
 from argparse import Namespace
 
+import pyarrow
 import pytest
+from pyarrow import parquet
 
-from asrscore import InputError
+from asrscore import AsrscoreWarning, InputError
 from asrscore.scripts.commands.report_flags import check_output_flags
 from asrscore.scripts.writing import whole_file, write_text
 
@@ -52,6 +54,81 @@ def test_a_flag_replaces_only_its_own_kind_of_file(flag, ending, pairs, cli):
         assert (cli("score", pairs, other, output).status, output.read_bytes()) == (2, written)
     output.write_text("<!doctype html><title>Mine</title>")
     assert cli("score", pairs, flag, output).status == 2
+
+
+def with_notes(path):
+    if path.suffix == ".parquet":
+        table = parquet.read_table(path)
+        parquet.write_table(table.append_column("note", pyarrow.array(["mine"] * len(table))), path)
+    else:
+        path.write_bytes(path.read_bytes().replace(b"\n", b" \n", 1))
+
+
+EVERY_OUTPUT = [
+    *((command, "--html", "html") for command in ("score", "compare", "table")),
+    *(("score", "--errors", ending) for ending in ("csv", "tsv", "jsonl", "parquet")),
+    ("score", "--per-utterance", "csv"),
+    ("compare", "--per-utterance", "jsonl"),
+    ("compare", "--suspect-references", "csv"),
+]
+
+
+@pytest.mark.parametrize(("command", "flag", "ending"), EVERY_OUTPUT)
+def test_an_edited_output_is_kept(command, flag, ending, pairs, cli):
+    output = pairs.with_name(f"out.{ending}")
+    files = [pairs] if command == "score" else [pairs, shutil.copy(pairs, pairs.with_name("other.jsonl"))]
+    arguments = command, *files, flag, output
+    assert [cli(*arguments, *more).status for more in ((), ("--normalizer", "basic"))] == [0, 0]
+    with_notes(output)
+    edited = output.read_bytes()
+    rows = pairs.read_text()
+    pairs.write_text("{")  # The refusal comes before anything is read.
+    refusal = cli(*arguments)
+    assert (refusal.status, "was changed after it was written. To keep it, rename it" in refusal.err) == (2, True)
+    pairs.write_text(rows)
+    kept = output.rename(output.with_stem("mine"))
+    assert (cli(*arguments).status, kept.read_bytes()) == (0, edited)
+
+
+def test_an_untouched_output_is_known_in_a_copy_and_in_a_checkout(pairs, cli, tmp_path_factory):
+    cli("score", pairs, "--errors", first := pairs.with_name("out.csv"))
+    earlier = first.read_bytes()
+    pairs.write_text('{"reference": "e", "prediction": "f"}')
+    cli("score", pairs, "--errors", first)
+    copy = shutil.copytree(pairs.parent, tmp_path_factory.mktemp("copy") / "folder") / "out.csv"
+    copy.write_bytes(earlier.replace(b"\r\n", b"\n"))
+    assert (cli("score", pairs, "--errors", copy).status, copy.read_bytes()) == (0, first.read_bytes())
+
+
+def test_an_output_without_its_record_is_kept(pairs, cli):
+    arguments = "score", pairs, "--errors", pairs.with_name("out.csv")
+    cli(*arguments)
+    pairs.with_name(".out.csv.asrscore").write_bytes(b"\xff")
+    assert "Otherwise delete it" in cli(*arguments).err
+    pairs.with_name("out.csv").unlink()
+    assert [cli(*arguments).status for _ in range(2)] == [0, 0]
+
+
+def test_an_edit_during_the_run_is_kept(tmp_path):
+    path = tmp_path / "a.html"
+    write_text(path, "first", "--html")
+    with pytest.raises(InputError, match="was changed"), whole_file(path, "--html"):
+        path.write_text("mine")
+    assert path.read_text() == "mine"
+
+
+def test_a_link_in_place_of_the_record_is_not_followed(pairs):
+    rows = pairs.read_text()
+    pairs.with_name(".a.html.asrscore").symlink_to(pairs)
+    write_text(pairs.with_name("a.html"), "page", "--html")
+    assert pairs.read_text() == rows
+
+
+def test_a_record_that_cannot_be_written_costs_no_output(tmp_path):
+    (tmp_path / ".a.html.asrscore").mkdir()
+    with pytest.warns(AsrscoreWarning, match="Delete a.html before"):
+        write_text(tmp_path / "a.html", "page", "--html")
+    assert (tmp_path / "a.html").read_text() == "page"
 
 
 def test_the_utt2spk_beside_a_text_is_an_input(tmp_path, cli):

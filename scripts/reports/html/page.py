@@ -146,7 +146,7 @@ def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | Non
         "media-src file:; base-uri 'none'; form-action 'none'",
         version=version("asrscore"),
     )
-    write_text(path, page)
+    write_text(path, page, "--html")
 
 
 def _as_text(value: Any) -> Any:

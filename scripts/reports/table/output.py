@@ -66,7 +66,7 @@ def show_table(matrix: Matrix, style: str | None, html: str | None) -> None:
     """`style` is "json", "markdown", "latex", or None for text. `html` is the path of a page to write too."""
     grid = grid_of(matrix)
     if html:
-        write_text(html, _as_page(grid))
+        write_text(html, _as_page(grid), "--html")
     if style == "json":
         print_json(matrix.to_dict())
     else:

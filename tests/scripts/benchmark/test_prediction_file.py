@@ -36,3 +36,24 @@ def test_two_runs_cannot_share_a_file(tmp_path):
     first, second = PredictionFile(tmp_path / "run", {}), PredictionFile(tmp_path / "run", {})
     with first.resumed(), pytest.raises(InputError, match="Another run"), second.resumed():
         pass
+
+
+ENTRY = {"id": "a", "split": "test", "prediction": ""}
+
+
+@pytest.mark.parametrize(
+    ("entries", "advice", "cured"),
+    [
+        ([ENTRY | {"error": "no audio", "note": "mine"}], 'remove its "error"', ENTRY | {"note": "mine"}),
+        ([ENTRY | {"error": "no audio", "prediction": "b"}], 'remove its "error"', ENTRY | {"prediction": "b"}),
+        ([ENTRY | {"note": "mine"}, ENTRY], "Delete one of them", ENTRY | {"note": "mine"}),
+    ],
+)
+def test_edits_are_kept_or_refused(tmp_path, entries, advice, cured):
+    file = PredictionFile(tmp_path / "run", {})
+    file.rewrite(entries)
+    with pytest.raises(InputError, match=advice), file.resumed():
+        pass
+    file.rewrite([cured])
+    with file.resumed() as done:
+        assert list(done.values()) == [cured]
