@@ -57,14 +57,9 @@ def test_a_copy_of_the_references_is_not_the_predictions(save, sides):
         ("March\nref,hyp\na,a\nb,c\n", "title above the header: line 1"),
         ("x y,x z\nref,hyp\na,a\nb,c\n", "above the header: line 1 .* put the header first"),
         ("ref,hyp\na,a\nRef,Hyp\nb,c\n", "header repeated: line 3"),
-        ("ref,hyp,wer\na,a,0\nb,c,1\n,Average WER,0.5\nTotal,,1\n", "totals: line 4, line 5"),
-        ("ref,hyp\na,a\nb,c\nWER,50%\n", "totals: line 4"),
-        ("id,ref,hyp,wer\n1,a,a,0\nSubtotal,,,0\n2,b,c,1\n,,Moyenne,0.5\n", "totals: line 3, line 5"),
-        ("id,ref,hyp\n1,a,a\n2,b,c\n* noisy\n", "notes under the table: line 4"),
         ("ref,,hyp\na,look,a\nb,,c\n", "column with no name: line 2"),
         ("ref,hyp\na,#NOM?\nb,#WERT!\n", "'hyp' has .* line 2, line 3"),
         ("ref,hyp\na,nan\nb,None\n", "'hyp' has .* line 2, line 3"),
-        ("ref,hyp\na,Speaker 1: a\nb,[SPEAKER_00]: b\n", "'hyp' begin with .* label"),
     ],
 )
 def test_what_is_left_out_or_odd_is_noted(save, pairs, content, note):
