@@ -24,7 +24,8 @@ from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.inputs import corpus_of
 from asrscore.metrics.corpus.nbest import lists_in, with_lists_checked
 from asrscore.metrics.corpus.seconds import read_durations
-from asrscore.metrics.readers.tables.checks import check_columns, label_notes, leftover_notes
+from asrscore.metrics.readers.tables.checks import check_columns, leftover_notes
+from asrscore.metrics.readers.text.speaker_labels import split_opening, split_sure_label
 
 Batch = Mapping[str, Any]
 BATCH_ROWS = 1000
@@ -177,13 +178,25 @@ def column_notes(first: Batch, names: list[str], chosen: Columns, named: Columns
     sample = {name: first[name] for name in names}
     with _naming_the_arguments():
         notes = check_columns(sample, chosen, named)
-    notes += label_notes(_transcripts(first, chosen))
+    notes += _label_notes(_transcripts(first, chosen))
     if (chunks := chunk_columns(names)) and PER_UTTERANCE_COLUMN not in names and any(sample[chunks[0]]):
         notes.append(
             f"the rows are chunks of longer recordings ({chunks[0]!r}), and are scored one by one. "
             "To join them, score the manifest as a file."
         )
     return list(map(_sentence, notes))
+
+
+def _label_notes(columns: Batch) -> Iterator[str]:
+    """A data set's texts are scored as they are, like those in memory. Only files have their labels taken off."""
+    for name, column in columns.items():
+        texts = [text.strip() for text in column if isinstance(text, str) and text.strip()]
+        labels = [found.name for text in texts if (found := split_sure_label(text) or split_opening(text))]
+        if 2 * len(labels) > len(texts) > 1:
+            yield (
+                f"most texts of {name!r} begin with what may be a speaker's label, such as {labels[0]!r}, which is "
+                "scored as words. If it was not said, save the split as a file and score that."
+            )
 
 
 def cell_notes(batch: Batch, chosen: Columns, rows: range) -> list[str]:

@@ -9,7 +9,6 @@ import regex
 from asrscore.errors import first_few
 from asrscore.metrics.corpus.columns import PER_UTTERANCE_COLUMN, Columns, UnclearColumnError, bare_name, pick_column
 from asrscore.metrics.readers.tables.layout import listed_lines
-from asrscore.metrics.readers.text.speaker_labels import NUMBERED_SPEAKER
 
 # The first rows of a table, by column.
 Sample = Mapping[str, Sequence[Any]]

@@ -27,7 +27,7 @@ def test_cells_are_split_as_in_any_file(tmp_path, name, data):
 
 
 def test_only_the_chosen_split_is_read_and_its_notes_are_kept(tmp_path):
-    (tmp_path / "test.csv").write_text("March\nid,said,heard\n1,a,#N/A\nTotal,,\n")
+    (tmp_path / "test.csv").write_text("March\nid,said,heard\n1,a,#N/A\nTotal of all,,\n")
     (tmp_path / "train.csv").write_text("id,text,pred\n1,a\n")
     notes = " ".join(score_dataset(tmp_path, split="test", reference="said", prediction="heard").notes)
     assert all(text in notes for text in ("March", "Total", "#N/A"))

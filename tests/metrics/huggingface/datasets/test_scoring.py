@@ -294,3 +294,9 @@ def test_a_decimal_comma_in_one_batch_settles_the_durations_of_all(shaped):
     durations = ["1,234", *["2"] * 1500, "1,5"]
     split = Dataset.from_dict({"text": ["a"] * 1502, "pred": ["a"] * 1502, "duration": durations})
     assert score_dataset(shaped(split), keep_texts=False).metadata["duration"] == [1.234, *[2] * 1500, 1.5]
+
+
+def test_labels_in_a_data_set_are_scored_with_a_note():
+    with pytest.warns(AsrscoreWarning, match="speaker's label, such as 'Speaker 1'"):
+        scores = score_dataset(rows(pred=[f"Speaker 1: {text}" for text in REFERENCES]))
+    assert scores.words.insertions == 6
