@@ -1,13 +1,15 @@
-"""Parses JSON and JSON Lines. `json_rows.py` finds the transcripts in what is parsed."""
+"""Parses JSON and JSON Lines. `json_reading.py` finds the transcripts in what is parsed."""
 
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
-from asrscore.metrics.corpus.joining import describe_duplicates
+from asrscore.metrics.corpus.joining import any_ids_match, describe_duplicates
 from asrscore.metrics.corpus.transcript import Row
+from asrscore.metrics.readers.json_names import is_plain
 from asrscore.metrics.readers.source import Source
 
 _NOT_SPACE = re.compile(r"\S")
@@ -15,9 +17,23 @@ _NOT_SPACE = re.compile(r"\S")
 
 def read_json(source: Source) -> list[Row]:
     # It imports the types of every service, which a command that reads no JSON should not wait for.
-    from asrscore.metrics.readers.json_rows import rows_in_json
+    from asrscore.metrics.readers.json_reading import rows_or_advice
 
-    return rows_in_json(source, json_values(source))
+    return rows_or_advice(source, json_values(source))
+
+
+def refuse_fields_as_ids(source: Source, rows: list[Row], other_ids: Iterable[str | None]) -> None:
+    """An object's keys that are plain words are ids only if the other side has them too."""
+    if source.queries or not all(row.id and is_plain(row.id) for row in rows):
+        return
+    ids = [str(row.id) for row in rows]
+    if any_ids_match(list(set(filter(None, other_ids))), ids):
+        return
+    from asrscore.metrics.readers.json_reading import unknown_shape
+
+    values = list(islice(json_values(source), 2))
+    if len(values) == 1 and isinstance(values[0][1], dict) and list(values[0][1]) == ids:
+        raise unknown_shape(source, values)
 
 
 def json_values(source: Source) -> Iterator[tuple[str, Any]]:

@@ -7,19 +7,19 @@ segments, cuts or streamed messages. Any row of a table may itself be a service'
 import contextlib
 import json
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from asrscore.errors import InputError, first_few
-from asrscore.metrics.corpus.columns import NO_IDS, Columns, bare_name, pick_column
+from asrscore.metrics.corpus.columns import NO_IDS, Columns, pick_column
 from asrscore.metrics.corpus.transcript import Row, Transcript
+from asrscore.metrics.readers.json_names import PARTS, are_ids, have_partials, is_timed, words_in
 from asrscore.metrics.readers.json_types import JsonObject, label, value_at
 from asrscore.metrics.readers.lhotse import is_cut, read_cuts
 from asrscore.metrics.readers.seglst import is_seglst, read_seglst
 from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import ROW_BYTES, Source
-from asrscore.metrics.readers.tables.layout import known_names, names_transcripts
+from asrscore.metrics.readers.tables.layout import has_seglst_names, known_names, names_transcripts
 from asrscore.metrics.readers.tables.rows import rows_from_cells
 from asrscore.metrics.readers.vendors import google, whisper
 from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
@@ -34,10 +34,9 @@ from asrscore.metrics.readers.vendors.services import (
 )
 
 # A value after its place in the file, such as "line 3".
-_Placed = tuple[str, Any]
+Placed = tuple[str, Any]
 
 _ONE_SIDE = "it holds one side only. Give it as --references or --predictions."
-_ALTERNATIVES = ("alternatives", "nbest", "candidates")
 # A row with a transcript's column is looked at more closely only if it has one of these.
 _RESULT_KEYS = frozenset({"words", "segments", "chunks", "result", "utterances", "monologues", "audio_url"})
 _FAILURE_KEYS = frozenset({"status", "error", "errors", "error_message", "errorMessage", "failure"})
@@ -46,24 +45,19 @@ _JOB_ID = re.compile(r"[0-9a-z]{6,}(?:-[0-9a-z]{4}){3}-[0-9a-z]{12}")
 >>> [bool(_JOB_ID.fullmatch(name)) for name in ("9ea68fd3-f953-42c1-9742-976c447fb463", "1089-134686-0000")]
 [True, False]
 """
-# Words that name the fields of a service's answer, and are unlikely in the ids of recordings.
-_FIELD_NAMES = """
-api at body cause code codes content created data description detail details done duration err error errors
-exception failure fault format href http id info instance job jobs key kind language link links location message
-messages meta metadata model msg name object ok on operation output payload progress reason request response result
-results self state status success task time timestamp title token trace traceback transcript transcription type
-upload uri url value version warning warnings
+# Language models put a code fence around it.
+_JSON_TEXT = re.compile(r'(?:```json)?\s*(?=(?:\[\s*)?\{\s*")')
 """
-_FIELD_WORDS = frozenset(_FIELD_NAMES.split())
-_KEY_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_]")
-"""
->>> _KEY_WORD.findall("HTTPStatusCode"), _KEY_WORD.findall("err_msg"), _KEY_WORD.findall("job12")
-(['HTTP', 'Status', 'Code'], ['err', 'msg'], ['job', '1', '2'])
+>>> [bool(_JSON_TEXT.match(text)) for text in ('{ "a": 1}', '```json [{"a": 1}]```', '[noise] so', '{ a / b }')]
+[True, True, False, False]
 """
 
 
-def rows_in_json(source: Source, parsed: Iterable[_Placed]) -> list[Row]:
-    values = [(place, _decoded(value)) for place, value in parsed]
+class UnknownShapeError(InputError):
+    """The JSON has none of the known shapes. Whoever catches this says what would read it."""
+
+
+def rows_in_json(source: Source, values: list[Placed]) -> list[Row]:
     if len(values) != 1:
         return _read_list(source, values)
     place, value = values[0]
@@ -73,7 +67,7 @@ def rows_in_json(source: Source, parsed: Iterable[_Placed]) -> list[Row]:
         case [dict() as response, None, None] if source.role != "pairs":
             value = response
     if isinstance(value, list):
-        return _read_list(source, _numbered(list(map(_decoded, value))))
+        return _read_list(source, _numbered(list(map(decoded, value))))
     if not isinstance(value, dict):
         return _read_rows(source, values)
     if rows := _read_recordings(source, [(place, value)]):
@@ -102,30 +96,32 @@ def _holds_result(value: Any, depth: int) -> bool:
     return depth > 0 and _holds_result(inner, depth - 1)
 
 
-def _decoded(value: Any) -> Any:
+def decoded(value: Any) -> Any:
     """Vosk, Azure and others give a result as JSON text, which people then save as JSON again."""
-    if isinstance(value, str) and value.startswith("{") and '":' in value.replace(" ", ""):
+    if isinstance(value, str) and (start := _JSON_TEXT.match(value)):
         with contextlib.suppress(ValueError, RecursionError):
-            return json.loads(value)
+            return json.loads(value[start.end() :].rstrip().removesuffix("```"))
     return value
 
 
-def _numbered(rows: list[Any]) -> list[_Placed]:
+def _numbered(rows: list[Any]) -> list[Placed]:
     return [(f"item {number}", row) for number, row in enumerate(rows, 1)]
 
 
-def _read_list(source: Source, values: list[_Placed]) -> list[Row]:
+def _read_list(source: Source, values: list[Placed]) -> list[Row]:
     source.check_size(len(values) * ROW_BYTES)
     are_objects = values and all(isinstance(value, dict) for _, value in values)
     if are_objects and (rows := _read_recordings(source, values)):
         return rows
+    if are_objects and source.role != "pairs" and not source.queries and have_partials([row for _, row in values]):
+        raise UnknownShapeError
     return _read_rows(source, values)
 
 
 def _read_object(source: Source, value: JsonObject, place: str) -> list[Row]:
     """A file that is one object, and no service's result: one row, columns, a wrapped table or a map of ids."""
     transcripts = [member for name, member in value.items() if names_transcripts(source, name)]
-    tables = [member for member in value.values() if _is_table(source, member)]
+    tables = [member for name, member in value.items() if _is_table(source, name, member)]
     holds_table = any(table in transcripts for table in tables)
     if transcripts and not holds_table and isinstance(value.get(pick_column(value, "id") or ""), str | int):
         return _read_rows(source, [(place, value)])  # One row, though it may have alternatives or segments.
@@ -135,14 +131,12 @@ def _read_object(source: Source, value: JsonObject, place: str) -> list[Row]:
         columns = {name: member for name, member in value.items() if type(member) in kinds}
         return _read_columns(source, columns) if kinds == {list} else _read_keyed_columns(source, columns)
     if len(tables) == 1:  # Rows under one key, such as "data", beside settings or totals.
-        return _read_wrapped(source, value, tables[0])
+        return _read_list(source, _numbered(tables[0]))
     if known_names(source, value):
         return _read_rows(source, [(place, value)])
-    if source.role != "pairs" and not _has_ids_as_keys(value):
-        refuse_failure(source, value)
-        refuse_pointer(source, value)
-        raise _unknown_shape(source, value)
-    return _read_by_id(source, value)
+    if source.role != "pairs" and not are_ids(value):
+        raise UnknownShapeError
+    return rows_by_id(source, value)
 
 
 def _read_columns(source: Source, columns: dict[str, list[Any]]) -> list[Row]:
@@ -157,66 +151,43 @@ def _read_columns(source: Source, columns: dict[str, list[Any]]) -> list[Row]:
 def _read_keyed_columns(source: Source, columns: dict[str, JsonObject]) -> list[Row]:
     """For each column, a map of the rows' keys to their cells, as pandas saves them."""
     keys = dict.fromkeys(key for column in columns.values() for key in column)
+    if not are_ids(keys):
+        raise UnknownShapeError
     source.check_size(len(keys) * len(columns))
     rows = {key: {name: column[key] for name, column in columns.items() if key in column} for key in keys}
-    return _read_by_id(source, rows)
+    return rows_by_id(source, rows)
 
 
-def _is_table(source: Source, value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict) and known_names(source, value[0]) > 0
-
-
-def _read_wrapped(source: Source, value: JsonObject, table: list[Any]) -> list[Row]:
-    name = next(name for name, member in value.items() if member is table)
-    if source.role != "pairs" and not pick_column(table[0], "id"):
-        refuse_failure(source, value)
-        if bare_name(name) in _ALTERNATIVES:  # One after another, they would count as insertions.
-            source.note(f"of the alternatives under {name!r}, only the first is scored.")
-            table = table[:1]
-    return _read_list(source, _numbered(table))
-
-
-def _has_ids_as_keys(value: JsonObject) -> bool:
-    """Tells a map of ids to transcripts from a service's answer that holds no transcript.
-
-    >>> _has_ids_as_keys({"utt1": "hello"}), _has_ids_as_keys({"errorMessage": "Invalid API key"})
-    (True, False)
-    """
-    fields = sum(map(_is_field, value))
-    is_mixed = len({type(member) for member in value.values()} - {list, type(None)}) > 1
-    if value.keys() & {"id", "status"} or (fields and is_mixed):
+def _is_table(source: Source, name: str, value: Any) -> bool:
+    """Whether it is a list of pairs, or of rows with ids. Any other list may be segments, alternatives or topics."""
+    if not (isinstance(value, list) and value and isinstance(value[0], dict) and known_names(source, value[0])):
         return False
-    return not value or 2 * fields < len(value)
+    if source.role == "pairs" or source.columns.id in value[0]:
+        return True
+    column = pick_column(value[0], "id")
+    are_segments = words_in(name)[-1] in PARTS or is_timed(value[0])
+    return column is not None and not (are_segments and column in ("id", "key"))
 
 
-def _is_field(key: str) -> bool:
-    words = _KEY_WORD.findall(key)
-    return bool(words) and all(word.lower() in _FIELD_WORDS for word in words)
-
-
-def _unknown_shape(source: Source, value: JsonObject) -> InputError:
-    texts = {name: member for name, member in value.items() if isinstance(member, str)}
-    found = ", ".join(f"{name!r:.40}: {_outline(member)}" for name, member in list(value.items())[:8])
-    cure = f"If one of these is the transcript, name it with --{source.side}-column. " if texts else ""
-    return source.error(
-        f"it is no result of a known service, and no map of ids to transcripts. It holds {{{found}}}. "
-        f'{cure}Transcripts can be saved as rows, such as {{"id": "a", "text": "hello"}}.'
-    )
-
-
-def _outline(value: Any) -> str:
+def outline(value: Any, depth: int = 1) -> str:
+    """
+    >>> outline({"job": {"id": 7}, "words": [], "ok": None})
+    "{'job': an object with ['id'], 'words': a list, 'ok': null}"
+    """
+    if isinstance(value, dict) and depth:
+        return "{" + ", ".join(f"{name!r:.40}: {outline(value[name], 0)}" for name in list(value)[:8]) + "}"
     if isinstance(value, dict):
         return f"an object with {list(value)!r:.100}"
-    return "a list" if isinstance(value, list) else f"{value!r:.100}"
+    return "a list" if isinstance(value, list) else "null" if value is None else f"{value!r:.100}"
 
 
-def _read_by_id(source: Source, values: JsonObject) -> list[Row]:
-    placed = [(f"id {key!r:.80}", _decoded(value)) for key, value in values.items()]
+def rows_by_id(source: Source, values: JsonObject) -> list[Row]:
+    placed = [(f"id {key!r:.80}", decoded(value)) for key, value in values.items()]
     rows = _read_rows(source, placed, has_keys=True)
     return [row if row.id else replace(row, id=key.strip()) for key, row in zip(values, rows, strict=True)]
 
 
-def _read_rows(source: Source, rows: list[_Placed], has_keys: bool = False) -> list[Row]:
+def _read_rows(source: Source, rows: list[Placed], has_keys: bool = False) -> list[Row]:
     source.check_size(len(rows) * ROW_BYTES)
     if not rows:
         return []
@@ -230,9 +201,21 @@ def _read_rows(source: Source, rows: list[_Placed], has_keys: bool = False) -> l
     for place, row in rows:
         if not isinstance(row, dict):
             raise source.error(f"expected an object with named transcripts, not a {type(row).__name__}.", place)
-    if source.role != "pairs":
-        return _read_results(source, rows, has_keys)
-    return rows_from_cells(source, list(dict.fromkeys(name for _, row in rows for name in row)), rows)
+    return _read_table(source, rows) if source.role == "pairs" else _read_results(source, rows, has_keys)
+
+
+def _read_table(source: Source, rows: PlacedObjects) -> list[Row]:
+    names = list(dict.fromkeys(name for _, row in rows for name in row))
+    if not _has_columns(source, names):
+        raise UnknownShapeError
+    return rows_from_cells(source, names, rows)
+
+
+def _has_columns(source: Source, names: list[str]) -> bool:
+    parts = {"references": ["reference"], "predictions": ["lone prediction"], "pairs": ["reference", "prediction"]}
+    if source.role != "pairs" and has_seglst_names(source, names):
+        return True
+    return all(getattr(source.columns, part.split()[-1]) or pick_column(names, part) for part in parts[source.role])
 
 
 def _read_results(source: Source, rows: PlacedObjects, has_keys: bool) -> list[Row]:
@@ -240,8 +223,7 @@ def _read_results(source: Source, rows: PlacedObjects, has_keys: bool) -> list[R
     # Rows have few different names, and looking one up is slow.
     columns = {name for name in {name for _, value in rows for name in value} if names_transcripts(source, name)}
     found = [_as_cells(source, place, value, columns, has_keys) for place, value in rows]
-    names = list(dict.fromkeys(name for cells, _ in found for name in cells))
-    table = rows_from_cells(source, names, ((place, cells) for (place, _), (cells, _) in zip(rows, found, strict=True)))
+    table = _read_table(source, [(place, cells) for (place, _), (cells, _) in zip(rows, found, strict=True)])
     if len(table) < len(found):  # Chunks were joined, and each one's times start anew.
         return table
     return [_with_segments(source, row, transcript) for row, (_, transcript) in zip(table, found, strict=True)]
