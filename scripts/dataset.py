@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from asrscore.errors import InputError
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.readers.reading import languages_of
 from asrscore.metrics.readers.source import ReadOptions
@@ -28,6 +29,8 @@ def score_columns(
     dataset: DatasetOptions, reading: ReadOptions, metadata: Sequence[str], options: Mapping[str, Any]
 ) -> dict[str, ScoredRows]:
     """Scores each split against its own column of predictions."""
+    _refuse_query("reference", reading.reference_query)
+    _refuse_query("prediction", reading.prediction_query)
     from asrscore.metrics.huggingface.datasets.scoring import score_dataset  # datasets takes a second to import.
 
     results = score_dataset(
@@ -53,10 +56,16 @@ def score_against_file(
     dataset: DatasetOptions, predictions: str, reading: ReadOptions, metadata: Sequence[str], options: Mapping[str, Any]
 ) -> dict[str, ScoredRows]:
     """Scores each split against the predictions in a file, which are joined to it by id."""
+    _refuse_query("reference", reading.reference_query)
     language = None if reading.add_columns else reading.language_column
     splits = list(_references(dataset, reading, [*metadata, language] if language else metadata))
     scored = score_splits({name: corpus for name, corpus, _ in splits}, predictions, reading, options)
     return {name: scored[name].with_notes(*notes) for name, _, notes in splits}
+
+
+def _refuse_query(side: str, query: str | None) -> None:
+    if query:
+        raise InputError(f"--{side}-query is for JSON files. In a data set, name the column with --{side}-column.")
 
 
 def _added_languages(dataset: DatasetOptions, reading: ReadOptions, metadata: Sequence[str]) -> dict[str, list[Any]]:

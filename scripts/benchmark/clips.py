@@ -66,6 +66,9 @@ def _open(request: Request) -> tuple[Iterator[Clip], int | None, bool]:
         clips = local.local_clips(request, path)
         return iter(clips), len(clips), False
 
+    if request.data.reading.reference_query:
+        raise InputError("--reference-query is for JSON files under --data. Name a column with --reference-column.")
+
     from asrscore.scripts.benchmark import repositories  # It imports datasets, which takes a second.
 
     if parquet_files:
