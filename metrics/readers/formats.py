@@ -88,6 +88,8 @@ def format_of(source: Source) -> str:
         name = evident
     else:
         name = source.format or _evident(source) or _of_text(source)
+    if source.queries and FORMATS[name].read is not read_json:
+        raise source.error(f"it is read as {name}, and --{next(iter(source.queries))}-query is only for JSON.")
     if source.role == "pairs" and not FORMATS[name].holds_pairs:
         raise source.error(f"a {name} file holds one side only. Give --references and --predictions.")
     return name

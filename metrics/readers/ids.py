@@ -12,7 +12,7 @@ _MANY_LINES = 50
 # Nor do this many begin with the same letters and another number.
 _LONG_SERIES = 5
 
-_NAME = re.compile(r"[\w./\\-][\w./\\:#@+=-]{0,500}(?<![.:])")
+_NAME = re.compile(r"[\w./\\-][\w./\\:#@+-]{0,500}(?<![.:])")
 """
 >>> [bool(_NAME.fullmatch(text)) for text in ('clips/a-1.wav', 'a@1.5', 'Ann:', 'two words')]
 [True, True, False, False]
@@ -72,7 +72,7 @@ def may_be_ids(names: list[str]) -> bool:
     >>> [may_be_ids(names.split()) for names in ("mp3 mp4", "1. 2.", "José-01 Inés-02", "21 100", "1st 2nd", "go on")]
     [True, True, True, False, False, False]
     """
-    names = [name.lstrip("[(<").rstrip(".:：)]>") for name in names]
+    names = [re.sub(r"^[\[(<](.*)[\])>]", r"\1", name).rstrip(".:：)") for name in names]
     codes = [name for name in names if id_like([name]) or _NUMBERED_NAME.fullmatch(name)]
     if 2 * len(codes) > len(names) or half_or_more([name for name in codes if are_surely_ids([name])], names):
         return True

@@ -26,6 +26,7 @@ from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_poi
 from asrscore.metrics.readers.vendors.passages import transcript_of
 from asrscore.metrics.readers.vendors.services import (
     PlacedObjects,
+    own_fields,
     passages_of,
     read_log,
     read_result,
@@ -39,6 +40,21 @@ Placed = tuple[str, Any]
 _ONE_SIDE = "it holds one side only. Give it as --references or --predictions."
 # A row with a transcript's column is looked at more closely only if it has one of these.
 _RESULT_KEYS = frozenset({"words", "segments", "chunks", "result", "utterances", "monologues", "audio_url"})
+_LISTS_OF_ROWS = frozenset(
+    {
+        "data",
+        "rows",
+        "items",
+        "results",
+        "samples",
+        "utterances",
+        "segments",
+        "turns",
+        "transcript",
+        "references",
+        "predictions",
+    }
+)
 _FAILURE_KEYS = frozenset({"status", "error", "errors", "error_message", "errorMessage", "failure"})
 _JOB_ID = re.compile(r"[0-9a-z]{6,}(?:-[0-9a-z]{4}){3}-[0-9a-z]{12}")
 """
@@ -121,7 +137,8 @@ def _read_list(source: Source, values: list[Placed]) -> list[Row]:
 def _read_object(source: Source, value: JsonObject, place: str) -> list[Row]:
     """A file that is one object, and no service's result: one row, columns, a wrapped table or a map of ids."""
     transcripts = [member for name, member in value.items() if names_transcripts(source, name)]
-    tables = [member for name, member in value.items() if _is_table(source, name, member)]
+    has_text = any(isinstance(member, str) for member in transcripts)
+    tables = [member for name, member in value.items() if _is_table(source, name, member, has_text)]
     holds_table = any(table in transcripts for table in tables)
     if transcripts and not holds_table and isinstance(value.get(pick_column(value, "id") or ""), str | int):
         return _read_rows(source, [(place, value)])  # One row, though it may have alternatives or segments.
@@ -158,11 +175,13 @@ def _read_keyed_columns(source: Source, columns: dict[str, JsonObject]) -> list[
     return rows_by_id(source, rows)
 
 
-def _is_table(source: Source, name: str, value: Any) -> bool:
-    """Whether it is a list of pairs, or of rows with ids. Any other list may be segments, alternatives or topics."""
+def _is_table(source: Source, name: str, value: Any, is_beside_text: bool) -> bool:
+    """Whether its name, its pairs or its ids show a list to be rows. Any other may be alternatives or topics."""
     if not (isinstance(value, list) and value and isinstance(value[0], dict) and known_names(source, value[0])):
         return False
     if source.role == "pairs" or source.columns.id in value[0]:
+        return True
+    if not is_beside_text and name.lower() in _LISTS_OF_ROWS:
         return True
     column = pick_column(value[0], "id")
     are_segments = words_in(name)[-1] in PARTS or is_timed(value[0])
@@ -234,20 +253,22 @@ def _as_cells(
 ) -> tuple[JsonObject, Transcript | None]:
     """A row's cells, and its transcript with speakers and times if the row is a service's result."""
     texts = [value[name] for name in columns if isinstance(value.get(name), str)]
-    if texts and _RESULT_KEYS.isdisjoint(value) and _FAILURE_KEYS.isdisjoint(value):
+    own = own_fields(value)
+    is_plain = not own and _RESULT_KEYS.isdisjoint(value)
+    if texts and is_plain and _FAILURE_KEYS.isdisjoint(value):
         return value, None
     if texts and value_at(value, "run", "format_version"):  # The benchmark has already scored such a clip as silence.
         if value.get("error"):
             source.note("Clips that the benchmark could not read are empty predictions.")
         return value, None
-    has_details = columns & value.keys() == {"text"} and not _RESULT_KEYS.isdisjoint(value)
+    has_details = (columns - own) & value.keys() == {"text"} and not is_plain
     may_be_result = (has_details or not texts) and not _has_named_column(source, value)
     if may_be_result and (result := read_result(source, value, place)):
         transcript = result.transcript(source.side)
         ids = _added_ids(source, value)
         if not ids and not has_keys and "id" in value:
             ids = {"id": value["id"]}
-        others = {name: cell for name, cell in value.items() if name != "id" and not _is_detail(name, cell)}
+        others = {name: cell for name, cell in value.items() if name not in {"id", *own} and not _is_detail(name, cell)}
         return {**(others if texts else {}), "text": transcript.text, **result.metadata, **ids}, transcript
     if not texts or (source.role == "predictions" and not all(text.strip() for text in texts)):
         refuse_failure(source, value, place)
@@ -265,7 +286,7 @@ def _added_ids(source: Source, result: JsonObject) -> JsonObject:
     Azure's "Id", and the "id" of a job at AssemblyAI or Gladia, name only the request.
     """
     is_job = "status" in result and (_JOB_ID.fullmatch(str(result.get("id"))) or "audio_url" in result)
-    own = ("Id", "id") if is_job else ("Id",)
+    own = ("Id", "id") if is_job else ("Id", *own_fields(result))
     names = [name for name, value in result.items() if name not in own and not _describes_file(name, value)]
     return {name: result[name] for name in (source.columns.id, pick_column(names, "id")) if name and name in result}
 

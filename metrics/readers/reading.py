@@ -7,6 +7,7 @@ import os
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.contents import Contents, read, read_again_by_ids
 from asrscore.metrics.readers.detection import AmbiguousFormatError
 from asrscore.metrics.readers.formats import FORMATS
+from asrscore.metrics.readers.json_files import refuse_fields_as_ids
 from asrscore.metrics.readers.other_side import check_against_each_other
 from asrscore.metrics.readers.pairing import Joined, join, refuse_copied_references
 from asrscore.metrics.readers.source import STANDARD_INPUT, ReadOptions, Source
@@ -104,7 +106,12 @@ def _read_sides(sources: Sequence[Source], known_ids: Collection[str | None] = (
     attempts = list(map(_attempt, sources))
     ids = {*known_ids, *(id_ for side in attempts if isinstance(side, Contents) and side.has_ids for id_ in side.ids)}
     names = {id_ for id_ in ids if id_}
-    return [_settled(source, attempt, names) for source, attempt in zip(sources, attempts, strict=True)]
+    sides = [_settled(source, attempt, names) for source, attempt in zip(sources, attempts, strict=True)]
+    for side in sides:
+        if side.is_in("json") and side.has_ids and len(side.files) == 1:
+            others = (row.id for other in sides if other.side != side.side for row in other.rows)
+            refuse_fields_as_ids(side.sources[0], side.rows, chain(known_ids, others))
+    return sides
 
 
 def _attempt(source: Source) -> Contents | AmbiguousFormatError:
@@ -170,7 +177,7 @@ def _read_utt2spk(options: ReadOptions, references: Contents | None) -> Contents
     path = options.utt2spk
     if not path and references and references.is_in("kaldi"):
         path = utt2spk_beside(references.name)
-    return read(Source.of(path, "references", options, "kaldi")) if path else None
+    return read(replace(Source.of(path, "references", options, "kaldi"), queries={})) if path else None
 
 
 def utt2spk_beside(references: str) -> str | None:

@@ -19,7 +19,7 @@ _TAG = re.compile(r"[\[<{](?:[^\W\d]|[ /@'’,.-]){1,60}[\]>}]+|<\|[\w.]{1,30}\|
 """
 # HTML's closing tags are markup, though they look like those. Only "</s>" comes from recognisers.
 _CLOSING_TAG = re.compile(r"</(?!s>)(?=\w+>)")
-_MARK = re.compile(r'[<>\[\]{}|=_\\\t\x1b]|":|:[^\W\d]+:')
+_MARK = re.compile(r'[<>\[\]{}|=_\\\t\x1b]|"[:)]|:[^\W\d]+:')
 """Characters that prose does not have.
 
 >>> [bool(_MARK.search(text)) for text in ('a_1', '"text":', 'INFO:root:hi', '"Hi,"', '(10:30)', 'km/h')]

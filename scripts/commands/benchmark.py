@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--limit", type=int, metavar="N", help="only the first N utterances of each split")
     data.add_argument("--reference-column", metavar="NAME", help="default: the one that --list shows")
     data.add_argument("--reference-format", choices=FORMATS, metavar="FORMAT", help="of the files under --data")
+    data.add_argument("--reference-query", metavar="JMESPATH", help="finds the references in JSON under --data")
     model = parser.add_argument_group("transcription")
     model.add_argument(
         "--model",
@@ -129,6 +130,8 @@ def _checked_name(arguments: argparse.Namespace) -> str:
         raise unknown("benchmark", name, BENCHMARKS)
     if bool(arguments.model) == bool(arguments.predictions):
         raise InputError("Give either --model, to transcribe, or --predictions, to score saved output.")
+    if arguments.prediction_query and arguments.model:
+        raise InputError("--prediction-query is for the JSON that --predictions names, and not for --model.")
     if arguments.output and not arguments.model:
         raise InputError("--output is where --model writes. To save the rows of a score, use --per-utterance.")
     for flag, count in (("--limit", arguments.limit), ("--batch-size", arguments.batch_size)):

@@ -75,7 +75,7 @@ def read_options(arguments: argparse.Namespace, analysis: AnalysisOptions | None
         reference_format=arguments.reference_format,
         prediction_format=arguments.prediction_format,
         columns=Columns(arguments.reference_column, arguments.prediction_column, arguments.id_column),
-        reference_query=getattr(arguments, "reference_query", None),
+        reference_query=arguments.reference_query,
         prediction_query=arguments.prediction_query,
         language_column=language_column,
         add_columns=analysis.add_columns if analysis and is_added else None,

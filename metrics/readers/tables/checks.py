@@ -23,7 +23,7 @@ _LONGEST_ID = 200
 # Columns of words that are never transcripts, by their bare names.
 _NOT_TRANSCRIPTS = re.compile(
     r"lang(?:uage)?(?:code|id)?|locale|gender|sex|age|accents?|dialect|split|subset|dataset|domain|category|status"
-    r"|emotion|channel|model(?:name|id)?|system|engine|keywords|task|source|parentid"
+    r"|emotion|channel|model(?:name|id)?|system|engine|keywords|task|source|parentid|speaker.*"
 )
 """
 >>> [bool(_NOT_TRANSCRIPTS.fullmatch(name)) for name in ('languagecode', 'model', 'modelsaid')]

@@ -83,4 +83,8 @@ def _state(status: Any) -> str:
 def _is_error(value: Any) -> bool:
     if isinstance(value, dict):  # Google's status of success may be written out, as a code of 0.
         return any(value.values())
-    return bool(value) and isinstance(value, str | list) and str(value).lower() not in ("none", "null", "false")
+    return (
+        bool(value)
+        and isinstance(value, str | list)
+        and str(value).lower() not in ("none", "null", "false", "ok", "success", "success.")
+    )

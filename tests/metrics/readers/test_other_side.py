@@ -90,7 +90,8 @@ def test_a_line_at_the_edge_that_the_other_side_lacks(above, below, said, folder
 
 
 WRAPPED = [
-    lines('(clip {n} "{text}")'),
+    lines('(utt_0{n} "{text}")'),
+    lines('start={n} text="{text}"'),
     lines("2026-01-01 10:00:0{n},123 INFO asr: {text}"),
     lines("#asr:final:{text}"),
     lines("{text} 0.9{n}"),

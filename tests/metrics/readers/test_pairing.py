@@ -38,7 +38,7 @@ def test_ids_on_one_side_need_a_choice_which_the_result_states(save, sides):
 
 def test_sides_that_share_no_id_are_refused_whatever_missing_says(save, sides):
     with pytest.raises(InputError, match="share no id"):
-        sides(save("text", KALDI), save("b.json", {"x": "a"}), "--missing", "empty")
+        sides(save("text", KALDI), save("b.json", {"x1": "a"}), "--missing", "empty")
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,6 @@ TEXTS = [
         "Son ¿5 €?",
     ),
     ({"alternatives": [{"text": "ferry", "confidence": 9}, {"text": "fairy", "confidence": 8}]}, "ferry"),
-    ({"nbest": [{"text": "ferry"}, {"text": "fairy"}]}, "ferry"),
     (as_lines([vosk("a", 0), {"text": ""}, vosk("b", 2)]), "a b"),
     ({"results": [yes("1s"), yes("2s")]}, "yes yes"),
     ([json.dumps(vosk("a", 0), indent=1), json.dumps(vosk("b", 2))], "a b"),
@@ -233,9 +232,9 @@ def test_a_log_with_no_final_result_is_refused(read):
 
 def test_an_unknown_shape_is_read_as_its_message_advises(save, sides):
     files = save("a.txt", "hello"), save("a.json", {"output": "hello", "model": "tiny"})
-    with pytest.raises(InputError, match="--prediction-column"):
+    with pytest.raises(InputError, match="--prediction-query"):
         sides(*files)
-    assert sides(*files, "--prediction-column", "output").predictions == ["hello"]
+    assert sides(*files, "--prediction-query", "output").predictions == ["hello"]
 
 
 MALFORMED = [
