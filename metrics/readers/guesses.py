@@ -16,6 +16,8 @@ from asrscore.normalizers.engine.writing import UNSPACED
 # One word, or two that follow each other.
 Phrase = tuple[str, ...]
 
+YES_OR_NO = "Say --speaker-labels yes if they name speakers, or --speaker-labels no if they were said."
+
 _WORD = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 # A recogniser misses or mishears words, but seldom this share of those in question.
 _NEARLY_ALL = 0.8
@@ -30,6 +32,8 @@ class Guess(NamedTuple):
     # The message, in two parts. What the other side shows goes between them.
     finding: str
     advice: str
+    # The names that were removed, or else the full names that were kept though they recur. In lower case.
+    labels: frozenset[str] = frozenset()
 
 
 def words_of(text: str) -> list[str]:

@@ -1,18 +1,25 @@
 """Refuses a reading of one side that the other side speaks against, before their rows are paired."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
 from typing import NamedTuple
 
-from asrscore.errors import InputError
+from rapidfuzz.distance import Indel
+
+from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.joining import match_ids
 from asrscore.metrics.readers.contents import Contents
-from asrscore.metrics.readers.guesses import Guess, contradicted
+from asrscore.metrics.readers.guesses import YES_OR_NO, Guess, contradicted
 from asrscore.metrics.readers.skeleton import skeleton_line
 from asrscore.metrics.readers.source import Source
 
 # A shorter file in a folder shows no pattern by itself, so it is only looked at together with the others.
 _FEWEST_LINES = 3
+# How many of each side's openings are compared.
+_COMPARED = 30
+# The share of letters that must agree: between all the openings, and between two single ones.
+_ALIKE, _MISSPELLED = 0.4, 0.65
 
 
 class _Counterparts(NamedTuple):
@@ -28,9 +35,10 @@ def check_against_each_other(references: Contents, predictions: Contents) -> Non
     directions = [(references, predictions), (predictions, references)]
     for side, other in directions:
         _refuse_skeleton(side, other)
+    _refuse_labels_of_both(references, predictions)
     against = [_contradicted(side, other) for side, other in directions]
-    # Where each side has openings that the other lacks, those were misheard, as "Prognosis:" for "Diagnosis:".
-    if all(any(guess.is_speech for guess in guesses) for guesses in against):
+    # Where each side has openings that the other lacks, but much alike, those were misheard.
+    if _are_alike(*map(_kept_words, against)):
         against = [[guess for guess in guesses if not guess.is_speech] for guesses in against]
     for (side, other), guesses in zip(directions, against, strict=True):
         # One line in a folder of many is no habit of the files.
@@ -41,11 +49,44 @@ def check_against_each_other(references: Contents, predictions: Contents) -> Non
                 raise InputError(f"{guess.finding}, but the {other.side}s {evidence}. {guess.advice}", place=guess.path)
 
 
+def _are_alike(words: Iterable[str], others: Iterable[str]) -> bool:
+    """Whether the first few of each are as alike as "Diagnosis" and "Prognosis"."""
+    first, second = (" ".join(islice(own, _COMPARED)) for own in (words, others))
+    return bool(first and second) and Indel.normalized_similarity(first, second) >= _ALIKE
+
+
+def _kept_words(guesses: list[Guess]) -> Iterator[str]:
+    return (word for guess in guesses if guess.is_speech for phrase in guess.phrases for word in phrase)
+
+
+def _refuse_labels_of_both(references: Contents, predictions: Contents) -> None:
+    """Where the two sides have the same kind of opening, neither can speak against the other.
+
+    Nobody says a full name before each sentence. And headings that come back may be misheard, but labels are not.
+    """
+    place = f"{references.name} and {predictions.name}"
+    if shared := _labels(references, is_speech=True) & _labels(predictions, is_speech=True):
+        raise InputError(f"many lines of both open with {first_few(sorted(shared))}. {YES_OR_NO}", place=place)
+    names, others = _labels(references, is_speech=False), _labels(predictions, is_speech=False)
+    for name, other in product(sorted(names - others)[:_COMPARED], sorted(others - names)[:_COMPARED]):
+        if name not in other and other not in name and Indel.normalized_similarity(name, other) >= _MISSPELLED:
+            finding = f"the openings {name!r:.80} and {other!r:.80} may be speakers, or one may be the other misheard."
+            raise InputError(f"{finding} {YES_OR_NO}", place=place)
+
+
+def _labels(side: Contents, is_speech: bool) -> set[str]:
+    names = (name for guess in _guesses(side) if guess.is_speech == is_speech for name in guess.labels)
+    return {name for name in names if not any(map(str.isdigit, name))}
+
+
+def _guesses(side: Contents) -> list[Guess]:
+    return [guess for guess in _first_source(side).guesses if guess.side == side.side] if side.files else []
+
+
 def _contradicted(side: Contents, other: Contents) -> list[Guess]:
     by_file = defaultdict[str, list[Guess]](list)
-    for guess in _first_source(side).guesses if side.files else ():
-        if guess.side == side.side:
-            by_file[guess.path].append(guess)
+    for guess in _guesses(side):
+        by_file[guess.path].append(guess)
     found = []
     for paths, texts, other_texts in _counterparts(side, other) if by_file else ():
         found += contradicted([guess for path in paths for guess in by_file[path]], texts, other_texts)

@@ -19,13 +19,14 @@ _TAG = re.compile(r"[\[<{](?:[^\W\d]|[ /@'’,.-]){1,60}[\]>}]+|<\|[\w.]{1,30}\|
 """
 # HTML's closing tags are markup, though they look like those. Only "</s>" comes from recognisers.
 _CLOSING_TAG = re.compile(r"</(?!s>)(?=\w+>)")
-_MARK = re.compile(r'[<>\[\]{}|=_\\\t\x1b]|"[:)]|:[^\W\d]+:')
-"""Characters that prose does not have.
+_MARK = re.compile(r'[<>\[\]{}|=\\\t\x1b]|(?<!\b[A-Z])(?<!_[A-Z])_|"[:)]|:[^\W\d]+:')
+"""Characters that prose does not have. AMI spells with underscores, as in T_V_.
 
 >>> [bool(_MARK.search(text)) for text in ('a_1', '"text":', 'INFO:root:hi', '"Hi,"', '(10:30)', 'km/h')]
 [True, True, True, False, False, False]
 """
 _FIELD = regex.compile(f"[{UNSPACED}]|[^ {UNSPACED}]+")
+_CLOCK = re.compile(r"\d\d:\d\d:\d\d")
 _DIGIT = re.compile(r"\d")
 # The fields of a line, counted from its start and from its end, in which a skeleton is looked for.
 _EDGES = (0, 1, 2, 3, -2, -1)
@@ -46,7 +47,10 @@ def skeleton_line(lines: Sequence[str], other_texts: Sequence[str]) -> str | Non
         return None
     codes = "".join(code for _, code in skeleton)
     marks = len(_MARK.findall(codes))
-    is_markup = len(filled) >= _SEVERAL and marks >= 2 * len(filled)
+    clocks = sum(bool(_CLOCK.search(code)) for _, code in skeleton)
+    is_markup = len(filled) >= _SEVERAL and (marks >= 2 * len(filled) or 4 * clocks >= len(filled))
+    # A recogniser may miss a few numbers, or make them up.
+    is_pattern = bool(marks) or len(skeleton) > (_SEVERAL if codes.isdigit() else 1)
     # Numbers that were said are on the other side too, in digits or at greater length in words.
     skeleton_share = len(skeleton) / sum(len(_fields(line)) for line in filled)
     is_lacking = (
@@ -54,7 +58,7 @@ def skeleton_line(lines: Sequence[str], other_texts: Sequence[str]) -> str | Non
         and 2 * (_length(filled) - _length(other_texts)) > len(_DIGIT.findall(codes))
         and _length(other_texts) > 0
     )
-    if not (is_markup or (is_lacking and (marks or len(filled) > 1))):
+    if not (is_markup or (is_pattern and is_lacking)):
         return None
     return Counter(line for line, _ in skeleton[:_SAMPLE]).most_common(1)[0][0]
 

@@ -148,12 +148,13 @@ def has_loose_stamps(lines: list[str]) -> bool:
     # Nobody says 10:30:15 for a time of day.
     have_hours = all(re.match(r"\d\d:\d\d:\d\d", time) for time, _ in stamps)
     head_turns = all(not rest or split_opening(rest) for _, rest in stamps)
+    are_bare = any(map(_LOOSE_STAMP.match, lines))  # A name before a time may be a day or a book of the Bible.
     if len(stamps) == 1:
-        return times[0] < 10 and (have_hours or head_turns) and any(map(_LOOSE_STAMP.match, lines))
-    if times[0] < 60 or have_hours:
+        return times[0] < 10 and (have_hours or head_turns) and are_bare
+    if have_hours or times[0] < 10 or (times[0] < 60 and (head_turns or len(stamps) > 2)):
         return head_turns or bool(found[0]) or half_or_more(stamps, lines)
     are_listed = any(one and other and not one[1] for one, other in pairwise(found))
-    return head_turns and len(stamps) > 2 and bool(found[0]) and not are_listed
+    return head_turns and are_bare and len(stamps) > 2 and bool(found[0]) and not are_listed
 
 
 def _loose_stamp(line: str) -> tuple[str, str] | None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from asrscore.errors import first_few
 from asrscore.metrics.corpus.transcript import Side
-from asrscore.metrics.readers.guesses import Guess, words_of
+from asrscore.metrics.readers.guesses import YES_OR_NO, Guess, words_of
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.line_starts import Line, Part, with_speaker
 from asrscore.metrics.readers.text.speaker_labels import (
@@ -24,7 +24,6 @@ Block = list[Line]
 
 # Openings that are rarer than one in this many lines are what any set of utterances has.
 _RAREST_LABELS = 50
-_YES_OR_NO = "Say --speaker-labels yes if they name speakers, or --speaker-labels no if they were said."
 
 
 def name_speakers(blocks: list[Block], are_labels: bool | None) -> None:
@@ -44,7 +43,7 @@ def _may_open(part: Part) -> bool:
 def _openings(blocks: list[Block], with_unusual: bool) -> list[Opening | None]:
     """For each part with speech or a speaker, its label or what may be one.
 
-    The unusual labels are those that only the user can confirm: "[Ann]", "Ann -", and a name on every other line.
+    The unusual labels are those that only the user can confirm, such as "[Ann]" or a name on every other line.
     """
     by_block = [[part for line in block for part in line if _may_open(part)] for block in blocks]
     alone = name_lines([[part.text for part in block] for block in by_block])
@@ -93,13 +92,14 @@ def _guess_at_labels(source: Source, side: Side, parts: list[Part]) -> None:
     recurring = [label for label in labels if counts[label.name] > 1]
     single = [label for label in labels if counts[label.name] == 1]
     for own, advice in (
-        (recurring, _YES_OR_NO),
-        (single, f"If only these were said, put their speaker's label before them. Otherwise: {_YES_OR_NO}"),
+        (recurring, YES_OR_NO),
+        (single, f"If only these were said, put their speaker's label before them. Otherwise: {YES_OR_NO}"),
     ):
         if own:
             phrases = [(*words_of(name)[-1:], *words_of(text)[:1]) for name, text in own]
             finding = f"the openings {_listed(own)} seem to name speakers who take turns"
-            source.guesses.append(Guess(source.name, side, phrases, False, finding, advice))
+            names = frozenset(name.casefold() for name, _ in own)
+            source.guesses.append(Guess(source.name, side, phrases, False, finding, advice, names))
 
 
 def _guess_at_speech(source: Source, side: Side, blocks: list[Block], rows: int) -> None:
@@ -116,7 +116,11 @@ def _guess_at_speech(source: Source, side: Side, blocks: list[Block], rows: int)
     if kept and _RAREST_LABELS * len(kept) >= size:
         phrases = [tuple(words_of(name)[-2:]) for name, _ in kept]
         finding = f"the openings {_listed(kept)} would be scored as speech"
-        source.guesses.append(Guess(source.name, side, phrases, True, finding, _YES_OR_NO))
+        if 2 * len(kept) > size > 1:
+            source.note(f"Scored as speech: the openings {_listed(kept)}. For speakers, say --speaker-labels yes.")
+        recurring = [name for name, count in Counter(name for name, _ in kept).items() if 4 * count > max(size, 4)]
+        full_names = frozenset(name.casefold() for name in recurring if " " in name and is_name(name))
+        source.guesses.append(Guess(source.name, side, phrases, True, finding, YES_OR_NO, full_names))
 
 
 def _listed(openings: Iterable[Opening]) -> str:

@@ -26,12 +26,14 @@ NUMBERED_SPEAKER = (
 >>> [is_numbered(name) for name in ('Speaker 1', 'SPEAKER_00', 'speaker B', '说话人2', 'Speakers', 'Step 1')]
 [True, True, True, True, False, False]
 """
+# "Guest 2: a table for four" may well be said.
+_SURELY_NUMBERED = f"(?!(?i:person|guest)){NUMBERED_SPEAKER}"
 # White space, and the invisible marks of writing direction.
 BLANK = "[\\s\u061c\u200e\u200f\u202a-\u202e]*"
 # A label that speech cannot have: a numbered speaker that is set apart from the words, or "[Ann]:".
 _SURE_LABEL = re.compile(
     rf"(?:[\[(<] ?({NUMBERED_SPEAKER}) ?[\])>] ?[:：]?|\[([^\[\]\d][^\[\]:]{{0,40}})\][:：]"
-    rf"|(?!(?i:person|guest))({NUMBERED_SPEAKER})(?:$| [-–] )){BLANK}"
+    rf"|({_SURELY_NUMBERED})(?:$| [-–] )){BLANK}"
 )
 """
 >>> [bool(_SURE_LABEL.match(text)) for text in ('(speaker 0) a', '[Ann]: a', 'Speaker 1', '[noise] a', 'Speaker 1 is')]
@@ -47,12 +49,14 @@ _BEFORE_COLON = re.compile(
 ['Ann Lee', 'Q', '张三', None]
 """
 _BEFORE_TAB = re.compile(r"([^\t]{1,60})\t\s*")
-_IN_BRACKETS_OR_BEFORE_DASH = re.compile(r"[\[(<]([^\[\]()<>]{1,40})[\])>] +|([^:：]{1,40}?) [-–—] +")
-# One or two words and a colon, at the start of a sentence.
-_SENTENCE_LABEL = re.compile(r"(?:^|(?<=[.?!] )(?<!\b[DM][Rr]\. ))((?:[DM][Rr]\. )?\w{1,20}(?: \w{1,20})?): ")
+_UNUSUAL = re.compile(r"(?:[\[(<]([^\[\]()<>]{1,40})[\])>]|([^:：]{1,40}?) [-–—]|([A-Z]{3,}|[QA]\.)(?= +\S*[a-z])) +")
+# One or two words and a colon, at the start of a sentence or where the capitals begin.
+_SENTENCE_LABEL = re.compile(
+    r"(?:^|(?<=[.?!] )(?<!\b[DM][Rr]\. )|(?<=[a-z] )(?=[A-Z]))((?:[DM][Rr]\. )?\w{1,20}(?: \w{1,20})?): "
+)
 """
->>> _SENTENCE_LABEL.findall("Ann: Hi. Dr. Lee: Hello, I said: go.")
-['Ann', 'Dr. Lee']
+>>> _SENTENCE_LABEL.findall("Ann: Hi. Dr. Lee: Hello, I said: go on Ann: no")
+['Ann', 'Dr. Lee', 'Ann']
 """
 _NAME_WORD = r"[\p{Lu}\p{Lt}\p{Lo}][\p{L}\p{M}\u200c\u200d'’.·・-]*"
 _NAME = regex.compile(
@@ -62,6 +66,8 @@ _NAME = regex.compile(
 >>> [bool(_NAME.fullmatch(text)) for text in ('DR. LEE', 'Jan van der Berg', 'Lee, Ann (she/her)', '张三', 'He said')]
 [True, True, True, True, False]
 """
+# Chinese and Japanese have no capitals to tell a name from a clause, but a name is short and no "he said".
+_CLAUSE = regex.compile(r"[\p{Han}\p{Hiragana}]{7}|[说說道问問]$")
 # The most words in a name.
 LONGEST_NAME = 5
 # The most lines that a title, with its date and its list of attendees, may have.
@@ -83,7 +89,7 @@ def split_sure_label(text: str) -> Opening | None:
     if found:
         return Opening(next(filter(None, found.groups())), text[found.end() :])
     opening = split_opening(text)
-    return opening if opening and is_numbered(opening.name) else None
+    return opening if opening and re.fullmatch(_SURELY_NUMBERED, opening.name) else None
 
 
 def split_opening(text: str) -> Opening | None:
@@ -96,9 +102,9 @@ def split_opening(text: str) -> Opening | None:
 
 
 def split_unusual_opening(text: str) -> Opening | None:
-    """The name in "[Ann] Hello" or "Ann - Hello". Sounds and speech are written so too, so only the user can tell."""
-    found = _IN_BRACKETS_OR_BEFORE_DASH.match(text)
-    return Opening(name, text[found.end() :]) if found and is_name(name := found[1] or found[2]) else None
+    """The name in "[Ann] Hi", "Ann - Hi", "AGENT Hi" or "Q. Hi". Sounds and speech are written so too."""
+    found = _UNUSUAL.match(text)
+    return Opening(name, text[found.end() :]) if found and is_name(name := found[1] or found[2] or found[3]) else None
 
 
 def _with_plain_spaces(text: str) -> str:
@@ -112,7 +118,7 @@ def is_numbered(name: str) -> bool:
 
 def is_name(name: str) -> bool:
     """Whether this has the shape of a speaker: a numbered label, or a few capitalized words."""
-    return is_numbered(name) or bool(_NAME.fullmatch(name))
+    return is_numbered(name) or bool(_NAME.fullmatch(name) and not _CLAUSE.search(name))
 
 
 def take_turns(names: Iterable[str]) -> bool:
@@ -134,10 +140,12 @@ def speakers_among(openings: list[Opening | None], are_labels: bool | None) -> s
     is_dense = half_or_more(found, openings)
     is_throughout = is_dense or (positions[0] <= LONGEST_TITLE and _LONGEST_TURN * len(found) >= len(openings))
     counts = Counter(name for name, _ in found)
-    names = {name for name in counts if is_name(name.rstrip(" 0123456789")) or (counts[name] > 1 and " " not in name)}
+    recurring = {name for name, count in counts.items() if count > 1 and not _CLAUSE.search(name)}
+    names = {name for name in counts if is_name(name.rstrip(" 0123456789")) or (name in recurring and " " not in name)}
     # Where each turn is one line, all its openings are of a kind, though "bob's iPhone" does not look like a name.
     has_short_turns = is_dense and positions[-1] - positions[0] < len(found)
-    cast = set(counts) if has_short_turns else names | {name for name in counts if counts[name] > 1}
+    short = {name for name in counts if has_short_turns and len(name.split()) < 3 and not _CLAUSE.search(name)}
+    cast = names | recurring | short
     # A sentence that was recorded twice is no second turn.
     turns = dict.fromkeys((name, text or position) for position, (name, text) in enumerate(found) if name in cast)
     return cast if are_labels or (names and is_throughout and take_turns(name for name, _ in turns)) else set()

@@ -1,19 +1,26 @@
-"""Leaves out the title above the turns of an exported transcript, and the closing lines below them."""
+"""Leaves out the title above the turns of an exported transcript, and the closing lines below them.
+
+Such lines are known by their place and by being headings, not sentences. Other lines in those places stay speech.
+"""
 
 import re
+import unicodedata
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from asrscore.errors import first_few
 from asrscore.metrics.readers.guesses import Guess, Phrase, words_of
+from asrscore.metrics.readers.ids import half_or_more, id_like
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.line_starts import Line
 from asrscore.metrics.readers.text.speaker_labels import LONGEST_TITLE
 
-# A longer line is a paragraph of speech.
-_MOST_WORDS = 30
+_LONGEST_HEADING = 16
+_SENTENCE_ENDS = (".", "?", "!", "…", ",", "。", "？", "！", "؟", "।")
 # How Otter, Meet and Teams end their exports.
-_FOOTER = re.compile(r"Transcribed by https://otter\.ai|\w+ ended after \d\d:\d\d:\d\d\W*|[^:]+ stopped transcription")
+_FOOTER = re.compile(
+    r"Transcribed by https://otter\.ai|\w+ ended after \d\d:\d\d:\d\d\W*|(?:[A-Z]\S* )+stopped transcription"
+)
 
 
 def without_titles(source: Source, lines: list[Line], texts: list[str]) -> list[Line]:
@@ -22,72 +29,73 @@ def without_titles(source: Source, lines: list[Line], texts: list[str]) -> list[
     turns = [position for position in filled if lines[position][0].opens_turn]
     if not turns:
         return lines
-    dropped: list[int] = []
-    for edge, is_set_apart in (_title(lines, filled, turns), _closing(lines, filled, turns, texts)):
-        written = [texts[position].strip() for position in edge]
-        is_short = len(edge) <= LONGEST_TITLE and all(len(words_of(text)) <= _MOST_WORDS for text in written)
-        if edge and is_short:
-            speech = [part.text for position in edge for part in lines[position]]
-            source.guesses.append(_dropped(source, written) if is_set_apart else _kept(source, written, speech))
-            dropped += edge if is_set_apart else []
+    footer = next((at for at in filled if at > turns[-1] and _FOOTER.fullmatch(texts[at].strip())), len(lines))
+    above = _above(lines, filled, turns)
+    below = _below(lines, [position for position in filled if position < footer], turns)
+    title = _title(lines, above) if len(turns) > 1 else []
+    # In a script without capitals, the last words of a turn would look like a heading.
+    is_uncased = any(unicodedata.category(part.text[0]) == "Lo" for at in below[:1] for part in lines[at] if part.text)
+    closing = below if _are_headings(lines, below) and not is_uncased else []
+    dropped = [*title, *closing, *(position for position in filled if position >= footer)]
+    for edge in (title, closing):
+        _guess(source, [texts[position] for position in edge], is_speech=False)
+    for edge in (above[len(title) :], below[len(closing) :]):
+        _guess(source, [part.text for position in edge for part in lines[position]], is_speech=True)
     if dropped:
         source.note(f"Left out, as lines around the turns: {first_few(texts[at].strip() for at in dropped)}.")
-    return [[] if position in dropped else line for position, line in enumerate(lines)]
+    blanked = set(dropped)
+    return [[] if position in blanked else line for position, line in enumerate(lines)]
 
 
-def _title(lines: list[Line], filled: list[int], turns: list[int]) -> tuple[list[int], bool]:
-    """The lines above the conversation, and whether the layout sets them apart from it.
-
-    A field such as "Date: 4 March" looks like the only turn of a speaker. It differs in how it is spaced.
-    """
+def _above(lines: list[Line], filled: list[int], turns: list[int]) -> list[int]:
+    """The lines above the first sure turn. A field such as "Date: 4 March" looks like the only turn of a speaker."""
     counts = Counter(lines[position][0].speaker for position in turns)
     sure = (at for at in turns if not lines[at][0].has_bare_label or counts[lines[at][0].speaker] > 1)
     first = next(sure, turns[0])
-    above = [position for position in filled if position < first]
-    follows_blank = first > 0 and not lines[first - 1]
-    if fields := [position for position in turns if position < first]:
-        is_spaced_as_turns = all(at == 0 or not lines[at - 1] for at in turns)
-        if follows_blank and not is_spaced_as_turns:
-            return above, True
-        if fields[0] == filled[0]:
-            return above, False
-        above = [position for position in filled if position < fields[0]]
-        follows_blank = not lines[fields[0] - 1]
-    turns_fill_lines = 2 * len(turns) >= len(filled) - len(above)
-    return above, len(turns) > 1 and (follows_blank or turns_fill_lines)
+    return [position for position in filled if position < first]
 
 
-def _closing(lines: list[Line], filled: list[int], turns: list[int], texts: list[str]) -> tuple[list[int], bool]:
-    """The lines that make the last turn longer than any other, and whether a blank line sets them apart."""
-    if footer := next((at for at in filled if at > turns[-1] and _FOOTER.fullmatch(texts[at].strip())), None):
-        return [position for position in filled if position >= footer], True
-    # The lines that go on with a turn that already has speech.
-    further = [
-        (position, position > before + 1)
+def _title(lines: list[Line], above: list[int]) -> list[int]:
+    """Fields belong to a title only if it has a number, such as a date's."""
+    has_number = any(re.search(r"\d", lines[position][0].text) for position in above)
+    title = list(takewhile(lambda at: not lines[at][0].speaker or (has_number and _is_heading(lines[at])), above))
+    return title if _are_headings(lines, title) else []
+
+
+def _below(lines: list[Line], filled: list[int], turns: list[int]) -> list[int]:
+    """The lines by which the last turn goes on as no other does: with another line, or with another paragraph."""
+    further = {
+        position: position > before + 1
         for before, position in pairwise(filled)
         if position > turns[0] and not lines[position][0].is_marked and lines[before][-1].text
-    ]
-    inner = [follows_blank for position, follows_blank in further if position < turns[-1]]
-    last = [(position, follows_blank) for position, follows_blank in further if position > turns[-1]]
-    if len(turns) < 2 or any(inner):
-        return [], False
-    if apart := [position for position, follows_blank in last if follows_blank]:
-        return [position for position in filled if position >= apart[0]], True
-    return [] if inner else [position for position, _ in last], False
+    }
+    inner = [follows_blank for position, follows_blank in further.items() if position < turns[-1]]
+    last = [position for position in further if position > turns[-1]]
+    first = next((position for position in last if further[position]), None if inner else next(iter(last), None))
+    if first is None or any(inner) or len(turns) < 2:
+        return []
+    return [position for position in filled if position >= first]
 
 
-def _dropped(source: Source, texts: list[str]) -> Guess:
+def _are_headings(lines: list[Line], edge: list[int]) -> bool:
+    return len(edge) <= LONGEST_TITLE and half_or_more([at for at in edge if _is_heading(lines[at])], edge)
+
+
+def _is_heading(line: Line) -> bool:
+    text = line[0].text
+    is_running_text = text[:1].islower() and not id_like([text])
+    return not (is_running_text or text.endswith(_SENTENCE_ENDS) or len(words_of(text)) > _LONGEST_HEADING)
+
+
+def _guess(source: Source, texts: list[str], is_speech: bool) -> None:
+    """Speech is lacking if its words are. A title was said if its pairs of words were."""
+    size = 1 if is_speech else 2
     by_line = filter(None, map(words_of, texts))
-    phrases = [tuple(words[at : at + 2]) for words in by_line for at in range(max(1, len(words) - 1))]
-    finding = f"{first_few(texts)} would be left out, as a title or a closing line"
-    return Guess(source.name, source.side, phrases, False, finding, _advice(source))
-
-
-def _kept(source: Source, texts: list[str], speech: list[str]) -> Guess:
-    phrases: list[Phrase] = [(word,) for text in speech for word in words_of(text)]
-    finding = f"{first_few(texts)}, at the edge of its turns, would be scored as speech"
-    return Guess(source.name, source.side, phrases, True, finding, _advice(source))
-
-
-def _advice(source: Source) -> str:
-    return f"If that was said, say --{source.side}-format text. If not, delete it."
+    phrases: list[Phrase] = [
+        tuple(words[at : at + size]) for words in by_line for at in range(max(1, len(words) - size + 1))
+    ]
+    fate = "would be scored as speech" if is_speech else "would be left out"
+    finding = f"{first_few(map(str.strip, texts))}, at the edge of its turns, {fate}"
+    advice = f"If that was said, say --{source.side}-format text. If not, delete it."
+    if phrases:
+        source.guesses.append(Guess(source.name, source.side, phrases, is_speech, finding, advice))

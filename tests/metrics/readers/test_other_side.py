@@ -32,6 +32,8 @@ def folders(save):
         lines("{name}：{text}", ["张三"]),
         lines("[{name}] {text}"),
         lines("{name} - {text}"),
+        lines("{name} {text}", ["AGENT", "CALLER"]),
+        lines("{name} {text}", ["Q.", "A."]),
         lines("{name}\n{text}"),
         lines("0:0:{n}.0 --> 0:0:{n}.5\n{name}\n{text}", ["Ada Oak"]),
         lines("00:00:0{n},000 --> 00:00:0{n},500\n{text}\n").replace("bring", "ADA: bring"),
@@ -47,10 +49,36 @@ def test_openings_that_the_recogniser_missed(folders, advised):
     assert advised("--speaker-labels no", *folders(lines("Alexa: {text}"), lines("{text}"))) == (4, WORDS + 4)
 
 
+def test_openings_that_differ_wholly_are_not_misheard(folders, advised):
+    assert advised("--speaker-labels yes", *folders("Agent: hello\nCaller: hi", "A: hello\nB: hi")) == (0, 2)
+
+
 def test_headings_that_take_turns_but_were_said(folders, advised):
     headings = ["Diagnosis", "Plan"]
     files = folders(lines("{name}: {text}", headings), lines("{name} {text}", headings))
     assert advised("--speaker-labels no", *files) == (0 + 4, WORDS + 4)  # With no normalizer, each colon is an error.
+
+
+def test_headings_that_take_turns_on_both_sides_but_are_misheard(folders, advised):
+    files = folders(lines("{name}: {text}", ["Diagnosis", "Plan"]), lines("{name}: {text}", ["Prognosis", "Pain"]))
+    assert advised("--speaker-labels no", *files) == (4, WORDS + 4)
+
+
+def test_one_speakers_full_name_on_both_sides(folders, advised):
+    captions = "WEBVTT\n\n" + lines("00:0{n}.000 --> 00:0{n}.900\nAda Oak: {text}\n")
+    assert advised("--speaker-labels yes", *folders(captions, captions.replace("oars", "ores"))) == (1, WORDS)
+
+
+def test_a_wake_word_on_both_sides_is_speech(folders):
+    references, predictions = folders(lines("Alexa: {text}"), lines("Alexa: {text}").replace("oars", "ores"))
+    scores = asrscore.score_files(references=references, predictions=predictions)
+    assert scores.wer == 1 / (WORDS + 4)
+    assert "Scored as speech: the openings 'Alexa'" in scores.notes[0]
+
+
+def test_whole_results_in_a_column_are_no_speech(save, cli):
+    path = save("a.csv", "reference,prediction\n" + lines("{text},Hypothesis(text='{text}')"))
+    assert "its predictions are JSON or a program's objects" in cli("score", path).err
 
 
 def test_a_heading_inside_a_conversation(folders, cli):
@@ -79,11 +107,11 @@ def test_one_misheard_opening_does_not_stop_a_folder(save):
 
 
 def test_a_title_that_was_said(folders, advised):
-    files = folders("good morning all\n" + lines("{name}: {text}"), "good morning all\n" + lines("{text}"))
+    files = folders("Good morning all\n" + lines("{name}: {text}"), "Good morning all\n" + lines("{text}"))
     assert advised("--reference-format text", *files) == (0, WORDS + 3)
 
 
-@pytest.mark.parametrize(("above", "below", "said"), [("", "End of call", 3), ("Date: 4 March\n", "", 2)])
+@pytest.mark.parametrize(("above", "below", "said"), [("", "Thanks for watching!", 3), ("Host: Welcome all.\n", "", 2)])
 def test_a_line_at_the_edge_that_the_other_side_lacks(above, below, said, folders, advised):
     files = folders(above + lines("{name}: {text}") + below, lines("{text}"))
     assert advised("--reference-format text", *files) == (said, WORDS + said)
@@ -116,8 +144,9 @@ def test_an_unknown_wrapper_is_shown_and_can_be_overruled(wrapped, folders, cli,
     assert cli("score", *folders(lines("{text}"), wrapped), "--format", "document").status == 2
 
 
-def test_markup_on_both_sides_is_refused(folders):
-    references, predictions = folders(lines("<p>{text}</p>"), lines("<p>{text}</p>"))
+@pytest.mark.parametrize("pattern", ["<p>{text}</p>", "2026-01-01 10:00:0{n} INFO {text}", "{text} #00:00:0{n}-3#"])
+def test_markup_on_both_sides_is_refused(pattern, folders):
+    references, predictions = folders(lines(pattern), lines(pattern))
     with pytest.raises(InputError, match="markup"):
         asrscore.score_files(references=references, predictions=predictions)
 
@@ -139,6 +168,8 @@ def test_fields_after_an_id_are_refused(save, advised):
     [
         ("call 555 now\ncall 101 now\ncall 7 now", "call five five five now\ncall one oh one now\ncall seven now"),
         ("5 5 1 2\n90 9 3 4\n9 1 1 1", "5 5\n90\n9 1"),
+        ("call 911 now please\ncall 112 now\ncall 999", "call now please\ncall now\ncall"),
+        ("the L_C_D_ screen\nthe T_V_ set\nthe V_C_R_", "the LCD screen\nthe TV\nthe VCR"),
         ("it is 10:30\nit is 11:45", "\n\n"),
         ("2008年北京\n3月5日\n共100元", "二零零八年北京\n三月五日\n共一百元"),
         ("[noise] a <unk>\n<s> b </s>\n<|en|>c { d / e }", "a\nb\nc"),

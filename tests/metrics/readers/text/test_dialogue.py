@@ -78,6 +78,7 @@ def test_a_no_break_space_in_a_label_is_a_space(label, contents):
 
 def test_a_dialogue_may_run_on_in_one_line(contents):
     assert contents("Doctor: Hi. Patient: Hello. Doctor: Note: rest.").texts == ["Hi. Hello. Note: rest."]
+    assert contents("Agent: hi Customer: hello Agent: bye").texts == ["hi hello bye"]
 
 
 def test_only_speech_makes_rows_in_an_export(contents):
@@ -102,6 +103,10 @@ def test_timit_gives_times_in_samples(contents):
         ["Warning: wet", "Warning: hot"],
         ["Diagnosis: flu", "Plan: rest", "Allergies: none"],
         ["答案是：三", "问题是：为什么"],
+        ["他说：我们走吧", "她问：去哪里", "他说：回家"],
+        ["John 3:16", "a", "Romans 8:28", "b", "John 11:35", "c"],
+        ["0:45 left on the clock", "1:30 is the record"],
+        ["Guest 2: a table for four"],
         ["- go on", "- stop"],
         ["2:01:09 is the record", "2:03:59 was"],
         ["10:30 is late", "11:45 is later"],
@@ -141,7 +146,10 @@ TURNS = "Ann Lee: go on\nBob: stop there\nAnn Lee: why not\n"
         ("Weekly call\nMarch 4, 2026\n\n", "", "Weekly call"),
         ("Weekly call\n", "", "Weekly call"),
         ("Date: March 4\nPresent: Ann, Bob\n\n", "", "Date: March 4"),
+        ("Date: March 4\n", "", "Date: March 4"),
+        ("Call\nAttendees\n" + "Cy Dee, " * 20 + "Ann Lee\n", "", "Attendees"),
         ("", "\nEnd of transcript\n", "End of transcript"),
+        ("", "[Recording ended]", "Recording ended"),
         ("Call - Transcript\n00:00:00\n \n", "Meeting ended after 00:00:16 👋\nIt may have errors.", "Meeting ended"),
     ],
 )
@@ -155,6 +163,11 @@ def test_lines_around_the_turns_are_not_speech(above, below, left_out, save, sid
     ("text", "spoken"),
     [
         (TURNS + "and so on\n", "go on stop there why not and so on"),
+        (TURNS + "\nTake two a day.\n", "go on stop there why not Take two a day."),
+        (TURNS + "\n每天吃两片\n", "go on stop there why not 每天吃两片"),
+        (TURNS + "and I stopped transcription\n", "go on stop there why not and I stopped transcription"),
+        ("Host: Welcome to show 4.\n\n" + TURNS, "Welcome to show 4. go on stop there why not"),
+        ("Take two a day.\n[00:30] a\n[01:00] b", "Take two a day. a b"),
         ("Ann: a\n\nb\n\nBob: c\n\nAnn: d\n\ne\n", "a b c d e"),
         ("Operator: welcome\n\n" + TURNS.replace("\n", "\n\n"), "welcome go on stop there why not"),
         ("word " * 40 + "\n\n[00:30] a\n\n[01:00] b", "word " * 40 + "a b"),
