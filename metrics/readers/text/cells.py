@@ -36,7 +36,7 @@ def _refuse_objects(source: Source, side: Side, texts: list[str]) -> None:
     sample = list(filter(None, texts[:_SAMPLE]))
     if half_or_more(objects := list(filter(_OBJECT.match, sample)), sample):
         raise source.error(
-            f"its {side}s are JSON or a program's objects, such as {objects[0]!r:.80}. Save their texts."
+            f"its {side}s are JSON or a program's objects, as in {objects[0]!r:.80}. Save their texts."
         )
 
 
