@@ -20,18 +20,23 @@ _HEADERS = re.compile(r"\s*(?:@.*\n+)*?@(?:UTF8|Begin)[ \t]*\n")
 _LINE = re.compile(r"@|%[^\s:]+:|\*[^\s:]+:|\s|$")
 # A bullet links the words before it to the audio, in milliseconds. Old ones begin with the file's name.
 _BULLET = re.compile(r'[\x15•](?:%\w+:"[^"]*"_)?(\d+)_(\d+)-?[\x15•]')
+# Copying the text can take away a bullet's control characters.
+_BARE_BULLET = re.compile(r"(?m)(?<=[ \t])(\d+_\d+)[ \t]*$")
 # Codes in square brackets but for a count of repeats, comments, pauses, and the stuttered start of a word.
 _NOT_SAID = re.compile(r"\[(?!x \d\d?\])[^\[\]]*\]|\x15[^\x15]*\x15|\(\([^()]*\)\)|\([\d:.]+\)|↫[^↫]*↫")
+_OVERLAP = re.compile(r"[⌈⌉⌊⌋]\d?")
+# Outside Greek, these two letters mark a laugh and a yawn.
+_GREEK_MARK, _GREEK = re.compile("[ἩΫ]"), re.compile("[Α-Ωά-αεηιουωό-ώ]")
 # [x 3] says that the word or the <group> before it was said three times.
-_REPEATED = re.compile(r"(?P<words><[^<>]*>|(?<![^\s<])[^\s<>]+)\s+\[x (?P<count>\d\d?)\]")
+_TOKEN = re.compile(r"\[x (?P<count>\d\d?)\]|[^\s<>\[\]]+|\S")
 _MOST_REPEATS = 99
 # Terminators and linkers, events, the ends of long events, breaths, and words that were omitted.
-_NO_WORD = re.compile(r"\+|&[={}]|∙|0+(?![\d.,])")
+_NO_WORD = re.compile(r"\+|&[={}]|\W*∙|0+(?![\d.,])")
 _INTERPOSED = re.compile(r"&\*([^:]+):")
 # What follows says the kind of word or its part of speech, as in b@l and hole$n.
 _SUFFIX = re.compile(r"@|\$(?=[a-z])")
 # Marks of length, stress, pitch, voice and overlap. Parentheses hold the sounds of a word that were slurred over.
-_MARKS = str.maketrans("+_", "  ", '():^ˈˌ#"“”‹›≠↑↓⇗↗→↘⇘∞≈≋≡∆∇⁎⁇°◉▁▔☺♋∬∮§↻∾⤆⤇⌈⌉⌊⌋')
+_MARKS = str.maketrans("+_", "  ", '():^ˈˌ#"“”‹›≠↑↓⇗↗→↘⇘∞≈≋≡∆∇⁎⁇°◉▁▔☺♋∬∮§↻∾⤆⤇∙')
 _PUNCTUATION = " .?!,;。？！，、"
 _GAPS = ("xxx", "yyy", "www", "xx", "yy")
 
@@ -43,8 +48,9 @@ def is_chat(source: Source) -> bool:
 def read_chat(source: Source) -> list[Row]:
     _check_lines(source)
     parse = import_extra("pylangacq", "chat").CHAT.from_strs
+    text = _BARE_BULLET.sub("\x15\\1\x15", source.text)
     try:
-        chat = parse([source.text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
+        chat = parse([text], parallel=False, strict=False, mor_tier=None, gra_tier=None)
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # Its parser is in Rust, whose panics are no Exception.
@@ -92,10 +98,26 @@ def _segments(source: Source, speaker: str, utterance: str) -> Iterator[Segment]
 def _tokens(source: Source, utterance: str) -> list[str]:
     """The tokens outside codes, with their repeats written out."""
     text = _NOT_SAID.sub(lambda code: "" if code[0].startswith("↫") else " ", _BULLET.sub(" ", utterance))
-    text = _REPEATED.sub(lambda said: f" {said['words']} " * int(said["count"]), text)
-    if "[" in text or "]" in text:
-        raise source.error(f"a code in square brackets is open or out of place in {utterance!r:.80}. Mend it.")
-    return text.replace("<", " ").replace(">", " ").split()
+    text = _OVERLAP.sub("", text if _GREEK.search(text) else _GREEK_MARK.sub("", text))
+    tokens: list[str] = []
+    group_starts = []
+    start = size = 0
+    for token in _TOKEN.finditer(text):
+        if token["count"]:
+            size += len(" ".join(tokens[start:])) * int(token["count"])
+            if size > _MOST_REPEATS * len(text):
+                raise source.error(f"the repeats in {utterance!r:.80} multiply too far. Write them out.")
+            tokens[start:] *= int(token["count"])
+        elif token[0] in "[]":
+            raise source.error(f"a code in square brackets is open or out of place in {utterance!r:.80}. Mend it.")
+        elif token[0] == "<":
+            group_starts.append(len(tokens))
+        elif token[0] != ">":
+            start = len(tokens)
+            tokens.append(token[0])
+        elif group_starts:
+            start = group_starts.pop()
+    return tokens
 
 
 def _word(token: str, speaker: str) -> tuple[str, str] | None:

@@ -20,6 +20,10 @@ def cha(body):
         ("ice+cream Santa_Claus b@l oui@s:fra ba:na^na", "ice cream Santa Claus b oui banana"),
         ("+< [- fra] <l'eau> [<] ‡ j(e) dis “là” +\"/.", "l'eau je dis là"),
         ("⌈ ↑so ⌉ °soft° ∙hh &{l=laughs ↫b-b↫boy &}l=laughs ((nods)) →", "so soft boy"),
+        ("we ⌈2 got there ⌉2 in⌋2⌈3side ⌊4 5 ⌋4 .", "we got there inside 5"),
+        ("so∙ftly giἩggle ΫtiredΫ Ἡ °∙hh° .", "softly giggle tired"),
+        ("Ἡ Ἡρώ ΠΡΑΫΝΩ .", "Ἡ Ἡρώ ΠΡΑΫΝΩ"),
+        ("+< <oh <go on> [/] go> [x 2] <a [x 2] b> [x 2] .", "oh go on go oh go on go a a b a a b"),
         ("hole$n $5 or 2 % .", "hole $5 or 2 %"),
         ("0 [=! cries] .", ""),
     ],
@@ -42,6 +46,13 @@ def test_speakers_and_times(name, save, sides):
     ]
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_bullets_without_their_control_characters_are_times(newline, save, sides):
+    text = cha("*CHI:\tmore 0_1200\n\tjuice . 1200_2000 ").replace("\n", newline)
+    (own,) = sides(save("a.cha", text), save("b.txt", "x")).row(0).reference.segments
+    assert (own.start, own.end, own.text) == (0, 2, "more juice")
+
+
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_unintelligible_speech_is_a_gap(language, save):
     references, predictions = save("a.cha", cha("*CHI:\txxx papa yyy www .")), save("b.txt", "papa")
@@ -54,6 +65,7 @@ def test_unintelligible_speech_is_a_gap(language, save):
         ("*CHI more juice .", "line 5: .* is no line of CHAT", "*CHI: more juice ."),
         ("*CHI:\tmore\njuice .", "line 6: .* with a tab", "*CHI:\tmore\n\tjuice ."),
         ("*CHI:\tmore juice [= milk .", "square brackets is open", "*CHI:\tmore juice [= milk] ."),
+        ("*CHI:\t<<more [x 99]> [x 99]> [x 99] .", "multiply too far", "*CHI:\tmore juice ."),
         ("*CHI:\t][: milk] more juice .", "square bracket", "*CHI:\tmore juice ."),
         ("*CHI:\tmore juice .\n@End\n@Begin", "line 7: a second transcript", "*CHI:\tmore juice ."),
     ],
