@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -20,18 +21,24 @@ _WORD_TIER = re.compile(r"(?i)(?:(?P<speaker>.*\S) ?[-_:] ?)?(?:words?|mots|wör
 ('Ann', None, None)
 """
 _ANNOTATION_NAME = re.compile(
-    r"(?i)(?<![^\W_])(?:[ck]omm?ent(?!at)|remar[kq]|(?:be|an)merk|translati|traduc[ct]i|übersetzu|phon[eèé][mt]|syll"
-    r"|(?:note|nota|gloss|glosse|gls|phone?|silence|pause|noise|bruit|event|gesture|topic|title|misc)s?(?![^\W_]))"
+    r"(?i)(?<![^\W_])(?:[ck]omm?ent(?!at)|remar[kq]|(?:be|an)merk|translati|traduc[ct]i|übersetzu|phon(?!g)|syll"
+    r"|(?:note|nota|gloss|glosse|gls|silence|pause|noise|bruit|event|gesture|topic|title|misc)s?(?![^\W_])"
+    r"|(?-i:^(?:KAN|MA[SU])\b))"
 )
 """Such a name is reason to ask. It could still be a speaker's.
 
->>> [bool(_ANNOTATION_NAME.search(name)) for name in ("Ann_phones", "Commentaires", "Tone", "Phong")]
+>>> [bool(_ANNOTATION_NAME.search(name)) for name in ("Ann_phones", "KAN-MAU", "ORT-MAU", "Phong")]
 [True, True, False, False]
 """
-# What forced aligners write between words.
-_PAUSES = ("sil", "sp", "<eps>", "<sil>", "[SIL]", "<p:>", "_", "#")
+# What forced aligners write between words, and SayMore in a segment to pass over.
+_NOT_SAID = ("sil", "sp", "<eps>", "<sil>", "[SIL]", "<p:>", "_", "#", "%ignore%")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}")
-_DIGITS = re.compile(r"\d+")
+# A lone 0 marks a turn without speech.
+_WORD_CHARACTER = re.compile(r"[^\W_0]")
+# Such as "story001" or "The story 1", but not "ni3 hao3".
+_ID = re.compile(r"^[^\s\d]*\d\S*$|\b\d+$")
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces.
+_PHRASE = re.compile(r" |[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{5}")
 # Speakers take turns. A tier with more of its time than this inside the others' speech may describe that speech.
 _MOST_OVERLAP = 0.8
 # Each tier is compared with all the others, so their number needs a bound.
@@ -65,13 +72,22 @@ class Tier:
 
     @cached_property
     def spoken(self) -> list[Interval]:
-        return [interval for interval in self.intervals if _has_words(interval.text)]
+        said = (own for own in self.intervals if own.text not in _NOT_SAID)
+        return [own for own in said if _WORD_CHARACTER.search(_BRACKETED.sub("", own.text))]
 
     @cached_property
-    def may_be_annotation(self) -> bool:
-        """Whether its name says so, or it has no words, or it repeats a few labels as ids and phones do."""
-        labels = {_DIGITS.sub("", interval.text) for interval in self.spoken}
-        return not labels or len(labels) ** 2 < len(self.spoken) or bool(_ANNOTATION_NAME.search(self.name))
+    def has_phrases(self) -> bool:
+        return any(_PHRASE.search(own.text) for own in self.spoken)
+
+    @cached_property
+    def spans(self) -> set[tuple[float, float]]:
+        return {(own.start or 0, own.end or 0) for own in self.spoken}
+
+    @cached_property
+    def trigrams(self) -> Counter[str]:
+        text = _BRACKETED.sub("", " ".join(own.text for own in self.spoken))
+        letters = "".join(_WORD_CHARACTER.findall(text)).casefold()
+        return Counter(letters[n : n + 3] for n in range(len(letters)))
 
 
 def row_of_tiers(source: Source, tiers: list[Tier]) -> Row:
@@ -81,7 +97,7 @@ def row_of_tiers(source: Source, tiers: list[Tier]) -> Row:
     scored = set(chosen)
     if left_out := [tier.name for tier in tiers if tier.intervals and tier not in scored]:
         source.note(f"Tiers that were left out: {first_few(left_out)}.")
-    placed = [(own, tier) for tier in chosen for own in tier.intervals if own.text not in _PAUSES]
+    placed = [(own, tier) for tier in chosen for own in tier.intervals if own.text not in _NOT_SAID]
     placed.sort(key=lambda pair: (pair[0].start or 0, pair[0].position))
     return whole_file_row(source, Transcript.of(_segment(source, interval, tier) for interval, tier in placed))
 
@@ -109,37 +125,30 @@ def _speech_tiers(source: Source, tiers: list[Tier]) -> list[Tier]:
     with_text = [tier for tier in tiers if tier.intervals]
     if len(with_text) > _MOST_TIERS:
         raise _question(source, with_text, [])
-    # Toolbox and FLEx hang the speech from a tier of ids. What hangs from speech is an annotation of it.
-    ids = {parent for parent in {tier.parent for tier in tiers} if parent and _is_numbered(parent)}
-    candidates = [tier for tier in with_text if ids.issuperset(_ancestors(tier))]
-    likely = [tier for tier in candidates if tier not in ids and not tier.may_be_annotation]
-    # A forced aligner's other tiers hold its words again, as phones or as sentences.
-    aligned = [tier for tier in candidates if tier.of_words]
-    words = [interval for tier in aligned for interval in tier.intervals]
-    has_one_each = len({tier.speaker for tier in aligned}) == len(aligned)
-    if words and has_one_each and all(_is_covered(tier, words) for tier in likely):
+    # Toolbox and FLEx hang the speech from a tier of labels. What hangs from speech is an annotation of it.
+    labels = {tier.parent for tier in tiers if tier.parent and _is_label_of(tier.parent, tier)}
+    candidates = [tier for tier in with_text if labels.issuperset(_ancestors(tier))]
+    likely = [tier for tier in candidates if tier not in labels and not _ANNOTATION_NAME.search(tier.name)]
+    if len(candidates) == len(likely) <= 1:
+        return likely
+    likely = [tier for tier in likely if tier.spoken]
+    aligned = [tier for tier in likely if tier.of_words]
+    has_one_each = 0 < len(aligned) == len({tier.speaker for tier in aligned})
+    if has_one_each and all(any(_spell_alike(tier, words) for words in aligned) for tier in likely):
         return aligned
-    # Of two that describe the same speech, advise the one with phrases, or else the first.
+    # Of two that describe the same speech, advise the one with phrases, or else with words, or else the first.
     last_first = likely[::-1]
-    for tier in sorted(last_first, key=lambda own: any(" " in interval.text for interval in own.spoken)):
+    for tier in sorted(last_first, key=lambda own: (own.has_phrases, own in aligned)):
         if not _is_own_speaker(tier, [other for other in likely if other is not tier]):
             likely.remove(tier)
-    if likely != candidates:
+    # A tier that repeats a few texts may hold labels, or a listener's backchannels.
+    if likely != candidates or any(len({own.text for own in tier.spoken}) ** 2 < len(tier.spoken) for tier in likely):
         raise _question(source, with_text, likely)
     return likely
 
 
-def _has_words(text: str) -> bool:
-    """
-    >>> [_has_words(text) for text in ("room 12", "有3个", "spk1", "story.001", "(0.4)", "[door slams]", "sil")]
-    [True, True, False, False, False, False, False]
-    """
-    words = (word for word in _BRACKETED.sub(" ", text).split() if not (word.isascii() and _DIGITS.search(word)))
-    return text not in _PAUSES and any(character.isalpha() for word in words for character in word)
-
-
-def _is_numbered(tier: Tier) -> bool:
-    return all(_DIGITS.search(interval.text) for interval in tier.spoken)
+def _is_label_of(parent: Tier, child: Tier) -> bool:
+    return (child.has_phrases and not parent.has_phrases) or all(_ID.search(own.text) for own in parent.spoken)
 
 
 def _ancestors(tier: Tier) -> Iterator[Tier]:
@@ -148,43 +157,33 @@ def _ancestors(tier: Tier) -> Iterator[Tier]:
         yield tier
 
 
-def _is_covered(tier: Tier, words: list[Interval]) -> bool:
-    """Whether these can be all the words of the tier's speech, and not a few that someone marked in it."""
-    are_enough = 2 * len(words) > sum(len(interval.text.split()) for interval in tier.spoken)
-    return all(_times_shared(tier.spoken, words)) and (are_enough or _lies_within(tier, words))
+def _spell_alike(tier: Tier, other: Tier) -> bool:
+    return (tier.trigrams & other.trigrams).total() >= 0.95 * (tier.trigrams | other.trigrams).total()
 
 
 def _is_own_speaker(tier: Tier, others: list[Tier]) -> bool:
-    """Whether the file names a participant for this tier alone, or else the tier takes turns with the others."""
+    """Whether the tier has times of its own, and a participant of its own or else takes turns with the others."""
+    if any(2 * len(tier.spans & other.spans) > max(len(tier.spoken), len(other.spoken)) for other in others):
+        return False
     participants = {other.participant for other in others}
     if tier.participant or any(participants):
         return bool(tier.participant) and tier.participant not in participants
-    return not others or not _lies_within(tier, [interval for other in others for interval in other.spoken])
+    if not (tier.has_phrases or tier.of_words) and any(_lies_within(other, [tier]) for other in others):
+        return False
+    return not others or not _lies_within(tier, others)
 
 
-def _lies_within(tier: Tier, intervals: list[Interval]) -> bool:
-    return sum(_times_shared(tier.spoken, intervals)) >= _MOST_OVERLAP * sum(_times_shared(tier.spoken, tier.spoken))
+def _lies_within(tier: Tier, others: list[Tier]) -> bool:
+    return _seconds([tier, *others]) - _seconds(others) <= (1 - _MOST_OVERLAP) * _seconds([tier])
 
 
-def _times_shared(intervals: list[Interval], others: list[Interval]) -> list[float]:
-    """For each interval, the seconds of it that lie in any of the others.
-
-    >>> _times_shared([Interval("a", 0, 4), Interval("b", 5, 6)], [Interval("c", 1, 3), Interval("d", 2, 5)])
-    [3.0, 0.0]
-    """
-    changes = {time or 0: 0 for own in (*intervals, *others) for time in (own.start, own.end)}
-    for other in others:
-        changes[other.start or 0] += 1
-        changes[other.end or 0] -= 1
-    covered_until = {}
-    covered = last = 0.0
-    depth = 0
-    for time in sorted(changes):
-        covered += time - last if depth > 0 else 0
-        covered_until[time] = covered
-        depth += changes[time]
-        last = time
-    return [covered_until[own.end or 0] - covered_until[own.start or 0] for own in intervals]
+def _seconds(tiers: list[Tier]) -> float:
+    """How long any of the tiers has speech."""
+    total, reached = 0.0, float("-inf")
+    for start, end in sorted(span for tier in tiers for span in tier.spans):
+        total += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total
 
 
 def _question(source: Source, tiers: list[Tier], likely: list[Tier]) -> InputError:

@@ -112,7 +112,7 @@ def test_an_alignment_of_several_speakers_names_them(save, sides):
         ("Commentaires", [(7, 8, "porte qui claque")]),
         ("huomiot", [(0.5, 1, "ovi"), (3, 4, "ovi kolahtaa")]),
         ("gaps", [(4, 5, "(1.0)")]),
-        ("vad", [(4, 5, "quiet"), (6, 7, "quiet")]),
+        ("vad", [(0, 4, "loud"), (4, 5, "quiet"), (5, 9, "loud")]),
         ("speaker", [(0, 9, "S1")]),
         ("who", [(0, 2, "Ann"), (2, 4, "Bob")]),
         ("segs", [(0, 1, "g"), (1, 2, "o"), (2, 3, "w")]),
@@ -124,6 +124,38 @@ def test_a_tier_that_may_not_be_speech_needs_a_choice(name, intervals, is_first,
     tiers = {name: intervals} | speech if is_first else speech | {name: intervals}
     files = "--references", save("a.TextGrid", textgrid(tiers)), "--predictions", save("b.txt", "go on I will yes")
     assert advised("--reference-column 'Ann Lee,Bob'", *files) == (0, 5)
+
+
+@pytest.mark.parametrize(
+    ("tiers", "said"),
+    [
+        ({"Ann": ANN, "Bob": [(3, 4, "42"), (7, 8, "17")]}, "go on 42 yes 17"),
+        ({"Ann - words": WORDS, "Bob": [(3, 4, "I will")]}, "go on I will"),
+        ({"A": [(0, 2, "ni3 hao3"), (3, 4, "ni3 hao3")]}, "ni3 hao3 ni3 hao3"),
+    ],
+)
+def test_tiers_that_take_turns_are_scored_whatever_they_say(tiers, said, save, sides):
+    assert sides(save("a.TextGrid", textgrid(tiers)), save("b.txt", "x")).references == [said]
+
+
+@pytest.mark.parametrize(
+    ("tiers", "advice", "said"),
+    [
+        ({"Ann": ANN, "Int": [(3, 4, "right"), (7, 8, "right")]}, "Ann,Int", "go on right yes right"),
+        ({"words": WORDS, "Int": [(3, 4, "right"), (7, 8, "right")]}, "words,Int", "go on right right"),
+        ({"word": [(1, 2, "天气")], "sentence": [(0, 3, "今天天气很好")]}, "sentence", "今天天气很好"),
+    ],
+)
+def test_the_advice_keeps_all_the_speech(tiers, advice, said, save, advised):
+    files = "--references", save("a.TextGrid", textgrid(tiers)), "--predictions", save("b.txt", said)
+    assert advised(f"--reference-column {advice}", *files)[0] == 0
+
+
+def test_aligned_words_do_not_hide_a_speaker_who_talks_over_them(save, sides):
+    files = save("a.TextGrid", textgrid({"Ann - words": WORDS, "Bob": [(0.2, 0.8, "oh no")]})), save("b.txt", "x")
+    with pytest.raises(InputError, match="'Bob' has 'oh no'"):
+        sides(*files)
+    assert sides(*files, "--reference-column", "*").references == ["go oh no on"]
 
 
 def test_the_question_shows_each_tier_and_the_flag_of_its_side(save, advised, sides):

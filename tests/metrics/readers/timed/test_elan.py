@@ -57,7 +57,7 @@ def test_a_dependent_tier_can_be_named(save, sides):
     assert segments(rows) == [("Ann", 0.5, 3.5, "a summer and a half")]
 
 
-@pytest.mark.parametrize("id_", ["story.001", "1", "The frog story 001"])
+@pytest.mark.parametrize("id_", ["story.001", "1", "The frog story 001", "frog.a", "Maria", "张三"])
 def test_speech_under_a_tier_of_ids_needs_a_choice(id_, save, advised):
     tiers = []
     for who, text, start in (("A", "ni na kwenda", 0), ("B", "sawa", 2)):
@@ -76,6 +76,23 @@ def test_a_tier_without_a_participant_of_its_own_needs_a_choice(participant, sav
     other = tier("hands", [("h1", "points", 4, 5)], participant=participant)
     files = "--references", save("a.eaf", eaf(BOB, other)), "--predictions", save("b.txt", "oui")
     assert advised("--reference-column B", *files) == (0, 1)
+
+
+@pytest.mark.parametrize("text", ["ni3 hao3", "今天天气很好"])
+def test_a_root_of_speech_is_preferred_to_its_translation(text, save, sides):
+    tiers = tier("tx", [("t1", text, 0, 1)]), tier("en", [("e1", "a fine day", "t1")], parent="tx")
+    assert sides(save("a.eaf", eaf(*tiers)), save("b.txt", "x")).references == [text]
+
+
+def test_a_participant_with_the_times_of_another_needs_a_choice(save, advised):
+    other = tier("C", [("c1", "yes", 1, 2)], participant="Interpreter")
+    files = "--references", save("a.eaf", eaf(BOB, other)), "--predictions", save("b.txt", "oui")
+    assert advised("--reference-column B", *files) == (0, 1)
+
+
+def test_a_segment_that_saymore_ignores_is_no_word(save, sides):
+    text = eaf(tier("Transcription", [("a1", "oui", 0, 1), ("a2", "%ignore%", 1, 2)]))
+    assert sides(save("a.eaf", text), save("b.txt", "x")).references == ["oui"]
 
 
 def test_speech_may_hang_from_empty_segments(save, sides):
