@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from unicodedata import east_asian_width
 
+from asrscore.errors import InputError
 from asrscore.metrics.corpus.transcript import TimedWord
 from asrscore.metrics.readers.ids import half_or_more
 from asrscore.metrics.readers.source import Source
@@ -17,6 +18,8 @@ _HIGHLIGHT = re.compile(r"<(u|b|font)(?:\s[^<>]*)?>([^<>]*)</\1>")
 'ferry'
 """
 _RESTYLING = re.compile(r"(</?(?:u|b|font)(?:\s[^<>]*)?>|\{\\[^{}]*\})")
+# Chinese and Japanese are compared by the character.
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
 # In seconds. YouTube shows each finished line alone for 10 ms, which is too short to say it again.
 _FLASH = 0.05
 # In seconds. Over a gap this short between two cues, the text seems to stay on the screen.
@@ -40,13 +43,30 @@ def without_repeats(source: Source, cues: list[Cue]) -> list[Cue]:
         return cues
     flashes = any(_is_flash(old, new) for old, new in pairwise(cues))
     grows = not flashes and _is_growing(source, cues)
+    merged = cues
     if grows:
         source.note("Cues that grow word by word were read once.")
-        cues = _full_grown(cues)
-    if _is_rolling(source, cues, flashes, grows):
+        merged = _full_grown(cues)
+    if _is_rolling(source, merged, flashes, grows):
         source.note("Its captions roll, so lines that a cue shows again were read once.")
-        return _new_lines(cues, flashes)
-    return cues
+        merged = _new_lines(merged, flashes)
+    # The steps are judged as written, since a revised caption that grows on is no longer brief once merged.
+    echoes = [new for old, new in pairwise(cues) if _is_echo(old, new) and not (grows and _extends(old, new))]
+    if echoes and (grows or 3 * len(echoes) >= max(len(cues), 6)):
+        raise source.error(
+            f"cues such as {echoes[0].text!r:.60} are too brief to say, and have words of the one before. "
+            f"Export only the finished captions, or say --{source.side}-format pop-on if each cue was said.",
+            f"at {echoes[0].start:g} s",
+        )
+    return merged
+
+
+def _is_echo(old: Cue, new: Cue) -> bool:
+    """Whether a brief cue has the old one's words in other lines, as live captions do that slide or are revised."""
+    if not _is_too_brief(new) or old.text == new.text or _shows_again(old, new) or _carried_lines(old, new):
+        return False
+    before, words = (set(_WORD.findall(cue.text.casefold())) for cue in (old, new))
+    return len(words) > 1 and half_or_more(words & before, max(words, before, key=len))
 
 
 def _distinct(source: Source, cues: list[Cue]) -> list[Cue]:
@@ -123,8 +143,11 @@ def _times_show_repeats(source: Source, steps: list[Step]) -> bool:
         return True
     if not too_brief and all(cue.end - cue.start > _seconds_to_say(added, _SLOWEST) for cue, added in steps):
         return False
-    cue = steps[0][0]
-    raise source.error(
+    raise _question(source, steps[0][0])
+
+
+def _question(source: Source, cue: Cue) -> InputError:
+    return source.error(
         f"cues such as {cue.text!r:.60} begin with text of the one before, and their times do not tell if it was said "
         f"again. Say --{source.side}-format pop-on if it was, or --{source.side}-format roll-up if it is only shown.",
         f"at {cue.start:g} s",
@@ -132,13 +155,19 @@ def _times_show_repeats(source: Source, steps: list[Step]) -> bool:
 
 
 def _extends(old: Cue, new: Cue) -> bool:
-    return new.text != old.text and new.text.startswith(old.text)
+    """Whether the same voices go on from the old text, by whole words unless the letters come faster than speech."""
+    if new.text == old.text or not new.text.startswith(old.text) or set(old.voices) != set(new.voices):
+        return False
+    seam = new.text[len(old.text) - 1 : len(old.text) + 1]
+    return not _WORD.fullmatch(seam) or _is_too_brief(new)
 
 
 def _is_growing(source: Source, cues: list[Cue]) -> bool:
     """Whether the file builds its captions up word by word, with a cue for each step."""
     longer = [(old, new) for old, new in pairwise(cues) if _extends(old, new) and len(old.lines) == len(new.lines)]
     if longer and (source.format == "roll-up" or all(old.start == new.start < new.end for old, new in longer)):
+        if len(longer) == 1 and source.format != "roll-up":  # Two people may begin alike.
+            raise _question(source, longer[0][1])
         return True
     steps = [(new, new.text[len(old.text) :]) for old, new in longer if _touch(old, new) or _is_too_brief(new)]
     return len(steps) > 1 and 3 * len(steps) >= len(cues) and _times_show_repeats(source, steps)

@@ -148,6 +148,8 @@ WRAPPING = ["the", "the ferry", "the ferry\nleaves", "the ferry\nleaves at", "le
         (srt(*((n, n + 0.3, text) for n, text in enumerate(GROWING))), "the ferry leaves now"),
         (srt(*((0, n + 2, text) for n, text in enumerate(GROWING))), "the ferry leaves now"),
         (paced(0.3, "渡轮", "渡轮中午", "渡轮中午出发"), "渡轮中午出发"),
+        (paced(0.05, *("go on now"[:n] for n in (1, 2, 4, 5, 7, 8, 9))), "go on now"),
+        (srt((1, 2, "<v Ann>Yes"), (1, 3, "<v Bob>Yes I agree")), "Yes Yes I agree"),
         (paced(0.3, *WRAPPING), "the ferry leaves at ten now"),
         (paced(0.1, "a", "ant", "in", "the", "then", "we", "go"), "a ant in the then we go"),
         (paced(0.02, "thank you", "thank you", "thank you"), "thank you thank you thank you"),
@@ -165,6 +167,7 @@ def test_times_tell_text_that_is_shown_again_from_text_that_is_said_again(conten
     [
         (paced(1, *GROWING), "the ferry leaves now", GROWING),
         (srt(*((0, 0, text) for text in GROWING)), "the ferry leaves now", GROWING),
+        (srt((1, 2, "yes"), (1, 3, "yes I agree")), "yes I agree", ["yes", "yes I agree"]),
         (paced(2, *ROLLING), "the ferry leaves before noon so pack now", ROLLING),
     ],
 )
@@ -175,6 +178,21 @@ def test_the_user_is_asked_where_times_do_not_tell(content, once, said, save, ad
     words = " ".join(said).split()
     text = save("a.txt", " ".join(words))
     assert advised("--prediction-format pop-on", "--references", text, "--predictions", cues) == (0, len(words))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["the ferry leaves at", "ferry leaves at ten", "leaves at ten or", "at ten or later"],
+        [f"{text}..." for text in GROWING],
+        ["the", "the fairy", "the fairy leaves", "the ferry leaves at", "the ferry leaves at ten"],
+    ],
+    ids=["sliding", "dots", "revised"],
+)
+def test_brief_cues_that_cannot_be_merged_are_refused(texts, save, advised):
+    said = " ".join(texts)
+    files = "--references", save("a.srt", paced(0.3, *texts)), "--predictions", save("a.txt", said)
+    assert advised("--reference-format pop-on", *files) == (0, len(said.split()))
 
 
 @pytest.mark.parametrize(
