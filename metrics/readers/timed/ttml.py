@@ -79,6 +79,7 @@ class _Scope(NamedTuple):
     start: float
     end: float | None
     voice: str
+    language: str
 
 
 class _Run(NamedTuple):
@@ -112,19 +113,36 @@ class _Document:
     def cues(self) -> list[Cue]:
         # Broadcasters' time codes often begin at 10:00:00.
         zero = self._seconds(self._root.findtext(".//documentStartOfProgramme", "").strip()) or 0
-        top = _Scope(0, None, "")
+        top = _Scope(0, None, "", self._root.get("lang", "").lower())
         paragraphs = [
             runs for body in self._root.findall("body") for runs in self._paragraphs(body, self._scope(body, top, 0))
         ]
         starts = [min(run.scope.start for run in runs if run.text.strip()) for runs in paragraphs]
-        cues = []
+        cues, languages = [], []
         for number, (runs, (start, next_start)) in enumerate(zip(paragraphs, pairwise([*starts, 0]), strict=True), 1):
             ends = (run.scope.end for run in runs if run.text.strip() and run.scope.end is not None)
             end = max(ends, default=max(start, next_start))
             mended_times(self._source, start, end, f"paragraph {number}")
             if lines := _lines(runs, zero):
                 cues.append(Cue(start - zero, end - zero, lines))
+                languages.append(runs[0].scope.language)
+        self._check_languages(cues, languages)
         return cues
+
+    def _check_languages(self, cues: list[Cue], languages: list[str]) -> None:
+        """A file may hold subtitles in several languages, of which a player shows one."""
+        in_order = sorted(zip(cues, languages, strict=True), key=lambda pair: pair[0].start)
+        together = [
+            (first, second)
+            for (old, first), (new, second) in pairwise(in_order)
+            if first != second and new.start <= (old.start + old.end) / 2
+        ]
+        if together and 4 * len(together) >= len(cues):
+            first, second = together[0]
+            raise self._source.error(
+                f"it has text in {first!r:.20} and in {second!r:.20} over the same times. "
+                "Remove the paragraphs that are a translation, or remove xml:lang if all were said."
+            )
 
     def _paragraphs(self, element: Element, scope: _Scope) -> Iterator[list[_Run]]:
         if element.tag == "p":
@@ -155,6 +173,8 @@ class _Document:
                 # Apple shows background vocals on a line of their own, with no space around them.
                 edge = [_Run("\n", scope)] if child.get("role") == "x-bg" else []
                 yield from (*edge, *self._runs(child, own), *edge)
+                if child.get("unit") == "word" and not child.tail:  # Apple Podcasts puts no space between words.
+                    yield _Run(" ", scope)
             yield run_of(child.tail)
 
     def _children(self, parent: Element, scope: _Scope) -> Iterator[tuple[Element, _Scope]]:
@@ -174,7 +194,7 @@ class _Document:
         ends += [] if duration is None else [start + duration]
         agent = element.get("agent")
         voice = (self._voices.get(agent) or voice_tag(agent)) if agent else parent.voice
-        return _Scope(start, min(ends, default=parent.end), voice)
+        return _Scope(start, min(ends, default=parent.end), voice, element.get("lang", parent.language).lower())
 
     def _ruby_part(self, element: Element) -> str | None:
         styled = (self._ruby[name] for name in element.get("style", "").split() if name in self._ruby)

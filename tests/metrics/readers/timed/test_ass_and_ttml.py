@@ -73,6 +73,7 @@ def test_speakers_and_times(name, transcript):
         ([event("a remark", kind="Comment"), event(r"{\p1}m 0 0 l 9 9"), event(r"{\p2}m 0 0{\p0}go")], "go"),
         ([event(r"{\bord4}go on"), event(r"{\bord0}go on", layer=1), event("go on", 0.5, 1, layer=2)], "go on"),
         ([event("yes", name="Ann"), event("yes", name="Bob")], "yes yes"),
+        ([event("No", 1, 2), event("Nobody knows", 1, 3)], "No Nobody knows"),
         ([event("no", 0, 1), event("no", 1, 2, layer=1)], "no no"),
         (in_turn(r"{\c&HFF&}go{\r} on", "go on", r"go {\c&HFF&}on{\r}", r"{\c&HFF&}go{\r} on"), "go on go on"),
         (in_turn(r"{\c&HFF&}go {\c&H00&}on", r"{\c&H00&}go {\c&HFF&}on"), "go on"),
@@ -97,12 +98,23 @@ RUBY = '<span tts:ruby="container">\n <span tts:ruby="base">漢</span>\n <span t
         ("R&amp;D &lt;unk&gt; <![CDATA[a<b]]> <i>so</i>", "R&D <unk> a<b so"),
         ("<metadata><x>checked</x></metadata><ttm:desc>a dock</ttm:desc>go<!-- sic --> on", "go on"),
         (f'{RUBY}字<span style="big reading">じ</span>', "漢字"),
+        ('<span xmlns:p="p"><span p:unit="word">go</span><span p:unit="word">on</span></span>', "go on"),
         ('go<span ttm:role="x-bg">away</span><span ttm:role="x-translation">geh</span>', "go away"),
     ],
 )
 def test_only_the_speech_of_paragraphs_counts(content, spoken, transcript):
     head = '<styling><style xml:id="reading" tts:ruby="text"/></styling>'
     assert transcript(ttml(f'<p begin="1s" end="2s">{content}</p>', head=head)).text == spoken
+
+
+def test_two_languages_over_the_same_times_are_refused(transcript):
+    english = '<div xml:lang="en"><p begin="1s" end="2s">hello</p></div>'
+    french = '<div xml:lang="fr"><p begin="1.1s" end="2s">salut</p></div>'
+    with pytest.raises(InputError, match=r"'en' and in 'fr'.*Remove the paragraphs.*remove xml:lang"):
+        transcript(ttml(english + french))
+    assert transcript(ttml(english)).text == "hello"
+    assert transcript(ttml((english + french).replace("xml:lang", "id"))).text == "hello salut"
+    assert transcript(ttml(english + french.replace('"1.1s" end="2s"', '"2s" end="3s"'))).text == "hello salut"
 
 
 NTSC = 'ttp:timeBase="smpte" ttp:frameRate="30" ttp:frameRateMultiplier="1000 1001"'
