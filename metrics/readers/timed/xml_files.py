@@ -23,8 +23,9 @@ def root_name(source: Source) -> str:
 def root_of(source: Source, tag: str, program: str) -> ElementTree.Element:
     """Parses a file of this program's, whose root element must be `tag`. Names lose their namespaces."""
     declared = _DECLARED_ENCODING.match(_start(source))
-    # A flag overrules the declaration, which is wrong in a file that was converted.
-    encoding = declared[1] if declared and source.encoding == "utf-8" else source.encoding
+    # The declaration is wrong in a file that was converted. A flag overrules it, and so do letters in UTF-8.
+    is_overruled = source.encoding != "utf-8" or _has_utf8_letters(source.data)
+    encoding = declared[1] if declared and not is_overruled else source.encoding
     text = decode(source.data, source.name, encoding, f"--{source.side}-encoding")
     source.check_size(text.count("<") * ROW_BYTES)
     advice = f"Save it again from {program}."
@@ -40,6 +41,11 @@ def root_of(source: Source, tag: str, program: str) -> ElementTree.Element:
     if root.tag != tag:
         raise source.error(f"its root element is {root.tag!r:.80}, and not {tag!r}. {advice}")
     return root
+
+
+def _has_utf8_letters(data: bytes) -> bool:
+    """Whether the bytes go beyond ASCII and are valid UTF-8, which text in another encoding almost never is."""
+    return not data.isascii() and data.decode("utf-8", "ignore").encode() == data
 
 
 def _start(source: Source) -> str:

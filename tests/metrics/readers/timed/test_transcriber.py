@@ -50,6 +50,13 @@ def test_speakers_of_one_name_stay_apart(save, sides):
     assert {own.speaker for own in rows.row(0).reference.segments} == {"spk1", "spk2"}
 
 
+@pytest.mark.parametrize("declared", ["ISO-8859-1", "UTF-16"])
+@pytest.mark.parametrize("options", [(), ("--reference-encoding", "utf-8")])
+def test_a_file_that_was_converted_to_utf8_keeps_its_letters(declared, options, save, sides):
+    rows = sides(save("a.trs", TRS.format(declared).encode()), save("b.txt", "x"), *options)
+    assert rows.references == ["un été très chaud non si ah bon"]
+
+
 def test_the_flag_overrules_a_wrong_declaration(save, sides):
     files = save("a.trs", TRS.format("UTF-8").encode("latin-1")), save("b.txt", "x")
     with pytest.raises(InputError, match="--reference-encoding"):
