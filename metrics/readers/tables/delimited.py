@@ -62,7 +62,7 @@ def split_cells(source: Source, usual: str) -> Iterator[Line]:
 
 
 def _are_whole_rows(lines: list[str], cells: list[str], separator: str) -> bool:
-    r"""Whether each of the lines that were read as one row has as many cells as that row.
+    r"""Whether the first and last of the lines that were read as one row, or most, have as many cells as that row.
 
     A comma of speech has a space after it, so it counts only where the row's own separators have one too.
 
@@ -75,7 +75,9 @@ def _are_whole_rows(lines: list[str], cells: list[str], separator: str) -> bool:
     mark = re.escape(separator) + ("" if f"{separator} " in outside_quotes else "(?! )")
     if not any(re.search(f"{mark}.", cell) for cell in cells if "\n" in cell):
         return False
-    return all(len(re.findall(mark, line)) == len(cells) - 1 for line in lines if line.strip())
+    are_whole = [len(re.findall(mark, line)) == len(cells) - 1 for line in lines if line.strip()]
+    is_one_cell = sum("\n" in cell for cell in cells) == 1  # Two texts with like lines also begin and end alike.
+    return (is_one_cell and are_whole[0] and are_whole[-1]) or 3 * sum(are_whole) > 2 * len(are_whole)
 
 
 def _separator(source: Source, usual: str) -> str:

@@ -112,6 +112,11 @@ def _header_advice(source: Source, lines: Sequence[Line]) -> str:
     names = " and ".join(map(repr, sides))
     if source.role == "pairs" and 2 * sum(len(cells) > 1 for _, cells in lines) <= len(lines):
         return f"Most of its lines are no rows of a table. Save the texts in two columns, {names}. {_IF_ONE_SIDE}"
+    if source.role != "pairs" and all(_is_timed_label(cells) for _, cells in lines[:SAMPLE_ROWS]):
+        return (
+            "If its lines are timed segments, as Audacity's labels are, add the header 'start', 'end', 'text', "
+            "separated as their cells are."
+        )
     advice = (
         f"If it has a header, name its columns with {' and '.join(f'--{side}-column' for side in sides)}. "
         f"If not, add one that names every column: {names} for the texts, and 'id' for any ids."
@@ -121,6 +126,10 @@ def _header_advice(source: Source, lines: Sequence[Line]) -> str:
     if _may_be_plain_speech(source):
         return f"{advice} If each line is only speech, say --{source.side}-format text."
     return advice
+
+
+def _is_timed_label(cells: Sequence[Any]) -> bool:
+    return len(cells) == 3 and seconds_in(cells[0]) <= seconds_in(cells[1])
 
 
 def _may_be_plain_speech(source: Source) -> bool:

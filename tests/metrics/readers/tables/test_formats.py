@@ -104,7 +104,7 @@ REFUSED = [
     ("a.csv", lambda: "id,text\nu1,a\n", "no prediction column.*--prediction-column"),
     ("a.csv", lambda: "said,heard\na,b\n", "no header.*--reference-column"),
     ("a.csv", lambda: "id,ref,hyp\nu1,a,b\nu1,c,d\n", "duplicate ids, 1 in all: 'u1'"),
-    ("a.csv", lambda: "id,ref,hyp\nu1,a,b\n,c,d\n", "1 of its 2 rows have no id"),
+    ("a.csv", lambda: "id,ref,hyp\n,a,b\nu2,c,d\n", "1 of its 2 rows have no id"),
     ("a.csv", lambda: "id,ref,hyp\n", "no rows"),
     ("a.csv", lambda: delimited().encode("cp1252"), "a.csv is not utf-8.*--encoding"),
     ("a.csv", lambda: "ref,hyp\na,b\n".encode("utf-16-le"), "--encoding"),
@@ -322,6 +322,32 @@ def test_a_quote_that_swallows_rows_is_refused(save, pairs, content):
         pairs(save("a.csv", content))
     rows = pairs(save("a.csv", content.replace('"hi there', '"""hi there"').replace('bye"', '"bye"""')))
     assert [text.strip('"') for text in rows.references[::2]] == ["hi there", "bye"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        '1,he said,"he said\n2,yes\n3,no,no"',
+        '1,"he said,he said\n2,it cost 1,000,it cost\n3,no",no',
+        '1,"1,000","he said\n2,a,a\n3,b,b\n4,c,c\n5,no,no"',
+    ],
+)
+def test_a_quote_is_refused_though_a_swallowed_row_is_irregular(save, pairs, rows):
+    with pytest.raises(InputError, match="line 2: a quotation mark"):
+        pairs(save("a.csv", f"id,ref,hyp\n{rows}\n"))
+
+
+def test_two_cells_may_have_lines_with_numbers(save, pairs):
+    said = "it cost 1,000\nor 2,000"
+    assert len(pairs(save("a.csv", delimited([["ref", "hyp"], [said, said]])))) == 1
+
+
+def test_audacitys_labels_are_told_their_header(save, sides):
+    labels = "0.000000\t1.500000\tgood morning\n1.500000\t3.000000\thow are you\n"
+    cues = save("a.vtt", "WEBVTT\n\n00:00.000 --> 00:03.000\ngood morning how are you\n")
+    with pytest.raises(InputError, match="add the header 'start', 'end', 'text'"):
+        sides(save("a.txt", labels), cues)
+    assert sides(save("a.txt", "start\tend\ttext\n" + labels), cues).references == ["good morning how are you"]
 
 
 @pytest.mark.parametrize(
