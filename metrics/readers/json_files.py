@@ -8,18 +8,27 @@ from itertools import islice
 from typing import Any
 
 from asrscore.metrics.corpus.joining import any_ids_match, describe_duplicates
-from asrscore.metrics.corpus.transcript import Row
+from asrscore.metrics.corpus.transcript import Row, Transcript
 from asrscore.metrics.readers.json_names import is_plain
+from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import Source
 
 _NOT_SPACE = re.compile(r"\S")
+_PYTHON_REPR = re.compile(r"[\[{(][\[{(\s]*'")
+"""
+>>> [bool(_PYTHON_REPR.match(text)) for text in ("[{'text': 'a'}]", '{"text": a}')]
+[True, False]
+"""
 
 
 def read_json(source: Source) -> list[Row]:
     # It imports the types of every service, which a command that reads no JSON should not wait for.
     from asrscore.metrics.readers.json_reading import rows_or_advice
 
-    return rows_or_advice(source, json_values(source))
+    rows = rows_or_advice(source, json_values(source))
+    if source.format == "document" and len(rows) > 1:
+        return [whole_file_row(source, Transcript.joined([row.transcript(source.side) for row in rows]))]
+    return rows
 
 
 def refuse_fields_as_ids(source: Source, rows: list[Row], other_ids: Iterable[str | None]) -> None:
@@ -46,6 +55,12 @@ def json_values(source: Source) -> Iterator[tuple[str, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
+            if _PYTHON_REPR.match(text, start):
+                raise source.error(
+                    "it is not JSON, but a value as Python prints it, with single quotes. Save the value with "
+                    "json.dump(), or convert this text with json.dumps(ast.literal_eval(text)).",
+                    place,
+                ) from None
             raise source.error(
                 f"broken JSON ({error.msg}: line {error.lineno}, column {error.colno}).", place
             ) from None

@@ -5,6 +5,7 @@ from typing import Any
 
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.transcript import Row
+from asrscore.metrics.readers.json_checks import refuse_text_unlike_segments, with_times_in_seconds
 from asrscore.metrics.readers.json_names import are_ids, words_in
 from asrscore.metrics.readers.json_rows import Placed, UnknownShapeError, decoded, outline, rows_in_json
 from asrscore.metrics.readers.queries.advice import advice
@@ -17,7 +18,7 @@ from asrscore.metrics.readers.vendors.services import service_of_log
 def rows_or_advice(source: Source, parsed: Iterable[Placed]) -> list[Row]:
     values = [(place, decoded(value)) for place, value in parsed]
     try:
-        return queried_rows(source, values) if source.queries else rows_in_json(source, values)
+        return queried_rows(source, values) if source.queries else _checked_rows(source, values)
     except UnknownShapeError:
         raise unknown_shape(source, values) from None
     except InputError as error:
@@ -26,6 +27,14 @@ def rows_or_advice(source: Source, parsed: Iterable[Placed]) -> list[Row]:
         if is_later_row or not _may_be_advised(source, values) or not (cure := advice(source, values)):
             raise
         raise InputError(f"{error.cause} {cure}", row=error.row, place=error.place) from None
+
+
+def _checked_rows(source: Source, values: list[Placed]) -> list[Row]:
+    rows = rows_in_json(source, values)
+    if source.role == "pairs":
+        return rows
+    refuse_text_unlike_segments(source, [item for _, item in _items(values)], rows)
+    return [with_times_in_seconds(source, row) for row in rows]
 
 
 def unknown_shape(source: Source, values: list[Placed]) -> InputError:

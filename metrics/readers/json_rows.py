@@ -13,7 +13,15 @@ from typing import Any
 from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.columns import NO_IDS, Columns, pick_column
 from asrscore.metrics.corpus.transcript import Row, Transcript
-from asrscore.metrics.readers.json_names import PARTS, are_ids, have_partials, is_timed, words_in
+from asrscore.metrics.readers.json_names import (
+    PARTS,
+    are_ids,
+    are_ranked,
+    are_running_numbers,
+    have_partials,
+    is_timed,
+    words_in,
+)
 from asrscore.metrics.readers.json_types import JsonObject, label, value_at
 from asrscore.metrics.readers.lhotse import is_cut, read_cuts
 from asrscore.metrics.readers.seglst import is_seglst, read_seglst
@@ -181,10 +189,13 @@ def _is_table(source: Source, name: str, value: Any, is_beside_text: bool) -> bo
         return False
     if source.role == "pairs" or source.columns.id in value[0]:
         return True
+    if "id" in value[0] and are_ranked(name, value):
+        return False
     if not is_beside_text and name.lower() in _LISTS_OF_ROWS:
         return True
     column = pick_column(value[0], "id")
-    are_segments = words_in(name)[-1] in PARTS or is_timed(value[0])
+    is_numbered = are_running_numbers(value_at(item, column or "") for item in value)
+    are_segments = words_in(name)[-1] in PARTS or (is_timed(value[0]) and (is_beside_text or is_numbered))
     return column is not None and not (are_segments and column in ("id", "key"))
 
 

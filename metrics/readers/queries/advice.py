@@ -37,7 +37,7 @@ _SIDES: dict[Side, set[str]] = {
 
 
 def advice(source: Source, values: list[Placed]) -> str | None:
-    """A sentence that ends with the flags to paste. None if no query is found that works."""
+    """A sentence with the flags to paste. None if no query is found that works."""
     whole = values[0][1] if len(values) == 1 else [value for _, value in values]
     top = Level()
     top.add(whole, 1, 0)
@@ -52,13 +52,24 @@ def advice(source: Source, values: list[Placed]) -> str | None:
         warnings.simplefilter("ignore")
         queries = {side: query for side, text in chosen.items() if text and (query := _query(trial, text))}
         rows = _tried(replace(trial, queries=queries), values) if len(queries) == len(sides) else []
+        other = _other_reading(trial, chosen[source.side], values) if rows and len(sides) == 1 else ""
     if not (row := next((row for row in rows if row.transcript(source.side).text.strip()), None)):
         return None
     shown = " and ".join(f"the {side} {_opening(row.transcript(side).text)!r}" for side in sides)
     replaced = [f"--{side}-column" for side in sides if getattr(source.columns, side)]
     instead = f", in place of {' and '.join(replaced)}" if replaced else ""
     flags = " ".join(f"--{side}-query {_quoted(query)}" for side, query in queries.items())
-    return f"If it holds {shown}, say{instead}: {flags}"
+    return f"If it holds {shown}, say{instead}: {flags}{other}"
+
+
+def _other_reading(source: Source, text: Text | None, values: list[Placed]) -> str:
+    """Timed items with ids may be rows or one recording's segments. The wrong one of these fails when it is joined."""
+    if not text or len(text.route) < 2 or not id_field(source, text.inner, text.route[0][1]):
+        return ""
+    query = _speech(text) if time_field(text.route[1][0], START) else None
+    if not query or not _tried(replace(source, queries={source.side: query}), values):
+        return ""
+    return f" (or, if its items are the segments of one recording: --{source.side}-query {_quoted(query)})"
 
 
 def _tried(source: Source, values: list[Placed]) -> list[Row]:
@@ -77,7 +88,7 @@ def _opening(text: str) -> str:
 
 def _quoted(query: str) -> str:
     """Double quotes are easier to read around a query's own single ones, and Windows takes them too."""
-    return shlex.quote(query) if re.search(r'["$`\\!%]', query) else f'"{query}"'
+    return shlex.quote(query) if re.search(r'["$`\\%]|!(?! )', query) else f'"{query}"'
 
 
 def _best(texts: list[tuple[Text, float]], side: Side) -> Text | None:
@@ -183,16 +194,17 @@ def _segments(text: Text) -> str | None:
 
 
 def _final_filter(text: Text) -> str | None:
-    """The condition that the final results of a stream meet."""
+    """The condition that the final results of a stream meet, and the parts of an answer that are no thoughts."""
     level = text.route[0][0]
     grows = are_growing(text.values)
-    for path in level.paths():
+    # A kind comes first, since Wit.ai marks both a transcription and its understanding as final.
+    for path in sorted(level.paths(), key=lambda path: path != ("type",)):
         name, values = words_of(path[-1:]), dict.fromkeys(level.column(path))
         if values and all(isinstance(value, bool) for value in values):
             if "final" in name or (grows and "end" in name):
                 return _written(path)
-            if "partial" in name or "interim" in name:
-                return f"!({_written(path)})"
+            if {"partial", "interim", "thought"}.intersection(name):
+                return f"! ({_written(path)})"  # With the space, a shell leaves the mark alone.
         elif grows and path != text.route[0][1]:
             kinds = (value for value in values if isinstance(value, str) and re.fullmatch(r"[\w.-]+", value))
             if kind := next((kind for kind in kinds if {"final", "end", "recognized"} & set(words_in(kind))), None):

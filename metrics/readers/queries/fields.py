@@ -7,11 +7,20 @@ from statistics import median
 from asrscore.metrics.corpus.columns import pick_column
 from asrscore.metrics.corpus.file_names import AUDIO_ENDINGS, ending
 from asrscore.metrics.corpus.seconds import seconds_in
-from asrscore.metrics.readers.json_names import COMMENTARY, PARTS, SETTINGS, SPEECH, START, is_timed, words_in
+from asrscore.metrics.readers.json_names import (
+    COMMENTARY,
+    PARTS,
+    SETTINGS,
+    SPEECH,
+    START,
+    are_running_numbers,
+    is_timed,
+    words_in,
+)
 from asrscore.metrics.readers.json_types import MILLISECONDS
-from asrscore.metrics.readers.queries.rows import SLOWEST_WORD
 from asrscore.metrics.readers.queries.survey import SAMPLE, Level, Path, Text, words_of
 from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.tables.time_units import SLOWEST_WORD
 
 _SPEAKERS = ("speaker", "spk", "participant", "talker", "who", "role", "author", "channel")
 _ID_ENDINGS = ("id", "name", "clip", "file", "utt", "recording")
@@ -60,17 +69,19 @@ def are_growing(texts: list[str]) -> bool:
 
 
 def id_field(source: Source, text: Text, container: Path) -> Path | None:
-    """The field that names each item as a recording of its own. The ids of one recording's segments are no such."""
+    """The field that names each item as a recording of its own. The numbers of timed segments are no such."""
     level, spoken = text.route[0]
     distinct = [path for path in level.paths() if len(set(level.column(path))) == len(level.items) and words_of(path)]
     named = [path for path in distinct if path[-1] in (source.columns.id, "custom_id")]
     files = [path for path in distinct if all(ending(str(name)) in AUDIO_ENDINGS for name in level.column(path))]
     if named or PARTS.intersection(words_of(container[-1:])):
         return next(iter(named), None)
-    has_start = is_timed(word for path in level.paths() for word in words_of(path))
-    if len(level.items) == 1 or has_start or time_field(level, START - {"time", "timestamp"}):
-        return next(iter(files), None)
     usual = [path for path in distinct if len(path) == 1 and pick_column([str(path[0])], "id")]
+    if len(level.items) == 1:
+        return next(iter(files), None)
+    has_start = is_timed(word for path in level.paths() for word in words_of(path))
+    if has_start or time_field(level, START - {"time", "timestamp"}):
+        return next(iter([*files, *(path for path in usual if not are_running_numbers(level.column(path)))]), None)
     usual_texts = [path for path in usual if isinstance(level.column(path)[0], str)]
     others = [
         path

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
 from typing import Any
 
 from asrscore.errors import first_few
@@ -11,20 +10,19 @@ from asrscore.metrics.corpus.columns import NO_IDS, pick_column
 from asrscore.metrics.corpus.joining import match_ids, paired
 from asrscore.metrics.corpus.seconds import seconds_in
 from asrscore.metrics.corpus.transcript import Row, Transcript, to_seglst
-from asrscore.metrics.readers.json_names import is_timed
+from asrscore.metrics.readers.json_names import are_running_numbers, is_timed
 from asrscore.metrics.readers.json_rows import Placed, UnknownShapeError, outline, rows_by_id, rows_in_json
-from asrscore.metrics.readers.json_types import MILLISECONDS, JsonObject, first_given, label
+from asrscore.metrics.readers.json_types import MILLISECONDS, JsonObject, first_given, label, value_at
 from asrscore.metrics.readers.queries.search import Found, Origin, query_error, search
 from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.layout import names_transcripts
+from asrscore.metrics.readers.tables.time_units import SLOWEST_WORD, pace
 from asrscore.metrics.readers.vendors.passages import Passage, space_between, transcript_of
 
 _TIME_KEYS = frozenset(name + unit for name in ("start", "end", "duration") for unit in ("", "_ms"))
 _SEGMENT_KEYS = _TIME_KEYS | {"text", "speaker"}
 _CLOSING_MARKS = ".,;:!?…。，、；：！？،؟।"
-# No word takes so many seconds, and few take fewer milliseconds.
-SLOWEST_WORD = 60
 
 
 def queried_rows(source: Source, values: list[Placed]) -> list[Row]:
@@ -110,7 +108,10 @@ def _cell(source: Source, value: Any, place: str) -> Any:
 def _are_rows(source: Source, origins: list[Origin]) -> bool:
     """Whether the items have ids, without which they would be paired in order. Segments are numbered too."""
     first = origins[0].item
-    return isinstance(first, dict) and bool(_id_field(source, first)) and not is_timed(first)
+    if not isinstance(first, dict) or not (name := _id_field(source, first)):
+        return False
+    are_segments = is_timed(first) and are_running_numbers(value_at(origin.item, name) for origin in origins)
+    return name == source.columns.id or not are_segments
 
 
 def _id_field(source: Source, item: JsonObject) -> str | None:
@@ -180,13 +181,7 @@ def _seconds(segment: JsonObject, name: str) -> float | None:
 
 
 def _refuse_milliseconds(source: Source, passages: Sequence[Passage], place: str) -> None:
-    # A word has about five characters, in scripts without spaces too.
-    paces = [
-        (one.end - one.start) / math.ceil(len(one.text) / 5)
-        for one in passages
-        if one.start is not None and one.end is not None
-    ]
-    if len(paces) > 1 and median(paces) > SLOWEST_WORD:
+    if len(passages) > 1 and pace((one.text, one.start, one.end) for one in passages) > SLOWEST_WORD:
         cause = "finds times that cannot be seconds. Name milliseconds start_ms and end_ms, and leave other units out."
         raise query_error(source, cause, place)
 

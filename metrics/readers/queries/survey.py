@@ -4,13 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from asrscore.metrics.corpus.file_names import AUDIO_ENDINGS, ending
-from asrscore.metrics.readers.json_names import START, is_plain, words_in
+from asrscore.metrics.readers.json_names import are_ranked, is_plain, words_in
 from asrscore.metrics.readers.json_rows import decoded
 
 # The way to a value inside an item: keys, and positions in lists.
@@ -86,7 +84,7 @@ def _fields(value: Any, path: Path) -> list[tuple[str | int, Any]] | None:
     """The members that each have a meaning of their own. None for a list of like items, or a map of ids."""
     if isinstance(value, dict):
         return None if len(value) > SAMPLE or _is_map(value) else list(value.items())
-    if _ALTERNATIVES.intersection(words_of(path[-1:])) or _are_ranked(value, path):
+    if _ALTERNATIVES.intersection(words_of(path[-1:])) or are_ranked(str(path[-1]) if path else "", value):
         return list(enumerate(value[:1]))
     kinds = [type(member) for member in value[:8]]
     is_record = len(value) < 8 and not {dict, list}.intersection(kinds) and bool({int, float}.intersection(kinds))
@@ -99,29 +97,6 @@ def _is_map(members: dict[str, Any]) -> bool:
     if len(set(map(type, members.values()))) != 1 or any(map(is_plain, members)):
         return False
     return len(members) > 1 or all(re.search(r"(?<!utf)\d$|\.\w{3,4}$", key) for key in members)
-
-
-def _are_ranked(items: list[Any], path: Path) -> bool:
-    """Whether these are an N-best list: like texts that have a score, and no time or id."""
-    if not items or not all(isinstance(item, dict) for item in items[:2]):
-        return False
-    names = {word for key in items[0] for word in words_in(key)}
-    if names & (START | {"id", "file", "audio"}):
-        return False
-    if path[-1:] == ("hypotheses",):
-        return True
-    if len(items) == 1 or not names & {"confidence", "score", "conf"}:
-        return False
-    one, other = (" ".join(islice(_strings(item), SAMPLE))[:SAMPLE] for item in items[:2])
-    return SequenceMatcher(None, one, other, autojunk=False).ratio() > 0.7
-
-
-def _strings(value: Any, depth: int = 3) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict) and depth:
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _strings(member, depth - 1)
 
 
 def words_of(path: Sequence[str | int]) -> list[str]:

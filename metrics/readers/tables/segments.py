@@ -19,6 +19,7 @@ from asrscore.metrics.corpus.transcript import Row, Segment, Transcript
 from asrscore.metrics.readers.segments import Times, finite_time, mended_times, with_channels_by_recording
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.layout import NamedLines, column_of, places_of
+from asrscore.metrics.readers.tables.time_units import are_milliseconds, pace
 
 # Each recording's rows, by their chunk's index.
 _Recordings = Mapping[str, Mapping[int, Row]]
@@ -43,7 +44,7 @@ def with_segments(
     if not rows or (is_chunked and source.role != "predictions"):
         return rows
     others = [name for name in names if name not in (columns.reference, columns.prediction)]
-    times = None if is_chunked else _times(source, others, columns, lines)
+    times = None if is_chunked else _times(source, others, columns, lines, rows)
     if source.role == "pairs" and not times:
         return rows
     channel = pick_column(others, "channel")
@@ -61,7 +62,9 @@ def with_segments(
     return [_with_segment(source, row, segment) for row, segment in zip(rows, segments, strict=True)]
 
 
-def _times(source: Source, names: Sequence[str], columns: Columns, lines: NamedLines) -> list[Times] | None:
+def _times(
+    source: Source, names: Sequence[str], columns: Columns, lines: NamedLines, rows: list[Row]
+) -> list[Times] | None:
     """Each row's start and end, or None if the table has no times. A column "start" may as well hold dates."""
     start_column, end_column = pick_column(names, "start"), pick_column(names, "end")
     if not start_column:
@@ -77,8 +80,8 @@ def _times(source: Source, names: Sequence[str], columns: Columns, lines: NamedL
             source.note(f"{start_column!r} and {end_column!r} do not hold seconds, so its rows have no times.")
         return None
     times = [mended_times(source, *line) for line in zip(starts, ends, places_of(lines), strict=True)]
-    if _is_whisper_tsv(names, times):
-        source.note("its times were read as milliseconds, as Whisper writes them.")
+    if _are_milliseconds(names, times, [row.transcript(source.side).text for row in rows]):
+        source.note("its times cannot be seconds, and were read as milliseconds.")
         return [(start and start / _MILLISECONDS, end and end / _MILLISECONDS) for start, end in times]
     return times
 
@@ -94,12 +97,14 @@ def _end(start: float | None, duration: Any) -> float | None:
     return round(start + seconds, 7) if start is not None and math.isfinite(seconds) else None
 
 
-def _is_whisper_tsv(names: Sequence[str], times: list[Times]) -> bool:
-    """Whisper's TSV has whole milliseconds under the plain names "start" and "end"."""
+def _are_milliseconds(names: Sequence[str], times: list[Times], texts: list[str]) -> bool:
+    """Whisper's TSV has whole milliseconds under the plain names "start" and "end". In other tables the pace tells."""
     lengths = [end - start for start, end in times if start is not None and end is not None]
-    if list(names) != ["start", "end"] or not lengths:
+    if not lengths or not all(length.is_integer() for length in lengths):
         return False
-    return all(length.is_integer() for length in lengths) and median(lengths) > _LONG_SEGMENT
+    if list(names) == ["start", "end"] and median(lengths) > _LONG_SEGMENT:
+        return True
+    return len(lengths) > 1 and are_milliseconds(pace((text, *own) for text, own in zip(texts, times, strict=True)))
 
 
 def _name(cell: Any) -> str | None:

@@ -1,5 +1,6 @@
 """Queries that find transcripts in any JSON, and the refusals that offer one."""
 
+import ast
 import contextlib
 import json
 import re
@@ -56,8 +57,9 @@ def utterances(save):
 
 @pytest.fixture
 def offered(cli):
-    """The flags with which a refusal ends."""
-    return lambda *arguments: re.search(r"say[^:]*: (--\w+-query .*)$", cli("score", *arguments).err.strip())[1]
+    """The flags that a refusal offers first."""
+    flags = re.compile(r"say[^:]*: (--\w+-query .*?)(?: \(or, |$)")
+    return lambda *arguments: flags.search(cli("score", *arguments).err.strip())[1]
 
 
 NESTED_TIMES = [{"speaker": s, "at": {"start": a, "end": b}, "said": t} for s, a, b, t in TURNS]
@@ -90,7 +92,20 @@ def test_the_offered_query_keeps_speakers_and_times(name, save, recording, offer
     assert len(re.findall(r"(?m)^t?cpwer +0\.00%", done.out)) == 2, done.out + done.err
 
 
+TIMED = [{"start": a, "end": b, "text": text} for _, a, b, text in TURNS]
 DOCUMENTS = {
+    "beside an empty text": {"transcript": "", "utterances": TIMED},
+    "beside an address": {"transcript": "https://example.org/the.json", "utterances": TIMED},
+    "beside a status": {"transcription": "completed", "items": TIMED},
+    "beside a title": {"text": "Episode 12", "segments": [{"start": a, "end": b, "body": t} for _, a, b, t in TURNS]},
+    "thoughts": {"candidates": [{"content": {"parts": [{"text": "Let me see.", "thought": True}, {"text": SPOKEN}]}}]},
+    "reasoning": {"choices": [{"message": {"reasoning_content": SPOKEN * 2, "content": SPOKEN}}]},
+    "only the last is marked": lines([{"text": "the"}, {"text": SPOKEN, "is_final": True}]),
+    "final twice": lines(
+        [{"text": "the", "type": "PARTIAL_TRANSCRIPTION"}]
+        + [{"is_final": True, "text": SPOKEN, "type": f"FINAL_{kind}"} for kind in ("TRANSCRIPTION", "UNDERSTANDING")]
+    ),
+    "numbered hypotheses": {"hypotheses": [{"id": 1, "text": SPOKEN}, {"id": 2, "text": SPOKEN + " now"}]},
     "one field": {"output": SPOKEN, "model": "tiny", "took": 2},
     "unusual names": {"heard": SPOKEN, "by": "tiny"},
     "not columns": {"transcript": {"text": SPOKEN, "language": "en"}},
@@ -133,6 +148,10 @@ def test_the_offered_query_finds_one_recording(name, save, recording, offered, a
 
 
 TABLES = {
+    "timed rows": {"results": [{"id": key, "start": 0, "out": text} for key, text in BY_ID.items()]},
+    "beside addresses": lines(
+        {"id": k, "transcript": f"{k}.vtt", "parts": [{"start": 0, "end": 2, "text": t}]} for k, t in BY_ID.items()
+    ),
     "a map under a key": {"model": "m", "files": 3, "results": {key: {"text": t} for key, t in BY_ID.items()}},
     "a map of nested rows": {"utts": {key: {"best": {"rec_text": t}, "score": 1} for key, t in BY_ID.items()}},
     "an unusual column": [{"clip": key, "heard": text} for key, text in BY_ID.items()],
@@ -150,6 +169,63 @@ TABLES = {
 def test_the_offered_query_keeps_ids(name, save, utterances, offered, advised):
     files = "--references", save("a.json", TABLES[name]), "--predictions", utterances
     assert advised(offered(*files), *files) == PERFECT
+
+
+CLIPS = [{"id": key} | segment for key, segment in zip(BY_ID, TIMED, strict=True)]
+
+
+@pytest.mark.parametrize("query", [(), ("--prediction-query", "clips[].text")])
+def test_timed_rows_keep_their_ids(query, save, sides, utterances):
+    rows = sides(utterances, save("a.json", {"clips": CLIPS}), *query)
+    assert rows.predictions == rows.references
+
+
+def test_timed_items_with_ids_are_also_offered_as_segments(save, recording, advised):
+    path = save("talk.json", {"all": [{"id": c["id"], "start": c["start"], "out": c["text"]} for c in CLIPS]})
+    files = "--references", recording / "talk.vtt", "--predictions", path
+    assert advised("--prediction-query \"join(' ', all[].out)\"", *files) == PERFECT
+
+
+def test_a_text_is_read_beside_its_own_segments_or_when_it_is_named(save, sides):
+    references = save("a.txt", "a")
+    assert sides(references, save("a.json", {"transcript": SPOKEN.title(), "items": TIMED})).predictions[0]
+    path = save("a.json", {"transcript": "25", "items": [{"start": 0, "text": "twenty five"}]})
+    with pytest.raises(InputError, match="name it with --prediction-column"):
+        sides(references, path)
+    assert sides(references, path, "--prediction-column", "transcript").predictions == ["25"]
+
+
+@pytest.mark.parametrize("content", [TEXTS, [{"text": text} for text in TEXTS], {"hypotheses": CLIPS}])
+def test_a_list_may_be_one_document(content, save, sides):
+    rows = sides(save("a.txt", SPOKEN), save("a.json", content), "--prediction-format", "document")
+    assert rows.predictions == [SPOKEN]
+
+
+def test_rows_with_ids_beside_one_line_are_offered_as_a_document(save, advised):
+    path = save("a.json", {"hypotheses": [{"id": key, "text": text} for key, text in BY_ID.items()]})
+    files = "--references", save("a.txt", SPOKEN), "--predictions", path
+    assert advised("--reference-format document --prediction-format document", *files) == PERFECT
+
+
+def test_pythons_repr_is_named_with_a_cure(save, sides):
+    references, printed = save("a.txt", "a"), repr({"text": SPOKEN, "language": None})
+    with pytest.raises(InputError, match=r"as Python prints it.*json\.dumps\(ast\.literal_eval\(text\)\)"):
+        sides(references, save("a.json", printed))
+    assert sides(references, save("a.json", json.dumps(ast.literal_eval(printed)))).predictions == [SPOKEN]
+
+
+@pytest.mark.parametrize("shape", [list, lambda s: {"segments": s}, lambda s: [one | {"conf": 1} for one in s]])
+def test_milliseconds_are_not_taken_for_seconds(shape, save, recording, cli):
+    segments = [{"start": int(a * 1000), "end": int(b * 1000), "speaker": s, "text": t} for s, a, b, t in TURNS]
+    files = "--references", recording / "talk.vtt", "--predictions", save("talk.json", shape(segments))
+    done = cli("score", *files, "--metrics", "tcpwer")
+    assert re.search(r"(?mi)^tcpwer +0\.00%", done.out), done.out + done.err
+
+
+def test_times_of_another_unit_give_no_tcpwer(save, recording, cli):
+    segments = [{"start": a * 16000, "end": b * 16000, "speaker": s, "text": t} for s, a, b, t in TURNS]
+    files = "--references", recording / "talk.vtt", "--predictions", save("talk.json", segments)
+    assert (cli("score", *files).status, cli("score", *files, "--metrics", "tcpwer").status) == (0, 2)
 
 
 def test_a_file_of_pairs_is_offered_a_query_for_each_side(save, offered, advised):
@@ -365,5 +441,5 @@ def test_any_json_is_read_or_refused_and_an_offered_query_reads_it(value, role, 
     try:
         read()
     except InputError as error:
-        if flags := shlex.split(str(error).partition(", say: ")[2]):
+        if flags := shlex.split(str(error).partition(", say: ")[2].partition(" (or, ")[0]):
             assert read(**{flag.split("-")[2]: own for flag, own in zip(flags[::2], flags[1::2], strict=True)})
