@@ -86,6 +86,8 @@ def format_of(source: Source) -> str:
     if source.format in ("text", "document") and (evident := _evident(source) or _claimed(source)) in _NEVER_PLAIN:
         source.note(f"It is in the format {evident}, and was read so.")
         name = evident
+    elif source.format == "document" and source.role != "pairs" and _is_json(source):
+        name = "json"  # Its reader makes one transcript of the rows.
     else:
         name = source.format or _evident(source) or _of_text(source)
     if source.queries and FORMATS[name].read is not read_json:
@@ -93,6 +95,10 @@ def format_of(source: Source) -> str:
     if source.role == "pairs" and not FORMATS[name].holds_pairs:
         raise source.error(f"a {name} file holds one side only. Give --references and --predictions.")
     return name
+
+
+def _is_json(source: Source) -> bool:
+    return named_format(source.path) in ("json", "jsonl") and source.text.lstrip().startswith(("[", "{"))
 
 
 def _evident(source: Source) -> str | None:

@@ -133,6 +133,8 @@ def _in_order(references: Contents, predictions: Contents) -> Joined:
     if len(references.rows) != len(predictions.rows):
         if not all(longer.texts):
             hint = f"{longer.name} has empty lines, and each counts as an utterance."
+        elif longer.has_ids and longer.is_in("json"):
+            hint = "If each file is one whole transcript, say --reference-format document --prediction-format document."
         else:
             hint = "If each file is one whole transcript, say --format document."
         raise InputError(
