@@ -35,9 +35,7 @@ def _refuse_objects(source: Source, side: Side, texts: list[str]) -> None:
     """Refuses a column into which a script has written its whole results, and not their texts."""
     sample = list(filter(None, texts[:_SAMPLE]))
     if half_or_more(objects := list(filter(_OBJECT.match, sample)), sample):
-        raise source.error(
-            f"its {side}s are JSON or a program's objects, as in {objects[0]!r:.80}. Save their texts."
-        )
+        raise source.error(f"its {side}s are JSON or a program's objects, as in {objects[0]!r:.80}. Save their texts.")
 
 
 def _cell_text(transcript: Transcript) -> str:
