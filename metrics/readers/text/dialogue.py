@@ -47,11 +47,15 @@ _INNER_DASH = re.compile(r"(?<=[.?!…。？！] )(?=[-–—])")
 _BARE_LABEL = re.compile(rf"(?=[^\W_]+_)({NUMBERED_SPEAKER}) +")
 # A file of more lines, with no sign of structure, is not searched for names on lines of their own.
 _LONGEST_CONVERSATION = 10_000
+# A terminal's colours, which stay in what is saved from one.
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def turns_of_lines(source: Source) -> list[Transcript]:
     """A transcript for each line of a text file, but for the lines that only frame the turns or set them apart."""
     texts = source.lines
+    if "\x1b" in source.text:
+        texts = [COLOUR_CODE.sub("", text) for text in texts]
     if len(texts) > _LONGEST_CONVERSATION and not any(map(_may_have_structure, texts)):
         return list(map(Transcript, texts))
     lines = parsed_lines(texts, source.speaker_labels)

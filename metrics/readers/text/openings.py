@@ -68,7 +68,7 @@ def _opening(part: Part, is_name_line: bool) -> Opening | None:
 def report_structure(source: Source, side: Side, blocks: list[Block], rows: int = 0) -> None:
     """Notes what was not scored, and records the guesses. `rows` counts a table's rows, of which `blocks` has some."""
     parts = [part for block in blocks for line in block for part in line if _may_open(part) or part.is_marked]
-    speakers = dict.fromkeys(part.speaker for part in parts if part.speaker)
+    speakers = sorted({part.speaker for part in parts if part.speaker})
     kinds = {
         f"the speaker labels {first_few(speakers)}": bool(speakers),
         "time stamps": any(part.start is not None for part in parts),

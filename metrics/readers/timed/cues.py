@@ -10,6 +10,7 @@ from functools import cached_property
 from asrscore.metrics.corpus.seconds import TIME, seconds_of
 from asrscore.metrics.corpus.timeline import placed_words
 from asrscore.metrics.corpus.transcript import Segment, TimedWord
+from asrscore.metrics.readers.text.dialogue import COLOUR_CODE
 
 # A clock time, or seconds with a fraction.
 CUE_TIME = rf"(?:{TIME}|\d{{1,9}}[.,]\d{{1,20}})"
@@ -23,7 +24,7 @@ _RUBY_TEXT = re.compile(r"<r[tp](?:[.\s][^<>]*)?>(?:[^<]|<(?!/?(?:r[tpb]|ruby)\b
 # Only the formats' own tags are markup. Others, such as <unk> and <laugh>, belong to the transcript.
 _MARKUP = re.compile(
     rf"</?(?:[biusvc]|em|strong|font|span|lang|ruby|r[tpb])(?:[.\s][^<>]*)?>|<{CUE_TIME}>"
-    rf"|\{{\\[^{{}}]*\}}|\{{/?[biu]\}}",
+    rf"|\{{\\[^{{}}]*\}}|\{{/?[biu]\}}|{COLOUR_CODE.pattern}",
     re.IGNORECASE,
 )
 r"""

@@ -127,7 +127,7 @@ WRAPPED = [
     lines("{name}|{n}|{text}"),
     lines("<p>{text}</p>"),
     lines("Segment(id={n}, text=' {text}')"),
-    lines("\x1b[38;5;71m{text}\x1b[0m"),
+    lines("\x1b[2K{text}"),
     lines("{{{n}0}}{{{n}5}}{text}"),
     "#!MLF!#\n" + lines('"*/u{n}.lab"\n{text}\n.'),
     "<div>" + lines('<span data-start="{n}">{text}</span>').replace("\n", "") + "</div>",

@@ -91,6 +91,11 @@ def test_an_empty_utterance_stays_a_row(contents):
     assert contents("Speaker 1: a\nSpeaker 2:\nSpeaker 1: b\n\nSpeaker 2: c\n").texts == ["a", "", "b", "", "c"]
 
 
+def test_a_terminals_colours_are_not_speech(contents):
+    assert contents("\x1b[38;5;71mgo\x1b[0m on\nstop\n").texts == ["go on", "stop"]
+    assert contents("00:01.000 --> 00:02.000\n\x1b[31mgo\x1b[0m on\n").texts == ["go on"]
+
+
 def test_timit_gives_times_in_samples(contents):
     (segment,) = contents("0 48000 She had it.\n").rows[0].reference.segments
     assert (segment.text, segment.start, segment.end) == ("She had it.", 0, 3)
