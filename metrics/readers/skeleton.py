@@ -30,7 +30,8 @@ _CLOCK = re.compile(r"\d\d:\d\d:\d\d")
 _DIGIT = re.compile(r"\d")
 # The fields of a line, counted from its start and from its end, in which a skeleton is looked for.
 _EDGES = (0, 1, 2, 3, -2, -1)
-_SAMPLE = 200
+# How many lines are looked at.
+_SAMPLE = 1000
 # So many lines can show a pattern by themselves.
 _SEVERAL = 3
 
@@ -43,24 +44,25 @@ def skeleton_line(lines: Sequence[str], other_texts: Sequence[str]) -> str | Non
     >>> skeleton_line(['0.5 go on', '1.5 stop'], ["point five go on", "one point five stop"])
     """
     filled = list(filter(str.strip, lines))
-    if not _skeleton(filled[:_SAMPLE]) or not (skeleton := _skeleton(filled)):
+    sample = filled[:_SAMPLE]
+    if not (skeleton := _skeleton(sample)):
         return None
     codes = "".join(code for _, code in skeleton)
     marks = len(_MARK.findall(codes))
     clocks = sum(bool(_CLOCK.search(code)) for _, code in skeleton)
-    is_markup = len(filled) >= _SEVERAL and (marks >= 2 * len(filled) or 4 * clocks >= len(filled))
+    is_markup = len(sample) >= _SEVERAL and (marks >= 2 * len(sample) or 4 * clocks >= len(sample))
     # A recogniser may miss a few numbers, or make them up.
     is_pattern = bool(marks) or len(skeleton) > (_SEVERAL if codes.isdigit() else 1)
     # Numbers that were said are on the other side too, in digits or at greater length in words.
-    skeleton_share = len(skeleton) / sum(len(_fields(line)) for line in filled)
+    skeleton_share = len(skeleton) / sum(len(_fields(line)) for line in sample)
+    digits = len(_DIGIT.findall(codes)) * len(filled) / len(sample)
     is_lacking = (
-        2 * (_share_of_codes(filled) - _share_of_codes(other_texts)) >= skeleton_share
-        and 2 * (_length(filled) - _length(other_texts)) > len(_DIGIT.findall(codes))
-        and _length(other_texts) > 0
+        2 * (_share_of_codes(sample) - _share_of_codes(other_texts[:_SAMPLE])) >= skeleton_share
+        and 0 < _length(other_texts) < _length(filled) - digits / 2
     )
     if not (is_markup or (is_pattern and is_lacking)):
         return None
-    return Counter(line for line, _ in skeleton[:_SAMPLE]).most_common(1)[0][0]
+    return Counter(line for line, _ in skeleton).most_common(1)[0][0]
 
 
 def _skeleton(lines: Sequence[str]) -> list[tuple[str, str]]:

@@ -94,6 +94,8 @@ def split_sure_label(text: str) -> Opening | None:
 
 def split_opening(text: str) -> Opening | None:
     """The few words before a colon that begin the text, or the name before a tab."""
+    if ":" not in text and "：" not in text and "\t" not in text:  # Far quicker than the patterns.
+        return None
     plain = _with_plain_spaces(text)
     found = _BEFORE_COLON.match(plain)
     if not found and (tabbed := _BEFORE_TAB.match(plain)) and is_name(tabbed[1].strip()):
