@@ -6,7 +6,7 @@ challenges, and the functions at the end convert them.
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from asrscore.errors import InputError
@@ -121,6 +121,9 @@ class Row:
 
     def transcript(self, side: Side) -> Transcript:
         return self.reference if side == "reference" else self.prediction
+
+    def with_transcript(self, side: Side, transcript: Transcript) -> "Row":
+        return replace(self, reference=transcript) if side == "reference" else replace(self, prediction=transcript)
 
 
 def from_seglst(entries: Iterable[Any]) -> Transcript:

@@ -9,7 +9,7 @@ from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers import word
 from asrscore.metrics.readers.detection import detect
 from asrscore.metrics.readers.json_files import read_json
-from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.source import ZIP_START, Source
 from asrscore.metrics.readers.tables import releases
 from asrscore.metrics.readers.tables.delimited import read_csv, read_tsv
 from asrscore.metrics.readers.tables.parquet import read_parquet
@@ -65,7 +65,7 @@ FORMATS = {
     "pop-on": Format(subtitles.read_subtitles),
 }
 
-_FIRST_BYTES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
+_FIRST_BYTES = {ZIP_START: "xlsx", b"PAR1\x15": "parquet"}
 _XML_ROOTS = {elan.ROOT: "eaf", transcriber.ROOT: "trs", ttml.ROOT: "ttml"}
 # --format text or document is not meant for these, which may lie in a folder beside plain text.
 _NEVER_PLAIN = ("docx", "eaf", "trs", "ttml", "cha", "nlp", "textgrid")

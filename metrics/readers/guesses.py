@@ -36,9 +36,9 @@ class Guess(NamedTuple):
     labels: frozenset[str] = frozenset()
 
 
-def words_of(text: str) -> list[str]:
+def bare_words(text: str) -> list[str]:
     """
-    >>> words_of("Dr. Lee: 你好")
+    >>> bare_words("Dr. Lee: 你好")
     ['dr', 'lee', '你', '好']
     """
     words: list[str] = _WORD.findall(text.casefold())
@@ -58,7 +58,7 @@ def contradicted(guesses: Sequence[Guess], texts: Iterable[str], other_texts: It
 
 def _counts(wanted: set[Phrase], texts: Iterable[str]) -> Counter[Phrase]:
     counts = Counter[Phrase]()
-    for words in map(words_of, texts if wanted else ()):
+    for words in map(bare_words, texts if wanted else ()):
         counts.update(filter(wanted.__contains__, chain(zip(words), pairwise(words))))
     return counts
 

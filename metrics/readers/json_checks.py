@@ -74,8 +74,7 @@ def with_times_in_seconds(source: Source, row: Row) -> Row:
     else:
         source.warn("its times are neither seconds nor milliseconds, and were left out.")
         segments = tuple(replace(part, start=None, end=None, words=()) for part in segments)
-    transcript = replace(transcript, segments=segments)
-    return replace(row, reference=transcript) if source.side == "reference" else replace(row, prediction=transcript)
+    return row.with_transcript(source.side, replace(transcript, segments=segments))
 
 
 def _in_seconds(segment: Segment) -> Segment:

@@ -12,7 +12,6 @@ from asrscore.metrics.corpus.joining import match_ids
 from asrscore.metrics.readers.contents import Contents
 from asrscore.metrics.readers.guesses import YES_OR_NO, Guess, contradicted
 from asrscore.metrics.readers.skeleton import skeleton_line
-from asrscore.metrics.readers.source import Source
 
 # A shorter file in a folder shows no pattern by itself, so it is only looked at together with the others.
 _FEWEST_LINES = 3
@@ -80,7 +79,8 @@ def _labels(side: Contents, is_speech: bool) -> set[str]:
 
 
 def _guesses(side: Contents) -> list[Guess]:
-    return [guess for guess in _first_source(side).guesses if guess.side == side.side] if side.files else []
+    """The files of a folder share one list of guesses, and one of plain lines."""
+    return [guess for guess in side.sources[0].guesses if guess.side == side.side] if side.files else []
 
 
 def _contradicted(side: Contents, other: Contents) -> list[Guess]:
@@ -94,7 +94,7 @@ def _contradicted(side: Contents, other: Contents) -> list[Guess]:
 
 
 def _refuse_skeleton(side: Contents, other: Contents) -> None:
-    if not side.files or not (plain := _first_source(side).plain_lines):
+    if not side.files or not (plain := side.sources[0].plain_lines):
         return
     parts = [part for part in _counterparts(side, other) if not plain.keys().isdisjoint(part.paths)]
     lines = [[line for path in part.paths for line in plain.get(path, ())] for part in parts]
@@ -123,8 +123,3 @@ def _counterparts(side: Contents, other: Contents) -> Iterator[_Counterparts]:
     for name, text, partner in zip(names, texts, partners, strict=False):
         if partner is not None:
             yield _Counterparts([name], [text], [other_texts[partner]])
-
-
-def _first_source(side: Contents) -> Source:
-    """The files of a folder share their lists of guesses and lines."""
-    return side.sources[0]

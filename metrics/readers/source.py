@@ -6,6 +6,7 @@ import io
 import os
 import re
 import sys
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ from asrscore.metrics.progress import stage
 from asrscore.metrics.readers.guesses import Guess
 
 STANDARD_INPUT = "-"
+ZIP_START = b"PK\x03\x04"
 MEGABYTE = 1_000_000
 # A million utterances with both texts take about 250 MB.
 MAX_MEGABYTES = 500
@@ -199,6 +201,10 @@ class Source:
                 f"it holds more than the limit of {self.max_megabytes:,} MB or {limit // ROW_BYTES:,} rows. "
                 "Raise it with --max-file-size."
             )
+
+    def check_zip_size(self) -> None:
+        """For the files of Office, before a library unpacks them. zipfile never reads past a member's stated size."""
+        self.check_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(self.data)).infolist()))
 
     def _stored_bytes(self) -> bytes:
         try:

@@ -1,13 +1,12 @@
 """Word documents, in which Teams, Meet and transcribers deliver. Their text is read as a text file's would be."""
 
 import io
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
 from asrscore.errors import InputError, import_extra
 from asrscore.metrics.corpus.transcript import Row
-from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.source import ZIP_START, Source
 from asrscore.metrics.readers.text.plain import read_document
 from asrscore.metrics.readers.timed.subtitles import read_subtitles, subtitle_format
 
@@ -18,13 +17,13 @@ _RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxC
 
 def is_docx(source: Source) -> bool:
     # A zip file lists the names of its members at its end.
-    return source.data.startswith(b"PK\x03\x04") and b"word/document" in source.data
+    return source.data.startswith(ZIP_START) and b"word/document" in source.data
 
 
 def read_docx(source: Source) -> list[Row]:
     docx = import_extra("docx", "docx")
     try:
-        source.check_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(source.data)).infolist()))
+        source.check_zip_size()
         body = docx.Document(io.BytesIO(source.data)).element.body
         lines = list(_lines(body))
     except InputError:

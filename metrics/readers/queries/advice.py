@@ -23,7 +23,7 @@ from asrscore.metrics.readers.queries.fields import (
     time_fields,
 )
 from asrscore.metrics.readers.queries.rows import queried_rows
-from asrscore.metrics.readers.queries.survey import Level, Path, Text, texts_in, words_of
+from asrscore.metrics.readers.queries.survey import Level, Path, Text, texts_in, words_in_path
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.vendors.services import read_result
 
@@ -108,7 +108,7 @@ def _best(texts: list[tuple[Text, float]], side: Side) -> Text | None:
 
 
 def _names_side(text: Text, side: Side) -> bool:
-    return bool(_SIDES[side].intersection(words_of(text.steps)))
+    return bool(_SIDES[side].intersection(words_in_path(text.steps)))
 
 
 def _query(source: Source, text: Text) -> str | None:
@@ -130,7 +130,7 @@ def _query(source: Source, text: Text) -> str | None:
         return f"{_each(path)}.{{{fields}, text: {_speech(inner)}}}"
     if are_growing(inner.values) and not _final_filter(inner):
         return None
-    is_one_recording = len(below) > 1 or PARTS.intersection(words_of(text.steps[:-1])) or are_words(text)
+    is_one_recording = len(below) > 1 or PARTS.intersection(words_in_path(text.steps[:-1])) or are_words(text)
     if segments := _segments(text):
         return segments
     return _joined(text) if is_one_recording or _final_filter(inner) else _list(text, may_filter=False)
@@ -199,7 +199,7 @@ def _final_filter(text: Text) -> str | None:
     grows = are_growing(text.values)
     # A kind comes first, since Wit.ai marks both a transcription and its understanding as final.
     for path in sorted(level.paths(), key=lambda path: path != ("type",)):
-        name, values = words_of(path[-1:]), dict.fromkeys(level.column(path))
+        name, values = words_in_path(path[-1:]), dict.fromkeys(level.column(path))
         if values and all(isinstance(value, bool) for value in values):
             if "final" in name or (grows and "end" in name):
                 return _written(path)

@@ -18,7 +18,7 @@ from asrscore.metrics.readers.json_names import (
     words_in,
 )
 from asrscore.metrics.readers.json_types import MILLISECONDS
-from asrscore.metrics.readers.queries.survey import SAMPLE, Level, Path, Text, words_of
+from asrscore.metrics.readers.queries.survey import SAMPLE, Level, Path, Text, words_in_path
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.time_units import SLOWEST_WORD
 
@@ -31,9 +31,9 @@ def likelihood(text: Text) -> float:
     """The amount of its text, which counts less under an unusual name, and less again where it repeats."""
     level, path = text.route[-1]
     keys = [step for step in text.steps if isinstance(step, str) and words_in(step) != ("result", "detail")]
-    if not level.speech[path] or COMMENTARY.intersection(words_of(keys)):
+    if not level.speech[path] or COMMENTARY.intersection(words_in_path(keys)):
         return 0
-    name, above = words_of(keys[-1:]) or ["text"], words_of(keys[-2:-1])
+    name, above = words_in_path(keys[-1:]) or ["text"], words_in_path(keys[-2:-1])
     values = text.values
     if len(values) > 2 and len(set(values)) == 1 and " " in values[0]:  # Such as a prompt.
         return 0
@@ -71,22 +71,26 @@ def are_growing(texts: list[str]) -> bool:
 def id_field(source: Source, text: Text, container: Path) -> Path | None:
     """The field that names each item as a recording of its own. The numbers of timed segments are no such."""
     level, spoken = text.route[0]
-    distinct = [path for path in level.paths() if len(set(level.column(path))) == len(level.items) and words_of(path)]
+    distinct = [
+        path for path in level.paths() if len(set(level.column(path))) == len(level.items) and words_in_path(path)
+    ]
     named = [path for path in distinct if path[-1] in (source.columns.id, "custom_id")]
     files = [path for path in distinct if all(ending(str(name)) in AUDIO_ENDINGS for name in level.column(path))]
-    if named or PARTS.intersection(words_of(container[-1:])):
+    if named or PARTS.intersection(words_in_path(container[-1:])):
         return next(iter(named), None)
     usual = [path for path in distinct if len(path) == 1 and pick_column([str(path[0])], "id")]
     if len(level.items) == 1:
         return next(iter(files), None)
-    has_start = is_timed(word for path in level.paths() for word in words_of(path))
+    has_start = is_timed(word for path in level.paths() for word in words_in_path(path))
     if has_start or time_field(level, START - {"time", "timestamp"}):
         return next(iter([*files, *(path for path in usual if not are_running_numbers(level.column(path)))]), None)
     usual_texts = [path for path in usual if isinstance(level.column(path)[0], str)]
     others = [
         path
         for path in distinct
-        if words_of(path)[-1] in _ID_ENDINGS and not set(words_of(path)).intersection(_SPEAKERS) and path != spoken
+        if words_in_path(path)[-1] in _ID_ENDINGS
+        and not set(words_in_path(path)).intersection(_SPEAKERS)
+        and path != spoken
     ]
     return next(iter([*usual_texts, *files, *usual, *others]), None)
 
@@ -98,13 +102,13 @@ def speaker_field(level: Level) -> Path | None:
         path: set(column)
         for path in level.paths()
         if set(map(type, column := level.column(path))) in ({str}, {int}, {str, int})
-        and words_of(path)[-1:] not in (["count"], ["text"], ["transcript"])
+        and words_in_path(path)[-1:] not in (["count"], ["text"], ["transcript"])
     }
     for name in _SPEAKERS:
         fewest = 2 if name in ("role", "channel") else 1  # One such label throughout tells nothing of the speakers.
-        named = [path for path in labels if name in words_of(path) and len(labels[path]) >= fewest]
+        named = [path for path in labels if name in words_in_path(path) and len(labels[path]) >= fewest]
         if named:
-            return max(named, key=lambda path: (len(labels[path]), "name" in words_of(path)))
+            return max(named, key=lambda path: (len(labels[path]), "name" in words_in_path(path)))
     return None
 
 
@@ -112,7 +116,7 @@ def time_field(level: Level, names: frozenset[str] | set[str], position: int = 0
     """The field of a time with one of these names, or at this position of a pair of times."""
     found = []
     for path in level.paths():
-        words, values = set(words_of(path)), level.column(path)
+        words, values = set(words_in_path(path)), level.column(path)
         if path and isinstance(path[-1], int):
             is_named = path[-1] == position and (not words or bool(words & {"time", "timestamp", "span", "range"}))
         else:
@@ -120,7 +124,7 @@ def time_field(level: Level, names: frozenset[str] | set[str], position: int = 0
             is_named = bool(words & names) and not is_other
         if is_named and values and all(seconds_in(value) >= -1 for value in values):
             found.append(path)
-    return min(found, key=lambda path: not {"start", "begin"}.intersection(words_of(path)), default=None)
+    return min(found, key=lambda path: not {"start", "begin"}.intersection(words_in_path(path)), default=None)
 
 
 def time_fields(text: Text) -> dict[str, Path]:

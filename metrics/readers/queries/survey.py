@@ -84,7 +84,7 @@ def _fields(value: Any, path: Path) -> list[tuple[str | int, Any]] | None:
     """The members that each have a meaning of their own. None for a list of like items, or a map of ids."""
     if isinstance(value, dict):
         return None if len(value) > SAMPLE or _is_map(value) else list(value.items())
-    if _ALTERNATIVES.intersection(words_of(path[-1:])) or are_ranked(str(path[-1]) if path else "", value):
+    if _ALTERNATIVES.intersection(words_in_path(path[-1:])) or are_ranked(str(path[-1]) if path else "", value):
         return list(enumerate(value[:1]))
     kinds = [type(member) for member in value[:8]]
     is_record = len(value) < 8 and not {dict, list}.intersection(kinds) and bool({int, float}.intersection(kinds))
@@ -99,7 +99,7 @@ def _is_map(members: dict[str, Any]) -> bool:
     return len(members) > 1 or all(re.search(r"(?<!utf)\d$|\.\w{3,4}$", key) for key in members)
 
 
-def words_of(path: Sequence[str | int]) -> list[str]:
+def words_in_path(path: Sequence[str | int]) -> list[str]:
     return [word for step in path if isinstance(step, str) for word in words_in(step)]
 
 

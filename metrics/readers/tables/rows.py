@@ -27,7 +27,7 @@ from asrscore.metrics.corpus.corpus import id_text
 from asrscore.metrics.corpus.nbest import listed_texts
 from asrscore.metrics.corpus.seconds import read_durations, seconds_in
 from asrscore.metrics.corpus.transcript import Row, Transcript, from_seglst
-from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.source import ZIP_START, Source
 from asrscore.metrics.readers.tables.checks import (
     SAMPLE_ROWS,
     Sample,
@@ -133,7 +133,7 @@ def _is_timed_label(cells: Sequence[Any]) -> bool:
 
 
 def _may_be_plain_speech(source: Source) -> bool:
-    is_workbook = source.data.startswith(b"PK\x03\x04")
+    is_workbook = source.data.startswith(ZIP_START)
     return not is_workbook and not _SIGN_OF_CELLS.search(source.text)
 
 

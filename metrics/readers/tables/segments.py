@@ -152,9 +152,7 @@ def _with_segment(source: Source, row: Row, segment: Segment) -> Row:
     given = row.transcript(source.side)
     if given.alternatives or given.segments or segment == Segment(given.text):
         return row
-    if source.side == "reference":
-        return replace(row, reference=Transcript.of([segment]))
-    return replace(row, prediction=Transcript.of([segment]))
+    return row.with_transcript(source.side, Transcript.of([segment]))
 
 
 def join_chunks(source: Source, names: Sequence[str], lines: NamedLines, rows: list[Row]) -> list[Row]:

@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -70,8 +69,7 @@ def read_xlsx(source: Source) -> list[Row]:
 
 def _sheets(source: Source, openpyxl: Any) -> Iterator[tuple[str, _Sheet]]:
     """The name and the cells of the sheet that the user chose, or else of each visible one. Empty ones are left out."""
-    # zipfile never reads past a member's stated size.
-    source.check_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(source.data)).infolist()))
+    source.check_zip_size()
     # Only a second reading tells an empty cell from a formula that was never computed.
     values, formulas = (
         openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=only) for only in (True, False)

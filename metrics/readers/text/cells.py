@@ -27,7 +27,7 @@ def with_conversations(source: Source, rows: list[Row]) -> list[Row]:
         _refuse_objects(source, side, texts)
         for position, turns in turns_of_cells(source, side, texts).items():
             transcript = _conversation(rows[position].transcript(side), turns)
-            rows[position] = replace(rows[position], **{side: transcript})  # type: ignore[arg-type]
+            rows[position] = rows[position].with_transcript(side, transcript)
     return rows
 
 

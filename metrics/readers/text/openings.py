@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from asrscore.errors import first_few
 from asrscore.metrics.corpus.transcript import Side
-from asrscore.metrics.readers.guesses import YES_OR_NO, Guess, words_of
+from asrscore.metrics.readers.guesses import YES_OR_NO, Guess, bare_words
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.line_starts import Line, Part, with_speaker
 from asrscore.metrics.readers.text.speaker_labels import (
@@ -96,7 +96,7 @@ def _guess_at_labels(source: Source, side: Side, parts: list[Part]) -> None:
         (single, f"If only these were said, put their speaker's label before them. Otherwise: {YES_OR_NO}"),
     ):
         if own:
-            phrases = [(*words_of(name)[-1:], *words_of(text)[:1]) for name, text in own]
+            phrases = [(*bare_words(name)[-1:], *bare_words(text)[:1]) for name, text in own]
             finding = f"the openings {_listed(own)} seem to name speakers who take turns"
             names = frozenset(name.casefold() for name, _ in own)
             source.guesses.append(Guess(source.name, side, phrases, False, finding, advice, names))
@@ -114,7 +114,7 @@ def _guess_at_speech(source: Source, side: Side, blocks: list[Block], rows: int)
         names = {name for name in counts if is_name(name) and (is_conversation or (name[0].isupper() and not rows))}
         kept = [opening for opening in kept if opening.name in names or counts[opening.name] > 1]
     if kept and _RAREST_LABELS * len(kept) >= size:
-        phrases = [tuple(words_of(name)[-2:]) for name, _ in kept]
+        phrases = [tuple(bare_words(name)[-2:]) for name, _ in kept]
         finding = f"the openings {_listed(kept)} would be scored as speech"
         if 2 * len(kept) > size > 1:
             source.note(f"Scored as speech: the openings {_listed(kept)}. For speakers, say --speaker-labels yes.")

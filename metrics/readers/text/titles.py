@@ -9,7 +9,7 @@ from collections import Counter
 from itertools import pairwise, takewhile
 
 from asrscore.errors import first_few
-from asrscore.metrics.readers.guesses import Guess, Phrase, words_of
+from asrscore.metrics.readers.guesses import Guess, Phrase, bare_words
 from asrscore.metrics.readers.ids import half_or_more, id_like
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.line_starts import Line
@@ -84,13 +84,13 @@ def _are_headings(lines: list[Line], edge: list[int]) -> bool:
 def _is_heading(line: Line) -> bool:
     text = line[0].text
     is_running_text = text[:1].islower() and not id_like([text])
-    return not (is_running_text or text.endswith(_SENTENCE_ENDS) or len(words_of(text)) > _LONGEST_HEADING)
+    return not (is_running_text or text.endswith(_SENTENCE_ENDS) or len(bare_words(text)) > _LONGEST_HEADING)
 
 
 def _guess(source: Source, texts: list[str], is_speech: bool) -> None:
     """Speech is lacking if its words are. A title was said if its pairs of words were."""
     size = 1 if is_speech else 2
-    by_line = filter(None, map(words_of, texts))
+    by_line = filter(None, map(bare_words, texts))
     phrases: list[Phrase] = [
         tuple(words[at : at + size]) for words in by_line for at in range(max(1, len(words) - size + 1))
     ]
