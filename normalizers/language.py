@@ -13,6 +13,7 @@ from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.pipeline import PairStep, Pipeline, Reader, Step
 from asrscore.normalizers.engine.rules import NEVER, START, Match, Phrases, Rule, find_by_rules
 from asrscore.normalizers.engine.word_cache import WordCache
+from asrscore.normalizers.engine.word_pairs import same_word_edits
 from asrscore.normalizers.numbers.features import join_ranges, with_affixes
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
@@ -29,8 +30,8 @@ from asrscore.normalizers.steps.abbreviations import (
 from asrscore.normalizers.steps.addresses import ADDRESS_CLUE, address_rules
 from asrscore.normalizers.steps.cleaning import REMOVE_PUNCTUATION, UNICODE_STEPS
 from asrscore.normalizers.steps.machine_tokens import REMOVE_MACHINE_TOKENS
+from asrscore.normalizers.steps.marks import leaves_marks_out
 from asrscore.normalizers.steps.spacing import SameSpeech, respacings
-from asrscore.normalizers.steps.spelling import unmarked_letter_edits
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +86,8 @@ class Language:
     spelling_variants: Mapping[str, str] = field(default_factory=dict)
     # The last steps, for the Latin words in a language of another script. They act only where `LATIN_CLUE` matches.
     latin_readers: tuple[Reader, ...] = ()
+    # The language's own steps that see both sides. They run last.
+    pair_steps: tuple[PairStep, ...] = ()
 
 
 LATIN_CLUE = re.compile("[a-z]")
@@ -145,9 +148,11 @@ def pipeline_for(language: Language) -> Pipeline:
 
 def _pair_steps(language: Language) -> Iterator[PairStep]:
     if language.unmarked_letters:
-        yield PairStep("match_unmarked_letters", partial(unmarked_letter_edits, language.unmarked_letters))
+        is_same = partial(leaves_marks_out, language.unmarked_letters)
+        yield PairStep("match_unmarked_letters", partial(same_word_edits, is_same))
     if language.optional_spaces:
         yield PairStep("unify_spacing", partial(respacings, language.optional_spaces))
+    yield from language.pair_steps
 
 
 def symbol_rules(language: Language) -> list[Rule]:

@@ -41,17 +41,17 @@ def pairs_by_step(
                     row.take_step(shortened, position, step)
             except InputError as error:
                 raise error.at(number) from error.__cause__
-        yield step.name, [row.reference for row in rows], [row.prediction for row in rows]
+        yield step.name, [row.reference.text for row in rows], [row.prediction.text for row in rows]
 
 
 class _Row:
     """`reference` and `prediction` are its texts as they would be scored after the steps that it has taken."""
 
     def __init__(self, reference: str, prediction: str) -> None:
-        self.reference = reference
-        self.prediction = prediction
-        self._reference_pieces = [Piece(TracedText.of(reference))]
-        self._prediction_pieces = [Piece(TracedText.of(prediction))]
+        self.reference = TracedText.of(reference)
+        self.prediction = TracedText.of(prediction)
+        self._reference_pieces = [Piece(self.reference)]
+        self._prediction_pieces = [Piece(self.prediction)]
         self.needs_rules = True
 
     def ask(self, word_cache: WordCache) -> None:
@@ -66,14 +66,15 @@ class _Row:
         if isinstance(step, PairStep):
             self.prediction = step.apply(self.reference, self.prediction)
         elif position >= len(shortened.steps) and not isinstance(step, Reader):
-            self.reference, self.prediction = step.apply(self.reference), step.apply(self.prediction)
+            self.reference = self.reference.rewritten(step.apply(self.reference.text))
+            self.prediction = self.prediction.rewritten(step.apply(self.prediction.text))
 
     def _walk_on(self, shortened: Pipeline, position: int) -> None:
         reference, prediction = self._reference_pieces, self._prediction_pieces
         is_changed = _take_last_step(shortened, position, reference, is_prediction=False)
         is_changed |= _take_last_step(shortened, position, prediction, is_prediction=True)
         if is_changed or position == 0:
-            self.reference, self.prediction = (side.text for side in shortened.matched(reference, prediction))
+            self.reference, self.prediction = shortened.matched(reference, prediction)
 
 
 def _take_last_step(shortened: Pipeline, position: int, pieces: list[Piece], is_prediction: bool) -> bool:
@@ -86,7 +87,7 @@ def _take_last_step(shortened: Pipeline, position: int, pieces: list[Piece], is_
             is_changed |= len(new) > 1 or new[0].traced.text != traced.text
             walked += new
             continue
-        piece = shortened.piece_of(TracedText.of(form.written), form.found, form.position)
+        piece = shortened.piece_of(form.traced, form.found, form.position)
         is_changed |= piece.traced.text != traced.text
         # Of a form's other readings, only those count that matching has looked at.
         if form.readings_were_needed and piece.form:

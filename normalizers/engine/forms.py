@@ -23,11 +23,15 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Form:
-    written: str
+    traced: TracedText
     found: Found
     # The position of the step after the one that found it, and what takes readings through the steps from there on.
     position: int
     walk_readings: Callable[[tuple[str, ...], int], tuple[str, ...]]
+
+    @property
+    def written(self) -> str:
+        return self.traced.text
 
     @cached_property
     def readings(self) -> tuple[str, ...]:

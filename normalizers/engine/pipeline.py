@@ -58,10 +58,15 @@ class PairStep:
     """Edits a prediction in view of its reference, once both have been through the other steps."""
 
     name: str
-    edits: Callable[[str, str], list[Replacement]]
+    # Both texts have single spaces.
+    edits: Callable[[TracedText, TracedText], list[Replacement]]
+    # Whether it takes back what earlier steps wrongly made equal. Other steps are spared the pairs without errors.
+    restores: bool = False
 
-    def apply(self, reference: str, prediction: str) -> str:
-        return prediction if prediction == reference else edited(prediction, self.edits(reference, prediction))
+    def apply(self, reference: TracedText, prediction: TracedText) -> TracedText:
+        if prediction.text == reference.text and not self.restores:
+            return prediction
+        return prediction.edited(self.edits(reference, prediction))
 
 
 AnyStep = Step | Editor | Reader
@@ -100,8 +105,7 @@ class Pipeline:
         prediction_pieces = self.walk(prediction, 0, is_prediction=True)
         reference, prediction = self.matched(reference_pieces, prediction_pieces)
         for step in self.pair_steps:
-            if prediction.text != reference.text:
-                prediction = prediction.edited(step.edits(reference.text, prediction.text))
+            prediction = step.apply(reference, prediction)
         return reference, prediction
 
     def matched(self, reference: list[Piece], prediction: list[Piece]) -> tuple[TracedText, TracedText]:
@@ -154,7 +158,7 @@ class Pipeline:
     def piece_of(self, written: TracedText, found: Found, position: int) -> Piece:
         """Returns a form in its best reading, which has been through the steps from `position` on."""
         spoken = written.edited([Replacement(0, len(written.text), self._reading(found.best, position))])
-        return Piece(spoken, Form(written.text, found, position, self._readings))
+        return Piece(spoken, Form(written, found, position, self._readings))
 
     # A recognizer that loops repeats one form, with its thousands of readings, many times.
     @lru_cache(maxsize=64)  # noqa: B019 - the bound also bounds the pipelines that stay alive

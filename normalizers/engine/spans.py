@@ -87,6 +87,14 @@ class TracedText:
         origins = self.origins
         return _without_spaces(origins.raw, *origins.of_stretch(start, end))
 
+    def written(self, start: int, end: int) -> str:
+        """The raw text that `text[start:end]` came from.
+
+        >>> TracedText.of("Oh, Zoë!").rewritten("oh zoë").written(3, 6)
+        'Zoë'
+        """
+        return self.origins.raw[slice(*self.span(start, end))]
+
     def locate(self, units: Iterable[str]) -> Iterator[tuple[Span | None, int]]:
         """Finds the text's units in turn. Yields each one's span in the raw text, and its end in this one.
 

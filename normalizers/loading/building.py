@@ -88,13 +88,14 @@ def _respeller(letters: Letters) -> Rewrite | None:
 
 def _optional_spaces(description: Description) -> spacing.SameSpeech | None:
     table = description.spacing
+    ways = []
     if table.compounds:
-        return spacing.compounds(frozenset(description.function_words.split()), table.numeral)
-    if table.free:
-        return spacing.any_spacing(table.numeral)
-    if table.prefixes or table.suffixes:
-        return spacing.loose_affixes(table.prefixes, table.suffixes)
-    return None
+        ways.append(spacing.compounds(frozenset(description.function_words.split()), table.numeral))
+    elif table.free:
+        ways.append(spacing.any_spacing(table.numeral))
+    if table.prefixes or table.suffixes or table.joins:
+        ways.append(spacing.listed_joins(table.prefixes, table.suffixes, table.joins))
+    return spacing.any_but(ways, table.indivisible) if ways else None
 
 
 def _numbers_from(description: Description, in_python: Mapping[str, Spell]) -> Numbers | None:

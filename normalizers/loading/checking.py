@@ -97,6 +97,8 @@ def _check_patterns(description: Description) -> None:
         spacing.numeral,
         spacing.prefixes,
         spacing.suffixes,
+        *spacing.joins,
+        spacing.indivisible,
     ):
         re.compile(pattern)
     patterns = [numbers.ordinal_suffix, numbers.prefixes, numbers.suffix_joiner, *numbers.roman_lookalikes.values()]

@@ -48,7 +48,7 @@ class Letters(Table, frozen=True):
 
 
 class Spacing(Table, frozen=True):
-    """The spaces that are optional. At most one of `compounds`, `free` and the affixes applies, in that order."""
+    """The spaces that are optional. With `compounds`, `free` does not apply."""
 
     # Two words of three or more letters, neither a function word, are the word that they make.
     compounds: bool = False
@@ -59,6 +59,10 @@ class Spacing(Table, frozen=True):
     # Patterns for what is written either joined to its word or apart.
     prefixes: str = ""
     suffixes: str = ""
+    # Patterns for two words, with a space between them, that are also written as one.
+    joins: list[str] = []
+    # A pattern for the words that are other words than their parts: "tenants".
+    indivisible: str = "(?!)"
 
 
 class NumberWords(Table, frozen=True):

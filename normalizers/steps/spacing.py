@@ -1,23 +1,22 @@
 """Gives a prediction the reference's spacing where only an optional space differs: "court yard" for "courtyard"."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from asrscore.normalizers.engine import long_pairs
-from asrscore.normalizers.engine.spans import Replacement
+from asrscore.normalizers.engine.rules import NEVER
+from asrscore.normalizers.engine.spans import Replacement, TracedText
+from asrscore.normalizers.engine.word_pairs import REACH, error_runs
 
 # Takes the same letters as two lists of words, and tells whether both are ways to write the same speech.
 SameSpeech = Callable[[list[str], list[str]], bool]
 
 _SHORTEST_PART = 3
-# How far ahead in a run of errors the same letters are looked for, in words.
-_REACH = 12
 # The most words that may be written as one.
 _LONGEST_STRETCH = 100
 
 
-def compounds(function_words: Collection[str], numeral: str = "(?!)") -> SameSpeech:
+def compounds(function_words: Collection[str], numeral: str = NEVER) -> SameSpeech:
     """Two words of three or more letters, neither a function word, are the word that they make.
 
     `numeral` matches a number in one word. Its parts could be two numbers.
@@ -46,34 +45,51 @@ def any_spacing(numeral: str) -> SameSpeech:
     return same_speech
 
 
-def loose_affixes(prefixes: str, suffixes: str) -> SameSpeech:
-    """The space after a prefix and before a suffix is optional. Both are patterns.
+def listed_joins(prefixes: str, suffixes: str, joins: Sequence[str]) -> SameSpeech:
+    """The space is optional after a prefix, before a suffix, and in two words that match a join. All are patterns.
 
-    >>> same = loose_affixes("mi", "ha")
-    >>> same(["mi", "ravam"], ["miravam"]), same(["mir", "avam"], ["miravam"])
+    >>> same = listed_joins("mi", "ha", ["(?:in|an) ja"])
+    >>> same(["mi", "ravam"], ["miravam"]), same(["inja"], ["in", "ja"]), same(["mir", "avam"], ["miravam"])
+    (True, True, False)
+    """
+    patterns = [rf"(?:{prefixes or NEVER}) \S+", rf"\S+ (?:{suffixes or NEVER})", *joins]
+    is_optional = re.compile("|".join(f"(?:{pattern})" for pattern in patterns)).fullmatch
+
+    def fixed_spaces(words: list[str]) -> set[int]:
+        places = accumulate(map(len, words))
+        return {place for place, two in zip(places, pairwise(words), strict=False) if not is_optional(" ".join(two))}
+
+    return lambda reference, prediction: fixed_spaces(reference) == fixed_spaces(prediction)
+
+
+def any_but(ways: Sequence[SameSpeech], indivisible: str) -> SameSpeech:
+    """A space is optional in any of these ways, but not within a word that matches `indivisible`.
+
+    >>> same = any_but([compounds(())], "tenants?")
+    >>> same(["court", "yard"], ["courtyard"]), same(["ten", "ants"], ["tenants"])
     (True, False)
     """
-    optional = re.compile(rf"(?<!\S)({prefixes or '(?!)'}) | (?=(?:{suffixes or '(?!)'})(?!\S))")
+    is_indivisible = re.compile(indivisible).fullmatch
 
-    def closed_up(words: list[str]) -> str:
-        return optional.sub(r"\1", " ".join(words))
+    def same_speech(reference: list[str], prediction: list[str]) -> bool:
+        if any(map(is_indivisible, (*reference, *prediction))):
+            return False
+        return any(way(reference, prediction) for way in ways)
 
-    return lambda reference, prediction: closed_up(reference) == closed_up(prediction)
+    return same_speech
 
 
-def respacings(same_speech: SameSpeech, reference: str, prediction: str) -> list[Replacement]:
-    """Returns the edits that give a prediction the reference's spacing. Both texts have single spaces.
+def respacings(same_speech: SameSpeech, reference: TracedText, prediction: TracedText) -> list[Replacement]:
+    """Returns the edits that give a prediction the reference's spacing.
 
-    >>> respacings(compounds(()), "the courtyard gate", "a court yard gate")
+    >>> respacings(compounds(()), TracedText.of("the courtyard gate"), TracedText.of("a court yard gate"))
     [Replacement(start=2, end=12, new='courtyard')]
     """
-    reference_words, predicted_words = reference.split(), prediction.split()
+    reference_words, predicted_words = reference.text.split(), prediction.text.split()
     stretches: list[tuple[slice, slice]] = []
-    done_i = done_j = 0
-    for i, j, size in long_pairs.opcodes(reference_words, predicted_words, score_hint=64).as_matching_blocks():
-        if i > done_i and j > done_j and i + j - done_i - done_j > 2:
-            stretches += _same_letters(reference_words, predicted_words, range(done_i, i), range(done_j, j))
-        done_i, done_j = i + size, j + size
+    for in_reference, in_prediction in error_runs(reference_words, predicted_words):
+        if len(in_reference) + len(in_prediction) > 2:
+            stretches += _same_letters(reference_words, predicted_words, in_reference, in_prediction)
     if not stretches:
         return []
     starts = list(accumulate((len(word) + 1 for word in predicted_words), initial=0))
@@ -95,7 +111,7 @@ def _same_letters(
         if i < done_i:
             continue
         ahead = reference[i : min(reference_run.stop, i + _LONGEST_STRETCH)]
-        for j in range(done_j, min(prediction_run.stop, done_j + _REACH)):
+        for j in range(done_j, min(prediction_run.stop, done_j + REACH)):
             if ahead[0][0] != prediction[j][0]:
                 continue
             if ends := _common_end(ahead, prediction[j : min(prediction_run.stop, j + _LONGEST_STRETCH)]):

@@ -4,13 +4,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import accumulate
 
 import regex
 
-from asrscore.normalizers.engine import long_pairs
 from asrscore.normalizers.engine.rules import NEVER, Match
-from asrscore.normalizers.engine.spans import Replacement
 from asrscore.normalizers.engine.writing import words_of
 from asrscore.normalizers.steps import cleaning
 
@@ -126,30 +123,6 @@ def without_foreign_marks(own_letters: str, word: str) -> str:
 def _bare(letter: str) -> str:
     base = unicodedata.normalize("NFD", letter)[0]
     return base if base.isascii() and base.isalpha() else letter
-
-
-def unmarked_letter_edits(marked: Mapping[str, str], reference: str, prediction: str) -> list[Replacement]:
-    """Gives a prediction the reference's word where one side only leaves a mark out. Both texts have single spaces.
-
-    >>> unmarked_letter_edits({"e": "éè"}, "été père", "ete pére")
-    [Replacement(start=0, end=3, new='été')]
-    """
-    plain = str.maketrans({letter: base for base, letters in marked.items() for letter in letters})
-    reference_words, predicted_words = reference.split(), prediction.split()
-    starts = list(accumulate((len(word) + 1 for word in predicted_words), initial=0))
-    alignment = long_pairs.opcodes(reference.translate(plain).split(), prediction.translate(plain).split())
-    edits = []
-    for i, j, size in alignment.as_matching_blocks():
-        for step in range(size):
-            word, predicted, start = reference_words[i + step], predicted_words[j + step], starts[j + step]
-            if word != predicted and (_lacks_marks(word, predicted, marked) or _lacks_marks(predicted, word, marked)):
-                edits.append(Replacement(start, start + len(predicted), word))
-    return edits
-
-
-def _lacks_marks(word: str, other: str, marked: Mapping[str, str]) -> bool:
-    """Tells whether `word` has no mark that `other` lacks. Malagasy "làlana" and "lalàna" are different words."""
-    return all(letter == opposite or letter in marked for letter, opposite in zip(word, other, strict=False))
 
 
 def pairs(entries: str) -> dict[str, str]:
