@@ -10,12 +10,12 @@ from string import ascii_lowercase
 import regex
 
 from asrscore.normalizers.engine.forms import Found
-from asrscore.normalizers.engine.pipeline import PairStep, Pipeline, Reader, Step
+from asrscore.normalizers.engine.pipeline import AnyStep, PairStep, Pipeline, Reader, Step
 from asrscore.normalizers.engine.rules import NEVER, START, Match, Phrases, Rule, find_by_rules
 from asrscore.normalizers.engine.word_cache import WordCache
 from asrscore.normalizers.engine.word_pairs import same_word_edits
 from asrscore.normalizers.numbers.features import join_ranges, with_affixes
-from asrscore.normalizers.numbers.grammar import Numbers
+from asrscore.normalizers.numbers.grammar import Numbers, unspoken
 from asrscore.normalizers.numbers.patterns import VULGAR_FRACTIONS, number_rules
 from asrscore.normalizers.numbers.roman import roman_rules
 from asrscore.normalizers.steps import cleaning, nonspeech
@@ -30,8 +30,10 @@ from asrscore.normalizers.steps.abbreviations import (
 from asrscore.normalizers.steps.addresses import ADDRESS_CLUE, address_rules
 from asrscore.normalizers.steps.cleaning import REMOVE_PUNCTUATION, UNICODE_STEPS
 from asrscore.normalizers.steps.machine_tokens import REMOVE_MACHINE_TOKENS
-from asrscore.normalizers.steps.marks import leaves_marks_out
+from asrscore.normalizers.steps.marks import is_name_without_accents, leaves_marks_out
+from asrscore.normalizers.steps.numbers_apart import keep_numbers_apart
 from asrscore.normalizers.steps.spacing import SameSpeech, respacings
+from asrscore.normalizers.steps.symbols import find_symbols, symbol_rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,7 @@ class Language:
     one_letter_words: str | None = None
     # Single letters that spell one of these are not that word: "U.S." is not "us".
     function_words: frozenset[str] = frozenset()
-    # The next two change no text, and only sort errors into categories. One stem takes the endings of one group.
+    # The next two sort errors into categories. One stem takes the endings of one group.
     further_function_words: frozenset[str] = frozenset()
     endings: tuple[frozenset[str], ...] = ()
     # A pattern for the hyphenated words that are other words without the hyphen: "re-sign".
@@ -69,6 +71,10 @@ class Language:
     optional_spaces: SameSpeech | None = None
     # A plain letter, and the marked ones that it may stand for.
     unmarked_letters: Mapping[str, str] = field(default_factory=dict)
+    # The language's own marked letters, and a test of whether a text has a word whose letters are foreign.
+    # If such a word is a name, its accents may be left out.
+    marked_letters: str | None = None
+    is_foreign: Callable[[str], object] | None = None
 
     # Maps variant characters to standard ones. It runs before numbers are read, and `strict` keeps it.
     unify_script: Callable[[str], str] | None = None
@@ -86,17 +92,24 @@ class Language:
     spelling_variants: Mapping[str, str] = field(default_factory=dict)
     # The last steps, for the Latin words in a language of another script. They act only where `LATIN_CLUE` matches.
     latin_readers: tuple[Reader, ...] = ()
-    # The language's own steps that see both sides. They run last.
+    # The language's own steps that see both sides. They follow those for spelling and spacing.
     pair_steps: tuple[PairStep, ...] = ()
+    # The further languages of speech that mixes several. See `mixing.py`.
+    mixed_in: tuple["Language", ...] = ()
+
+    @property
+    def main_code(self) -> str:
+        """The code without a region, and without the languages that are mixed in."""
+        return re.split("[-+]", self.code)[0]
 
 
 LATIN_CLUE = re.compile("[a-z]")
 _DIGIT = re.compile(f"[0-9{VULGAR_FRACTIONS}]")
-_NATIVE_DIGIT = regex.compile(r"[\d--[0-9]]", regex.V1)
-"""A digit other than 0 to 9.
+_NATIVE_DIGIT = regex.compile(r"[\d₀-₉--[0-9]]", regex.V1)
+"""A digit other than 0 to 9. A superscript is a power or a footnote, and is not one.
 
->>> _NATIVE_DIGIT.findall("3 ३ ๓")
-['३', '๓']
+>>> _NATIVE_DIGIT.findall("3 ३ ๓ CO₂ m²")
+['३', '๓', '₂']
 """
 _ROMAN_CLUE = re.compile(r"[IVXivx](?:(?<=[IVX])|(?<=\b.)(?:[ivx]|\b))")
 """A quick test for what may be a Roman numeral.
@@ -113,7 +126,17 @@ def pipeline_for(language: Language) -> Pipeline:
     >>> pipeline_for(Language("xx", symbols={"&": "and"})).text("Salt & Pepper!")
     'salt and pepper'
     """
-    steps = (
+    return Pipeline(
+        (*filter(None, step_places(language)), *language.latin_readers),
+        unspaced=language.unspaced,
+        word_cache=word_cache_for(language),
+        pair_steps=tuple(_pair_steps(language)),
+    )
+
+
+def step_places(language: Language) -> tuple[AnyStep | None, ...]:
+    """Returns the steps that languages have in common, with None in the place of each that this one lacks."""
+    return (
         *UNICODE_STEPS,
         REMOVE_MACHINE_TOKENS,
         Step("unify_digits", unify_digits),
@@ -121,8 +144,9 @@ def pipeline_for(language: Language) -> Pipeline:
         nonspeech.REMOVE_TAGS,
         _reader("read_addresses", address_rules(language.address_words, language.numbers), ADDRESS_CLUE.search),
         nonspeech.filler_remover(language.fillers) if language.fillers else None,
-        *_number_readers(language.numbers),
-        _reader("read_symbols", symbol_rules(language), lambda text: any(map(text.__contains__, language.symbols))),
+        number_reader(language.numbers) if language.numbers else None,
+        _reader("read_roman_numerals", _roman_rules(language), _ROMAN_CLUE.search),
+        _symbol_reader(language),
         # Users' signatures hold this step's name, so it stays although the rules are not all for titles.
         _reader("read_titles", language.cased_rules, bool),
         _reader("read_acronyms", acronym_rules(language), LETTER_RUN_CLUE.search),
@@ -136,13 +160,6 @@ def pipeline_for(language: Language) -> Pipeline:
         _step("unify_spelling", language.unify_spelling),
         _phrase_reader("read_contractions", language.contractions),
         _phrase_reader("read_spelling_variants", language.spelling_variants),
-        *language.latin_readers,
-    )
-    return Pipeline(
-        tuple(filter(None, steps)),
-        unspaced=language.unspaced,
-        word_cache=_word_cache_for(language),
-        pair_steps=tuple(_pair_steps(language)),
     )
 
 
@@ -150,17 +167,25 @@ def _pair_steps(language: Language) -> Iterator[PairStep]:
     if language.unmarked_letters:
         is_same = partial(leaves_marks_out, language.unmarked_letters)
         yield PairStep("match_unmarked_letters", partial(same_word_edits, is_same))
+    if language.is_foreign:
+        is_same_name = partial(is_name_without_accents, language.is_foreign)
+        is_needed = partial(_is_in_either, language.is_foreign)
+        yield PairStep("match_foreign_names", partial(same_word_edits, is_same_name), is_needed)
     if language.optional_spaces:
         yield PairStep("unify_spacing", partial(respacings, language.optional_spaces))
     yield from language.pair_steps
+    if language.numbers:
+        yield keep_numbers_apart(language.numbers, language.unspaced)
 
 
-def symbol_rules(language: Language) -> list[Rule]:
-    """Returns a rule for each symbol that the language reads as a word, such as "&"."""
-    return [
-        Rule(regex.escape(symbol), partial(_fixed_readings, readings), example=symbol)
-        for symbol, readings in language.symbols.items()
-    ]
+def _is_in_either(search: Callable[[str], object], reference: str, prediction: str) -> object:
+    return (not reference.isascii() and search(reference)) or (not prediction.isascii() and search(prediction))
+
+
+def _symbol_reader(language: Language) -> Reader:
+    signs = language.numbers or Numbers(unspoken)
+    rules = symbol_rules(language.symbols, signs.minus, signs.plus)
+    return Reader("read_symbols", partial(find_symbols, language.symbols, rules))
 
 
 def acronym_rules(language: Language) -> list[Rule]:
@@ -182,21 +207,25 @@ def _abbreviation_reader(language: Language) -> Reader | None:
     return Reader("read_abbreviations", abbreviation_finder(table, language.lowercase)) if table else None
 
 
-def _number_readers(numbers: Numbers | None) -> list[Reader | None]:
-    if numbers is None:
-        return []
-    return [
-        Reader("read_numbers", partial(find_numbers, numbers, number_rules(numbers))),
-        _reader("read_roman_numerals", roman_rules(numbers), _ROMAN_CLUE.search),
-    ]
+def number_reader(numbers: Numbers) -> Reader:
+    return Reader("read_numbers", partial(find_numbers, numbers, number_rules(numbers)))
 
 
-def _word_cache_for(language: Language) -> WordCache | None:
+def _roman_rules(language: Language) -> Sequence[Rule]:
+    function_words = language.function_words | language.further_function_words
+    return roman_rules(language.numbers, function_words) if language.numbers else ()
+
+
+def word_cache_for(language: Language, *mixed_in: Language) -> WordCache | None:
+    languages = language, *mixed_in
     if language.unspaced:  # Such a text does not mark its words.
         return None
-    roman_neighbours = language.numbers.roman_neighbours if language.numbers else ""
-    needs_rule = _first_steps_test(language)
-    word_cache = WordCache(language.lowercase, needs_rule, _last_steps_test(language), roman_neighbours)
+    word_cache = WordCache(
+        language.lowercase,
+        _any_of([_first_steps_test(each) for each in languages]),
+        _any_of([_last_steps_test(each) for each in languages]),
+        " ".join(each.numbers.roman_neighbours.lower() for each in languages if each.numbers),
+    )
     for rule in language.cased_rules:
         if not rule.example or word_cache.cleaned(rule.example) is not None:
             raise ValueError(
@@ -204,6 +233,10 @@ def _word_cache_for(language: Language) -> WordCache | None:
                 "Give it an example, and a clue that matches within one word of that."
             )
     return word_cache
+
+
+def _any_of(tests: list[Callable[..., object]]) -> Callable[..., object]:
+    return tests[0] if len(tests) == 1 else lambda *word: any(test(*word) for test in tests)
 
 
 def _first_steps_test(language: Language) -> Callable[[str, str, str], object]:
@@ -283,10 +316,6 @@ def find_numbers(numbers: Numbers, rules: Sequence[Rule], text: str) -> Sequence
     if not _DIGIT.search(text):
         return ()
     return with_affixes(numbers, join_ranges(numbers, find_by_rules(rules, text), text), text)
-
-
-def _fixed_readings(readings: str, match: Match) -> str:
-    return readings
 
 
 def _read_hyphenated(hyphen_counts: str, match: Match) -> list[str]:

@@ -18,7 +18,14 @@ from asrscore.normalizers.steps import cleaning, custom
 from asrscore.normalizers.steps.custom import Function
 
 # What `strict` leaves out.
-_LENIENT_STEPS = ("remove_fillers", "unify_spelling", "read_spelling_variants", "unify_spacing")
+_LENIENT_STEPS = (
+    "remove_fillers",
+    "unify_spelling",
+    "read_spelling_variants",
+    "unify_spacing",
+    "match_foreign_names",
+    "match_mixed_spellings",
+)
 
 
 @dataclass(frozen=True)

@@ -99,16 +99,22 @@ def _built_in(name: str) -> Preset:
         raise InputError(
             f"Unknown normalizer {name!r}. {suggestion}"
             f"Choose from: {', '.join([*_PLAIN, *_WHISPER])}, a language such as 'fr', 'pt-BR' or 'german', "
+            "two that are mixed such as 'wo+fr', "
             "or a language file that ends in .toml."
         )
     return _of_language(language)
 
 
 def _of_language(language: "Language") -> Preset:
-    from asrscore.normalizers.language import pipeline_for  # Imported here, as in `_built_in`.
+    # Imported here, as in `_built_in`.
+    from asrscore.normalizers.language import pipeline_for
+    from asrscore.normalizers.mixing import mixed_pipeline
 
-    libraries = language.numbers.libraries if language.numbers else ()
-    return Preset(language.code, pipeline_for(language), f"{RULES_VERSION}.{language.version}", libraries, language)
+    languages = language, *language.mixed_in
+    pipeline = mixed_pipeline(language) if language.mixed_in else pipeline_for(language)
+    versions = "+".join(str(each.version) for each in languages)
+    libraries = dict.fromkeys(name for each in languages if each.numbers for name in each.numbers.libraries)
+    return Preset(language.code, pipeline, f"{RULES_VERSION}.{versions}", tuple(libraries), language)
 
 
 def _whisper_basic() -> Callable[[str], str]:

@@ -216,7 +216,7 @@ class _Vocabulary:
         """Tells whether a sentence's first word may be a name. Most that are not names are function words."""
         from asrscore.normalizers.entities.names import NOUNS_HAVE_CAPITALS
 
-        can_tell = self.language and self._function_words and self.language.code not in NOUNS_HAVE_CAPITALS
+        can_tell = self.language and self._function_words and self.language.main_code not in NOUNS_HAVE_CAPITALS
         return bool(can_tell) and len(word) > 3 and not self.is_function_word(word)
 
     def is_filler(self, word: str) -> bool:

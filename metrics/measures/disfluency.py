@@ -235,7 +235,7 @@ class _Detector:
         """
         numbers = self._language.numbers
         spelled = [word for number in (0, *range(2, 21)) for word in numbers.cardinal(number)] if numbers else []
-        return {*_GRAMMATICAL_DOUBLES.get(self._language.code.partition("-")[0], "").split(), *spelled}
+        return {*_GRAMMATICAL_DOUBLES.get(self._language.main_code, "").split(), *spelled}
 
 
 @cache

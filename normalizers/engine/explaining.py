@@ -48,6 +48,7 @@ class _Row:
     """`reference` and `prediction` are its texts as they would be scored after the steps that it has taken."""
 
     def __init__(self, reference: str, prediction: str) -> None:
+        self._written = reference, prediction
         self.reference = TracedText.of(reference)
         self.prediction = TracedText.of(prediction)
         self._reference_pieces = [Piece(self.reference)]
@@ -64,7 +65,7 @@ class _Row:
         if position < len(shortened.steps) or position == 0:
             self._walk_on(shortened, position)
         if isinstance(step, PairStep):
-            self.prediction = step.apply(self.reference, self.prediction)
+            self.prediction = step.apply(self.reference, self.prediction, self._written)
         elif position >= len(shortened.steps) and not isinstance(step, Reader):
             self.reference = self.reference.rewritten(step.apply(self.reference.text))
             self.prediction = self.prediction.rewritten(step.apply(self.prediction.text))

@@ -60,13 +60,12 @@ class PairStep:
     name: str
     # Both texts have single spaces.
     edits: Callable[[TracedText, TracedText], list[Replacement]]
-    # Whether it takes back what earlier steps wrongly made equal. Other steps are spared the pairs without errors.
-    restores: bool = False
+    # A quick test of the two texts as they were written. Without one, the step takes each pair that still differs.
+    is_needed: Callable[[str, str], object] | None = None
 
-    def apply(self, reference: TracedText, prediction: TracedText) -> TracedText:
-        if prediction.text == reference.text and not self.restores:
-            return prediction
-        return prediction.edited(self.edits(reference, prediction))
+    def apply(self, reference: TracedText, prediction: TracedText, written: tuple[str, str]) -> TracedText:
+        is_needed = self.is_needed(*written) if self.is_needed else prediction.text != reference.text
+        return prediction.edited(self.edits(reference, prediction)) if is_needed else prediction
 
 
 AnyStep = Step | Editor | Reader
@@ -101,11 +100,12 @@ class Pipeline:
         """Returns both sides after all but the finishing steps."""
         if not self.all_steps:
             return reference, prediction
+        written = reference.text, prediction.text
         reference_pieces = self.walk(reference, 0, is_prediction=False)
         prediction_pieces = self.walk(prediction, 0, is_prediction=True)
         reference, prediction = self.matched(reference_pieces, prediction_pieces)
         for step in self.pair_steps:
-            prediction = step.apply(reference, prediction)
+            prediction = step.apply(reference, prediction, written)
         return reference, prediction
 
     def matched(self, reference: list[Piece], prediction: list[Piece]) -> tuple[TracedText, TracedText]:

@@ -98,6 +98,11 @@ def compiled_for(text: str, pattern: str) -> Any:
     return _compiled(pattern, _features_of(text))
 
 
+def is_at(pattern: str, text: str, position: int) -> bool:
+    """Tells whether a pattern matches at this position. It may look behind it."""
+    return bool(compiled_for(text, pattern).match(text, position))
+
+
 class _Features(NamedTuple):
     """The two things in a text that make a pattern slow to compile. Most texts have neither."""
 
@@ -281,6 +286,8 @@ _CONTEXTS = {
     "after_name": r"(?:[\w,]\s\p{Lu}\p{Ll}+|\d\p{Ll}{2})\s⟦",
     "after_capital": r"\p{Lu}\p{Ll}{2,}\s_?⟦",
     "first_in_sentence": r"(?:^|[.?!]\s)⟦",
+    # An answer that stands alone, as in "Any pain? No. 2 days ago". A text may also begin with a title: "No. 5".
+    "may_be_answer": r"""(?:[.?!]\s|["“«]\s?)⟦[^⟧]+⟧\.\s|(?:^|[,:]\s)⟦[^⟧]+⟧\.\s\d+\s\p{Ll}""",
     "before_word": r"⟧\s\p{L}",
     "before_number": r"⟧\.?\s?\d",
     # A version or a section, which follows a name or such a word. "About 2.50 million" is an amount.

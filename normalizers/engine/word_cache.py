@@ -46,7 +46,7 @@ class WordCache(dict[str, str]):
         self,
         lowercase: Callable[[str], str],
         needs_rule: Callable[[str, str, str], object],
-        needs_last_steps: Callable[[str], bool],
+        needs_last_steps: Callable[[str], object],
         roman_neighbours: str,
     ) -> None:
         self._lowercase = lowercase

@@ -1,11 +1,11 @@
 """Finds the words that face each other in a reference and its prediction, for the steps that see both."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 
 from asrscore.normalizers.engine import long_pairs
-from asrscore.normalizers.engine.spans import Replacement, TracedText
+from asrscore.normalizers.engine.spans import Replacement, Span, TracedText
 
 # How far ahead in a run of errors a word's counterpart is looked for, in words.
 REACH = 12
@@ -24,19 +24,25 @@ class Word:
         return self.start + len(self.text)
 
     @property
+    def span(self) -> Span:
+        return self.whole.span(self.start, self.end)
+
+    @property
     def written(self) -> str:
         """What the word was made from. The first use costs the spans of the whole text, so test `text` first."""
         return self.whole.written(self.start, self.end)
+
+    def up_to(self, last: "Word") -> "Word":
+        """This word and those that follow it, as one."""
+        return Word(self.whole.text[self.start : last.end], self.start, self.whole)
 
     def replaced_by(self, text: str) -> Replacement:
         return Replacement(self.start, self.end, text)
 
 
-def words_in(traced: TracedText) -> list[Word]:
-    """Splits a text that has single spaces."""
-    texts = traced.text.split()
-    starts = accumulate((len(text) + 1 for text in texts), initial=0)
-    return [Word(text, start, traced) for text, start in zip(texts, starts, strict=False)]
+def words_in(traced: TracedText, unspaced: bool = False) -> list[Word]:
+    """Splits a text into its words, or into its characters if the script has no spaces."""
+    return [Word(found[0], found.start(), traced) for found in re.finditer(r"\S" if unspaced else r"\S+", traced.text)]
 
 
 def error_runs(reference: list[str], prediction: list[str]) -> Iterator[tuple[range, range]]:
@@ -52,10 +58,13 @@ def error_runs(reference: list[str], prediction: list[str]) -> Iterator[tuple[ra
         done_i, done_j = i + size, j + size
 
 
-def matching_words(reference: TracedText, prediction: TracedText) -> Iterator[tuple[Word, Word]]:
+def matching_words(
+    reference: TracedText, prediction: TracedText, unspaced: bool = False
+) -> Iterator[tuple[Word, Word]]:
     """Yields each word of the reference that the prediction has too, with the prediction's."""
-    reference_words, predicted_words = words_in(reference), words_in(prediction)
-    alignment = long_pairs.opcodes(reference.text.split(), prediction.text.split(), score_hint=64)
+    reference_words, predicted_words = words_in(reference, unspaced), words_in(prediction, unspaced)
+    texts = [word.text for word in reference_words], [word.text for word in predicted_words]
+    alignment = long_pairs.opcodes(*texts, score_hint=64)
     for i, j, size in alignment.as_matching_blocks():
         yield from zip(reference_words[i : i + size], predicted_words[j : j + size], strict=True)
 

@@ -21,6 +21,13 @@ _GROUP_MARK = re.compile(r"(?<=\d)[\s,.'](?=\d{3}(?!\d))")
 '1250000 or 1250, but 2.50 and 3.1415'
 """
 
+SPELLED_CODE = r"\d(?:-\d){2,19}"
+"""A code with a hyphen between every two of its digits. Two digits are a range or a score.
+
+>>> re.findall(SPELLED_CODE, "9-1-1, 3-1")
+['9-1-1']
+"""
+
 _FIGURE = re.compile(r"[1-9]\d*")
 """A run of digits without its leading zeros.
 
@@ -115,6 +122,8 @@ def _digits(written: str) -> str:
 
 
 def _figures(written: str) -> list[str]:
+    if re.fullmatch(SPELLED_CODE, written):
+        written = written.replace("-", "")
     return _FIGURE.findall(_GROUP_MARK.sub("", written))
 
 

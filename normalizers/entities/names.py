@@ -63,7 +63,7 @@ def has_case(text: str) -> bool:
 
 
 def capitalizes_nouns(language: Language | None) -> bool:
-    return language is not None and language.code.split("-")[0] in NOUNS_HAVE_CAPITALS
+    return language is not None and language.main_code in NOUNS_HAVE_CAPITALS
 
 
 def find_names(text: str, language: Language | None) -> Iterator[tuple[int, int]]:

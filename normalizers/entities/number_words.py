@@ -147,7 +147,7 @@ def number_words(language: Language) -> NumberWords:
     assert numbers is not None
     roles = _roles(numbers, language.function_words)
     meanings = {phrase: Meaning(role) for phrase, role in roles.items()}
-    other_words = language.function_words.union(_RARELY_NOUNS.get(language.code, ()))
+    other_words = language.function_words.union(_RARELY_NOUNS.get(language.main_code, ()))
     for noun, kind in _nouns(numbers):
         phrase = phrase_of(noun)
         is_also_a_word = noun.removesuffix(" {}") in other_words

@@ -1,19 +1,19 @@
 """What en.toml cannot hold: first English numbers and their rules, then spellings, fillers and contractions."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from asrscore.normalizers.engine.readings import either, lazy, say
-from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
+from asrscore.normalizers.engine.rules import END, START, Match, Place, Rule, any_of
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.western import ON_ITS_OWN, score_rule, short_month_rule
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, counted, parse_amount, quantity
 from asrscore.normalizers.numbers.calendar import any_month
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
-from asrscore.normalizers.steps.spelling import pairs, word_by_word, word_respeller
+from asrscore.normalizers.steps.cleaning import remove_diacritics
+from asrscore.normalizers.steps.spelling import word_by_word, word_respeller
 
 _british = from_num2words("en")
 _british_ordinal = from_num2words("en", "ordinal")
@@ -104,10 +104,12 @@ def _read_loose_day(match: Match) -> Iterable[str]:
     return either(_cardinal(day), say("|the", _ordinal(day), "|of"))
 
 
+def _read_number_sign(match: Match) -> str:
+    return "no" if Place(match.string, match.start(), match.end() - 1).holds("may_be_answer") else "number|no"
+
+
 def _read_height(match: Match) -> Iterable[str]:
-    feet, inches = (_cardinal(int(match[part] or 0)) for part in ("feet", "inches"))
-    if not match["feet"]:  # The mark may also close a quotation.
-        return say(inches, "|inch|inches")
+    feet, inches = (_cardinal(int(match[part])) for part in ("feet", "inches"))
     return say(feet, "foot|feet|", inches, "|inch|inches")
 
 
@@ -204,14 +206,14 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
         ),
         short_month_rule(numbers.months, r"\d(?i:st|nd|rd|th) (?i:of) ", example="3rd of Oct"),
         Rule(
-            rf"""{ON_ITS_OWN}(?:(?P<feet>\d)' ?(?P<inches>1[01]|\d)(?![\w.,]?\d|\w)|(?P<inches>\d\d?)(?=["”″]))""",
+            rf"""{ON_ITS_OWN}(?P<feet>\d)' ?(?P<inches>1[01]|\d)(?![\w.,]?\d|\w)(?:["”″]|'')?""",
             _read_height,
-            r"""\d(?:' ?\d|["”″])""",
+            r"\d' ?\d",
             example="5'11",
         ),
         score_rule(_cardinal, "to|on|by"),
         Rule(r"(?<=\b\d\d?-)0(?![\w.,:-]?\d|\w)", lambda _: "zero|nil|nothing|oh|love", "-0", example="3-0"),
-        Rule(rf"{START}No\.(?=\s?\d)", lambda _: "number|no", r"No\.", example="No. 5"),
+        Rule(rf"{START}No\.(?=\s?\d)", _read_number_sign, r"No\.", example="No. 5"),
         Rule(
             r"(?<=\d )in(?= (?:wide|long|tall|high|deep|thick|by)\b)",
             lambda _: "in|inches|inch",
@@ -275,23 +277,26 @@ _ISE = rf"is(?<=\w\w[b-df-hj-np-tx-z]is)(?={_IZE_ENDING}){_NOT_ALWAYS_ISE}"
 
 # Without their accents these are other words, which are said otherwise.
 _NOUNS_OR_VERBS = ["résumé", "résumés", "resumé", "resumés", "exposé", "exposés"]
-_OTHER_WORDS = "rosé rosés pâté pâtés paté lamé saké maté curé curés chargé piqué divorcé glacé pavé moré olé"
-_KEEP_ACCENTS = frozenset([*_NOUNS_OR_VERBS, *_OTHER_WORDS.split()])
-_PLAIN_LETTERS = {
-    **dict.fromkeys(range(0x300, 0x370), ""),
-    **str.maketrans(pairs("æ:ae œ:oe ø:o ł:l đ:d ı:i ß:ss")),
-}
+# The loans that English writes with their accents and without. Not "rosé", "pâté" or "passé", for the same reason.
+_LOANS = """açaí adiós agrément ampère ångström aperçu apéritif appliqué après arête attaché bánh barège
+    béarnaise béchamel bête blasé brûlée bouclé café canapé cañon château châteaux châtelain
+    châtelaine chèvre cliché clichéd clientèle cloisonné comédienne communiqué compère confrère consommé cortège coupé
+    crèche crème crêpe crêperie croûton crudité cuvée daïs daimyō débâcle débris début débutante déclassé décolletage
+    décolleté décor découpage dégagé déjà déjeuner démarche démodé dénouement dépôt derrière déshabillé détente détour
+    diamanté discothèque divorcée doña döner doppelgänger éclair éclat élan élite émigré employé employée entrecôte
+    entrée entrepôt épée étagère étude façade faïence fête fêted fiancé fiancée flambé flâneur föhn fräulein
+    fraîche frappé fricassée führer gâteau gâteaux glühwein grâce gruyère habañero habitué háček hôtel idée ingénue
+    jalapeño jardinière lèse littérateur lycée macramé mâché maelström maître mañana manège manqué māori
+    matériel matinée mélange mêlée ménage ménagerie métier métro moiré naïf naïve naïvely naïveté naïvety
+    nécessaire née négligé négligée névé niçoise niña niño noël outré piñata piña pièce portière précis
+    première premièred protégé protégée purée puréed quinceañera ragoût recherché réclame régime repoussé résistance
+    retroussé rêverie risqué rôle rösti roué sauté sautéed sautéing séance señor señora señorita shōgun smörgåsbord
+    soigné soirée soufflé soupçon tête touché toupée über vicuña voilà à"""
+_LOAN_WORDS = {loan + ending: remove_diacritics(loan) + ending for loan in _LOANS.split() for ending in ("", "s", "'s")}
+# Older print has ligatures, a diaeresis on a second vowel, and an accent on a spoken "ed".
+_OLD_PRINT = {"æ": "ae", "œ": "oe", "(?<=o)ö": "o", "(?<=[ae])ë": "e", "(?<=...)èd$": "ed"}
 
-
-def _without_accents(word: str) -> str:
-    """Takes the accents off a word in Latin letters. In other scripts a mark may make another letter."""
-    if word.isascii() or word in _KEEP_ACCENTS:
-        return word
-    plain = unicodedata.normalize("NFD", word).translate(_PLAIN_LETTERS)
-    return plain if plain and plain.isascii() else word
-
-
-_respell_by_stem = word_respeller({_ISE: "iz"}, _WORDS, _without_accents)
+_respell_by_stem = word_respeller({**_OLD_PRINT, _ISE: "iz"}, _WORDS | _LOAN_WORDS)
 
 # After a determiner, "resume" can only be the noun.
 _ACCENTED_NOUN = Rule(

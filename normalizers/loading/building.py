@@ -19,6 +19,7 @@ from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers, Spell,
 from asrscore.normalizers.numbers.libraries import DISTRIBUTIONS
 from asrscore.normalizers.steps import spacing
 from asrscore.normalizers.steps.abbreviations import after_number, before_number, dotted
+from asrscore.normalizers.steps.marks import foreign_letter_test
 from asrscore.normalizers.steps.spelling import (
     Rewrite,
     apostrophe_as_letter,
@@ -26,7 +27,6 @@ from asrscore.normalizers.steps.spelling import (
     lowercasing,
     respeller,
     substitutions,
-    without_foreign_marks,
 )
 
 _T = TypeVar("_T")
@@ -64,6 +64,8 @@ def language_from(code: str, description: Description, in_python: Mapping[str, S
         hyphen_counts=description.hyphen_counts,
         optional_spaces=_optional_spaces(description),
         unmarked_letters=letters.unmarked,
+        marked_letters=letters.marked,
+        is_foreign=None if letters.marked is None else foreign_letter_test(letters.marked),
         unify_script=in_turn(substitutions(letters.script)),
         lowercase=lowercasing(letters.lowercase),
         fold_letters=in_turn([*_apostrophe_steps(letters), *substitutions(letters.folds)]),
@@ -81,8 +83,6 @@ def _apostrophe_steps(letters: Letters) -> list[Rewrite]:
 
 
 def _respeller(letters: Letters) -> Rewrite | None:
-    if letters.marked:
-        return respeller(letters.spellings, letters.words, partial(without_foreign_marks, letters.marked))
     return respeller(letters.spellings, letters.words) if letters.spellings or letters.words else None
 
 
@@ -124,7 +124,7 @@ def _numbers_from(description: Description, in_python: Mapping[str, Spell]) -> N
         **asdict(description.numbers),
         plural=plural,
         scales=_by_symbol(description.scales),
-        units=_by_symbol(description.units),
+        units=_with_lost_slashes(_by_symbol(description.units)),
         currencies={symbol: _currency(nouns) for symbol, nouns in _by_symbol(description.currencies).items()},
         decimal=_reader(speaker, description.decimal, decimal_slots),
         fraction=_reader(speaker, description.fraction, fraction_slots),
@@ -182,6 +182,12 @@ def _by_symbol(table: Mapping[str, _T]) -> dict[str, _T]:
     """Gives each symbol of a key its own entry. A later entry replaces an earlier one, and an empty one removes it."""
     entries = {symbol: value for symbols, value in table.items() for symbol in each(symbols)}
     return {symbol: value for symbol, value in entries.items() if value}
+
+
+def _with_lost_slashes(units: dict[str, str]) -> dict[str, str]:
+    """A text without punctuation has "km h" for "km/h". In "m s" the letters could be anything."""
+    spaced = {symbol.replace("/", " "): nouns for symbol, nouns in units.items() if symbol.find("/") > 1}
+    return units | spaced
 
 
 def _currency(nouns: str | tuple[str, str]) -> Currency:

@@ -102,6 +102,7 @@ def _check_patterns(description: Description) -> None:
     ):
         re.compile(pattern)
     patterns = [numbers.ordinal_suffix, numbers.prefixes, numbers.suffix_joiner, *numbers.roman_lookalikes.values()]
+    patterns += [numbers.code_words, numbers.counted_nouns]
     patterns += [time.mark, time.dotted_after, time.dotted_before, time.suffix, description.date.joiner]
     if letters.apostrophe:
         patterns += [letters.apostrophe.after, letters.apostrophe.before]

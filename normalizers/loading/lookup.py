@@ -17,6 +17,7 @@ from asrscore.normalizers.loading.building import language_from
 from asrscore.normalizers.loading.checking import check_entries, check_no_cycle
 from asrscore.normalizers.loading.codes import parse_tag
 from asrscore.normalizers.loading.files import FOLDER, built_in_tables, described, described_codes, merged, parse_toml
+from asrscore.normalizers.mixing import mixed
 
 # BCP 47's code for an undetermined language.
 _NO_LANGUAGE = "und"
@@ -32,9 +33,14 @@ def find_language(tag: str) -> Language | None:
 
     >>> [find_language(tag).code for tag in ("fr", "fra", "fr-BE", "fr_fr", "French", "es-MX")]
     ['fr', 'fr', 'fr', 'fr', 'fr', 'es-MX']
+    >>> find_language("Wolof + fra").code
+    'wo+fr'
     >>> find_language("Elvish") is None
     True
     """
+    if "+" in tag:
+        main, *others = tag.split("+")
+        return _with_mixed_in(find_language(main.strip()), others)
     if tag in described_codes():
         return built_in_language(tag)
 
@@ -55,6 +61,14 @@ def find_language(tag: str) -> Language | None:
     return replace(language, code=f"{code}-{region}", numbers=replace(language.numbers, decimal_mark=mark))
 
 
+def _with_mixed_in(main: Language | None, tags: list[str]) -> Language | None:
+    found = [find_language(tag.strip()) for tag in tags]
+    if main is None or None in found:
+        return None
+    others = {other.code: other for other in found if other and other.code != main.code}
+    return mixed(main, list(others.values())) if others else main
+
+
 def built_in_language(code: str) -> Language:
     return _built(code, built_in_tables(code))
 
@@ -65,12 +79,16 @@ def user_language(path: str, text: str) -> Language:
         own = parse_toml(text)
     except ValueError as error:
         raise InputError(f"This is not valid TOML: {error}", source=path) from None
-    parsed = parse_tag(str(own["like"])) if "like" in own else (_NO_LANGUAGE, None)
-    if parsed is None:
+    like, *mixed_in = str(own.get("like", "")).split("+")
+    parsed = parse_tag(like.strip()) if "like" in own else (_NO_LANGUAGE, None)
+    language = None
+    if parsed:
+        code, _ = parsed
+        check_file(code, own, path)
+        language = _with_mixed_in(_built(code, merged(_base(code), own)), mixed_in)
+    if language is None:
         raise InputError(f"{own['like']!r} is no language. Give a tag such as 'nl'.", source=path, place="like")
-    code, _ = parsed
-    check_file(code, own, path)
-    return _built(code, merged(_base(code), own))
+    return language
 
 
 def check_file(code: str, own: Mapping[str, Any], path: str) -> None:

@@ -41,8 +41,8 @@ class Letters(Table, frozen=True):
     spellings: Substitutions = {}
     # From a whole word to its spelling. Applied after `spellings`.
     words: dict[str, str] = {}
-    # The language's own marked letters. If given, other Latin letters lose their marks before `spellings` apply.
-    marked: str = ""
+    # The language's own marked letters. If given, a name with any other may be written without its accents.
+    marked: str | None = None
     # A plain letter, and the marked ones that it may stand for. Two differently marked ones stay apart.
     unmarked: dict[str, str] = {}
 
@@ -75,6 +75,10 @@ class NumberWords(Table, frozen=True):
     to: str = ""
     article: str = ""
     digit_words: dict[str, str] = {}
+    repeats: tuple[str, ...] = ()
+    code_words: str = ""
+    counted_nouns: str = ""
+    between: tuple[str, str] | None = None
     ordinal_suffix: str = ""
     ordinal_suffix_example: str = ""
     fraction_joiner: str = ""

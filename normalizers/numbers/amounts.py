@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import groupby, islice, zip_longest
 
 from asrscore.normalizers.engine.readings import Readings, each, either, first, lazy, say
 from asrscore.normalizers.engine.rules import START
@@ -13,6 +13,8 @@ from asrscore.normalizers.numbers.grammar import PLURAL, Currency, Numbers
 MAX_CARDINAL_DIGITS = 15
 # A number with more digits than this is left as it is.
 MAX_DIGITS = 40
+# The readings of a code with "double" and "triple", in each style.
+_MAX_WITH_REPEATS = 64
 
 SIGN = rf"(?:{START}(?<![%)-])[-+])"
 """A plus or minus sign. One that follows a word, a number, "%", ")" or a hyphen is not a sign.
@@ -93,8 +95,8 @@ def digit_by_digit(numbers: Numbers, digits: str) -> Iterator[str]:
 
     >>> from asrscore.normalizers.loading.lookup import find_language
     >>> en = find_language("en").numbers
-    >>> list(digit_by_digit(en, "007"))
-    ['zero zero seven', 'oh oh seven', 'o o seven', 'nought nought seven']
+    >>> list(digit_by_digit(en, "007"))[:4]
+    ['zero zero seven', 'double zero seven', 'oh oh seven', 'double oh seven']
     """
     words = {
         digit: [first(numbers.cardinal(int(digit))) or digit, *_other_digit_words(numbers, digit)]
@@ -103,7 +105,17 @@ def digit_by_digit(numbers: Numbers, digits: str) -> Iterator[str]:
     # A speaker keeps to one word for a digit, which also keeps long runs to a few readings.
     for style in zip_longest(*words.values()):
         chosen = {digit: word or words[digit][0] for digit, word in zip(words, style, strict=True)}
-        yield " ".join(map(chosen.__getitem__, digits))
+        runs = (_run_of_digits(numbers, chosen[digit], len(list(run))) for digit, run in groupby(digits))
+        yield from islice(say(*runs), _MAX_WITH_REPEATS)
+
+
+@lazy
+def _run_of_digits(numbers: Numbers, word: str, count: int) -> Iterator[str]:
+    """Yields the ways to say one digit several times: "five five", "double five"."""
+    yield " ".join([word] * count)
+    if numbers.repeats and 1 < count <= 6:
+        for size, repeat in enumerate(("", *numbers.repeats)[:count], 1):
+            yield from say(repeat, word, _run_of_digits(numbers, word, count - size))
 
 
 def _other_digit_words(numbers: Numbers, digit: str) -> Iterator[str]:
@@ -162,7 +174,8 @@ def bare_number(numbers: Numbers, amount: Amount) -> Iterator[str]:
         if 1100 <= value < 2100:
             yield from years
         yield from either(numbers.cardinal(value), numbers.before_noun(value), years)
-        yield from digit_by_digit(numbers, digits)
+        if len(digits) != 2:  # "Two three" is mostly two numbers, so the caller must know that it has a code.
+            yield from digit_by_digit(numbers, digits)
 
 
 @lazy

@@ -62,6 +62,14 @@ class Numbers:
     article: str = ""
     # Further words for a digit read on its own, such as "oh".
     digit_words: Mapping[str, str] = field(default_factory=dict)
+    # The words for a digit that comes twice, and three times: "double", "triple".
+    repeats: tuple[str, ...] = ()
+    # A pattern for the words after which a number is a code, whatever follows it: "gate".
+    code_words: str = ""
+    # A pattern for the nouns before which a number is a count, and so is not read as a year or a code: "days".
+    counted_nouns: str = ""
+    # The words for "between" and "and", in a language that says 23 as "three and twenty".
+    between: tuple[str, str] | None = None
 
     decimal_mark: str = "."
     # The word for the decimal mark.
@@ -131,7 +139,7 @@ class Numbers:
 
     # Readings of a Roman numeral. Without them, Roman numerals stay letters.
     roman: Spell = unspoken
-    # Lower-case words beside which even an ambiguous numeral counts: names of monarchs, "chapter".
+    # The words beside which even an ambiguous numeral counts: nouns in lower case, and the names of monarchs.
     roman_neighbours: str = ""
     # Whether a numeral may also stand before such a word: "XX secolo".
     roman_comes_first: bool = True
@@ -142,3 +150,8 @@ class Numbers:
     rules: tuple[Rule, ...] = ()
     # The distributions whose versions belong in the signature.
     libraries: tuple[str, ...] = ("num2words", "unicode-rbnf")
+
+    @property
+    def follow_their_noun(self) -> bool:
+        """Whether a number comes after what it counts, as in Swahili "siku mbili"."""
+        return self.units.get("km", "").split("|")[0].endswith("{}")

@@ -3,13 +3,13 @@
 Each rule in `_shared_rules` has a pattern, and a `_read_...` function below that takes its words from `Numbers`.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TypeVar
 from unicodedata import normalize
 
 from asrscore.normalizers.engine.readings import each, either, first, lazy, say
-from asrscore.normalizers.engine.rules import END, LETTER, NEVER, Match, Place, Rule, any_of
+from asrscore.normalizers.engine.rules import END, LETTER, NEVER, Match, Place, Rule, any_of, is_at
+from asrscore.normalizers.engine.written_digits import SPELLED_CODE
 from asrscore.normalizers.numbers.amounts import (
     SIGN,
     Amount,
@@ -25,11 +25,11 @@ from asrscore.normalizers.numbers.amounts import (
     without_last_zeros,
 )
 from asrscore.normalizers.numbers.calendar import calendar_rules
+from asrscore.normalizers.numbers.counts import in_context
 from asrscore.normalizers.numbers.features import leading_rules, suffix_rules
 from asrscore.normalizers.numbers.grammar import PLURAL, SINGULAR, Date, Numbers, unspoken
+from asrscore.normalizers.numbers.symbols import look_up, unit_nouns
 from asrscore.normalizers.numbers.telephone import code_rule
-
-_T = TypeVar("_T")
 
 VULGAR_FRACTIONS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 # At most these stand between the start of a sum and its first digit, beside the currency: "-$ -.5".
@@ -66,6 +66,8 @@ def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
     )
     # Between two numbers, a currency goes with the second only if it touches that one alone.
     leading_currency = rf"(?<!{LETTER}(?={LETTER})|\d){currency}(?:(?<!\d\s\S{{1,4}})\s)?(?P<sign>-)?"
+    # A small letter that stands apart, or has an apostrophe, begins the next word: Igbo "2 n'ụlọ" is no sum in naira.
+    trailing_currency = rf"(?!(?<=\s)[a-z]\b){currency}(?:{END}(?!(?<=\b\p{{L}})'\p{{L}})|(?<!{LETTER}))"
     suffix = f"(?i:{numbers.ordinal_suffix or NEVER})"
     measure = rf"\d{scale}\s?(?i:{any_of([*numbers.units, *numbers.currencies])})|\p{{Sc}}\s?[\d.,]{{1,20}}{scale}"
     rate = rf"/(?<=(?:{measure})/)(?P<unit>\p{{L}}{{1,12}}[23²³]?){END}" if numbers.per else NEVER
@@ -84,7 +86,7 @@ def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
             kind="money",
         ),
         rule(
-            rf"{signed}{span}{scale}\s?{currency}(?:{END}|(?<!{LETTER}))",
+            rf"{signed}{span}{scale}\s?{trailing_currency}",
             _read_money,
             rf"\d{scale}\s?{currency}",
             example=f"5-10 {a_currency}" if a_currency else "",
@@ -103,8 +105,10 @@ def _shared_rules(numbers: Numbers) -> tuple[Rule, ...]:
             example=f"14{a_suffix}" if a_suffix else "",
         ),
         rule(rf"{signed}{span}{word_scale}{unit}", _read_measure, example=f"-5 {a_unit}" if a_unit else ""),
+        rule(rf"{signed}(?P<amount>{amount})(?P<mark>''|['\"”″])(?![\w'])", _read_primed, "\\d['\"”″]", example="5'"),
         rule(rate, _read_rate, r"/\p{L}(?<=\d.{2,30})", example=f"5 {a_unit}/kg" if a_unit and numbers.per else ""),
         *suffix_rules(numbers),
+        rule(rf"(?<![\d.,]|\d-){SPELLED_CODE}(?![.,-]?\d)", _read_spelled_code, r"-\d-\d", example="9-1-1"),
         code_rule(numbers),
         rule(
             r"(?<![\d.,])\d{1,15}(?:\.\d{1,15}){2,9}(?!\d|[.,]\d)",
@@ -160,19 +164,6 @@ def _fraction_pattern(numbers: Numbers, sign: str, suffix: str, unit: str) -> st
     )
 
 
-def _look_up(table: Mapping[str, _T], written: str) -> _T:
-    """Looks up a symbol in its exact case if the table has that, and otherwise in any case.
-
-    >>> units = {"mW": "milliwatt", "MW": "megawatt", "km": "kilometer"}
-    >>> _look_up(units, "MW"), _look_up(units, "KM")
-    ('megawatt', 'kilometer')
-    """
-    if written in table:
-        return table[written]
-    folded = written.upper().casefold()
-    return next(value for key, value in table.items() if key.upper().casefold() == folded)
-
-
 def _as_range(numbers: Numbers, start: Iterable[str], end: Iterable[str]) -> Iterable[str]:
     return say(start, f"{numbers.to}|", end)
 
@@ -186,6 +177,8 @@ def _read_bare(numbers: Numbers, match: Match) -> Iterable[str]:
     """Reads a number, or a range, that has no unit."""
     amount = parse_amount(numbers, match["amount"])
     readings: Iterable[str] = bare_number(numbers, amount)
+    if match[0].isdecimal():
+        readings = in_context(numbers, match, readings)
     if " " in match["amount"] and not amount.decimals:  # "100 200" may also be two numbers.
         readings = either(readings, say(*_bare_numbers(numbers, amount.groups)))
     # "Python 3.10" is not 3.1, nor is the German date "3.10".
@@ -203,8 +196,8 @@ def _read_measure(numbers: Numbers, match: Match) -> Iterable[str]:
     if match["until"]:
         counts = _as_range(numbers, quantity(numbers, parse_amount(numbers, match["amount"])), counts)
     if match["scale"]:
-        counts = say(counts, _look_up(numbers.scales, match["scale"]), numbers.scale_joiner)
-    nouns = _unit_nouns(numbers, match["unit"])
+        counts = say(counts, look_up(numbers.scales, match["scale"]), numbers.scale_joiner)
+    nouns = unit_nouns(numbers, match["unit"])
     readings = with_noun(counts, nouns, numbers.plural("1000000" if match["scale"] else last.value))
     # In these readings, the noun stands between the whole part and the decimals.
     if last.decimals and last.whole.strip("0") and not match["until"]:
@@ -221,13 +214,24 @@ def _read_measure(numbers: Numbers, match: Match) -> Iterable[str]:
     return either(say(sign, readings), with_noun(say(sign, counts), nouns))
 
 
+def _read_primed(numbers: Numbers, match: Match) -> Iterable[str]:
+    """Reads feet or minutes, and inches or seconds. Without a word, the mark stays as a letter, so that it counts."""
+    amount = parse_amount(numbers, match["amount"])
+    prime, letter, quotes = ("′", "ʹ", "'") if match["mark"] == "'" else ("″", "ʺ", '"“„')
+    is_quoted = is_at(rf"(?<=(?<!\w)[{quotes}](?!\s)[^{quotes}”]{{0,300}}?)", match.string, match.start())
+    # A quotation may also have begun in an earlier row, and then the number is often a year.
+    if is_quoted or len(amount.whole) > 3:
+        return ()
+    return say(sign_words(numbers, match["sign"]), counted(numbers, amount, numbers.units.get(prime, letter)))
+
+
 def _read_half_scale(numbers: Numbers, match: Match) -> Iterable[str]:
     """Reads an amount such as 1.5 million, which may also be "a million and a half"."""
     amount = parse_amount(numbers, match["amount"])
     if not (match["scale"] and numbers.and_a_half and amount.whole.strip("0")):
         return ()
     # No noun was matched, so "millones" comes before "millones de".
-    scale = sorted(each(_look_up(numbers.scales, match["scale"])), key=lambda words: words.count(" "))
+    scale = sorted(each(look_up(numbers.scales, match["scale"])), key=lambda words: words.count(" "))
     in_halves = say(quantity(numbers, Amount(amount.groups)), scale, numbers.and_a_half)
     return say(sign_words(numbers, match["sign"]), either(say(quantity(numbers, amount), scale), in_halves))
 
@@ -236,26 +240,14 @@ def _read_rate(numbers: Numbers, match: Match) -> Iterable[str]:
     """Reads the slash of a rate and the unit or word after it, such as the "/kg" of "5 mg/kg"."""
     written = match["unit"]
     is_known = written in numbers.units or written.lower() in map(str.lower, numbers.units)
-    nouns = _unit_nouns(numbers, written) if is_known else written
+    nouns = unit_nouns(numbers, written) if is_known else written
     singulars = [noun.split("/")[0] for noun in each(nouns)]
     return say(f"{numbers.per}|", singulars)
 
 
-def _unit_nouns(numbers: Numbers, symbol: str) -> str:
-    """Returns the nouns for a unit. The symbol is one of them, because a transcript may have "five km"."""
-    nouns = _look_up(numbers.units, symbol)
-    # A symbol with punctuation in it would lose its meaning once the punctuation is removed.
-    if not symbol.isalpha() and symbol != "%":
-        return nouns
-    # A single letter in another case than the unit's is as likely to be only a letter, as in "5G".
-    if len(symbol) == 1 and symbol not in numbers.units:
-        return f"{symbol}|{nouns}"
-    return f"{nouns}|{symbol}"
-
-
 def _read_money(numbers: Numbers, match: Match) -> Iterable[str]:
-    currency = _look_up(numbers.currencies, match["currency"])
-    scale = _look_up(numbers.scales, match["scale"]) if match["scale"] else ""
+    currency = look_up(numbers.currencies, match["currency"])
+    scale = look_up(numbers.scales, match["scale"]) if match["scale"] else ""
     amount = parse_amount(numbers, match["amount"])
     readings: Iterable[str] = money(numbers, amount, currency, scale)
     if match["until"]:
@@ -290,7 +282,7 @@ def _read_fraction(numbers: Numbers, match: Match) -> Iterable[str]:
             readings = either(readings, _day_and_month(numbers, numerator, denominator))
     if match["unit"]:
         form = SINGULAR if numerator < denominator and not match["whole"] else PLURAL
-        readings = with_noun(readings, _unit_nouns(numbers, match["unit"]), form)
+        readings = with_noun(readings, unit_nouns(numbers, match["unit"]), form)
     return say(sign_words(numbers, match["sign"]), readings)
 
 
@@ -316,6 +308,10 @@ def _day_and_month(numbers: Numbers, one: int, other: int) -> Iterator[str]:
 
 def _read_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
     return numbers.ordinal(int("".join(filter(str.isdigit, match["digits"]))))
+
+
+def _read_spelled_code(numbers: Numbers, match: Match) -> Iterable[str]:
+    return digit_by_digit(numbers, match[0].replace("-", ""))
 
 
 def _read_dotted(numbers: Numbers, match: Match) -> Iterable[str]:

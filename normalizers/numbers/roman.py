@@ -1,10 +1,10 @@
 """Finds and reads Roman numerals up to XXXIX, where the context shows that they are numerals."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 
 from asrscore.normalizers.engine.readings import either
-from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Place, Rule, any_of, compiled_for
+from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Place, Rule, any_of, is_at
 from asrscore.normalizers.numbers.grammar import Numbers, unspoken
 
 _ONES = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -17,7 +17,7 @@ _CONTEXTS = {
 }
 
 
-def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
+def roman_rules(numbers: Numbers, function_words: Collection[str]) -> tuple[Rule, ...]:
     """Builds a language's rules for Roman numerals. There are none if it has no readings for them."""
     if numbers.roman is unspoken:
         return ()
@@ -29,6 +29,10 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
     suffix = rf"(?!\.)(?:{numbers.ordinal_suffix or NEVER}){END}"
     a_suffix = numbers.ordinal_suffix_example
     a_neighbour = next(iter(neighbours), "")
+    # "Henry V. Jones" has a middle initial. "World War I. Germany" and "Henry V. He" have none.
+    noun = any_of(filter(str.islower, neighbours))
+    surname = rf"(?!(?i:{any_of(function_words)}){END})\p{{Lu}}"
+    not_initial = rf"(?!(?<!{START}(?i:{noun})\s)(?<=\p{{Lu}}\w+\s)\p{{Lu}}\.?\s{surname})"
     return (
         # An ordinal in capitals.
         Rule(numeral + suffix, partial(_read_ordinal, numbers), example=f"XIV{a_suffix}" if a_suffix else ""),
@@ -42,12 +46,13 @@ def roman_rules(numbers: Numbers) -> tuple[Rule, ...]:
         # A numeral in any case, beside a word such as "chapter".
         Rule(
             rf"(?=[IVXivx]{{1,7}}+{END})"  # This rules out most places in a text at a glance.
-            rf"(?:(?<={START}(?i:{neighbour})\s)|(?=\w{{1,7}}\s(?i:{any_of(followers)}){END})){in_any_case}",
+            rf"(?:(?<={START}(?i:{neighbour})\s)|(?=\w{{1,7}}\s(?i:{any_of(followers)}){END}))"
+            rf"{not_initial}{in_any_case}",
             partial(_read_beside_neighbour, numbers),
             example=f"{a_neighbour} iv" if a_neighbour else "",
         ),
         # A numeral in capitals that is unambiguous, or follows a name.
-        Rule(rf"{numeral}{END}", partial(_read_if_certain, numbers), example="Rocky IV"),
+        Rule(rf"{not_initial}{numeral}{END}", partial(_read_if_certain, numbers), example="Rocky IV"),
     )
 
 
@@ -58,7 +63,7 @@ def _read_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
         return ()
     as_written = [match[0]]
     if match["numeral"] in ("vi", "Vi"):  # It may be a word: "la vie Paul la connaît".
-        return either(as_written, numbers.ordinal(value))
+        return () if _is_word(numbers, match) else either(as_written, numbers.ordinal(value))
     return either(numbers.ordinal(value), as_written)
 
 
@@ -76,7 +81,7 @@ def _is_word(numbers: Numbers, match: Match) -> bool:
     needed = numbers.roman_lookalikes.get(match[0].upper())
     if not needed or not Place(match.string, *match.span()).holds("before_word and not among_numerals"):
         return False
-    return not compiled_for(match.string, rf"(?<={START}(?:{needed})\s)").match(match.string, match.start())
+    return not is_at(rf"(?<={START}(?:{needed})\s)", match.string, match.start())
 
 
 def _read_beside_neighbour(numbers: Numbers, match: Match) -> Iterable[str]:

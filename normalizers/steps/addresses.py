@@ -11,7 +11,7 @@ from itertools import combinations, islice, product
 
 from asrscore.normalizers.engine.readings import each, either, first, lazy
 from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
-from asrscore.normalizers.numbers.amounts import Amount, bare_number
+from asrscore.normalizers.numbers.amounts import Amount, bare_number, digit_by_digit
 from asrscore.normalizers.numbers.grammar import Numbers
 
 ADDRESS_CLUE = re.compile(r"\.[^\W\d_]\w|@(?<=\w@)\w")
@@ -123,7 +123,7 @@ def _spoken(words: Mapping[str, str], numbers: Numbers, parts: list[str]) -> Ite
 
 def _choices(words: Mapping[str, str], numbers: Numbers, part: str) -> Iterable[str]:
     if part.isdecimal():
-        readings = list(dict.fromkeys(bare_number(numbers, Amount((part,)))))
+        readings = list(dict.fromkeys(either(bare_number(numbers, Amount((part,))), digit_by_digit(numbers, part))))
         # The readings digit by digit come last, and are the likeliest in an address.
         half = _MAX_NUMBER_READINGS // 2
         return dict.fromkeys(readings[:half] + readings[-half:])

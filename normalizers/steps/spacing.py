@@ -66,13 +66,18 @@ def any_but(ways: Sequence[SameSpeech], indivisible: str) -> SameSpeech:
     """A space is optional in any of these ways, but not within a word that matches `indivisible`.
 
     >>> same = any_but([compounds(())], "tenants?")
-    >>> same(["court", "yard"], ["courtyard"]), same(["ten", "ants"], ["tenants"])
-    (True, False)
+    >>> same(["ten", "ants"], ["tenants"]), same(["tenant", "farmer"], ["tenantfarmer"])
+    (False, True)
     """
     is_indivisible = re.compile(indivisible).fullmatch
 
+    def divides(words: list[str], other: list[str]) -> bool:
+        spaces = set(accumulate(map(len, words)))
+        ends = zip(other, accumulate(map(len, other)), strict=True)
+        return any(is_indivisible(word) and spaces & set(range(end - len(word) + 1, end)) for word, end in ends)
+
     def same_speech(reference: list[str], prediction: list[str]) -> bool:
-        if any(map(is_indivisible, (*reference, *prediction))):
+        if divides(reference, prediction) or divides(prediction, reference):
             return False
         return any(way(reference, prediction) for way in ways)
 

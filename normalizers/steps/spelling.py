@@ -1,7 +1,6 @@
 """Builds the steps that give each letter and each word one spelling, from `[letters]` in a language's file."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 
@@ -64,21 +63,20 @@ def apostrophe_as_letter(letter: str, after: str, before: str) -> Rewrite:
     return step
 
 
-def respeller(rules: Mapping[str, str], table: Mapping[str, str], prepare: Rewrite = str) -> Rewrite:
-    """Builds a step that takes each word through `prepare`, then the rules in order, and then the table.
+def respeller(rules: Mapping[str, str], table: Mapping[str, str]) -> Rewrite:
+    """Builds a step that takes each word through the rules in order, and then the table.
 
     Args:
         rules: From an `re` pattern without backreferences to its replacement. `^` and `$` are the ends of the word.
         table: From a whole word to its spelling.
-        prepare: Does to a word what a pattern cannot.
 
     >>> respeller({"^haem": "hem"}, {"grey": "gray"})("a grey haematoma in greyhounds")
     'a gray hematoma in greyhounds'
     """
-    return word_by_word(word_respeller(rules, table, prepare))
+    return word_by_word(word_respeller(rules, table))
 
 
-def word_respeller(rules: Mapping[str, str], table: Mapping[str, str], prepare: Rewrite = str) -> Rewrite:
+def word_respeller(rules: Mapping[str, str], table: Mapping[str, str]) -> Rewrite:
     """Like `respeller`, for a single word."""
     # Most words need no rule, which one search tells. It is quicker if "^" is tested once for all the rules with it.
     at_start = [pattern for pattern in rules if pattern.startswith("^") and "|" not in pattern]
@@ -86,7 +84,6 @@ def word_respeller(rules: Mapping[str, str], table: Mapping[str, str], prepare: 
     needs_rule = re.compile("|".join([*anywhere, f"^(?:{'|'.join(at_start) or NEVER})"])).search
 
     def respell_word(word: str) -> str:
-        word = prepare(word)
         if len(word) <= _MAX_WORD_LENGTH and needs_rule(word):
             for pattern, replacement in rules.items():
                 word = re.sub(pattern, replacement, word)
@@ -107,22 +104,6 @@ def word_by_word(respell_one: Rewrite) -> Rewrite:
         return text if respelled == words else " ".join(respelled)
 
     return respell
-
-
-def without_foreign_marks(own_letters: str, word: str) -> str:
-    """Takes the marks off the Latin letters that the language lacks. They stand in names, and are often left out.
-
-    >>> without_foreign_marks("é", "erdoğan"), without_foreign_marks("é", "pérón")
-    ('erdogan', 'péron')
-    """
-    if word.isascii():
-        return word
-    return "".join(letter if letter.lower() in own_letters else _bare(letter) for letter in word)
-
-
-def _bare(letter: str) -> str:
-    base = unicodedata.normalize("NFD", letter)[0]
-    return base if base.isascii() and base.isalpha() else letter
 
 
 def pairs(entries: str) -> dict[str, str]:

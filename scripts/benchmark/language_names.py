@@ -10,7 +10,12 @@ _NARROWER_CODES = {"no": "nb", "sh": "sr"}
 
 
 def language_code(name: str) -> str:
-    """Returns the language's shortest code, without script or region. An unknown name gives its first part."""
+    """Returns the main language's shortest code, without script or region. An unknown name gives its first part.
+
+    >>> language_code("French"), language_code("hi_in+en")
+    ('fr', 'hi')
+    """
+    name = name.partition("+")[0].strip()
     first_part = _as_tag(name).split("-")[0]
     code, _ = parse_tag(name) or parse_tag(first_part) or (first_part, None)
     return _NARROWER_CODES.get(code, code)

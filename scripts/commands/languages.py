@@ -53,7 +53,7 @@ def _entry(tag: str) -> dict[str, Any]:
         raise InputError(f"{tag!r} is a normalizer, but no language.")
     return {
         "code": language.code,
-        "name": english_name(language.code.partition("-")[0]),
+        "name": " and ".join(english_name(each.main_code) for each in (language, *language.mixed_in)),
         "leading_metric": "cer" if language.prefers_cer else "wer",
         "covers": _coverage(language),
     }

@@ -6,11 +6,12 @@ import pytest
 import regex
 
 from asrscore.normalizers.engine.rules import END, START, Rule, find_by_rules
-from asrscore.normalizers.language import acronym_rules, hyphen_rules, symbol_rules
+from asrscore.normalizers.language import acronym_rules, hyphen_rules
 from asrscore.normalizers.loading.files import described_codes
 from asrscore.normalizers.loading.lookup import find_language
 from asrscore.normalizers.numbers.patterns import number_rules
 from asrscore.normalizers.numbers.roman import roman_rules
+from asrscore.normalizers.steps.symbols import symbol_rules
 
 CODES = [code for code in described_codes() if find_language(code).numbers]
 
@@ -18,8 +19,8 @@ CODES = [code for code in described_codes() if find_language(code).numbers]
 def rules_by_step(language):
     return [
         number_rules(language.numbers),
-        roman_rules(language.numbers),
-        symbol_rules(language),
+        roman_rules(language.numbers, language.function_words),
+        symbol_rules(language.symbols, language.numbers.minus, language.numbers.plus),
         language.cased_rules,
         acronym_rules(language),
         hyphen_rules(language),

@@ -40,14 +40,19 @@ def language_in_name(name: str) -> str | None:
 
     >>> [language_in_name(name) for name in ("fleurs_fr_fr", "mls_it_test", "cv_de", "Thai calls", "ami_dev")]
     ['fr_fr', 'it', 'de', 'thai', None]
+    >>> language_in_name("calls_hi+en"), language_in_name("french_dev+test")
+    ('hi+en', 'french')
     """
+    for mix in re.findall(r"[a-z]+(?:\+[a-z]+)+", name.lower()):
+        if all(part in described_codes() or part in language_names() for part in mix.split("+")):
+            return str(mix)
     words = re.findall(r"[^\W\d_]+|\d+", re.sub("common.voice", "commonvoice", name.lower()))
     mentions = list(_mentions(words))
     certain = [mention for mention in mentions if mention.is_certain]
     if len(codes := dict.fromkeys(mention.code for mention in certain)) > 1:
         raise InputError(
             f"The name of the set {name!r} holds more than one language: {' and '.join(map(english_name, codes))}. "
-            "Rename its file or folder to keep only the one that is spoken."
+            "Rename its file or folder to keep only the one that is spoken, or join two with a plus: calls_hi+en."
         )
     if certain:
         return max((mention.tag for mention in certain), key=lambda tag: "_" in tag)

@@ -1,0 +1,79 @@
+"""Takes back the match of one number with two that the other side keeps apart: "23" is not "twenty, three".
+
+Readings are matched once the punctuation is gone, so only the texts as they were written can tell.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
+
+from asrscore.normalizers.engine.pipeline import PairStep
+from asrscore.normalizers.engine.spans import Replacement, TracedText
+from asrscore.normalizers.engine.word_pairs import Word, matching_words
+from asrscore.normalizers.numbers.grammar import Numbers
+
+_TWO_DIGITS = re.compile(r"\d\d")
+_NUMBER = re.compile(r"(?<!\d)(?<!\d[-.,:/ ])[^\D0]\d{1,3}(?![-.,:/ ]?\d)")
+"""Two to four digits that are no group of a longer number or of a code.
+
+>>> _NUMBER.findall("23, 1520 or 5 or 06 23 45 or 2.50")
+['23', '1520']
+"""
+_BREAK = re.compile(r"(?<!\.)[,;.?!،]\s|[，、。；]")
+# "Between" needs its own "and", which follows the first number within so many words.
+_WORDS_TO_AND = 4
+
+
+def keep_numbers_apart(numbers: Numbers, unspaced: bool) -> PairStep:
+    return PairStep("keep_numbers_apart", partial(_edits, numbers, unspaced), partial(_may_join, numbers))
+
+
+def _may_join(numbers: Numbers, reference: str, prediction: str) -> bool:
+    if numbers.between and numbers.between[0] in reference.lower():  # There a number in one word is enough.
+        return True
+    if not _TWO_DIGITS.search(reference) and not _TWO_DIGITS.search(prediction):
+        return False
+    return _NUMBER.findall(reference) != _NUMBER.findall(prediction)
+
+
+def _edits(numbers: Numbers, unspaced: bool, reference: TracedText, prediction: TracedText) -> list[Replacement]:
+    """Gives the prediction its own writing back, which then differs from the reference."""
+    pairs = list(matching_words(reference, prediction, unspaced))
+    places = [predicted for _, predicted in _joins(numbers, pairs)]
+    places += [predicted for predicted, _ in _joins(numbers, [pair[::-1] for pair in pairs])]
+    edits: list[Replacement] = []
+    for place in sorted(places, key=lambda place: place.start):
+        if not edits or place.start >= edits[-1].end:
+            edits.append(place.replaced_by(" ".join(place.written.lower().split())))
+    return edits
+
+
+def _joins(numbers: Numbers, pairs: list[tuple[Word, Word]]) -> Iterator[tuple[Word, Word]]:
+    """Yields each number of the first side, as a whole, with the two numbers of the second that it matches."""
+    for _, group in groupby(pairs, key=lambda pair: pair[0].span):
+        own, opposite = zip(*group, strict=True)
+        one, two = own[0].up_to(own[-1]), opposite[0].up_to(opposite[-1])
+        if _is_parted_by_mark(numbers, one, two) or _is_range(numbers, one, two):
+            yield one, two
+
+
+def _is_parted_by_mark(numbers: Numbers, one: Word, two: Word) -> bool:
+    """A comma may stand within a long number, as in "one thousand, two hundred", or around a filler."""
+    digits = _NUMBER.match(one.whole.origins.raw, one.span[0])
+    parts = _BREAK.split(two.written.lower())
+    if not digits or digits.end() != one.span[1] or len(parts) != 2:
+        return False
+    return len(digits[0]) == 2 or parts[0].replace("-", " ") in numbers.cardinal(int(digits[0][:-2]))
+
+
+def _is_range(numbers: Numbers, one: Word, two: Word) -> bool:
+    """German "drei und zwanzig" is 23, except after "zwischen"."""
+    if not numbers.between:
+        return False
+    between, joiner = numbers.between
+    text = two.whole.text
+    if not text.endswith(f"{between} ", 0, two.start) or " " in one.written:
+        return False
+    following = text[two.end : two.end + 200].split()[:_WORDS_TO_AND]
+    return joiner in two.written.lower().split() and not any(word == joiner for word in following)
