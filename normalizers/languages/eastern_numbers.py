@@ -34,7 +34,7 @@ ALONE_AFTER = r"(?!\d|[.,:/⁄]\d|\s?[-~〜]\s?\d|\s\d{1,9}/\d|\s?[¼-¾⅐-⅞]
 ['7']
 """
 CLOCK_TIME = rf"(?<![\d.:]){HOUR}:{MINUTE}{OPTIONAL_SECOND}(?![\d:]|\.\d)"
-_RANGE_MARK = r"(?:-| - |\s?[~〜]\s?)"
+RANGE_MARK = r"(?:-| - |\s?[~〜]\s?)"
 
 # The full-width comma stays, because it separates clauses even between digits. The last ranges are units, such as ㎏.
 _OTHER_WIDTH = re.compile("[！-＋－-ﾟ￠-￦\u3000℃℉ℓ㌀-㍗㎀-㏟]+")
@@ -65,7 +65,7 @@ def counting(after: str, spell: Spell, to: str, digits: str = r"\d{1,4}", before
             return start
         return say(start, f"{to}|", spell(int(match["until"])))
 
-    span = rf"(?P<start>{digits})(?:{_RANGE_MARK}(?P<until>{digits}))?"
+    span = rf"(?P<start>{digits})(?:{RANGE_MARK}(?P<until>{digits}))?"
     pattern = rf"(?=\d)(?<={before}){ALONE_BEFORE}{span}{ALONE_AFTER}(?=\s?(?:{after}))"
     return Rule(pattern, read, before or after, example=example)
 
@@ -86,7 +86,7 @@ def with_shared_rules(
     scale = rf"\s?{power}{{1,2}}+(?![克米瓦卡帕赫])"
     scaled = (
         rf"(?P<sign>{SIGN})?(?:(?P<currency>(?i:{any_of(numbers.currencies)}))\s?)?"
-        rf"(?<!\d[:/]|제\s?)(?:(?P<start>{amount}){_RANGE_MARK})?"
+        rf"(?<!\d[:/]|제\s?)(?:(?P<start>{amount}){RANGE_MARK})?"
         rf"(?P<figure>{amount}{scale}(?:\s?{amount}{scale}){{0,5}}(?:{amount}{ALONE_AFTER})?){unit}"
     )
     # With a unit after it, 2008.08 is a decimal.
