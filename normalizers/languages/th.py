@@ -10,6 +10,7 @@ from asrscore.normalizers.engine.readings import say
 from asrscore.normalizers.engine.rules import Match, Rule
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.embedded_english import with_english
+from asrscore.normalizers.languages.unspaced_variants import with_unspaced_variants
 from asrscore.normalizers.numbers.calendar import HOUR, MINUTE
 from asrscore.normalizers.numbers.grammar import Numbers
 
@@ -35,6 +36,31 @@ def _read_repeat_mark(match: Match) -> list[str]:
 
 
 _REPEAT_MARK = Rule(r"ๆ(?<=(?P<before>[ก-ฮะ-ๅ\u0e47-\u0e4e]{2,16})\s?ๆ)", _read_repeat_mark, "ๆ", example="เด็กๆ")
+_INITIALS = {
+    "จ": "จังหวัด",
+    "ซ": "ซอย",
+    "ต": "ตำบล",
+    "ถ": "ถนน",
+    "ป": "ปอ|ประถม",
+    "ม": "มอ|มหาวิทยาลัย|มัธยม|หมู่|เมตร",
+    "ศ": "ศาสตราจารย์",
+    "อ": "อำเภอ|อาจารย์",
+}
+# Not a part of a longer abbreviation, nor the last letter of a text.
+_INITIAL = Rule(
+    rf"(?<!\.)([{''.join(_INITIALS)}])\.(?![ก-ฮ]{{1,2}}\.|(?<=[ก-\u0e4e]..)\s?$)",
+    lambda match: f"{match[0]}|{_INITIALS[match[1]]}",
+    r"[ก-ฮ]\.",
+    example="จ.ตาก",
+)
+# กม./ชม. is a unit in the file.
+_RATE = Rule(
+    r"/(?<=(?:บาท|กก\.|กม\.(?!/ชม)|มก\.|ดอลลาร์|เมตร|ไมล์|กรัม|ลิตร|ครั้ง|รอบ|คน|วัน|ชั่วโมง)\s?/)"
+    r"(?=\s?(?:ปี|เดือน|สัปดาห์|วัน|คืน|ชั่วโมง|ชม\.|นาที|วินาที|กิโล|กก\.|กม\.|ลิตร|ตัน|ตาราง|ตร\.|ไร่|คน|ท่าน|ครั้ง|ชิ้น|หน่วย))",
+    lambda _: "ต่อ|/",
+    "/",
+    example="50 บาท/วัน",
+)
 
 
 def finish_numbers(numbers: Numbers) -> Numbers:
@@ -45,8 +71,9 @@ def finish_numbers(numbers: Numbers) -> Numbers:
         example="10.30 น.",
         kind="time",
     )
-    return replace(numbers, rules=(times, *numbers.rules))
+    return replace(numbers, rules=(times, _RATE, *numbers.rules))
 
 
 def finish(language: Language) -> Language:
-    return with_english(replace(language, cased_rules=(*language.cased_rules, _REPEAT_MARK)))
+    language = replace(language, cased_rules=(*language.cased_rules, _REPEAT_MARK, _INITIAL))
+    return with_unspaced_variants(with_english(language))
