@@ -15,6 +15,7 @@ from asrscore.normalizers.languages.eastern_numbers import (
     with_shared_rules,
 )
 from asrscore.normalizers.languages.embedded_english import with_english
+from asrscore.normalizers.languages.ko_spacing import with_number_spacing
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, digit_by_digit
 from asrscore.normalizers.numbers.grammar import Date, Numbers, Spell
 
@@ -185,4 +186,4 @@ def finish_numbers(numbers: Numbers) -> Numbers:
 
 
 def finish(language: Language) -> Language:
-    return with_english(replace(language, unify_script=unify_widths))
+    return with_number_spacing(with_english(replace(language, unify_script=unify_widths)))
