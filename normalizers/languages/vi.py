@@ -15,6 +15,7 @@ _SCALES = ((10**9, "tỷ"), (10**6, "triệu"), (1000, "nghìn"), (100, "trăm")
 _MONTHS = {1: "một|giêng", 4: "tư"}
 _ORDINALS = {"1": "nhất|một", "2": "hai|nhì", "4": "tư|bốn"}
 _SCALE_ZEROS = {"k": 3, "nghìn": 3, "ngàn": 3, "tr": 6, "triệu": 6, "tỷ": 9, "tỉ": 9}
+_MEASURES = "đồng đô lần người giờ tiếng buổi ngày lít tấn mét dặm vòng nhịp viên"
 # A last digit that stands for the next lower place, as "hai trăm tư" is 240.
 _CLIPPED = {1: "mốt", 4: "tư|bốn", 5: "rưỡi|rưởi|năm"}
 
@@ -69,6 +70,11 @@ def _read_scaled(numbers: Numbers, match: Match) -> Iterable[str]:
     return say(sign_words(numbers, match["sign"]), either(as_written, in_full))
 
 
+def _read_rate(numbers: Numbers, match: Match) -> Iterable[str]:
+    """Reads the slash of a rate after a word. After a symbol, the shared rule does."""
+    return say(f"{numbers.per}|", either(numbers.units.get(match["unit"], ()), match["unit"]))
+
+
 def _rules(numbers: Numbers) -> tuple[Rule, ...]:
     no_symbol_after = rf"(?!\s?(?i:{any_of([*numbers.currencies, *numbers.units])})(?!\p{{L}}))"
     whole = rf"(?!\d|[.,:/-]\d){END}{no_symbol_after}"
@@ -92,6 +98,13 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
             partial(_read_scaled, numbers),
             r"\d\s?(?i:[knt])",
             example="1tr5",
+        ),
+        Rule(
+            rf"/(?<=\d\s?(?:{any_of(numbers.scales)}\s?)?{any_of(_MEASURES.split())}?/)(?<!\d/)"
+            rf"(?P<unit>\p{{L}}{{1,12}}[23²³]?){END}",
+            partial(_read_rate, numbers),
+            r"/\p{L}",
+            example="5 triệu đồng/tháng",
         ),
     )
 
