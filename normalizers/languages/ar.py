@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from asrscore.normalizers.engine.readings import each, either, lazy, restyled, say
+from asrscore.normalizers.engine.readings import each, either, joined, lazy, restyled, say
 from asrscore.normalizers.engine.rules import END, LETTER, Match, Rule, any_of
 from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages.ar_spelling import with_standard_ending
 from asrscore.normalizers.numbers.amounts import (
     MAX_CARDINAL_DIGITS,
     SIGN,
@@ -19,7 +20,7 @@ from asrscore.normalizers.numbers.amounts import (
     with_noun,
 )
 from asrscore.normalizers.numbers.grammar import SINGULAR, Numbers, Spell
-from asrscore.normalizers.steps.spelling import in_turn
+from asrscore.normalizers.steps.spelling import in_turn, word_by_word
 
 # From three to ten, the form in ة counts masculine nouns.
 _WITH_MASCULINE = ("صفر", "واحد", "اثنان", "ثلاثة", "أربعة", "خمسة", "ستة", "سبعة", "ثمانية", "تسعة", "عشرة")
@@ -79,12 +80,12 @@ def _standard(number: int, feminine: bool = False) -> str:
 
 
 @lazy
-def _cardinal(number: int) -> Iterator[str]:
+def _standard_readings(number: int) -> Iterator[str]:
     yield from restyled([_standard(number), _standard(number, feminine=True)], *_STYLES)
 
 
 @lazy
-def _counted(number: int, nouns: str) -> Iterator[str]:
+def _counted(cardinal: Spell, number: int, nouns: str) -> Iterator[str]:
     """Reads a whole number with its noun, which stands alone for one and in the dual for two."""
     for noun in each(nouns):
         singular, _, plural = noun.partition("/")
@@ -98,7 +99,7 @@ def _counted(number: int, nouns: str) -> Iterator[str]:
         forms = [plural, singular] if plural and 3 <= number % 100 <= 10 else [singular]
         if plural and not feminine and number % 100 > 10:
             forms.append(_with_ending(singular, "ا"))
-        yield from say(either([_standard(number, feminine)], _cardinal(number)), forms)
+        yield from say(either([_standard(number, feminine)], cardinal(number)), forms)
 
 
 def _with_ending(noun: str, ending: str) -> str:
@@ -116,13 +117,18 @@ def _read_measure(numbers: Numbers, match: Match) -> Iterable[str]:
     whole, cents = int(amount.whole or 0), int(amount.decimals.ljust(2, "0"))
     written_nouns = f"{nouns}|{symbol}" if symbol.isalpha() or symbol == "%" else nouns
     as_written = with_noun(quantity(numbers, amount), written_nouns, SINGULAR)
+
+    def in_parts(cardinal: Spell) -> Iterable[str]:
+        change = _counted(cardinal, cents, coins)
+        return say(_counted(cardinal, whole, nouns), joined("و", change)) if whole else change
+
     if not amount.decimals or (currency and not cents):
-        readings = either(_counted(whole, nouns), as_written)
+        readings = either(_counted(numbers.cardinal, whole, nouns), as_written)
     elif coins and len(amount.decimals) <= 2:
-        in_parts = say(_counted(whole, nouns), ["و" + words for words in _counted(cents, coins)])
-        readings = either(in_parts if whole else _counted(cents, coins), as_written)
+        # Those with the dialects' numerals are too many to come before the others.
+        readings = either(in_parts(_standard_readings), as_written, in_parts(numbers.cardinal))
     elif whole and cents == 50 and len(amount.decimals) == 1:
-        readings = either(as_written, say(_counted(whole, nouns), "ونصف"))
+        readings = either(as_written, say(_counted(numbers.cardinal, whole, nouns), "ونصف|ونص"))
     else:
         readings = as_written
     return say(sign_words(numbers, match["sign"]), readings)
@@ -145,8 +151,8 @@ def _without_presentation_forms(text: str) -> str:
 
 
 RULE_SETS: dict[str, Spell] = {
-    "cardinal": _cardinal,
-    "minutes": lambda number: _counted(number, "دقيقة/دقائق"),
+    "standard": _standard_readings,
+    "minutes": lambda number: _counted(_standard_readings, number, "دقيقة/دقائق|دقيقة/دقايق"),
     "power_of_ten": lambda exponent: [_standard(10**exponent)],
 }
 
@@ -156,4 +162,8 @@ def finish_numbers(numbers: Numbers) -> Numbers:
 
 
 def finish(language: Language) -> Language:
-    return replace(language, unify_script=in_turn([_without_presentation_forms, language.unify_script or str]))
+    return replace(
+        language,
+        unify_script=in_turn([_without_presentation_forms, language.unify_script or str]),
+        unify_spelling=in_turn([language.unify_spelling or str, word_by_word(with_standard_ending)]),
+    )
