@@ -19,6 +19,7 @@ from asrscore.normalizers.numbers.grammar import Currency, Date, Numbers, Spell,
 from asrscore.normalizers.numbers.libraries import DISTRIBUTIONS
 from asrscore.normalizers.steps import spacing
 from asrscore.normalizers.steps.abbreviations import after_number, before_number, dotted
+from asrscore.normalizers.steps.optional_marks import mark_restorer
 from asrscore.normalizers.steps.spelling import (
     Rewrite,
     apostrophe_as_letter,
@@ -71,6 +72,7 @@ def language_from(code: str, description: Description, in_python: Mapping[str, S
         abbreviations=description.abbreviations,
         contractions=description.contractions,
         spelling_variants=description.spelling_variants | variants(*description.equivalents),
+        pair_steps=(mark_restorer(letters.optional_marks),) if letters.optional_marks else (),
     )
 
 

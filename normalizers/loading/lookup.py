@@ -22,6 +22,8 @@ from asrscore.normalizers.loading.files import FOLDER, built_in_tables, describe
 _NO_LANGUAGE = "und"
 # Hakka, Min Nan and Wu need the same code as Cantonese.
 _SHARED_MODULES = {"hak": "yue", "nan": "yue", "wuu": "yue"}
+# The file for Arabic also has the numerals and spellings of these.
+_ARABIC_DIALECTS = ("abv", "acm", "acq", "acw", "aeb", "afb", "apc", "apd", "arq", "ars", "ary", "arz", "ayl", "ayp")
 
 
 @cache
@@ -56,6 +58,8 @@ def find_language(tag: str) -> Language | None:
 
 
 def built_in_language(code: str) -> Language:
+    if code in _ARABIC_DIALECTS:
+        return replace(built_in_language("ar"), code=code)
     return _built(code, built_in_tables(code))
 
 

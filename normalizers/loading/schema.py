@@ -45,6 +45,8 @@ class Letters(Table, frozen=True):
     marked: str = ""
     # A plain letter, and the marked ones that it may stand for. Two differently marked ones stay apart.
     unmarked: dict[str, str] = {}
+    # The vowel or stress marks that the rules above take off. They still count where both sides wrote different ones.
+    optional_marks: Literal["arabic", "hebrew", "stress"] | None = None
 
 
 class Spacing(Table, frozen=True):
