@@ -91,6 +91,8 @@ def module_names_and_keys():
         if name != "semdist":  # Its keys are checked with its model, in its own tests.
             extra = {"keywords": ["gate"]} if name == "keyword_wer" else {}
             texts = {"references": ["Open the gate."], "predictions": ["open a gate"]}
+            if name == "tones":
+                texts["references"] = ["Mở cửa."]
             if "cpwer" in name:
                 texts = {side: [[{"words": text, "speaker": "a", "start_time": 0}]] for side, (text,) in texts.items()}
             result = module.compute(**texts, details=True, **extra)

@@ -9,7 +9,7 @@ from asrscore.normalizers.engine.pipeline import Pipeline
 from asrscore.normalizers.normalizer import Normalizer
 
 # The steps that leave words, case and punctuation as they were written.
-_CLEANING = (
+CLEANING = (
     "remove_invisibles",
     "compose_unicode",
     "unify_marks",
@@ -44,5 +44,5 @@ def _with_word_units(scorer: Scorer) -> Scorer:
 
 
 def _cleaning_of(normalizer: Normalizer) -> Pipeline:
-    kept = set(_CLEANING).intersection(normalizer.steps)
+    kept = set(CLEANING).intersection(normalizer.steps)
     return Pipeline(tuple(step for step in normalizer.base.pipeline.steps if step.name in kept))

@@ -23,11 +23,16 @@ METRIC = asrscore.load(MODULE)
 TAKES_KEYWORDS = MODULE == "keyword_wer"
 TAKES_SEGMENTS = MODULE in ("cpwer", "tcpwer")
 NEEDS_TIMES = MODULE == "tcpwer"
+LANGUAGE = "vi" if MODULE == "tones" else "en"
 
 if TAKES_SEGMENTS:
     HINT = 'One segment a line, as "START END SPEAKER: words". START and END are seconds.'
     REFERENCE = "0 2 agent: That comes to $15.\n2 4 caller: Yes, thank you."
     PREDICTION = "0 2.5 A: that comes to fifty dollars yes\n2.5 4 B: thank you"
+elif MODULE == "tones":
+    HINT = "Yoruba, Ewe, Igbo, Vietnamese or pinyin, with its tone marks."
+    REFERENCE = "Mẹ tôi bán 5 con cá."
+    PREDICTION = "mẹ tôi bàn năm con cà"
 else:
     HINT = ""
     REFERENCE = "Dr. Roux paid $15 for the book on Monday."
@@ -57,13 +62,13 @@ def build_page() -> Any:
             prediction = gradio.Textbox(PREDICTION, label="Prediction", info=HINT, lines=3)
         with gradio.Row():
             choices = [(label, name) for name, label in NORMALIZERS.items()]
-            normalizer = gradio.Dropdown(choices, value="en", label="Normalizer")
+            normalizer = gradio.Dropdown(choices, value=LANGUAGE, label="Normalizer")
             keywords = gradio.Textbox("Roux\nbook", label="Keywords, one a line", lines=2, visible=TAKES_KEYWORDS)
         button = gradio.Button("Score", variant="primary")
         result = gradio.HTML(elem_id="result")
         button.click(score, [reference, prediction, normalizer, keywords], result)
         if space := os.environ.get("SPACE_ID"):  # The Hub sets it to OWNER/NAME.
-            gradio.HTML(f'<p>In Python: <code>evaluate.load("{escape(space)}", normalizer="en")</code></p>')
+            gradio.HTML(f'<p>In Python: <code>evaluate.load("{escape(space)}", normalizer="{LANGUAGE}")</code></p>')
     # The queue runs one call at a time, which the module and the catching of warnings both need.
     return page.queue(default_concurrency_limit=1, api_open=False)
 

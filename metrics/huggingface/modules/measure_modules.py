@@ -23,6 +23,7 @@ from asrscore.metrics.measures.keyword_wer import KeywordErrors
 from asrscore.metrics.measures.measure import Column, Measure
 from asrscore.metrics.measures.punctuation import PunctuationErrors
 from asrscore.metrics.measures.semdist import SemanticDistance
+from asrscore.metrics.measures.tones import ToneErrors
 from asrscore.metrics.scoring.loop import score_batches
 from asrscore.metrics.scoring.scored_rows import ScoredRows, concatenate
 from asrscore.metrics.scoring.scorer import check_switch
@@ -228,3 +229,9 @@ class Tcpwer(ConversationModule):
     """Time-constrained cpWER: a word counts as right only with the right speaker, at about the right time."""
 
     measure = TimeConstrained
+
+
+class Tones(MeasureModule):
+    """Tone error rate for Yoruba, Ewe, Igbo, Vietnamese and pinyin, and which tone became which."""
+
+    measure = ToneErrors

@@ -18,8 +18,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 # What a measure cannot do without. Those that need a model or speakers have only their own tests.
 OPTIONS = {name: {} for name in MEASURES if name not in ("semdist", "cpwer", "tcpwer")}
 OPTIONS["keyword_wer"] = {"keywords": ["Ada", "go on"]}
+OPTIONS["tones"] = {"language": "yo"}
 TEXTS = {
-    "references": ["Um, we we met Ada today.", "", "Please go on, then stop."],
+    "references": ["Um, we we mét Ada today.", "", "Please go on, thén stop."],
     "predictions": ["we met Ava today", "thanks for watching", "Please go on. go on go on go on"],
 }
 each_measure = pytest.mark.parametrize("name", OPTIONS)
@@ -68,6 +69,8 @@ def test_counts_belong_to_their_rows(name):
 @pytest.mark.parametrize("case", STRESS)
 def test_stress_gives_finite_numbers(name, case):
     reference, prediction = STRESS[case]
+    if name == "tones":  # It refuses references that mark none.
+        reference, prediction = [reference, "á"], [prediction, "á"]
     result = build_measures(name, OPTIONS[name])[0](
         rows_of(asrscore.score(references=reference, predictions=prediction))
     )

@@ -103,9 +103,10 @@ def test_a_conversation_is_scored_and_markup_stays_text(opened):
 @pytest.mark.parametrize("module", [module for module in module_names() if module != "semdist"])
 def test_every_module_scores_its_example(app_of, module):
     app = app_of(module)
-    html = app.score(app.REFERENCE, app.PREDICTION, "en", "Roux")
+    html = app.score(app.REFERENCE, app.PREDICTION, app.LANGUAGE, "Roux")
     assert "<td>" in html, html
-    assert ("<span>fifteen</span><span>fifty</span>" in html) == (module != "cer")
+    error = "<span>bán</span><span>bàn</span>" if module == "tones" else "<span>fifteen</span><span>fifty</span>"
+    assert (error in html) == (module != "cer")
     assert "Note." not in html
 
 
