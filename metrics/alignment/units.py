@@ -1,9 +1,10 @@
-"""Splits a normalized text into the units that are aligned: words or characters."""
+"""Splits a normalized text into the units that are aligned: words, what takes their place, or characters."""
 
 import re
 from collections.abc import Callable, Sequence
 
 from asrscore.metrics.alignment import kernel
+from asrscore.metrics.alignment.phones import phones
 from asrscore.normalizers.engine.writing import graphemes, mixed_units
 
 Splitter = Callable[[str], Sequence[str]]
@@ -20,7 +21,20 @@ WORD_UNITS: dict[str, Splitter] = {
     "words": str.split,
     "mixed": mixed_units,
     "non-ascii": _ASCII_WORD_OR_OTHER_CHARACTER.findall,
+    "phones": phones,
 }
+_FOR_PHONES = {"WER": "PER", "word": "phone", "Word": "Phone"}
+
+
+def reworded(wording: str, units: str) -> str:
+    """A label or sentence about words, as it reads with these units. Never give it a user's text.
+
+    >>> reworded("Word error rate (WER), in words", "phones"), reworded("WER", "mixed")
+    ('Phone error rate (PER), in phones', 'WER')
+    """
+    if units != "phones":
+        return wording
+    return re.sub(r"\b(?:WER|[Ww]ord)(?=s?\b)", lambda word: _FOR_PHONES[word[0]], wording)
 
 
 def without_hyphens(text: str) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.errors import InputError, warn
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.recording_turns import has_own_speakers, has_turns, in_turns, rows_of_turns
 from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.corpus.columns import bare_name, find_column
@@ -203,7 +204,7 @@ def _length_bands(scored: ScoredRows) -> dict[Any, list[int]]:
     unspaced = all(scorer.normalizer.unspaced and scorer.units == "words" for scorer in scored.scorers.values())
     level = "characters" if unspaced else "words"
     middle = (f"{start}-{stop - 1}" for start, stop in pairwise(_LENGTH_BANDS[1:]))
-    labels = [f"{band} {level}" for band in ("0", *middle, f"{_LENGTH_BANDS[-1]}+")]
+    labels = [f"{band} {reworded(level, scored.units)}" for band in ("0", *middle, f"{_LENGTH_BANDS[-1]}+")]
     return _banded(scored.reference_lengths(level), _LENGTH_BANDS, labels)
 
 

@@ -67,7 +67,8 @@ def _states(scored: ScoredRows, scorer: Scorer, rows: Sequence[int], level: str)
         yield name, _state(errors, references, predictions)
         previous = pairs
     normalized = pick(scored.texts.normalized_references, rows), pick(scored.texts.normalized_predictions, rows)
-    yield _NOTATION, _state(scored.row_errors(level)[list(rows)], *normalized)
+    last = "unify_phones" if scorer.units == "phones" else _NOTATION
+    yield last, _state(scored.row_errors(level)[list(rows)], *normalized)
 
 
 def _errors(scorer: Scorer, level: str, references: list[str], predictions: list[str]) -> Integers:

@@ -142,7 +142,7 @@ def word_accuracy(scored: ScoredRows) -> float | None:
 def english_band(scored: ScoredRows) -> str | None:
     """The usual name for an English WER of this size. None if the language is another, or the references are empty."""
     languages = (scorer.normalizer.base.language for scorer in scored.scorers.values())
-    if any(language and language.code.split("-")[0] != "en" for language in languages):
+    if scored.units == "phones" or any(language and language.code.split("-")[0] != "en" for language in languages):
         return None
     if not scored.words.reference_length or looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS):
         return None

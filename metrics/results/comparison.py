@@ -70,7 +70,7 @@ class Comparison:
         return suspects({name: rows_of(scores) for name, scores in self.systems.items()})
 
     def _repr_html_(self) -> str:
-        return display.rendered("comparison", self)
+        return display.rendered("comparison", self, units_of(self))
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""
@@ -96,6 +96,11 @@ class Comparison:
     def to_pandas(self) -> Any:
         """A DataFrame of the ranking."""
         return import_module("pandas").DataFrame(map(asdict, self.ranking))
+
+
+def units_of(comparison: Comparison) -> str:
+    """What takes the place of words, which is the same in all its systems."""
+    return rows_of(next(iter(comparison.systems.values()))).units
 
 
 def compare(

@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from asrscore.metrics.alignment.units import reworded
+
 # A notebook saves its outputs, so a long alignment is cut.
 MAX_EDITS = 2000
 
@@ -28,6 +30,7 @@ def _macros() -> Any:
         "legible": lambda text: legible(str(text)),
         "percent": "{:.2%}".format,
         "points": lambda difference: f"{difference:+.2%}".removesuffix("%"),
+        "reworded": reworded,
         "count": "{:,}".format,
     }
     return environment.get_template("display.html").module

@@ -9,6 +9,7 @@ from typing import Any
 
 from asrscore.errors import InputError, unknown, warn
 from asrscore.metrics.alignment.edits import Edit, tally_of
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.groups import is_of_turns, rows_by_group, turns_by_group
 from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.analysis.summary import basic_rate, leading_metric, row_columns, row_rates, totals
@@ -51,8 +52,8 @@ def score(
         languages: A language for each row, which takes the place of the normalizer's preset there.
         normalizer: A preset or language tag, a Normalizer, a jiwer transform or a function. Default: none.
         align: "minimal" (the default: fewest errors, then most hits), "jiwer", "sclite" or "compounds".
-        units: "words" (the default); "mixed" to count each Han, kana or Thai character as a word; or "non-ascii" to
-            count each character outside ASCII as one.
+        units: "words" (the default); "mixed" to count each Han, kana or Thai character as a word; "non-ascii" to
+            count each character outside ASCII as one; or "phones" for the IPA, which makes `wer` a phone error rate.
         graphemes: CER counts grapheme clusters, not code points.
         ignore_spaces: CER leaves spaces out. Default: only for languages written without them.
         alternations: Read sclite's "{ a / b }" as a choice.
@@ -83,7 +84,8 @@ class Scores:
 
     def _repr_html_(self) -> str:
         names = (leading_metric(self._rows), "wer", "cer", "mer", "wil")
-        return display.rendered("scores", self, {name: basic_rate(self._rows, name) for name in names})
+        rates = {name: basic_rate(self._rows, name) for name in names}
+        return display.rendered("scores", self, rates, self._rows.units)
 
     def __add__(self, other: Scores) -> Scores:
         return Scores(concatenate([self._rows, other._rows])) if isinstance(other, Scores) else NotImplemented
@@ -318,8 +320,8 @@ class Scores:
                 dataset_config=config,
                 dataset_split=split,
                 dataset_revision=revision,
-                metric_type=rate,
-                metric_name=f"{rate.upper()} (%)",
+                metric_type=reworded(rate.upper(), self._rows.units).lower(),
+                metric_name=reworded(f"{rate.upper()} (%)", self._rows.units),
                 # Speech models' cards give percentages. A fraction beside them would look a hundred times better.
                 metric_value=round(100 * float(basic_rate(self._rows, rate)), 2),
                 metric_args={"signature": self.signature},

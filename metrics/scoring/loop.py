@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from asrscore.errors import InputError
+from asrscore.metrics.alignment.phones import warn_if_split_already
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.scoring import advice
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -85,7 +86,11 @@ def _numbered(batches: Iterable[Corpus]) -> Iterator[Job]:
 
 
 def _advise(scored: ScoredRows, settings: Settings) -> None:
-    if not (settings.names_normalizer or scored.corpus.languages or settings.has_warned_of_formatting):
+    if settings.has_warned_of_formatting:
+        return
+    if scored.units == "phones":
+        settings.has_warned_of_formatting = warn_if_split_already(scored.texts.normalized_references)
+    elif not (settings.names_normalizer or scored.corpus.languages):
         settings.has_warned_of_formatting = advice.warn_of_formatting(scored.texts)
 
 

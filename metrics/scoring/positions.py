@@ -72,7 +72,7 @@ def placed_units(scorer: Scorer, reference: str, prediction: str) -> list[Placed
     if not scorer.normalizer.steps and scorer.units == "words" and not scorer.delete_hyphens:
         return [_as_written(reference), _as_written(prediction)]
     traced = list(scorer.normalizer.trace(TracedText.of(reference), TracedText.of(prediction)))
-    if scorer.normalizer.add or scorer.delete_hyphens:
+    if scorer.normalizer.add or scorer.delete_hyphens or scorer.units == "phones":
         normalized = scorer.normalize([reference], [prediction])
         traced = [side.rewritten(text) for side, (text,) in zip(traced, normalized, strict=True)]
     placed = []

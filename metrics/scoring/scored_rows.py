@@ -103,6 +103,11 @@ class ScoredRows:
         return signature_of(self.scorers)
 
     @property
+    def units(self) -> str:
+        """What takes the place of words. It does not depend on a row's language."""
+        return next(iter(self.scorers.values())).units
+
+    @property
     def texts(self) -> Texts:
         if self.kept_texts is None:
             raise InputError("These scores keep only counts. Score with keep_texts=True to see their texts.")
@@ -258,7 +263,7 @@ class ScoredRows:
         checksums = np.empty(len(self), np.int64)
         for scorer, rows in self.by_scorer():
             # Without that step, NFC and NFD have different characters and words, and so different counts.
-            composes = "compose_unicode" in scorer.normalizer.steps
+            composes = "compose_unicode" in scorer.normalizer.steps or scorer.units == "phones"
             for row in rows:
                 checksums[row] = _checksum(self.corpus.references[row], composes)
         return checksums

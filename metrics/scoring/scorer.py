@@ -7,6 +7,7 @@ import numpy as np
 from asrscore.errors import InputError, unknown
 from asrscore.metrics.alignment.aligners import ALIGNERS, Aligner
 from asrscore.metrics.alignment.edits import Edit, Tally, total_of
+from asrscore.metrics.alignment.phones import unify_phones
 from asrscore.metrics.alignment.units import WORD_UNITS, Splitter, character_splitter, without_hyphens
 from asrscore.metrics.statistics.rates import Integers
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
@@ -16,6 +17,8 @@ LEVELS = ("words", "characters")
 NOTATION = ("alternations", "optional_words", "fragments", "delete_hyphens")
 # A million characters is about 18 hours of speech.
 MAX_LENGTH = 1_000_000
+# The named steps that change no phone. The others take "ʼ" and ":" for punctuation, or strip diacritics.
+_STEPS_FOR_PHONES = ("remove_invisibles", "compose_unicode", "remove_machine_tokens")
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Scorer:
     align: str = "minimal"
     units: str = "words"
     graphemes: bool = False
-    # None leaves it to the language: CER ignores spaces where the script has none.
+    # None leaves it to the language: CER ignores spaces where the script has none, and between phones.
     ignore_spaces: bool | None = None
     max_length: int = MAX_LENGTH
     alternations: bool = False
@@ -44,10 +47,14 @@ class Scorer:
         check_switch("ignore_spaces", self.ignores_spaces)
         if not isinstance(self.max_length, int) or self.max_length < 1:
             raise InputError(f"max_length must be a positive number of characters, not {self.max_length!r}.")
+        if self.units == "phones":
+            _check_keeps_phones(self.normalizer)
 
     @property
     def ignores_spaces(self) -> bool:
-        return self.normalizer.unspaced if self.ignore_spaces is None else self.ignore_spaces
+        if self.ignore_spaces is None:
+            return self.normalizer.unspaced or self.units == "phones"
+        return self.ignore_spaces
 
     @property
     def reads_markup(self) -> bool:
@@ -59,6 +66,8 @@ class Scorer:
 
     def normalize(self, references: list[str], predictions: list[str]) -> tuple[list[str], list[str]]:
         references, predictions = self.normalizer.pairs(references, predictions)
+        if self.units == "phones":
+            return list(map(unify_phones, references)), list(map(unify_phones, predictions))
         if self.delete_hyphens:
             return list(map(without_hyphens, references)), list(map(without_hyphens, predictions))
         return references, predictions
@@ -81,6 +90,17 @@ class Scorer:
     def edits(self, level: str, reference: str, prediction: str) -> list[Edit]:
         split = self.splitter(level)
         return self.aligner.align(split(reference), split(prediction))
+
+
+def _check_keeps_phones(normalizer: Normalizer) -> None:
+    added = [step for step in normalizer.add if isinstance(step, str) and step not in _STEPS_FOR_PHONES]
+    if normalizer.preset != "none":
+        raise InputError(
+            f"The normalizer {normalizer.preset!r} is for spelling, and would change phones. With units='phones', use "
+            "'none' or a function of your own. Give each row's language as metadata (--by), not as its normalizer."
+        )
+    if added:
+        raise InputError(f"The step {added[0]} would change phones. Leave it out, or add a function of your own.")
 
 
 def check_level(level: str) -> None:

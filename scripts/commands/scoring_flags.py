@@ -36,7 +36,8 @@ def add_scoring_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--units",
         choices=WORD_UNITS,
-        help="mixed: a Han, kana or Thai character is a word; non-ascii: any non-ASCII one is (sclite's -c NOASCII)",
+        help="mixed: a Han, kana or Thai character is a word; non-ascii: any non-ASCII one is (sclite's -c NOASCII); "
+        "phones: an IPA segment is, which gives the phone error rate",
     )
     group.add_argument("--graphemes", action="store_const", const=True, help="CER counts grapheme clusters")
     group.add_argument(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from asrscore.errors import InputError, warn
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.groups import Breakdown, Group, breakdown, with_intervals
 from asrscore.metrics.analysis.matched_systems import matched_systems
 from asrscore.metrics.analysis.ranking import Pair
@@ -12,7 +13,7 @@ from asrscore.metrics.analysis.row_selection import without_short_rows
 from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.analysis.word_errors import as_data, error_categories
 from asrscore.metrics.progress import stage
-from asrscore.metrics.results.comparison import Comparison, compare_counts
+from asrscore.metrics.results.comparison import Comparison, compare_counts, units_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.reports import wording
@@ -123,18 +124,20 @@ def _as_dict(comparison: Comparison, systems: Mapping[str, Findings]) -> dict[st
 
 def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Table]:
     baseline_name, baseline = next(iter(systems.items()))
+    units = units_of(comparison)
     yield _ranking_table(comparison, systems)
     for pair in comparison.pairs:
         yield _verdict_table(pair, comparison)
-    yield wording.recording_table(comparison)
+    yield wording.recording_table(comparison, units)
     yield _category_table(systems)
     for parts in zip(*(findings.breakdowns for findings in systems.values()), strict=True):
         by_system = dict(zip(systems, parts, strict=True))
-        yield _group_table(by_system, comparison.metric)
-        yield Table((), [(name, wording.gap_in_words(part.gap)) for name, part in by_system.items() if part.gap])
+        yield _group_table(by_system, comparison.metric, units)
+        gaps = [(name, wording.gap_in_words(part.gap, units)) for name, part in by_system.items() if part.gap]
+        yield Table((), gaps)
     for pair in comparison.pairs:
         if pair.a == baseline_name:
-            yield _change_table(pair, comparison.metric)
+            yield _change_table(pair, comparison.metric, units)
     signatures = [(name, measure.signature) for name, measure in baseline.measures.items()]
     yield Table((), [*wording.group_cautions(baseline.breakdowns), *wording.comparison_facts(comparison), *signatures])
 
@@ -148,11 +151,12 @@ def _ranking_table(comparison: Comparison, systems: Mapping[str, Findings]) -> T
         lead, *rest = (percent(systems[standing.name].rates[name]) for name in (metric, *others))
         interval = [span(standing.low, standing.high)] if heading else []
         lines.append([str(standing.rank), standing.name, lead, *interval, *rest])
-    return Table(["rank", "system", metric_label(metric), *heading, *map(metric_label, others)], lines, "><")
+    lead, *rest = (metric_label(name, units_of(comparison)) for name in (metric, *others))
+    return Table(["rank", "system", lead, *heading, *rest], lines, "><")
 
 
 def _verdict_table(pair: Pair, comparison: Comparison) -> Table:
-    metric = metric_label(comparison.metric)
+    metric = metric_label(comparison.metric, units_of(comparison))
     lines = [["difference", f"{points(pair.difference)} points of {metric}, {pair.a} minus {pair.b}"]]
     if comparison.blocks > 1:
         lines.append([interval_heading(comparison.level), f"{points(pair.low)} to {points(pair.high)}"])
@@ -170,7 +174,7 @@ def _category_table(systems: Mapping[str, Findings]) -> Table:
     return Table(["category", *systems, "commonest"], lines, f"<{'>' * len(systems)}<", wording.CATEGORY_TITLE)
 
 
-def _group_table(parts: Mapping[str, Breakdown], metric: str) -> Table:
+def _group_table(parts: Mapping[str, Breakdown], metric: str, units: str) -> Table:
     first = next(iter(parts.values()))
     metric = first.lead(metric)
     columns = [{group.label: _estimate(group, metric) for group in part.groups} for part in parts.values()]
@@ -178,7 +182,7 @@ def _group_table(parts: Mapping[str, Breakdown], metric: str) -> Table:
     lines = [[label, *(column.get(label, "") for column in columns)] for label in labels]
     means = [part.mean_over_groups for part in parts.values()]
     lines.append(["mean over groups", *(percent(mean[metric]) if mean else "" for mean in means)])
-    return Table([first.column, *parts], lines, "<", f"{metric_label(metric)} by {first.column}")
+    return Table([first.column, *parts], lines, "<", f"{metric_label(metric, units)} by {first.column}")
 
 
 def _estimate(group: Group, metric: str) -> str:
@@ -186,12 +190,12 @@ def _estimate(group: Group, metric: str) -> str:
     return percent(group.rates[metric]) + interval
 
 
-def _change_table(pair: Pair, metric: str) -> Table:
+def _change_table(pair: Pair, metric: str, units: str) -> Table:
     lines = [
         [direction, change.id, f"{change.a:,}", f"{change.b:,}"]
         for direction, changes in (("improved", pair.improved), ("worsened", pair.worsened))
         for change in changes[:_CHANGES]
     ]
-    counted = f"errors in {level_of(metric)}" if metric in RATES else f"the count behind {metric}"
+    counted = f"errors in {reworded(level_of(metric), units)}" if metric in RATES else f"the count behind {metric}"
     title = f"Largest changes from {pair.a} to {pair.b} ({counted})"
     return Table(["change", "utterance", "from", "to"], lines, "<<>>", title)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from asrscore.metrics.alignment.edits import tally_of
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.groups import Breakdown, breakdown, is_of_turns, with_intervals
 from asrscore.metrics.analysis.oracle import oracle_rates
@@ -72,6 +73,10 @@ class Findings:
     @property
     def level(self) -> str:
         return level_of(self.lead)
+
+    @property
+    def level_label(self) -> str:
+        return reworded(self.level, self.scored.units)
 
     def rate_counts(self, name: str) -> RateCounts:
         """The counts of a measure's rate or of any basic rate, even one that is not shown."""
@@ -182,6 +187,8 @@ def wants_categories(systems: Sequence[ScoredRows], asked: bool | None) -> bool:
     if asked is not None:
         return asked
     if not all(scored.kept_texts for scored in systems) or any(map(_has_clauses_for_words, systems)):
+        return False
+    if any(scored.units == "phones" for scored in systems):
         return False
     words = sum(int(scored.row_counts()[scored.row_errors() > 0].sum()) for scored in systems)
     return words <= QUICK_WORDS

@@ -107,15 +107,18 @@ class _LimitCheck:
     # Whether the figure fails by being too low.
     is_floor: bool
 
+    @property
+    def _label(self) -> str:
+        return metric_label(self.metric, self.findings.scored.units)
+
     def failures_of_all_rows(self) -> Iterator[str]:
         (outcome,) = self._outcomes([list(range(len(self.findings.scored)))])
-        label = metric_label(self.metric)
         if outcome is None:
-            yield f"{label} has nothing to count in these rows, so {self.limit.flag} cannot be met."
+            yield f"{self._label} has nothing to count in these rows, so {self.limit.flag} cannot be met."
         elif outcome.excess == math.inf:
-            yield f"{label} is not a finite number, so {self.limit.flag} cannot be met."
+            yield f"{self._label} is not a finite number, so {self.limit.flag} cannot be met."
         elif outcome.excess > _ROUNDING:
-            yield f"{label} {outcome.text} is {self._breach()}."
+            yield f"{self._label} {outcome.text} is {self._breach()}."
 
     def failures_of_groups(self) -> Iterator[str]:
         for part in self.findings.breakdowns:
@@ -125,7 +128,7 @@ class _LimitCheck:
                 broken.sort(key=lambda item: -item[1].excess)
                 names = _listed([f"{label} ({outcome.text})" for label, outcome in broken])
                 share = f"{len(broken):,} of {len(part.groups):,} groups of {part.column}"
-                yield f"{metric_label(self.metric)} is {self._breach()} in {share}: {names}."
+                yield f"{self._label} is {self._breach()} in {share}: {names}."
 
     def _outcomes_of_groups(self, part: Breakdown) -> list[_Outcome | None]:
         """Groups of whole rows are counted from their rows. Groups of turns have only the basic rates."""
@@ -191,7 +194,7 @@ def _worse_systems(comparison: Comparison, systems: Mapping[str, Findings]) -> I
     for pair in (pair for pair in comparison.pairs if pair.a == first):
         candidate = systems[pair.b]
         old, new = baseline.counts[comparison.metric], candidate.counts[comparison.metric]
-        figures = f"{metric_label(old.name)} {new.value:.2%} against {old.value:.2%}"
+        figures = f"{metric_label(old.name, baseline.scored.units)} {new.value:.2%} against {old.value:.2%}"
         if pair.better == first:
             reason = f"with p = {pair.p_value:.2g} by the test over {comparison.tested_over}"
         elif pair.plainly_worse == pair.b:

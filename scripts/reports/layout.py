@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.progress import stage
 
 # Stands for a figure that does not exist, such as a rate with nothing to count.
@@ -154,6 +155,6 @@ def interval_heading(level: float) -> str:
     return f"{100 * level:g}% interval"
 
 
-def metric_label(name: str) -> str:
+def metric_label(name: str, units: str) -> str:
     """Abbreviations such as WER are shown in capitals, and longer keys as they are."""
-    return name.upper() if len(name) == 3 else name
+    return reworded(name.upper(), units) if len(name) == 3 else name

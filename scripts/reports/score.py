@@ -10,6 +10,7 @@ from typing import Any
 
 from asrscore.errors import warn
 from asrscore.metrics.alignment.edits import Edit, tally_of
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.groups import Breakdown, Group
 from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.analysis.step_effects import Explanation
@@ -109,11 +110,11 @@ def _print_as_tables(splits: Mapping[str, Findings], markdown: bool) -> None:
 
 
 def _summary(findings: Findings) -> Iterator[Table]:
-    scored = findings.scored
+    scored, units = findings.scored, findings.scored.units
     rates = findings.shown_rates
-    lines = [[metric_label(name), percent(value), *_interval(findings, name)] for name, value in rates.items()]
+    lines = [[metric_label(name, units), percent(value), *_interval(findings, name)] for name, value in rates.items()]
     yield Table(["metric", "rate", *_interval_heading(findings)], lines, "<")
-    counts = [["words", *_counts(scored.words)], ["characters", *_counts(scored.characters)]]
+    counts = [[reworded("words", units), *_counts(scored.words)], ["characters", *_counts(scored.characters)]]
     yield Table(["units", *_COUNTS], counts, "<")
     yield Table((), wording.score_facts(findings))
 
@@ -127,9 +128,10 @@ def _summary_of_splits(splits: Mapping[str, Findings]) -> Iterator[Table]:
         lead, *others = (percent(findings.rates[name]) if name in findings.rates else "" for name in names)
         interval = (_interval(findings, first.lead) or [""]) if heading else []
         lines.append([split, f"{len(findings.scored):,}", lead, *interval, *others])
-    yield Table(["split", "utterances", metric_label(first.lead), *heading, *map(metric_label, names[1:])], lines, "<")
+    lead, *others = (metric_label(name, first.scored.units) for name in names)
+    yield Table(["split", "utterances", lead, *heading, *others], lines, "<")
     counts = [[split, *_counts(findings.scored.total(first.level))] for split, findings in splits.items()]
-    yield Table([first.level, *_COUNTS], counts, "<")
+    yield Table([first.level_label, *_COUNTS], counts, "<")
 
     owners: dict[wording.Fact, list[str]] = {}
     for split, findings in splits.items():
@@ -163,7 +165,7 @@ def _details(findings: Findings, colour: bool) -> Iterator[Block]:
     for part in findings.breakdowns:
         yield _group_table(part, findings)
         if part.gap:
-            yield Table((), [("gap", wording.gap_in_words(part.gap))])
+            yield Table((), [("gap", wording.gap_in_words(part.gap, findings.scored.units))])
     yield from _confusion_tables(findings)
     if findings.explanation:
         yield from _step_tables(findings.explanation, findings.scored)
@@ -214,8 +216,8 @@ def _group_table(part: Breakdown, findings: Findings) -> Table:
     pooled = rates(findings.rates, findings.intervals.get(first))
     lines.append(["all, pooled", *sizes(part.turns or findings.scored, findings.scored), *pooled])
     lines.append(["mean over groups", "", "", *rates(part.mean_over_groups, None)])
-    lead, *others = map(metric_label, names)
-    header = [part.column, "turns" if part.turns else "utterances", findings.level, lead, *heading, *others]
+    lead, *others = (metric_label(name, findings.scored.units) for name in names)
+    header = [part.column, "turns" if part.turns else "utterances", findings.level_label, lead, *heading, *others]
     return Table(header, lines, "<", f"By {part.column}")
 
 
@@ -226,13 +228,14 @@ def _confusion_tables(findings: Findings) -> Iterator[Table]:
             for kind, errors in kinds.items()
             for error in errors
         ]
-        yield Table(["error", "count", "reference", "prediction"], lines, "<><<", f"Most frequent errors in {level}")
+        title = reworded(f"Most frequent errors in {level}", findings.scored.units)
+        yield Table(["error", "count", "reference", "prediction"], lines, "<><<", title)
 
 
 def _step_tables(explanation: Explanation, scored: ScoredRows) -> Iterator[Table]:
     lines = [["(as given)", "", "", f"{explanation.errors_before:,}"]]
     lines += [[s.step, f"{s.removed:,}", f"{s.created:,}", f"{s.errors_after:,}"] for s in explanation.steps]
-    title = f"Errors in {explanation.level} after each step of normalization"
+    title = reworded(f"Errors in {explanation.level} after each step of normalization", scored.units)
     yield Table(["step", "removed", "created", "errors"], lines, "<", title)
     emptied = [
         [step.step, side, f"{len(rows):,}", _some_names(scored, rows)]
@@ -253,7 +256,7 @@ def _alignment(turns: ScoredRows, turn: int, level: str, colour: bool) -> Verbat
     counts = Counts(*tally_of(alignment))
     errors = f"{counts.errors:,} error{'' if counts.errors == 1 else 's'}"
     name = one_line(row_name(turns, turn) + _who_and_when(speaker_and_times(turns, turn)))
-    title = f"{name}: {errors} in {counts.reference_length:,} {level}"
+    title = f"{name}: {errors} in {counts.reference_length:,} {reworded(level, turns.units)}"
     return Verbatim(title, [line for line in _aligned_lines(alignment, level, colour) if line])
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.confusions import Confusion
 from asrscore.metrics.analysis.groups import Breakdown, Gap
 from asrscore.metrics.analysis.summary import english_band, is_accented, leading_metric, totals, word_accuracy
@@ -28,7 +29,9 @@ EXAMPLE_LETTERS = 20
 
 def score_facts(findings: Findings) -> list[Fact]:
     """The lines below a score: how to read it, and how it was computed."""
-    return [*_interpretation(findings.scored), *provenance(findings)]
+    scored = findings.scored
+    interpretation = ((label, reworded(text, scored.units)) for label, text in _interpretation(scored))
+    return [*interpretation, *provenance(findings)]
 
 
 def _interpretation(scored: ScoredRows) -> Iterator[Fact]:
@@ -49,7 +52,8 @@ def _interpretation(scored: ScoredRows) -> Iterator[Fact]:
 def provenance(findings: Findings) -> Iterator[Fact]:
     """How a score was computed: its notes, cautions and signatures."""
     if findings.oracle:
-        rates = " and ".join(f"{metric_label(name)} {percent(rate)}" for name, rate in findings.oracle.items())
+        units = findings.scored.units
+        rates = " and ".join(f"{metric_label(name, units)} {percent(rate)}" for name, rate in findings.oracle.items())
         yield "oracle", f"{rates}, with the best text of each row's list"
     for note in findings.scored.notes:
         yield "note", note
@@ -83,9 +87,10 @@ def group_cautions(parts: Sequence[Breakdown]) -> Iterator[Fact]:
         yield "caution", f"The intervals of {few:,} groups rest on few speakers or rows, and may not hold for others."
 
 
-def gap_in_words(gap: Gap) -> str:
+def gap_in_words(gap: Gap, units: str) -> str:
     """A sentence on how far the worst group of a breakdown is from the rest, and how sure that is."""
-    difference = f"{gap.group} is worst, {points(gap.difference)} points of {metric_label(gap.metric)} from the rest"
+    metric = metric_label(gap.metric, units)
+    difference = f"{gap.group} is worst, {points(gap.difference)} points of {metric} from the rest"
     if gap.low is None or gap.high is None:
         return f"{difference}, on too little data for an interval"
     drawn = {None: "utterances", "speaker": "speakers"}.get(gap.block, f"blocks of {gap.block}")
@@ -95,12 +100,12 @@ def gap_in_words(gap: Gap) -> str:
     return f"{difference} ({bounds}, {scope}){reading}"
 
 
-def recording_table(comparison: Comparison) -> Table:
+def recording_table(comparison: Comparison, units: str) -> Table:
     """Each system's rate on each recording. It has no lines for a single recording, which the ranking shows already."""
     recordings, column = comparison.recordings, comparison.block or "recording"
     lines = [[recording.id, *map(percent, recording.values.values())] for recording in recordings]
     lines.append(["won", *(f"{wins} of {len(recordings)}" for wins in comparison.wins.values())])
-    title = f"{metric_label(comparison.metric)} of each {column}"
+    title = f"{metric_label(comparison.metric, units)} of each {column}"
     return Table([column, *comparison.systems], lines if len(recordings) > 1 else [], "<", title)
 
 

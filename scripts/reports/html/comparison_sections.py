@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.analysis.suspects import CAUTION, Suspect
-from asrscore.metrics.results.comparison import Comparison
+from asrscore.metrics.results.comparison import Comparison, units_of
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.statistics.rates import RATES
@@ -28,10 +28,10 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
         ]
         for standing in comparison.ranking
     ]
-    lead = short_name(comparison.metric) + _with_interval(comparison)
-    ranking = Panel(
-        "Ranking", ["system", lead, *map(short_name, others)], lines, _legend(comparison.metric, *others), wide=True
-    )
+    rates, units = [comparison.metric, *others], units_of(comparison)
+    lead, *rest = (short_name(rate, units) for rate in rates)
+    header = ["system", lead + _with_interval(comparison), *rest]
+    ranking = Panel("Ranking", header, lines, _legend(rates, units), wide=True)
     return Section("Ranking", [ranking, _verdicts(comparison), *_recordings(comparison, systems)])
 
 
@@ -47,9 +47,9 @@ def _with_interval(comparison: Comparison) -> str:
     return "" if comparison.blocks == 1 else f", with its {interval_heading(comparison.level)}"
 
 
-def _legend(*rates: str) -> str:
+def _legend(rates: list[str], units: str) -> str:
     """A line that says what each of these rates means."""
-    return " ".join(f"{short_name(rate)}: {meaning(rate).line}" for rate in rates if meaning(rate).line)
+    return " ".join(f"{short_name(rate, units)}: {meaning(rate, units).line}" for rate in rates if meaning(rate).line)
 
 
 def _verdicts(comparison: Comparison) -> Panel:
@@ -76,7 +76,7 @@ def _difference(pair: Pair, reach: float) -> Cell:
 
 def _recordings(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Panel]:
     """The rates on each recording. The best system comes first, where a narrow screen still shows it."""
-    table = recording_table(comparison)
+    table = recording_table(comparison, units_of(comparison))
     if not table.lines:
         return
     ranked = [standing.name for standing in comparison.ranking]
@@ -91,7 +91,7 @@ def _recordings(comparison: Comparison, systems: Mapping[str, Findings]) -> Iter
     lines = [
         cells(*line, link=Link(column, line[0], rows[line[0]]) if line[0] in rows else None) for line in recordings
     ]
-    title = f"{short_name(comparison.metric)} of each {column}"
+    title = f"{short_name(comparison.metric, units_of(comparison))} of each {column}"
     yield Panel(title, [column, *ranked], lines, wide=True, total=cells(*wins))
 
 
@@ -104,7 +104,7 @@ def _rows_by_recording(block: str | None, systems: Mapping[str, Findings]) -> di
 def change_section(comparison: Comparison) -> Section:
     baseline = next(iter(comparison.systems))
     panels = [panel for pair in comparison.pairs if pair.a == baseline for panel in _changes(pair)]
-    counted = "errors" if comparison.metric in RATES else f"count behind “{short_name(comparison.metric)}”"
+    counted = "errors" if comparison.metric in RATES else f"count behind “{meaning(comparison.metric).title}”"
     return Section("Changes", panels, f"The utterances whose {counted} changed most from the first system, {baseline}.")
 
 
@@ -174,5 +174,6 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
         for split, findings in splits.items()
     ]
     level = next((f", with its {interval_heading(own.level)}" for own in intervals.values()), "")
-    header = ["split", "utterances", short_name(lead) + level, *map(short_name, others)]
+    name, *names = (short_name(rate, first.scored.units) for rate in (lead, *others))
+    header = ["split", "utterances", name + level, *names]
     return Panel("All splits", header, lines, wide=True)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.confusions import Confusion, confusions
 from asrscore.metrics.analysis.groups import Group, crossed_columns, row_breakdown
 from asrscore.metrics.analysis.row_selection import rows_by_error, rows_by_rate
@@ -97,14 +98,19 @@ def error_section(systems: Mapping[str, Findings], rate: str) -> Section:
     )
 
 
+def _units(systems: Mapping[str, Findings]) -> str:
+    return next(iter(systems.values())).scored.units
+
+
 def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
     counts = {name: findings.scored.total(level).to_dict() for name, findings in systems.items()}
     rows = {name: rows_by_error(findings.scored, level) for name, findings in systems.items()}
+    label = reworded(level, _units(systems))
     return Panel(
         "Error types",
-        ["type", *(name or level for name in systems)],
+        ["type", *(name or label for name in systems)],
         list(_counted_lines("Error type", counts, rows, are_kinds=True)),
-        f"Substitutions are wrong {level}, deletions missing and insertions extra.",
+        f"Substitutions are wrong {label}, deletions missing and insertions extra.",
         wide=len(systems) > 2,
     )
 
@@ -112,10 +118,11 @@ def _kinds(systems: Mapping[str, Findings], level: str) -> Panel:
 def _spread(systems: Mapping[str, Findings], rate: str) -> Panel:
     rows = {name: rows_by_rate(findings.scored, rate) for name, findings in systems.items()}
     counts = {name: {band: len(members) for band, members in bands.items()} for name, bands in rows.items()}
+    label = short_name(rate, _units(systems))
     return Panel(
         "Spread per utterance",
-        [short_name(rate), *(name or "utterances" for name in systems)],
-        list(_counted_lines(f"{short_name(rate)} of the utterance", counts, rows)),
+        [label, *(name or "utterances" for name in systems)],
+        list(_counted_lines(f"{label} of the utterance", counts, rows)),
         wide=len(systems) > 2,
     )
 
@@ -206,9 +213,10 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
         ]
         for label in shown
     ]
-    header = [column, "turns" if turns else "utterances", *(name or short_name(lead) for name in systems)]
+    rate = short_name(lead, first.scored.units)
+    header = [column, "turns" if turns else "utterances", *(name or rate for name in systems)]
     note = _chart_note(systems, column, len(labels))
-    return Panel(f"{short_name(lead)} by {column}", header, lines, note, wide=len(systems) > 1)
+    return Panel(f"{rate} by {column}", header, lines, note, wide=len(systems) > 1)
 
 
 def _groups_by_label(findings: Findings, column: str) -> dict[str, Group]:
@@ -223,7 +231,8 @@ def _chart_note(systems: Mapping[str, Findings], column: str, groups: int) -> st
         note += f" Only the worst {MAX_LINES} are shown."
     for name, findings in systems.items():
         gaps = (part.gap for part in findings.breakdowns if part.column == column and part.gap)
-        note += "".join(f" {of_system('Gap', name)}{',' if name else ':'} {gap_in_words(gap)}." for gap in gaps)
+        sentences = (gap_in_words(gap, findings.scored.units) for gap in gaps)
+        note += "".join(f" {of_system('Gap', name)}{',' if name else ':'} {sentence}." for sentence in sentences)
     return note
 
 
@@ -236,9 +245,8 @@ def confusion_section(systems: Mapping[str, Findings], level: str) -> Section:
             lines = [_confusion(title, confusion, name) for confusion in listed[:MAX_LINES]]
             sides = {"deletions": ["reference"], "insertions": ["prediction"]}.get(kind, ["reference", "prediction"])
             panels.append(Panel(title, [*sides, "times"], lines))
-    return Section(
-        "Confusions", panels, f"The most frequent errors in {level}. Choose one to see it in its utterances."
-    )
+    intro = f"The most frequent errors in {level}. Choose one to see it in its utterances."
+    return Section("Confusions", panels, reworded(intro, _units(systems)))
 
 
 def _confusion(topic: str, confusion: Confusion, system: str) -> list[Cell]:
@@ -264,10 +272,10 @@ def normalization_section(systems: Mapping[str, Findings], level: str) -> Sectio
         intro += f" These counts are of a sample, one utterance in {rows.step:,}. --explain counts them all."
     emptied = list(_emptied(explained, rows))
     panels = [Panel("Utterances that a step emptied", ["step", "side", "utterances"], emptied)] if emptied else []
-    return Section("Normalization", [_step_panel(explained), *panels], intro)
+    return Section("Normalization", [_step_panel(explained, first.scored.units), *panels], intro)
 
 
-def _step_panel(explained: Mapping[str, Explanation]) -> Panel:
+def _step_panel(explained: Mapping[str, Explanation], units: str) -> Panel:
     # A step's name can come twice, so its position is part of its key.
     effects = [{(n, effect.step): effect for n, effect in enumerate(own.steps)} for own in explained.values()]
     before = [own.errors_before for own in explained.values()]
@@ -289,7 +297,7 @@ def _step_panel(explained: Mapping[str, Explanation]) -> Panel:
             lines.append([Cell(name), *map(after, of_step)])
         else:
             idle.append(name)
-    level = next(iter(explained.values())).level
+    level = reworded(next(iter(explained.values())).level, units)
     note = "A step can remove errors (−) in some utterances and create them (+) in others."
     note += f" These changed no count: {', '.join(idle)}." if idle else ""
     header = ["step", *(name or "errors" for name in explained)]

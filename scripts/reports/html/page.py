@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -43,6 +44,7 @@ class Sheet:
 
     name: str
     size: str
+    units: str
     # What the sheet opens with: a lone system's rates, or a comparison's ranking.
     headline: Findings | Section
     caveats: Sequence[str]
@@ -100,9 +102,10 @@ def _sheet(
     links = [link for section in linked for link in section.links()]
     rows = utterances({name: f.scored for name, f in systems.items()}, level, links, Path(path).parent, share)
     length = first.scored.total(level).reference_length
-    size = f"{plural(len(first.scored), 'utterance')}, {plural(length, f'reference {level[:-1]}')}"
+    units = first.scored.units
+    size = reworded(f"{plural(len(first.scored), 'utterance')}, {plural(length, f'reference {level[:-1]}')}", units)
     numbers = {link: number for number, link in enumerate(links)}
-    return Sheet(name, size, headline, list(caveats), facts, sections, numbers, rows)
+    return Sheet(name, size, units, headline, list(caveats), facts, sections, numbers, rows)
 
 
 def _caveats(scored: ScoredRows, on_intervals: str | None) -> Iterator[str]:
@@ -110,7 +113,7 @@ def _caveats(scored: ScoredRows, on_intervals: str | None) -> Iterator[str]:
     if on_intervals:
         yield on_intervals
     if not scored.words.reference_length:
-        yield "Every reference is empty, so WER and CER are counts of insertions divided by 1."
+        yield reworded("Every reference is empty, so WER and CER are counts of insertions divided by 1.", scored.units)
     if leading_metric(scored) == "cer":
         yield "Words in this language are long or loosely bounded, so CER says more than WER, MER and WIL."
     if not scored.kept_texts:
@@ -131,6 +134,7 @@ def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | Non
         "percent": layout.percent,
         "metric": layout.metric_label,
         "meaning": meaning,
+        "reworded": reworded,
     }
     environment.globals |= {"span": layout.span, "interval_heading": layout.interval_heading}
     style = (_HERE / "report.css").read_text(encoding="utf-8")

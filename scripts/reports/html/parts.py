@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
+from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.measures.measure import Meaning
 from asrscore.scripts.reports.layout import metric_label
@@ -101,19 +102,21 @@ def place(value: float, high: float, low: float = 0) -> float:
     return (value - low) / (high - low) if high > low else 0
 
 
-def meaning(key: str) -> Meaning:
+def meaning(key: str, units: str = "words") -> Meaning:
     """A figure's title, and a line that explains it.
 
     >>> meaning("f1_ellipsis").title, meaning("some_new_key")
     ('Ellipsis: F1 score', Meaning(title='Some new key', line=''))
     """
-    declared = (own[key] for own in (_RATES, *(measure.meanings for measure in MEASURES.values())) if key in own)
+    if key in _RATES:
+        return Meaning(*(reworded(text, units) for text in _RATES[key]))
+    declared = (measure.meanings[key] for measure in MEASURES.values() if key in measure.meanings)
     return next(declared, Meaning(in_words(key).capitalize(), ""))
 
 
-def short_name(key: str) -> str:
+def short_name(key: str, units: str) -> str:
     """A figure's name for a heading: the abbreviation of a basic rate, and otherwise its title."""
-    return metric_label(key) if key in _RATES else meaning(key).title
+    return metric_label(key, units) if key in _RATES else meaning(key).title
 
 
 def in_words(key: str) -> str:

@@ -67,6 +67,10 @@ class Column:
     marks: Marks
 
     @property
+    def label(self) -> str:
+        return metric_label(self.metric, next(iter(self.cells.values())).scored.units)
+
+    @property
     def ranked(self) -> list[str]:
         return [system for system in self.cells if system not in self.unranked]
 
@@ -100,6 +104,12 @@ class Matrix:
     def metric(self) -> str | None:
         """The metric of all the sets, or None if they have different ones."""
         first, *others = {column.metric for column in self.sets.values()}
+        return None if others else first
+
+    @property
+    def label(self) -> str | None:
+        """How that metric is shown. Sets of words and sets of phones have none in common."""
+        first, *others = {column.label for column in self.sets.values()}
         return None if others else first
 
     def to_dict(self) -> dict[str, Any]:
@@ -175,7 +185,8 @@ def _column(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions
     metric = cells[fullest].lead
     counts = {system: findings.rate_counts(metric) for system, findings in cells.items()}
     rates = {system: own.value for system, own in counts.items() if _has_a_rate(cells[system].scored, own)}
-    nothing = f"{metric_label(metric)} has nothing to count, so there is no figure and no mean."
+    label = metric_label(metric, systems[fullest].units)
+    nothing = f"{label} has nothing to count, so there is no figure and no mean."
     unranked = {system: nothing for system in cells if system not in rates}
     unranked |= _systems_with_other_rows({system: findings.scored for system, findings in cells.items()})
     stage("testing the differences")

@@ -7,7 +7,7 @@ from itertools import count, product
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
-from asrscore.scripts.reports.layout import MISSING, interval_heading, metric_label
+from asrscore.scripts.reports.layout import MISSING, interval_heading
 from asrscore.scripts.reports.table.figures import Marks, Matrix, Note
 
 _LEADERBOARD_REPOSITORY = re.compile(r"^hf-audio-[^_]+_(?=.)")
@@ -69,7 +69,7 @@ def grid_of(matrix: Matrix) -> Grid:
         header.append("RTFx")
     several = len(matrix.signatures) > 1
     return Grid(
-        f"{metric_label(matrix.metric) if matrix.metric else 'Error rate'} (%)",
+        f"{matrix.label or 'Error rate'} (%)",
         header,
         {system: line for system, *line in zip(matrix.systems, *columns, strict=True)},
         [f"{where}: {signature}" if several else signature for signature, where in matrix.signatures.items()],
@@ -117,6 +117,6 @@ def _headings(matrix: Matrix) -> list[str]:
     """The sets' names, without the repository that the Open ASR Leaderboard puts in front if they stay distinct."""
     short = [_LEADERBOARD_REPOSITORY.sub("", name) for name in matrix.sets]
     names = short if len(set(short)) == len(short) else list(matrix.sets)
-    if matrix.metric:  # The title names it.
+    if matrix.label:  # The title names it.
         return names
-    return [f"{name} ({metric_label(column.metric)})" for name, column in zip(names, matrix.sets.values(), strict=True)]
+    return [f"{name} ({column.label})" for name, column in zip(names, matrix.sets.values(), strict=True)]

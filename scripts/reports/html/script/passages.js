@@ -28,7 +28,7 @@ function whoNode(row, passage, level, player) {
     node.append(player ? button("link", play, `▶ ${clock(time)}`) : element("span", {}, clock(time)));
   } else if (!row.speakers) {
     const read = sum(units.slice(0, bounds[passage]).map((unit) => unit.reference !== ""));
-    node.append(element("span", {}, `${level.slice(0, -1)} ${grouped(read + 1)}`));
+    node.append(element("span", {}, `${nounOf(level)} ${grouped(read + 1)}`));
   }
   return node;
 }
@@ -82,7 +82,7 @@ function foldedPassages(row, places, finds, view, player) {
     const errors = within.map((units) => units.filter(isError).length);
     const matches = places.filter(({ passage }) => passage >= start && passage < stop).length;
     const counts = [
-      plural(within[0].filter((unit) => unit.reference).length, level.slice(0, -1)),
+      plural(within[0].filter((unit) => unit.reference).length, nounOf(level)),
       errors.length > 1 ? `${errors.map(grouped).join(" / ")} errors` : plural(errors[0], "error"),
       ...(matches ? [plural(matches, "match", "matches")] : []),
     ];

@@ -25,7 +25,7 @@ function axisOf({ units }, level) {
     binOf: (unit) => Math.min(Math.floor((BINS * (places[unit] - first)) / length), BINS - 1),
     label(bin) {
       const place = first + (length * bin) / BINS;
-      return isTimed ? clock(place) : bin ? `${level.slice(0, -1)} ${grouped(Math.round(place))}` : "start";
+      return isTimed ? clock(place) : bin ? `${nounOf(level)} ${grouped(Math.round(place))}` : "start";
     },
   };
 }

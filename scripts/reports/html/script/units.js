@@ -4,6 +4,8 @@ const SIDES = ["reference", "prediction"];
 
 const isError = ({ kind }) => kind !== "" && kind !== "H";
 const gapOf = (level) => (level === "words" ? " " : "");
+// Phones can take the place of words.
+const nounOf = (level) => (level === "words" ? document.querySelector("main").dataset.word : "character");
 const errorsOf = ({ counts }) => sum(counts.slice(1));
 const lengthOf = ({ counts }) => sum(counts.slice(0, 3));
 

@@ -3,7 +3,7 @@
 function tallyNode(output, level) {
   const [, substituted, deleted, inserted] = output.counts.map(grouped);
   const rate = element("b", {}, percent(errorsOf(output), lengthOf(output)));
-  const counts = `${plural(errorsOf(output), "error")} in ${plural(lengthOf(output), level.slice(0, -1))}`;
+  const counts = `${plural(errorsOf(output), "error")} in ${plural(lengthOf(output), nounOf(level))}`;
   return element("p", { className: "tally" }, rate, ` ${counts} · ${substituted} wrong, ${deleted} missing, ${inserted} extra`);
 }
 
@@ -20,7 +20,7 @@ function systemHeading(output, name, level) {
   const nodes = name ? [element("h4", {}, isolated(name)), tallyNode(output, level)] : [];
   if (output.edits?.length === 0 && !output.cut) nodes.push(element("p", { className: "note" }, "Both sides are empty."));
   if (output.cut) {
-    const text = `The last ${plural(output.cut, level.slice(0, -1))} of this alignment are left out. The counts include them.`;
+    const text = `The last ${plural(output.cut, nounOf(level))} of this alignment are left out. The counts include them.`;
     nodes.push(element("p", { className: "caveat" }, text));
   }
   return nodes;
