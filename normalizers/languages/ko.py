@@ -94,8 +94,9 @@ def _counted(numbers: Numbers, digits: str, counter: str) -> Choices:
 
 
 def _code(numbers: Numbers, digits: str, counter: str) -> Iterable[str]:
-    """Reads the digits one by one if they number a room, an address or a year."""
-    return digit_by_digit(numbers, digits) if counter in ("호", "번지", "년") else ()
+    """Reads the digits one by one if they number a room, an address or a year. "이삼 년" is two or three years."""
+    is_code = counter in ("호", "번지") or (counter == "년" and len(digits) > 2)
+    return digit_by_digit(numbers, digits) if is_code else ()
 
 
 def _phrase(numbers: Numbers, digits: str, counter: str) -> Iterable[str]:

@@ -7,6 +7,7 @@ from functools import partial
 
 from asrscore.normalizers.engine.readings import either, lazy, say
 from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
+from asrscore.normalizers.language import Language
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, amount_pattern, parse_amount, quantity, sign_words
 from asrscore.normalizers.numbers.grammar import Numbers
 
@@ -110,6 +111,19 @@ def _rules(numbers: Numbers) -> tuple[Rule, ...]:
 
 
 RULE_SETS = {"cardinal": _cardinal}
+
+
+_CONSONANTS = "bcdđghklmnpqrstvx"
+_FOREIGN_WORD = re.compile(rf"(?i)[^\W\d{_CONSONANTS}][{_CONSONANTS}]+[^\W\d{_CONSONANTS}]|[fjwz]")
+"""A Vietnamese word is one syllable, so it has no consonant between vowels. Nor has it these four letters.
+
+>>> [word for word in ("Bogotá", "Erdoğan", "Zürich", "Nguyễn", "nghiêng") if _FOREIGN_WORD.search(word)]
+['Bogotá', 'Erdoğan', 'Zürich']
+"""
+
+
+def finish(language: Language) -> Language:
+    return replace(language, is_foreign=_FOREIGN_WORD.search)
 
 
 def finish_numbers(numbers: Numbers) -> Numbers:

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-import regex
-
 from asrscore.normalizers.engine.rules import Match, Rule
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.eastern_numbers import unify_widths
@@ -13,7 +11,6 @@ from asrscore.normalizers.languages.unspaced_variants import with_unspaced_varia
 from asrscore.normalizers.languages.zh_rates import with_rates
 from asrscore.normalizers.languages.zh_script import simplify
 from asrscore.normalizers.numbers.grammar import Numbers
-from asrscore.normalizers.steps.spelling import Rewrite
 
 # Cantonese is often typed with a commoner character that sounds alike, but is also a word of its own. Each pattern
 # finds the proper character where that other word cannot be meant: 食咗 may be written 食左, but 转左 is "turn left".
@@ -41,12 +38,6 @@ _STAND_INS = {
     "离": r"(?<=隔)篱(?=[屋位房台班]|邻舍)",
     "着": r"(?<![显名原巨土昭编卓论专])著(?![名作称者述])",
 }
-_UNMARKED_WORD = regex.compile(r"(?<![\p{Latin}\p{M}])[a-z][a-z']*+(?![\p{Latin}\p{M}])")
-"""A word that may be English. One with a marked letter may be Hakka or Min Nan in Latin letters, whose tones count.
-
->>> _UNMARKED_WORD.findall("个colour真súi")
-['colour']
-"""
 
 
 def finish_numbers(numbers: Numbers) -> Numbers:
@@ -56,18 +47,9 @@ def finish_numbers(numbers: Numbers) -> Numbers:
 def finish(language: Language) -> Language:
     """Unifies the widths and the script before the file's own patterns, which so see simplified characters."""
     own_script = language.unify_script or str
-    language = with_english(language)
-    language = replace(
-        language,
-        unify_script=lambda text: own_script(simplify(unify_widths(text))),
-        unify_spelling=partial(_respell_unmarked, language.unify_spelling or str),
-    )
+    language = with_english(replace(language, unify_script=lambda text: own_script(simplify(unify_widths(text)))))
     stand_ins = [Rule(pattern, partial(_spellings, others)) for others, pattern in _STAND_INS.items()]
     return with_unspaced_variants(language, *stand_ins if language.code == "yue" else ())
-
-
-def _respell_unmarked(respell: Rewrite, text: str) -> str:
-    return str(_UNMARKED_WORD.sub(lambda word: respell(word[0]), text))
 
 
 def _spellings(others: str, match: Match) -> str:
