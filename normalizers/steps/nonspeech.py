@@ -71,11 +71,16 @@ GAPS = {
     "zh": "听不清 聽不清 听不清楚 聽不清楚 无法辨认 無法辨認 无法听清",
 }
 
-# These are tags only in square or angle brackets. In parentheses they may be speech, if only in another language.
+# These are tags only in square, angle or curly brackets. In parentheses they may be speech, in some language.
 _SQUARE_TAGS = """
     cheers crying hes hesitation instrumental noises overlap phonetic ringing sic sound sounds whispering
+    breathe exhalation exhale gasp groan grunt inhalation inhale mouth_noise non_speech nonspeech smack snort yawn
+    disfmarker nonvocalsound vocalsound
     güler kimya orin palmas ride riso tari tos
 """
+
+# Corpora's codes for a breath, a cough, a laugh, a lip smack, noise and silence. Elsewhere they may be initials.
+_CURLY_TAGS = "br cg lg ls ns sl"
 
 # What only a caption says of someone, whoever it is: "(Maria chuckles)".
 _VOCAL_VERBS = """
@@ -158,7 +163,7 @@ _DESCRIPTION = (
     rf"(?:{_SOUND}|{_SOURCE}[ _-]{_any_of(_ACTIONS)})"
 )
 _PERSON_AND_VERB = rf"{_FREE_WORD} {_any_of(_VOCAL_VERBS)}"
-_SQUARE_TAG = rf"{_IN_SQUARE}{_any_of(_SQUARE_TAGS)}"
+_SQUARE_TAG = rf"{_IN_SQUARE}{_any_of(_SQUARE_TAGS)}|(?<=\{{){_any_of(_SQUARE_TAGS, _CURLY_TAGS)}"
 # What a grunt meant. Elsewhere these words are speech: "the test (negative)".
 _MEANING = r"(?:(?<=<)|(?<=(?:hmm|huh|-mm|-uh) [(\[]))(?:affirmative|negative)"
 _ANY_SOUND = f"(?:{_DESCRIPTION}|{_PERSON_AND_VERB}|{_SQUARE_TAG}|{_MEANING})"
@@ -201,8 +206,12 @@ REMOVE_TAGS = Reader("remove_tags", _sounds_and_gaps, find_in_prediction=_sounds
 
 # Han characters touch a filler without making it part of a word. Ignoring case in their range is slow to compile.
 _LETTER = r"(?-i:[^\W\u4e00-\u9fff])"
-# Capitals beside a lower-case word: "the ER", "HM Treasury".
-_ACRONYM = r"(?-i:(?<=[a-z] )[A-Z]{2}|[A-Z]{2,3} [A-Z]?[a-z])"
+_CAPITAL = "[A-ZÀ-ÞĂΑ-ΩЀ-Я]"
+_SMALL = "[a-zß-ÿăąćčďęěğıłńňőřśşšșţťțůűźżžά-ώа-џ]"
+_AFTER_SMALL = rf"(?:(?<={_SMALL} )|(?<={_SMALL}\W )|(?<={_SMALL} \W))"
+_BEFORE_SMALL = rf"(?:\W{{1,3}}(?:{_CAPITAL}|\d){{1,6}}){{0,2}}\W{{1,3}}{_CAPITAL}?{_SMALL}"
+# Capitals near a lower-case word: "the ER", "HM Treasury", "ÖH, AK und ÖGB".
+_ACRONYM = rf"(?-i:(?={_CAPITAL}{{2}})(?:{_AFTER_SMALL}|{_CAPITAL}{{2,4}}{_BEFORE_SMALL}))"
 
 
 def filler_pattern(fillers: tuple[str, ...]) -> re.Pattern[str]:

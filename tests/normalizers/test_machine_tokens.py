@@ -36,6 +36,15 @@ from asrscore.normalizers.steps.nonspeech import GAP_TAG, GAPS, SOUND_TAG, SOUND
         "## Shut the **gate**\n> now",
         "```text\nShut the [gate](https://example.com/1) now\n```",
         '<i>Shut</i><i>the</i> <font color="#ff0">g</font>ate<br/><UNSURE>now</UNSURE>',
+        "<think>\nThe clip is short.\n</think>\n\nShut the gate now.",
+        "<thinking></thinking><answer>Shut the gate <reasoning>Or is it a grate?</reasoning> now.</answer>",
+        "The template opened this block.\n</think>Shut the gate now.",
+        "<think>" + "Wait. " * 2000 + "</think>[0:01] Shut the gate now.",
+        '<text><whisper>Shut</whisper> <lang:en>the</lang:en> <term id="4">gate</term><break time="1s"/> now</text>',
+        "🎼Shut the gate😡now 👍🏽 🇸🇳 👩\u200d⚕\ufe0f 🤷\u200d♂\ufe0f❓",
+        "(0:00) Shut (0:30) the (1:02) gate (10:02) now",
+        "Speaker 1 [0:12] Shut the gate. [0:14] Speaker 2: Now.",
+        "Speaker 1: [0:12] Shut the gate >> (0:15) now",
     ],
 )
 def test_tokens_are_not_speech(preset, text):
@@ -57,6 +66,11 @@ def test_tokens_are_not_speech(preset, text):
         "The last bus (leaving at 10:30) is full.",
         "He walk[s] the spine (S1) model.",
         "It is 2**8, said <unk>.",
+        "a < b > c and x <y> z",
+        "<think>Shut the gate",
+        "It ended (0:12) at home, [2:10] away and [21:19] after (0:3).",
+        "Read John [3:16] and [3:17-3:18].",
+        "Bid 4♥ → 5♠, ➕ 2 or #3 © Acme™ ♀",
     ],
 )
 def test_speech_stays(text):
@@ -69,6 +83,9 @@ def test_speech_stays(text):
         ("<|zh|>我们<|1.20|> <|1.20|>走吧", "我们走吧"),
         ("说话人1：好的。说话人2：走吧", "好的走吧"),
         ("雨です <sc> はい", "雨ですはい"),
+        ("🎼我们😊走吧👏", "我们走吧"),
+        ("[00:04] John [3:16] says", "john 3:16 says"),
+        ("<think>a</think>b</think>c", "b c"),
         ("so [inaudible 00:03:10] then", "so inaudible then"),
     ],
 )
@@ -97,6 +114,10 @@ def test_words_keep_their_places():
         "(phone rings)",
         "[laughter 00:10:02]",
         "(musique douce)",
+        "{inhale}",
+        "[exhale]",
+        "{NS}",
+        "{lg}",
     ],
 )
 def test_a_described_sound_is_not_speech(tag):
@@ -115,6 +136,9 @@ def test_a_described_sound_is_not_speech(tag):
         "(negative)",
         "[negative]",
         "(TOS)",
+        "(LG)",
+        "[BR]",
+        "(inhale)",
         "(dry cough)",
         "(coughing and sneezing)",
         "(door)",
