@@ -4,6 +4,7 @@ import regex
 
 from asrscore.errors import warn
 from asrscore.metrics.alignment.aligners import MINIMAL
+from asrscore.metrics.corpus.chat_replies import chat_reply_note, chat_reply_rows
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.language import looks_unspaced
 from asrscore.metrics.corpus.transcript import Segment, Segments
@@ -48,7 +49,7 @@ def _warn_of_machine_tokens(sample: list[tuple[str, str]]) -> bool:
     if all(REMOVE_MACHINE_TOKENS.apply(text) == text for pair in sample for text in pair):
         return False
     warn(
-        "The texts hold control tokens, speaker labels, time stamps or markup, which are scored as words. "
+        "The texts hold control tokens, speaker labels, time stamps, emoji or markup, which are scored as words. "
         "To leave them out, name a normalizer: a language such as 'en', 'basic', or for nothing else "
         "Normalizer('none', add='remove_machine_tokens'). To count them without this warning, name 'none'."
     )
@@ -73,6 +74,22 @@ def _warn_if_formatting_dominates(sample: list[tuple[str, str]]) -> bool:
 
 def _word_errors(reference: str, prediction: str) -> int:
     return sum(MINIMAL.tally_texts(str.split, [reference], [prediction], rate_only=True)[1:])
+
+
+def chat_replies_if_sampled(texts: Texts) -> int:
+    """How many predictions are a chat model's replies, if a sample has any. A full search costs as much as WER."""
+    references, predictions = texts.references, texts.predictions
+    if references == predictions:
+        return 0
+    stride = len(references) // _SAMPLE_ROWS + 1
+    if stride > 1 and not chat_reply_rows(references[::stride], predictions[::stride]):
+        return 0
+    return len(chat_reply_rows(references, predictions))
+
+
+def warn_of_chat_replies(replies: int, rows: int) -> None:
+    """For a result that has no notes."""
+    warn(chat_reply_note(f"at least {replies:,} of {rows:,}"))
 
 
 def warn_of_no_reference() -> None:
