@@ -34,7 +34,8 @@ from asrscore.normalizers.languages.ru_numbers import (
 from asrscore.normalizers.numbers.amounts import SIGN, Amount, amount_pattern, parse_amount, quantity, sign_words
 from asrscore.normalizers.numbers.grammar import Numbers
 
-_NOUNS = UNITS | CURRENCIES | AMBIGUOUS_UNITS
+# "км ч" has lost its slash, and a unit is looked up without spaces.
+_NOUNS = UNITS | CURRENCIES | AMBIGUOUS_UNITS | {"кмч": UNITS["км/ч"]}
 _SPELLED_SCALES = {form: noun for (noun,) in SCALES.values() for form in noun.singular + noun.plural}
 _SHORT_PERIODS = {"г": YEAR, "гг": YEAR, "в": CENTURY, "вв": CENTURY}
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)")
@@ -159,7 +160,7 @@ _MEASURE = (
     rf"(?P<sign>{SIGN})?(?<!\d[:/]|\d-)(?:(?P<currency>[$€£¥₽])\s?)?"
     rf"(?P<amount>{_AMOUNT})(?:-(?P<until>{_AMOUNT}))?(?![:/-]\d)"
     rf"(?:\s?(?P<scale>(?i:{any_of([*SCALES, *_SPELLED_SCALES])})){END}\.?)?"
-    rf"(?(currency)|(?:\s?(?P<unit>{_spaced(UNITS | CURRENCIES)}|(?i:{any_of(_IN_ANY_CASE)})"
+    rf"(?(currency)|(?:\s?(?P<unit>км\sч|{_spaced(UNITS | CURRENCIES)}|(?i:{any_of(_IN_ANY_CASE)})"
     rf"|{any_of(AMBIGUOUS_UNITS)}(?!\s?[\w-]))(?:{END}|(?<!{LETTER}|\d))(?![²³]|-\p{{L}}))?)"
 )
 _NUMBERED_FORMS = {form for noun in NUMBERED for form in noun.singular + noun.plural}
