@@ -6,7 +6,12 @@ from typing import Any
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.language import looks_unspaced
-from asrscore.metrics.scoring.advice import warn_if_words_mean_little, words_mean_little
+from asrscore.metrics.scoring.advice import (
+    chat_replies_if_sampled,
+    warn_if_words_mean_little,
+    warn_of_chat_replies,
+    words_mean_little,
+)
 from asrscore.metrics.scoring.diacritics import has_marks
 from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.scored_rows import DIACRITIC_ERRORS, ScoredRows
@@ -43,6 +48,8 @@ def quick_rate(rate: Rate, corpus: Corpus, settings: Settings) -> float:
     scored = score_corpus(corpus, settings, rate.level)
     if rate.level == "words":
         warn_if_words_mean_little(scored)
+    if replies := chat_replies_if_sampled(scored.texts):
+        warn_of_chat_replies(replies, len(scored))
     return rate.of(*scored.quick_total(rate.level, rate.name in NEED_ONLY_ERRORS))
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from asrscore.errors import InputError, first_few, warn
 from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
 from asrscore.metrics.alignment.look_alikes import pair_look_alikes
+from asrscore.metrics.corpus.chat_replies import chat_reply_note, chat_reply_rows
 from asrscore.metrics.corpus.columns import find_column, named_column
 from asrscore.metrics.corpus.corpus import Corpus, pick, stacked
 from asrscore.metrics.corpus.corpus import concatenate as concatenate_corpora
@@ -27,10 +28,11 @@ from asrscore.metrics.statistics.rates import RATES, Counts, Integers, RateCount
 from asrscore.normalizers.engine.long_pairs import WHOLE_CELLS
 from asrscore.normalizers.signature import normalizer_fields
 
-# With these two arrays and the counts of each level, a result can do without its texts.
+# With these arrays and the counts of each level, a result can do without its texts.
 DIACRITIC_ERRORS = "diacritic_errors"
 REFERENCE_CHECKSUMS = "reference_checksums"
-ARRAYS = (*LEVELS, DIACRITIC_ERRORS, REFERENCE_CHECKSUMS)
+CHAT_REPLIES = "chat_replies"
+ARRAYS = (*LEVELS, DIACRITIC_ERRORS, REFERENCE_CHECKSUMS, CHAT_REPLIES)
 # Training loops often score fewer rows a call than this. Their total is quicker to add up without NumPy.
 _FEW_ROWS = 30
 # In edits. The lists of a long row, which are slow to make, are always kept, and others while there is room.
@@ -96,7 +98,7 @@ class ScoredRows:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self.corpus.notes, *self._notes_on_length()]))
+        return tuple(dict.fromkeys([*self.corpus.notes, *self._notes_on_length(), *self._notes_on_chat_replies()]))
 
     @property
     def signature(self) -> str:
@@ -199,6 +201,8 @@ class ScoredRows:
                 self.arrays[name] = self._reference_checksums()
             elif name == DIACRITIC_ERRORS:
                 self.arrays[name] = self._diacritic_errors()
+            elif name == CHAT_REPLIES:
+                self.arrays[name] = self._chat_replies()
             else:
                 self.arrays[name] = self._tallies(name)
         return self.arrays[name]
@@ -229,7 +233,8 @@ class ScoredRows:
         """The same counts, ids and metadata in a small part of the memory."""
         arrays = {name: self.array(name) for name in ARRAYS}
         empty: list[Any] = [""] * len(self)
-        corpus = replace(self.corpus, references=empty, predictions=empty, segments=None, nbest=None, notes=self.notes)
+        notes = (*self.corpus.notes, *self._notes_on_length())
+        corpus = replace(self.corpus, references=empty, predictions=empty, segments=None, nbest=None, notes=notes)
         return ScoredRows(corpus, self.scorers, None, arrays=arrays)
 
     def _notes_on_length(self) -> list[str]:
@@ -239,6 +244,15 @@ class ScoredRows:
         pairs = zip(texts.normalized_references, texts.normalized_predictions, strict=True)
         rows = [row_name(self, row) for row, (a, b) in enumerate(pairs) if len(a) * len(b) > WHOLE_CELLS and a != b]
         return [f"{_IN_PARTS}: {first_few(rows)}."] if rows else []
+
+    def _notes_on_chat_replies(self) -> list[str]:
+        replies = int(self.array(CHAT_REPLIES).sum())
+        return [chat_reply_note(f"{replies:,} of {len(self):,}")] if replies else []
+
+    def _chat_replies(self) -> Integers:
+        replies = np.zeros(len(self), dtype=np.int64)
+        replies[chat_reply_rows(self.texts.references, self.texts.predictions)] = 1
+        return replies
 
     def _tallies(self, level: str, rate_only: bool = False) -> Integers:
         references, predictions = self.texts.normalized_references, self.texts.normalized_predictions

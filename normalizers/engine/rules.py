@@ -282,6 +282,8 @@ _CONTEXTS = {
     "after_capital": r"\p{Lu}\p{Ll}{2,}\s_?⟦",
     "first_in_sentence": r"(?:^|[.?!]\s)⟦",
     "before_word": r"⟧\s\p{L}",
+    # Its full stop ends no sentence.
+    "before_small_letter": r"⟧\.(?:,|\s\p{Ll})",
     "before_number": r"⟧\.?\s?\d",
     # A version or a section, which follows a name or such a word. "About 2.50 million" is an amount.
     "numbering": r"(?:\b(?i:v|versi\w+|release|secti?\w+|chap\w+|fig\w*|table)|\w\s\p{Lu}\w+)\.?\s?⟦"

@@ -24,11 +24,11 @@ ON_ITS_OWN = rf"{START}(?<!\d[.,:/]|(?<![.ºª°])[-+]|\p{{Sc}}\s?)"
 GROUPED_DIGITS = r"(?P<digits>\d{1,3}(?:\.\d{3}){1,4}|\d{1,15})"
 
 _RAISED = str.maketrans("º°ᵒªᵃᵉʳˢ", "oooaaers", ".")
-NUMBER_SIGN = rf"(?:#|№|{START}(?:[nN]\.?[º°]\.?|[nN]r?o?\.(?<!no\.)))(?=\s?\d)"
-"""An abbreviation of "number" before digits. In lower case, "no." is the word that ends a sentence.
+NUMBER_SIGN = rf"(?:#|№|{START}(?:[nN]\.?[º°]\.?|[nN](?:ro?)?\.|(?<=\w\s)No\.))(?=\s?\d)"
+"""An abbreviation of "number" before digits. "No." is one only with a capital and after a word, or it may be a denial.
 
 >>> import regex
->>> regex.findall(NUMBER_SIGN, "#1, n.º 2, Nro. 3, No. 4, no. 5", flags=regex.V1)
+>>> regex.findall(NUMBER_SIGN, "#1, n.º 2, Nro. 3, casa No. 4, que no. 5? No. 6", flags=regex.V1)
 ['#', 'n.º', 'Nro.', 'No.']
 """
 

@@ -95,7 +95,7 @@ def with_coverage(scored: ScoredRows, clips: Clips, run: Transcribed | None) -> 
         if len(kept) < rows:
             scored = scored.select(kept)
             notes.append(f"Left out, as is this benchmark's custom: {rows - len(kept):,} with an empty reference.")
-    corpus = replace(scored.corpus, notes=(*notes, *clips.request.notes, *scored.notes))
+    corpus = replace(scored.corpus, notes=(*notes, *clips.request.notes, *scored.corpus.notes))
     return replace(scored, corpus=corpus), facts
 
 

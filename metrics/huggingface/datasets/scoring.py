@@ -209,7 +209,7 @@ def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
         for part in map(ScoredRows.without_texts, parts):
             ids += part.ids or []
             languages += part.corpus.languages or []
-            notes |= dict.fromkeys(part.notes)
+            notes |= dict.fromkeys(part.corpus.notes)
             scorers = all_scorers([scorers, part.scorers])
             for name, column in part.metadata.items():
                 metadata[name] += column

@@ -9,7 +9,7 @@ from asrscore.metrics.alignment.edits import Tally, add_up
 from asrscore.metrics.analysis.summary import quick_rate
 from asrscore.metrics.corpus.corpus import Corpus, concatenate
 from asrscore.metrics.huggingface.modules.base import Module
-from asrscore.metrics.scoring.advice import warn_if_words_mean_little
+from asrscore.metrics.scoring.advice import chat_replies_if_sampled, warn_if_words_mean_little, warn_of_chat_replies
 from asrscore.metrics.scoring.loop import score_batches
 from asrscore.metrics.scoring.scorer import check_switch
 from asrscore.metrics.scoring.settings import Settings, preset_names
@@ -65,7 +65,7 @@ class RateModule(Module):
         rate_only = len(self.rates) == 1 and lead.name in NEED_ONLY_ERRORS and not options["details"]
         totals: dict[str, Tally] = {rate.level: (0, 0, 0, 0) for rate in self.rates}
         running = {level: RunningCounts() for level in totals} if bootstrap else {}
-        rows = 0
+        rows = chat_replies = 0
         for scored in score_batches(batches, settings, lead.level):
             blocks = scored.metadata.get("blocks")
             if blocks and not bootstrap:
@@ -78,6 +78,9 @@ class RateModule(Module):
                 tally = scored.quick_total(level, rate_only)
                 totals[level] = add_up([so_far, tally]) if rows else tally
             rows += len(scored)
+            chat_replies += chat_replies_if_sampled(scored.texts)
+        if chat_replies:
+            warn_of_chat_replies(chat_replies, rows)
 
         result: dict[str, float] = {rate.name: rate.of(*totals[rate.level]) for rate in self.rates}
         if bootstrap:

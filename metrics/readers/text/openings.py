@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from asrscore.errors import first_few
+from asrscore.metrics.corpus.chat_replies import opening_reply
 from asrscore.metrics.corpus.transcript import Side
 from asrscore.metrics.readers.guesses import YES_OR_NO, Guess, bare_words
 from asrscore.metrics.readers.source import Source
@@ -62,7 +63,9 @@ def _openings(blocks: list[Block], with_unusual: bool) -> list[Opening | None]:
 def _opening(part: Part, is_name_line: bool) -> Opening | None:
     if part.speaker:
         return Opening(part.speaker, part.text)
-    return Opening(part.text, "") if is_name_line else split_opening(part.text)
+    opening = Opening(part.text, "") if is_name_line else split_opening(part.text)
+    # "The audio says:" names no speaker, and counts as errors.
+    return None if opening and opening_reply(part.text) else opening
 
 
 def report_structure(source: Source, side: Side, blocks: list[Block], rows: int = 0) -> None:
