@@ -289,6 +289,8 @@ _CONTEXTS = {
     # An answer that stands alone, as in "Any pain? No. 2 days ago". A text may also begin with a title: "No. 5".
     "may_be_answer": r"""(?:[.?!]\s|["“«]\s?)⟦[^⟧]+⟧\.\s|(?:^|[,:]\s)⟦[^⟧]+⟧\.\s\d+\s\p{Ll}""",
     "before_word": r"⟧\s\p{L}",
+    # Its full stop ends no sentence.
+    "before_small_letter": r"⟧\.(?:,|\s\p{Ll})",
     "before_number": r"⟧\.?\s?\d",
     # A version or a section, which follows a name or such a word. "About 2.50 million" is an amount.
     "numbering": r"(?:\b(?i:v|versi\w+|release|secti?\w+|chap\w+|fig\w*|table)|\w\s\p{Lu}\w+)\.?\s?⟦"
