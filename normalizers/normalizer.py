@@ -25,6 +25,7 @@ _LENIENT_STEPS = (
     "unify_spacing",
     "match_foreign_names",
     "match_mixed_spellings",
+    "match_sandhi",
 )
 
 

@@ -278,7 +278,7 @@ _ISE = rf"is(?<=\w\w[b-df-hj-np-tx-z]is)(?={_IZE_ENDING}){_NOT_ALWAYS_ISE}"
 # Without their accents these are other words, which are said otherwise.
 _NOUNS_OR_VERBS = ["résumé", "résumés", "resumé", "resumés", "exposé", "exposés"]
 # The loans that English writes with their accents and without. Not "rosé", "pâté" or "passé", for the same reason.
-_LOANS = """açaí adiós agrément ampère ångström aperçu apéritif appliqué après arête attaché bánh barège
+_LOANS = """açaí adiós agrément ampère ångström aperçu apéritif appliqué après arête attaché barège
     béarnaise béchamel bête blasé brûlée bouclé café canapé cañon château châteaux châtelain
     châtelaine chèvre cliché clichéd clientèle cloisonné comédienne communiqué compère confrère consommé cortège coupé
     crèche crème crêpe crêperie croûton crudité cuvée daïs daimyō débâcle débris début débutante déclassé décolletage
@@ -291,10 +291,10 @@ _LOANS = """açaí adiós agrément ampère ångström aperçu apéritif appliqu
     nécessaire née négligé négligée névé niçoise niña niño noël outré piñata piña pièce portière précis
     première premièred protégé protégée purée puréed quinceañera ragoût recherché réclame régime repoussé résistance
     retroussé rêverie risqué rôle rösti roué sauté sautéed sautéing séance señor señora señorita shōgun smörgåsbord
-    soigné soirée soufflé soupçon tête touché toupée über vicuña voilà à"""
+    soigné soirée soufflé soupçon tête touché toupée über vicuña voilà"""
 _LOAN_WORDS = {loan + ending: remove_diacritics(loan) + ending for loan in _LOANS.split() for ending in ("", "s", "'s")}
 # Older print has ligatures, a diaeresis on a second vowel, and an accent on a spoken "ed".
-_OLD_PRINT = {"æ": "ae", "œ": "oe", "(?<=o)ö": "o", "(?<=[ae])ë": "e", "(?<=...)èd$": "ed"}
+_OLD_PRINT = {"æ": "ae", "œ": "oe", "ß": "ss", "(?<=o)ö": "o", "(?<=[ae])ë": "e", "(?<=...)èd$": "ed"}
 
 _respell_by_stem = word_respeller({**_OLD_PRINT, _ISE: "iz"}, _WORDS | _LOAN_WORDS)
 

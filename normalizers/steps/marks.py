@@ -39,7 +39,7 @@ def foreign_letter_test(own_letters: str) -> Callable[[str], object]:
     ['Erdoğan']
     """
     own = regex.escape(own_letters + own_letters.upper())
-    pattern = rf"[[\p{{Latin}}&&\p{{LC}}]--[a-zA-Z{own}]]|[\u0300-\u036f](?<=\p{{Latin}}.)"
+    pattern = rf"[[\p{{Latin}}&&\p{{LC}}]--[a-zA-Zß{own}]]|[\u0300-\u036f](?<=\p{{Latin}}.)"
     search: Callable[[str], object] = regex.compile(pattern, regex.V1).search
     return search
 

@@ -204,8 +204,13 @@ def _sounds_and_gaps(text: str) -> Sequence[Found]:
 REMOVE_TAGS = Reader("remove_tags", _sounds_and_gaps, find_in_prediction=_sounds)
 
 
+# `\w` lacks the accents, points and vowel signs that are part of a word, such as the ी of उम्मीद.
+_MARKS = (
+    r"\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0670\u0900-\u0963\u0970-\u0dff\u0e31-\u0e3a\u0e47-\u0e4e"
+    r"\u0eb1-\u0ecd\u0f71-\u0fbc\u102b-\u103e\u17b4-\u17d3"
+)
 # Han characters touch a filler without making it part of a word. Ignoring case in their range is slow to compile.
-_LETTER = r"(?-i:[^\W\u4e00-\u9fff])"
+_LETTER = rf"(?-i:[^\W\u4e00-\u9fff]|[{_MARKS}])"
 _CAPITAL = "[A-ZÀ-ÞĂΑ-ΩЀ-Я]"
 _SMALL = "[a-zß-ÿăąćčďęěğıłńňőřśşšșţťțůűźżžά-ώа-џ]"
 _AFTER_SMALL = rf"(?:(?<={_SMALL} )|(?<={_SMALL}\W )|(?<={_SMALL} \W))"
