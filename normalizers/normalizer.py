@@ -10,7 +10,7 @@ from typing import Any
 
 from asrscore.errors import InputError, unknown, warn
 from asrscore.normalizers.engine import explaining
-from asrscore.normalizers.engine.pipeline import AnyStep, Editor, Pipeline, Step
+from asrscore.normalizers.engine.pipeline import AnyStep, Editor, PairStep, Pipeline, Step
 from asrscore.normalizers.engine.spans import TracedText
 from asrscore.normalizers.loading.codes import english_name
 from asrscore.normalizers.presets import Preset, find_preset, is_language_file, pinned
@@ -18,7 +18,9 @@ from asrscore.normalizers.steps import cleaning, custom
 from asrscore.normalizers.steps.custom import Function
 
 # What `strict` leaves out.
-_LENIENT_STEPS = ("remove_fillers", "unify_spelling", "read_spelling_variants", "unify_spacing")
+_LENIENT_STEPS = ("remove_fillers", "unify_spelling", "read_spelling_variants", "unify_spacing", "match_spellings")
+# The one added step that sees both sides.
+MATCH_READINGS = "match_readings"
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,13 @@ class Normalizer:
             "whisper-basic".
         strict: Keep fillers, spelling variants and spacing, for medical and legal work.
         skip: Names of the preset's steps to leave out.
-        add: Steps to run last: names, or functions from text to text.
+        add: Steps to run last: names, or functions from text to text. For Japanese, "match_readings" matches kana
+            with kanji by a dictionary. It needs the `ja` extra, and is the first of these to run.
         replacements: Phrases to replace on both sides, as whole words in any case.
         equivalents: Groups of phrases that count as the same. The reference keeps its own.
 
     Raises:
-        InputError: If the preset or a step is unknown, or a word list is malformed.
+        InputError: If the preset or a step is unknown, a step is for another language, or a word list is malformed.
 
     >>> Normalizer("en")("Um, Dr. Grey paid $5.")
     'doctor gray paid five dollars'
@@ -60,7 +63,7 @@ class Normalizer:
         canonical = {
             "preset": self.base.name,
             "skip": tuple(sorted(set(_as_tuple(self.skip)))),
-            "add": _as_tuple(self.add),
+            "add": tuple(sorted(_as_tuple(self.add), key=lambda step: step != MATCH_READINGS)),
             "replacements": tuple(sorted(_checked_phrases("replacements", _as_pairs(self.replacements)))),
             "equivalents": tuple(sorted(_checked_phrases("equivalents", self.equivalents))),
         }
@@ -140,7 +143,7 @@ class Normalizer:
         return [reference for reference, _ in pairs], [prediction for _, prediction in pairs]
 
     def trace(self, reference: TracedText, prediction: TracedText) -> tuple[TracedText, TracedText]:
-        """`pair` for texts that know their place in the raw text, but without the steps of `add`.
+        """`pair` for texts that know their place in the raw text, but without the added steps that take one text.
 
         Those may be a user's functions, which are not run again. `TracedText.rewritten` takes their stored result.
 
@@ -180,10 +183,11 @@ class Normalizer:
         place = sum(step in cleaning.UNICODE_STEPS for step in base.steps)
         steps = (*base.steps[:place], *phrase_steps, *base.steps[place:])
         kept = tuple(step for step in steps if step.name not in left_out)
-        finishing = tuple(map(_added_step, self.add))
+        finishing = tuple(_added_step(step) for step in self.add if step != MATCH_READINGS)
         # The cache stands for the preset's own steps, so it is wrong once one of them is skipped.
         word_cache = None if self.skip else base.word_cache
         pair_steps = tuple(step for step in base.pair_steps if step.name not in left_out)
+        pair_steps += tuple(_reading_matcher(self.base) for step in self.add if step == MATCH_READINGS)
         return replace(base, steps=kept, pair_steps=pair_steps, finishing=finishing, word_cache=word_cache)
 
     def _names_left_out(self) -> set[str]:
@@ -248,8 +252,20 @@ def _added_step(step: str | Function) -> Step | Editor:
     if callable(step):
         return custom.checked_step(custom.function_name(step), step)
     if step not in cleaning.ADDABLE_STEPS:
-        raise unknown("step to add", step, cleaning.ADDABLE_STEPS)
+        raise unknown("step to add", step, [*cleaning.ADDABLE_STEPS, MATCH_READINGS])
     return cleaning.ADDABLE_STEPS[step]
+
+
+def _reading_matcher(preset: Preset) -> PairStep:
+    if not preset.language or preset.language.code.partition("+")[0] != "ja":
+        raise InputError(
+            f"The step {MATCH_READINGS!r} is only for Japanese, not for {preset.name!r}. "
+            "Use the normalizer 'ja', or leave the step out."
+        )
+    from asrscore.normalizers.languages import ja_readings  # Imported here to keep start-up quick.
+
+    ja_readings.dictionary()  # A missing extra is told now, and not at the first row with an error.
+    return PairStep(MATCH_READINGS, ja_readings.reading_edits)
 
 
 def _as_tuple(value: Any) -> tuple[Any, ...]:

@@ -7,17 +7,19 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from asrscore.errors import InputError
-from asrscore.normalizers.normalizer import Normalizer
+from asrscore.normalizers.normalizer import MATCH_READINGS, Normalizer
 from asrscore.normalizers.steps.custom import digest
 
 # Longer word lists are named by a digest, to keep the signature to a line.
 _MAX_INLINE = 400
+_READING_LIBRARIES = ("sudachipy", "sudachidict-small")
 
 
 def normalizer_fields(normalizer: Normalizer) -> dict[str, str]:
     """Returns all that decides the output of a normalizer, with the versions of the libraries that it uses."""
     preset = normalizer.base
     added = normalizer.steps[len(normalizer.steps) - len(tuple(normalizer.add)) :]
+    libraries = preset.libraries + (_READING_LIBRARIES if MATCH_READINGS in normalizer.add else ())
     fields = {
         "norm": preset.signed_as or preset.name,
         "rules": preset.rules,
@@ -26,7 +28,7 @@ def normalizer_fields(normalizer: Normalizer) -> dict[str, str]:
         "add": ",".join(quote(name, safe="@") for name in added),
         "replace": _encode(normalizer.replacements),
         "equal": _encode(normalizer.equivalents),
-        **{library: _version(library) for library in preset.libraries},
+        **{library: _version(library) for library in libraries},
     }
     return {key: value for key, value in fields.items() if value}
 
