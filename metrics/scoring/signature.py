@@ -95,11 +95,11 @@ def differences(one: Fields, other: Fields) -> str:
 
 # ---- Scoring as a stored signature says ----
 
-_LIBRARY_VERSION = re.compile(r"\d+(?:\.\d+)+[\w.+!-]*")
+_LIBRARY_VERSION = re.compile(r"(?:\d+(?:\.\d+)+|\d{8})[\w.+!-]*")
 """No setting has such a value. It tells a library's field from one that a newer asrscore added.
 
->>> [bool(_LIBRARY_VERSION.fullmatch(value)) for value in ("0.5.14", "5.0.0.dev0", "1", "yes")]
-[True, True, False, False]
+>>> [bool(_LIBRARY_VERSION.fullmatch(value)) for value in ("0.5.14", "5.0.0.dev0", "20240409", "1", "yes")]
+[True, True, True, False, False]
 """
 _FUNCTION_DIGEST = re.compile(r"@[0-9a-f]{10}(?=,|$)")
 """A stored signature may have a digest of a function's code after the function's name.
