@@ -15,7 +15,7 @@ from asrscore.metrics.scoring.signature import (
     rebuild,
     signature_of,
 )
-from asrscore.normalizers.normalizer import Normalizer, as_normalizer
+from asrscore.normalizers.normalizer import MATCH_READINGS, Normalizer, as_normalizer
 from asrscore.normalizers.presets import find_preset
 
 SCORER_OPTIONS = (*(option.name for option in fields(Scorer) if option.compare), "signature")
@@ -114,6 +114,8 @@ def _in_language(normalizer: Normalizer, preset: str) -> Normalizer:
     """The normalizer's settings on another language's preset."""
     if not normalizer.base.language and normalizer.preset not in ("none", "basic"):
         raise InputError(f"Each row's language picks its normalizer, so {normalizer.preset!r} would go unused.")
-    # A step to skip may be one that this language lacks.
-    steps = as_normalizer(preset).steps
-    return replace(normalizer, preset=preset, skip=[step for step in normalizer.skip if step in steps])
+    # A step to skip may be one that this language lacks, and only Japanese has readings to match.
+    plain = as_normalizer(preset)
+    is_japanese = plain.base.language and plain.base.language.main_code == "ja"
+    add = [step for step in normalizer.add if step != MATCH_READINGS or is_japanese]
+    return replace(normalizer, preset=preset, skip=[step for step in normalizer.skip if step in plain.steps], add=add)
