@@ -13,7 +13,9 @@ from asrscore.normalizers.engine.pipeline import AnyStep, PairStep, Pipeline, Re
 from asrscore.normalizers.engine.readings import either, say
 from asrscore.normalizers.engine.word_pairs import Word, same_word_edits
 from asrscore.normalizers.language import Language, number_reader, pipeline_for, step_places, word_cache_for
+from asrscore.normalizers.loading.codes import usual_script
 from asrscore.normalizers.numbers.grammar import Numbers
+from asrscore.normalizers.steps.loanwords import INDIC_SCRIPTS, MATCH_LOANWORDS
 
 _BORROWED_STEPS = (
     *("read_addresses", "read_numbers", "read_roman_numerals", "read_symbols", "read_titles"),
@@ -52,7 +54,10 @@ def mixed_pipeline(language: Language) -> Pipeline:
         _with_borrowed(step, [*others, *_crossed_readers(language, step)])
         for step, *others in zip(*map(step_places, (language, *language.mixed_in)), strict=True)
     )
-    pair_steps = (PairStep("match_mixed_spellings", partial(same_word_edits, partial(_is_respelling, language))),)
+    pair_steps = [PairStep("match_mixed_spellings", partial(same_word_edits, partial(_is_respelling, language)))]
+    codes = [each.main_code for each in (language, *language.mixed_in)]
+    if "en" in codes and any(usual_script(code) in INDIC_SCRIPTS for code in codes):
+        pair_steps.append(MATCH_LOANWORDS)
     return replace(
         own,
         steps=(*filter(None, steps), *language.latin_readers),

@@ -20,7 +20,7 @@ from asrscore.normalizers.steps.custom import Function
 # What `strict` leaves out.
 _LENIENT_STEPS = (
     *("remove_fillers", "unify_spelling", "read_spelling_variants", "unify_spacing"),
-    *("match_foreign_names", "match_mixed_spellings", "match_sandhi", "match_spellings"),
+    *("match_foreign_names", "match_loanwords", "match_mixed_spellings", "match_sandhi", "match_spellings"),
 )
 # The one added step that sees both sides.
 MATCH_READINGS = "match_readings"

@@ -16,7 +16,7 @@ from asrscore.normalizers.languages.eastern_numbers import (
     with_shared_rules,
 )
 from asrscore.normalizers.languages.embedded_english import with_english
-from asrscore.normalizers.languages.ja_spellings import spelling_matcher
+from asrscore.normalizers.languages.ja_spellings import with_spellings
 from asrscore.normalizers.numbers.amounts import digit_by_digit
 from asrscore.normalizers.numbers.grammar import Numbers, Spell
 
@@ -69,10 +69,4 @@ def finish_numbers(numbers: Numbers) -> Numbers:
 
 
 def finish(language: Language) -> Language:
-    # The usual step for variants looks for them between spaces, which serves only Latin words.
-    latin = {form: others for form, others in language.spelling_variants.items() if form.isascii()}
-    japanese = {form: others for form, others in language.spelling_variants.items() if form not in latin}
-    language = replace(
-        language, unify_script=unify_widths, spelling_variants=latin, pair_steps=(spelling_matcher(japanese),)
-    )
-    return with_english(language, partial(_KA.sub, "か"))
+    return with_spellings(with_english(replace(language, unify_script=unify_widths), partial(_KA.sub, "か")))

@@ -1,14 +1,14 @@
-"""The step `match_spellings`: the variants that ja.toml lists, and a final ー on a long loanword."""
+"""The spellings of Japanese: the variants that ja.toml lists, and a final ー on a long loanword."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import regex
 
-from asrscore.normalizers.engine.pipeline import PairStep
-from asrscore.normalizers.engine.spans import Replacement, TracedText
-from asrscore.normalizers.steps.unspaced_pairs import Spelling, respellings
+from asrscore.normalizers.engine.spans import TracedText
+from asrscore.normalizers.language import Language
+from asrscore.normalizers.languages.unspaced_variants import Placed, with_unspaced_variants
+from asrscore.normalizers.steps.unspaced_pairs import Spelling
 
 _LONG_LOANWORD = re.compile(
     r"(?P<stem>(?:[アイウエオカ-モヤユヨ-ヴー][ァィゥェォャュョ]?){3}"
@@ -29,33 +29,16 @@ _COMPOUND = regex.compile(r"[^\p{Hiragana}\s]\p{Han}")
 _WITHIN_NUMBER = re.compile("(?<=[十百千万第])[一二]")
 
 
-def spelling_matcher(variants: Mapping[str, str]) -> PairStep:
-    """Builds the step. Each key of `variants` equals each of its values, but these do not equal each other."""
-    others = defaultdict[str, set[str]](set)
-    for form, listed in variants.items():
-        for other in set(listed.split("|")) - {form}:
-            others[form].add(other)
-            others[other].add(form)
-    by_initial = defaultdict[str, list[str]](list)
-    for form in sorted(others, key=len, reverse=True):
-        by_initial[form[:1]].append(form)
+def with_spellings(language: Language) -> Language:
+    return with_unspaced_variants(language, _long_loanwords, _are_words)
 
-    def find(text: str) -> Iterator[Spelling]:
-        for start, initial in enumerate(text):
-            for form in by_initial.get(initial, ()):
-                if text.startswith(form, start):
-                    yield from (Spelling(start, form, frozenset((form, other))) for other in sorted(others[form]))
-                    break
-        for word in _LONG_LOANWORD.finditer(text):
-            yield Spelling(word.start(), word[0], word["stem"])
 
-    def edits(reference: TracedText, prediction: TracedText) -> list[Replacement]:
-        def are_words(in_reference: Spelling, in_prediction: Spelling) -> bool:
-            return not _is_in_compound(in_reference, reference) and not _is_in_compound(in_prediction, prediction)
+def _long_loanwords(text: str) -> Iterator[Spelling]:
+    return (Spelling(word.start(), word[0], word["stem"]) for word in _LONG_LOANWORD.finditer(text))
 
-        return respellings(find, are_words, reference.text, prediction.text)
 
-    return PairStep("match_spellings", edits)
+def _are_words(in_reference: Placed, in_prediction: Placed) -> bool:
+    return not _is_in_compound(*in_reference) and not _is_in_compound(*in_prediction)
 
 
 def _is_in_compound(spelling: Spelling, whole: TracedText) -> bool:

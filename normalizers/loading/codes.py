@@ -93,12 +93,16 @@ def is_unspaced(code: str) -> bool:
     >>> is_unspaced("nan"), is_unspaced("bo"), is_unspaced("ko")
     (True, True, False)
     """
+    # Min Zhong is the one Chinese language that CLDR gives no script.
+    return usual_script(code) in _UNSPACED_SCRIPTS or code == "czo"
+
+
+def usual_script(code: str) -> str | None:
+    """Returns the ISO 15924 code of a language's usual script, if CLDR knows it."""
     from babel.core import get_global
 
-    likely_tag = get_global("likely_subtags").get(code)
-    if likely_tag is None:
-        return code == "czo"  # Min Zhong is the one Chinese language that CLDR gives no script.
-    return likely_tag.split("_")[1] in _UNSPACED_SCRIPTS
+    likely_tag: str | None = get_global("likely_subtags").get(code)
+    return likely_tag.split("_")[1] if likely_tag else None
 
 
 def _usual_code(code: str) -> str:

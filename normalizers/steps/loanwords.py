@@ -25,6 +25,7 @@ else:
 # The parts of a word in order, each with the ways in which it can be said.
 Pronunciation = list[list[str]]
 
+INDIC_SCRIPTS = ("Beng", "Deva", "Gujr", "Guru", "Knda", "Mlym", "Orya", "Taml", "Telu")
 _ENGLISH_WORD = regex.compile("[a-z]{1,30}")
 _INDIC_WORD = regex.compile(r"[\u0900-\u0d7f]{1,40}")
 _LONGEST_ACRONYM = 6

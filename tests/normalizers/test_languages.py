@@ -80,6 +80,15 @@ def test_sentences_in_other_languages():
     assert [row for row in json_lines(shared("cases/languages.jsonl")) if not holds(row)] == []
 
 
+def test_pairs_from_real_use():
+    def holds(row):
+        normalizer = asrscore.Normalizer(row["language"], add=row.get("add", ()))
+        errors = errors_both_ways(normalizer, row["reference"], row["prediction"])
+        return errors == [0, 0] if row["equal"] else min(errors) > 0
+
+    assert [row for row in json_lines(shared("cases/real-use.jsonl")) if not holds(row)] == []
+
+
 def test_numbers_as_uninum_spells_them():
     matches = defaultdict(list)
     for line in shared("data/normalization/uninum.tsv").read_text(encoding="utf-8").splitlines():

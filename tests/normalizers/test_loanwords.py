@@ -1,13 +1,11 @@
 """An English word equals the same word in an Indic script, and no other."""
 
-import dataclasses
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from asrscore import Normalizer
-from asrscore.normalizers.steps.loanwords import MATCH_LOANWORDS, is_transliteration
+from asrscore.normalizers.steps.loanwords import is_transliteration
 
 # A loanword, its English spelling, and near words. Model-labelled.
 LOANWORDS = {
@@ -30,8 +28,7 @@ LOANWORDS = {
 
 
 def scored(language, reference, prediction):
-    pipeline = Normalizer(language).base.pipeline
-    return dataclasses.replace(pipeline, pair_steps=(*pipeline.pair_steps, MATCH_LOANWORDS)).pair(reference, prediction)
+    return Normalizer(f"{language}+en").pair(reference=reference, prediction=prediction)
 
 
 def is_forgiven(language, one, other):
