@@ -94,7 +94,7 @@ class Language:
     latin_readers: tuple[Reader, ...] = ()
     # The language's own steps that see both sides. They follow those for spelling and spacing.
     pair_steps: tuple[PairStep, ...] = ()
-    # The further languages of speech that mixes several. See `mixing.py`.
+    # The further languages of speech that mixes several. See `loading/mixing.py`.
     mixed_in: tuple["Language", ...] = ()
 
     @property

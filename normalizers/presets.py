@@ -108,7 +108,7 @@ def _built_in(name: str) -> Preset:
 def _of_language(language: "Language") -> Preset:
     # Imported here, as in `_built_in`.
     from asrscore.normalizers.language import pipeline_for
-    from asrscore.normalizers.mixing import mixed_pipeline
+    from asrscore.normalizers.loading.mixing import mixed_pipeline
 
     languages = language, *language.mixed_in
     pipeline = mixed_pipeline(language) if language.mixed_in else pipeline_for(language)

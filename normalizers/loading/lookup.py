@@ -17,7 +17,7 @@ from asrscore.normalizers.loading.building import language_from
 from asrscore.normalizers.loading.checking import check_entries, check_no_cycle
 from asrscore.normalizers.loading.codes import parse_tag
 from asrscore.normalizers.loading.files import FOLDER, built_in_tables, described, described_codes, merged, parse_toml
-from asrscore.normalizers.mixing import mixed
+from asrscore.normalizers.loading.mixing import mixed
 
 # BCP 47's code for an undetermined language.
 _NO_LANGUAGE = "und"

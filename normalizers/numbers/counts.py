@@ -1,10 +1,11 @@
 """Tells a count from a code by the words beside it. "Two three days" and "fifteen twenty minutes" are two numbers."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import regex
 
-from asrscore.normalizers.engine.readings import either, lazy
+from asrscore.normalizers.engine.readings import either, joined, lazy
 from asrscore.normalizers.engine.rules import END, NEVER, START, Match, is_at
 from asrscore.normalizers.numbers.amounts import digit_by_digit
 from asrscore.normalizers.numbers.grammar import Numbers
@@ -37,6 +38,6 @@ def in_context(numbers: Numbers, match: Match, readings: Iterable[str]) -> Itera
 @lazy
 def _without_digits(numbers: Numbers, digits: str, readings: Iterable[str]) -> Iterator[str]:
     """Vietnamese may shorten 23 to "two three". Tongan has no other way to say it, so the first reading stays."""
-    for place, reading in enumerate(readings):
-        if place == 0 or reading.replace(" ", "") != next(iter(digit_by_digit(numbers, digits))).replace(" ", ""):
-            yield reading
+    yield from islice(readings, 1)
+    two_numbers = set(joined(*(numbers.cardinal(int(digit)) for digit in digits)))
+    yield from (reading for reading in islice(readings, 1, None) if reading.replace(" ", "") not in two_numbers)

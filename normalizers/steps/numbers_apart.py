@@ -51,11 +51,16 @@ def _edits(numbers: Numbers, unspaced: bool, reference: TracedText, prediction: 
 
 def _joins(numbers: Numbers, pairs: list[tuple[Word, Word]]) -> Iterator[tuple[Word, Word]]:
     """Yields each number of the first side, as a whole, with the two numbers of the second that it matches."""
-    for _, group in groupby(pairs, key=lambda pair: pair[0].span):
+    for _, group in groupby(pairs, key=lambda pair: _source(numbers, pair[0])):
         own, opposite = zip(*group, strict=True)
         one, two = own[0].up_to(own[-1]), opposite[0].up_to(opposite[-1])
         if _is_parted_by_mark(numbers, one, two) or _is_range(numbers, one, two):
             yield one, two
+
+
+def _source(numbers: Numbers, word: Word) -> object:
+    """What the words of one written number share. Those cut from "dreiundzwanzig" each have a span of their own."""
+    return word.whole.origins.raw.rfind(" ", 0, word.span[0]) if numbers.between else word.span
 
 
 def _is_parted_by_mark(numbers: Numbers, one: Word, two: Word) -> bool:

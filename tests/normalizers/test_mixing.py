@@ -28,7 +28,7 @@ def test_the_signature_names_both_languages_and_scores_again():
 
 def test_a_row_may_have_a_mixed_language():
     rows = {"reference": PAIR["references"] * 2, "prediction": PAIR["predictions"] * 2, "language": ["wo+fr", "wo"]}
-    scores = asrscore.score_dataset(Dataset.from_dict(rows), language_column="language")
+    scores = asrscore.score_dataset(Dataset.from_dict(rows), languages="language")
     assert (scores.row_rates("wer") > 0).tolist() == [False, True]
     assert "norm:wo/wo+fr|" in scores.signature
 

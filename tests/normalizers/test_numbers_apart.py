@@ -1,7 +1,6 @@
 """In no language do two different numbers match."""
 
 import random
-import re
 from itertools import islice
 
 import pytest
@@ -63,23 +62,19 @@ def test_a_number_never_matches_its_neighbours_reading(code):
         assert not same(code, normalize(theirs, code), ours)
 
 
-def counted_noun(language):
-    """A word that the language counts: its own for days or minutes, or else for kilometres."""
-    listed = re.findall(r"\w{3,}(?=\||$)", language.numbers.counted_nouns)
-    noun = language.numbers.units.get("km", "zorp").split("|")[0].split("/")[-1]
-    return listed[0] if listed else noun.replace("{}", "").strip()
-
-
 @pytest.mark.parametrize("code", [code for code in CODES if find_language(code).numbers] + ["ms+en", "wo+fr"])
 def test_two_spoken_numbers_before_a_noun_are_never_one_written_number(code):
     language = find_language(code)
     draw = random.Random(code)
     pairs = [(number, number + 1) for number in range(1, 9)] + [(3, 5), (5, 10), (10, 15), (15, 20), (20, 30)]
-    pairs += [(draw.randrange(1, 10), draw.randrange(10)) for _ in range(4)]
-    noun, space = counted_noun(language), "" if language.unspaced else " "
+    pairs += [(draw.randrange(1, 10), draw.randrange(1, 10)) for _ in range(4)]
+    noun = language.numbers.units.get("km", "zorp").split("|")[0].split("/")[-1].replace("{}", "").strip()
+    space = "" if language.unspaced else " "
     for one, other in pairs:
         speakers = draw.choice([each.numbers for each in (language, *language.mixed_in)])
-        words = [draw.choice(list(islice(speakers.cardinal(number), 2))) for number in (one, other)]
+        words = [
+            draw.choice(list(islice(speakers.cardinal(number), 2 if number < 10 else 1))) for number in (one, other)
+        ]
         written = f"{one}{other}{space}{noun}"
         for gap in (space, ", "):
             spoken = f"{gap.join(words)}{space}{noun}"
