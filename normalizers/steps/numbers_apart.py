@@ -5,11 +5,12 @@ Readings are matched once the punctuation is gone, so only the texts as they wer
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 
 from asrscore.normalizers.engine.pipeline import PairStep
 from asrscore.normalizers.engine.spans import Replacement, TracedText
+from asrscore.normalizers.engine.windows import tokenizer
 from asrscore.normalizers.engine.word_pairs import Word, matching_words
 from asrscore.normalizers.numbers.grammar import Numbers
 
@@ -26,15 +27,27 @@ _WORDS_TO_AND = 4
 
 
 def keep_numbers_apart(numbers: Numbers, unspaced: bool) -> PairStep:
-    return PairStep("keep_numbers_apart", partial(_edits, numbers, unspaced), partial(_may_join, numbers))
+    return PairStep("keep_numbers_apart", partial(_edits, numbers, unspaced), partial(_may_join, numbers, unspaced))
 
 
-def _may_join(numbers: Numbers, reference: str, prediction: str) -> bool:
-    if numbers.between and numbers.between[0] in reference.lower():  # There a number in one word is enough.
+def _may_join(numbers: Numbers, unspaced: bool, reference: str, prediction: str) -> bool:
+    """Spares most pairs their spans: one side needs a number, and the other a word of it before a mark."""
+    if numbers.between and numbers.between[0] in reference.lower():
         return True
-    if not _TWO_DIGITS.search(reference) and not _TWO_DIGITS.search(prediction):
-        return False
-    return _NUMBER.findall(reference) != _NUMBER.findall(prediction)
+    for one, other in ((reference, prediction), (prediction, reference)):
+        if _TWO_DIGITS.search(one) and (unmatched := set(_NUMBER.findall(one)) - set(_NUMBER.findall(other))):
+            words = tuple({word for digits in unmatched for word in _words_of(numbers, digits, unspaced)})
+            if any(part.endswith(words) for part in _BREAK.split(other.lower())[:-1]):
+                return True
+    return False
+
+
+@lru_cache(maxsize=1000)
+def _words_of(numbers: Numbers, digits: str, unspaced: bool) -> tuple[str, ...]:
+    """The words that may end the first of two numbers for which these digits are taken."""
+    values = (digits, digits[0]) if len(digits) == 2 else (digits[:-2],)
+    readings = (reading for value in values for reading in numbers.cardinal(int(value)))
+    return tuple({word for reading in readings for word in tokenizer(unspaced)(reading.replace("-", " "))})
 
 
 def _edits(numbers: Numbers, unspaced: bool, reference: TracedText, prediction: TracedText) -> list[Replacement]:
