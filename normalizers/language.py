@@ -174,8 +174,8 @@ def _pair_steps(language: Language) -> Iterator[PairStep]:
     if language.optional_spaces:
         yield PairStep("unify_spacing", partial(respacings, language.optional_spaces))
     yield from language.pair_steps
-    if language.numbers:
-        yield keep_numbers_apart(language.numbers, language.unspaced)
+    if grammars := [each.numbers for each in (language, *language.mixed_in) if each.numbers]:
+        yield keep_numbers_apart(grammars, language.unspaced)
 
 
 def _is_in_either(search: Callable[[str], object], reference: str, prediction: str) -> object:

@@ -4,7 +4,8 @@ Readings are matched once the punctuation is gone, so only the texts as they wer
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import groupby
 
@@ -13,6 +14,7 @@ from asrscore.normalizers.engine.spans import Replacement, TracedText
 from asrscore.normalizers.engine.windows import tokenizer
 from asrscore.normalizers.engine.word_pairs import Word, matching_words
 from asrscore.normalizers.numbers.grammar import Numbers
+from asrscore.normalizers.numbers.libraries import from_all
 
 _TWO_DIGITS = re.compile(r"\d\d")
 _NUMBER = re.compile(r"(?<!\d)(?<!\d[-.,:/ ])[^\D0]\d{1,3}(?![-.,:/ ]?\d)")
@@ -26,7 +28,9 @@ _BREAK = re.compile(r"(?<!\.)[,;.?!،]\s|[，、。；]")
 _WORDS_TO_AND = 4
 
 
-def keep_numbers_apart(numbers: Numbers, unspaced: bool) -> PairStep:
+def keep_numbers_apart(grammars: Sequence[Numbers], unspaced: bool) -> PairStep:
+    """Builds the step from the numbers of a language, and of any that are mixed into it."""
+    numbers = replace(grammars[0], cardinal=from_all(*(grammar.cardinal for grammar in grammars)))
     return PairStep("keep_numbers_apart", partial(_edits, numbers, unspaced), partial(_may_join, numbers, unspaced))
 
 

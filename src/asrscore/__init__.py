@@ -1,4 +1,4 @@
-"""Speech recognition scores that count recognition errors and nothing else."""
+"""Speech recognition scores that leave formatting out, say how they were computed, and say how sure they are."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
