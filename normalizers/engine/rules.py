@@ -287,7 +287,8 @@ _CONTEXTS = {
     "after_capital": r"\p{Lu}\p{Ll}{2,}\s_?⟦",
     "first_in_sentence": r"(?:^|[.?!]\s)⟦",
     # An answer that stands alone, as in "Any pain? No. 2 days ago". A text may also begin with a title: "No. 5".
-    "may_be_answer": r"""(?:[.?!]\s|["“«]\s?)⟦[^⟧]+⟧\.\s|(?:^|[,:]\s)⟦[^⟧]+⟧\.\s\d+\s\p{Ll}""",
+    "may_be_answer": r"(?<!\b\p{Lu})[.?!]\W{1,4}⟦[^⟧]+⟧\.\s"
+    r"""|(?:^\W*|:\s|["“«]\s?)⟦[^⟧]+⟧\.\s\d+(?:[-.,]\d|%|\s\p{Ll})""",
     "before_word": r"⟧\s\p{L}",
     # Its full stop ends no sentence.
     "before_small_letter": r"⟧\.(?:,|\s\p{Ll})",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from asrscore.normalizers.engine.readings import each, either, lazy, restyled, say
-from asrscore.normalizers.engine.rules import END, START, Match, Rule, any_of
+from asrscore.normalizers.engine.rules import END, START, Match, Place, Rule, any_of
 from asrscore.normalizers.language import Language
 from asrscore.normalizers.languages.western import (
     GROUPED_DIGITS,
@@ -18,6 +18,7 @@ from asrscore.normalizers.languages.western import (
 )
 from asrscore.normalizers.numbers.amounts import Amount, bare_number, money, parse_amount
 from asrscore.normalizers.numbers.calendar import any_month
+from asrscore.normalizers.numbers.counts import number_at
 from asrscore.normalizers.numbers.grammar import Date, Numbers
 from asrscore.normalizers.numbers.libraries import from_num2words
 from asrscore.normalizers.steps.abbreviations import dotted
@@ -114,7 +115,7 @@ def _read_number_with_stop(numbers: Numbers, month: str, match: Match) -> Iterab
         return say(either(_ordinal(number), bare_number(numbers, amount)), to)
     if is_year and before:
         return bare_number(numbers, amount)
-    return either(bare_number(numbers, amount), _ordinal(number))
+    return either(number_at(numbers, Place(match.string, *match.span("digits"))), _ordinal(number))
 
 
 def _read_compound(numbers: Numbers, match: Match) -> Iterable[str]:

@@ -277,7 +277,9 @@ _ISE = rf"is(?<=\w\w[b-df-hj-np-tx-z]is)(?={_IZE_ENDING}){_NOT_ALWAYS_ISE}"
 
 # Without their accents these are other words, which are said otherwise.
 _NOUNS_OR_VERBS = ["résumé", "résumés", "resumé", "resumés", "exposé", "exposés"]
-# The loans that English writes with their accents and without. Not "rosé", "pâté" or "passé", for the same reason.
+_OTHER_WORDS = "rosé rosés pâté pâtés paté lamé saké maté curé curés chargé piqué divorcé glacé pavé moré olé passé"
+_KEEP_ACCENTS = frozenset([*_NOUNS_OR_VERBS, *_OTHER_WORDS.split()])
+# The loans that English writes with their accents and without.
 _LOANS = """açaí adiós agrément ampère ångström aperçu apéritif appliqué après arête attaché barège
     béarnaise béchamel bête blasé brûlée bouclé café canapé cañon château châteaux châtelain
     châtelaine chèvre cliché clichéd clientèle cloisonné comédienne communiqué compère confrère consommé cortège coupé
@@ -291,7 +293,8 @@ _LOANS = """açaí adiós agrément ampère ångström aperçu apéritif appliqu
     nécessaire née négligé négligée névé niçoise niña niño noël outré piñata piña pièce portière précis
     première premièred protégé protégée purée puréed quinceañera ragoût recherché réclame régime repoussé résistance
     retroussé rêverie risqué rôle rösti roué sauté sautéed sautéing séance señor señora señorita shōgun smörgåsbord
-    soigné soirée soufflé soupçon tête touché toupée über vicuña voilà"""
+    soigné soirée soufflé soupçon tête touché toupée über vicuña voilà
+    caffè d'état d'être jamón açai éminence pokémon siècle très whānau"""
 _LOAN_WORDS = {loan + ending: remove_diacritics(loan) + ending for loan in _LOANS.split() for ending in ("", "s", "'s")}
 # Older print has ligatures, a diaeresis on a second vowel, and an accent on a spoken "ed".
 _OLD_PRINT = {"æ": "ae", "œ": "oe", "ß": "ss", "(?<=o)ö": "o", "(?<=[ae])ë": "e", "(?<=...)èd$": "ed"}
@@ -347,9 +350,11 @@ def _noun_contraction(contractions: Iterable[str]) -> Rule:
 
 def finish(language: Language) -> Language:
     respell = language.unify_spelling or str
+    has_accents = language.is_foreign or bool
     return replace(
         language,
         fillers=(*language.fillers, *_UNIT_FILLERS),
         cased_rules=(*language.cased_rules, _ACCENTED_NOUN, _noun_contraction(language.contractions)),
+        is_foreign=lambda text: text not in _KEEP_ACCENTS and has_accents(text),
         unify_spelling=word_by_word(lambda word: respell(_respell_by_stem(word))),
     )

@@ -26,6 +26,7 @@ _HIRAGANA = regex.compile(r"[\p{Hiragana}ー]+")
 _WITHIN_KATAKANA = regex.compile(r"(?<=[\p{Katakana}ー])[\p{Katakana}ー]")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]+")
 _JAPANESE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+")
+_PAUSE = regex.compile("[、。，？！,?!]")
 _TO_KATAKANA = {code: code + ord("ァ") - ord("ぁ") for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
@@ -53,7 +54,14 @@ def dictionary() -> Any:
 
 
 def reading_edits(reference: TracedText, prediction: TracedText) -> list[Replacement]:
-    return respellings(_phrases, _is_same_word, reference.text, prediction.text)
+    def is_same(in_reference: _Phrase, in_prediction: _Phrase) -> bool:
+        if not _spells(in_reference, in_prediction) and not _spells(in_prediction, in_reference):
+            return False
+        # The punctuation is gone by now, but はい、そう is not 配送.
+        sides = (in_reference, reference), (in_prediction, prediction)
+        return not any(_PAUSE.search(whole.written(phrase.start, phrase.end)) for phrase, whole in sides)
+
+    return respellings(_phrases, is_same, reference.text, prediction.text)
 
 
 def _phrases(text: str) -> Iterator[_Phrase]:
@@ -96,10 +104,6 @@ def _token(morpheme: Any, text: str, offset: int) -> _Token:
     if not is_readable or is_fragment or _PROPER_NOUN in part_of_speech:
         reading = ""
     return _Token(start, written, reading, part_of_speech, morpheme.normalized_form())
-
-
-def _is_same_word(one: _Phrase, other: _Phrase) -> bool:
-    return _spells(one, other) or _spells(other, one)
 
 
 def _spells(phrase: _Phrase, word: _Phrase) -> bool:

@@ -36,7 +36,7 @@ def _joined(endings: str, links: Mapping[str, str], word: str, ending: str) -> l
         return []
     tail = _vowel_sign(ending[0]) + ending[1:]
     linked = (re.subn(f"(?:{end})$", link, word) for end, link in links.items())
-    return [head + tail for head, is_linked in linked if is_linked]
+    return [word + ending, *(head + tail for head, is_linked in linked if is_linked)]
 
 
 def _vowel_sign(vowel: str) -> str:

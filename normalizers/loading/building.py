@@ -120,13 +120,15 @@ def _numbers_from(description: Description, in_python: Mapping[str, Spell]) -> N
     speaker = rule_sets.speaker(_USUAL_RULE_SETS)
     rule_set_fields: dict[str, Any] = {name: rule_sets[name] for name in FIELD_RULE_SETS}
     cardinal = rule_sets["cardinal"]
+    units = _with_lost_slashes(_by_symbol(description.units))
     numbers: Numbers = Numbers(
         cardinal=partial(_unambiguous, cardinal) if description.cldr else cardinal,
         **rule_set_fields,
         **asdict(description.numbers),
         plural=plural,
+        follow_their_noun=units.get("km", "").split("|")[0].endswith("{}"),
         scales=_by_symbol(description.scales),
-        units=_with_lost_slashes(_by_symbol(description.units)),
+        units=units,
         currencies={symbol: _currency(nouns) for symbol, nouns in _by_symbol(description.currencies).items()},
         decimal=_reader(speaker, description.decimal, decimal_slots),
         fraction=_reader(speaker, description.fraction, fraction_slots),

@@ -4,7 +4,7 @@ The main language has the letters and the first readings, so a reference comes o
 What the others find in a text only adds to the ways in which a prediction may be right.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -27,23 +27,38 @@ def mixed(main: Language, others: Sequence[Language]) -> Language:
     """Returns the main language with the others mixed into it."""
     # A filler of two letters is too often a word of the main language: "um" in German, "er" in Turkish.
     borrowed_fillers = (rf"(?=\w{{3}})(?:{filler})" for other in others for filler in other.fillers)
-    numbers = next((language.numbers for language in (main, *others) if language.numbers), None)
+    grammars = [language.numbers for language in (main, *others) if language.numbers]
+    counted_nouns = "|".join(grammar.counted_nouns for grammar in grammars if grammar.counted_nouns)
+    numbers = replace(grammars[0], counted_nouns=counted_nouns) if grammars else None
     return replace(
         main,
         code="+".join(language.code for language in (main, *others)),
         numbers=numbers,
         fillers=(*main.fillers, *borrowed_fillers),
+        is_foreign=_foreign_to_all(main, others),
         mixed_in=tuple(_written_like(numbers, other) for other in others),
     )
+
+
+def _foreign_to_all(main: Language, others: Sequence[Language]) -> Callable[[str], object] | None:
+    """The accents of a language that is mixed in count like the main one's."""
+    in_latin = [other for other in others if usual_script(other.main_code) == "Latn"]
+    tests = [language.is_foreign for language in (main, *in_latin) if language.is_foreign]
+    if len(tests) <= len(in_latin):
+        return None
+    return lambda text: all(test(text) for test in tests)
 
 
 def _written_like(main: Numbers | None, language: Language) -> Language:
     """The main language says what digits mean. In Indonesian 1.500 is never "one point five"."""
     if main is None or language.numbers is None:
         return language
-    counted_nouns = "|".join(filter(None, (main.counted_nouns, language.numbers.counted_nouns)))
     numbers = replace(
-        language.numbers, decimal_mark=main.decimal_mark, date_orders=main.date_orders, counted_nouns=counted_nouns
+        language.numbers,
+        decimal_mark=main.decimal_mark,
+        date_orders=main.date_orders,
+        counted_nouns=main.counted_nouns,
+        follow_their_noun=main.follow_their_noun,
     )
     return replace(language, numbers=numbers)
 
@@ -77,7 +92,7 @@ def _crossed_readers(language: Language, step: AnyStep | None) -> Iterator[Reade
 
 
 def _counting_like(numbers: Numbers, other: Numbers) -> Numbers:
-    return replace(numbers, cardinal=other.cardinal, before_noun=other.before_noun, point=other.point)
+    return replace(numbers, cardinal=other.cardinal, before_noun=other.before_noun, year=other.year, point=other.point)
 
 
 def _with_borrowed(own: AnyStep | None, others: Iterable[AnyStep | None]) -> AnyStep | None:

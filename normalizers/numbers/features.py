@@ -11,11 +11,10 @@ import regex
 
 from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.readings import each, either, first, joined, lazy, say
-from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Rule
+from asrscore.normalizers.engine.rules import END, NEVER, START, Match, Place, Rule
 from asrscore.normalizers.numbers.amounts import (
     MAX_CARDINAL_DIGITS,
     SIGN,
-    Amount,
     amount_pattern,
     bare_number,
     parse_amount,
@@ -23,6 +22,7 @@ from asrscore.normalizers.numbers.amounts import (
     sign_words,
     with_noun,
 )
+from asrscore.normalizers.numbers.counts import number_at
 from asrscore.normalizers.numbers.grammar import Numbers
 
 WHOLE_NUMBER = r"(?<!\d|\d[.,:/٫]|\p{Sc}\s?|(?<![\w%)])[-+])(?<!\d\s(?=\d{3}\b))(?P<n>\d{1,15}+)(?![.,:/٫]\d|\s\d{3}\b)"
@@ -104,7 +104,7 @@ def _read_dotted_ordinal(numbers: Numbers, match: Match) -> Iterable[str]:
     ordinal = numbers.ordinal(int(match["n"]))
     if match["lower"] or first(ordinal) is None:
         return ordinal
-    return either(bare_number(numbers, Amount((match["n"],))), ordinal)
+    return either(number_at(numbers, Place(match.string, *match.span("n"))), ordinal)
 
 
 @lazy

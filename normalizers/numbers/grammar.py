@@ -66,8 +66,10 @@ class Numbers:
     repeats: tuple[str, ...] = ()
     # A pattern for the words after which a number is a code, whatever follows it: "gate".
     code_words: str = ""
-    # A pattern for the nouns before which a number is a count, and so is not read as a year or a code: "days".
+    # A pattern for the nouns before which a number is a count, even if it could be a year or a code: "days".
     counted_nouns: str = ""
+    # Whether a number comes after what it counts, as in Swahili "siku mbili".
+    follow_their_noun: bool = False
     # The words for "between" and "and", in a language that says 23 as "three and twenty".
     between: tuple[str, str] | None = None
 
@@ -150,8 +152,3 @@ class Numbers:
     rules: tuple[Rule, ...] = ()
     # The distributions whose versions belong in the signature.
     libraries: tuple[str, ...] = ("num2words", "unicode-rbnf")
-
-    @property
-    def follow_their_noun(self) -> bool:
-        """Whether a number comes after what it counts, as in Swahili "siku mbili"."""
-        return self.units.get("km", "").split("|")[0].endswith("{}")

@@ -25,7 +25,7 @@ from asrscore.normalizers.numbers.amounts import (
     without_last_zeros,
 )
 from asrscore.normalizers.numbers.calendar import calendar_rules
-from asrscore.normalizers.numbers.counts import in_context
+from asrscore.normalizers.numbers.counts import number_at
 from asrscore.normalizers.numbers.features import leading_rules, suffix_rules
 from asrscore.normalizers.numbers.grammar import PLURAL, SINGULAR, Date, Numbers, unspoken
 from asrscore.normalizers.numbers.symbols import look_up, unit_nouns
@@ -177,8 +177,8 @@ def _read_bare(numbers: Numbers, match: Match) -> Iterable[str]:
     """Reads a number, or a range, that has no unit."""
     amount = parse_amount(numbers, match["amount"])
     readings: Iterable[str] = bare_number(numbers, amount)
-    if match[0].isdecimal():
-        readings = in_context(numbers, match, readings)
+    if not match["sign"] and not match["until"]:
+        readings = number_at(numbers, Place(match.string, *match.span()))
     if " " in match["amount"] and not amount.decimals:  # "100 200" may also be two numbers.
         readings = either(readings, say(*_bare_numbers(numbers, amount.groups)))
     # "Python 3.10" is not 3.1, nor is the German date "3.10".
@@ -217,8 +217,8 @@ def _read_measure(numbers: Numbers, match: Match) -> Iterable[str]:
 def _read_primed(numbers: Numbers, match: Match) -> Iterable[str]:
     """Reads feet or minutes, and inches or seconds. Without a word, the mark stays as a letter, so that it counts."""
     amount = parse_amount(numbers, match["amount"])
-    prime, letter, quotes = ("′", "ʹ", "'") if match["mark"] == "'" else ("″", "ʺ", '"“„')
-    is_quoted = is_at(rf"(?<=(?<!\w)[{quotes}](?!\s)[^{quotes}”]{{0,300}}?)", match.string, match.start())
+    prime, letter, quote = ("′", "ʹ", r"(?:'(?!(?<=\w')\w)|‚)") if match["mark"] == "'" else ("″", "ʺ", '(?:["“„”]|,,)')
+    is_quoted = is_at(rf"(?<=(?<!\w){quote}(?!\s)(?:(?!{quote}).){{0,300}}?)", match.string, match.start())
     # A quotation may also have begun in an earlier row, and then the number is often a year.
     if is_quoted or len(amount.whole) > 3:
         return ()

@@ -32,7 +32,7 @@ def roman_rules(numbers: Numbers, function_words: Collection[str]) -> tuple[Rule
     # "Henry V. Jones" has a middle initial. "World War I. Germany" and "Henry V. He" have none.
     noun = any_of(filter(str.islower, neighbours))
     surname = rf"(?!(?i:{any_of(function_words)}){END})\p{{Lu}}"
-    not_initial = rf"(?!(?<!{START}(?i:{noun})\s)(?<=\p{{Lu}}\w+\s)\p{{Lu}}\.?\s{surname})"
+    not_initial = rf"(?!(?<!{START}(?i:{noun})\s)(?<=\p{{Lu}}\w+\s)\p{{Lu}}\.\s{surname})"
     return (
         # An ordinal in capitals.
         Rule(numeral + suffix, partial(_read_ordinal, numbers), example=f"XIV{a_suffix}" if a_suffix else ""),

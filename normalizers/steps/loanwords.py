@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import regex
@@ -117,6 +118,10 @@ def is_transliteration(one: str, other: str) -> bool:
     (True, True, False)
     """
     english, indic = sorted((one, other))
+    # An English stem may have a native ending, which the other word must have too: "officeಗೆ".
+    ending = english.lstrip(ascii_lowercase)
+    if _INDIC_WORD.fullmatch(ending) and indic.endswith(ending):
+        english, indic = english.removesuffix(ending), indic.removesuffix(ending)
     if not (_ENGLISH_WORD.fullmatch(english) and _INDIC_WORD.fullmatch(indic)):
         return False
     if indic in _native_words():

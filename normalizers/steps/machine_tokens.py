@@ -61,7 +61,7 @@ _CLOCKS = rf"{_CLOCK}(?:{_DASH}{_CLOCK})?"
 _BRACKETED_TIME = rf"[\[(<（【]\ ?{_CLOCKS}\ ?[\])>）】]"
 _OPENING_TIME = rf"^▁*[-*\ \t]{{0,4}}{_BRACKETED_TIME}"
 _TIME_STAMP = rf"""
-    {_OPENING_TIME}
+    {_OPENING_TIME} | (?<=[.?!]\ )\[{_CLOCK}\]
   | [\[<【]\ ?(?:(?=0\d|\d{{1,3}}:\d\d[:.,]){_CLOCKS}|{_SECONDS}s(?:{_DASH}{_SECONDS}s)?)\ ?[\]>】]
   | <{_SECONDS}> | \[\d{{1,5}}\.\d{{2,3}}{_DASH}\d{{1,5}}\.\d{{2,3}}\]
   | [\[(]\ ?{_TIME}{_ARROW}{_TIME}\ ?[\])]

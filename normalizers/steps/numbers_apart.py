@@ -62,7 +62,9 @@ def _edits(numbers: Numbers, unspaced: bool, reference: TracedText, prediction: 
     edits: list[Replacement] = []
     for place in sorted(places, key=lambda place: place.start):
         if not edits or place.start >= edits[-1].end:
-            edits.append(place.replaced_by(" ".join(place.written.lower().split())))
+            written = " ".join(place.written.lower().split())
+            # Afrikaans writes 23 in three words anyway, so a comma has to show that they are two numbers.
+            edits.append(place.replaced_by(written.replace(" ", ", ", 1) if written == place.text else written))
     return edits
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from asrscore.normalizers.engine.rules import NEVER
 from asrscore.normalizers.engine.spans import Replacement, TracedText
-from asrscore.normalizers.engine.word_pairs import REACH, error_runs
+from asrscore.normalizers.engine.word_pairs import REACH, Word, error_runs, words_in
 
 # Takes the same letters as two lists of words, and tells whether both are ways to write the same speech.
 SameSpeech = Callable[[list[str], list[str]], bool]
@@ -14,6 +14,8 @@ SameSpeech = Callable[[list[str], list[str]], bool]
 _SHORTEST_PART = 3
 # The most words that may be written as one.
 _LONGEST_STRETCH = 100
+# Words that one of these parts are never one: "no, can" is not "cannot".
+_PAUSE = re.compile(r"[,;:?!،؛؟।]\s")
 
 
 def compounds(function_words: Collection[str], numeral: str = NEVER) -> SameSpeech:
@@ -95,16 +97,20 @@ def respacings(same_speech: SameSpeech, reference: TracedText, prediction: Trace
     for in_reference, in_prediction in error_runs(reference_words, predicted_words):
         if len(in_reference) + len(in_prediction) > 2:
             stretches += _same_letters(reference_words, predicted_words, in_reference, in_prediction)
+    stretches = [(i, j) for i, j in stretches if same_speech(reference_words[i], predicted_words[j])]
     if not stretches:
         return []
-    starts = list(accumulate((len(word) + 1 for word in predicted_words), initial=0))
+    placed_reference, placed_prediction = words_in(reference), words_in(prediction)
+    sides = ((_as_one(placed_reference[i]), _as_one(placed_prediction[j])) for i, j in stretches)
     return [
-        Replacement(
-            starts[in_prediction.start], starts[in_prediction.stop] - 1, " ".join(reference_words[in_reference])
-        )
-        for in_reference, in_prediction in stretches
-        if same_speech(reference_words[in_reference], predicted_words[in_prediction])
+        predicted.replaced_by(words.text)
+        for words, predicted in sides
+        if not _PAUSE.search(words.written) and not _PAUSE.search(predicted.written)
     ]
+
+
+def _as_one(words: list[Word]) -> Word:
+    return words[0].up_to(words[-1])
 
 
 def _same_letters(

@@ -10,12 +10,11 @@ from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.readings import either, say
 from asrscore.normalizers.engine.rules import END, START, Match, Place, Rule, find_by_rules
 
-_FALSE_START = r"-[.,]?\s(?P=letter)"
-_FIRST_OF_TWO_COMPOUNDS = r"-,?\s(?:\w{1,5}\s)?\w\w?-\w"
-_SIGNED_LETTER = (
-    rf"{START}(?<![-+'])(?i:(?P<letter>ab|rh|[a-do])(?!{_FALSE_START}|{_FIRST_OF_TWO_COMPOUNDS}))"
-    rf"(?P<sign>[-+]){END}(?![-+])"
-)
+# A hyphen also ends a false start, a letter of a spelled word, and the first of several compounds.
+_OTHER_HYPHEN = r"-[.,]?\s(?i:(?P=letter))|-,?\s[A-HJ-Z](?:-|$|\.)|-,?\s(?:\w{1,5}\s)?\w\w?-\w"
+# C and D are grades only at the end of a clause or after "a": "vitamin D- it helps".
+_LETTER = r"A{1,3}|B{1,3}|AB|ab|[Rr][Hh]|[Oa-do]|[CD](?=\+|-[.,;]|-$)|(?<=\b[Aa] )[CD]"
+_SIGNED_LETTER = rf"{START}(?<![-+']|\b\w-\s)(?P<letter>{_LETTER})(?!{_OTHER_HYPHEN})(?P<sign>[-+]){END}(?![-+])"
 """A blood group or a grade with its sign.
 
 >>> regex.findall(_SIGNED_LETTER, "O- blood, an A+. A- about B- and T-cells in C++", flags=regex.V1)
