@@ -140,3 +140,14 @@ def test_only_the_added_step_needs_the_extra(module):
     finished = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert finished.stdout == "1\n"
     assert 'pip install ".[ja]"' in finished.stderr
+
+
+def test_only_the_japanese_rows_of_several_languages_get_it():
+    rows = {"references": ["窓を磨く", "a cat"], "predictions": ["まどをみがく", "a cat"], "languages": ["ja+en", "en"]}
+    assert asrscore.score(**rows, normalizer="ja").cer > 0
+    assert asrscore.score(**rows, normalizer=asrscore.Normalizer("ja", add="match_readings")).cer == 0
+
+
+def test_no_word_crosses_a_comma():
+    normalizer = asrscore.Normalizer("ja", add="match_readings")
+    assert asrscore.cer(references="はい、そうです", predictions="配送です", normalizer=normalizer) > 0

@@ -83,3 +83,8 @@ def test_what_is_equal_in_the_main_language_stays_so(tag):
 def test_the_word_cache_changes_nothing(pair):
     pipeline = Normalizer("fr+en").base.pipeline
     assert pipeline.pair(*pair) == replace(pipeline, word_cache=None).pair(*pair)
+
+
+def test_tones_are_those_of_the_main_language():
+    scores = asrscore.score(references="mo rí ọkọ̀", predictions="mo rí ọkọ́", normalizer="yo+en")
+    assert scores.measure("tones")["tone_error_rate"] == 1 / 4
