@@ -76,11 +76,13 @@ def check_errors(scores, references, predictions):
 @given(st.lists(st.tuples(TEXT, TEXT), min_size=1, max_size=2), st.sampled_from(NORMALIZERS), NOTATION)
 def test_there_is_a_record_for_each_error_and_its_spans_are_in_order(align, units, rows, normalizer, notation):
     references, predictions = map(list, zip(*rows, strict=True))
-    options = {"align": align, "units": units, "normalizer": normalizer, **notation}
+    # Phones take no normalizer that is for spelling.
+    options = {"align": align, "units": units, "normalizer": None if units == "phones" else normalizer, **notation}
     check_errors(asrscore.score(references=references, predictions=predictions, **options), references, predictions)
 
 
-@given(st.text(max_size=30), st.text(max_size=30), st.sampled_from(list(WORD_UNITS)))
+# Phones are respelled even without a normalizer, and test_phones.py has their spans.
+@given(st.text(max_size=30), st.text(max_size=30), st.sampled_from(sorted(set(WORD_UNITS) - {"phones"})))
 def test_without_a_normalizer_a_span_holds_its_very_word(reference, prediction, units):
     for reference_word, prediction_word, *stretches in written(reference, prediction, units=units):
         assert stretches == [reference_word or None, prediction_word or None]

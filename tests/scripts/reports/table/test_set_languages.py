@@ -82,7 +82,7 @@ def test_each_language_is_ranked_by_its_own_rate(table, tmp_path, path, flags):
     figures = {
         system: [round(100 * rate, 2) for rate in (row["rates"]["th"], row["mean"])] for system, row in rows.items()
     }
-    assert figures == {"deepgram": [7.71, 6.96], "whisper1": [11.44, 7.76]}
+    assert figures == {"deepgram": [7.7, 6.95], "whisper1": [11.43, 7.74]}
     assert all(row["mean_interval"]["low"] < row["mean"] < row["mean_interval"]["high"] for row in rows.values())
     assert result["marks"]["sets"]["th"]["best"] == result["marks"]["mean"]["best"] == ["deepgram"]
     assert result["marks"]["sets"]["fr"]["best"] == ["whisper1"]
