@@ -297,7 +297,7 @@ _LOANS = """açaí adiós agrément ampère ångström aperçu apéritif appliqu
     caffè d'état d'être jamón açai éminence pokémon siècle très whānau"""
 _LOAN_WORDS = {loan + ending: remove_diacritics(loan) + ending for loan in _LOANS.split() for ending in ("", "s", "'s")}
 # Older print has ligatures, a diaeresis on a second vowel, and an accent on a spoken "ed".
-_OLD_PRINT = {"æ": "ae", "œ": "oe", "ß": "ss", "(?<=o)ö": "o", "(?<=[ae])ë": "e", "(?<=...)èd$": "ed"}
+_OLD_PRINT = {"æ": "ae", "œ": "oe", "ß": "ss", "oö": "oo", "ë(?<=[ae]ë)": "e", "èd$": "ed"}
 
 _respell_by_stem = word_respeller({**_OLD_PRINT, _ISE: "iz"}, _WORDS | _LOAN_WORDS)
 
