@@ -12,7 +12,8 @@ UNSPACED = (
 )
 
 _UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
-_MIXED_UNIT = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+# `str.split` also takes four control characters for white space.
+_MIXED_UNIT = regex.compile(rf"[{UNSPACED}]|[^\s\x1c-\x1f{UNSPACED}]+")
 _NEEDLESS_SPACE = regex.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 _GRAPHEME = regex.compile(r"\X")
 

@@ -6,7 +6,7 @@ import pickle
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Indel
 
@@ -83,6 +83,7 @@ def test_there_is_a_record_for_each_error_and_its_spans_are_in_order(align, unit
 
 # Phones are respelled even without a normalizer, and test_phones.py has their spans.
 @given(st.text(max_size=30), st.text(max_size=30), st.sampled_from(sorted(set(WORD_UNITS) - {"phones"})))
+@example("", "\x1f", "mixed")
 def test_without_a_normalizer_a_span_holds_its_very_word(reference, prediction, units):
     for reference_word, prediction_word, *stretches in written(reference, prediction, units=units):
         assert stretches == [reference_word or None, prediction_word or None]
