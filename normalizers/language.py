@@ -62,8 +62,9 @@ class Language:
     one_letter_words: str | None = None
     # Single letters that spell one of these are not that word: "U.S." is not "us".
     function_words: frozenset[str] = frozenset()
-    # The next two sort errors into categories. One stem takes the endings of one group.
+    # The next two sort errors into categories. The first also tells "Henry V. He" from an initial and its surname.
     further_function_words: frozenset[str] = frozenset()
+    # One stem takes the endings of one group.
     endings: tuple[frozenset[str], ...] = ()
     # A pattern for the hyphenated words that are other words without the hyphen: "re-sign".
     hyphen_counts: str = NEVER
@@ -129,7 +130,7 @@ def pipeline_for(language: Language) -> Pipeline:
     return Pipeline(
         (*filter(None, step_places(language)), *language.latin_readers),
         unspaced=language.unspaced,
-        word_cache=word_cache_for(language),
+        word_cache=_word_cache_for(language),
         pair_steps=tuple(_pair_steps(language)),
     )
 
@@ -216,10 +217,10 @@ def _roman_rules(language: Language) -> Sequence[Rule]:
     return roman_rules(language.numbers, function_words) if language.numbers else ()
 
 
-def word_cache_for(language: Language, *mixed_in: Language) -> WordCache | None:
-    languages = language, *mixed_in
+def _word_cache_for(language: Language) -> WordCache | None:
     if language.unspaced:  # Such a text does not mark its words.
         return None
+    languages = language, *language.mixed_in
     word_cache = WordCache(
         language.lowercase,
         _any_of([_first_steps_test(each) for each in languages]),

@@ -12,7 +12,7 @@ from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.pipeline import AnyStep, PairStep, Pipeline, Reader
 from asrscore.normalizers.engine.readings import either, say
 from asrscore.normalizers.engine.word_pairs import Word, same_word_edits
-from asrscore.normalizers.language import Language, number_reader, pipeline_for, step_places, word_cache_for
+from asrscore.normalizers.language import Language, number_reader, pipeline_for, step_places
 from asrscore.normalizers.loading.codes import usual_script
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.steps.loanwords import INDIC_SCRIPTS, MATCH_LOANWORDS
@@ -77,7 +77,6 @@ def mixed_pipeline(language: Language) -> Pipeline:
         own,
         steps=(*filter(None, steps), *language.latin_readers),
         pair_steps=(*pair_steps, *own.pair_steps),
-        word_cache=word_cache_for(language, *language.mixed_in),
     )
 
 

@@ -100,4 +100,4 @@ def _is_range(numbers: Numbers, one: Word, two: Word) -> bool:
     if not text.endswith(f"{between} ", 0, two.start) or " " in one.written:
         return False
     following = text[two.end : two.end + 200].split()[:_WORDS_TO_AND]
-    return joiner in two.written.lower().split() and not any(word == joiner for word in following)
+    return joiner in two.written.lower().split() and joiner not in following

@@ -14,7 +14,7 @@ SameSpeech = Callable[[list[str], list[str]], bool]
 _SHORTEST_PART = 3
 # The most words that may be written as one.
 _LONGEST_STRETCH = 100
-# Words that one of these parts are never one: "no, can" is not "cannot".
+# Two words with such a mark between them are never one: "no, can" is not "cannot".
 _PAUSE = re.compile(r"[,;:?!،؛؟।]\s")
 
 
