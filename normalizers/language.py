@@ -8,6 +8,7 @@ from functools import partial
 from string import ascii_lowercase
 
 import regex
+from msgspec import Struct
 
 from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.pipeline import AnyStep, PairStep, Pipeline, Reader, Step
@@ -34,6 +35,26 @@ from asrscore.normalizers.steps.marks import is_name_without_accents, leaves_mar
 from asrscore.normalizers.steps.numbers_apart import keep_numbers_apart
 from asrscore.normalizers.steps.spacing import SameSpeech, respacings
 from asrscore.normalizers.steps.symbols import find_symbols, symbol_rules
+
+
+class SeverityWords(Struct, frozen=True, forbid_unknown_fields=True):
+    """What tells the errors that matter, as patterns for whole words of the normalized text. It changes no text."""
+
+    # What negates a statement: "not", "never", "without".
+    negations: tuple[str, ...] = ()
+    # Answers. One that is also among `negations` is an answer only before punctuation or at the end of the text.
+    no: tuple[str, ...] = ()
+    yes: tuple[str, ...] = ()
+    # From a negating affix to its replacement. It counts only where the result is the other side's word.
+    affixes: dict[str, str] = {}
+    # Amounts that are no numerals, such as "twice", and the units that the number rules lack. One pattern has all the
+    # forms of one.
+    amounts: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()
+    # What is joined to the end of a term or a unit without changing it.
+    particles: str = ""
+    # Substitutions after which words that sound alike are spelled alike. They apply to each word in turn.
+    sounds: dict[str, str] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +87,7 @@ class Language:
     further_function_words: frozenset[str] = frozenset()
     # One stem takes the endings of one group.
     endings: tuple[frozenset[str], ...] = ()
+    severity: SeverityWords = field(default_factory=SeverityWords)
     # A pattern for the hyphenated words that are other words without the hyphen: "re-sign".
     hyphen_counts: str = NEVER
     # Which differences of spacing alone are forgiven.

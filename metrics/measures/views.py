@@ -1,10 +1,7 @@
 """Two views of scored rows that measures share: split into words in any script, and as they were written."""
 
-from dataclasses import replace
-
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.pipeline import Pipeline
 from asrscore.normalizers.normalizer import Normalizer
 
@@ -21,10 +18,8 @@ CLEANING = (
 
 
 def in_words(scored: ScoredRows) -> ScoredRows:
-    """The same rows, in which each character is a word if the row's language is written without spaces."""
-    scorers = {language: _with_word_units(scorer) for language, scorer in scored.scorers.items()}
-    if scorers != scored.scorers:
-        scored = replace(scored, scorers=scorers, arrays={})
+    """`ScoredRows.in_words`, with a warning if the texts need that and name no language."""
+    scored = scored.in_words()
     warn_if_words_mean_little(scored)
     return scored
 
@@ -37,10 +32,6 @@ def as_written(scored: ScoredRows) -> list[tuple[str, str]]:
         for row in rows:
             pairs[row] = cleaning.pair(*pairs[row])
     return pairs
-
-
-def _with_word_units(scorer: Scorer) -> Scorer:
-    return replace(scorer, units="mixed") if scorer.normalizer.unspaced and scorer.units == "words" else scorer
 
 
 def _cleaning_of(normalizer: Normalizer) -> Pipeline:

@@ -227,6 +227,14 @@ class ScoredRows:
             self.memory,
         )
 
+    def in_words(self) -> "ScoredRows":
+        """The same rows, in which each character is a word if the row's language is written without spaces."""
+        scorers = {
+            language: replace(own, units="mixed") if own.normalizer.unspaced and own.units == "words" else own
+            for language, own in self.scorers.items()
+        }
+        return self if scorers == self.scorers else replace(self, scorers=scorers, arrays={})
+
     def with_notes(self, *notes: str) -> "ScoredRows":
         return replace(self, corpus=replace(self.corpus, notes=(*self.corpus.notes, *notes)))
 

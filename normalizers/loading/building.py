@@ -62,6 +62,7 @@ def language_from(code: str, description: Description, in_python: Mapping[str, S
         function_words=frozenset(description.function_words.split()),
         further_function_words=frozenset(description.further_function_words.split()),
         endings=tuple(frozenset(group.split("|")) for group in description.endings),
+        severity=description.severity,
         hyphen_counts=description.hyphen_counts,
         optional_spaces=_optional_spaces(description),
         unmarked_letters=letters.unmarked,

@@ -104,13 +104,17 @@ def _check_patterns(description: Description) -> None:
     patterns = [numbers.ordinal_suffix, numbers.prefixes, numbers.suffix_joiner, *numbers.roman_lookalikes.values()]
     patterns += [numbers.code_words, numbers.counted_nouns]
     patterns += [time.mark, time.dotted_after, time.dotted_before, time.suffix, description.date.joiner]
+    severity = description.severity
+    patterns += [*severity.negations, *severity.no, *severity.yes, *severity.amounts, *severity.units]
+    patterns.append(severity.particles)
     if letters.apostrophe:
         patterns += [letters.apostrophe.after, letters.apostrophe.before]
     for pattern in patterns:
         regex.compile(pattern, regex.V1)
     for pattern, replacement in letters.spellings.items():
         re.sub(pattern, replacement, "")
-    for table in (letters.script, letters.folds, *description.rewrite.values(), *description.variants.values()):
+    tables = [letters.script, letters.folds, severity.affixes, severity.sounds]
+    for table in (*tables, *description.rewrite.values(), *description.variants.values()):
         for pattern, replacement in table.items():
             # The empty alternative makes it match, so that the replacement is tried too.
             regex.sub(f"{pattern}|", replacement, "")

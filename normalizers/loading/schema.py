@@ -8,6 +8,8 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from asrscore.normalizers.language import SeverityWords
+
 # From a condition, such as "minute 1-29" or "any", to a template. See `templates.py`.
 Templates = dict[str, str]
 # From a pattern to its replacement, in the order in which they apply.
@@ -143,6 +145,7 @@ class Description(Table, frozen=True):
     hyphen_counts: str = "(?!)"
     letters: Letters = Letters()
     spacing: Spacing = Spacing()
+    severity: SeverityWords = SeverityWords()
 
     symbols: dict[str, str] = {}
     # Templates without slots.

@@ -1,0 +1,234 @@
+"""Finds the critical errors of a row: those that change a negation, a yes or a no, an amount, or a listed term.
+
+Each side's mentions of one kind are paired with the other side's that say the same in the same place. One that is left
+over has changed, unless the words around it still say it.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from asrscore.metrics.analysis.mentions import Break, Mention, Side
+from asrscore.metrics.analysis.recording_turns import turns_of_words
+from asrscore.metrics.analysis.terms import Terms
+from asrscore.metrics.corpus.timeline import Timeline, Turn
+from asrscore.metrics.scoring.positions import placed_edits
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.normalizers.engine.spans import Span
+
+# In words: of a phrase that is said twice, and between an answer and a negation that says it again.
+_LONGEST_REPEAT = 8
+_LONGEST_GAP = 2
+
+# The mentions of the reference, and those of the prediction.
+_Both = tuple[list[Mention], list[Mention]]
+# Mentions that share edits, each with its side.
+_Group = list[tuple[int, Mention]]
+# The mentions that a reader still gets, or that are counted already, by `_key`.
+_Standing = dict[tuple[int, int, tuple[str, ...]], Mention]
+
+
+class Change(NamedTuple):
+    """One critical error. An amount counts once, however many of its words are wrong."""
+
+    kind: str
+    # The edits that it spans, and those of them that are errors.
+    edits: range
+    errors: list[int]
+    # The terms that changed, if that is its kind.
+    terms: tuple[str, ...] = ()
+
+
+class CriticalRow:
+    def __init__(self, scored: ScoredRows, row: int, terms: Terms | None) -> None:
+        self._terms = terms
+        self.placed = placed_edits(scored, row)
+        self.sides = Side(scored, row, 0), Side(scored, row, 1)
+
+    def changes(self) -> list[Change]:
+        """In order. Where an error fits several kinds, it has the first of negation, amount and term."""
+        changes: list[Change] = []
+        taken: set[int] = set()
+        for kind in ("negation", "amount", "term"):
+            found = [change for change in self.changes_of(kind) if not taken.issuperset(change.errors)]
+            changes += [change._replace(errors=[at for at in change.errors if at not in taken]) for change in found]
+            taken.update(at for change in found for at in change.errors)
+        return sorted(changes, key=lambda change: change.edits.start)
+
+    def at_stake(self) -> set[int]:
+        """The edits whose reference word would be a critical error if it were lost."""
+        mentions = (mention for kind in ("negation", "amount", "term") for mention in self._mentions(kind, 0))
+        return {at for mention in mentions if not mention.is_weak for at in range(mention.start, mention.end)}
+
+    def spans(self, change: Change) -> list[Span]:
+        """Where it stands in each text as it was given. A side that has no word there has the empty span of the gap."""
+        spans = []
+        for side in self.sides:
+            first, following = (bisect_left(side.positions, at) for at in (change.edits.start, change.edits.stop))
+            gap = side.spans[first - 1][1] if first else 0
+            spans.append((side.spans[first][0], side.spans[following - 1][1]) if first < following else (gap, gap))
+        return spans
+
+    def changes_of(self, kind: str) -> Iterator[Change]:
+        if not self._errors:
+            return
+        mentions = self._mentions(kind, 0), self._mentions(kind, 1)
+        if kind == "negation":
+            mentions = _with_affixed(self.sides[0]), _with_affixed(self.sides[1])
+        left = mentions
+        for are_together in (_overlap, self._share_a_run, self._are_simultaneous):
+            left = _unpaired(left, are_together)
+        groups = [group for group in _overlapping(left) if self._errors_in(_edits_of(group))]
+        lost = {each for group in groups for each in group}
+        standing = {_key(side, own): own for side in (0, 1) for own in mentions[side] if (side, own) not in lost}
+        # An answer that repeats a lost negation is no further change, so the negations come first.
+        for group in sorted(groups, key=lambda group: all(own.is_answer for _, own in group)):
+            if self._is_change(kind, group, standing):
+                terms = tuple(dict.fromkeys(own.value[0] for _, own in group)) if kind == "term" else ()
+                yield Change(kind, _edits_of(group), self._errors_in(_edits_of(group)), terms)
+                standing |= {_key(side, own): own for side, own in group}
+
+    def _mentions(self, kind: str, side: int) -> list[Mention]:
+        if kind == "negation":
+            return self.sides[side].polarities
+        return self.sides[side].amounts if kind == "amount" else self._term_mentions[side]
+
+    @cached_property
+    def _term_mentions(self) -> list[list[Mention]]:
+        edits = [each.edit for each in self.placed]
+        found = self._terms.mentions(edits, lambda: self.sides) if self._terms else ([], [])
+        return [
+            [
+                Mention((term,), min([start, *added]), max([end - 1, *added]) + 1)
+                for term, start, end, _, added in mentions
+            ]
+            for mentions in found
+        ]
+
+    # ---- What changes nothing ----
+
+    def _is_change(self, kind: str, group: _Group, standing: _Standing) -> bool:
+        reference, prediction = ([own for side, own in group if side == number] for number in (0, 1))
+        if reference and prediction:
+            return _values(reference) != _values(prediction)
+        if kind == "negation" and any(side.is_in_question(group[0][1].start) for side in self.sides):
+            return any(own.is_answer and not own.is_weak for _, own in group)  # The reply says what is so.
+        return not all(own.is_weak or self._is_said_again(kind, side, own, standing) for side, own in group)
+
+    def _is_said_again(self, kind: str, side: int, mention: Mention, standing: _Standing) -> bool:
+        own = self.sides[side]
+        words = own.words_of(mention)
+        near = own.positions[max(words.start - _LONGEST_REPEAT, 0) : words.stop + _LONGEST_REPEAT]
+        for other in filter(None, (standing.get((side, at, mention.value)) for at in near)):
+            first, second = sorted((mention, other), key=lambda each: each.start)
+            is_repeat = _is_repeat(own.words, own.words_of(first), own.words_of(second))
+            if kind != "negation":
+                # Speakers confirm a dose or a name by saying it back.
+                is_again = is_repeat or self._are_by_two_speakers(first, second)
+            else:
+                between = max(each.break_between(first.end - 1, second.start) for each in self.sides)
+                is_close = own.words_of(second).start - own.words_of(first).stop <= _LONGEST_GAP
+                leads_to_it = mention is first and between < Break.SENTENCE
+                # Across a question, they may be the answers to two.
+                is_again = between != Break.QUESTION and (
+                    is_repeat or (mention.is_answer and (is_close or leads_to_it))
+                )
+            if is_again:
+                return True
+        return False
+
+    def _are_by_two_speakers(self, one: Mention, other: Mention) -> bool:
+        return self._turns[one.start].speaker != self._turns[other.start].speaker
+
+    # ---- What counts as the same place ----
+
+    @cached_property
+    def _errors(self) -> list[int]:
+        return [at for at, each in enumerate(self.placed) if each.edit.kind != "hit"]
+
+    def _errors_in(self, edits: range) -> list[int]:
+        return self._errors[bisect_left(self._errors, edits.start) : bisect_left(self._errors, edits.stop)]
+
+    def _share_a_run(self, one: Mention, other: Mention) -> bool:
+        """Whether only errors lie between them, as where "isn't any" became "is no"."""
+        start, end = min(one.end, other.end), max(one.start, other.start)
+        return bisect_left(self._errors, end) - bisect_left(self._errors, start) == end - start
+
+    def _are_simultaneous(self, one: Mention, other: Mention) -> bool:
+        """Where two people speak at once, a system writes the words in another order than the reference."""
+        first, second = self._turns[one.start], self._turns[other.start]
+        if first is second or first.start is None or first.end is None or second.start is None or second.end is None:
+            return False
+        return first.start < second.end and second.start < first.end
+
+    @cached_property
+    def _turns(self) -> list[Turn]:
+        """The reference's turn at each edit."""
+        reference, prediction = self.sides
+        timeline = Timeline(prediction.text, prediction.transcript.segments)
+        return [reference.turns[turn] for turn in turns_of_words(self.placed, reference.turns, timeline)]
+
+
+def _with_affixed(side: Side) -> list[Mention]:
+    return sorted([*side.polarities, *side.negated_by_affix()], key=lambda mention: mention.start)
+
+
+def _key(side: int, mention: Mention) -> tuple[int, int, tuple[str, ...]]:
+    return side, mention.start, mention.value
+
+
+def _edits_of(group: _Group) -> range:
+    return range(min(own.start for _, own in group), max(own.end for _, own in group))
+
+
+def _overlap(one: Mention, other: Mention) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _unpaired(mentions: _Both, are_together: Callable[[Mention, Mention], bool]) -> _Both:
+    """Pairs the two sides' mentions of equal value, in order, and returns the rest."""
+    queues: dict[tuple[str, ...], tuple[deque[Mention], deque[Mention]]] = defaultdict(lambda: (deque(), deque()))
+    for side, own in enumerate(mentions):
+        for mention in own:
+            queues[mention.value][side].append(mention)
+    paired: tuple[set[Mention], set[Mention]] = set(), set()
+    for reference, prediction in queues.values():
+        while reference and prediction:
+            if are_together(reference[0], prediction[0]):
+                paired[0].add(reference.popleft())
+                paired[1].add(prediction.popleft())
+            else:
+                (reference if reference[0].end < prediction[0].end else prediction).popleft()
+    return [own for own in mentions[0] if own not in paired[0]], [own for own in mentions[1] if own not in paired[1]]
+
+
+def _overlapping(changed: Sequence[list[Mention]]) -> Iterator[_Group]:
+    group: _Group = []
+    end = 0
+    for side, mention in sorted(((n, own) for n in (0, 1) for own in changed[n]), key=lambda each: each[1].start):
+        if group and mention.start >= end:
+            yield group
+            group = []
+        group.append((side, mention))
+        end = max(end, mention.end)
+    if group:
+        yield group
+
+
+def _values(mentions: list[Mention]) -> list[str]:
+    return [part for mention in mentions for part in mention.value]
+
+
+def _is_repeat(words: Sequence[str], first: range, second: range) -> bool:
+    """Whether the two lie in a phrase that is said twice in a row.
+
+    >>> _is_repeat("i do not i do not".split(), range(2, 3), range(5, 6))
+    True
+    >>> _is_repeat("no fever no cough".split(), range(0, 1), range(2, 3))
+    False
+    """
+    length = second.start - first.start
+    starts = range(max(first.stop - length, 0), first.start + 1)
+    return any(words[start : start + length] == words[start + length : start + 2 * length] for start in starts)

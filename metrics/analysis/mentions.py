@@ -1,0 +1,248 @@
+"""Finds the negations, answers and amounts on one side of a row's alignment."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import regex
+
+from asrscore.metrics.corpus.language import language_of
+from asrscore.metrics.corpus.timeline import turns_of
+from asrscore.metrics.scoring.positions import given_texts, placed_edits
+from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.normalizers.engine.spans import Span
+from asrscore.normalizers.entities.amounts import Span as Amount
+from asrscore.normalizers.entities.amounts import find_amounts
+from asrscore.normalizers.entities.negations import find_polarities, negates
+from asrscore.normalizers.entities.units import amount_words
+
+NO = ("no",)
+YES = ("yes",)
+
+# Each word of a text gets one of these letters, so that a pattern can find the amounts.
+_NUMERAL, _UNIT, _ONE, _OTHER = "N", "U", "1", "."
+_AMOUNT = re.compile(r"(?:N|1+(?=U))(?:N|.?U)*")
+"""A number with the units that follow it, each after at most one other word: "three times a day".
+
+>>> _AMOUNT.findall("1.U.NNU1U..U1U")
+['NNU1U', '1U']
+"""
+_AMOUNT_AFTER_ITS_UNIT = re.compile(rf"U*{_AMOUNT.pattern}|U+1+")
+# In words. They keep the time linear in a text of nothing but numerals, or without punctuation.
+_LONGEST_NUMBER = 20
+_LONGEST_QUESTION = 30
+
+
+class Break(IntEnum):
+    """What ends after a word."""
+
+    NONE = 0
+    CLAUSE = 1
+    SENTENCE = 2
+    QUESTION = 3
+
+
+_MARKS = {
+    Break.QUESTION: regex.compile("[?？؟]"),
+    Break.SENTENCE: regex.compile(r"\p{STerm}"),
+    Break.CLAUSE: regex.compile(r"[\p{Term}…–—]"),
+}
+
+
+class Mention(NamedTuple):
+    """Words of one side that a reader depends on. They lie in the edits from `start` to before `end`."""
+
+    # What it says. It is equal for two mentions that say the same.
+    value: tuple[str, ...]
+    start: int
+    end: int
+    # A weak one counts only against another value: a listener's "yeah", or "a week".
+    is_weak: bool = False
+    is_answer: bool = False
+
+
+class _Part(NamedTuple):
+    """A word's part in an amount, and what it adds to the amount's value."""
+
+    letter: str = _OTHER
+    value: str = ""
+
+
+class Side:
+    """The reference or the prediction of one row, as its words. `side` is 0 for the reference."""
+
+    def __init__(self, scored: ScoredRows, row: int, side: int) -> None:
+        placed = placed_edits(scored, row)
+        self.language = language_of(scored.scorer_of(row).normalizer)
+        self.text = given_texts(scored, row)[side].given
+        given = scored.corpus.row(row)
+        self.transcript = (given.reference, given.prediction)[side]
+        self.turns = turns_of(self.transcript)
+        # For each word, the position of its edit.
+        self.positions = [at for at, each in enumerate(placed) if each.edit[1 + side]]
+        own = [placed[at] for at in self.positions]
+        self.words: list[str] = [each.edit[1 + side] for each in own]
+        self.spans: list[Span] = [(each.reference_span, each.prediction_span)[side] or (0, 0) for each in own]
+        self._facing: list[str] = [each.edit[2 - side] for each in own]
+        self._normalized = (scored.texts.normalized_references, scored.texts.normalized_predictions)[side][row]
+        self._ends = [each.normalized_ends[side] for each in own]
+
+    def words_of(self, mention: Mention) -> range:
+        return range(bisect_left(self.positions, mention.start), bisect_left(self.positions, mention.end))
+
+    def _mention(self, value: tuple[str, ...], words: range, is_weak: bool = False, is_answer: bool = False) -> Mention:
+        return Mention(value, self.positions[words[0]], self.positions[words[-1]] + 1, is_weak, is_answer)
+
+    def _words_in(self, spans: Iterable[Span]) -> list[range]:
+        """The words that each span of the normalized text touches."""
+        touched = (range(bisect_right(self._ends, start), bisect_left(self._ends, end) + 1) for start, end in spans)
+        return [words for words in touched if words and words[-1] < len(self.words)]
+
+    # ---- Clauses, sentences and questions ----
+
+    def break_between(self, first: int, second: int) -> Break:
+        """The strongest after any of the words in the edits from `first` to before `second`."""
+        words = slice(bisect_left(self.positions, first), bisect_left(self.positions, second))
+        return max(self._breaks[words], default=Break.NONE)
+
+    def is_in_question(self, at: int) -> bool:
+        """Whether the clause at this edit ends in a question mark, and the text goes on to a reply."""
+        first = bisect_left(self.positions, at)
+        breaks = self._breaks[first : min(first + _LONGEST_QUESTION, len(self.words) - 1)]
+        return next(filter(None, breaks), None) == Break.QUESTION
+
+    @cached_property
+    def _breaks(self) -> list[Break]:
+        """What ends after each word. A turn ends a sentence, and so does the text."""
+        following = [*(start for start, _ in self.spans[1:]), len(self.text)]
+        turn_starts = [*(turn.offset for turn in self.turns[1:]), len(self.text)]
+        breaks = []
+        for (start, end), stop in zip(self.spans, following, strict=False):
+            marked = next((kind for kind, mark in _MARKS.items() if mark.search(self.text[end:stop])), Break.NONE)
+            ends_turn = bisect_right(turn_starts, start) < bisect_right(turn_starts, stop)
+            breaks.append(max(marked, Break.SENTENCE) if ends_turn else marked)
+        return breaks
+
+    # ---- Negations and answers ----
+
+    @cached_property
+    def polarities(self) -> list[Mention]:
+        """In order. They depend on this side's text alone."""
+        found = find_polarities(self._normalized, self.language)
+        negations, no, yes = map(self._words_in, (found.negations, found.no, found.yes))
+        negating = set().union(*negations)
+        no = [words for words in no if words[0] not in negating or self._breaks[words[-1]]]
+        answering = set().union(*no)
+        # In some languages a no is a yes with a negation before it.
+        yes = [words for words in yes if negating.isdisjoint(words) and answering.isdisjoint(words)]
+        mentions = [self._mention(NO, words) for words in negations if words[0] not in answering]
+        mentions += [self._mention(NO, words, self._leads_in(words), is_answer=True) for words in no]
+        mentions += [self._mention(YES, words, not self._is_reply(words), is_answer=True) for words in _joined(yes)]
+        return sorted(mentions, key=lambda mention: mention.start)
+
+    def negated_by_affix(self) -> list[Mention]:
+        """The further negations that only the other side's words show: "unwell" where it has "well"."""
+        known = {at for mention in self.polarities for at in range(mention.start, mention.end)}
+        return [
+            Mention(NO, at, at + 1)
+            for at, word, facing in zip(self.positions, self.words, self._facing, strict=True)
+            if facing and at not in known and negates(word, facing, self.language)
+        ]
+
+    def _leads_in(self, words: range) -> bool:
+        """Within a conversation, a no often opens a sentence that says the rest: "Do you drink? No, only wine."."""
+        return words.start > 0 and bool(self._breaks[words.start - 1]) and self._breaks[words[-1]] < Break.SENTENCE
+
+    def _is_reply(self, words: range) -> bool:
+        """Listeners say "yeah" all the time. It is a reply if it is the whole text, or a sentence after a question."""
+        if words.start == 0:
+            return words.stop == len(self.words)
+        return self._breaks[words.start - 1] == Break.QUESTION and self._breaks[words[-1]] >= Break.SENTENCE
+
+    # ---- Amounts ----
+
+    @cached_property
+    def amounts(self) -> list[Mention]:
+        letters = "".join(part.letter for part in self._parts)
+        pattern = _AMOUNT_AFTER_ITS_UNIT if amount_words(self.language).units_come_first else _AMOUNT
+        return [self._amount(range(*match.span())) for match in pattern.finditer(letters)]
+
+    def _amount(self, words: range) -> Mention:
+        parts = self._parts[words.start + self._is_stutter(words) : words.stop]
+        is_weak = all(part.letter != _NUMERAL for part in parts)
+        # In "twice a day", the article is no number.
+        value = tuple(part.value for part in parts if part.value and (is_weak or part.letter != _ONE))
+        return self._mention(value, words, is_weak)
+
+    def whole_numbers(self, words: range) -> range:
+        """These words, with the rest of any number that they begin or end in."""
+        if not words or not any(self._written_amounts[index] for index in (words[0], words[-1])):
+            return words
+        start, stop = words.start, words.stop
+        while words.start - start < _LONGEST_NUMBER and self._continues_number(start):
+            start -= 1
+        while stop - words.stop < _LONGEST_NUMBER and self._continues_number(stop):
+            stop += 1
+        return range(start, stop)
+
+    def _continues_number(self, index: int) -> bool:
+        """Whether this word and the one before it are parts of one number."""
+        if not 0 < index < len(self.words) or self._written_amounts[index] is None:
+            return False
+        is_same = self._written_amounts[index - 1] == self._written_amounts[index]
+        return is_same and self._parts[index - 1].letter == self._parts[index].letter == _NUMERAL
+
+    def _is_stutter(self, words: range) -> bool:
+        """Whether the number is one word that is said twice, as in "two two days". Digits and years are not."""
+        first, second = words.start, words.start + 1
+        numerals = [index for index in words if self._parts[index].letter == _NUMERAL]
+        if numerals != [first, second] or self.words[first] != self.words[second]:
+            return False
+        amount = self._written_amounts[first]
+        return amount is not None and amount.kind != "date" and self.spans[first] != self.spans[second]
+
+    @cached_property
+    def _written_amounts(self) -> list[Amount | None]:
+        """For each word, the amount that it is part of. Only the text as written tells "20, 5" from "25"."""
+        amounts = find_amounts(self.text, self.language)
+        ends = [amount.end for amount in amounts]
+
+        def covering(start: int, end: int) -> Amount | None:
+            first = bisect_right(ends, start)
+            return amounts[first] if first < len(amounts) and amounts[first].start < end else None
+
+        return [covering(*span) for span in self.spans]
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        known = amount_words(self.language)
+        parts = [
+            _Part(_NUMERAL, "" if word in known.links else word) if amount else _Part()
+            for word, amount in zip(self.words, self._written_amounts, strict=True)
+        ]
+        for words in self._words_in(match.span() for match in known.ones.finditer(self._normalized)):
+            if words.start == 0 or parts[words.start - 1].letter != _NUMERAL:
+                _mark(parts, words, _NUMERAL if parts[words.start].letter == _NUMERAL else _ONE, "1")
+        for letter, pattern in ((_UNIT, known.units), (_NUMERAL, known.amounts)):
+            for match in pattern.finditer(self._normalized):
+                for words in self._words_in([match.span()]):
+                    _mark(parts, words, letter, f"{letter}{match.lastgroup}")
+        return parts
+
+
+def _mark(parts: list[_Part], words: range, letter: str, value: str) -> None:
+    parts[words.start : words.stop] = [_Part(letter, value), *(_Part(letter) for _ in words[1:])]
+
+
+def _joined(phrases: Iterable[range]) -> list[range]:
+    """Phrases that follow each other become one."""
+    joined: list[range] = []
+    for words in phrases:
+        if joined and joined[-1].stop == words.start:
+            joined[-1] = range(joined[-1].start, words.stop)
+        else:
+            joined.append(words)
+    return joined

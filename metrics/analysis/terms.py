@@ -1,0 +1,131 @@
+"""Finds a user's terms on both sides of an alignment."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import regex
+
+from asrscore.errors import warn
+from asrscore.metrics.alignment.edits import Edit
+from asrscore.metrics.analysis.mentions import Side
+from asrscore.metrics.corpus.language import language_of
+from asrscore.metrics.scoring.scorer import Scorer
+
+# In letters.
+_LONGEST_PARTICLE = 8
+
+
+class TermMention(NamedTuple):
+    """A term on one side, with the edits that it spans. It is right if the other side has it there too."""
+
+    term: str
+    start: int
+    end: int
+    is_right: bool
+    # The edits that the other side makes part of the term's number: the "twenty" of "twenty five milligrams".
+    added: tuple[int, ...] = ()
+
+
+@dataclass
+class _Node:
+    term: str | None = None
+    branches: dict[str, _Node] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A trie of terms by their words, so that a search takes no longer for a long list than for a short one."""
+
+    root: _Node
+    particle: regex.Pattern[str] | None
+
+    def mentions(
+        self, edits: Sequence[Edit], sides: Callable[[], Sequence[Side]]
+    ) -> tuple[list[TermMention], list[TermMention]]:
+        """The terms in the reference and in the prediction. `sides` is called only if there are any."""
+        # An aligner may count other words as a hit, such as "icecream" for "ice cream": they stand for the reference's.
+        predicted = [edit.reference if edit.kind == "hit" else edit.prediction for edit in edits]
+        found = [list(self._find(words)) for words in ([edit.reference for edit in edits], predicted)]
+        if not any(found):
+            return [], []
+        reference, prediction = (
+            _rest_of_numbers(own, side, [edit[1 + number] for edit in edits])
+            for number, (own, side) in enumerate(zip(found, sides(), strict=True))
+        )
+        return _whole(reference, prediction), _whole(prediction, reference)
+
+    def _find(self, at_edits: Sequence[str]) -> Iterator[_Place]:
+        """Every occurrence of every term. One may lie inside another, or overlap it."""
+        positions = [at for at, word in enumerate(at_edits) if word]
+        for first, start in enumerate(positions):
+            node: _Node | None = self.root
+            last = first
+            while node and last < len(positions):
+                word = at_edits[positions[last]]
+                ends = (node.branches.get(stem) for stem in self._stems(word))
+                if term := next((end.term for end in ends if end and end.term is not None), None):
+                    yield term, start, positions[last] + 1
+                node = node.branches.get(word)
+                last += 1
+
+    def _stems(self, word: str) -> Iterator[str]:
+        yield word
+        if self.particle:
+            cuts = range(len(word) - 1, max(len(word) - 1 - _LONGEST_PARTICLE, 0), -1)
+            yield from (word[:cut] for cut in cuts if self.particle.fullmatch(word, cut))
+
+
+# A term, and the edits from its start to before its end.
+_Place = tuple[str, int, int]
+
+
+def _rest_of_numbers(places: list[_Place], side: Side, at_edits: Sequence[str]) -> dict[_Place, tuple[int, ...]]:
+    """For each place, the edits on either side of it whose words belong to the same number as its first or last."""
+    positions = [at for at, word in enumerate(at_edits) if word]
+    words_before = [0, *accumulate(map(bool, at_edits))]
+    rest = {}
+    for place in places:
+        _, start, end = place
+        first, following = words_before[start], words_before[end]
+        number = side.whole_numbers(range(first, following))
+        rest[place] = (*positions[number.start : first], *positions[following : number.stop])
+    return rest
+
+
+def _whole(own: dict[_Place, tuple[int, ...]], other: dict[_Place, tuple[int, ...]]) -> list[TermMention]:
+    """A term does not occur in part of a number: "25 mg" has no "5 mg"."""
+    return [
+        TermMention(*place, other.get(place) == (), other.get(place, ())) for place, rest in own.items() if not rest
+    ]
+
+
+def term_finder(scorer: Scorer) -> Callable[[Sequence[str]], Terms]:
+    """Makes tries, and normalizes each term only once. Terms that normalize alike take the first one's spelling."""
+    split = scorer.splitter("words")
+    language = language_of(scorer.normalizer)
+    particles = language and language.severity.particles
+    spellings: dict[tuple[str, ...], str] = {}
+
+    @cache
+    def words_of(term: str) -> tuple[str, ...]:
+        (text,), _ = scorer.normalize([term], [term])
+        words = tuple(split(text))
+        if not words:
+            warn(f"The term {term!r:.40} is left out: nothing remains of it after normalization.")
+        return words
+
+    def build(terms: Sequence[str]) -> Terms:
+        root = _Node()
+        for term in terms:
+            node = root
+            for word in words_of(term):
+                node = node.branches.get(word) or node.branches.setdefault(word, _Node())
+            node.term = spellings.setdefault(words_of(term), term)
+        return Terms(root, regex.compile(particles, regex.V1) if particles else None)
+
+    return build
