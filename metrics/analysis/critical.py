@@ -6,15 +6,17 @@ over has changed, unless the words around it still say it.
 
 from bisect import bisect_left
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.analysis.mentions import Break, Mention, Side
 from asrscore.metrics.analysis.recording_turns import turns_of_words
-from asrscore.metrics.analysis.terms import Terms
+from asrscore.metrics.analysis.terms import Terms, term_finder
+from asrscore.metrics.analysis.weights import lexicon_of, weights_of
 from asrscore.metrics.corpus.timeline import Timeline, Turn
-from asrscore.metrics.scoring.positions import placed_edits
+from asrscore.metrics.scoring.positions import PlacedEdit, in_context, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.spans import Span
 
@@ -41,12 +43,31 @@ class Change(NamedTuple):
     terms: tuple[str, ...] = ()
 
 
-class CriticalRow:
-    def __init__(self, scored: ScoredRows, row: int, terms: Terms | None) -> None:
-        self._terms = terms
-        self.placed = placed_edits(scored, row)
-        self.sides = Side(scored, row, 0), Side(scored, row, 1)
+def critical_rows(scored: ScoredRows, rows: Iterable[int], terms: Sequence[str]) -> Iterator["CriticalRow"]:
+    """`terms` are the user's critical words."""
+    by_scorer = {id(scorer): term_finder(scorer)(terms) if terms else None for scorer in scored.scorers.values()}
+    for row in rows:
+        yield CriticalRow(scored, row, by_scorer[id(scored.scorer_of(row))], placed_edits(scored, row))
 
+
+class CriticalRow:
+    """A row's critical errors, and with them the weights of all its errors. `placed` is its word alignment."""
+
+    def __init__(self, scored: ScoredRows, row: int, terms: Terms | None, placed: Sequence[PlacedEdit]) -> None:
+        self._scored, self._row, self._terms = scored, row, terms
+        self.placed = placed
+        self.sides = Side(scored, row, 0, placed), Side(scored, row, 1, placed)
+
+    def with_all_deleted(self) -> "CriticalRow":
+        """The same reference against an empty prediction."""
+        deletions = [
+            each._replace(edit=Edit("deletion", each.edit.reference, ""), prediction_span=None)
+            for each in self.placed
+            if each.edit.reference
+        ]
+        return CriticalRow(self._scored, self._row, self._terms, deletions)
+
+    @cached_property
     def changes(self) -> list[Change]:
         """In order. Where an error fits several kinds, it has the first of negation, amount and term."""
         changes: list[Change] = []
@@ -57,10 +78,14 @@ class CriticalRow:
             taken.update(at for change in found for at in change.errors)
         return sorted(changes, key=lambda change: change.edits.start)
 
-    def at_stake(self) -> set[int]:
-        """The edits whose reference word would be a critical error if it were lost."""
-        mentions = (mention for kind in ("negation", "amount", "term") for mention in self._mentions(kind, 0))
-        return {at for mention in mentions if not mention.is_weak for at in range(mention.start, mention.end)}
+    @cached_property
+    def kinds(self) -> dict[int, str]:
+        """The kind of each critical error, by the position of its edit."""
+        return {at: change.kind for change in self.changes for at in change.errors}
+
+    @cached_property
+    def weights(self) -> list[int]:
+        return weights_of([each.edit for each in self.placed], self.kinds, lexicon_of(self.sides[0].language))
 
     def spans(self, change: Change) -> list[Span]:
         """Where it stands in each text as it was given. A side that has no word there has the empty span of the gap."""
@@ -70,6 +95,9 @@ class CriticalRow:
             gap = side.spans[first - 1][1] if first else 0
             spans.append((side.spans[first][0], side.spans[following - 1][1]) if first < following else (gap, gap))
         return spans
+
+    def contexts(self, change: Change) -> list[str]:
+        return [in_context(side.text, span) for side, span in zip(self.sides, self.spans(change), strict=True)]
 
     def changes_of(self, kind: str) -> Iterator[Change]:
         if not self._errors:
@@ -98,7 +126,7 @@ class CriticalRow:
     @cached_property
     def _term_mentions(self) -> list[list[Mention]]:
         edits = [each.edit for each in self.placed]
-        found = self._terms.mentions(edits, lambda: self.sides) if self._terms else ([], [])
+        found = self._terms.mentions(self._scored, self._row, edits) if self._terms else ([], [])
         return [
             [
                 Mention((term,), min([start, *added]), max([end - 1, *added]) + 1)
@@ -125,8 +153,8 @@ class CriticalRow:
             first, second = sorted((mention, other), key=lambda each: each.start)
             is_repeat = _is_repeat(own.words, own.words_of(first), own.words_of(second))
             if kind != "negation":
-                # Speakers confirm a dose or a name by saying it back.
-                is_again = is_repeat or self._are_by_two_speakers(first, second)
+                # Speakers confirm a dose by saying it back.
+                is_again = is_repeat or (kind == "amount" and self._are_by_two_speakers(first, second))
             else:
                 between = max(each.break_between(first.end - 1, second.start) for each in self.sides)
                 is_close = own.words_of(second).start - own.words_of(first).stop <= _LONGEST_GAP

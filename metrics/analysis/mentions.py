@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import regex
 
 from asrscore.metrics.corpus.language import language_of
 from asrscore.metrics.corpus.timeline import turns_of
-from asrscore.metrics.scoring.positions import given_texts, placed_edits
+from asrscore.metrics.scoring.positions import PlacedEdit, given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.entities.amounts import Span as Amount
@@ -74,8 +74,7 @@ class _Part(NamedTuple):
 class Side:
     """The reference or the prediction of one row, as its words. `side` is 0 for the reference."""
 
-    def __init__(self, scored: ScoredRows, row: int, side: int) -> None:
-        placed = placed_edits(scored, row)
+    def __init__(self, scored: ScoredRows, row: int, side: int, placed: Sequence[PlacedEdit]) -> None:
         self.language = language_of(scored.scorer_of(row).normalizer)
         self.text = given_texts(scored, row)[side].given
         given = scored.corpus.row(row)

@@ -8,8 +8,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from asrscore.errors import warn
 from asrscore.metrics.analysis.matched_systems import MatchedSet, join_stretches
@@ -175,17 +177,19 @@ def _row_figures(scored: ScoredRows, by_row: RateCounts) -> Integers:
     return scored.row_errors(level_of(by_row.name)) if by_row.name in RATES else by_row.rows[:, 0]
 
 
-def _changes(of_a: Integers, of_b: Integers, matched: MatchedSet) -> list[tuple[Change, ...]]:
+def _changes(of_a: NDArray[Any], of_b: NDArray[Any], matched: MatchedSet) -> list[tuple[Change, ...]]:
     """The rows that improved most from a to b, and those that worsened most."""
     rate = next(iter(matched.by_row.values()))
     counts_successes = rate.higher_is_better and rate.name not in RATES
     gain = of_b - of_a if counts_successes else of_a - of_b
     listed = []
+    if rate.unit > 1:
+        of_a, of_b = of_a / rate.unit, of_b / rate.unit
     for change in (gain, -gain):
         changed = np.flatnonzero(change > 0)
         rows = changed[np.argsort(-change[changed], kind="stable")[:_LISTED_CHANGES]].tolist()
         listed.append(
-            tuple(Change(row, row_name(matched.block_source, row), int(of_a[row]), int(of_b[row])) for row in rows)
+            tuple(Change(row, row_name(matched.block_source, row), of_a[row].item(), of_b[row].item()) for row in rows)
         )
     return listed
 
@@ -281,7 +285,7 @@ def is_plainly_worse(sets: Sequence[MatchedSet], worse: str, better: str) -> boo
     """Whether the gap in the mean over the sets is too large to pass over, though too few blocks differ for a test."""
     of_worse, of_better = ([own.by_row[name].error_share for own in sets] for name in (worse, better))
     gap = (sum(of_worse) - sum(of_better)) / len(sets)
-    sizes = [int(own.by_row[worse].sizes.sum()) for own in sets]
+    sizes = [float(own.by_row[worse].sizes.sum()) for own in sets]
     more_errors = round(sum((w - b) * size for w, b, size in zip(of_worse, of_better, sizes, strict=True)))
     if gap < _LEAST_GAP or more_errors < _FEWEST_ERRORS:
         return False

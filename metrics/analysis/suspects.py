@@ -13,13 +13,10 @@ import numpy as np
 from asrscore.metrics.alignment.look_alikes import likeness
 from asrscore.metrics.analysis.word_errors import WordError, errors_in_place
 from asrscore.metrics.corpus.language import looks_unspaced
-from asrscore.metrics.scoring.positions import given_texts
+from asrscore.metrics.scoring.positions import given_texts, in_context
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import close_up
-
-# Characters of the text as it was given, on each side of a place.
-_CONTEXT = 40
 
 # Words on each side of a place that make its neighbourhood.
 _NEARBY = 3
@@ -133,23 +130,6 @@ def _phrase(words: Sequence[str]) -> str:
     return close_up(" ".join(filter(None, words)))
 
 
-def in_context(text: str, place: Span) -> str:
-    """The place in brackets, with the words around it.
-
-    >>> in_context("open the gate", (5, 8)), in_context("open gate", (4, 4))
-    ('open [the] gate', 'open[] gate')
-    """
-    start, end = place
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    if len(before) < start:
-        before = "…" + before.split(maxsplit=1)[-1] if before.strip() else "…"
-    if end + len(after) < len(text):
-        after = after.rsplit(maxsplit=1)[0] + "…" if after.strip() else "…"
-    # A long form that many errors share must not be written out for each.
-    inside = text[start:end] if end - start <= 2 * _CONTEXT else f"{text[start : start + _CONTEXT]}…"
-    return f"{before}[{inside}]{after}"
-
-
 def _weight(place: _SharedErrors, suspect: Suspect) -> float:
     """How likely the reference is to be wrong here.
 
@@ -181,7 +161,7 @@ def _ballot(scored: ScoredRows) -> _Ballot:
     positions = [position for position, edit in enumerate(scored.readable_edits(0)) if edit.kind != "hit"]
     seen: Counter[Hashable] = Counter()
     ballot: _Ballot = {}
-    for (error, (span, _)), position in zip(errors_in_place(scored, has_categories=False), positions, strict=True):
+    for (error, (span, _)), position in zip(errors_in_place(scored, 0), positions, strict=True):
         change = version, span, error.reference, error.prediction
         seen[change] += 1
         ballot[change, seen[change]] = _Vote(error, text, span, position)

@@ -14,6 +14,8 @@ from asrscore.errors import warn
 from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.analysis.mentions import Side
 from asrscore.metrics.corpus.language import language_of
+from asrscore.metrics.scoring.positions import placed_edits
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 
 # In letters.
@@ -45,17 +47,18 @@ class Terms:
     particle: regex.Pattern[str] | None
 
     def mentions(
-        self, edits: Sequence[Edit], sides: Callable[[], Sequence[Side]]
+        self, scored: ScoredRows, row: int, edits: Sequence[Edit]
     ) -> tuple[list[TermMention], list[TermMention]]:
-        """The terms in the reference and in the prediction. `sides` is called only if there are any."""
+        """The terms in the reference and in the prediction. `edits` may be any alignment of the row's words."""
         # An aligner may count other words as a hit, such as "icecream" for "ice cream": they stand for the reference's.
         predicted = [edit.reference if edit.kind == "hit" else edit.prediction for edit in edits]
         found = [list(self._find(words)) for words in ([edit.reference for edit in edits], predicted)]
         if not any(found):
             return [], []
+        placed = placed_edits(scored, row)
         reference, prediction = (
-            _rest_of_numbers(own, side, [edit[1 + number] for edit in edits])
-            for number, (own, side) in enumerate(zip(found, sides(), strict=True))
+            _rest_of_numbers(own, Side(scored, row, side, placed), [edit[1 + side] for edit in edits])
+            for side, own in enumerate(found)
         )
         return _whole(reference, prediction), _whole(prediction, reference)
 

@@ -1,8 +1,9 @@
-"""Lists a result's word errors, each with its place and category, and sums them up by category."""
+"""Lists a result's word errors, each with its place, category and severity, and sums them up by category."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from asrscore.metrics.analysis.confusions import Confusion
 from asrscore.metrics.analysis.recording_turns import turns_of_words
 from asrscore.metrics.corpus.corpus import is_missing
 from asrscore.metrics.corpus.timeline import Moment, Timeline, turns_of
-from asrscore.metrics.scoring.positions import given_texts, placed_edits
+from asrscore.metrics.scoring.positions import PlacedEdit, given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import ratio
 from asrscore.normalizers.engine.spans import Span
@@ -48,6 +49,8 @@ class WordError:
         time: Seconds into the recording at which the word starts, or else its segment. None if that is unknown.
         category: The first that fits of "number", "name", "spacing", "diacritic", "repetition", "ending",
             "function_word", "similar" and "other", by rules on the text.
+        weight: How much it matters, from 0 to 1, by the rules of the measure `severity`.
+        critical: "negation", "amount" or "term" if it changes one of those, and otherwise None.
     """
 
     row: int
@@ -59,16 +62,47 @@ class WordError:
     speaker: str | None = None
     time: float | None = None
     category: str | None = None
+    weight: float | None = None
+    critical: str | None = None
 
 
-def word_errors(scored: ScoredRows) -> Iterator[WordError]:
-    return (error for error, _ in errors_in_place(scored))
+# An error with its place on both sides. On a side that has no word, that is the empty span of the gap.
+ErrorInPlace = tuple[WordError, tuple[Span, Span]]
 
 
-def errors_in_place(scored: ScoredRows, has_categories: bool = True) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
-    """Each error with its place on both sides. On a side that has no word, that is the empty span of the gap."""
-    for row in _rows_with_errors(scored):
-        yield from _errors_of(scored, row, has_categories)
+def word_errors(scored: ScoredRows, critical_words: Sequence[str] = ()) -> Iterator[ErrorInPlace]:
+    # Imported here, so that plain scores load neither these rules nor word frequencies.
+    from asrscore.metrics.analysis.critical import critical_rows
+    from asrscore.metrics.analysis.weights import FULL_WEIGHT
+
+    rows = _rows_with_errors(scored)
+    for row, critical in zip(rows, critical_rows(scored.in_words(), rows, critical_words), strict=True):
+        placed = placed_edits(scored, row)
+        weights, kinds = [0] * len(placed), dict[int, str]()
+        for at, holder in _holders(critical.placed, placed):
+            weights[holder] += critical.weights[at]
+            if at in critical.kinds:
+                kinds.setdefault(holder, critical.kinds[at])
+        positions = (at for at, each in enumerate(placed) if each.edit.kind != "hit")
+        categories = categories_of(scored, row, placed)
+        for (error, place), at, category in zip(errors_in_place(scored, row), positions, categories, strict=True):
+            weight = min(weights[at] / FULL_WEIGHT, 1.0)
+            yield replace(error, category=category, weight=weight, critical=kinds.get(at)), place
+
+
+def _holders(small: Sequence[PlacedEdit], placed: Sequence[PlacedEdit]) -> Iterator[tuple[int, int]]:
+    """Each error of `small`, with the edit of `placed` that holds it.
+
+    Severity counts characters in a script without spaces, where a word error is a whole phrase.
+    """
+    if small == placed:
+        yield from ((at, at) for at in range(len(placed)))
+        return
+    ends = [[each.normalized_ends[side] for each in placed] for side in (0, 1)]
+    for at, each in enumerate(small):
+        if each.edit.kind != "hit":
+            side = 0 if each.edit.reference else 1
+            yield at, min(bisect_left(ends[side], each.normalized_ends[side]), len(placed) - 1)
 
 
 def _rows_with_errors(scored: ScoredRows) -> list[int]:
@@ -77,7 +111,8 @@ def _rows_with_errors(scored: ScoredRows) -> list[int]:
     return rows
 
 
-def _errors_of(scored: ScoredRows, row: int, has_categories: bool) -> Iterator[tuple[WordError, tuple[Span, Span]]]:
+def errors_in_place(scored: ScoredRows, row: int) -> Iterator[ErrorInPlace]:
+    """A row's errors with their speakers and times, but with no category and no severity."""
     reference, prediction = given_texts(scored, row)
     given = scored.corpus.row(row)
     reference_timeline = Timeline(reference.given, given.reference.segments)
@@ -87,7 +122,6 @@ def _errors_of(scored: ScoredRows, row: int, has_categories: bool) -> Iterator[t
     placed = placed_edits(scored, row)
     turns = turns_of(given.reference)
     owners = turns_of_words(placed, turns, prediction_timeline)
-    categories = iter(categories_of(scored, row, placed) if has_categories else ())
 
     # The latest word on each side stands in where an error has none.
     last_reference = last_prediction = (0, 0)
@@ -99,8 +133,7 @@ def _errors_of(scored: ScoredRows, row: int, has_categories: bool) -> Iterator[t
         in_reference = reference_timeline.at(last_reference[0])
         in_prediction = prediction_timeline.at(last_prediction[0])
         time = _time(in_prediction, in_reference) if edit.kind == "insertion" else _time(in_reference, in_prediction)
-        speaker = turns[turn].speaker or row_speaker
-        error = WordError(row, *edit, reference_span, prediction_span, speaker, time, next(categories, None))
+        error = WordError(row, *edit, reference_span, prediction_span, turns[turn].speaker or row_speaker, time)
         yield error, (reference_span or _after(last_reference), prediction_span or _after(last_prediction))
 
 

@@ -14,6 +14,7 @@ from asrscore.metrics.measures.keyword_wer import KeywordErrors
 from asrscore.metrics.measures.measure import Measure
 from asrscore.metrics.measures.punctuation import PunctuationErrors
 from asrscore.metrics.measures.semdist import SemanticDistance
+from asrscore.metrics.measures.severity import ErrorSeverity
 from asrscore.metrics.measures.tones import ToneErrors
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import RATES, RateCounts
@@ -29,6 +30,7 @@ MEASURES: dict[str, type[Measure]] = {
         KeywordErrors,
         PunctuationErrors,
         SemanticDistance,
+        ErrorSeverity,
         TimeConstrained,
         ToneErrors,
     )

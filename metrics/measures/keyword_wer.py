@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import ast
 import json
-import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from itertools import accumulate
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -19,17 +16,15 @@ from asrscore.errors import InputError, warn
 from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.corpus.inputs import as_list, checked_column
 from asrscore.metrics.measures.measure import Column, Flag, Meaning, Measure
-from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
+from asrscore.metrics.measures.result import ROW, Line, Ratio, Result, Table
+from asrscore.metrics.measures.term_lists import CRITICAL_WORDS, TermList, checked_terms, names_a_file, signed, terms_of
 from asrscore.metrics.measures.views import in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.rates import ratio
-from asrscore.normalizers.steps.custom import digest
 
-# How many edits the table shows on each side of a critical word that changed.
-_CONTEXT = 5
-
-_Terms = tuple[str, ...]
+if TYPE_CHECKING:
+    from asrscore.metrics.analysis.terms import TermMention
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +47,8 @@ class KeywordErrors(Measure):
         "critical_rows": Meaning("Critical utterances", "The utterances in which a critical word changed."),
     }
     flags: ClassVar = {
-        "keywords": Flag("--keywords", "names and terms, one a line", list),
-        "critical_words": Flag("--critical-words", "show the rows where one of these changed", list),
+        "keywords": Flag("--keywords", "a list of names and terms", list),
+        "critical_words": CRITICAL_WORDS,
     }
 
     keywords: Any = None
@@ -63,30 +58,25 @@ class KeywordErrors(Measure):
         if self.keywords is not None:
             self._settle("keywords", _checked_keywords(self.keywords))
         if self.critical_words is not None:
-            self._settle("critical_words", _checked_terms(self.critical_words, "critical_words"))
-        for name in ("keywords", "critical_words"):
-            if getattr(self, name) == ():
-                raise InputError(f"The list of {name} is empty. Give at least one term.")
+            self._settle("critical_words", checked_terms(self.critical_words, "critical_words"))
 
     def __call__(self, scored: ScoredRows) -> Result:
+        # Imported here, as it loads the languages' rules, and every start of the command imports this module.
+        from asrscore.metrics.analysis.terms import term_finder
+
         keywords = self._keywords_for(scored)
         scored = in_words(scored)
         counts = np.zeros((len(scored), 5), dtype=np.int64)
         reference_terms, prediction_terms = Counter[tuple[str, bool]](), Counter[tuple[str, bool]]()
-        changes: list[tuple[int, str, str, str]] = []
         for scorer, rows in scored.by_scorer():
-            tree_of = _tree_builder(scorer)
-            critical = tree_of(self.critical_words or ())
-            shared = None if isinstance(keywords, Column) else tree_of(keywords)
+            terms_of_list = term_finder(scorer)
+            shared = None if isinstance(keywords, Column) else terms_of_list(keywords)
             for row in rows:
                 edits = scored.edits(row)
-                in_reference, in_prediction = _mentions(shared or tree_of(keywords[row]), edits)
+                in_reference, in_prediction = (shared or terms_of_list(keywords[row])).mentions(scored, row, edits)
                 counts[row] = _tally(edits, in_reference, in_prediction)
                 reference_terms.update((mention.term, mention.is_right) for mention in in_reference)
                 prediction_terms.update((mention.term, mention.is_right) for mention in in_prediction)
-                if critical.branches:
-                    changes += [(row, *change) for change in _critical_changes(critical, edits)]
-        changes.sort(key=lambda change: change[0])
 
         errors, words, right, reference_count, prediction_count = counts.T
         all_errors, all_words = scored.row_errors(), scored.reference_lengths()
@@ -104,17 +94,15 @@ class KeywordErrors(Measure):
         figures = {"keyword_words": int(words.sum()), "other_words": int((all_words - words).sum())}
         tables = [_term_table(reference_terms, prediction_terms)]
         if self.critical_words:
+            changes = list(_changed_terms(scored, self.critical_words))
             figures["critical_rows"] = len({row for row, *_ in changes})
-            tables.append(Table("Critical words that changed", (ROW, "term", "reference", "prediction"), changes))
+            # A terminal gets them among the critical errors of `severity`.
+            columns = (ROW, "term", "reference", "prediction")
+            tables.append(Table("Critical words that changed", columns, changes, shown_lines=0))
         return Result(self.signature(scored.scorers), ratios, figures, tables)
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
-        lists = {"keywords": self.keywords, "critical": self.critical_words}
-        return {"version": 1} | {
-            name: "per-row" if isinstance(terms, Column) else f"@{digest(repr(sorted(set(terms))))}"
-            for name, terms in lists.items()
-            if terms
-        }
+        return {"version": 2, **signed(keywords=self.keywords, critical=self.critical_words)}
 
     def _keywords_for(self, scored: ScoredRows) -> Any:
         keywords = self.keywords
@@ -130,46 +118,27 @@ class KeywordErrors(Measure):
         return keywords or self.critical_words
 
 
-def _checked_keywords(given: Any) -> _Terms | Column:
+def _checked_keywords(given: Any) -> TermList | Column:
     """One list of terms for all rows, or a Column with one list for each row."""
-    if isinstance(given, Set) or _names_a_file(given):
-        return _checked_terms(given, "keywords")
+    if isinstance(given, Set) or names_a_file(given):
+        return checked_terms(given, "keywords")
     values = as_list(given, "keywords")
     texts = sum(isinstance(value, str) for value in values)
     if isinstance(given, Column) or (values and not texts):
         return Column(_row_terms(value, row) for row, value in enumerate(values))
     if texts < len(values):
         raise InputError("keywords must be one list of terms, or one list for each row, but it mixes both.")
-    return tuple(values)
+    return checked_terms(values, "keywords")
 
 
-def _checked_terms(given: Any, name: str) -> _Terms:
-    """The terms of a list, of a set, or of the file that is named."""
-    if _names_a_file(given):
-        from asrscore.metrics.readers.source import read_list  # Scoring texts should not load the readers.
-
-        return tuple(read_list(os.fspath(given)))
-    terms = sorted(given, key=str) if isinstance(given, Set) else as_list(given, name)
-    for term in terms:
-        if not isinstance(term, str):
-            raise InputError(f"expected a term as text, got {type(term).__name__}.", source=name)
-    return tuple(terms)
-
-
-def _names_a_file(given: Any) -> bool:
-    """A text that ends in .txt or is a file's path names a file. Any other text is a single term."""
-    is_name = isinstance(given, str) and (given.lower().endswith(".txt") or os.path.isfile(given))
-    return is_name or isinstance(given, os.PathLike)
-
-
-def _row_terms(value: Any, row: int) -> _Terms:
+def _row_terms(value: Any, row: int) -> TermList:
     try:
         return _terms_in_cell(value)
     except InputError as error:
         raise InputError(error.cause, row=row, column="keywords") from None
 
 
-def _terms_in_cell(value: Any) -> _Terms:
+def _terms_in_cell(value: Any) -> TermList:
     """A table's cell holds its terms as a JSON list, or separated by commas, semicolons or bars.
 
     >>> _terms_in_cell("Ada, 1,000 miles; go on")
@@ -185,86 +154,19 @@ def _terms_in_cell(value: Any) -> _Terms:
             raise InputError(f'{value!r:.40} is not a JSON list such as ["a term", "another"].') from None
     elif isinstance(value, str):
         value = [term.strip() for term in re.split(r"[;|]|(?<!\d),|,(?!\d)", value) if term.strip()]
-    return _checked_terms(value, "the cell")
+    return terms_of(value, "the cell")
 
 
-@dataclass
-class _TermTree:
-    """A trie of terms by their words, so that a search takes no longer for a long list than for a short one."""
-
-    term: str | None = None
-    branches: dict[str, _TermTree] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, terms: Iterable[tuple[str, Sequence[str]]]) -> _TermTree:
-        """Builds the trie from pairs of a term and its normalized words."""
-        root = cls()
-        for term, words in terms:
-            node = root
-            for word in words:
-                node = node.branches.get(word) or node.branches.setdefault(word, cls())
-            node.term = term
-        return root
-
-    def find(self, words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
-        """Every occurrence of every term, with its start and end. One may lie inside another, or overlap it."""
-        for start, word in enumerate(words):
-            node, end = self.branches.get(word), start + 1
-            while node:
-                if node.term is not None:
-                    yield node.term, start, end
-                node = node.branches.get(words[end]) if end < len(words) else None
-                end += 1
-
-
-def _tree_builder(scorer: Scorer) -> Callable[[_Terms], _TermTree]:
-    """Makes tries, and normalizes each term only once. Terms that normalize alike take the first one's spelling."""
-    split = scorer.splitter("words")
-    spellings: dict[tuple[str, ...], str] = {}
-
-    @cache
-    def entry(term: str) -> tuple[str, Sequence[str]]:
-        (text,), _ = scorer.normalize([term], [term])
-        words = tuple(split(text))
-        if not words:
-            warn(f"The term {term!r:.40} is left out: nothing remains of it after normalization.")
-        return spellings.setdefault(words, term), words
-
-    return lru_cache(maxsize=1)(lambda terms: _TermTree.of(map(entry, terms)))
-
-
-class _Mention(NamedTuple):
-    """A term on one side of an alignment, with the edits that it spans."""
-
-    term: str
-    start: int
-    end: int
-    is_right: bool
-
-
-def _mentions(tree: _TermTree, edits: Sequence[Edit]) -> tuple[list[_Mention], list[_Mention]]:
-    """The terms in the reference and in the prediction. One is right if only hits lie within it."""
-    errors_before = [0, *accumulate(edit.kind != "hit" for edit in edits)]
-
-    def on_side(words: list[str]) -> list[_Mention]:
-        places = [at for at, word in enumerate(words) if word]
-        spans = ((term, places[i], places[j - 1] + 1) for term, i, j in tree.find([words[at] for at in places]))
-        return [_Mention(term, start, end, errors_before[start] == errors_before[end]) for term, start, end in spans]
-
-    # An aligner may count other words as a hit, such as "icecream" for "ice cream": they stand for the reference's.
-    predicted = [edit.reference if edit.kind == "hit" else edit.prediction for edit in edits]
-    return on_side([edit.reference for edit in edits]), on_side(predicted)
-
-
-def _tally(edits: Sequence[Edit], in_reference: list[_Mention], in_prediction: list[_Mention]) -> tuple[int, ...]:
+def _tally(edits: Sequence[Edit], in_reference: list[TermMention], in_prediction: list[TermMention]) -> tuple[int, ...]:
     """A row's errors on terms, its reference words in terms, its right terms, and the terms on each side."""
     words = [edits[at] for at in _covered(in_reference) if edits[at].reference]
-    inserted = sum(edits[at].kind == "insertion" for at in _covered(in_prediction))
+    in_numbers = {at for mention in in_reference for at in mention.added}
+    inserted = sum(edits[at].kind == "insertion" for at in _covered(in_prediction) | in_numbers)
     errors = inserted + sum(edit.kind != "hit" for edit in words)
     return errors, len(words), sum(mention.is_right for mention in in_reference), len(in_reference), len(in_prediction)
 
 
-def _covered(mentions: list[_Mention]) -> set[int]:
+def _covered(mentions: list[TermMention]) -> set[int]:
     """The positions of the edits that lie in any of the mentions."""
     covered: set[int] = set()
     reached = 0
@@ -274,19 +176,13 @@ def _covered(mentions: list[_Mention]) -> set[int]:
     return covered
 
 
-def _critical_changes(critical: _TermTree, edits: Sequence[Edit]) -> Iterator[tuple[str, str, str]]:
-    """Each critical term that was missed or added, with the words around it on both sides."""
-    in_reference, in_prediction = _mentions(critical, edits)
-    for term, start, end, is_right in sorted(
-        {*in_reference, *in_prediction}, key=lambda mention: (mention.start, mention.term)
-    ):
-        if not is_right:
-            around = edits[max(start - _CONTEXT, 0) : end + _CONTEXT]
-            yield (
-                term,
-                excerpt([edit.reference for edit in around if edit.reference]),
-                excerpt([edit.prediction for edit in around if edit.prediction]),
-            )
+def _changed_terms(scored: ScoredRows, terms: TermList) -> Iterator[Line]:
+    from asrscore.metrics.analysis.critical import critical_rows
+
+    rows = np.flatnonzero(scored.row_errors()).tolist()
+    for row, critical in zip(rows, critical_rows(scored, rows, terms), strict=True):
+        for change in sorted(critical.changes_of("term"), key=lambda change: change.edits.start):
+            yield row, ", ".join(change.terms), *critical.contexts(change)
 
 
 def _term_table(in_reference: Counter[tuple[str, bool]], in_prediction: Counter[tuple[str, bool]]) -> Table:

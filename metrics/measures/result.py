@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.metrics.statistics.rates import RateCounts, ratio
+from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import close_up
 
 # In a table, the column of this name holds positions among the scored rows, from 0.
 ROW = "row"
+# The column of this name holds seconds into a recording.
+TIME = "time"
 _EXCERPT_CHARACTERS = 200
+
+# None is a value that is not known.
+Line = tuple[str | int | float | None, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +49,7 @@ class Result:
 
     def rate_counts(self) -> dict[str, RateCounts]:
         """The ratios in the form that intervals and significance tests take."""
-        return {
-            name: RateCounts(
-                name, np.column_stack([own.numerators, own.denominators]), ratio, own.higher_is_better, own.by_stretch
-            )
-            for name, own in self.ratios.items()
-        }
+        return {name: own.counts(name) for name, own in self.ratios.items()}
 
     def to_dict(self) -> dict[str, Any]:
         """The whole result in plain types, ready for JSON."""
@@ -64,11 +66,18 @@ class Ratio:
     higher_is_better: bool = False
     # A numerator and a denominator for each stretch of the references, to compare on a few long recordings.
     by_stretch: NDArray[np.int64] | None = None
+    # How many counts make one word. Weights come as whole thousandths, so that they add exactly.
+    unit: int = 1
 
     @property
     def value(self) -> float:
         """The rate over all rows. With nothing to count it divides by 1, as WER does."""
-        return float(ratio(int(self.numerators.sum()), int(self.denominators.sum())))
+        return self.counts("").value
+
+    def counts(self, name: str) -> RateCounts:
+        rows = np.column_stack([self.numerators, self.denominators])
+        formula = partial(ratio, unit=self.unit)
+        return RateCounts(name, rows, formula, self.higher_is_better, self.by_stretch, self.unit)
 
 
 @dataclass(frozen=True)
@@ -77,11 +86,15 @@ class Table:
 
     title: str
     columns: tuple[str, ...]
-    lines: Sequence[tuple[str | int | float, ...]]
+    lines: Sequence[Line]
     # The columns that hold fractions, which reports show as percentages.
     fractions: tuple[str, ...] = ()
     # How many lines a terminal gets.
     shown_lines: int = 10
+    # For each line, where it stands in its row's reference as that was given.
+    spans: Sequence[Span] = ()
+    # Whether a person should read every line. Such a table leads the reports, and has a reference and a prediction.
+    to_review: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         return {"title": self.title, "lines": [dict(zip(self.columns, line, strict=True)) for line in self.lines]}

@@ -16,6 +16,7 @@ from asrscore.metrics.analysis.summary import basic_rate, leading_metric, row_co
 from asrscore.metrics.analysis.word_errors import WordError, error_categories, word_errors
 from asrscore.metrics.corpus.inputs import corpus_of, positions_of
 from asrscore.metrics.measures.catalog import MEASURES, build_measures, rate_counts
+from asrscore.metrics.measures.term_lists import checked_terms
 from asrscore.metrics.results import display
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
 from asrscore.metrics.scoring.loop import score_corpus
@@ -214,7 +215,7 @@ class Scores:
             raise InputError(f"There is no row {row} among {len(self)} rows.")
         return Alignment(tuple(self._rows.readable_edits(row, level)))
 
-    def errors(self) -> list[WordError]:
+    def errors(self, critical_words: Any = None) -> list[WordError]:
         """Every word error in order, with its place in both texts as they were given.
 
         >>> reference = "It costs $15."
@@ -223,8 +224,14 @@ class Scores:
         ('substitution', 'fifteen', 'fifty')
         >>> reference[slice(*error.reference_span)]
         '$15'
+        >>> error.critical, error.weight
+        ('amount', 1.0)
+
+        Args:
+            critical_words: Terms whose change is a critical error too, as a list or as the path of a file.
         """
-        return list(word_errors(self._rows))
+        terms = () if critical_words is None else checked_terms(critical_words, "critical_words")
+        return [error for error, _ in word_errors(self._rows, terms)]
 
     def error_categories(self) -> dict[str, int]:
         """The word errors of each category, which add up to `words.errors`. `errors` gives each one's.

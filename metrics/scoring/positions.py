@@ -13,6 +13,9 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.spans import Span, TracedText
 
+# Characters of the text as it was given, on each side of a place.
+_CONTEXT = 40
+
 
 class PlacedEdit(NamedTuple):
     """An edit, with its spans in the texts as they were given. The side that has no word has no span."""
@@ -29,6 +32,23 @@ def given_texts(scored: ScoredRows, row: int) -> tuple[ChosenText, ChosenText]:
     if scored.choices and (choice := scored.choices[row]):
         return choice.reference, choice.prediction
     return ChosenText(scored.texts.references[row]), ChosenText(scored.texts.predictions[row])
+
+
+def in_context(text: str, place: Span) -> str:
+    """The place in brackets, with the words around it.
+
+    >>> in_context("open the gate", (5, 8)), in_context("open gate", (4, 4))
+    ('open [the] gate', 'open[] gate')
+    """
+    start, end = place
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    if len(before) < start:
+        before = "…" + before.split(maxsplit=1)[-1] if before.strip() else "…"
+    if end + len(after) < len(text):
+        after = after.rsplit(maxsplit=1)[0] + "…" if after.strip() else "…"
+    # A long form that many errors share must not be written out for each.
+    inside = text[start:end] if end - start <= 2 * _CONTEXT else f"{text[start : start + _CONTEXT]}…"
+    return f"{before}[{inside}]{after}"
 
 
 def placed_edits(scored: ScoredRows, row: int, level: str = "words") -> list[PlacedEdit]:

@@ -104,7 +104,7 @@ def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers 
     count = int(occurrences.sum())
     (estimate,) = estimates([blocks], bootstrap, occurrences)
     low, high = estimate.bounds()
-    trials = int(occurrences @ blocks.sizes)
+    trials = float(occurrences @ blocks.sizes)
     rarer = min(estimate.value, 1 - estimate.value) * trials
     if count > 1 and estimate.value <= 1 and (rarer < _FEW_EVENTS or math.isclose(low, high)):
         least_low, least_high = _wilson_bounds(estimate.value, trials, bootstrap.level)
@@ -124,7 +124,7 @@ def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers 
     )
 
 
-def _wilson_bounds(share: float, trials: int, level: float) -> tuple[float, float]:
+def _wilson_bounds(share: float, trials: float, level: float) -> tuple[float, float]:
     """The interval that a share would have if every word or item were right or wrong on its own (Wilson, 1927).
 
     >>> [round(bound, 3) for bound in _wilson_bounds(0, 3, 0.95) + _wilson_bounds(0.5, 100, 0.95)]

@@ -74,9 +74,9 @@ class Counts:
         return dict(vars(self))
 
 
-def ratio(numerator: Any, denominator: Any) -> Any:
-    """The quotient. A denominator of 0 counts as 1, as it does for an empty reference in jiwer 4."""
-    return numerator / (denominator + (denominator == 0))
+def ratio(numerator: Any, denominator: Any, unit: int = 1) -> Any:
+    """The quotient. A denominator of 0 counts as one unit, as it does for an empty reference in jiwer 4."""
+    return numerator / (denominator + unit * (denominator == 0))
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,8 @@ class RateCounts:
     higher_is_better: bool = False
     # The same counts for stretches of all the references, where a measure can give them.
     by_stretch: Integers | None = None
+    # How many counts make one word or item.
+    unit: int = 1
 
     @property
     def value(self) -> float:
@@ -130,9 +132,9 @@ class RateCounts:
         return 1 - self.value if self.higher_is_better else self.value
 
     @property
-    def sizes(self) -> Integers:
+    def sizes(self) -> Floats:
         """How many words or items each line has. Every rate keeps that in its second column."""
-        return self.rows[:, 1]
+        return self.rows[:, 1] / self.unit
 
     def left_out(self) -> Floats:
         """The rate without each line in turn."""

@@ -63,6 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
         chosen_style(arguments),
         html=arguments.html,
         per_utterance=arguments.per_utterance,
+        errors=arguments.errors,
         suspect_references=arguments.suspect_references,
         categories=arguments.categories,
     )

@@ -46,7 +46,6 @@ _NEVER_PATHS = (
 def add_result_flags(parser: argparse.ArgumentParser) -> None:
     """Adds all the flags for the report on one system, which `score` and `benchmark` share."""
     group = add_output_flags(parser)
-    group.add_argument("--errors", metavar="FILE", help="write each word error with its place, in the same formats")
     group.add_argument("--show-errors", type=whole_number, metavar="N", help="show the alignments of the N worst rows")
     group.add_argument(
         "--confusions", type=whole_number, metavar="N", help="show the N most frequent errors of each kind"
@@ -70,6 +69,9 @@ def add_output_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup
     )
     group.add_argument("--html", metavar="FILE", help="write a self-contained report, with charts and alignments")
     group.add_argument("--per-utterance", metavar="FILE", help="write each row's counts: .csv, .tsv, .jsonl, .parquet")
+    group.add_argument(
+        "--errors", metavar="FILE", help="write each word error, the critical ones first, in those formats"
+    )
     return group
 
 

@@ -166,9 +166,10 @@ def add_measure_flags(parser: argparse.ArgumentParser) -> None:
         help=f"separated by spaces or commas: {', '.join([*RATES, *MEASURES])}",
     )
     group.add_argument("--all-figures", action="store_true", help="show more than each measure's headline figures")
+    for flag in dict.fromkeys(flag for measure in MEASURES.values() for flag in measure.flags.values()):
+        owners = ", ".join(name for name, measure in MEASURES.items() if flag in measure.flags.values())
+        group.add_argument(flag.name, dest=flag.name, help=f"{owners}: {flag.help}", **_ARGUMENTS_BY_TYPE[flag.kind])
     for name, measure in MEASURES.items():
-        for flag in measure.flags.values():
-            group.add_argument(flag.name, dest=flag.name, help=f"{name}: {flag.help}", **_ARGUMENTS_BY_TYPE[flag.kind])
         for option, column in measure.row_options.items():
             flag_name = _column_flag(option)
             summary = f"{name}: the column with each row's {option} (default: {column})"

@@ -12,18 +12,20 @@ from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.analysis.row_selection import without_short_rows
 from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.analysis.word_errors import as_data, error_categories
+from asrscore.metrics.corpus.columns import SYSTEM_COLUMN
 from asrscore.metrics.progress import stage
 from asrscore.metrics.results.comparison import Comparison, compare_counts, units_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import RATES, level_of
 from asrscore.scripts.reports import wording
-from asrscore.scripts.reports.exports import write_per_utterance_of_systems, write_suspects
+from asrscore.scripts.reports.exports import write_errors, write_per_utterance_of_systems, write_suspects
 from asrscore.scripts.reports.findings import Findings, counts_of_rates, wants_categories
 from asrscore.scripts.reports.gate import comparison_failures, exit_status
 from asrscore.scripts.reports.layout import (
     Table,
     interval_heading,
     metric_label,
+    number_text,
     percent,
     points,
     print_json,
@@ -98,6 +100,9 @@ def _write_files(comparison: Comparison, systems: Mapping[str, Findings], option
     if options.per_utterance:
         turns = {name: in_turns(findings.scored) for name, findings in systems.items()}
         write_per_utterance_of_systems(turns, options.per_utterance)
+    if options.errors:
+        scored = {name: findings.scored for name, findings in systems.items()}
+        write_errors(scored, SYSTEM_COLUMN, options.analysis.critical_words, options.errors)
     if options.suspect_references:
         write_suspects(comparison.suspect_references(), options.suspect_references)
     if options.html:
@@ -129,6 +134,8 @@ def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator
     for pair in comparison.pairs:
         yield _verdict_table(pair, comparison)
     yield wording.recording_table(comparison, units)
+    for name, findings in systems.items():
+        yield from wording.review_blocks(findings, name)
     yield _category_table(systems)
     for parts in zip(*(findings.breakdowns for findings in systems.values()), strict=True):
         by_system = dict(zip(systems, parts, strict=True))
@@ -144,15 +151,17 @@ def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator
 
 def _ranking_table(comparison: Comparison, systems: Mapping[str, Findings]) -> Table:
     metric = comparison.metric
-    others = [name for name in next(iter(systems.values())).shown_rates if name != metric]
+    baseline = next(iter(systems.values()))
+    others = [name for name in baseline.shown_rates if name != metric]
     heading = [interval_heading(comparison.level)] if comparison.blocks > 1 else []
     lines = []
     for standing in comparison.ranking:
         lead, *rest = (percent(systems[standing.name].rates[name]) for name in (metric, *others))
         interval = [span(standing.low, standing.high)] if heading else []
-        lines.append([str(standing.rank), standing.name, lead, *interval, *rest])
+        figures = map(number_text, systems[standing.name].judging_figures.values())
+        lines.append([str(standing.rank), standing.name, lead, *interval, *rest, *figures])
     lead, *rest = (metric_label(name, units_of(comparison)) for name in (metric, *others))
-    return Table(["rank", "system", lead, *heading, *rest], lines, "><")
+    return Table(["rank", "system", lead, *heading, *rest, *baseline.judging_figures], lines, "><")
 
 
 def _verdict_table(pair: Pair, comparison: Comparison) -> Table:

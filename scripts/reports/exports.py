@@ -11,11 +11,11 @@ from typing import Any, TextIO
 
 from asrscore.errors import InputError
 from asrscore.metrics.analysis.summary import row_columns
-from asrscore.metrics.analysis.suspects import CAUTION, Suspect, in_context
-from asrscore.metrics.analysis.word_errors import WordError, errors_in_place
+from asrscore.metrics.analysis.suspects import CAUTION, Suspect
+from asrscore.metrics.analysis.word_errors import WordError, word_errors
 from asrscore.metrics.corpus.columns import SYSTEM_COLUMN
 from asrscore.metrics.readers.tables.layout import FORMULA
-from asrscore.metrics.scoring.positions import given_texts
+from asrscore.metrics.scoring.positions import given_texts, in_context
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.scripts.writing import whole_file
 
@@ -57,20 +57,26 @@ def _with_system(columns: _Columns, system: str) -> _Columns:
     return table
 
 
-def write_errors(splits: Mapping[str, ScoredRows], path: str | Path) -> None:
-    """Writes each word error with the fields of `Scores.errors`, its row's id, and the text around it."""
+def write_errors(parts: Mapping[str, ScoredRows], column: str, critical_words: Sequence[str], path: str | Path) -> None:
+    """Writes each word error with the fields of `Scores.errors`, its row's id, and the text around it.
+
+    The critical errors come first. Where there are several parts, `column` names each error's.
+    """
     own_fields = [field.name for field in fields(WordError)]
-    columns: _Columns = {name: [] for name in ("split", "id", *own_fields, "reference_context", "prediction_context")}
-    for split, scored in splits.items():
-        for error, places in errors_in_place(scored):
+    lines = []
+    for part, scored in parts.items():
+        for error, places in word_errors(scored, critical_words):
             texts = given_texts(scored, error.row)
             contexts = (in_context(text.given, place) for text, place in zip(texts, places, strict=True))
             id_ = scored.ids[error.row] if scored.ids else error.row
-            values = split, id_, *(getattr(error, name) for name in own_fields), *contexts
-            for column, value in zip(columns.values(), values, strict=True):
-                column.append(value)
-    if len(splits) == 1:
-        del columns["split"]
+            lines.append(
+                (error.critical is None, [part, id_, *(getattr(error, name) for name in own_fields), *contexts])
+            )
+    lines.sort(key=lambda line: line[0])
+    names = (column, "id", *own_fields, "reference_context", "prediction_context")
+    columns = {name: [values[number] for _, values in lines] for number, name in enumerate(names)}
+    if len(parts) == 1:
+        del columns[column]
     _write(columns, path, "--errors")
 
 

@@ -1,7 +1,7 @@
 """What a user asks of a report: which figures to work out, how to show them, and which limits they must meet."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -55,6 +55,11 @@ class AnalysisOptions:
     metadata: MetadataTable | None = None
     # Whether tables show more of each measure than its headline figures.
     all_figures: bool = False
+
+    @property
+    def critical_words(self) -> Sequence[str]:
+        listed = (request.options.get("critical_words") for request in self.measures)
+        return next(filter(None, listed), ())
 
     def with_columns(self, scored: ScoredRows) -> ScoredRows:
         """The rows with the columns that --id-pattern and --metadata add."""

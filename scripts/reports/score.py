@@ -80,7 +80,8 @@ def _write_files(splits: Mapping[str, Findings], options: ReportOptions) -> None
         parts = [_with_split(findings.turns or in_turns(findings.scored), name) for name, findings in splits.items()]
         write_per_utterance(concatenate(parts), options.per_utterance)
     if options.errors:
-        write_errors({name: findings.scored for name, findings in splits.items()}, options.errors)
+        scored = {name: findings.scored for name, findings in splits.items()}
+        write_errors(scored, "split", options.analysis.critical_words, options.errors)
     if options.html:
         from asrscore.scripts.reports.html.page import write_scores  # Jinja2 would slow every start.
 
@@ -159,6 +160,7 @@ def _counts(counts: Counts) -> list[str]:
 
 def _details(findings: Findings, colour: bool) -> Iterator[Block]:
     """What was asked for beyond the summary."""
+    yield from wording.review_blocks(findings)
     yield _category_table(findings.categories or [])
     for name, measure in findings.measures.items():
         yield from _measure_tables(name, measure, findings)
@@ -185,7 +187,7 @@ def _category_table(categories: Sequence[Category]) -> Table:
 def _measure_tables(name: str, measure: Result, findings: Findings) -> Iterator[Table]:
     figures = [[key, number_text(value)] for key, value in measure.figures.items() if key not in findings.minor_figures]
     yield Table(["figure", "value"], figures, "<", name)
-    for table in measure.tables:
+    for table in (table for table in measure.tables if not table.to_review):
         shown = table.lines[: table.shown_lines]
         lines = [
             [wording.measure_cell(table, *cell, findings.scored) for cell in zip(table.columns, line, strict=True)]
@@ -255,21 +257,10 @@ def _alignment(turns: ScoredRows, turn: int, level: str, colour: bool) -> Verbat
     alignment = turns.readable_edits(turn, level)
     counts = Counts(*tally_of(alignment))
     errors = f"{counts.errors:,} error{'' if counts.errors == 1 else 's'}"
-    name = one_line(row_name(turns, turn) + _who_and_when(speaker_and_times(turns, turn)))
+    known = speaker_and_times(turns, turn)
+    name = one_line(row_name(turns, turn) + wording.who_and_when(known.get("speaker"), known.get("start")))
     title = f"{name}: {errors} in {counts.reference_length:,} {reworded(level, turns.units)}"
     return Verbatim(title, [line for line in _aligned_lines(alignment, level, colour) if line])
-
-
-def _who_and_when(turn: Mapping[str, Any]) -> str:
-    """
-    >>> _who_and_when({"speaker": "ann", "start": 3725.4}), _who_and_when({})
-    (' (speaker ann, 1:02:05)', '')
-    """
-    known = [f"speaker {turn['speaker']}"] if turn.get("speaker") else []
-    if turn.get("start") is not None:
-        minutes, seconds = divmod(max(int(turn["start"]), 0), 60)
-        known.append(f"{minutes // 60}:{minutes % 60:02}:{seconds:02}")
-    return f" ({', '.join(known)})" if known else ""
 
 
 def _aligned_lines(alignment: Sequence[Edit], level: str, colour: bool) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.confusions import Confusion
@@ -109,10 +109,43 @@ def recording_table(comparison: Comparison, units: str) -> Table:
     return Table([column, *comparison.systems], lines if len(recordings) > 1 else [], "<", title)
 
 
-def measure_cell(table: result.Table, column: str, value: str | float, scored: ScoredRows) -> str:
+def review_blocks(findings: Findings, system: str = "") -> Iterator[Table]:
+    """The first lines of each table that a person should review, with the two texts under each other."""
+    for table in (table for measure in findings.measures.values() for table in measure.tables if table.to_review):
+        lines = []
+        for line in table.lines[: table.shown_lines]:
+            cells = dict(zip(table.columns, line, strict=True))
+            name = measure_cell(table, result.ROW, cells[result.ROW], findings.scored)
+            lines.append([str(cells["kind"]), name + who_and_when(cells["speaker"], cells[result.TIME])])
+            lines += [[f"  {side}", " ".join(str(cells[side]).split())] for side in ("reference", "prediction")]
+        title = f"{table.title} of {system}" if system else table.title
+        if len(table.lines) > table.shown_lines:
+            title += f" (first {table.shown_lines} of {len(table.lines):,}; --errors FILE and --html FILE have all)"
+        yield Table((), lines, title=title)
+
+
+def who_and_when(speaker: object, seconds: Any) -> str:
+    """
+    >>> who_and_when("ann", 3725.4), who_and_when(None, None)
+    (' (speaker ann, 1:02:05)', '')
+    """
+    known = [f"speaker {speaker}"] if speaker else []
+    if seconds is not None:
+        known.append(_clock(seconds))
+    return f" ({', '.join(known)})" if known else ""
+
+
+def _clock(time: float) -> str:
+    minutes, seconds = divmod(max(int(time), 0), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+def measure_cell(table: result.Table, column: str, value: str | float | None, scored: ScoredRows) -> str:
     """The text of one value in a measure's table of details."""
-    if isinstance(value, str):
-        return value
+    if value is None or isinstance(value, str):
+        return value or ""
+    if column == result.TIME:
+        return _clock(value)
     if column == result.ROW:
         return row_name(scored, int(value))
     return percent(value) if column in table.fractions else number_text(value)

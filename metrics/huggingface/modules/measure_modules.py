@@ -23,6 +23,7 @@ from asrscore.metrics.measures.keyword_wer import KeywordErrors
 from asrscore.metrics.measures.measure import Column, Measure
 from asrscore.metrics.measures.punctuation import PunctuationErrors
 from asrscore.metrics.measures.semdist import SemanticDistance
+from asrscore.metrics.measures.severity import ErrorSeverity
 from asrscore.metrics.measures.tones import ToneErrors
 from asrscore.metrics.scoring.loop import score_batches
 from asrscore.metrics.scoring.scored_rows import ScoredRows, concatenate
@@ -223,6 +224,12 @@ class Semdist(MeasureModule):
   booktitle = {Interspeech},
   year = {2021}
 }"""
+
+
+class Severity(MeasureModule):
+    """A WER that weighs each error, and the errors that change a negation, an amount or a listed term."""
+
+    measure = ErrorSeverity
 
 
 class Tcpwer(ConversationModule):

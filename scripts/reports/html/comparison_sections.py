@@ -10,7 +10,7 @@ from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.statistics.rates import RATES
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, meaning, place, plural, short_name
-from asrscore.scripts.reports.layout import interval_heading, percent, points, span
+from asrscore.scripts.reports.layout import interval_heading, number_text, percent, points, span
 from asrscore.scripts.reports.wording import recording_table
 
 _SUSPECTS_TITLE = "Suspect references"
@@ -25,10 +25,12 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
             Cell(f"{standing.rank}. {standing.name}"),
             _estimate(standing.value, standing.low, standing.high, top),
             *(Cell(percent(systems[standing.name].rates[name]), numeric=True) for name in others),
+            *(Cell(number_text(value), numeric=True) for value in systems[standing.name].judging_figures.values()),
         ]
         for standing in comparison.ranking
     ]
-    rates, units = [comparison.metric, *others], units_of(comparison)
+    rates = [comparison.metric, *others, *next(iter(systems.values())).judging_figures]
+    units = units_of(comparison)
     lead, *rest = (short_name(rate, units) for rate in rates)
     header = ["system", lead + _with_interval(comparison), *rest]
     ranking = Panel("Ranking", header, lines, _legend(rates, units), wide=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.measures.result import ROW, Result, Table
@@ -22,13 +23,14 @@ from asrscore.scripts.reports.layout import interval_heading, number_text, perce
 from asrscore.scripts.reports.wording import measure_cell
 
 # A line of a measure's table, by column.
-_Line = Mapping[str, str | float]
+_Line = Mapping[str, Any]
 
 # The columns that hold a term which the page can search for.
 _TERMS = ("term", "word", "mark")
 # The columns that count a term's errors, and the side on which each finds them.
 _WRONG_IN = {"missed": "reference", "false alarms": "prediction"}
 _MAX_SPELLINGS = 2000
+_MAX_LINES_TO_REVIEW = 2000
 
 
 def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
@@ -44,9 +46,22 @@ def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
     value = next((f"value, with its {interval_heading(own.level)}" for own in intervals), "value")
     figures = Panel("Figures", ["figure", *(name or value for name in systems)], lines, first.signature, wide=True)
     tables = (
-        _table(table, result, name, systems[name].scored) for name, result in results.items() for table in result.tables
+        _table(table, result, name, systems[name].scored)
+        for name, result in results.items()
+        for table in result.tables
+        if not table.to_review
     )
     return Section(MEASURES[measure].title or in_words(measure).capitalize(), [figures, *tables])
+
+
+def review_sections(systems: Mapping[str, Findings]) -> list[Section]:
+    """A section for each table that a person should review, with a panel for each system."""
+    panels: dict[str, list[Panel]] = {}
+    for name, findings in systems.items():
+        for result in findings.measures.values():
+            for table in (table for table in result.tables if table.to_review):
+                panels.setdefault(table.title, []).append(_table(table, result, name, findings.scored))
+    return [Section(title, own, "Choose an utterance to see the place in it.") for title, own in panels.items()]
 
 
 def _figure(findings: Findings, result: Result, key: str) -> Cell:
@@ -60,22 +75,29 @@ def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Pan
     title = of_system(table.title, system)
     everywhere = Link(title, "", range(len(scored)), system=system)
 
-    def cells(line: _Line) -> Iterator[Cell]:
-        links = _links(line, everywhere, result, scored) if scored.kept_texts and ROW not in line else {}
-        for column, value in line.items():
-            text = measure_cell(table, column, value, scored)
-            if column == ROW:
-                phrase = str(line.get("reference") or line.get("prediction") or line.get("phrase") or "")
-                yield Cell(text, link=Link(title, text, [int(value)], phrase=phrase))
-            else:
-                yield Cell(text, numeric=not isinstance(value, str), link=links.get(column))
+    most = _MAX_LINES_TO_REVIEW if table.to_review else MAX_LINES
+    shown = [dict(zip(table.columns, line, strict=True)) for line in table.lines[:most]]
+    columns = [column for column in table.columns if not shown or any(line[column] is not None for line in shown)]
 
-    lines = [list(cells(dict(zip(table.columns, line, strict=True)))) for line in table.lines[:MAX_LINES]]
+    def cells(number: int, line: _Line) -> Iterator[Cell]:
+        links = _links(line, everywhere, result, scored) if scored.kept_texts and ROW not in line else {}
+        for column in columns:
+            value = line[column]
+            text = measure_cell(table, column, value, scored)
+            if column == ROW and table.spans:
+                yield Cell(text, link=Link(title, text, [value], span=table.spans[number], system=system))
+            elif column == ROW:
+                phrase = str(line.get("reference") or line.get("prediction") or line.get("phrase") or "")
+                yield Cell(text, link=Link(title, text, [value], phrase=phrase))
+            else:
+                yield Cell(text, numeric=isinstance(value, int | float), link=links.get(column))
+
+    lines = [list(cells(number, line)) for number, line in enumerate(shown)]
     cut = len(lines) < len(table.lines)
     note = (
         f"The first {len(lines)} of {plural(len(table.lines), 'line')}. asrscore score --json has all." if cut else ""
     )
-    header = ["utterance" if column == ROW else in_words(column) for column in table.columns]
+    header = ["utterance" if column == ROW else in_words(column) for column in columns]
     return Panel(title, header, lines, note, wide=bool(lines) and (ROW in table.columns or len(header) > 4))
 
 
@@ -104,7 +126,7 @@ def _spellings(term: str, scored: ScoredRows) -> list[str]:
     return list(filter(None, dict.fromkeys([term, *normalized])))
 
 
-def _lines_of_class(result: Result, name: str | float | None) -> Iterator[_Line]:
+def _lines_of_class(result: Result, name: object) -> Iterator[_Line]:
     """The lines on one class of entity, such as money, in those of the measure's tables that name rows."""
     for table in result.tables:
         if {ROW, "class", "reference"} <= set(table.columns):

@@ -27,7 +27,7 @@ from asrscore.scripts.reports.html.error_sections import (
     error_section,
     normalization_section,
 )
-from asrscore.scripts.reports.html.measure_sections import measure_section
+from asrscore.scripts.reports.html.measure_sections import measure_section, review_sections
 from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, meaning, plural, policy_hash
 from asrscore.scripts.reports.html.utterances import Utterances, utterances
 from asrscore.scripts.reports.wording import comparison_facts, score_facts
@@ -94,7 +94,12 @@ def _sheet(
     first = next(iter(systems.values()))
     rate = first.lead if first.lead in ("wer", "cer") else leading_metric(first.scored)
     level = level_of(rate)
-    sections = [*category_sections(systems, level), error_section(systems, rate), *own_sections]
+    sections = [
+        *review_sections(systems),
+        *category_sections(systems, level),
+        error_section(systems, rate),
+        *own_sections,
+    ]
     if first.scored.kept_texts:
         sections += [confusion_section(systems, level), normalization_section(systems, level)]
     sections += [measure_section(systems, measure) for measure in first.measures]

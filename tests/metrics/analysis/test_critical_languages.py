@@ -8,8 +8,6 @@ from pathlib import Path
 import pytest
 
 import asrscore
-from asrscore.metrics.analysis.critical import CriticalRow
-from asrscore.metrics.results.scores import rows_of
 
 TABLES = sorted(Path(__file__).with_name("critical").glob("*.txt"))
 
@@ -29,8 +27,9 @@ def cases(path):
 def test_each_line_has_its_kind(path):
     references, predictions, kinds = zip(*cases(path), strict=True)
     scores = asrscore.score(references=references, predictions=predictions, normalizer=path.stem)
-    scored = rows_of(scores).in_words()
-    found = [{change.kind for change in CriticalRow(scored, row, None).changes()} for row in range(len(scored))]
+    found = [set() for _ in references]
+    for error in scores.errors():
+        found[error.row] |= {error.critical} - {None}
     wrong = [
         f"{reference} | {prediction}: {own or 'none'}, not {kind}"
         for reference, prediction, kind, own in zip(references, predictions, kinds, found, strict=True)
