@@ -11,25 +11,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.analysis.mentions import Break, Mention, Side
-from asrscore.metrics.analysis.recording_turns import turns_of_words
+from asrscore.metrics.analysis.context import Context, Standing
+from asrscore.metrics.analysis.mentions import Mention, Side
 from asrscore.metrics.analysis.terms import Terms, term_finder
 from asrscore.metrics.analysis.weights import lexicon_of, weights_of
-from asrscore.metrics.corpus.timeline import Timeline, Turn
 from asrscore.metrics.scoring.positions import PlacedEdit, in_context, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.spans import Span
-
-# In words: of a phrase that is said twice, and between an answer and a negation that says it again.
-_LONGEST_REPEAT = 8
-_LONGEST_GAP = 2
 
 # The mentions of the reference, and those of the prediction.
 _Both = tuple[list[Mention], list[Mention]]
 # Mentions that share edits, each with its side.
 _Group = list[tuple[int, Mention]]
-# The mentions that a reader still gets, or that are counted already, by `_key`.
-_Standing = dict[tuple[int, int, tuple[str, ...]], Mention]
 
 
 class Change(NamedTuple):
@@ -57,6 +50,7 @@ class CriticalRow:
         self._scored, self._row, self._terms = scored, row, terms
         self.placed = placed
         self.sides = Side(scored, row, 0, placed), Side(scored, row, 1, placed)
+        self._context = Context(placed, self.sides)
 
     def with_all_deleted(self) -> "CriticalRow":
         """The same reference against an empty prediction."""
@@ -106,17 +100,18 @@ class CriticalRow:
         if kind == "negation":
             mentions = _with_affixed(self.sides[0]), _with_affixed(self.sides[1])
         left = mentions
-        for are_together in (_overlap, self._share_a_run, self._are_simultaneous):
+        for are_together in (_overlap, self._share_a_run, self._context.are_simultaneous):
             left = _unpaired(left, are_together)
         groups = [group for group in _overlapping(left) if self._errors_in(_edits_of(group))]
         lost = {each for group in groups for each in group}
-        standing = {_key(side, own): own for side in (0, 1) for own in mentions[side] if (side, own) not in lost}
+        standing = [{(own.start, own.value): own for own in mentions[n] if (n, own) not in lost} for n in (0, 1)]
         # An answer that repeats a lost negation is no further change, so the negations come first.
         for group in sorted(groups, key=lambda group: all(own.is_answer for _, own in group)):
             if self._is_change(kind, group, standing):
                 terms = tuple(dict.fromkeys(own.value[0] for _, own in group)) if kind == "term" else ()
                 yield Change(kind, _edits_of(group), self._errors_in(_edits_of(group)), terms)
-                standing |= {_key(side, own): own for side, own in group}
+                for side, own in group:
+                    standing[side][own.start, own.value] = own
 
     def _mentions(self, kind: str, side: int) -> list[Mention]:
         if kind == "negation":
@@ -135,42 +130,12 @@ class CriticalRow:
             for mentions in found
         ]
 
-    # ---- What changes nothing ----
-
-    def _is_change(self, kind: str, group: _Group, standing: _Standing) -> bool:
+    def _is_change(self, kind: str, group: _Group, standing: Sequence[Standing]) -> bool:
         reference, prediction = ([own for side, own in group if side == number] for number in (0, 1))
-        if reference and prediction:
-            return _values(reference) != _values(prediction)
-        if kind == "negation" and any(side.is_in_question(group[0][1].start) for side in self.sides):
-            return any(own.is_answer and not own.is_weak for _, own in group)  # The reply says what is so.
-        return not all(own.is_weak or self._is_said_again(kind, side, own, standing) for side, own in group)
-
-    def _is_said_again(self, kind: str, side: int, mention: Mention, standing: _Standing) -> bool:
-        own = self.sides[side]
-        words = own.words_of(mention)
-        near = own.positions[max(words.start - _LONGEST_REPEAT, 0) : words.stop + _LONGEST_REPEAT]
-        for other in filter(None, (standing.get((side, at, mention.value)) for at in near)):
-            first, second = sorted((mention, other), key=lambda each: each.start)
-            is_repeat = _is_repeat(own.words, own.words_of(first), own.words_of(second))
-            if kind != "negation":
-                # Speakers confirm a dose by saying it back.
-                is_again = is_repeat or (kind == "amount" and self._are_by_two_speakers(first, second))
-            else:
-                between = max(each.break_between(first.end - 1, second.start) for each in self.sides)
-                is_close = own.words_of(second).start - own.words_of(first).stop <= _LONGEST_GAP
-                leads_to_it = mention is first and between < Break.SENTENCE
-                # Across a question, they may be the answers to two.
-                is_again = between != Break.QUESTION and (
-                    is_repeat or (mention.is_answer and (is_close or leads_to_it))
-                )
-            if is_again:
-                return True
-        return False
-
-    def _are_by_two_speakers(self, one: Mention, other: Mention) -> bool:
-        return self._turns[one.start].speaker != self._turns[other.start].speaker
-
-    # ---- What counts as the same place ----
+        if not reference or not prediction:
+            return not all(self._context.excuses(kind, self.sides[side], own, standing[side]) for side, own in group)
+        shorter, longer = sorted(map(_values, (reference, prediction)), key=len)
+        return shorter != (longer[: len(shorter)] if all(own.is_weak for _, own in group) else longer)
 
     @cached_property
     def _errors(self) -> list[int]:
@@ -184,27 +149,9 @@ class CriticalRow:
         start, end = min(one.end, other.end), max(one.start, other.start)
         return bisect_left(self._errors, end) - bisect_left(self._errors, start) == end - start
 
-    def _are_simultaneous(self, one: Mention, other: Mention) -> bool:
-        """Where two people speak at once, a system writes the words in another order than the reference."""
-        first, second = self._turns[one.start], self._turns[other.start]
-        if first is second or first.start is None or first.end is None or second.start is None or second.end is None:
-            return False
-        return first.start < second.end and second.start < first.end
-
-    @cached_property
-    def _turns(self) -> list[Turn]:
-        """The reference's turn at each edit."""
-        reference, prediction = self.sides
-        timeline = Timeline(prediction.text, prediction.transcript.segments)
-        return [reference.turns[turn] for turn in turns_of_words(self.placed, reference.turns, timeline)]
-
 
 def _with_affixed(side: Side) -> list[Mention]:
     return sorted([*side.polarities, *side.negated_by_affix()], key=lambda mention: mention.start)
-
-
-def _key(side: int, mention: Mention) -> tuple[int, int, tuple[str, ...]]:
-    return side, mention.start, mention.value
 
 
 def _edits_of(group: _Group) -> range:
@@ -247,16 +194,3 @@ def _overlapping(changed: Sequence[list[Mention]]) -> Iterator[_Group]:
 
 def _values(mentions: list[Mention]) -> list[str]:
     return [part for mention in mentions for part in mention.value]
-
-
-def _is_repeat(words: Sequence[str], first: range, second: range) -> bool:
-    """Whether the two lie in a phrase that is said twice in a row.
-
-    >>> _is_repeat("i do not i do not".split(), range(2, 3), range(5, 6))
-    True
-    >>> _is_repeat("no fever no cough".split(), range(0, 1), range(2, 3))
-    False
-    """
-    length = second.start - first.start
-    starts = range(max(first.stop - length, 0), first.start + 1)
-    return any(words[start : start + length] == words[start + length : start + 2 * length] for start in starts)

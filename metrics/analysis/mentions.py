@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -31,9 +32,8 @@ _AMOUNT = re.compile(r"(?:N|1+(?=U))(?:N|.?U)*")
 ['NNU1U', '1U']
 """
 _AMOUNT_AFTER_ITS_UNIT = re.compile(rf"U*{_AMOUNT.pattern}|U+1+")
-# In words. They keep the time linear in a text of nothing but numerals, or without punctuation.
+# In words. It keeps the time linear in a text of nothing but numerals.
 _LONGEST_NUMBER = 20
-_LONGEST_QUESTION = 30
 
 
 class Break(IntEnum):
@@ -41,8 +41,10 @@ class Break(IntEnum):
 
     NONE = 0
     CLAUSE = 1
-    SENTENCE = 2
-    QUESTION = 3
+    # The speaker changes, or the text ends, with no mark that says more.
+    TURN = 2
+    SENTENCE = 3
+    QUESTION = 4
 
 
 _MARKS = {
@@ -59,7 +61,7 @@ class Mention(NamedTuple):
     value: tuple[str, ...]
     start: int
     end: int
-    # A weak one counts only against another value: a listener's "yeah", or "a week".
+    # A weak one counts only against another value: "a week" against "a month", but not against "the week".
     is_weak: bool = False
     is_answer: bool = False
 
@@ -100,29 +102,17 @@ class Side:
         touched = (range(bisect_right(self._ends, start), bisect_left(self._ends, end) + 1) for start, end in spans)
         return [words for words in touched if words and words[-1] < len(self.words)]
 
-    # ---- Clauses, sentences and questions ----
-
-    def break_between(self, first: int, second: int) -> Break:
-        """The strongest after any of the words in the edits from `first` to before `second`."""
-        words = slice(bisect_left(self.positions, first), bisect_left(self.positions, second))
-        return max(self._breaks[words], default=Break.NONE)
-
-    def is_in_question(self, at: int) -> bool:
-        """Whether the clause at this edit ends in a question mark, and the text goes on to a reply."""
-        first = bisect_left(self.positions, at)
-        breaks = self._breaks[first : min(first + _LONGEST_QUESTION, len(self.words) - 1)]
-        return next(filter(None, breaks), None) == Break.QUESTION
-
     @cached_property
-    def _breaks(self) -> list[Break]:
-        """What ends after each word. A turn ends a sentence, and so does the text."""
+    def breaks(self) -> list[Break]:
+        """What ends after each word."""
         following = [*(start for start, _ in self.spans[1:]), len(self.text)]
-        turn_starts = [*(turn.offset for turn in self.turns[1:]), len(self.text)]
+        changes = (turn.offset for before, turn in pairwise(self.turns) if turn.speaker != before.speaker)
+        turn_starts = [*changes, len(self.text)]
         breaks = []
         for (start, end), stop in zip(self.spans, following, strict=False):
             marked = next((kind for kind, mark in _MARKS.items() if mark.search(self.text[end:stop])), Break.NONE)
             ends_turn = bisect_right(turn_starts, start) < bisect_right(turn_starts, stop)
-            breaks.append(max(marked, Break.SENTENCE) if ends_turn else marked)
+            breaks.append(max(marked, Break.TURN) if ends_turn else marked)
         return breaks
 
     # ---- Negations and answers ----
@@ -133,13 +123,13 @@ class Side:
         found = find_polarities(self._normalized, self.language)
         negations, no, yes = map(self._words_in, (found.negations, found.no, found.yes))
         negating = set().union(*negations)
-        no = [words for words in no if words[0] not in negating or self._breaks[words[-1]]]
+        no = [words for words in no if words[0] not in negating or self.breaks[words[-1]]]
         answering = set().union(*no)
         # In some languages a no is a yes with a negation before it.
         yes = [words for words in yes if negating.isdisjoint(words) and answering.isdisjoint(words)]
         mentions = [self._mention(NO, words) for words in negations if words[0] not in answering]
-        mentions += [self._mention(NO, words, self._leads_in(words), is_answer=True) for words in no]
-        mentions += [self._mention(YES, words, not self._is_reply(words), is_answer=True) for words in _joined(yes)]
+        mentions += [self._mention(NO, words, is_answer=True) for words in no]
+        mentions += [self._mention(YES, words, is_answer=True) for words in _joined(yes)]
         return sorted(mentions, key=lambda mention: mention.start)
 
     def negated_by_affix(self) -> list[Mention]:
@@ -151,16 +141,6 @@ class Side:
             if facing and at not in known and negates(word, facing, self.language)
         ]
 
-    def _leads_in(self, words: range) -> bool:
-        """Within a conversation, a no often opens a sentence that says the rest: "Do you drink? No, only wine."."""
-        return words.start > 0 and bool(self._breaks[words.start - 1]) and self._breaks[words[-1]] < Break.SENTENCE
-
-    def _is_reply(self, words: range) -> bool:
-        """Listeners say "yeah" all the time. It is a reply if it is the whole text, or a sentence after a question."""
-        if words.start == 0:
-            return words.stop == len(self.words)
-        return self._breaks[words.start - 1] == Break.QUESTION and self._breaks[words[-1]] >= Break.SENTENCE
-
     # ---- Amounts ----
 
     @cached_property
@@ -170,11 +150,11 @@ class Side:
         return [self._amount(range(*match.span())) for match in pattern.finditer(letters)]
 
     def _amount(self, words: range) -> Mention:
-        parts = self._parts[words.start + self._is_stutter(words) : words.stop]
+        parts = self._parts[words.start + self._repeated_words(words) : words.stop]
         is_weak = all(part.letter != _NUMERAL for part in parts)
         # In "twice a day", the article is no number.
-        value = tuple(part.value for part in parts if part.value and (is_weak or part.letter != _ONE))
-        return self._mention(value, words, is_weak)
+        value = tuple(part.value for part in parts if part.value and part.letter != _ONE)
+        return self._mention(("1", *value) if is_weak else value, words, is_weak)
 
     def whole_numbers(self, words: range) -> range:
         """These words, with the rest of any number that they begin or end in."""
@@ -194,14 +174,16 @@ class Side:
         is_same = self._written_amounts[index - 1] == self._written_amounts[index]
         return is_same and self._parts[index - 1].letter == self._parts[index].letter == _NUMERAL
 
-    def _is_stutter(self, words: range) -> bool:
-        """Whether the number is one word that is said twice, as in "two two days". Digits and years are not."""
-        first, second = words.start, words.start + 1
+    def _repeated_words(self, words: range) -> int:
+        """How many words a number has that is said twice, as in "two two days". Digits and years are never such."""
         numerals = [index for index in words if self._parts[index].letter == _NUMERAL]
-        if numerals != [first, second] or self.words[first] != self.words[second]:
-            return False
-        amount = self._written_amounts[first]
-        return amount is not None and amount.kind != "date" and self.spans[first] != self.spans[second]
+        half = len(numerals) // 2
+        first, second = self.words[words.start : words.start + half], self.words[words.start + half : words.stop]
+        if not half or len(numerals) % 2 or first != second[:half]:
+            return 0
+        amount = self._written_amounts[words.start]
+        is_spelled = amount is not None and not any(map(str.isdigit, self.text[amount.start : amount.end]))
+        return half if amount and is_spelled and amount.kind != "date" else 0
 
     @cached_property
     def _written_amounts(self) -> list[Amount | None]:

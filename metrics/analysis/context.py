@@ -1,0 +1,156 @@
+"""Tells when a mention that only one side has changes nothing, because of the words around it.
+
+Conversation is full of repeats, false starts and listeners' noises, which systems leave out. Each rule here excuses one
+such kind. A reviewer who must read them all would miss the few that matter.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from asrscore.metrics.analysis.mentions import YES, Break, Mention, Side
+from asrscore.metrics.analysis.recording_turns import turns_of_words
+from asrscore.metrics.analysis.weights import lexicon_of
+from asrscore.metrics.corpus.timeline import Timeline, Turn
+from asrscore.metrics.scoring.positions import PlacedEdit
+
+# In words: how far off the same may be said again, and how far two answers, or a question and its answer, may be apart.
+_NEARBY = 8
+_NEXT_TO = 2
+# In edits. It keeps the time linear in a text without punctuation.
+_LONGEST_QUESTION = 30
+# A word below this rarity, such as "think" or "like", is too common to be what a negation is about.
+_LIGHT = 0.45
+
+# One side's mentions that a reader still gets, or that are counted already, by their first edit and their value.
+Standing = Mapping[tuple[int, tuple[str, ...]], Mention]
+
+
+class Context:
+    """One row's alignment, with its punctuation and turns."""
+
+    def __init__(self, placed: Sequence[PlacedEdit], sides: Sequence[Side]) -> None:
+        self._placed, self._sides = placed, sides
+
+    def excuses(self, kind: str, side: Side, mention: Mention, standing: Standing) -> bool:
+        words = side.words_of(mention)
+        near = side.positions[max(words.start - _NEARBY - 1, 0) : words.stop + _NEARBY + 1]
+        others = [standing[at, mention.value] for at in near if (at, mention.value) in standing]
+        if kind != "negation":
+            is_echo = kind == "amount" and any(self._are_by_two_speakers(mention, other) for other in others)
+            return mention.is_weak or is_echo or any(_is_repeat(side, mention, other) for other in others)
+        # Across a question, two noes may be the answers to two.
+        others = [other for other in others if self._break_between(mention, other) != Break.QUESTION]
+        if any(_is_repeat(side, mention, other) or _is_hesitation(side, mention, other) for other in others):
+            return True
+        if mention.value == YES:
+            # Listeners say "yeah" all the time, and a system hears some that the transcriber left out.
+            return len(words) < len(side.words) and not (side is self._sides[0] and _is_reply(side, words))
+        if mention.is_answer:
+            return self._is_aside(side, mention) or any(self._says_no_too(side, mention, other) for other in others)
+        return self._is_in_question(mention) or (bool(others) and self._is_false_start(side, mention))
+
+    def are_simultaneous(self, one: Mention, other: Mention) -> bool:
+        """Where two people speak at once, a system writes the words in another order than the reference."""
+        first, second = self._turns[one.start], self._turns[other.start]
+        if first is second or first.start is None or first.end is None or second.start is None or second.end is None:
+            return False
+        return first.start < second.end and second.start < first.end
+
+    def _are_by_two_speakers(self, one: Mention, other: Mention) -> bool:
+        return self._turns[one.start].speaker != self._turns[other.start].speaker
+
+    def _is_aside(self, side: Side, no: Mention) -> bool:
+        """A no that answers no question, or that opens a sentence which says the rest: "Any drink? No, only wine"."""
+        words = side.words_of(no)
+        if words.start <= _NEXT_TO and Break.QUESTION not in side.breaks[: words.start]:
+            return False  # The question may have come before this text.
+        before = self._breaks[side.positions[words.start - 1] : no.start]
+        if max(before) and side.breaks[words[-1]] < Break.TURN:
+            return True
+        is_asked = Break.QUESTION in self._breaks[side.positions[max(words.start - 1 - _NEXT_TO, 0)] : no.start]
+        return max(before) in (Break.CLAUSE, Break.SENTENCE) and not is_asked
+
+    def _says_no_too(self, side: Side, no: Mention, other: Mention) -> bool:
+        """Whether the other is next to the answer, or is a negation in its sentence: "No, I do not think so"."""
+        knows_sentences = no.start == side.positions[0] or self._has_sentences
+        is_in_sentence = knows_sentences and not other.is_answer and self._break_between(no, other) < Break.TURN
+        return is_in_sentence or len(_words_between(side, no, other)) <= _NEXT_TO
+
+    def _is_in_question(self, negation: Mention) -> bool:
+        """With or without it the same is asked, and the reply says what is so. So the text must go on to one."""
+        breaks = self._breaks[negation.start : min(negation.start + _LONGEST_QUESTION, self._last_word)]
+        return next(filter(None, breaks), None) == Break.QUESTION
+
+    def _is_false_start(self, side: Side, negation: Mention) -> bool:
+        """Whether it is gone with its subject, and was about nothing: the first two words of "I won't, if I can't"."""
+        words = side.words_of(negation)
+        if words.start:
+            previous = side.positions[words.start - 1]
+            if self._placed[previous].edit.kind == "hit" and not any(self._breaks[previous : negation.start]):
+                return False
+        for index in range(words.stop, min(words.stop + _NEARBY, len(side.words))):
+            if side.breaks[index - 1]:
+                return True
+            if not _is_light(side, side.words[index]):
+                return False
+            if self._placed[side.positions[index]].edit.kind == "hit":
+                return True
+        return True
+
+    def _break_between(self, one: Mention, other: Mention) -> Break:
+        between = self._breaks[min(one.end, other.end) - 1 : max(one.start, other.start)]
+        return max(between, default=Break.NONE)
+
+    @cached_property
+    def _breaks(self) -> list[Break]:
+        """What ends after each edit, on either side. Often only one of them has punctuation."""
+        breaks = [Break.NONE] * len(self._placed)
+        for side in self._sides:
+            for at, own in zip(side.positions, side.breaks, strict=True):
+                breaks[at] = max(breaks[at], own)
+        return breaks
+
+    @cached_property
+    def _has_sentences(self) -> bool:
+        return max(self._breaks) >= Break.SENTENCE
+
+    @cached_property
+    def _last_word(self) -> int:
+        """The edit at which the first of the two texts ends."""
+        return min(side.positions[-1] for side in self._sides if side.positions)
+
+    @cached_property
+    def _turns(self) -> list[Turn]:
+        """The reference's turn at each edit."""
+        reference, prediction = self._sides
+        timeline = Timeline(prediction.text, prediction.transcript.segments)
+        return [reference.turns[turn] for turn in turns_of_words(self._placed, reference.turns, timeline)]
+
+
+def _is_reply(side: Side, words: range) -> bool:
+    """Whether the words are a sentence of their own, after a question."""
+    return words.start > 0 and side.breaks[words.start - 1] == Break.QUESTION and side.breaks[words[-1]] >= Break.TURN
+
+
+def _is_light(side: Side, word: str) -> bool:
+    return lexicon_of(side.language).rarity(word) < _LIGHT
+
+
+def _is_hesitation(side: Side, one: Mention, other: Mention) -> bool:
+    """Whether one word is said twice with a light one between: "no, like, no problems"."""
+    between = _words_between(side, one, other)
+    is_same_word = side.words[side.words_of(one).start] == side.words[side.words_of(other).start]
+    return is_same_word and len(between) == 1 and _is_light(side, between[0])
+
+
+def _words_between(side: Side, one: Mention, other: Mention) -> list[str]:
+    first, second = sorted(map(side.words_of, (one, other)), key=lambda words: words.start)
+    return side.words[first.stop : second.start]
+
+
+def _is_repeat(side: Side, one: Mention, other: Mention) -> bool:
+    """Whether the two lie in a phrase that is said twice in a row: "I don't, I don't", but not "no fever, no cough"."""
+    first, second = sorted(map(side.words_of, (one, other)), key=lambda words: words.start)
+    length, words = second.start - first.start, side.words
+    starts = range(max(first.stop - length, 0), first.start + 1)
+    return any(words[start : start + length] == words[start + length : start + 2 * length] for start in starts)
