@@ -146,7 +146,7 @@ def _checked_keywords(given: Any) -> _Terms | Column:
 def _checked_terms(given: Any, name: str) -> _Terms:
     """The terms of a list, of a set, or of the file that is named."""
     if _names_a_file(given):
-        from asrscore.metrics.readers.source import read_list  # Scoring texts should not load the readers.
+        from asrscore.metrics.readers.word_lists import read_list  # Scoring texts should not load the readers.
 
         return tuple(read_list(os.fspath(given)))
     terms = sorted(given, key=str) if isinstance(given, Set) else as_list(given, name)

@@ -11,7 +11,6 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import webencodings
@@ -242,15 +241,6 @@ class Source:
         if "\0" in text:
             raise self.error(f"it holds NUL characters, so it is not text, or it needs {flag} utf-16.")
         return text
-
-
-def read_list(path: str, encoding: str = "utf-8") -> list[str]:
-    """The entries of a file that has one on each line."""
-    try:
-        data = Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path} as a list with one entry a line: {error.strerror}.") from None
-    return [line.strip() for line in decode(data, path, encoding).splitlines() if line.strip()]
 
 
 def decode(data: bytes, source: str, encoding: str = "utf-8", flag: str = "--encoding") -> str:

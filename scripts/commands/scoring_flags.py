@@ -11,7 +11,8 @@ from asrscore.metrics.corpus.columns import Columns
 from asrscore.metrics.measures.catalog import MEASURES, measure_of_rate, metric_names
 from asrscore.metrics.measures.measure import Measure
 from asrscore.metrics.readers.metadata import MetadataTable, read_metadata
-from asrscore.metrics.readers.source import ReadOptions, Source, read_list
+from asrscore.metrics.readers.source import ReadOptions, Source
+from asrscore.metrics.readers.word_lists import read_list
 from asrscore.metrics.scoring.settings import SCORER_OPTIONS
 from asrscore.metrics.statistics.blocks import AUTO, UTTERANCE
 from asrscore.metrics.statistics.intervals import LEVEL, RESAMPLES, Bootstrap
