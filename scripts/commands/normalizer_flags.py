@@ -4,12 +4,9 @@ They are apart from scoring_flags.py so that `asrscore normalize` starts without
 """
 
 import argparse
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from asrscore.errors import InputError
-from asrscore.metrics.readers.source import decode
+from asrscore.metrics.readers.phrase_rules import read_equivalents, read_replacements
 from asrscore.normalizers.normalizer import Normalizer, as_normalizer
 from asrscore.normalizers.presets import is_language_file
 from asrscore.scripts.importing import imported
@@ -39,8 +36,8 @@ def chosen_normalizer(arguments: argparse.Namespace, default: str | None = None)
         "strict": arguments.strict,
         "skip": arguments.skip_step,
         "add": [imported(step) if ":" in step else step for step in arguments.add_step],
-        "replacements": arguments.replacements and _replacements(arguments.replacements, encoding),
-        "equivalents": arguments.equivalents and list(_entries(arguments.equivalents, "=", encoding)),
+        "replacements": arguments.replacements and read_replacements(arguments.replacements, encoding),
+        "equivalents": arguments.equivalents and read_equivalents(arguments.equivalents, encoding),
     }
     changes = {name: value for name, value in changes.items() if value}
     name = arguments.normalizer or default
@@ -50,21 +47,3 @@ def chosen_normalizer(arguments: argparse.Namespace, default: str | None = None)
             return as_normalizer(function)
         name, changes["add"] = "none", [function, *changes.get("add", [])]
     return Normalizer(name or "none", **changes) if name or changes else None
-
-
-def _replacements(path: str, encoding: str) -> dict[str, str]:
-    table: dict[str, str] = {}
-    for written, *replacement in _entries(path, "->", encoding):
-        if len(replacement) > 1 or table.setdefault(written, replacement[0]) != replacement[0]:
-            raise InputError(f"{path}: {written!r} has more than one replacement.")
-    return table
-
-
-def _entries(path: str, separator: str, encoding: str) -> Iterator[list[str]]:
-    """Yields the phrases of each line of a word list, passing over blank lines and comments."""
-    for number, line in enumerate(decode(Path(path).read_bytes(), path, encoding).splitlines(), 1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            phrases = [phrase.strip() for phrase in line.split(separator if separator in line else "\t")]
-            if len(phrases) < 2 or not phrases[0]:
-                raise InputError(f"{path}, line {number}: expected phrases with {separator!r} or a tab between.")
-            yield phrases
