@@ -10,7 +10,7 @@ from typing import Any
 
 from asrscore.errors import InputError, unknown, warn
 from asrscore.normalizers.engine import explaining
-from asrscore.normalizers.engine.pipeline import AnyStep, Editor, PairStep, Pipeline, Step
+from asrscore.normalizers.engine.pipeline import AnyStep, Editor, PairStep, Pipeline, Reader, Step
 from asrscore.normalizers.engine.spans import TracedText
 from asrscore.normalizers.loading.codes import english_name
 from asrscore.normalizers.presets import Preset, find_preset, is_language_file, pinned
@@ -176,6 +176,23 @@ class Normalizer:
     ) -> Iterator[tuple[str, list[str], list[str]]]:
         """Yields each step's name, with both sides as they would be scored if it were the last."""
         return explaining.pairs_by_step(self._pipeline, references, predictions)
+
+    def applied_replacements(self, texts: Iterable[str]) -> set[str]:
+        """The phrases of `replacements` whose rules apply somewhere in these texts.
+
+        >>> Normalizer("en", replacements={"NYC": "New York", "LA": "Los Angeles"}).applied_replacements(["in nyc"])
+        {'NYC'}
+        """
+        if not self.replacements:
+            return set()
+        *cleaning_steps, replacing = self._pipeline.steps[: self.steps.index(custom.APPLY_REPLACEMENTS) + 1]
+        assert isinstance(replacing, Editor)
+        cleaned: Iterable[str] = texts
+        for step in cleaning_steps:
+            assert not isinstance(step, Reader)
+            cleaned = map(step.apply, cleaned)
+        found = {text[edit.start : edit.end] for text in cleaned for edit in replacing.edits(text)}
+        return custom.rules_behind(found, dict(self.replacements))
 
     @cached_property
     def _pipeline(self) -> Pipeline:

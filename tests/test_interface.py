@@ -24,6 +24,7 @@ SAVED_RESULT = Path(__file__).with_name("result_format_1.json")
 EXAMPLES = [ROOT / "examples/whisper-tiny.jsonl", ROOT / "examples/wav2vec2.jsonl"]
 # What the package's own modules ask of a Normalizer.
 INTERNAL = {
+    "Normalizer.applied_replacements",
     "Normalizer.base",
     "Normalizer.pairs",
     "Normalizer.pairs_by_step",
@@ -129,8 +130,9 @@ def test_a_saved_result_is_reproduced_from_its_signature():
     saved = json.loads(SAVED_RESULT.read_text(encoding="utf-8"))
     today = example_scores(signature=saved["signature"]).to_dict()
     # The rules have changed since, in ways that this sample does not meet.
-    (note,) = today["notes"]
-    assert "rules is 1 against" in note
+    on_rules, on_replacements = today["notes"]
+    assert "rules is 1 against" in on_rules
+    assert "never applied" in on_replacements
     signature = re.sub(r"rules:\d+", "rules:1", today["signature"])
     assert saved.items() <= (today | {"signature": signature, "notes": []}).items()
 

@@ -79,11 +79,14 @@ class ScoredRows:
     alignments: list[Alignments | None] | None = None
     # What `remembered` has worked out for single rows. Selections of these rows share it.
     memory: _Memory = field(default_factory=_Memory)
+    # The phrases whose replacements applied in any row. A selection keeps those of all the rows.
+    applied_replacements: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
         """Normalize a corpus. Of several references or branches, the one that scores best at `level` counts."""
-        return cls(corpus, scorers, *normalize_corpus(corpus, scorers, level))
+        texts, choices = normalize_corpus(corpus, scorers, level)
+        return cls(corpus, scorers, texts, choices, applied_replacements=_applied_replacements(corpus, scorers, texts))
 
     def __len__(self) -> int:
         return len(self.corpus.references)
@@ -98,7 +101,8 @@ class ScoredRows:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys([*self.corpus.notes, *self._notes_on_length(), *self._notes_on_chat_replies()]))
+        derived = (*self._notes_on_length(), *self._notes_on_chat_replies(), *self._notes_on_replacements())
+        return tuple(dict.fromkeys([*self.corpus.notes, *derived]))
 
     @property
     def signature(self) -> str:
@@ -225,6 +229,7 @@ class ScoredRows:
             {name: array[list(rows)] for name, array in self.arrays.items()},
             self.alignments and pick(self.alignments, rows),
             self.memory,
+            self.applied_replacements,
         )
 
     def with_notes(self, *notes: str) -> "ScoredRows":
@@ -240,7 +245,7 @@ class ScoredRows:
         empty: list[Any] = [""] * len(self)
         notes = (*self.corpus.notes, *self._notes_on_length())
         corpus = replace(self.corpus, references=empty, predictions=empty, segments=None, nbest=None, notes=notes)
-        return ScoredRows(corpus, self.scorers, None, arrays=arrays)
+        return ScoredRows(corpus, self.scorers, None, arrays=arrays, applied_replacements=self.applied_replacements)
 
     def _notes_on_length(self) -> list[str]:
         texts = self.kept_texts
@@ -253,6 +258,14 @@ class ScoredRows:
     def _notes_on_chat_replies(self) -> list[str]:
         replies = int(self.array(CHAT_REPLIES).sum())
         return [chat_reply_note(f"{replies:,} of {len(self):,}")] if replies else []
+
+    def _notes_on_replacements(self) -> list[str]:
+        listed = {phrase for scorer in self.scorers.values() for phrase in dict(scorer.normalizer.replacements)}
+        unused = sorted(listed - self.applied_replacements)
+        if not unused:
+            return []
+        share = f"{len(unused):,} of {len(listed):,}"
+        return [f"Replacements that never applied, in a reference or a prediction ({share}): {first_few(unused)}."]
 
     def _chat_replies(self) -> Integers:
         replies = np.zeros(len(self), dtype=np.int64)
@@ -291,6 +304,19 @@ class ScoredRows:
         return errors
 
 
+def _applied_replacements(corpus: Corpus, scorers: Scorers, texts: Texts) -> frozenset[str]:
+    if not any(scorer.normalizer.replacements for scorer in scorers.values()):
+        return frozenset()
+    applied: set[str] = set()
+    for scorer, rows in rows_by_scorer(corpus, scorers):
+        # A rule may apply in an alternative that does not count, or in a branch only once its markup is gone.
+        sides = (texts.references, texts.predictions, texts.given_references, texts.given_predictions)
+        given = {side[row] for side in sides for row in rows}
+        each = chain.from_iterable([text] if isinstance(text, str) else text for text in given)
+        applied |= scorer.normalizer.applied_replacements(each)
+    return frozenset(applied)
+
+
 def row_name(scored: ScoredRows, row: int) -> str:
     """A row's id, or else its position, counted from 0 as in error messages."""
     return f"row {row}" if not scored.ids or scored.ids[row] is None else str(scored.ids[row])
@@ -320,8 +346,13 @@ def concatenate(parts: Sequence[ScoredRows]) -> ScoredRows:
         stacked([part.choices for part in parts], sizes),
         {name: np.concatenate([part.array(name) for part in parts]) for name in names},
         stacked([part.alignments for part in parts], sizes),
+        applied_replacements=applied_in_any(parts),
     )
     return merged.with_notes(*(note for note in function_notes(parts) if note not in merged.notes))
+
+
+def applied_in_any(parts: Iterable[ScoredRows]) -> frozenset[str]:
+    return frozenset(phrase for part in parts for phrase in part.applied_replacements)
 
 
 def _mismatch(parts: Sequence[ScoredRows]) -> str:

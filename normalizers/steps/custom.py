@@ -17,6 +17,7 @@ from asrscore.normalizers.steps import cleaning
 
 Function = Callable[[str], Any]
 
+APPLY_REPLACEMENTS = "apply_replacements"
 _DOTTED_I = "i\u0307"
 _DOTLESS_I = "\u0131"
 # The ways to spell a run of ligatures grow exponentially with its length.
@@ -61,14 +62,29 @@ def checked_step(name: str, function: Function) -> Step:
 
 def replacement_step(replacements: Mapping[str, str]) -> Editor:
     """A step that replaces whole phrases, in any case."""
-    table = {_key(written): replacement for written, replacement in replacements.items()}
+    table = _replacement_table(replacements)
     pattern = _phrase_pattern(table)
 
     def edits(text: str) -> list[Replacement]:
         matches = pattern.finditer(text)
         return [Replacement(*match.span(), table.get(_listed_key(match[0], table), match[0])) for match in matches]
 
-    return Editor("apply_replacements", edits)
+    return Editor(APPLY_REPLACEMENTS, edits)
+
+
+def rules_behind(found: Iterable[str], replacements: Mapping[str, str]) -> set[str]:
+    """The listed phrases whose rules replaced these stretches of text. Of two that differ only in case, one may lose.
+
+    >>> rules_behind(["dr"], {"DR": "drive", "Dr": "doctor", "St": "saint"})
+    {'Dr'}
+    """
+    table = _replacement_table(replacements)
+    keys = {_listed_key(stretch, table) for stretch in found}
+    return {written for written, new in replacements.items() if (key := _key(written)) in keys and table[key] == new}
+
+
+def _replacement_table(replacements: Mapping[str, str]) -> dict[str, str]:
+    return {_key(written): replacement for written, replacement in replacements.items()}
 
 
 def equivalents_reader(groups: Iterable[Iterable[str]]) -> Reader:
