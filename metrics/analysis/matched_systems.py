@@ -14,7 +14,13 @@ from asrscore.errors import InputError
 from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
 from asrscore.metrics.corpus.corpus import group_value
 from asrscore.metrics.corpus.joining import are_distinct, match_ids
-from asrscore.metrics.scoring.scored_rows import REFERENCE_CHECKSUMS, ScoredRows, function_notes, row_name
+from asrscore.metrics.scoring.scored_rows import (
+    REFERENCE_CHECKSUMS,
+    ScoredRows,
+    applied_in_any,
+    function_notes,
+    row_name,
+)
 from asrscore.metrics.scoring.signature import differences, parse_signature
 from asrscore.metrics.statistics.blocks import distinct_count, in_blocks, with_block
 from asrscore.metrics.statistics.intervals import FEW_BLOCKS, Bootstrap
@@ -31,7 +37,9 @@ def matched_systems(systems: Mapping[str, ScoredRows]) -> dict[str, ScoredRows]:
         if mismatch := _mismatch(first, scored):
             raise InputError(f"Cannot compare {first_name!r} and {name!r}: {mismatch}.")
         matched[name] = scored.with_notes(*function_notes([first, scored]))
-    return matched
+    # A rule that is written for one system's output has applied, though the others never need it.
+    applied = applied_in_any(matched.values())
+    return {name: replace(scored, applied_replacements=applied) for name, scored in matched.items()}
 
 
 def _in_order_of(first: ScoredRows, other: ScoredRows) -> ScoredRows:

@@ -11,6 +11,7 @@ from asrscore.normalizers.steps.custom import digest
 
 TermList = tuple[str, ...]
 
+_FILE_ENDINGS = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".yaml", ".yml")
 CRITICAL_WORDS = Flag("--critical-words", "terms whose change is a critical error, such as drugs", list)
 
 
@@ -24,20 +25,23 @@ def checked_terms(given: Any, name: str) -> TermList:
 
 def terms_of(given: Any, name: str) -> TermList:
     """The terms of a list, of a set, or of the file that is named."""
-    if names_a_file(given):
-        from asrscore.metrics.readers.source import read_list  # Scoring texts should not load the readers.
+    from asrscore.metrics.readers.word_lists import read_list, without_boosts  # Plain scores do without the readers.
 
+    if names_a_file(given):
         return tuple(read_list(os.fspath(given)))
     terms = sorted(given, key=str) if isinstance(given, Set) else as_list(given, name)
     for term in terms:
         if not isinstance(term, str):
             raise InputError(f"expected a term as text, got {type(term).__name__}.", source=name)
-    return tuple(terms)
+    try:
+        return tuple(without_boosts(terms))
+    except InputError as error:
+        raise InputError(error.cause, source=name) from None
 
 
 def names_a_file(given: Any) -> bool:
-    """A text that ends in .txt or is a file's path names a file. Any other text is a single term."""
-    is_name = isinstance(given, str) and (given.lower().endswith(".txt") or os.path.isfile(given))
+    """A text that ends like a file's name, or is a file's path, names a file. Any other text is a single term."""
+    is_name = isinstance(given, str) and (given.lower().endswith(_FILE_ENDINGS) or os.path.isfile(given))
     return is_name or isinstance(given, os.PathLike)
 
 

@@ -204,6 +204,7 @@ def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
     languages: list[str] = []
     notes: dict[str, None] = {}
     scorers: Scorers = {}
+    applied: frozenset[str] = frozenset()
     with ExitStack() as stack:
         files: dict[str, IO[bytes]] = defaultdict(lambda: stack.enter_context(TemporaryFile()))
         for part in map(ScoredRows.without_texts, parts):
@@ -211,6 +212,7 @@ def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
             languages += part.corpus.languages or []
             notes |= dict.fromkeys(part.corpus.notes)
             scorers = all_scorers([scorers, part.scorers])
+            applied |= part.applied_replacements
             for name, column in part.metadata.items():
                 metadata[name] += column
             for name, array in part.arrays.items():
@@ -222,7 +224,7 @@ def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
             arrays[name] = np.fromfile(files[name], _stored_type(name)).reshape(-1, *array.shape[1:])
     empty: list[Any] = [""] * len(arrays["words"])
     corpus = Corpus(empty, empty, ids or None, dict(metadata), languages or None, notes=tuple(notes))
-    return ScoredRows(corpus, scorers, None, arrays=arrays)
+    return ScoredRows(corpus, scorers, None, arrays=arrays, applied_replacements=applied)
 
 
 def _stored_type(name: str) -> type:
