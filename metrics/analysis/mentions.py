@@ -106,13 +106,12 @@ class Side:
     def breaks(self) -> list[Break]:
         """What ends after each word."""
         following = [*(start for start, _ in self.spans[1:]), len(self.text)]
-        changes = (turn.offset for before, turn in pairwise(self.turns) if turn.speaker != before.speaker)
-        turn_starts = [*changes, len(self.text)]
-        breaks = []
-        for (start, end), stop in zip(self.spans, following, strict=False):
-            marked = next((kind for kind, mark in _MARKS.items() if mark.search(self.text[end:stop])), Break.NONE)
-            ends_turn = bisect_right(turn_starts, start) < bisect_right(turn_starts, stop)
-            breaks.append(max(marked, Break.TURN) if ends_turn else marked)
+        gaps = (self.text[end:stop] for (_, end), stop in zip(self.spans, following, strict=False))
+        breaks = [next((kind for kind, mark in _MARKS.items() if mark.search(gap)), Break.NONE) for gap in gaps]
+        ends = [(turn.offset, turn.speaker == before.speaker) for before, turn in pairwise(self.turns)]
+        for offset, is_pause in (*ends, (len(self.text), False)):
+            if words_before := bisect_left(self.spans, (offset, 0)):
+                breaks[words_before - 1] = max(breaks[words_before - 1], Break.CLAUSE if is_pause else Break.TURN)
         return breaks
 
     # ---- Negations and answers ----
