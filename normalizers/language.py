@@ -51,6 +51,8 @@ class SeverityWords(Struct, frozen=True, forbid_unknown_fields=True):
     # forms of one.
     amounts: tuple[str, ...] = ()
     units: tuple[str, ...] = ()
+    # Numerals where they are other words, such as Turkish "yedi" (seven, or ate).
+    not_numerals: tuple[str, ...] = ()
     # What is joined to the end of a term or a unit without changing it.
     particles: str = ""
     # Substitutions after which words that sound alike are spelled alike. They apply to each word in turn.

@@ -45,8 +45,8 @@ _LONGEST_COMPOUND = 80
 _REMEMBERED_WORDS = 50_000
 # Chinese, Japanese and Korean write dates with these, and so list no months.
 _DATE_COUNTERS = "年|月|日|년|월|일"
-# Nouns of amounts that are far more often another word.
-_RARELY_NOUNS = {"en": ("real", "won", "p", "g", "gig", "gigs")}
+# Numerals, and nouns of amounts, that are far more often another word.
+_OTHER_WORDS = {"en": ("real", "won", "p", "g", "gig", "gigs"), "it": ("sei",), "de": ("achten",), "ru": ("семью",)}
 
 
 class Role(Enum):
@@ -145,9 +145,12 @@ def number_words(language: Language) -> NumberWords:
     """
     numbers = language.numbers
     assert numbers is not None
-    roles = _roles(numbers, language.function_words)
+    other_words = language.function_words.union(_OTHER_WORDS.get(language.main_code, ()))
+    roles = _roles(numbers, other_words)
+    # The "de" of "millón de" ends a scale's reading, but is no numeral.
+    after_scales = _words(reading[1:] for reading in _split(numbers.scales.values()))
+    roles |= {(word,): Role.LINK for word in after_scales & language.further_function_words}
     meanings = {phrase: Meaning(role) for phrase, role in roles.items()}
-    other_words = language.function_words.union(_RARELY_NOUNS.get(language.main_code, ()))
     for noun, kind in _nouns(numbers):
         phrase = phrase_of(noun)
         is_also_a_word = noun.removesuffix(" {}") in other_words

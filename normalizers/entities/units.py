@@ -24,6 +24,7 @@ class AmountWords:
 
     units: regex.Pattern[str]
     amounts: regex.Pattern[str]
+    not_numerals: regex.Pattern[str]
     # The words for 1, and the article.
     ones: regex.Pattern[str]
     # What may stand in an amount without changing it: "and", "of", "the".
@@ -46,6 +47,7 @@ def amount_words(language: Language | None) -> AmountWords:
     return AmountWords(
         _numbered(units, particles),
         _numbered([amount for own in languages for amount in own.severity.amounts], particles),
+        whole_words(word for own in languages for word in own.severity.not_numerals),
         whole_words(regex.escape(one) for numbers in grammars for one in _ones(numbers)),
         frozenset(link for own in languages for link in _links(own)),
         any(numbers.follow_their_noun for numbers in grammars),
