@@ -17,7 +17,7 @@ from asrscore.normalizers.engine.forms import Form, Piece, joined, joiner
 from asrscore.normalizers.engine.spans import Replacement, TracedText
 from asrscore.normalizers.engine.windows import PlacedForm, Side, Tokens, Window, cut_into_windows, tokenizer
 from asrscore.normalizers.engine.written_digits import (
-    digits_differ,
+    digits_differ, units_differ,
     stretches_written_alike,
     with_joined_numbers_in_digits,
     written_numbers,
@@ -239,9 +239,11 @@ def _forms_beside_errors(side: Side, other: Side) -> list[bool]:
 
 
 def _is_another_number(form: Form, other: Side, start: int, end: int) -> bool:
-    """Whether `other.tokens[start:end]` were written with other digits than the form."""
+    """Whether `other.tokens[start:end]` were written with other digits than the form, or with another unit."""
     opposite = [placed for placed in other.forms if placed.start < end and placed.end > start]
     same_extent = [(placed.start, placed.end) for placed in opposite] == [(start, end)]
+    if same_extent and units_differ(form, opposite[0].form):
+        return True
     return digits_differ(form.written, [placed.form.written for placed in opposite], same_extent)
 
 

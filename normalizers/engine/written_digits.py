@@ -42,6 +42,8 @@ _IDLE_ZEROS = re.compile(r"(?<=\d)[.,]0{1,2}(?!\d)|(?:(?<=\d[.,]\d)0|(?<=\d\.\d\
 '2.5 5 150 1,500'
 """
 
+_NUMBER = re.compile(r"\d(?:[\d.,]*\d)?")
+
 # Between the written forms where several are compared at once.
 _SEPARATOR = ";"
 _CODE = re.compile(rf"[\d{_SEPARATOR}-]+")
@@ -94,6 +96,20 @@ def digits_differ(written: str, opposite: Sequence[str], same_extent: bool) -> b
     own_counts = Counter(own_figures)
     other_counts = Counter(other_figures)
     return not (own_counts <= other_counts or other_counts <= own_counts)
+
+
+def units_differ(one: Form, other: Form) -> bool:
+    """Whether one number has two units that share only a short reading, as "kg" and "km" share "kilo" in Japanese.
+
+    A sign that only says less is no other unit: "$" may stand for "US$", and "G" for "GB".
+    """
+    numbers = _NUMBER.findall(one.written)
+    if len(numbers) != 1 or numbers != _NUMBER.findall(other.written):
+        return False
+    shorter, longer = sorted(("".join(filter(str.isalpha, form.written)) for form in (one, other)), key=len)
+    if longer.startswith(shorter):
+        return False
+    return one.readings[0] not in other.readings and other.readings[0] not in one.readings
 
 
 def _is_head_of(shorter: str, longer: str) -> bool:
