@@ -42,7 +42,7 @@ class SeverityWords(Struct, frozen=True, forbid_unknown_fields=True):
 
     # What negates a statement: "not", "never", "without".
     negations: tuple[str, ...] = ()
-    # Answers. One that is also among `negations` is an answer only before punctuation or at the end of the text.
+    # Answers. One that is also among `negations` is an answer only where it is a clause of its own.
     no: tuple[str, ...] = ()
     yes: tuple[str, ...] = ()
     # From a negating affix to its replacement. It counts only where the result is the other side's word.

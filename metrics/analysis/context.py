@@ -6,6 +6,7 @@ such kind. A reviewer who must read them all would miss the few that matter.
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import islice, takewhile
 
 from asrscore.metrics.analysis.mentions import YES, Break, Mention, Side
 from asrscore.metrics.analysis.recording_turns import turns_of_words
@@ -47,7 +48,7 @@ class Context:
             return len(words) < len(side.words) and not (side is self._sides[0] and _is_reply(side, words))
         if mention.is_answer:
             return self._is_aside(side, mention) or any(self._says_no_too(side, mention, other) for other in others)
-        return self._is_in_question(mention) or (bool(others) and self._is_false_start(side, mention))
+        return self._is_in_question(mention) or any(self._is_false_start(side, mention, other) for other in others)
 
     def are_simultaneous(self, one: Mention, other: Mention) -> bool:
         """Where two people speak at once, a system writes the words in another order than the reference."""
@@ -62,39 +63,43 @@ class Context:
     def _is_aside(self, side: Side, no: Mention) -> bool:
         """A no that answers no question, or that opens a sentence which says the rest: "Any drink? No, only wine"."""
         words = side.words_of(no)
+        if words.start and side.breaks[words[-1]] == Break.QUESTION:
+            return True  # It only asks: "Le duele, ¿no?".
         if words.start <= _NEXT_TO and Break.QUESTION not in side.breaks[: words.start]:
             return False  # The question may have come before this text.
         before = self._breaks[side.positions[words.start - 1] : no.start]
         if max(before) and side.breaks[words[-1]] < Break.TURN:
             return True
         is_asked = Break.QUESTION in self._breaks[side.positions[max(words.start - 1 - _NEXT_TO, 0)] : no.start]
-        return max(before) in (Break.CLAUSE, Break.SENTENCE) and not is_asked
+        return max(before) == Break.SENTENCE and words.stop < len(side.words) and not is_asked
 
     def _says_no_too(self, side: Side, no: Mention, other: Mention) -> bool:
         """Whether the other is next to the answer, or is a negation in its sentence: "No, I do not think so"."""
         knows_sentences = no.start == side.positions[0] or self._has_sentences
         is_in_sentence = knows_sentences and not other.is_answer and self._break_between(no, other) < Break.TURN
-        return is_in_sentence or len(_words_between(side, no, other)) <= _NEXT_TO
+        own_word = side.words[side.words_of(no).start]
+        between = [word for word in _words_between(side, no, other) if word != own_word]
+        return is_in_sentence or (len(between) <= _NEXT_TO and all(_is_light(side, word) for word in between))
 
     def _is_in_question(self, negation: Mention) -> bool:
         """With or without it the same is asked, and the reply says what is so. So the text must go on to one."""
         breaks = self._breaks[negation.start : min(negation.start + _LONGEST_QUESTION, self._last_word)]
         return next(filter(None, breaks), None) == Break.QUESTION
 
-    def _is_false_start(self, side: Side, negation: Mention) -> bool:
-        """Whether it is gone with its subject, and was about nothing: the first two words of "I won't, if I can't"."""
+    def _is_false_start(self, side: Side, negation: Mention, other: Mention) -> bool:
+        """Whether it was about nothing, and the other says it again: the "I won't" of "I won't, if so I can't"."""
         words = side.words_of(negation)
-        if words.start:
-            previous = side.positions[words.start - 1]
-            if self._placed[previous].edit.kind == "hit" and not any(self._breaks[previous : negation.start]):
-                return False
-        for index in range(words.stop, min(words.stop + _NEARBY, len(side.words))):
-            if side.breaks[index - 1]:
-                return True
+        previous = words.start - 1
+        opens_clause = previous < 0 or any(self._breaks[side.positions[previous] : negation.start])
+        if not (opens_clause or side.is_unopposed(previous)):
+            return False  # Its subject is left with the opposite statement.
+        following = takewhile(lambda index: not side.breaks[index - 1], range(words.stop, len(side.words)))
+        for index in islice(following, _NEARBY):
             if not _is_light(side, side.words[index]):
                 return False
-            if self._placed[side.positions[index]].edit.kind == "hit":
-                return True
+            if not side.is_unopposed(index):
+                # "Never had it" is no false start of the sentence before it.
+                return index > words.stop or self._break_between(negation, other) < Break.TURN
         return True
 
     def _break_between(self, one: Mention, other: Mention) -> Break:

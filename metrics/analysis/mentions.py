@@ -15,6 +15,7 @@ from asrscore.metrics.corpus.timeline import turns_of
 from asrscore.metrics.scoring.positions import PlacedEdit, given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.spans import Span
+from asrscore.normalizers.engine.writing import NEEDLESS_SPACE
 from asrscore.normalizers.entities.amounts import Span as Amount
 from asrscore.normalizers.entities.amounts import find_amounts
 from asrscore.normalizers.entities.negations import find_polarities, negates
@@ -88,11 +89,18 @@ class Side:
         self.words: list[str] = [each.edit[1 + side] for each in own]
         self.spans: list[Span] = [(each.reference_span, each.prediction_span)[side] or (0, 0) for each in own]
         self._facing: list[str] = [each.edit[2 - side] for each in own]
-        self._normalized = (scored.texts.normalized_references, scored.texts.normalized_predictions)[side][row]
-        self._ends = [each.normalized_ends[side] for each in own]
+        normalized = (scored.texts.normalized_references, scored.texts.normalized_predictions)[side][row]
+        # Some corpora and systems part the words of an unspaced script, and the patterns expect no spaces there.
+        spaces = [match.start() for match in NEEDLESS_SPACE.finditer(normalized)]
+        self._normalized = NEEDLESS_SPACE.sub("", normalized) if own else ""
+        self._ends = [end - bisect_left(spaces, end) for end in (each.normalized_ends[side] for each in own)]
 
     def words_of(self, mention: Mention) -> range:
         return range(bisect_left(self.positions, mention.start), bisect_left(self.positions, mention.end))
+
+    def is_unopposed(self, index: int) -> bool:
+        """Whether the other side has no word for this one."""
+        return not self._facing[index]
 
     def _mention(self, value: tuple[str, ...], words: range, is_weak: bool = False, is_answer: bool = False) -> Mention:
         return Mention(value, self.positions[words[0]], self.positions[words[-1]] + 1, is_weak, is_answer)
@@ -121,8 +129,10 @@ class Side:
         """In order. They depend on this side's text alone."""
         found = find_polarities(self._normalized, self.language)
         negations, no, yes = map(self._words_in, (found.negations, found.no, found.yes))
+        negations = [part for words in negations for part in self._clauses_of(words)]
         negating = set().union(*negations)
-        no = [words for words in no if words[0] not in negating or self.breaks[words[-1]]]
+        listed = set().union(*no)
+        no = [words for words in no if words[0] not in negating or self._is_clause(words, listed)]
         answering = set().union(*no)
         # In some languages a no is a yes with a negation before it.
         yes = [words for words in yes if negating.isdisjoint(words) and answering.isdisjoint(words)]
@@ -139,6 +149,16 @@ class Side:
             for at, word, facing in zip(self.positions, self.words, self._facing, strict=True)
             if facing and at not in known and negates(word, facing, self.language)
         ]
+
+    def _is_clause(self, words: range, answers: set[int]) -> bool:
+        """Whether the words make a clause, alone or after an answer: "no, nothing", but not "I ate nothing"."""
+        opens = words.start == 0 or bool(self.breaks[words.start - 1]) or words.start - 1 in answers
+        return opens and bool(self.breaks[words[-1]])
+
+    def _clauses_of(self, words: range) -> list[range]:
+        """Patterns see no punctuation, so they take "No fumo. Nunca bebo." for the two halves of one negation."""
+        cuts = [words.start, *(index + 1 for index in words[:-1] if self.breaks[index]), words.stop]
+        return [range(*ends) for ends in pairwise(cuts)]
 
     # ---- Amounts ----
 
@@ -210,6 +230,8 @@ class Side:
             for match in pattern.finditer(self._normalized):
                 for words in self._words_in([match.span()]):
                     _mark(parts, words, letter, f"{letter}{match.lastgroup}")
+        for words in self._words_in(match.span() for match in known.not_numerals.finditer(self._normalized)):
+            _mark(parts, words, _OTHER, "")
         return parts
 
 

@@ -80,7 +80,7 @@ class EntityErrors(Measure):
         return Result(self.signature(scored.scorers), ratios, figures, tables, notes=notes)
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
-        return {"version": 1}
+        return {"version": 2}
 
 
 class _Mention(NamedTuple):

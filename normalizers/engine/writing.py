@@ -14,7 +14,7 @@ UNSPACED = (
 _UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
 # `str.split` also takes four control characters for white space.
 _MIXED_UNIT = regex.compile(rf"[{UNSPACED}]|[^\s\x1c-\x1f{UNSPACED}]+")
-_NEEDLESS_SPACE = regex.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
+NEEDLESS_SPACE = regex.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 _GRAPHEME = regex.compile(r"\X")
 
 
@@ -64,4 +64,4 @@ def close_up(text: str) -> str:
     >>> close_up("我 用 New York 时间")
     '我用New York时间'
     """
-    return str(_NEEDLESS_SPACE.sub("", text))
+    return str(NEEDLESS_SPACE.sub("", text))

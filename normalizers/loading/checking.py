@@ -106,7 +106,7 @@ def _check_patterns(description: Description) -> None:
     patterns += [time.mark, time.dotted_after, time.dotted_before, time.suffix, description.date.joiner]
     severity = description.severity
     patterns += [*severity.negations, *severity.no, *severity.yes, *severity.amounts, *severity.units]
-    patterns.append(severity.particles)
+    patterns += [*severity.not_numerals, severity.particles]
     if letters.apostrophe:
         patterns += [letters.apostrophe.after, letters.apostrophe.before]
     for pattern in patterns:

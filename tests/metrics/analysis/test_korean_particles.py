@@ -3,14 +3,11 @@
 import pytest
 
 import asrscore
-from asrscore.metrics.analysis.critical import CriticalRow
-from asrscore.metrics.analysis.terms import term_finder
-from asrscore.metrics.results.scores import rows_of
 
 
 def is_changed(term, reference, prediction):
-    scored = rows_of(asrscore.score(references=[reference], predictions=[prediction], normalizer="ko")).in_words()
-    return bool(CriticalRow(scored, 0, term_finder(scored.scorer_of(0))([term])).changes())
+    scores = asrscore.score(references=[reference], predictions=[prediction], normalizer="ko")
+    return any(error.critical == "term" for error in scores.errors(critical_words=[term]))
 
 
 @pytest.mark.parametrize(
