@@ -70,17 +70,12 @@ def _entities(run: dict[int, Edit], sides: tuple[_Side, _Side], vocabulary: _Voc
 def _entity(at: int, edit: Edit, reference: _Side, prediction: _Side, vocabulary: _Vocabulary) -> str | None:
     if "number" in (reference.entity_at(at), prediction.entity_at(at)):
         return "number"
-    # The prediction's capitals count only where the reference cannot tell.
-    judge = reference if reference.has_case and edit.reference else prediction
-    expected, predicted = _bare(edit.reference), _bare(edit.prediction)
-    if judge.entity_at(at) and (judge is reference or not vocabulary.is_function_word(expected)):
-        return "name"
-    is_another_word = edit.kind == "substitution" and expected != predicted
-    is_misheard = is_another_word and not vocabulary.share_stem(expected, predicted)
-    opens_sentence = is_misheard and judge.has_case and judge.has_only_a_capital(at)
-    if opens_sentence and vocabulary.may_be_name(expected) and not vocabulary.is_function_word(predicted):
-        return "name"
-    return None
+    if reference.has_case and edit.reference:
+        return reference.entity_at(at)
+    # The reference cannot tell, so the prediction's capitals do. But "symptoms" is no name for being heard as one.
+    word = _bare(edit.reference or edit.prediction)
+    is_common = vocabulary.is_function_word(_bare(edit.reference)) or word in prediction.lower_case_words
+    return None if is_common else prediction.entity_at(at)
 
 
 def _category(
@@ -148,6 +143,10 @@ class _Side:
     def has_case(self) -> bool:
         return self._text not in (self._text.lower(), self._text.upper())
 
+    @cached_property
+    def lower_case_words(self) -> set[str]:
+        return {_bare(word) for word in self._text.split() if word.islower()}
+
     def entity_at(self, at: int) -> str | None:
         """Either "name" or "number", if the word is part of one."""
         span = self._spans[at]
@@ -158,12 +157,6 @@ class _Side:
         if last < 0 or ends[last] <= span[0]:
             return None
         return "name" if kinds[last] == "name" else "number"
-
-    def has_only_a_capital(self, at: int) -> bool:
-        """Whether the word begins with one, here and wherever else the text has it."""
-        start, end = self._spans[at] or (0, 0)
-        written = self._text[start:end]
-        return written[:1].isupper() and _bare(written) not in self._as_written
 
     def is_disfluent(self, at: int, is_alone: bool) -> bool:
         """`is_alone` is whether the other side has no word there. A word that was heard as another is no repeat."""
@@ -192,10 +185,6 @@ class _Side:
         return 0 < len(word) < 3 and following.startswith(word) and not self._vocabulary.is_function_word(word)
 
     @cached_property
-    def _as_written(self) -> set[str]:
-        return {_bare(word) for word in self._text.split() if word.islower()}
-
-    @cached_property
     def _entities(self) -> tuple[list[int], list[int], list[str]]:
         found = self._vocabulary.entities(self._text)
         return [each.start for each in found], [each.end for each in found], [each.kind for each in found]
@@ -211,13 +200,6 @@ class _Vocabulary:
         from asrscore.normalizers.entities.detection import find_entities  # It loads the rules for numbers.
 
         return find_entities(text, self.language)
-
-    def may_be_name(self, word: str) -> bool:
-        """Tells whether a sentence's first word may be a name. Most that are not names are function words."""
-        from asrscore.normalizers.entities.names import NOUNS_HAVE_CAPITALS
-
-        can_tell = self.language and self._function_words and self.language.main_code not in NOUNS_HAVE_CAPITALS
-        return bool(can_tell) and len(word) > 3 and not self.is_function_word(word)
 
     def is_filler(self, word: str) -> bool:
         return bool(self._filler.fullmatch(word))
