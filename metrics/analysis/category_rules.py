@@ -49,13 +49,11 @@ def _categorize(scored: ScoredRows, row: int, placed: Sequence[PlacedEdit]) -> I
         _Side(reference.given, [(each.edit.reference, each.reference_span) for each in placed], vocabulary),
         _Side(prediction.given, [(each.edit.prediction, each.prediction_span) for each in placed], vocabulary),
     )
-    for is_hit, places in groupby(range(len(placed)), lambda at: placed[at].edit.kind == "hit"):
-        if not is_hit:
-            run = {at: placed[at].edit for at in places}
-            respaced, reworded = _phrases(run)
-            entities = _entities(run, sides, vocabulary)
-            for at, edit in run.items():
-                yield entities[at] or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
+    for run in error_runs([each.edit for each in placed]):
+        respaced, reworded = respaced_phrases(run), _reworded(run)
+        entities = _entities(run, sides, vocabulary)
+        for at, edit in run.items():
+            yield entities[at] or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
 
 
 def _entities(run: dict[int, Edit], sides: tuple[_Side, _Side], vocabulary: _Vocabulary) -> dict[int, str | None]:
@@ -100,23 +98,35 @@ def _category(
     return "other"
 
 
-def _phrases(run: dict[int, Edit]) -> tuple[set[int], set[int]]:
-    """The places of the errors whose words, taken together, have the same letters, and of those with similar ones."""
-    respaced: set[int] = set()
-    reworded: set[int] = set()
-    for first in run:
-        for last in range(first + 1, first + _LONGEST_PHRASE):
-            if last not in run:
-                break
-            places = range(first, last + 1)
-            expected = [_bare(run[at].reference) for at in places]
-            predicted = [_bare(run[at].prediction) for at in places]
-            differ_at_both_ends = expected[0] != predicted[0] and expected[-1] != predicted[-1]
-            if differ_at_both_ends and _letters(expected) == _letters(predicted):
-                respaced.update(places)
-            elif _fit_together(expected, predicted):
-                reworded.update(places)
-    return respaced, reworded
+def error_runs(edits: Sequence[Edit]) -> Iterator[dict[int, Edit]]:
+    """The errors between each two hits, by their place in the alignment."""
+    for is_hit, run in groupby(enumerate(edits), lambda each: each[1].kind == "hit"):
+        if not is_hit:
+            yield dict(run)
+
+
+def respaced_phrases(run: dict[int, Edit]) -> dict[int, range]:
+    """For each error in a phrase whose two sides have the same letters, the places of the shortest such phrase."""
+    respaced: dict[int, range] = {}
+    for places, expected, predicted in _phrases(run):
+        differ_at_both_ends = expected[0] != predicted[0] and expected[-1] != predicted[-1]
+        if differ_at_both_ends and _letters(expected) == _letters(predicted):
+            respaced |= {at: places for at in places if at not in respaced}
+    return respaced
+
+
+def _reworded(run: dict[int, Edit]) -> set[int]:
+    """The places of the errors whose words, taken together, have similar letters."""
+    return {at for places, *sides in _phrases(run) if _fit_together(*sides) for at in places}
+
+
+def _phrases(run: dict[int, Edit]) -> Iterator[tuple[range, list[str], list[str]]]:
+    """The places and the two sides of every few neighbouring errors, shortest first."""
+    for length in range(2, _LONGEST_PHRASE + 1):
+        for first in run:
+            places = range(first, first + length)
+            if places[-1] in run:
+                yield places, [_bare(run[at].reference) for at in places], [_bare(run[at].prediction) for at in places]
 
 
 def _fit_together(expected: list[str], predicted: list[str]) -> bool:

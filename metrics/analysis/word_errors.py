@@ -1,13 +1,14 @@
 """Lists a result's word errors, each with its place and category, and sums them up by category."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.analysis.category_rules import categories_of
+from asrscore.metrics.alignment.edits import Edit, sides_of
+from asrscore.metrics.analysis.category_rules import categories_of, error_runs, respaced_phrases
 from asrscore.metrics.analysis.confusions import Confusion
 from asrscore.metrics.analysis.recording_turns import turns_of_words
 from asrscore.metrics.corpus.corpus import is_missing
@@ -127,12 +128,25 @@ class Category:
 def error_categories(scored: ScoredRows) -> list[Category]:
     """Every category, in the order of CATEGORIES."""
     places: dict[str, dict[tuple[str, str], list[int]]] = {name: defaultdict(list) for name in CATEGORIES}
+    errors: Counter[str] = Counter()
     for row in _rows_with_errors(scored):
         placed = placed_edits(scored, row)
-        errors = [each.edit for each in placed if each.edit.kind != "hit"]
-        for edit, category in zip(errors, categories_of(scored, row, placed), strict=True):
-            places[category][edit.reference, edit.prediction].append(row)
-    return [_category(name, places[name], scored.words.errors) for name in CATEGORIES]
+        categories = categories_of(scored, row, placed)
+        errors.update(categories)
+        for category, (reference, prediction) in _changes([each.edit for each in placed], categories):
+            places[category][" ".join(reference), " ".join(prediction)].append(row)
+    return [_category(name, places[name], errors[name], scored.words.errors) for name in CATEGORIES]
+
+
+def _changes(edits: list[Edit], categories: list[str]) -> Iterator[tuple[str, tuple[list[str], list[str]]]]:
+    """The category and the words of each change. That is one error, or all those of a split or a join."""
+    remaining = iter(categories)
+    for run in error_runs(edits):
+        respaced = respaced_phrases(run)
+        own = [(next(remaining), at) for at in run]
+        changes = [(category, respaced[at] if category == "spacing" else (at,)) for category, at in own]
+        for category, places in dict.fromkeys(changes):
+            yield category, sides_of([run[at] for at in places])
 
 
 def as_data(categories: list[Category]) -> dict[str, Any]:
@@ -150,11 +164,8 @@ def as_data(categories: list[Category]) -> dict[str, Any]:
     }
 
 
-def _category(name: str, places: dict[tuple[str, str], list[int]], all_errors: int) -> Category:
-    errors = sum(map(len, places.values()))
-    # The word that a split leaves over shows nothing by itself.
-    shown = [words for words in places if all(words) or name != "spacing"] or places
-    commonest = sorted(shown, key=lambda words: -len(places[words]))[:_EXAMPLES]
+def _category(name: str, places: dict[tuple[str, str], list[int]], errors: int, all_errors: int) -> Category:
+    commonest = sorted(places, key=lambda words: -len(places[words]))[:_EXAMPLES]
     examples = [Confusion(*words, len(places[words]), tuple(dict.fromkeys(places[words]))) for words in commonest]
     rows = tuple(sorted({row for own in places.values() for row in own}))
     return Category(name, errors, float(ratio(errors, all_errors)), examples, rows)

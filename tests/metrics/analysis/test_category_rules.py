@@ -109,6 +109,25 @@ def test_the_commands_give_them(cli):
         assert "function_word" not in cli(*arguments, "--normalizer", "en", "--no-categories").out
 
 
+@pytest.mark.parametrize(
+    ("reference", "prediction", "errors", "examples"),
+    [
+        ("upon it and upon us", "up on it and up on us", 4, [("upon", "up on", 2)]),
+        ("over time", "overtime", 2, [("over time", "overtime", 1)]),
+        ("a nice day", "an ice day", 2, [("a nice", "an ice", 1)]),
+        ("none the less", "nonetheless", 3, [("none the less", "nonetheless", 1)]),
+        ("over time any way", "overtime anyway", 4, [("over time", "overtime", 1), ("any way", "anyway", 1)]),
+    ],
+)
+def test_an_example_of_spacing_is_the_whole_change(cli, tmp_path, reference, prediction, errors, examples):
+    pairs = tmp_path / "pairs.jsonl"
+    pairs.write_text(json.dumps({"reference": reference, "prediction": prediction}))
+    result = json.loads(cli("score", pairs, "--json").out)
+    assert result["error_categories"]["spacing"] == errors
+    assert [tuple(example.values()) for example in result["error_category_examples"]["spacing"]] == examples
+    assert "{} > {}".format(*examples[0]) in cli("score", pairs).out
+
+
 def test_clauses_without_spaces_are_not_sorted_as_words(cli):
     chinese = shared("data/fleurs/zh-whisper1.jsonl"), "--normalizer", "zh"
     assert "by category" not in cli("score", *chinese).out
