@@ -9,8 +9,11 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
-from asrscore.metrics.alignment.look_alikes import likeness
+from asrscore.metrics.alignment.edits import Edit, sides_of
+from asrscore.metrics.alignment.look_alikes import are_similar, likeness
+from asrscore.metrics.analysis.category_rules import error_runs
 from asrscore.metrics.analysis.word_errors import WordError, errors_in_place
 from asrscore.metrics.corpus.language import looks_unspaced
 from asrscore.metrics.scoring.positions import given_texts
@@ -23,6 +26,9 @@ _CONTEXT = 40
 
 # Words on each side of a place that make its neighbourhood.
 _NEARBY = 3
+
+# Comparing takes quadratic time, so a run of errors with more letters on each side is one change without it.
+_MAX_LETTERS = 2000
 
 CAUTION = "Shared errors can also be shared mistakes: listen before you correct a reference."
 _SAMPLE_CHARACTERS = 200
@@ -178,14 +184,37 @@ def _ballot(scored: ScoredRows) -> _Ballot:
     """
     text = given_texts(scored, 0)[0].given
     version = hash(text)  # The text itself would be compared in full at each look-up.
-    positions = [position for position, edit in enumerate(scored.readable_edits(0)) if edit.kind != "hit"]
     seen: Counter[Hashable] = Counter()
     ballot: _Ballot = {}
-    for (error, (span, _)), position in zip(errors_in_place(scored, has_categories=False), positions, strict=True):
-        change = version, span, error.reference, error.prediction
+    errors = errors_in_place(scored, has_categories=False)
+    for (error, (span, _)), (position, whole) in zip(errors, _wholes(scored.readable_edits(0)), strict=True):
+        change = version, span, error.reference, error.prediction, whole
         seen[change] += 1
         ballot[change, seen[change]] = _Vote(error, text, span, position)
     return ballot
+
+
+def _wholes(edits: Sequence[Edit]) -> Iterator[tuple[int, int | None]]:
+    """Each error's position, with a hash of its run if systems must agree on all of that run."""
+    for run in error_runs(edits):
+        errors = tuple(run.values())
+        whole = hash(errors) if _is_one_change(errors) else None
+        yield from ((position, whole) for position in run)
+
+
+def _is_one_change(errors: Sequence[Edit]) -> bool:
+    """Whether letters pass from one word to the next, so that the phrases are closer than their words are one by one.
+
+    "mc laren" as "maclaren" has a deletion, but the system did not leave out "mc".
+    """
+    reference, prediction = map("".join, sides_of(errors))
+    # Where each word faces a word, unlike phrases come closer only by chance: "the red" and "a green".
+    if all(error.kind == "substitution" for error in errors) and not are_similar(reference, prediction):
+        return False
+    if min(len(reference), len(prediction)) > _MAX_LETTERS:
+        return True
+    word_by_word = sum(Levenshtein.distance(error.reference, error.prediction) for error in errors)
+    return Levenshtein.distance(reference, prediction) < word_by_word
 
 
 def _in_row(row: int, ballots: Mapping[str, _Ballot], quorum: int) -> Iterator[_SharedErrors]:

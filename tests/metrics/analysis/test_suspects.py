@@ -46,6 +46,28 @@ def test_half_of_the_systems_and_two_must_agree():
 
 def test_an_error_of_one_system_beside_the_place_does_not_hide_it():
     assert places("one red gate here", "one blue gate here", "one blue late here") == [("one [red] gate here", "blue")]
+    assert places("open the red gate", "open a green gate", "open the green gate") == [("open the [red] gate", "green")]
+    assert places("so red anna left", "so ana left", "so anne left") == [("so [red] anna left", "")]
+
+
+@pytest.mark.parametrize(
+    ("reference", "first", "second"),
+    [
+        ("mc laren", "mclaren", "maclaren"),
+        ("mc ardle", "macurdy", "mccarthy"),
+        ("mc laren", "mclaren", "laren"),
+        ("a sure", "ensure", "insure"),
+        ("van der berg", "vanderberg", "vandenburg"),
+        ("mclaren", "mc laren", "mc larren"),
+        ("mclaren", "mac laren", "mick laren"),
+        ("a nice", "an ice", "an eyes"),
+    ],
+)
+def test_a_part_of_a_split_or_a_join_is_no_correction(reference, first, second):
+    texts = [f"we saw {words} win" for words in (reference, first, second)]
+    assert places(*texts) == []
+    (suspect,) = suspects(*texts, texts[1])
+    assert (suspect.reference, suspect.correction, suspect.systems) == (reference, first, ("a", "c"))
 
 
 def test_the_place_is_the_same_however_the_reference_is_read():
