@@ -34,6 +34,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
         ("en", "it is in famous", "it is infamous", "spacing spacing"),
         ("fr", "il a mangé", "il à mangé", "diacritic"),
         ("vi", "con ma", "con má", "diacritic"),
+        ("vi", "côn trùng", "công trùng", "similar"),
         ("en", "we saw the the cat", "we saw the cat", "repetition"),
         ("en", "it was it was late", "it was late", "repetition repetition"),
         ("en", "we fini- finished", "we finished", "repetition"),

@@ -51,6 +51,19 @@ const wrongTermFinder = (pattern, side, forms) => (alignment) =>
 const errorFinder = (isSought) => (alignment, row) =>
   alignment.units.flatMap((unit, n) => (isError(unit) && isSought(unit, row) ? [{ from: n, to: n + 1, ranges: [] }] : []));
 
+// A split or a join is several errors in a row, whose words together are the edit's two sides.
+const spacingFinder = (edit) => ({ units }) =>
+  units.flatMap((_, from) => {
+    for (let to = from + 1; to <= units.length && isError(units[to - 1]); to++) {
+      const run = units.slice(from, to);
+      const sides = SIDES.map((side) => run.map((unit) => unit[side]).filter(Boolean).join(" "));
+      if (!sides.every((words, n) => edit[n].startsWith(words))) break;
+      const isWhole = sides.every((words, n) => words === edit[n]);
+      if (isWhole && run.some((unit) => unit.category === "spacing")) return [{ from, to, ranges: [] }];
+    }
+    return [];
+  });
+
 // The errors that touch a span of the raw reference.
 const spanFinder = ([start, end]) => ({ units, reference: { written } }) => {
   const within = [...units.keys()].filter((n) => isError(units[n]) && written.starts[n] <= end && written.ends[n] >= start);
@@ -65,6 +78,7 @@ const pairFinder = (pair) => (alignment) => {
 
 function finderOf({ edit, kind, category, speaker, spellings, wrongIn, isExact, written, span, phrase }, level) {
   const isEdit = (unit) => !edit || (unit.reference === edit[0] && unit.prediction === edit[1]);
+  if (edit && category === "spacing") return spacingFinder(edit);
   if (edit || category) return errorFinder((unit) => isEdit(unit) && (!category || unit.category === category));
   if (kind) return errorFinder((unit) => unit.kind === kind);
   if (speaker) return errorFinder((unit, row) => !row.speakers || row.speakers[unit.passage] === speaker);

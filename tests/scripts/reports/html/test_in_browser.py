@@ -358,6 +358,18 @@ def test_types_categories_and_cases_lead_to_their_places(opened):
     assert texts(page, ".raw mark:visible") == ["So", "so"]
 
 
+def test_an_example_of_spacing_leads_to_its_whole_change(opened):
+    rows = [{"id": "a", "reference": "upon it over time we sat on", "prediction": "up on it overtime we sat up on"}]
+    page = opened(rows, flags=("--normalizer", "basic"))
+    for example, found in (
+        ("upon → up on", ["up", "upon", "on"]),
+        ("over time → overtime", ["over", "overtime", "time"]),
+    ):
+        follow(page, "Word errors by category", example)
+        assert texts(page, "output") == ["1 match"]
+        assert sorted(filter(None, texts(page, ".found > span"))) == sorted(found)
+
+
 def test_a_systems_count_points_out_its_own_errors(opened):
     systems = ([{"reference": "the cats sat", "prediction": heard}] for heard in ("the cat sat", "the cat sats"))
     page = opened(*systems, flags=("--normalizer", "en"))
