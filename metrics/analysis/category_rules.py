@@ -49,13 +49,11 @@ def _categorize(scored: ScoredRows, row: int, placed: Sequence[PlacedEdit]) -> I
         _Side(reference.given, [(each.edit.reference, each.reference_span) for each in placed], vocabulary),
         _Side(prediction.given, [(each.edit.prediction, each.prediction_span) for each in placed], vocabulary),
     )
-    for is_hit, places in groupby(range(len(placed)), lambda at: placed[at].edit.kind == "hit"):
-        if not is_hit:
-            run = {at: placed[at].edit for at in places}
-            respaced, reworded = _phrases(run)
-            entities = _entities(run, sides, vocabulary)
-            for at, edit in run.items():
-                yield entities[at] or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
+    for run in error_runs([each.edit for each in placed]):
+        respaced, reworded = respaced_phrases(run), _reworded(run)
+        entities = _entities(run, sides, vocabulary)
+        for at, edit in run.items():
+            yield entities[at] or _category(edit, at, sides, vocabulary, at in respaced, at in reworded)
 
 
 def _entities(run: dict[int, Edit], sides: tuple[_Side, _Side], vocabulary: _Vocabulary) -> dict[int, str | None]:
@@ -70,17 +68,12 @@ def _entities(run: dict[int, Edit], sides: tuple[_Side, _Side], vocabulary: _Voc
 def _entity(at: int, edit: Edit, reference: _Side, prediction: _Side, vocabulary: _Vocabulary) -> str | None:
     if "number" in (reference.entity_at(at), prediction.entity_at(at)):
         return "number"
-    # The prediction's capitals count only where the reference cannot tell.
-    judge = reference if reference.has_case and edit.reference else prediction
-    expected, predicted = _bare(edit.reference), _bare(edit.prediction)
-    if judge.entity_at(at) and (judge is reference or not vocabulary.is_function_word(expected)):
-        return "name"
-    is_another_word = edit.kind == "substitution" and expected != predicted
-    is_misheard = is_another_word and not vocabulary.share_stem(expected, predicted)
-    opens_sentence = is_misheard and judge.has_case and judge.has_only_a_capital(at)
-    if opens_sentence and vocabulary.may_be_name(expected) and not vocabulary.is_function_word(predicted):
-        return "name"
-    return None
+    if reference.has_case and edit.reference:
+        return reference.entity_at(at)
+    # The reference cannot tell, so the prediction's capitals do. But "symptoms" is no name for being heard as one.
+    word = _bare(edit.reference or edit.prediction)
+    is_common = vocabulary.is_function_word(_bare(edit.reference)) or word in prediction.lower_case_words
+    return None if is_common else prediction.entity_at(at)
 
 
 def _category(
@@ -105,23 +98,35 @@ def _category(
     return "other"
 
 
-def _phrases(run: dict[int, Edit]) -> tuple[set[int], set[int]]:
-    """The places of the errors whose words, taken together, have the same letters, and of those with similar ones."""
-    respaced: set[int] = set()
-    reworded: set[int] = set()
-    for first in run:
-        for last in range(first + 1, first + _LONGEST_PHRASE):
-            if last not in run:
-                break
-            places = range(first, last + 1)
-            expected = [_bare(run[at].reference) for at in places]
-            predicted = [_bare(run[at].prediction) for at in places]
-            differ_at_both_ends = expected[0] != predicted[0] and expected[-1] != predicted[-1]
-            if differ_at_both_ends and _letters(expected) == _letters(predicted):
-                respaced.update(places)
-            elif _fit_together(expected, predicted):
-                reworded.update(places)
-    return respaced, reworded
+def error_runs(edits: Sequence[Edit]) -> Iterator[dict[int, Edit]]:
+    """The errors between each two hits, by their place in the alignment."""
+    for is_hit, run in groupby(enumerate(edits), lambda each: each[1].kind == "hit"):
+        if not is_hit:
+            yield dict(run)
+
+
+def respaced_phrases(run: dict[int, Edit]) -> dict[int, range]:
+    """For each error in a phrase whose two sides have the same letters, the places of the shortest such phrase."""
+    respaced: dict[int, range] = {}
+    for places, expected, predicted in _phrases(run):
+        differ_at_both_ends = expected[0] != predicted[0] and expected[-1] != predicted[-1]
+        if differ_at_both_ends and _letters(expected) == _letters(predicted):
+            respaced |= {at: places for at in places if at not in respaced}
+    return respaced
+
+
+def _reworded(run: dict[int, Edit]) -> set[int]:
+    """The places of the errors whose words, taken together, have similar letters."""
+    return {at for places, *sides in _phrases(run) if _fit_together(*sides) for at in places}
+
+
+def _phrases(run: dict[int, Edit]) -> Iterator[tuple[range, list[str], list[str]]]:
+    """The places and the two sides of every few neighbouring errors, shortest first."""
+    for length in range(2, _LONGEST_PHRASE + 1):
+        for first in run:
+            places = range(first, first + length)
+            if places[-1] in run:
+                yield places, [_bare(run[at].reference) for at in places], [_bare(run[at].prediction) for at in places]
 
 
 def _fit_together(expected: list[str], predicted: list[str]) -> bool:
@@ -148,6 +153,10 @@ class _Side:
     def has_case(self) -> bool:
         return self._text not in (self._text.lower(), self._text.upper())
 
+    @cached_property
+    def lower_case_words(self) -> set[str]:
+        return {_bare(word) for word in self._text.split() if word.islower()}
+
     def entity_at(self, at: int) -> str | None:
         """Either "name" or "number", if the word is part of one."""
         span = self._spans[at]
@@ -158,12 +167,6 @@ class _Side:
         if last < 0 or ends[last] <= span[0]:
             return None
         return "name" if kinds[last] == "name" else "number"
-
-    def has_only_a_capital(self, at: int) -> bool:
-        """Whether the word begins with one, here and wherever else the text has it."""
-        start, end = self._spans[at] or (0, 0)
-        written = self._text[start:end]
-        return written[:1].isupper() and _bare(written) not in self._as_written
 
     def is_disfluent(self, at: int, is_alone: bool) -> bool:
         """`is_alone` is whether the other side has no word there. A word that was heard as another is no repeat."""
@@ -192,10 +195,6 @@ class _Side:
         return 0 < len(word) < 3 and following.startswith(word) and not self._vocabulary.is_function_word(word)
 
     @cached_property
-    def _as_written(self) -> set[str]:
-        return {_bare(word) for word in self._text.split() if word.islower()}
-
-    @cached_property
     def _entities(self) -> tuple[list[int], list[int], list[str]]:
         found = self._vocabulary.entities(self._text)
         return [each.start for each in found], [each.end for each in found], [each.kind for each in found]
@@ -211,13 +210,6 @@ class _Vocabulary:
         from asrscore.normalizers.entities.detection import find_entities  # It loads the rules for numbers.
 
         return find_entities(text, self.language)
-
-    def may_be_name(self, word: str) -> bool:
-        """Tells whether a sentence's first word may be a name. Most that are not names are function words."""
-        from asrscore.normalizers.entities.names import NOUNS_HAVE_CAPITALS
-
-        can_tell = self.language and self._function_words and self.language.main_code not in NOUNS_HAVE_CAPITALS
-        return bool(can_tell) and len(word) > 3 and not self.is_function_word(word)
 
     def is_filler(self, word: str) -> bool:
         return bool(self._filler.fullmatch(word))

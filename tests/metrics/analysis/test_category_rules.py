@@ -22,13 +22,19 @@ pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
         ("en", "We met Anna Bennet there.", "we met anna bennett there", "name"),
         ("en", "we met bennet there", "We met Bennett there.", "name"),
         ("en", "We saw a boreal sky.", "We saw a Montreal sky.", "similar"),
-        ("fr", "Layton a refusé.", "leighton a refusé", "name"),
+        ("fr", "Layton a refusé, dit Layton.", "leighton a refusé dit layton", "name"),
+        ("en", "Yeah, it hurts.", "Yep, it hurts.", "other"),
+        ("en", "it hurts right so", "It hurts. Alright, so", "similar"),
+        ("en", "Losses were high.", "lawsuits were high", "other"),
+        ("en", "any symptoms no symptoms", "Any symptoms? No, Simpsons.", "other"),
+        ("en", "thank you bye", "Thank you, Victor, bye.", "name"),
         ("fr", "Il a vu Giancarlo hier.", "il a vu jean carlo hier", "name name"),
         ("en", "Right, that is right.", "Write, that is right.", "other"),
         ("en", "we planned it", "we plan it", "ending"),
         ("en", "it is in famous", "it is infamous", "spacing spacing"),
         ("fr", "il a mangé", "il à mangé", "diacritic"),
         ("vi", "con ma", "con má", "diacritic"),
+        ("vi", "côn trùng", "công trùng", "similar"),
         ("en", "we saw the the cat", "we saw the cat", "repetition"),
         ("en", "it was it was late", "it was late", "repetition repetition"),
         ("en", "we fini- finished", "we finished", "repetition"),
@@ -102,6 +108,25 @@ def test_the_commands_give_them(cli):
     for arguments in (("score", files[0]), ("compare", *files)):
         assert "function_word" in cli(*arguments, "--normalizer", "en").out
         assert "function_word" not in cli(*arguments, "--normalizer", "en", "--no-categories").out
+
+
+@pytest.mark.parametrize(
+    ("reference", "prediction", "errors", "examples"),
+    [
+        ("upon it and upon us", "up on it and up on us", 4, [("upon", "up on", 2)]),
+        ("over time", "overtime", 2, [("over time", "overtime", 1)]),
+        ("a nice day", "an ice day", 2, [("a nice", "an ice", 1)]),
+        ("none the less", "nonetheless", 3, [("none the less", "nonetheless", 1)]),
+        ("over time any way", "overtime anyway", 4, [("over time", "overtime", 1), ("any way", "anyway", 1)]),
+    ],
+)
+def test_an_example_of_spacing_is_the_whole_change(cli, tmp_path, reference, prediction, errors, examples):
+    pairs = tmp_path / "pairs.jsonl"
+    pairs.write_text(json.dumps({"reference": reference, "prediction": prediction}))
+    result = json.loads(cli("score", pairs, "--json").out)
+    assert result["error_categories"]["spacing"] == errors
+    assert [tuple(example.values()) for example in result["error_category_examples"]["spacing"]] == examples
+    assert "{} > {}".format(*examples[0]) in cli("score", pairs).out
 
 
 def test_clauses_without_spaces_are_not_sorted_as_words(cli):
