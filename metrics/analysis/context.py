@@ -26,16 +26,21 @@ _LIGHT = 0.45
 Standing = Mapping[tuple[int, tuple[str, ...]], Mention]
 
 
+def same_nearby(side: Side, mention: Mention, standing: Standing) -> list[Mention]:
+    words = side.words_of(mention)
+    near = side.positions[max(words.start - _NEARBY - 1, 0) : words.stop + _NEARBY + 1]
+    return [standing[at, mention.value] for at in near if (at, mention.value) in standing]
+
+
 class Context:
     """One row's alignment, with its punctuation and turns."""
 
     def __init__(self, placed: Sequence[PlacedEdit], sides: Sequence[Side]) -> None:
         self._placed, self._sides = placed, sides
 
-    def excuses(self, kind: str, side: Side, mention: Mention, standing: Standing) -> bool:
+    def excuses(self, kind: str, side: Side, mention: Mention, others: Sequence[Mention]) -> bool:
+        """`others` are the standing mentions near it that say the same."""
         words = side.words_of(mention)
-        near = side.positions[max(words.start - _NEARBY - 1, 0) : words.stop + _NEARBY + 1]
-        others = [standing[at, mention.value] for at in near if (at, mention.value) in standing]
         if kind != "negation":
             is_echo = kind == "amount" and any(self._are_by_two_speakers(mention, other) for other in others)
             return mention.is_weak or is_echo or any(_is_repeat(side, mention, other) for other in others)
@@ -90,8 +95,9 @@ class Context:
         """Whether it was about nothing, and the other says it again: the "I won't" of "I won't, if so I can't"."""
         words = side.words_of(negation)
         previous = words.start - 1
-        opens_clause = previous < 0 or any(self._breaks[side.positions[previous] : negation.start])
-        if not (opens_clause or side.is_unopposed(previous)):
+        is_after_break = previous < 0 or any(self._breaks[side.positions[previous] : negation.start])
+        opens_clause = is_after_break and not side.breaks[words[-1]]
+        if not (opens_clause or (previous >= 0 and side.is_unopposed(previous))):
             return False  # Its subject is left with the opposite statement.
         following = takewhile(lambda index: not side.breaks[index - 1], range(words.stop, len(side.words)))
         for index in islice(following, _NEARBY):

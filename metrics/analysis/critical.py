@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from asrscore.metrics.alignment.edits import Edit
-from asrscore.metrics.analysis.context import Context, Standing
+from asrscore.metrics.analysis.context import Context, same_nearby
 from asrscore.metrics.analysis.mentions import Mention, Side
 from asrscore.metrics.analysis.terms import Terms, term_finder
 from asrscore.metrics.analysis.weights import lexicon_of, weights_of
@@ -107,9 +107,13 @@ class CriticalRow:
         standing = [{(own.start, own.value): own for own in mentions[n] if (n, own) not in lost} for n in (0, 1)]
         # An answer that repeats a lost negation is no further change, so the negations come first.
         for group in sorted(groups, key=lambda group: all(own.is_answer for _, own in group)):
-            if self._is_change(kind, group, standing):
+            nearby = [same_nearby(self.sides[side], own, standing[side]) for side, own in group]
+            is_change = self._is_change(kind, group, nearby)
+            if is_change:
                 terms = tuple(dict.fromkeys(own.value[0] for _, own in group)) if kind == "term" else ()
                 yield Change(kind, _edits_of(group), self._errors_in(_edits_of(group)), terms)
+            # What is counted, or said again, in turn excuses its own repeats.
+            if is_change or any(nearby):
                 for side, own in group:
                     standing[side][own.start, own.value] = own
 
@@ -130,10 +134,11 @@ class CriticalRow:
             for mentions in found
         ]
 
-    def _is_change(self, kind: str, group: _Group, standing: Sequence[Standing]) -> bool:
+    def _is_change(self, kind: str, group: _Group, nearby: Sequence[list[Mention]]) -> bool:
         reference, prediction = ([own for side, own in group if side == number] for number in (0, 1))
         if not reference or not prediction:
-            return not all(self._context.excuses(kind, self.sides[side], own, standing[side]) for side, own in group)
+            lost = zip(group, nearby, strict=True)
+            return not all(self._context.excuses(kind, self.sides[side], own, others) for (side, own), others in lost)
         shorter, longer = sorted(map(_values, (reference, prediction)), key=len)
         return shorter != (longer[: len(shorter)] if all(own.is_weak for _, own in group) else longer)
 

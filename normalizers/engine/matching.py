@@ -17,8 +17,9 @@ from asrscore.normalizers.engine.forms import Form, Piece, joined, joiner
 from asrscore.normalizers.engine.spans import Replacement, TracedText
 from asrscore.normalizers.engine.windows import PlacedForm, Side, Tokens, Window, cut_into_windows, tokenizer
 from asrscore.normalizers.engine.written_digits import (
-    digits_differ, units_differ,
+    digits_differ,
     stretches_written_alike,
+    units_differ,
     with_joined_numbers_in_digits,
     written_numbers,
 )
