@@ -7,7 +7,7 @@ import pytest
 
 from support import ROOT
 
-HEAVY = ["datasets", "evaluate", "jinja2", "pandas", "pyarrow", "rich", "scipy", "torch", "tqdm"]
+HEAVY = ["datasets", "evaluate", "jinja2", "pandas", "pyarrow", "rich", "scipy", "torch", "tqdm", "wordfreq"]
 CODE = """
 import gc, sys
 from asrscore.scripts.cli import main
@@ -19,7 +19,10 @@ print(*sys.modules, file=sys.stderr)
 @pytest.mark.parametrize(
     ("arguments", "unneeded"),
     [
-        (["score", ROOT / "examples/whisper-tiny.jsonl"], ["asrscore.scripts.benchmark", "asrscore.scripts.dataset"]),
+        (
+            ["score", ROOT / "examples/whisper-tiny.jsonl"],
+            ["asrscore.scripts.benchmark", "asrscore.scripts.dataset", "asrscore.metrics.analysis.critical"],
+        ),
         (["normalize", "21 apples"], ["asrscore.metrics.measures"]),
     ],
 )

@@ -86,9 +86,43 @@ def test_tables_show_each_term_and_each_changed_critical_word():
     ]
     assert result["critical_rows"] == 2
     assert changes == [
-        {"row": 1, "term": "not", "reference": "do not take aspirin", "prediction": "do take asprin"},
-        {"row": 2, "term": "not", "reference": "it is safe", "prediction": "it is not safe"},
+        {"row": 1, "term": "not", "reference": "do [not] take aspirin", "prediction": "do[] take asprin"},
+        {"row": 2, "term": "not", "reference": "it is[] safe", "prediction": "it is [not] safe"},
     ]
+
+
+@pytest.mark.parametrize(
+    "prediction", ["take 25 mg", "take 0.5 mg", "take twenty five milligrams", "take 105 mg", "take 2.5 mg"]
+)
+def test_a_term_is_not_part_of_a_number(prediction):
+    result = compute(["take 5 mg"], [prediction], critical_words=["5 mg"], normalizer="en", report=True)
+    assert (result["keyword_recall"], result["critical_rows"], result["other_wer"]) == (0, 1, 0)
+    assert result["keyword_wer"] > 0
+    assert result["tables"][1]["lines"][0]["prediction"] == f"take [{prediction.removeprefix('take ')}]"
+    backwards = compute([prediction, "5 mg"], ["take 5 mg", "5 mg"], keywords=["5 mg"], normalizer="en")
+    assert (backwards["keyword_recall"], backwards["keyword_precision"]) == (1, 1 / 2)
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    [("mg", "take 25 mg"), ("25", "take 25 mg"), ("5 mg", "take 2, 5 mg each"), ("type 2", "type 2 5 mg")],
+)
+def test_a_term_may_stand_beside_a_number(term, text):
+    assert compute([text], [text], keywords=[term], normalizer="en")["keyword_recall"] == 1
+
+
+def test_a_korean_term_is_right_with_another_particle():
+    texts = ["아스피린을 드세요", "와파린은 안 됩니다"], ["아스피린은 드세요", "와플은 안 됩니다"]
+    result = compute(*texts, keywords=["아스피린", "와파린"], normalizer="ko")
+    assert (result["keyword_recall"], result["keyword_words"]) == (1 / 2, 2)
+
+
+def test_boosts_are_no_part_of_terms_that_are_given_directly():
+    texts = ["Kyiv and Lviv"], ["Kiev and Lviv"]
+    assert compute(*texts, keywords=["Kyiv:3", "Lviv"])["keyword_recall"] == 1 / 2
+    assert compute(*texts, keywords=[["Kyiv:3", "Lviv"]])["keyword_recall"] == 1 / 2
+    with pytest.raises(asrscore.InputError, match="no such file"):
+        compute(*texts, keywords="missing.csv")
 
 
 def test_every_way_to_give_keywords_agrees():

@@ -389,6 +389,17 @@ def test_a_suspect_reference_leads_to_its_one_place(opened, heard, found):
     assert (texts(page, "output"), texts(page, ".found > span")) == (["1 match"], found * 3)
 
 
+def test_a_critical_error_leads_the_page_and_to_its_one_place(opened):
+    rows = [
+        {"id": "x", "reference": "take a 5 mg pill and a 5 mg pill", "prediction": "take 5 mg pill and a 9 mg pill"}
+    ]
+    page = opened(rows, flags=["--normalizer", "en", "--metrics", "severity"])
+    assert texts(page, "nav a")[:2] == ["Summary", "Critical errors"]
+    assert "[9 mg]" in table(page, "Critical errors").inner_text()
+    follow(page, "Critical errors", "x")
+    assert (texts(page, "output"), texts(page, ".found > span")) == (["1 match"], ["five", "nine"])
+
+
 def test_a_table_sorts_by_figure_and_by_name(opened):
     counts = {"ann": 2, "cy": 10, "bob": 9}
     page = opened([ROWS[3] | {"id": f"{name}{n}", "speaker": name} for name in counts for n in range(counts[name])])
