@@ -98,6 +98,9 @@ class Side:
     def words_of(self, mention: Mention) -> range:
         return range(bisect_left(self.positions, mention.start), bisect_left(self.positions, mention.end))
 
+    def written(self, words: range) -> str:
+        return self.text[self.spans[words[0]][0] : self.spans[words[-1]][1]]
+
     def is_unopposed(self, index: int) -> bool:
         """Whether the other side has no word for this one."""
         return not self._facing[index]

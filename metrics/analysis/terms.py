@@ -45,6 +45,8 @@ class Terms:
 
     root: _Node
     particle: regex.Pattern[str] | None
+    # Normalizes a text by itself.
+    words_of: Callable[[str], tuple[str, ...]]
 
     def mentions(
         self, scored: ScoredRows, row: int, edits: Sequence[Edit]
@@ -57,7 +59,7 @@ class Terms:
             return [], []
         placed = placed_edits(scored, row)
         reference, prediction = (
-            _rest_of_numbers(own, Side(scored, row, side, placed), [edit[1 + side] for edit in edits])
+            self._rest_of_numbers(own, Side(scored, row, side, placed), [edit[1 + side] for edit in edits])
             for side, own in enumerate(found)
         )
         return _whole(reference, prediction), _whole(prediction, reference)
@@ -76,6 +78,20 @@ class Terms:
                 node = node.branches.get(word)
                 last += 1
 
+    def _rest_of_numbers(self, places: list[_Place], side: Side, at_edits: Sequence[str]) -> _Rests:
+        """For each place, the edits on either side of it whose words belong to the same number as its first or last."""
+        positions = [at for at, word in enumerate(at_edits) if word]
+        words_before = [0, *accumulate(map(bool, at_edits))]
+        rests: _Rests = {}
+        for term, start, end in places:
+            words = range(words_before[start], words_before[end])
+            number = side.whole_numbers(words)
+            # A prediction's "5 mg" gets the wording of the reference's "0.5 mg" as far as it fits: "zero five".
+            if number != words and self.words_of(side.written(number)) == self.words_of(term):
+                number = words
+            rests[term, start, end] = (*positions[number.start : words.start], *positions[words.stop : number.stop])
+        return rests
+
     def _stems(self, word: str) -> Iterator[str]:
         yield word
         if self.particle:
@@ -85,22 +101,10 @@ class Terms:
 
 # A term, and the edits from its start to before its end.
 _Place = tuple[str, int, int]
+_Rests = dict[_Place, tuple[int, ...]]
 
 
-def _rest_of_numbers(places: list[_Place], side: Side, at_edits: Sequence[str]) -> dict[_Place, tuple[int, ...]]:
-    """For each place, the edits on either side of it whose words belong to the same number as its first or last."""
-    positions = [at for at, word in enumerate(at_edits) if word]
-    words_before = [0, *accumulate(map(bool, at_edits))]
-    rest = {}
-    for place in places:
-        _, start, end = place
-        first, following = words_before[start], words_before[end]
-        number = side.whole_numbers(range(first, following))
-        rest[place] = (*positions[number.start : first], *positions[following : number.stop])
-    return rest
-
-
-def _whole(own: dict[_Place, tuple[int, ...]], other: dict[_Place, tuple[int, ...]]) -> list[TermMention]:
+def _whole(own: _Rests, other: _Rests) -> list[TermMention]:
     """A term does not occur in part of a number: "25 mg" has no "5 mg"."""
     return [
         TermMention(*place, other.get(place) == (), other.get(place, ())) for place, rest in own.items() if not rest
@@ -129,6 +133,6 @@ def term_finder(scorer: Scorer) -> Callable[[Sequence[str]], Terms]:
             for word in words_of(term):
                 node = node.branches.get(word) or node.branches.setdefault(word, _Node())
             node.term = spellings.setdefault(words_of(term), term)
-        return Terms(root, regex.compile(particles, regex.V1) if particles else None)
+        return Terms(root, regex.compile(particles, regex.V1) if particles else None, words_of)
 
     return build

@@ -158,10 +158,10 @@ def _ranking_table(comparison: Comparison, systems: Mapping[str, Findings]) -> T
     for standing in comparison.ranking:
         lead, *rest = (percent(systems[standing.name].rates[name]) for name in (metric, *others))
         interval = [span(standing.low, standing.high)] if heading else []
-        figures = map(number_text, systems[standing.name].judging_figures.values())
+        figures = map(number_text, systems[standing.name].review_figures.values())
         lines.append([str(standing.rank), standing.name, lead, *interval, *rest, *figures])
     lead, *rest = (metric_label(name, units_of(comparison)) for name in (metric, *others))
-    return Table(["rank", "system", lead, *heading, *rest, *baseline.judging_figures], lines, "><")
+    return Table(["rank", "system", lead, *heading, *rest, *baseline.review_figures], lines, "><")
 
 
 def _verdict_table(pair: Pair, comparison: Comparison) -> Table:

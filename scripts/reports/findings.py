@@ -16,7 +16,6 @@ from asrscore.metrics.analysis.step_effects import Explanation, explain
 from asrscore.metrics.analysis.summary import english_band, leading_metric, totals, word_accuracy
 from asrscore.metrics.analysis.word_errors import Category, as_data, error_categories
 from asrscore.metrics.corpus.language import looks_unspaced
-from asrscore.metrics.measures.catalog import directions
 from asrscore.metrics.measures.result import Result
 from asrscore.metrics.progress import stage
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
@@ -68,10 +67,10 @@ class Findings:
         return {name: value for name, value in self.rates.items() if name not in self.minor_figures}
 
     @property
-    def judging_figures(self) -> dict[str, float]:
-        """The measures' shown figures that are no rates, but by which one system is better than another."""
-        figures = {key: value for result in self.measures.values() for key, value in result.figures.items()}
-        return {key: value for key, value in figures.items() if key in directions() and key not in self.minor_figures}
+    def review_figures(self) -> dict[str, float]:
+        """The counts of what a person should review, which stand beside the rates in a ranking."""
+        results = (result for result in self.measures.values() if any(table.to_review for table in result.tables))
+        return {key: value for result in results for key, value in result.figures.items()}
 
     @property
     def lead(self) -> str:

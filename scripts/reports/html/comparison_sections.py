@@ -25,11 +25,11 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
             Cell(f"{standing.rank}. {standing.name}"),
             _estimate(standing.value, standing.low, standing.high, top),
             *(Cell(percent(systems[standing.name].rates[name]), numeric=True) for name in others),
-            *(Cell(number_text(value), numeric=True) for value in systems[standing.name].judging_figures.values()),
+            *(Cell(number_text(value), numeric=True) for value in systems[standing.name].review_figures.values()),
         ]
         for standing in comparison.ranking
     ]
-    rates = [comparison.metric, *others, *next(iter(systems.values())).judging_figures]
+    rates = [comparison.metric, *others, *next(iter(systems.values())).review_figures]
     units = units_of(comparison)
     lead, *rest = (short_name(rate, units) for rate in rates)
     header = ["system", lead + _with_interval(comparison), *rest]

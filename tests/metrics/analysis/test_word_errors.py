@@ -265,7 +265,7 @@ def test_the_command_writes_the_errors_with_ids_and_context(cli, tmp_path):
     (tmp_path / "pairs.json").write_text(json.dumps(rows))
     for name in ("errors.jsonl", "errors.csv", "errors.parquet"):
         assert cli("score", tmp_path / "pairs.json", "--normalizer", "en", "--errors", tmp_path / name).status == 0
-    *_, substitution, deletion = json_lines(tmp_path / "errors.jsonl")
+    substitution, *_, deletion = json_lines(tmp_path / "errors.jsonl")
     assert substitution.items() >= {"id": "u1", "row": 0, "reference_span": [9, 12], "prediction": "fifty"}.items()
     assert deletion["reference_context"] == "It costs $15 [now]."
     assert deletion["prediction_context"] == "=it costs fifty dollars[]"

@@ -105,7 +105,7 @@ def test_a_term_is_not_part_of_a_number(prediction):
 
 @pytest.mark.parametrize(
     ("term", "text"),
-    [("mg", "take 25 mg"), ("25", "take 25 mg"), ("5 mg", "take 2, 5 mg each"), ("type 2", "type 2 5 mg")],
+    [("milligrams", "take 25 mg"), ("25", "take 25 mg"), ("5 mg", "take 2, 5 mg each"), ("type 2", "type 2 5 mg")],
 )
 def test_a_term_may_stand_beside_a_number(term, text):
     assert compute([text], [text], keywords=[term], normalizer="en")["keyword_recall"] == 1

@@ -57,7 +57,10 @@ def test_a_split_word_is_compared_whole():
     assert sum(weights("the apothecary", "the a pothecary")) < 0.25 < sum(weights("the apothecary", "the a merchant"))
 
 
-WORDS = st.lists(st.sampled_from("no not yes yeah the a rash 5 25 mg days twice ? , .".split()), max_size=12)
+WORDS = st.lists(
+    st.sampled_from(["no", "not", "yes", "yeah", "the", "a", "rash", "5", "25", "mg", "days", "twice", "?", ",", "."]),
+    max_size=12,
+)
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -112,7 +115,7 @@ def test_an_amount_that_the_other_speaker_says_back_may_be_lost(speaker, critica
 
 
 @pytest.mark.parametrize(
-    ("language", "doubt"), [("none", "Without a language"), ("fi", "No negations are listed for fi")]
+    ("language", "doubt"), [("none", "Without a language"), ("fi", "No negations are listed for 'fi'")]
 )
 def test_a_language_without_negations_gets_a_warning(language, doubt):
     with pytest.warns(asrscore.AsrscoreWarning, match=doubt):

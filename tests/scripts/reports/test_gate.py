@@ -215,7 +215,7 @@ def test_nothing_to_count_fails_but_not_in_a_group(cli, write, keywords):
 
 
 def test_nan_fails(cli, system, monkeypatch):
-    monkeypatch.setattr("asrscore.metrics.measures.result.ratio", lambda errors, _: errors * math.nan)
+    monkeypatch.setattr("asrscore.metrics.measures.result.ratio", lambda errors, _, unit: errors * math.nan)
     done = cli("score", system("new"), "--no-interval", "--json", "--fail-above", "loop_rate=5%")
     assert (done.status, "not a finite number" in done.err) == (1, True)
 

@@ -395,7 +395,7 @@ def test_a_critical_error_leads_the_page_and_to_its_one_place(opened):
     ]
     page = opened(rows, flags=["--normalizer", "en", "--metrics", "severity"])
     assert texts(page, "nav a")[:2] == ["Summary", "Critical errors"]
-    assert "[9 mg]" in table(page, "Critical errors").inner_text()
+    assert "[9 mg pill]" in table(page, "Critical errors").inner_text()
     follow(page, "Critical errors", "x")
     assert (texts(page, "output"), texts(page, ".found > span")) == (["1 match"], ["five", "nine"])
 
