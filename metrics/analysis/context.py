@@ -4,6 +4,7 @@ Conversation is full of repeats, false starts and listeners' noises, which syste
 such kind. A reviewer who must read them all would miss the few that matter.
 """
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
@@ -18,18 +19,18 @@ from asrscore.metrics.scoring.positions import PlacedEdit
 _NEARBY = 8
 _NEXT_TO = 2
 # In edits. It keeps the time linear in a text without punctuation.
-_LONGEST_QUESTION = 30
+_LONGEST_QUESTION = 20
 # A word below this rarity, such as "think" or "like", is too common to be what a negation is about.
 _LIGHT = 0.45
 
-# One side's mentions that a reader still gets, or that are counted already, by their first edit and their value.
-Standing = Mapping[tuple[int, tuple[str, ...]], Mention]
+# One side's mentions that a reader still gets, or that are counted already, by their first edit.
+Standing = Mapping[int, list[Mention]]
 
 
 def same_nearby(side: Side, mention: Mention, standing: Standing) -> list[Mention]:
     words = side.words_of(mention)
     near = side.positions[max(words.start - _NEARBY - 1, 0) : words.stop + _NEARBY + 1]
-    return [standing[at, mention.value] for at in near if (at, mention.value) in standing]
+    return [other for at in near for other in standing.get(at, ()) if other.value == mention.value]
 
 
 class Context:
@@ -53,7 +54,8 @@ class Context:
             return len(words) < len(side.words) and not (side is self._sides[0] and _is_reply(side, words))
         if mention.is_answer:
             return self._is_aside(side, mention) or any(self._says_no_too(side, mention, other) for other in others)
-        return self._is_in_question(mention) or any(self._is_false_start(side, mention, other) for other in others)
+        is_false_start = any(self._is_false_start(side, mention, other) for other in others)
+        return is_false_start or self._is_asked_and_denied(side, mention)
 
     def are_simultaneous(self, one: Mention, other: Mention) -> bool:
         """Where two people speak at once, a system writes the words in another order than the reference."""
@@ -86,10 +88,15 @@ class Context:
         between = [word for word in _words_between(side, no, other) if word != own_word]
         return is_in_sentence or (len(between) <= _NEXT_TO and all(_is_light(side, word) for word in between))
 
-    def _is_in_question(self, negation: Mention) -> bool:
-        """With or without it the same is asked, and the reply says what is so. So the text must go on to one."""
-        breaks = self._breaks[negation.start : min(negation.start + _LONGEST_QUESTION, self._last_word)]
-        return next(filter(None, breaks), None) == Break.QUESTION
+    def _is_asked_and_denied(self, side: Side, negation: Mention) -> bool:
+        """With or without it the same is asked, and the no that follows says what is so: "You don't smoke? No"."""
+        edits = range(negation.start, min(negation.start + _LONGEST_QUESTION, len(self._placed)))
+        end = next((at for at in edits if self._breaks[at]), None)
+        if end is None or self._breaks[end] != Break.QUESTION:
+            return False
+        following = bisect_left(side.polarities, end + 1, key=lambda mention: mention.start)
+        replies = (reply for reply in side.polarities[following : following + 1] if reply.start <= end + _NEXT_TO)
+        return any(reply.is_answer and reply.value != YES for reply in replies)
 
     def _is_false_start(self, side: Side, negation: Mention, other: Mention) -> bool:
         """Whether it was about nothing, and the other says it again: the "I won't" of "I won't, if so I can't"."""
@@ -124,11 +131,6 @@ class Context:
     @cached_property
     def _has_sentences(self) -> bool:
         return max(self._breaks) >= Break.SENTENCE
-
-    @cached_property
-    def _last_word(self) -> int:
-        """The edit at which the first of the two texts ends."""
-        return min(side.positions[-1] for side in self._sides if side.positions)
 
     @cached_property
     def _turns(self) -> list[Turn]:

@@ -81,6 +81,11 @@ class CriticalRow:
     def weights(self) -> list[int]:
         return weights_of([each.edit for each in self.placed], self.kinds, lexicon_of(self.sides[0].language))
 
+    @property
+    def spoken_terms(self) -> set[str]:
+        """The listed terms that the reference has."""
+        return {mention.value[0] for mention in self._term_mentions[0]}
+
     def spans(self, change: Change) -> list[Span]:
         """Where it stands in each text as it was given. A side that has no word there has the empty span of the gap."""
         spans = []
@@ -104,7 +109,7 @@ class CriticalRow:
             left = _unpaired(left, are_together)
         groups = [group for group in _overlapping(left) if self._errors_in(_edits_of(group))]
         lost = {each for group in groups for each in group}
-        standing = [{(own.start, own.value): own for own in mentions[n] if (n, own) not in lost} for n in (0, 1)]
+        standing = [_by_start(own for own in mentions[side] if (side, own) not in lost) for side in (0, 1)]
         # An answer that repeats a lost negation is no further change, so the negations come first.
         for group in sorted(groups, key=lambda group: all(own.is_answer for _, own in group)):
             nearby = [same_nearby(self.sides[side], own, standing[side]) for side, own in group]
@@ -115,7 +120,7 @@ class CriticalRow:
             # What is counted, or said again, in turn excuses its own repeats.
             if is_change or any(nearby):
                 for side, own in group:
-                    standing[side][own.start, own.value] = own
+                    standing[side][own.start].append(own)
 
     def _mentions(self, kind: str, side: int) -> list[Mention]:
         if kind == "negation":
@@ -157,6 +162,13 @@ class CriticalRow:
 
 def _with_affixed(side: Side) -> list[Mention]:
     return sorted([*side.polarities, *side.negated_by_affix()], key=lambda mention: mention.start)
+
+
+def _by_start(mentions: Iterable[Mention]) -> dict[int, list[Mention]]:
+    by_start = defaultdict(list)
+    for mention in mentions:
+        by_start[mention.start].append(mention)
+    return by_start
 
 
 def _edits_of(group: _Group) -> range:

@@ -18,7 +18,7 @@ from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import NEEDLESS_SPACE
 from asrscore.normalizers.entities.amounts import Span as Amount
 from asrscore.normalizers.entities.amounts import find_amounts
-from asrscore.normalizers.entities.negations import find_polarities, negates
+from asrscore.normalizers.entities.negations import find_polarities, negates, with_mixed_in
 from asrscore.normalizers.entities.units import amount_words
 
 NO = ("no",)
@@ -26,13 +26,13 @@ YES = ("yes",)
 
 # Each word of a text gets one of these letters, so that a pattern can find the amounts.
 _NUMERAL, _UNIT, _ONE, _OTHER = "N", "U", "1", "."
-_AMOUNT = re.compile(r"(?:N|1+(?=U))(?:N|.?U)*")
-"""A number with the units that follow it, each after at most one other word: "three times a day".
+_AMOUNT = re.compile(r"(?:N|1+(?=U))(?:N|.?U)*|U+")
+"""A number with the units that follow it, each after at most one other word: "three times a day". Or a lone unit.
 
 >>> _AMOUNT.findall("1.U.NNU1U..U1U")
-['NNU1U', '1U']
+['U', 'NNU1U', 'U', '1U']
 """
-_AMOUNT_AFTER_ITS_UNIT = re.compile(rf"U*{_AMOUNT.pattern}|U+1+")
+_AMOUNT_AFTER_ITS_UNIT = re.compile(r"U*(?:N|1+(?=U))(?:N|.?U)*|U+1*")
 # In words. It keeps the time linear in a text of nothing but numerals.
 _LONGEST_NUMBER = 20
 
@@ -201,7 +201,9 @@ class Side:
         numerals = [index for index in words if self._parts[index].letter == _NUMERAL]
         half = len(numerals) // 2
         first, second = self.words[words.start : words.start + half], self.words[words.start + half : words.stop]
-        if not half or len(numerals) % 2 or first != second[:half]:
+        # With two units it may be a count and a size: "two two milligram tablets".
+        units = sum(part.letter == _UNIT and bool(part.value) for part in self._parts[words.start : words.stop])
+        if not half or len(numerals) % 2 or first != second[:half] or units > 1:
             return 0
         amount = self._written_amounts[words.start]
         is_spelled = amount is not None and not any(map(str.isdigit, self.text[amount.start : amount.end]))
@@ -210,14 +212,15 @@ class Side:
     @cached_property
     def _written_amounts(self) -> list[Amount | None]:
         """For each word, the amount that it is part of. Only the text as written tells "20, 5" from "25"."""
-        amounts = find_amounts(self.text, self.language)
-        ends = [amount.end for amount in amounts]
-
-        def covering(start: int, end: int) -> Amount | None:
-            first = bisect_right(ends, start)
-            return amounts[first] if first < len(amounts) and amounts[first].start < end else None
-
-        return [covering(*span) for span in self.spans]
+        covering: list[Amount | None] = [None] * len(self.words)
+        for language in with_mixed_in(self.language) or [None]:
+            amounts = find_amounts(self.text, language) if self.words else []
+            ends = [amount.end for amount in amounts]
+            for index, (start, end) in enumerate(self.spans):
+                first = bisect_right(ends, start)
+                if covering[index] is None and first < len(amounts) and amounts[first].start < end:
+                    covering[index] = amounts[first]
+        return covering
 
     @cached_property
     def _parts(self) -> list[_Part]:
@@ -233,6 +236,9 @@ class Side:
             for match in pattern.finditer(self._normalized):
                 for words in self._words_in([match.span()]):
                     _mark(parts, words, letter, f"{letter}{match.lastgroup}")
+        for words in self._words_in(match.span() for match in known.minus.finditer(self._normalized)):
+            if words.stop < len(parts) and parts[words.stop].letter == _NUMERAL:
+                _mark(parts, words, _NUMERAL, "-")
         for words in self._words_in(match.span() for match in known.not_numerals.finditer(self._normalized)):
             _mark(parts, words, _OTHER, "")
         return parts

@@ -53,8 +53,8 @@ class Change:
 
     row: int
     id: str
-    a: int
-    b: int
+    a: float
+    b: float
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,15 @@ from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.corpus.inputs import as_list, checked_column
 from asrscore.metrics.measures.measure import Column, Flag, Meaning, Measure
 from asrscore.metrics.measures.result import ROW, Line, Ratio, Result, Table
-from asrscore.metrics.measures.term_lists import CRITICAL_WORDS, TermList, checked_terms, names_a_file, signed, terms_of
+from asrscore.metrics.measures.term_lists import (
+    CRITICAL_WORDS,
+    TermList,
+    checked_terms,
+    names_a_file,
+    notes_on_unspoken,
+    signed,
+    terms_of,
+)
 from asrscore.metrics.measures.views import in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
@@ -99,7 +107,10 @@ class KeywordErrors(Measure):
             # A terminal gets them among the critical errors of `severity`.
             columns = (ROW, "term", "reference", "prediction")
             tables.append(Table("Critical words that changed", columns, changes, shown_lines=0))
-        return Result(self.signature(scored.scorers), ratios, figures, tables)
+        notes = (
+            [] if isinstance(keywords, Column) else notes_on_unspoken(keywords, {term for term, _ in reference_terms})
+        )
+        return Result(self.signature(scored.scorers), ratios, figures, tables, notes=notes)
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
         return {"version": 2, **signed(keywords=self.keywords, critical=self.critical_words)}

@@ -14,7 +14,7 @@ from asrscore.metrics.analysis.word_errors import errors_in_place
 from asrscore.metrics.corpus.language import language_of
 from asrscore.metrics.measures.measure import Meaning, Measure
 from asrscore.metrics.measures.result import ROW, TIME, Line, Ratio, Result, Table
-from asrscore.metrics.measures.term_lists import CRITICAL_WORDS, checked_terms, signed
+from asrscore.metrics.measures.term_lists import CRITICAL_WORDS, checked_terms, notes_on_unspoken, signed
 from asrscore.metrics.measures.views import in_words
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
@@ -60,17 +60,20 @@ class ErrorSeverity(Measure):
         scored = in_words(scored)
         stretches, spans = [], []
         lines: list[Line] = []
-        for row, critical in enumerate(critical_rows(scored, range(len(scored)), self.critical_words or ())):
+        spoken: set[str] = set()
+        terms = self.critical_words or ()
+        for row, critical in enumerate(critical_rows(scored, range(len(scored)), terms)):
             stretches.append(_weights_by_stretch(critical, _stretch_count(scored, row)))
             lines += _lines(scored, row, critical)
             spans += [critical.spans(change)[0] for change in critical.changes]
+            spoken |= critical.spoken_terms
         errors, words = np.array([own.sum(axis=0) for own in stretches]).T
         return Result(
             self.signature(scored.scorers),
             {"weighted_wer": Ratio(errors, words, by_stretch=np.vstack(stretches), unit=FULL_WEIGHT)},
             {"critical_errors": len(lines)},
             [Table("Critical errors", _COLUMNS, lines, spans=spans, to_review=True)],
-            notes=[*_notes_on_languages(scored), _CAUTION],
+            notes=[*_notes_on_languages(scored), *notes_on_unspoken(terms, spoken), _CAUTION],
         )
 
     def without_versions(self, signed: Fields) -> Fields:
@@ -125,5 +128,6 @@ def _notes_on_languages(scored: ScoredRows) -> Iterator[str]:
         )
         warn(note)
         yield note
-    if unranked := [preset for preset, language in known.items() if not frequency_list_of(language)]:
+    lists = {preset: map(frequency_list_of, (language, *language.mixed_in)) for preset, language in known.items()}
+    if unranked := [preset for preset, codes in lists.items() if not any(codes)]:
         yield f"There are no word frequencies for {first_few(unranked)}, so a word's length stands in for its rarity."

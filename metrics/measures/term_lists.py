@@ -1,10 +1,10 @@
 """The options that are lists of terms, which `keyword_wer` and `severity` share."""
 
 import os
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from typing import Any
 
-from asrscore.errors import InputError
+from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.inputs import as_list
 from asrscore.metrics.measures.measure import Column, Flag
 from asrscore.normalizers.steps.custom import digest
@@ -43,6 +43,14 @@ def names_a_file(given: Any) -> bool:
     """A text that ends like a file's name, or is a file's path, names a file. Any other text is a single term."""
     is_name = isinstance(given, str) and (given.lower().endswith(_FILE_ENDINGS) or os.path.isfile(given))
     return is_name or isinstance(given, os.PathLike)
+
+
+def notes_on_unspoken(terms: Sequence[str], spoken: Set[str]) -> list[str]:
+    """A misspelled term, or one that kept a remark from its list, would otherwise pass unnoticed."""
+    folded = {term.casefold() for term in spoken}
+    unspoken = [term for term in dict.fromkeys(terms) if term.casefold() not in folded]
+    count = f"{len(unspoken):,} of {len(set(terms)):,}"
+    return [f"Listed terms that no reference has in that form ({count}): {first_few(unspoken)}."] if unspoken else []
 
 
 def signed(**lists: TermList | Column | None) -> dict[str, str]:

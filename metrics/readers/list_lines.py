@@ -20,7 +20,7 @@ _QUOTED = re.compile(
 # Not the sign of "C#", "Room #5" or "press #", nor that of "#MeToo" after a bullet or a separator.
 _COMMENT = re.compile(r"\s(?:#[\s#]|//\s)|(?:(?<=[\w#+%!?])|(?<=[^\W\d][.)]))\s+#[^\W\d]")
 # Not the dash of "- -> minus", nor the area code of "(555) 0100".
-_BULLET = re.compile(r"[-*+–—] +(?![-=]*>|[ =→])(?:\[[ x]\] )?|[•◦▪‣·●]\s*|(?:\d+\)|\(\d\d?\) )\s*(?=\S)")
+_BULLET = re.compile(r"[-*+–—] +(?![-=]*>|[ =→])(?:\[[ x]\] )?|[•◦▪‣·●]\s*|(?:\d+\)|\(\d\d?\) |[a-z]\) )\s*(?=\S)")
 # German and other languages write ordinals so too, as in "2. Weltkrieg".
 _NUMBER = re.compile(r"(\d{1,6})(?:\.(?!\d)|、|:\s| [-–] )\s*(?=\S)")
 # Not the comma of "1,000" or "2,5".
@@ -79,7 +79,7 @@ def without_markers(source: Source, lines: list[Line]) -> list[Line]:
     lines = [line for at, line in enumerate(lines) if marked[at] or not (marked[at + 1] and line.text.endswith(":"))]
     numbers = [int(match[1]) if (match := _NUMBER.match(text)) else None for _, text in lines]
     steps = sum(a is not None and b == a + 1 for a, b in pairwise(numbers))
-    is_numbered = steps > 0 and None not in numbers
+    is_numbered = len(numbers) > 1 and all(a is not None and b is not None and a < b for a, b in pairwise(numbers))
     if not is_numbered and (steps > 1 or (steps and numbers.count(None) < 2)):
         place, text = lines[numbers.index(None)]
         raise source.error(

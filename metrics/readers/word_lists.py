@@ -156,7 +156,8 @@ def _in_lines(source: Source, lines: list[Line], is_csv: bool) -> list[Line]:
                 "column of terms named term.",
                 place,
             )
-    return [Line(line.place, cell) for line, row in zip(lines, rows, strict=True) for cell in row]
+    terms = [Line(line.place, cell) for line, row in zip(lines, rows, strict=True) for cell in row]
+    return list_lines.without_markers(source, terms) if len(terms) > len(lines) else terms
 
 
 def _in_json(source: Source, place: str, value: Any) -> Iterator[str]:

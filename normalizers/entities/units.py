@@ -27,6 +27,7 @@ class AmountWords:
     not_numerals: regex.Pattern[str]
     # The words for 1, and the article.
     ones: regex.Pattern[str]
+    minus: regex.Pattern[str]
     # What may stand in an amount without changing it: "and", "of", "the".
     links: frozenset[str]
     units_come_first: bool
@@ -49,6 +50,7 @@ def amount_words(language: Language | None) -> AmountWords:
         _numbered([amount for own in languages for amount in own.severity.amounts], particles),
         whole_words(word for own in languages for word in own.severity.not_numerals),
         whole_words(regex.escape(one) for numbers in grammars for one in _ones(numbers)),
+        whole_words(regex.escape(word) for numbers in grammars for word in each(numbers.minus) if word),
         frozenset(link for own in languages for link in _links(own)),
         any(numbers.follow_their_noun for numbers in grammars),
     )

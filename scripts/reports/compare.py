@@ -201,7 +201,7 @@ def _estimate(group: Group, metric: str) -> str:
 
 def _change_table(pair: Pair, metric: str, units: str) -> Table:
     lines = [
-        [direction, change.id, f"{change.a:,}", f"{change.b:,}"]
+        [direction, change.id, number_text(change.a), number_text(change.b)]
         for direction, changes in (("improved", pair.improved), ("worsened", pair.worsened))
         for change in changes[:_CHANGES]
     ]

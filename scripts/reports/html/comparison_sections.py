@@ -115,7 +115,7 @@ def _changes(pair: Pair) -> Iterator[Panel]:
         lines = [
             [
                 Cell(change.id, link=Link(title, change.id, [change.row])),
-                *(Cell(f"{count:,}", numeric=True) for count in (change.a, change.b)),
+                *(Cell(number_text(count), numeric=True) for count in (change.a, change.b)),
             ]
             for change in changes
         ]

@@ -97,8 +97,16 @@ def test_a_phrase_of_an_unspaced_script_has_the_weights_of_its_characters():
     assert [error.critical for error in characters] == ["negation", None]
 
 
-def test_a_mixed_tag_has_the_negations_of_both_languages():
+def test_a_mixed_tag_has_the_negations_and_amounts_of_both_languages():
     assert [error.critical for error in scored("dama bëgg pas", "dama bëgg", "wo+fr").errors()] == ["negation"]
+    assert [error.critical for error in scored("am na deux jours", "am na trois jours", "wo+fr").errors()] == ["amount"]
+
+
+@pytest.mark.parametrize(("measure", "option"), [("severity", "critical_words"), ("keyword_wer", "keywords")])
+def test_a_note_names_the_terms_that_no_reference_has(measure, option):
+    scores = scored("I take warfarin in Kyiv", "I take heparin in Kyiv")
+    notes = scores.measure(measure, **{option: ["warfarin (Coumadin)", "Kyiv"]})["notes"]
+    assert "Listed terms that no reference has in that form (1 of 2): 'warfarin (Coumadin)'." in notes
 
 
 @pytest.mark.parametrize(("start", "critical_errors"), [(2, 0), (7, 2)])
