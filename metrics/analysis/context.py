@@ -47,6 +47,9 @@ class Context:
             return mention.is_weak or is_echo or any(_is_repeat(side, mention, other) for other in others)
         # Across a question, two noes may be the answers to two.
         others = [other for other in others if self._break_between(mention, other) != Break.QUESTION]
+        word, facing = side.words[words.start], side.facing[words.start]
+        if not mention.is_answer and facing not in ("", word) and facing in word:
+            others = []  # A repeat is no excuse for its opposite: "I don't, I do smoke".
         if any(_is_repeat(side, mention, other) or _is_hesitation(side, mention, other) for other in others):
             return True
         if mention.value == YES:
@@ -104,13 +107,13 @@ class Context:
         previous = words.start - 1
         is_after_break = previous < 0 or any(self._breaks[side.positions[previous] : negation.start])
         opens_clause = is_after_break and not side.breaks[words[-1]]
-        if not (opens_clause or (previous >= 0 and side.is_unopposed(previous))):
+        if not (opens_clause or (previous >= 0 and not side.facing[previous])):
             return False  # Its subject is left with the opposite statement.
         following = takewhile(lambda index: not side.breaks[index - 1], range(words.stop, len(side.words)))
         for index in islice(following, _NEARBY):
             if not _is_light(side, side.words[index]):
                 return False
-            if not side.is_unopposed(index):
+            if side.facing[index]:
                 # "Never had it" is no false start of the sentence before it.
                 return index > words.stop or self._break_between(negation, other) < Break.TURN
         return True

@@ -88,7 +88,8 @@ class Side:
         own = [placed[at] for at in self.positions]
         self.words: list[str] = [each.edit[1 + side] for each in own]
         self.spans: list[Span] = [(each.reference_span, each.prediction_span)[side] or (0, 0) for each in own]
-        self._facing: list[str] = [each.edit[2 - side] for each in own]
+        # For each word, the other side's word at that edit. It is empty where that side has none.
+        self.facing: list[str] = [each.edit[2 - side] for each in own]
         normalized = (scored.texts.normalized_references, scored.texts.normalized_predictions)[side][row]
         # Some corpora and systems part the words of an unspaced script, and the patterns expect no spaces there.
         spaces = [match.start() for match in NEEDLESS_SPACE.finditer(normalized)]
@@ -100,10 +101,6 @@ class Side:
 
     def written(self, words: range) -> str:
         return self.text[self.spans[words[0]][0] : self.spans[words[-1]][1]]
-
-    def is_unopposed(self, index: int) -> bool:
-        """Whether the other side has no word for this one."""
-        return not self._facing[index]
 
     def _mention(self, value: tuple[str, ...], words: range, is_weak: bool = False, is_answer: bool = False) -> Mention:
         return Mention(value, self.positions[words[0]], self.positions[words[-1]] + 1, is_weak, is_answer)
@@ -149,7 +146,7 @@ class Side:
         known = {at for mention in self.polarities for at in range(mention.start, mention.end)}
         return [
             Mention(NO, at, at + 1)
-            for at, word, facing in zip(self.positions, self.words, self._facing, strict=True)
+            for at, word, facing in zip(self.positions, self.words, self.facing, strict=True)
             if facing and at not in known and negates(word, facing, self.language)
         ]
 

@@ -1,6 +1,6 @@
 """The flags that choose and change a normalizer.
 
-They are apart from scoring_flags.py so that `asrscore normalize` starts without NumPy and the measures.
+They are apart from scoring_flags.py so that `asrscore normalize` starts without the measures.
 """
 
 import argparse
