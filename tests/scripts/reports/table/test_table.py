@@ -168,7 +168,7 @@ def test_a_rate_with_nothing_to_count_is_missing(cli, table, results, tmp_path):
     result = table(results, *flags)
     assert result["systems"]["good"]["rates"] == {"calls": None, "talks": 1}
     assert result["marks"]["sets"]["calls"]["best"] == result["marks"]["mean"]["best"] == []
-    assert re.search(r"^good +- +\(a\) +100.00\* +- ", cli("table", results, *flags).out, re.MULTILINE)
+    assert re.search(r"^good +- +\(a,b\) +100.00\* +- ", cli("table", results, *flags).out, re.MULTILINE)
 
 
 def test_empty_references_give_no_rate(table, tmp_path):
