@@ -128,6 +128,10 @@ class Language:
         return re.split("[-+]", self.code)[0]
 
 
+def with_mixed_in(language: Language | None) -> tuple[Language, ...]:
+    return (language, *language.mixed_in) if language else ()
+
+
 LATIN_CLUE = re.compile("[a-z]")
 _DIGIT = re.compile(f"[0-9{VULGAR_FRACTIONS}]")
 _NATIVE_DIGIT = regex.compile(r"[\d₀-₉--[0-9]]", regex.V1)
@@ -199,7 +203,7 @@ def _pair_steps(language: Language) -> Iterator[PairStep]:
     if language.optional_spaces:
         yield PairStep("unify_spacing", partial(respacings, language.optional_spaces))
     yield from language.pair_steps
-    if grammars := [each.numbers for each in (language, *language.mixed_in) if each.numbers]:
+    if grammars := [each.numbers for each in with_mixed_in(language) if each.numbers]:
         yield keep_numbers_apart(grammars, language.unspaced)
 
 
@@ -244,7 +248,7 @@ def _roman_rules(language: Language) -> Sequence[Rule]:
 def _word_cache_for(language: Language) -> WordCache | None:
     if language.unspaced:  # Such a text does not mark its words.
         return None
-    languages = language, *language.mixed_in
+    languages = with_mixed_in(language)
     word_cache = WordCache(
         language.lowercase,
         _any_of([_first_steps_test(each) for each in languages]),

@@ -1,7 +1,8 @@
 """An alignment as a list of edits, and its four counts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 Kind = Literal["hit", "substitution", "deletion", "insertion"]
@@ -48,6 +49,13 @@ def edits_along(kinds: Iterable[Kind], reference: Sequence[str], prediction: Seq
         )
         for kind in kinds
     ]
+
+
+def error_runs(edits: Sequence[Edit]) -> Iterator[dict[int, Edit]]:
+    """The errors between each two hits, by their place in the alignment."""
+    for is_hit, run in groupby(enumerate(edits), lambda each: each[1].kind == "hit"):
+        if not is_hit:
+            yield dict(run)
 
 
 def sides_of(edits: Sequence[Edit]) -> tuple[list[str], list[str]]:

@@ -8,13 +8,12 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 import regex
 from rapidfuzz.distance import Prefix
 
-from asrscore.metrics.alignment.edits import Edit
+from asrscore.metrics.alignment.edits import Edit, error_runs
 from asrscore.metrics.alignment.look_alikes import are_similar, word_likeness
 from asrscore.metrics.corpus.language import language_of
 from asrscore.metrics.scoring.diacritics import differ_in_marks
@@ -96,13 +95,6 @@ def _category(
     if is_reworded or (is_pair and are_similar(reference, prediction)):
         return "similar"
     return "other"
-
-
-def error_runs(edits: Sequence[Edit]) -> Iterator[dict[int, Edit]]:
-    """The errors between each two hits, by their place in the alignment."""
-    for is_hit, run in groupby(enumerate(edits), lambda each: each[1].kind == "hit"):
-        if not is_hit:
-            yield dict(run)
 
 
 def respaced_phrases(run: dict[int, Edit]) -> dict[int, range]:

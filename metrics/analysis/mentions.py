@@ -18,21 +18,23 @@ from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import NEEDLESS_SPACE
 from asrscore.normalizers.entities.amounts import Span as Amount
 from asrscore.normalizers.entities.amounts import find_amounts
-from asrscore.normalizers.entities.negations import find_polarities, negates, with_mixed_in
+from asrscore.normalizers.entities.negations import find_polarities, negates
 from asrscore.normalizers.entities.units import amount_words
+from asrscore.normalizers.language import with_mixed_in
 
 NO = ("no",)
 YES = ("yes",)
 
 # Each word of a text gets one of these letters, so that a pattern can find the amounts.
 _NUMERAL, _UNIT, _ONE, _OTHER = "N", "U", "1", "."
-_AMOUNT = re.compile(r"(?:N|1+(?=U))(?:N|.?U)*|U+")
+_COUNTED = r"(?:N|1+(?=U))(?:N|.?U)*"
+_AMOUNT = re.compile(f"{_COUNTED}|U+")
 """A number with the units that follow it, each after at most one other word: "three times a day". Or a lone unit.
 
 >>> _AMOUNT.findall("1.U.NNU1U..U1U")
 ['U', 'NNU1U', 'U', '1U']
 """
-_AMOUNT_AFTER_ITS_UNIT = re.compile(r"U*(?:N|1+(?=U))(?:N|.?U)*|U+1*")
+_AMOUNT_AFTER_ITS_UNIT = re.compile(f"U*{_COUNTED}|U+1*")
 # In words. It keeps the time linear in a text of nothing but numerals.
 _LONGEST_NUMBER = 20
 

@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from asrscore.metrics.alignment.edits import Edit, sides_of
+from asrscore.metrics.alignment.edits import Edit, error_runs, sides_of
 from asrscore.metrics.alignment.look_alikes import are_similar, likeness
-from asrscore.metrics.analysis.category_rules import error_runs
 from asrscore.metrics.analysis.word_errors import WordError, errors_in_place
 from asrscore.metrics.corpus.language import looks_unspaced
 from asrscore.metrics.scoring.positions import given_texts, in_context

@@ -1,17 +1,15 @@
 """Weighs word errors by how rare their words are, and by how unlike each other. The severity card states the rules."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import groupby
 
 import langcodes
 from rapidfuzz.distance import Levenshtein
 
-from asrscore.metrics.alignment.edits import Edit
-from asrscore.normalizers.entities.negations import with_mixed_in
-from asrscore.normalizers.language import Language
+from asrscore.metrics.alignment.edits import Edit, error_runs
+from asrscore.normalizers.language import Language, with_mixed_in
 from asrscore.normalizers.steps.spelling import in_turn, substitutions
 
 # Weights are whole thousandths, so that they add like any other counts.
@@ -86,19 +84,14 @@ def _rarity_by_length(word: str) -> float:
 def weights_of(edits: Sequence[Edit], critical: Collection[int], lexicon: Lexicon) -> list[int]:
     """Each edit's weight in thousandths, which is 0 for a hit. `critical` has the positions of the critical errors."""
     weights = [0] * len(edits)
-    for run in _runs_of_errors(edits):
+    for run in error_runs(edits):
         # "Over time" is close to "overtime", though neither of its words is.
-        whole = _distance([edits[at] for at in run], lexicon) if 1 < len(run) <= _LONGEST_RUN else 1.0
+        whole = _distance(list(run.values()), lexicon) if 1 < len(run) <= _LONGEST_RUN else 1.0
         for at in run:
             distance = min(_distance([edits[at]], lexicon), whole)
             weight = _rarity(edits, at, lexicon) * (_LEAST_DISTANCE + (1 - _LEAST_DISTANCE) * distance)
             weights[at] = FULL_WEIGHT if at in critical else max(round(FULL_WEIGHT * weight), 1)
     return weights
-
-
-def _runs_of_errors(edits: Sequence[Edit]) -> Iterator[list[int]]:
-    runs = groupby(range(len(edits)), lambda at: edits[at].kind == "hit")
-    return (list(run) for is_hit, run in runs if not is_hit)
 
 
 def _rarity(edits: Sequence[Edit], at: int, lexicon: Lexicon) -> float:

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.alignment.edits import Edit, sides_of
-from asrscore.metrics.analysis.category_rules import categories_of, error_runs, respaced_phrases
+from asrscore.metrics.alignment.edits import Edit, error_runs, sides_of
+from asrscore.metrics.analysis.category_rules import categories_of, respaced_phrases
 from asrscore.metrics.analysis.confusions import Confusion
 from asrscore.metrics.analysis.recording_turns import turns_of_words
 from asrscore.metrics.corpus.corpus import is_missing

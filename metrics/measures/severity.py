@@ -111,6 +111,7 @@ def _lines(scored: ScoredRows, row: int, critical: CriticalRow) -> Iterator[Line
 
 def _notes_on_languages(scored: ScoredRows) -> Iterator[str]:
     from asrscore.metrics.analysis.weights import frequency_list_of
+    from asrscore.normalizers.language import with_mixed_in
 
     languages = {scorer.normalizer.preset: language_of(scorer.normalizer) for scorer in scored.scorers.values()}
     if None in languages.values():
@@ -128,6 +129,6 @@ def _notes_on_languages(scored: ScoredRows) -> Iterator[str]:
         )
         warn(note)
         yield note
-    lists = {preset: map(frequency_list_of, (language, *language.mixed_in)) for preset, language in known.items()}
+    lists = {preset: map(frequency_list_of, with_mixed_in(language)) for preset, language in known.items()}
     if unranked := [preset for preset, codes in lists.items() if not any(codes)]:
         yield f"There are no word frequencies for {first_few(unranked)}, so a word's length stands in for its rarity."

@@ -8,7 +8,7 @@ import regex
 
 from asrscore.normalizers.engine.rules import END, NEVER, START
 from asrscore.normalizers.engine.spans import Span
-from asrscore.normalizers.language import Language
+from asrscore.normalizers.language import Language, with_mixed_in
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,6 @@ class Polarities:
     negations: list[Span]
     no: list[Span]
     yes: list[Span]
-
-
-def has_negations(language: Language | None) -> bool:
-    return language is not None and bool(language.severity.negations)
 
 
 def find_polarities(text: str, language: Language | None) -> Polarities:
@@ -47,10 +43,6 @@ def whole_words(patterns: Iterable[str]) -> regex.Pattern[str]:
     """Matches the longest of the patterns, in any case."""
     alternatives = "|".join(f"(?:{pattern})" for pattern in patterns) or NEVER
     return regex.compile(f"{START}(?:{alternatives}){END}", regex.V1 | regex.IGNORECASE | regex.POSIX)
-
-
-def with_mixed_in(language: Language | None) -> tuple[Language, ...]:
-    return (language, *language.mixed_in) if language else ()
 
 
 @lru_cache(maxsize=64)

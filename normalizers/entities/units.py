@@ -8,10 +8,10 @@ from itertools import islice
 import regex
 
 from asrscore.normalizers.engine.readings import each
-from asrscore.normalizers.engine.rules import END, NEVER, START
-from asrscore.normalizers.entities.negations import whole_words, with_mixed_in
+from asrscore.normalizers.engine.rules import NEVER
+from asrscore.normalizers.entities.negations import whole_words
 from asrscore.normalizers.entities.number_words import Role, number_words
-from asrscore.normalizers.language import Language
+from asrscore.normalizers.language import Language, with_mixed_in
 from asrscore.normalizers.numbers.grammar import Numbers
 
 # How many readings of 1 are looked at.
@@ -58,7 +58,7 @@ def amount_words(language: Language | None) -> AmountWords:
 
 def _numbered(patterns: list[str], particles: str) -> regex.Pattern[str]:
     groups = "|".join(f"(?P<word{number}>{pattern})" for number, pattern in enumerate(patterns)) or NEVER
-    return regex.compile(f"{START}(?:{groups})(?:{particles})?{END}", regex.V1 | regex.IGNORECASE | regex.POSIX)
+    return whole_words([f"(?:{groups})(?:{particles})?"])
 
 
 def _units_of_grammar(language: Language) -> Iterator[str]:

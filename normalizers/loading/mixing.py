@@ -12,7 +12,7 @@ from asrscore.normalizers.engine.forms import Found
 from asrscore.normalizers.engine.pipeline import AnyStep, PairStep, Pipeline, Reader
 from asrscore.normalizers.engine.readings import either, say
 from asrscore.normalizers.engine.word_pairs import Word, same_word_edits
-from asrscore.normalizers.language import Language, number_reader, pipeline_for, step_places
+from asrscore.normalizers.language import Language, number_reader, pipeline_for, step_places, with_mixed_in
 from asrscore.normalizers.loading.codes import usual_script
 from asrscore.normalizers.numbers.grammar import Numbers
 from asrscore.normalizers.steps.loanwords import INDIC_SCRIPTS, MATCH_LOANWORDS
@@ -67,10 +67,10 @@ def mixed_pipeline(language: Language) -> Pipeline:
     own = pipeline_for(language)
     steps = (
         _with_borrowed(step, [*others, *_crossed_readers(language, step)])
-        for step, *others in zip(*map(step_places, (language, *language.mixed_in)), strict=True)
+        for step, *others in zip(*map(step_places, with_mixed_in(language)), strict=True)
     )
     pair_steps = [PairStep("match_mixed_spellings", partial(same_word_edits, partial(_is_respelling, language)))]
-    codes = [each.main_code for each in (language, *language.mixed_in)]
+    codes = [each.main_code for each in with_mixed_in(language)]
     if "en" in codes and any(usual_script(code) in INDIC_SCRIPTS for code in codes):
         pair_steps.append(MATCH_LOANWORDS)
     return replace(
