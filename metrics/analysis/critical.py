@@ -38,7 +38,7 @@ class Change(NamedTuple):
 
 def critical_rows(scored: ScoredRows, rows: Iterable[int], terms: Sequence[str]) -> Iterator["CriticalRow"]:
     """`terms` are the user's critical words."""
-    by_scorer = {id(scorer): term_finder(scorer)(terms) if terms else None for scorer in scored.scorers.values()}
+    by_scorer = {id(scorer): term_finder(scorer)(tuple(terms)) if terms else None for scorer in scored.scorers.values()}
     for row in rows:
         yield CriticalRow(scored, row, by_scorer[id(scored.scorer_of(row))], placed_edits(scored, row))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -111,7 +111,7 @@ def _whole(own: _Rests, other: _Rests) -> list[TermMention]:
     ]
 
 
-def term_finder(scorer: Scorer) -> Callable[[Sequence[str]], Terms]:
+def term_finder(scorer: Scorer) -> Callable[[tuple[str, ...]], Terms]:
     """Makes tries, and normalizes each term only once. Terms that normalize alike take the first one's spelling."""
     split = scorer.splitter("words")
     language = language_of(scorer.normalizer)
@@ -126,7 +126,9 @@ def term_finder(scorer: Scorer) -> Callable[[Sequence[str]], Terms]:
             warn(f"The term {term!r:.40} is left out: nothing remains of it after normalization.")
         return words
 
-    def build(terms: Sequence[str]) -> Terms:
+    # Rows that were added in one batch each hold the same list.
+    @lru_cache(maxsize=1)
+    def build(terms: tuple[str, ...]) -> Terms:
         root = _Node()
         for term in terms:
             node = root

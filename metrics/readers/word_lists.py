@@ -61,6 +61,8 @@ def without_boosts(terms: Iterable[str]) -> list[str]:
     ['Kyiv', 'B12', 'deep learning', 'John 3:16', '10:1']
     """
     terms = list(terms)
+    if not re.search("[:：\t]", "".join(terms)):  # Most lists have none, and each row may bring its own.
+        return terms
     matches = [_BOOST.fullmatch(re.sub(r"\t(?=\S*$)", " :", term.strip())) for term in terms]
     found = {at: match for at, match in enumerate(matches) if match and not _RATIO.fullmatch(terms[at])}
     sizes = {at: float(match[2].lstrip("-+−").replace(",", ".")) for at, match in found.items()}
