@@ -131,7 +131,8 @@ def _cases() -> dict[str, Case]:
             cases[f"align-{aligner}-{name}"] = partial(one_row, shape, words, normalizer="basic", align=aligner)
     cases["align-marks"] = partial(one_row, with_marks, words, normalizer="lowercase", alternations=True)
     cases["align-rate-only"] = rate_only
-    for name in ("bleu", "disfluency", "entities", "hallucination", "keyword_wer", "punctuation", "semdist"):
+    measures = "bleu", "disfluency", "entities", "hallucination", "keyword_wer", "punctuation", "semdist", "severity"
+    for name in measures:
         cases[f"measure-{name}"] = partial(measure, name, Speech.plain)
     cases["measure-hallucination-loop"] = partial(
         one_row, Speech.loop, lambda scores: scores.measure("hallucination"), normalizer="basic"
