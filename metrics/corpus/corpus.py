@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from asrscore.errors import InputError, first_few
-from asrscore.metrics.corpus.transcript import Reference, Row, Segments, Transcript
+from asrscore.metrics.corpus.transcript import Reference, Row, Segments, Transcript, Update
 
 T = TypeVar("T")
 
@@ -30,6 +30,8 @@ class Corpus:
     notes: tuple[str, ...] = ()
     # All the texts of each prediction that is an N-best list, best first. `predictions` has the first.
     nbest: list[tuple[str, ...] | None] | None = None
+    # The updates of each prediction that is a stream's log.
+    updates: list[tuple[Update, ...] | None] | None = None
 
     @classmethod
     def of(cls, rows: Sequence[Row], notes: Iterable[str] = ()) -> "Corpus":
@@ -40,6 +42,7 @@ class Corpus:
             raise InputError(f"The rows have {len(names):,} different column names: {first_few(names)}. Is it a table?")
         segments = [_segments_of(row) for row in rows]
         nbest = [row.prediction.alternatives or None for row in rows]
+        updates = [row.prediction.updates or None for row in rows]
         return cls(
             [row.reference.as_reference() for row in rows],
             [row.prediction.text for row in rows],
@@ -48,7 +51,13 @@ class Corpus:
             segments=segments if any(segments) else None,
             notes=tuple(notes),
             nbest=nbest if any(nbest) else None,
+            updates=updates if any(updates) else None,
         )
+
+    @property
+    def is_transcribed(self) -> bool:
+        """False if a side says only who spoke when."""
+        return all(segment.is_transcribed for both in self.segments or () for side in both or () for segment in side)
 
     def __len__(self) -> int:
         return len(self.references)
@@ -60,10 +69,11 @@ class Corpus:
         segments = self.segments[position] if self.segments else None
         reference_segments, prediction_segments = segments or ((), ())
         nbest = self.nbest[position] if self.nbest else None
+        updates = self.updates[position] if self.updates else None
         return Row(
             str(self.ids[position]) if self.ids else None,
             Transcript.from_reference(self.references[position], reference_segments),
-            Transcript(self.predictions[position], prediction_segments, nbest or ()),
+            Transcript(self.predictions[position], prediction_segments, nbest or (), updates or ()),
             {name: column[position] for name, column in self.metadata.items()},
         )
 
@@ -77,6 +87,7 @@ class Corpus:
             segments=self.segments and pick(self.segments, positions),
             notes=self.notes,
             nbest=self.nbest and pick(self.nbest, positions),
+            updates=self.updates and pick(self.updates, positions),
         )
 
 
@@ -98,6 +109,7 @@ def concatenate(parts: Sequence[Corpus]) -> Corpus:
         segments=stacked([part.segments for part in parts], sizes),
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         nbest=stacked([part.nbest for part in parts], sizes),
+        updates=stacked([part.updates for part in parts], sizes),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from asrscore.errors import InputError, warn
 from asrscore.metrics.corpus.corpus import Corpus, id_text
+from asrscore.metrics.corpus.streams import from_log
 from asrscore.metrics.corpus.transcript import Reference, Row, Transcript, from_seglst
 
 
@@ -20,10 +21,11 @@ def corpus_of(
     size = len(references)
     if size != len(predictions):
         raise InputError(f"There are {size} references and {len(predictions)} predictions. Each row needs one of each.")
-    segments = None
+    segments = updates = None
     if not {*map(type, references), *map(type, predictions)} <= {str}:
         checked = _checked_transcripts(references, predictions)
-        references, predictions, segments = checked.references, checked.predictions, checked.segments
+        references, predictions = checked.references, checked.predictions
+        segments, updates = checked.segments, checked.updates
     return Corpus(
         references[:],
         predictions[:],
@@ -31,6 +33,7 @@ def corpus_of(
         {} if metadata is None else _checked_metadata(metadata, size),
         None if languages is None else checked_column(as_languages(languages), "languages", size),
         segments,
+        updates=updates,
     )
 
 
@@ -49,7 +52,7 @@ def _checked_transcripts(references: list[Any], predictions: list[Any]) -> Corpu
 
 
 def _transcript(value: Any, column: str, row: int) -> Transcript:
-    """`value` is a text, a list of segments or, for a reference, a list of alternatives."""
+    """`value` is a text, a list of segments, a stream's updates or, for a reference, a list of alternatives."""
     if getattr(value, "ndim", None) == 1:
         value = value.tolist()
     is_list = isinstance(value, list | tuple)
@@ -57,7 +60,7 @@ def _transcript(value: Any, column: str, row: int) -> Transcript:
         return Transcript()  # A system that recognized nothing has no segments.
     if is_list and value and isinstance(value[0], Mapping):
         try:
-            return from_seglst(value)
+            return from_log(value) if "final" in value[0] else from_seglst(value)
         except InputError as error:
             raise InputError(error.cause, row=row, column=column) from None
     if not is_list or column == "predictions":

@@ -5,6 +5,7 @@ challenges, and the functions at the end convert them.
 """
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -16,6 +17,8 @@ from asrscore.normalizers.entities.detection import Entity
 Side = Literal["reference", "prediction"]
 # A row has one reference, or several of which the best counts.
 Reference = str | tuple[str, ...]
+# A segment that has no other keys says who spoke when, and not what was said.
+_KEYS_WITHOUT_WORDS = {"speaker", "start_time", "end_time", "start", "end", "session_id", "channel"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,28 @@ class TimedWord:
     text: str
     start: float
     end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Confidence:
+    """How sure the recogniser is of the word at `text[start:end]` in its segment. The value is not checked yet."""
+
+    start: int
+    end: int
+    value: float
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """A result of a live recogniser. Its user sees the final results so far, and then the latest partial one."""
+
+    text: str
+    is_final: bool
+    # When it arrived: in seconds from the start of the audio, or since 1970 if the log does not say when that was.
+    time: float | None = None
+    # When its speech began and ended, if the recogniser says so. These too may be clock times.
+    start: float | None = None
+    end: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +77,9 @@ class Segment:
     end: float | None = None
     words: tuple[TimedWord, ...] = ()
     tags: Tags | None = None
+    confidences: tuple[Confidence, ...] = ()
+    # False where its source says who spoke when but not what, as RTTM does.
+    is_transcribed: bool = True
 
 
 Segments = tuple[Segment, ...]
@@ -66,6 +94,8 @@ class Transcript:
     segments: Segments = ()
     # All the texts, if there are several references or an N-best list. `text` is the first.
     alternatives: tuple[str, ...] = ()
+    # A stream's results in order of arrival. Apart from spaces, the final ones make up `text`.
+    updates: tuple[Update, ...] = ()
 
     @classmethod
     def of(cls, segments: Iterable[Segment]) -> "Transcript":
@@ -127,7 +157,7 @@ class Row:
 
 
 def from_seglst(entries: Iterable[Any]) -> Transcript:
-    """One recording's segments, in order of time if all have one. Only "words" is required.
+    """One recording's segments, in order of time if all have one.
 
     >>> late, early = {"words": "hi", "start_time": 2}, {"words": "hello", "start_time": "0.5", "speaker": "ann"}
     >>> from_seglst([late, early]).text
@@ -143,14 +173,32 @@ def from_seglst(entries: Iterable[Any]) -> Transcript:
 
 
 def segment_of(entry: Any) -> Segment:
-    if not isinstance(entry, Mapping) or not isinstance(entry.get("words"), str):
+    if not isinstance(entry, Mapping) or not (isinstance(entry.get("words"), str) or _is_diarization(entry)):
         raise InputError(f'expected its text under "words", got {entry!r:.80}.')
     start, end = _seconds(entry, "start_time"), _seconds(entry, "end_time")
     if start is not None and end is not None and end < start:
         raise InputError(f"it ends at {end:.10g}, before its start at {start:.10g}.")
     speaker = entry.get("speaker")
     is_unknown = speaker is None or speaker != speaker  # pandas has NaN for it.
-    return Segment(entry["words"], None if is_unknown else str(speaker), start, end)
+    segment = Segment(entry.get("words", ""), None if is_unknown else str(speaker), start, end)
+    confidences = _confidences(segment.text, entry.get("confidence"))
+    return replace(segment, confidences=confidences, is_transcribed="words" in entry)
+
+
+def _is_diarization(entry: Mapping[str, Any]) -> bool:
+    return "speaker" in entry and entry.keys() <= _KEYS_WITHOUT_WORDS
+
+
+def _confidences(text: str, given: Any) -> tuple[Confidence, ...]:
+    """`given` has a number for each word. One number for several words says nothing of any of them."""
+    if given is None:
+        return ()
+    spans = [word.span() for word in re.finditer(r"\S+", text)]
+    values = list(given) if isinstance(given, list | tuple) or getattr(given, "ndim", None) == 1 else [given]
+    if len(values) != len(spans):
+        return ()
+    known = ((span, value) for span, value in zip(spans, values, strict=True) if value is not None)
+    return tuple(Confidence(*span, plain_seconds(value)) for span, value in known)
 
 
 def _seconds(entry: Mapping[str, Any], key: str) -> float | None:
@@ -173,7 +221,13 @@ def in_time_order(segments: list[Segment]) -> list[Segment]:
 
 
 def to_seglst(segments: Iterable[Segment]) -> list[dict[str, Any]]:
-    return [
-        {"words": segment.text, "speaker": segment.speaker, "start_time": segment.start, "end_time": segment.end}
-        for segment in segments
-    ]
+    return list(map(_entry_of, segments))
+
+
+def _entry_of(segment: Segment) -> dict[str, Any]:
+    entry: dict[str, Any] = {"words": segment.text} if segment.is_transcribed else {}
+    entry |= {"speaker": segment.speaker, "start_time": segment.start, "end_time": segment.end}
+    if segment.confidences:
+        values = {own.start: own.value for own in segment.confidences}
+        entry["confidence"] = [values.get(word.start()) for word in re.finditer(r"\S+", segment.text)]
+    return entry

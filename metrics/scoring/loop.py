@@ -67,7 +67,7 @@ def score_job(job: Job, settings: Settings, level: str = "words") -> ScoredRows:
             raise
         raise error.at(first_row + error.row) from error.__cause__
     notes = settings.notes(scorers)
-    if corpus.segments:
+    if corpus.segments and scored.has_words:
         notes = (*notes, *advice.overlap_notes(corpus))
     return scored.with_notes(*notes) if notes else scored
 
@@ -86,7 +86,7 @@ def _numbered(batches: Iterable[Corpus]) -> Iterator[Job]:
 
 
 def _advise(scored: ScoredRows, settings: Settings) -> None:
-    if settings.has_warned_of_formatting:
+    if settings.has_warned_of_formatting or not scored.has_words:
         return
     if scored.units == "phones":
         settings.has_warned_of_formatting = warn_if_split_already(scored.texts.normalized_references)
@@ -95,4 +95,4 @@ def _advise(scored: ScoredRows, settings: Settings) -> None:
 
 
 def _has_speech(scored: ScoredRows) -> bool:
-    return any(map(str.strip, scored.texts.normalized_references))
+    return not scored.has_words or any(map(str.strip, scored.texts.normalized_references))

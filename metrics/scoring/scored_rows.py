@@ -39,6 +39,11 @@ _FEW_ROWS = 30
 _LONG_ROW = 400
 _ROOM = 150_000
 _IN_PARTS = "Some rows are too long to align their characters whole, and may count a few more errors in parts"
+_ONLY_COUNTS = "These scores keep only counts. Score with keep_texts=True to see their texts."
+_NO_WORDS = (
+    "RTTM, like any segments without words, says who spoke when but not what, so it gives no WER. Score it with "
+    '--metrics der and no other metric, or in Python with .measure("der").'
+)
 
 # A row's edits at each level.
 Alignments = Mapping[str, list[Edit]]
@@ -70,7 +75,7 @@ class ScoredRows:
     # The rows as they were given, with each language by the name of its preset.
     corpus: Corpus
     scorers: Scorers
-    # None once they are dropped to save memory. The corpus then has empty texts too.
+    # None for a diarization, and once they are dropped to save memory. The corpus then has empty texts too.
     kept_texts: Texts | None
     choices: RowChoices | None = None
     # Those of ARRAYS that have been worked out, each with a line for each row.
@@ -85,6 +90,8 @@ class ScoredRows:
     @classmethod
     def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
         """Normalize a corpus. Of several references or branches, the one that scores best at `level` counts."""
+        if not corpus.is_transcribed:
+            return cls(corpus, scorers, None)
         texts, choices = normalize_corpus(corpus, scorers, level)
         return cls(corpus, scorers, texts, choices, applied_replacements=_applied_replacements(corpus, scorers, texts))
 
@@ -100,7 +107,14 @@ class ScoredRows:
         return self.corpus.metadata
 
     @property
+    def has_words(self) -> bool:
+        """False if a side says only who spoke when. Nothing but `der` can then be counted."""
+        return bool(self.kept_texts or self.arrays)
+
+    @property
     def notes(self) -> tuple[str, ...]:
+        if not self.has_words:
+            return self.corpus.notes
         derived = (*self._notes_on_length(), *self._notes_on_chat_replies(), *self._notes_on_replacements())
         return tuple(dict.fromkeys([*self.corpus.notes, *derived]))
 
@@ -116,7 +130,7 @@ class ScoredRows:
     @property
     def texts(self) -> Texts:
         if self.kept_texts is None:
-            raise InputError("These scores keep only counts. Score with keep_texts=True to see their texts.")
+            raise InputError(_ONLY_COUNTS if self.has_words else _NO_WORDS)
         return self.kept_texts
 
     @property
@@ -252,7 +266,7 @@ class ScoredRows:
         arrays = {name: self.array(name) for name in ARRAYS}
         empty: list[Any] = [""] * len(self)
         notes = (*self.corpus.notes, *self._notes_on_length())
-        corpus = replace(self.corpus, references=empty, predictions=empty, segments=None, nbest=None, notes=notes)
+        corpus = Corpus(empty, empty, self.ids, self.metadata, self.corpus.languages, notes=notes)
         return ScoredRows(corpus, self.scorers, None, arrays=arrays, applied_replacements=self.applied_replacements)
 
     def _notes_on_length(self) -> list[str]:

@@ -21,6 +21,7 @@ from filelock import FileLock, Timeout
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.inputs import corpus_of
+from asrscore.metrics.corpus.streams import to_log
 from asrscore.metrics.corpus.transcript import to_seglst
 
 # Rows beyond this many go to an unnamed temporary file, so memory stays flat.
@@ -99,8 +100,8 @@ class RowStore:
 
 def _have_same_columns(a: Corpus, b: Corpus) -> bool:
     """Only such batches are merged, so that it stays known which rows lack a column."""
-    same_metadata = a.metadata.keys() == b.metadata.keys()
-    return same_metadata and (a.languages is None) == (b.languages is None) and bool(a.segments) == bool(b.segments)
+    columns = (a.languages, b.languages), (a.segments, b.segments), (a.updates, b.updates)
+    return a.metadata.keys() == b.metadata.keys() and all(bool(one) == bool(other) for one, other in columns)
 
 
 def _extend(corpus: Corpus, batch: Corpus) -> None:
@@ -112,6 +113,8 @@ def _extend(corpus: Corpus, batch: Corpus) -> None:
         corpus.languages.extend(batch.languages)
     if corpus.segments and batch.segments:
         corpus.segments.extend(batch.segments)
+    if corpus.updates and batch.updates:
+        corpus.updates.extend(batch.updates)
 
 
 @contextmanager
@@ -178,9 +181,10 @@ def _write(batches: Iterable[Corpus], answer: Path) -> None:
 
 def _as_arguments(batch: Corpus) -> dict[str, Any]:
     """A batch as the arguments of `corpus_of`, for JSON. A pickle in a shared folder could run any code."""
+    predictions = (row.prediction for row in batch)
     return {
         "references": [to_seglst(row.reference.segments) or row.reference.as_reference() for row in batch],
-        "predictions": [to_seglst(row.prediction.segments) or row.prediction.text for row in batch],
+        "predictions": [to_log(own.updates) or to_seglst(own.segments) or own.text for own in predictions],
         "metadata": batch.metadata,
         "languages": batch.languages,
     }
