@@ -7,10 +7,10 @@ import numpy as np
 import asrscore
 from asrscore.metrics.analysis.groups import breakdown, with_intervals
 from asrscore.metrics.results.scores import rows_of
-from asrscore.metrics.statistics.blocks import group_sums, rows_by_value
+from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
 from asrscore.metrics.statistics.paired import difference_bounds, permutation_p_values
-from asrscore.metrics.statistics.rates import RateCounts
+from asrscore.metrics.statistics.rates import RateCounts, group_sums
 
 TRUE_WER = 0.10
 
@@ -34,7 +34,7 @@ def simulate(trials, speakers=40, by_speaker=True, resamples=1000):
     for trial in range(trials):
         speaker, systems = two_equal_systems(random, speakers)
         groups = rows_by_value(speaker, "speaker")
-        a, b = (RateCounts("wer", group_sums(rows, groups) if by_speaker else rows) for rows in systems)
+        a, b = (RateCounts("wer", group_sums(rows, list(groups.values())) if by_speaker else rows) for rows in systems)
         bootstrap = Bootstrap(resamples=resamples, seed=trial)
         interval = interval_of(a, bootstrap)
         covered += interval.low <= TRUE_WER <= interval.high

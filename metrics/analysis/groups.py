@@ -20,14 +20,13 @@ from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.blocks import (
     Columns,
     block_columns,
-    group_sums,
     in_blocks,
     intervals_of,
     rows_by_value,
     with_block,
 )
 from asrscore.metrics.statistics.intervals import Bootstrap, Interval, gap_bounds
-from asrscore.metrics.statistics.rates import RATES, Counts, RateCounts
+from asrscore.metrics.statistics.rates import RATES, Counts, RateCounts, group_sums
 
 
 @dataclass(frozen=True)
@@ -118,8 +117,8 @@ def _breakdown(
     scored: ScoredRows, column: str, rows: dict[Any, list[int]], further: Sequence[RateCounts] = ()
 ) -> Breakdown:
     metrics = [*(scored.rate_counts(name) for name in RATES), *further]
-    rates = {metric.name: metric.known_rates(group_sums(metric.rows, rows)) for metric in metrics}
-    words, characters = (group_sums(scored.row_counts(level), rows).tolist() for level in LEVELS)
+    rates = {metric.name: metric.known_rates(list(rows.values())) for metric in metrics}
+    words, characters = (group_sums(scored.row_counts(level), list(rows.values())).tolist() for level in LEVELS)
     groups = []
     for n, (label, (value, members)) in enumerate(zip(_labels(list(rows)), rows.items(), strict=True)):
         own = {name: rates[name][n] for name in rates}
@@ -292,7 +291,7 @@ def with_intervals(part: Breakdown, scored: ScoredRows, metric: RateCounts, aske
 
 def _interval(rows: Sequence[int], metric: RateCounts, columns: Columns, asked: Bootstrap) -> Interval | None:
     """The interval of some rows. Those of a single block are resampled one by one, and a single row gets none."""
-    own = replace(metric, rows=metric.rows[rows])
+    own = metric.select(rows)
     if len(rows) < 2 or own.known_value is None:
         return None
     (interval,) = intervals_of([own], block_columns(asked, columns, rows), asked)
@@ -307,7 +306,7 @@ def _gap(groups: Sequence[Group], metric: RateCounts, columns: Columns, asked: B
     choose = min if metric.higher_is_better else max
     worst = choose(known, key=lambda group: group.rates[metric.name] or 0.0)
     rest = [row for group in known if group is not worst for row in group.members]
-    of_worst, of_rest = (replace(metric, rows=metric.rows[rows]).value for rows in (worst.members, rest))
+    of_worst, of_rest = (metric.select(rows).value for rows in (worst.members, rest))
     gap = Gap(worst.label, metric.name, of_worst - of_rest, None, None, asked.level)
 
     # Any group may come last by chance, so the groups share the risk of a false gap, which lies in one tail.

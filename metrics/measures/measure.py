@@ -11,6 +11,7 @@ from asrscore.metrics.measures.result import Result
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.signature import Fields, Scorers, format_signature, merge_fields
+from asrscore.metrics.statistics.rates import SHARE, Scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,8 @@ class Meaning(NamedTuple):
 
     title: str
     line: str
+    # How a key of `Result.ratios` is written.
+    scale: Scale = SHARE
 
 
 class Column(list[Any]):

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from asrscore.metrics.statistics.estimators import Statistic
 from asrscore.metrics.statistics.rates import RateCounts, ratio
 from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import close_up
@@ -28,7 +29,8 @@ Line = tuple[str | int | float | None, ...]
 class Result:
     # The measure's own part of the signature, which follows that of the Scores.
     signature: str
-    ratios: Mapping[str, Ratio] = field(default_factory=dict)
+    # The figures that get intervals, breakdowns and tests.
+    ratios: Mapping[str, Ratio | Statistic] = field(default_factory=dict)
     # The other numbers, to be shown as they are: counts, and figures on a scale of their own.
     figures: Mapping[str, float] = field(default_factory=dict)
     tables: Sequence[Table] = ()
@@ -39,8 +41,8 @@ class Result:
 
     @property
     def values(self) -> dict[str, float]:
-        """Every rate and figure by its key. No two measures share a key."""
-        return {**{name: own.value for name, own in self.ratios.items()}, **self.figures}
+        """Every rate and figure by its key. No two measures share a key. A statistic that has no value is left out."""
+        return {**{name: own.value for name, own in self.ratios.items() if own.value is not None}, **self.figures}
 
     @property
     def known_values(self) -> dict[str, float | None]:
@@ -95,6 +97,8 @@ class Table:
     spans: Sequence[Span] = ()
     # Whether a person should read every line. Such a table leads the reports, and has a reference and a prediction.
     to_review: bool = False
+    # Two columns of fractions that should be equal. The page draws the second against the first, with the diagonal.
+    plotted: tuple[str, str] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {"title": self.title, "lines": [dict(zip(self.columns, line, strict=True)) for line in self.lines]}

@@ -116,13 +116,6 @@ def rows_by_value(column: Sequence[Any], name: str) -> dict[Any, list[int]]:
     return dict(zip(values, members, strict=True))
 
 
-def group_sums(rows: Integers, groups: Mapping[Any, list[int]]) -> Integers:
-    """A line of summed counts for each group."""
-    order = [row for members in groups.values() for row in members]
-    starts = np.cumsum([0, *map(len, groups.values())])[:-1]
-    return np.add.reduceat(rows[order], starts)
-
-
 def _block_sums(tables: Sequence[Integers], column: Sequence[Any], name: str) -> tuple[list[Any], list[Integers]]:
     """The column's blocks, and each table with a line of sums for each block. It makes no Python object for a row."""
     blocks, numbers = _numbered(column, name)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from asrscore.errors import InputError
+from asrscore.metrics.statistics.estimators import StatisticCounts
 from asrscore.metrics.statistics.rates import Floats, Integers, RateCounts
 from asrscore.metrics.statistics.resampling import bootstrap_sums, distinct_rows
 from asrscore.metrics.statistics.student import student_quantile
@@ -103,16 +104,16 @@ def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers 
         occurrences = np.ones(len(blocks.rows), np.int64)
     count = int(occurrences.sum())
     (estimate,) = estimates([blocks], bootstrap, occurrences)
-    low, high = estimate.bounds()
-    trials = float(occurrences @ blocks.sizes)
-    rarer = min(estimate.value, 1 - estimate.value) * trials
-    if count > 1 and estimate.value <= 1 and (rarer < _FEW_EVENTS or math.isclose(low, high)):
-        least_low, least_high = _wilson_bounds(estimate.value, trials, bootstrap.level)
-        low, high = min(low, least_low), max(high, least_high)
+    value, (low, high) = estimate.value, estimate.bounds()
+    if isinstance(blocks, StatisticCounts) and (linearized := blocks.statistic.linearized):
+        value = linearized.value
+        low, high = min(linearized.bound(low), value), max(linearized.bound(high), value)
+    elif count > 1:
+        low, high = _bounds_of_share(value, low, high, float(occurrences @ blocks.sizes), bootstrap.level)
     return Interval(
         metric=blocks.name,
-        value=estimate.value,
-        low=max(low, 0.0),
+        value=value,
+        low=low,
         high=high,
         level=bootstrap.level,
         block=bootstrap.block,
@@ -122,6 +123,15 @@ def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers 
         method=bootstrap.method(count),
         caveat=bootstrap.caveat(count),
     )
+
+
+def _bounds_of_share(share: float, low: float, high: float, trials: float, level: float) -> tuple[float, float]:
+    """The resamples' bounds, widened to Wilson's where errors or hits are few."""
+    rarer = min(share, 1 - share) * trials
+    if share <= 1 and (rarer < _FEW_EVENTS or math.isclose(low, high)):
+        least_low, least_high = _wilson_bounds(share, trials, level)
+        low, high = min(low, least_low), max(high, least_high)
+    return max(low, 0.0), high
 
 
 def _wilson_bounds(share: float, trials: float, level: float) -> tuple[float, float]:
@@ -183,7 +193,7 @@ def estimates(
         # A resample of only blocks with nothing to count would have no rate.
         has_counts = distinct.any(axis=1)
         distinct, occurrences = distinct[has_counts], occurrences[has_counts]
-    sizes = np.maximum(distinct.sum(axis=1), 1).astype(np.float64)
+    sizes = np.maximum(np.abs(distinct).sum(axis=1), 1).astype(np.float64)
     # Blocks of unequal size tell as much as fewer equal ones (Kish, 1965).
     effective_blocks = float((occurrences @ sizes) ** 2 / (occurrences @ sizes**2))
     t = student_quantile(bootstrap.level, max(effective_blocks - 1, 1))

@@ -5,8 +5,8 @@ Each formula works on numbers and on arrays alike, so that a score and its resam
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -103,6 +103,38 @@ class Rate:
         return RateCounts(self.name, np.column_stack(self.terms(*tallies.T)), self.formula, self.higher_is_better)
 
 
+@dataclass(frozen=True)
+class Scale:
+    """How a figure is written.
+
+    >>> SHARE.text(0.125), SHARE.gap(0.125), SECONDS.span(0.25, 1.5), NUMBER.text(None)
+    ('12.50%', '+12.50', '0.250 s to 1.500 s', '-')
+    """
+
+    factor: int
+    decimals: int
+    symbol: str
+    # What a difference of two such figures is counted in.
+    steps: str
+
+    def digits(self, value: float) -> str:
+        return f"{self.factor * value:.{self.decimals}f}"
+
+    def text(self, value: float | None) -> str:
+        return "-" if value is None else self.digits(value) + self.symbol
+
+    def span(self, low: float, high: float) -> str:
+        return f"{self.text(low)} to {self.text(high)}"
+
+    def gap(self, difference: float) -> str:
+        return f"{self.factor * difference:+.{self.decimals}f}"
+
+
+SHARE = Scale(100, 2, "%", "points")
+SECONDS = Scale(1, 3, " s", "seconds")
+NUMBER = Scale(1, 3, "", "units")
+
+
 @dataclass(frozen=True, eq=False)
 class RateCounts:
     """What an interval or a test needs of a rate: a line of counts for each row or block, and a formula."""
@@ -136,18 +168,29 @@ class RateCounts:
         """How many words or items each line has. Every rate keeps that in its second column."""
         return self.rows[:, 1] / self.unit
 
+    def select(self, rows: Sequence[int]) -> RateCounts:
+        return replace(self, rows=self.rows[list(rows)], by_stretch=None)
+
     def left_out(self) -> Floats:
         """The rate without each line in turn."""
         return self.of(self.rows.sum(axis=0) - self.rows)
 
-    def known_rates(self, sums: Integers) -> list[float | None]:
-        """The rate of each line of sums, or None for a line with nothing to count."""
+    def known_rates(self, groups: Sequence[Sequence[int]]) -> list[float | None]:
+        """The rate of each group of lines, or None for a group with nothing to count."""
+        sums = group_sums(self.rows, groups)
         rates = zip(self.of(sums).tolist(), np.count_nonzero(sums, axis=1).tolist(), strict=True)
         return [rate if has_counts else None for rate, has_counts in rates]
 
     def of(self, sums: NDArray[Any]) -> Floats:
         """The rate of each line of sums."""
         return np.asarray(self.formula(*sums.astype(np.float64).T))
+
+
+def group_sums(rows: Integers, groups: Sequence[Sequence[int]]) -> Integers:
+    """A line of summed counts for each group."""
+    order = [row for members in groups for row in members]
+    starts = np.cumsum([0, *map(len, groups)])[:-1]
+    return np.add.reduceat(rows[order], starts)
 
 
 def _errors_and_reference_length(hits: Any, substitutions: Any, deletions: Any, insertions: Any) -> tuple[Any, Any]:

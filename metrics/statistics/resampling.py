@@ -32,7 +32,7 @@ def bootstrap_sums(distinct: Integers, occurrences: Integers, resamples: int, se
     draws = (random.integers(rows, size=(size, rows), dtype=narrow) for size in _chunks(resamples, rows))
     # Each column's sum fits below its base, so one number can carry a row of few columns as its digits.
     bases = [rows * largest + 1 for largest in distinct.max(axis=0).tolist()]
-    if math.prod(bases) >= 2**63:
+    if math.prod(bases) >= 2**63 or distinct.min() < 0:
         return _sums(map(_times_drawn, draws), np.repeat(distinct, occurrences, axis=0))
     places = np.cumprod([1, *bases[:-1]])
     packed = np.repeat(distinct @ places, occurrences)

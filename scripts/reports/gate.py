@@ -8,15 +8,15 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from asrscore.errors import InputError, unknown, warn
 from asrscore.metrics.analysis.groups import Breakdown
 from asrscore.metrics.measures.catalog import directions
 from asrscore.metrics.scoring.scored_rows import row_name
-from asrscore.metrics.statistics.blocks import distinct_count, group_sums, rows_by_value
-from asrscore.metrics.statistics.rates import RATES, RateCounts
+from asrscore.metrics.statistics.blocks import distinct_count, rows_by_value
+from asrscore.metrics.statistics.rates import RATES, RateCounts, group_sums
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import metric_label, one_line
 from asrscore.scripts.reports.options import AnalysisOptions, Limit, ReportOptions
@@ -156,8 +156,7 @@ class _LimitCheck:
         """The figure of each group of rows. A rate's counts add up, but any other figure is measured again."""
         metric, scored = self.metric, findings.scored
         if self.is_rate:
-            counts = findings.rate_counts(metric)
-            parts = (replace(counts, rows=counts.rows[rows]) for rows in groups)
+            parts = map(findings.rate_counts(metric).select, groups)
             return [part.value if metric in RATES else part.known_value for part in parts]
         request = next(each for each in self.analysis.measures if metric in findings.measures[each.name].values)
         whole = findings.measures[request.name]
@@ -226,7 +225,8 @@ def _groupings(baseline: Findings, candidate: Findings, block: str | None) -> di
 def _groups_that_lost_most(old: RateCounts, new: RateCounts, groups: _Groups) -> list[str]:
     """The groups that worsened at least half as much as the whole, in order of what each costs the whole."""
     worse = -1 if old.higher_is_better else 1
-    before, after = group_sums(old.rows, groups), group_sums(new.rows, groups)
+    members = list(groups.values())
+    before, after = group_sums(old.rows, members), group_sums(new.rows, members)
     costs = worse * old.of(old.rows.sum(axis=0) - before + after)
     ranked = sorted(zip(costs, groups, old.of(before), new.of(after), strict=True), key=lambda group: -group[0])
     least = abs(new.value - old.value) / 2

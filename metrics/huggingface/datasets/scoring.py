@@ -332,7 +332,7 @@ def _stored_cells(batch: Batch, column: str, is_one_row: bool) -> list[Any]:
 
 def _hallucination_columns(scored: ScoredRows, measure: Hallucinations) -> dict[str, list[Any]]:
     """What each of the measure's rates counts in each row, as columns by which to filter pseudo-labels."""
-    counts = {name: ratio.numerators for name, ratio in measure(scored).ratios.items()}
+    counts = {name: own.rows[:, 0] for name, own in measure(scored).rate_counts().items()}
     return {
         "hallucinations": counts["hallucination_rate"].tolist(),
         "omissions": counts["omission_rate"].tolist(),

@@ -37,7 +37,10 @@ def measure_section(systems: Mapping[str, Findings], measure: str) -> Section:
     results = {name: findings.measures[measure] for name, findings in systems.items()}
     first = next(iter(results.values()))
     lines = [
-        [Cell(*meaning(key)), *(_figure(systems[name], result, key) for name, result in results.items())]
+        [
+            Cell(meaning(key).title, meaning(key).line),
+            *(_figure(systems[name], result, key) for name, result in results.items()),
+        ]
         for key in dict.fromkeys(key for result in results.values() for key in result.values)
     ]
     intervals = (

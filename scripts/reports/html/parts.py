@@ -105,11 +105,11 @@ def place(value: float, high: float, low: float = 0) -> float:
 def meaning(key: str, units: str = "words") -> Meaning:
     """A figure's title, and a line that explains it.
 
-    >>> meaning("f1_ellipsis").title, meaning("some_new_key")
-    ('Ellipsis: F1 score', Meaning(title='Some new key', line=''))
+    >>> meaning("f1_ellipsis").title, meaning("some_new_key").title
+    ('Ellipsis: F1 score', 'Some new key')
     """
     if key in _RATES:
-        return Meaning(*(reworded(text, units) for text in _RATES[key]))
+        return Meaning(reworded(_RATES[key].title, units), reworded(_RATES[key].line, units))
     declared = (measure.meanings[key] for measure in MEASURES.values() if key in measure.meanings)
     return next(declared, Meaning(in_words(key).capitalize(), ""))
 
