@@ -20,6 +20,8 @@ from asrscore.metrics.statistics.rates import Floats, RateCounts, ratio
 _UNIT = 10**9
 # A percentile's slope is taken over so many standard errors of its rank, on each side.
 _REACH = 2
+# With fewer values than this above a percentile, they say too little of how it varies.
+_FEWEST_ABOVE = 3
 
 
 class Linearized(NamedTuple):
@@ -94,6 +96,10 @@ def percentile(share: float, values: Floats) -> Linearized:
         return float(np.quantile(values, min(max(own_share, 0), 1)))
 
     value = at(share)
+    if (1 - share) * len(values) < _FEWEST_ABOVE:
+        # If delays have an exponential tail, the percentile varies so many times as much as their mean.
+        influences = math.sqrt(share / (1 - share)) * (values - values.mean())
+        return Linearized(value, influences, lambda bound: max(bound, at(0)))
     reach = _REACH * math.sqrt(share * (1 - share) / len(values))
     slope = max(value - at(share - reach), at(share + reach) - value) / reach
     # How much of each value lies above the share. Equal values divide that evenly.

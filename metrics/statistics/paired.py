@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -120,4 +119,4 @@ def mean_counts(sets: Sequence[RateCounts]) -> RateCounts:
     def formula(*sums: Any) -> Any:
         return sum(each.formula(*sums[n * terms : (n + 1) * terms]) for n, each in enumerate(sets)) / len(sets)
 
-    return replace(sets[0], rows=np.vstack(rows), formula=formula)
+    return RateCounts(sets[0].name, np.vstack(rows), formula, sets[0].higher_is_better, unit=sets[0].unit)
