@@ -15,9 +15,10 @@ from asrscore.metrics.measures.measure import Measure
 from asrscore.metrics.measures.punctuation import PunctuationErrors
 from asrscore.metrics.measures.semdist import SemanticDistance
 from asrscore.metrics.measures.severity import ErrorSeverity
+from asrscore.metrics.measures.streaming import StreamingLatency
 from asrscore.metrics.measures.tones import ToneErrors
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.rates import RATES, RateCounts
+from asrscore.metrics.statistics.rates import RATES, SHARE, RateCounts, Scale
 
 MEASURES: dict[str, type[Measure]] = {
     measure.name: measure
@@ -31,6 +32,7 @@ MEASURES: dict[str, type[Measure]] = {
         PunctuationErrors,
         SemanticDistance,
         ErrorSeverity,
+        StreamingLatency,
         TimeConstrained,
         ToneErrors,
     )
@@ -85,7 +87,15 @@ def rate_counts(scored: ScoredRows, metric: str, options: Mapping[str, Any]) -> 
             raise unknown(f"option for {metric}", next(iter(options)), ("block", "level", "resamples", "seed"))
         return scored.rate_counts(metric)
     (measure,) = build_measures(measure_of_rate(str(metric)), options)
-    return measure(scored).rate_counts()[metric]
+    result = measure(scored)
+    if result.ratios[metric].value is None:
+        raise InputError(" ".join([f"These rows give no {metric}.", *result.notes]))
+    return result.rate_counts()[metric]
+
+
+def scale_of(metric: str) -> Scale:
+    """How a basic rate or a measure's rate is written."""
+    return next((own.meanings[metric].scale for own in MEASURES.values() if metric in own.meanings), SHARE)
 
 
 def directions() -> dict[str, bool]:

@@ -26,6 +26,8 @@ class Measure:
     headline: ClassVar[tuple[str, ...]] = ()
     # Lower is better for `rates`. This holds the exceptions, and the direction of other keys that can judge a model.
     higher_is_better: ClassVar[dict[str, bool]] = {}
+    # The keys against which a comparison may draw the error rate, the most telling first.
+    latencies: ClassVar[tuple[str, ...]] = ()
     # The options that can hold a value for each row, with the column of metadata that stands in if none is given.
     row_options: ClassVar[dict[str, str]] = {}
     # The options that the command line offers.

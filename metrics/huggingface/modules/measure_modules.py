@@ -24,6 +24,7 @@ from asrscore.metrics.measures.measure import Column, Measure
 from asrscore.metrics.measures.punctuation import PunctuationErrors
 from asrscore.metrics.measures.semdist import SemanticDistance
 from asrscore.metrics.measures.severity import ErrorSeverity
+from asrscore.metrics.measures.streaming import StreamingLatency
 from asrscore.metrics.measures.tones import ToneErrors
 from asrscore.metrics.scoring.loop import score_batches
 from asrscore.metrics.scoring.scored_rows import ScoredRows, concatenate
@@ -230,6 +231,12 @@ class Severity(MeasureModule):
     """A WER that weighs each error, and the errors that change a negation, an amount or a listed term."""
 
     measure = ErrorSeverity
+
+
+class Streaming(MeasureModule):
+    """How soon a live recogniser shows words, how soon its result is final, and how much it takes back."""
+
+    measure = StreamingLatency
 
 
 class Tcpwer(ConversationModule):

@@ -15,8 +15,10 @@ from asrscore.metrics.results.scores import rows_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
 
-# What a measure cannot do without. Those that need a model or speakers have only their own tests.
-OPTIONS = {name: {} for name in MEASURES if name not in ("semdist", "cpwer", "tcpwer")}
+# What a measure cannot do without. Those that need a model, or more than texts, have only their own tests.
+OPTIONS = {
+    name: {} for name in MEASURES if name not in ("semdist", "cpwer", "tcpwer", "streaming", "der", "confidence")
+}
 OPTIONS["keyword_wer"] = {"keywords": ["Ada", "go on"]}
 OPTIONS["tones"] = {"language": "yo"}
 TEXTS = {

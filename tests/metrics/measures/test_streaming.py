@@ -1,0 +1,209 @@
+"""The figures of small logs are worked out by hand. Drawn logs are held against the definitions, written out slowly."""
+
+import pickle
+import random
+from itertools import pairwise
+
+import evaluate
+import numpy as np
+import pytest
+
+import asrscore
+
+pytestmark = pytest.mark.filterwarnings("ignore::asrscore.AsrscoreWarning")
+
+
+def timed(text, start=1.0, each=0.5):
+    return [
+        {"words": word, "start_time": start + n * each, "end_time": start + (n + 1) * each}
+        for n, word in enumerate(text.split())
+    ]
+
+
+def log(*updates):
+    """Each update is a time and a text, and a final one ends in "!"."""
+    return [{"time": time, "text": text.removesuffix("!"), "final": text.endswith("!")} for time, text in updates]
+
+
+def measure(references, predictions, normalizer="en", **options):
+    scores = asrscore.score(references=references, predictions=predictions, normalizer=normalizer, **options)
+    return scores.measure("streaming")
+
+
+def latencies(result, suffix="p50"):
+    return [result.get(f"{name}_{suffix}") for name in ("time_to_first_word", "time_to_final", "word_latency")]
+
+
+# "book" ends at 1.5, "a" at 2, "red" at 2.5 and "car" at 3.
+REFERENCE = timed("book a red car")
+REVISED = log((1.6, "look"), (2.2, "look a"), (2.7, "book a bed"), (3.1, "book a red car"), (3.8, "book a red car!"))
+
+
+def test_revisions():
+    result = measure([REFERENCE], [REVISED])
+    assert result["erasure"] == 3 / 4  # "look a", and then "bed".
+    # The words stand from 2.7, 2.7, 3.1 and 3.1, which is 1.2, 0.7, 0.6 and 0.1 after their ends.
+    assert latencies(result) == pytest.approx([0.6, 0.8, 0.65])
+    assert result["word_latency_p95"] == pytest.approx(0.7 + 0.85 * 0.5)
+
+
+def test_messages_out_of_order():
+    assert measure([REFERENCE], [REVISED[::-1]]) == measure([REFERENCE], [REVISED])
+
+
+def test_several_finals():
+    updates = log((1.7, "book"), (2.4, "book a read"), (2.6, "book a!"), (2.9, "red"), (3.5, "red car!"))
+    result = measure([REFERENCE], [updates])
+    assert result["erasure"] == 1 / 4
+    assert latencies(result) == pytest.approx([0.7, 0.5, 0.4])  # The words take 0.2, 0.4, 0.4 and 0.5.
+
+
+def test_a_word_that_goes_and_comes_back_counts_from_its_return():
+    result = measure([timed("yes")], [log((1.6, "yes"), (1.8, ""), (2.0, "yes"), (2.5, "yes!"))])
+    assert (result["erasure"], result["word_latency_p50"]) == (1, 0.5)
+
+
+def test_a_wrong_word_has_no_latency_but_holds_up_those_after_it():
+    result = measure([timed("book car")], [log((2.1, "look car"), (2.6, "took car"), (3.0, "took car!"))])
+    assert latencies(result, "p95") == pytest.approx([1.1, 1.0, 0.6])
+
+
+def test_an_empty_result():
+    result = measure([REFERENCE, REFERENCE, REFERENCE], [REVISED, log((1.2, ""), (3.4, "!")), []])
+    assert result["erasure"] == 3 / 4
+    assert latencies(result) == pytest.approx([0.6, 0.6, 0.65])
+    assert "time_to_first_word leaves out 2 of 3 rows" in result["notes"][0]
+    assert "time_to_final leaves out 1 of 3 rows" in result["notes"][1]
+
+
+def test_words_that_end_in_nothing_are_taken_back():
+    result = measure([REFERENCE], [log((1.5, "look at"), (3.5, "!"))])
+    assert (result["erasure"], latencies(result)) == (2, [0.5, 0.5, None])
+
+
+@pytest.mark.parametrize(
+    ("normalizer", "partial", "final", "erased"),
+    [
+        ("en", "well yes", "Well, yes.", 0),
+        ("none", "well yes", "Well, yes.", 2),
+        ("en", "it is twenty five dollars", "It is $25.", 0),
+        ("en", "it is 25", "it is twenty five", 0),
+        ("en", "it is 25", "it is twenty nine", 1),
+        ("en", "um so", "so", 0),
+        ("en", "a tick", "a ticket", 1),
+        ("fr", "j'ai vingt et un ans", "J’ai 21 ans.", 0),
+        ("zh", "今天天汽", "今天天气很好。", 1),
+        ("zh", "今天", "今天天气很好。", 0),
+    ],
+)
+def test_erasure_is_counted_after_normalization(normalizer, partial, final, erased):
+    updates = [{"text": partial, "final": False}, {"text": final, "final": True}]
+    (line,) = measure([final], [updates], normalizer)["tables"][0]["lines"]
+    assert line["taken_back"] == erased
+
+
+def test_formatting_does_not_delay_a_word():
+    updates = log((1.6, "it"), (2.1, "it is"), (2.6, "it is twenty"), (3.1, "it is twenty five"), (5, "It is 25.!"))
+    assert measure([timed("it is twenty five")], [updates])["word_latency_p50"] == pytest.approx(0.1)
+
+
+def test_noise_is_neither_a_first_word_nor_speech():
+    reference = [{"words": "[noise]", "start_time": 0, "end_time": 1}, *REFERENCE]
+    assert latencies(measure([reference], [log((0.5, "[BLANK_AUDIO]")) + REVISED])) == pytest.approx([0.6, 0.8, 0.65])
+
+
+def test_each_latency_needs_only_its_own_times():
+    untimed = [{"text": update["text"], "final": update["final"]} for update in REVISED]
+    whole = [{"words": "book a red car", "start_time": 1, "end_time": 3}]
+    for reference, updates, expected, lack in [
+        (REFERENCE, untimed, [None, None, None], "no times of arrival"),
+        ("book a red car", REVISED, [None, None, None], "do not say when speech starts and ends"),
+        (whole, REVISED, [0.6, 0.8, None], "do not say when each word ends"),
+    ]:
+        result = measure([reference], [updates])
+        assert (result["erasure"], latencies(result)) == (0.75, expected)
+        assert lack in result["notes"][0]
+
+
+def test_a_few_timed_words_do_not_stand_for_all():
+    whole = [{"words": "book a red car", "start_time": 1, "end_time": 3}]
+    assert "word_latency_p50" not in measure([whole, timed("yes")], [REVISED, log((2, "yes!"))])
+
+
+def test_clock_times():
+    def clock(seconds):
+        return f"2025-10-02T13:18:{seconds:06.3f}Z"
+
+    updates = [update | {"time": clock(10 + update["time"])} for update in REVISED]
+    without_zero = measure([REFERENCE], [updates])
+    assert latencies(without_zero) == [None, None, None]
+    assert "audio_started_at" in without_zero["notes"][0]
+    with_zero = [updates[0] | {"audio_started_at": clock(10)}, *updates[1:]]
+    assert latencies(measure([REFERENCE], [with_zero])) == pytest.approx([0.6, 0.8, 0.65])
+    own_times = [*updates[:-1], updates[-1] | {"startedAt": clock(11.1), "endedAt": clock(13.2)}]
+    result = measure(["book a red car"], [own_times])
+    assert latencies(result) == [0.5, 0.6, None]
+    assert "the recogniser's own times" in result["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("reference", "factor", "message"),
+    [
+        (REFERENCE, 1000, "speech ends at 3, but words arrive at 3800"),
+        (timed("book a red car", 1000, 500), 1, "cannot be seconds"),
+        (timed("book a red car", 1000, 500), 1000, "cannot be seconds"),
+        (REFERENCE, 0.1, "arrive before they are spoken"),
+        (timed("book a red car", 600), 1, "arrive before they are spoken"),
+    ],
+)
+def test_times_in_other_units_are_refused(reference, factor, message):
+    updates = [update | {"time": factor * update["time"]} for update in REVISED]
+    with pytest.raises(asrscore.InputError, match=f"call7: .*{message}"):
+        measure([reference], [updates], ids=["call7"])
+
+
+def test_a_stream_that_broke_off_is_scored():
+    assert latencies(measure([timed("so " * 400)], [log((2.5, "so so!"))]))[0] == 1.5
+
+
+def test_other_bad_input_names_its_place():
+    with pytest.raises(asrscore.InputError, match="streaming needs a log"):
+        measure(["yes"], ["yes"])
+    with pytest.raises(asrscore.InputError, match="row 1: this prediction is no log"):
+        measure(["yes", "no"], [log((1, "yes!")), "no"])
+    with pytest.raises(asrscore.InputError, match="row 0: the update 'yes' has no time"):
+        measure(["yes"], [log((1, "ye"), (None, "yes!"))])
+    with pytest.raises(asrscore.InputError, match="predictions, row 0: update 1: time must be seconds"):
+        measure(["yes"], [log((1, "ye"), ("soon", "yes!"))])
+
+
+def test_the_module_gathers_rows():
+    module = evaluate.load(asrscore.path("streaming"), "en")
+    module.add(reference=REFERENCE, prediction=REVISED)
+    module.add(reference=timed("yes"), prediction=log((2.5, "yes!")))
+    result = pickle.loads(pickle.dumps(module)).compute()
+    assert (result["erasure"], result["time_to_final_p50"]) == pytest.approx((3 / 5, 0.9))
+
+
+def test_drawn_logs_follow_the_definitions():
+    draw = random.Random(0)
+    for _ in range(300):
+        updates, screens, finals, shown = [], [[]], [], []
+        for step in range(draw.randint(1, 12)):
+            shown = shown[: draw.randint(len(shown) // 2, len(shown))] + draw.choices(["a", "b", "ab"], k=step % 3)
+            updates.append({"time": 10 + step, "text": " ".join(shown), "final": draw.random() < 0.3})
+            screens.append(finals + shown)
+            if updates[-1]["final"]:
+                finals, shown = screens[-1], []
+        updates[-1]["final"] = True
+        words = screens[-1]
+        if not words:
+            continue
+        erased = sum(old[:k] != new[:k] for old, new in pairwise(screens) for k in range(1, len(old) + 1))
+        changed = [max(n for n, own in enumerate(screens) if own[:k] != words[:k]) for k in range(1, len(words) + 1)]
+        delays = [10 + update - (1 + 0.5 * k) for k, update in enumerate(changed, 1)]
+        result = measure([timed(" ".join(words))], [updates], "none")
+        assert result["erasure"] == erased / len(words)
+        assert [result["word_latency_p50"], result["word_latency_p95"]] == pytest.approx(
+            np.percentile(delays, [50, 95])
+        )
