@@ -116,9 +116,10 @@ def row_breakdown(scored: ScoredRows, column: str, further: Sequence[RateCounts]
 def _breakdown(
     scored: ScoredRows, column: str, rows: dict[Any, list[int]], further: Sequence[RateCounts] = ()
 ) -> Breakdown:
-    metrics = [*(scored.rate_counts(name) for name in RATES), *further]
+    metrics = [*(scored.rate_counts(name) for name in RATES if scored.has_words), *further]
     rates = {metric.name: metric.known_rates(list(rows.values())) for metric in metrics}
-    words, characters = (group_sums(scored.row_counts(level), list(rows.values())).tolist() for level in LEVELS)
+    tallies = (scored.row_counts(level) if scored.has_words else np.zeros((len(scored), 4), int) for level in LEVELS)
+    words, characters = (group_sums(own, list(rows.values())).tolist() for own in tallies)
     groups = []
     for n, (label, (value, members)) in enumerate(zip(_labels(list(rows)), rows.items(), strict=True)):
         own = {name: rates[name][n] for name in rates}
@@ -243,7 +244,11 @@ def is_of_turns(scored: ScoredRows, column: str) -> bool:
     """Whether grouping by this column needs the rows cut into turns, as the speakers of a recording do."""
     names = crossed_columns(column, scored.metadata)
     lacks_recording = "recording" in names and "recording" not in scored.metadata
-    return has_turns(scored) and (lacks_recording or ("speaker" in names and not has_own_speakers(scored)))
+    return (
+        scored.has_words
+        and has_turns(scored)
+        and (lacks_recording or ("speaker" in names and not has_own_speakers(scored)))
+    )
 
 
 def turns_by_group(turns: ScoredRows, column: str) -> dict[Any, list[int]]:
@@ -300,7 +305,9 @@ def _interval(rows: Sequence[int], metric: RateCounts, columns: Columns, asked: 
 
 def _gap(groups: Sequence[Group], metric: RateCounts, columns: Columns, asked: Bootstrap) -> Gap | None:
     """The gap between the worst group and the rest. Groups without a value or a reference are on neither side."""
-    known = [group for group in groups if not group.is_missing and metric.sizes[group.members].any()]
+    sizes = metric.sizes
+    known = [group for group in groups if not group.is_missing and sizes[group.members].any()]
+    known = [group for group in known if group.rates[metric.name] is not None]
     if len(known) < 2:
         return None
     choose = min if metric.higher_is_better else max

@@ -30,7 +30,7 @@ from asrscore.metrics.statistics.rates import POOLED_RATES, Integers, RateCounts
 
 def matched_systems(systems: Mapping[str, ScoredRows]) -> dict[str, ScoredRows]:
     """The systems with their rows in the first one's order. Those that cannot be compared are refused."""
-    (first_name, first), *others = systems.items()
+    (first_name, first), *others = alike_in_words(systems).items()
     matched = {first_name: first}
     for name, scored in others:
         scored = _in_order_of(first, scored)
@@ -40,6 +40,13 @@ def matched_systems(systems: Mapping[str, ScoredRows]) -> dict[str, ScoredRows]:
     # A rule that is written for one system's output has applied, though the others never need it.
     applied = applied_in_any(matched.values())
     return {name: replace(scored, applied_replacements=applied) for name, scored in matched.items()}
+
+
+def alike_in_words(systems: Mapping[str, ScoredRows]) -> Mapping[str, ScoredRows]:
+    """If one system says only who spoke when, that is all that any of them is judged by."""
+    if all(scored.has_words for scored in systems.values()):
+        return systems
+    return {name: ScoredRows(scored.corpus, scored.scorers, None) for name, scored in systems.items()}
 
 
 def _in_order_of(first: ScoredRows, other: ScoredRows) -> ScoredRows:
@@ -127,8 +134,16 @@ class MatchedSet:
         return next(iter(self.by_row.values())).name
 
     @property
+    def stretches(self) -> int:
+        """How many stretches the references would fill."""
+        if not self.block_source.has_words:
+            return len(next(iter(self.by_stretch.values())).rows)
+        level = level_of(self.metric)
+        return self.block_source.total(level).reference_length // _STRETCH[level]
+
+    @property
     def has_few_long_recordings(self) -> bool:
-        return self.recordings < FEW_BLOCKS and self.recordings <= _stretch_count(self.block_source, self.metric)
+        return self.recordings < FEW_BLOCKS and self.recordings <= self.stretches
 
     @property
     def has_turns_of_long_recordings(self) -> bool:
@@ -194,14 +209,8 @@ def _cut(edits: list[Edit], parts: int) -> list[Tally]:
     return list(map(tally_of, stretches))
 
 
-def join_stretches(stretches: RateCounts, scored: ScoredRows) -> RateCounts:
-    """Join neighbouring stretches that are too many or too short to test over. `scored` has the references."""
+def join_stretches(stretches: RateCounts, filled: int) -> RateCounts:
+    """Join neighbouring stretches that are too many or too short to test over. The references fill so many."""
     lines = len(stretches.rows)
-    count = min(max(_stretch_count(scored, stretches.name), 1), _MOST_STRETCHES, lines)
+    count = min(max(filled, 1), _MOST_STRETCHES, lines)
     return replace(stretches, rows=np.add.reduceat(stretches.rows, np.arange(count) * lines // count))
-
-
-def _stretch_count(scored: ScoredRows, metric: str) -> int:
-    """How many stretches the references would fill."""
-    level = level_of(metric)
-    return scored.total(level).reference_length // _STRETCH[level]

@@ -17,6 +17,7 @@ from asrscore.errors import warn
 from asrscore.metrics.analysis.matched_systems import MatchedSet, join_stretches
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.blocks import AUTO, rows_by_value
+from asrscore.metrics.statistics.estimators import StatisticCounts
 from asrscore.metrics.statistics.intervals import Bootstrap, interval_of
 from asrscore.metrics.statistics.paired import (
     Pairs,
@@ -28,7 +29,7 @@ from asrscore.metrics.statistics.paired import (
     permutation_p_values,
     serial_p_values,
 )
-from asrscore.metrics.statistics.rates import RATES, Floats, Integers, RateCounts, level_of
+from asrscore.metrics.statistics.rates import RATES, Floats, RateCounts, level_of
 
 STRETCHES = "stretches"
 
@@ -86,7 +87,8 @@ class RecordingRates:
     """Each system's rate on one recording or block. `winner` is None if the best systems tie."""
 
     id: str
-    values: dict[str, float]
+    # None where a measure has nothing to count.
+    values: dict[str, float | None]
     winner: str | None
 
 
@@ -123,15 +125,19 @@ def rates_by_recording(matched: MatchedSet) -> tuple[RecordingRates, ...]:
     """Each system's rate on each block, or on each row if there are no blocks."""
     scored, block = matched.block_source, matched.bootstrap.block
     if block:
-        ids = list(map(str, rows_by_value(scored.column(block), block)))
+        blocks = rows_by_value(scored.column(block), block)
+        ids, members = list(map(str, blocks)), list(blocks.values())
     else:
-        ids = [row_name(scored, row) for row in range(len(scored))]
+        ids, members = [row_name(scored, row) for row in range(len(scored))], [[row] for row in range(len(scored))]
     choose = max if next(iter(matched.by_block.values())).higher_is_better else min
-    rates = {name: counts.of(counts.rows).tolist() for name, counts in matched.by_block.items()}
+    rates = {name: counts.known_rates(members) for name, counts in matched.by_row.items()}
+    if matched.metric in RATES:
+        rates = {name: counts.of(counts.rows).tolist() for name, counts in matched.by_block.items()}
     recordings = []
     for line, id_ in enumerate(ids):
         values = {name: own[line] for name, own in rates.items()}
-        best = [name for name, value in values.items() if value == choose(values.values())]
+        known = {name: value for name, value in values.items() if value is not None}
+        best = [name for name, value in known.items() if value == choose(known.values())]
         recordings.append(RecordingRates(id_, values, best[0] if len(best) == 1 else None))
     return tuple(recordings)
 
@@ -173,8 +179,13 @@ def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
     return tuple(pairs)
 
 
-def _row_figures(scored: ScoredRows, by_row: RateCounts) -> Integers:
-    return scored.row_errors(level_of(by_row.name)) if by_row.name in RATES else by_row.rows[:, 0]
+def _row_figures(scored: ScoredRows, by_row: RateCounts) -> NDArray[Any]:
+    """Each row's errors, or what else the rate counts. For a statistic it is the row's own value, or NaN."""
+    if by_row.name in RATES:
+        return scored.row_errors(level_of(by_row.name))
+    if isinstance(by_row, StatisticCounts):
+        return np.array(by_row.known_rates([[row] for row in range(len(scored))]), np.float64)
+    return by_row.rows[:, 0] / by_row.unit if by_row.unit > 1 else by_row.rows[:, 0]
 
 
 def _changes(of_a: NDArray[Any], of_b: NDArray[Any], matched: MatchedSet) -> list[tuple[Change, ...]]:
@@ -183,8 +194,6 @@ def _changes(of_a: NDArray[Any], of_b: NDArray[Any], matched: MatchedSet) -> lis
     counts_successes = rate.higher_is_better and rate.name not in RATES
     gain = of_b - of_a if counts_successes else of_a - of_b
     listed = []
-    if rate.unit > 1:
-        of_a, of_b = of_a / rate.unit, of_b / rate.unit
     for change in (gain, -gain):
         changed = np.flatnonzero(change > 0)
         rows = changed[np.argsort(-change[changed], kind="stable")[:_LISTED_CHANGES]].tolist()
@@ -278,11 +287,13 @@ def choose_test(sets: Sequence[MatchedSet], pairs: int) -> PairedTest:
 
 
 def _joined_stretches(matched: MatchedSet) -> Systems:
-    return {name: join_stretches(counts, matched.block_source) for name, counts in matched.by_stretch.items()}
+    return {name: join_stretches(counts, matched.stretches) for name, counts in matched.by_stretch.items()}
 
 
 def is_plainly_worse(sets: Sequence[MatchedSet], worse: str, better: str) -> bool:
     """Whether the gap in the mean over the sets is too large to pass over, though too few blocks differ for a test."""
+    if isinstance(sets[0].by_row[worse], StatisticCounts):  # The thresholds are for rates of errors.
+        return False
     of_worse, of_better = ([own.by_row[name].error_share for own in sets] for name in (worse, better))
     gap = (sum(of_worse) - sum(of_better)) / len(sets)
     sizes = [float(own.by_row[worse].sizes.sum()) for own in sets]

@@ -55,17 +55,23 @@ def quick_rate(rate: Rate, corpus: Corpus, settings: Settings) -> float:
 
 def totals(scored: ScoredRows) -> dict[str, Any]:
     """The rates, counts, signature and notes, ready for JSON."""
-    diacritic_errors = int(scored.array(DIACRITIC_ERRORS).sum())
     return {
         "format_version": RESULT_FORMAT,
-        **{name: basic_rate(scored, name) for name in RATES},
+        **{name: basic_rate(scored, name) for name in RATES if scored.has_words},
         "utterances": len(scored),
+        **(_counts(scored) if scored.has_words else {}),
+        "signature": scored.signature,
+        "notes": list(scored.notes),
+    }
+
+
+def _counts(scored: ScoredRows) -> dict[str, Any]:
+    diacritic_errors = int(scored.array(DIACRITIC_ERRORS).sum())
+    return {
         "words": scored.words.to_dict(),
         "characters": scored.characters.to_dict(),
         "diacritic_errors": diacritic_errors,
         "diacritic_error_share": ratio(diacritic_errors, scored.words.errors),
-        "signature": scored.signature,
-        "notes": list(scored.notes),
     }
 
 
@@ -106,7 +112,9 @@ _SAMPLE_CHARACTERS = 200
 
 
 def leading_metric(scored: ScoredRows) -> str:
-    """CER where words are too long or too loosely bounded to count, else WER."""
+    """CER where words are too long or too loosely bounded to count, DER where there are none, else WER."""
+    if not scored.has_words:
+        return "der"
     scorers = scored.scorers.values()
     if any(scorer.units != "words" for scorer in scorers):
         return "wer"

@@ -157,7 +157,8 @@ def compare_counts(
     matched = MatchedSet(systems, metrics, asked)
     empty = [name for name, counts in metrics.items() if counts.known_value is None]
     if empty and matched.metric not in RATES:
-        raise InputError(f"{matched.metric} has nothing to count for {empty[0]!r}, so compare by another metric.")
+        cause = f"{matched.metric} has nothing to count for {empty[0]!r}, so compare by another metric."
+        raise InputError(" ".join([cause, *systems[empty[0]].notes]))
     bootstrap = matched.bootstrap
     blocks = matched.blocks
     test = choose_test([matched], math.comb(len(systems), 2))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from asrscore.metrics.alignment.units import reworded
+from asrscore.metrics.measures.catalog import scale_of
 
 # A notebook saves its outputs, so a long alignment is cut.
 MAX_EDITS = 2000
@@ -29,7 +30,7 @@ def _macros() -> Any:
     environment.filters |= {
         "legible": lambda text: legible(str(text)),
         "percent": "{:.2%}".format,
-        "points": lambda difference: f"{difference:+.2%}".removesuffix("%"),
+        "scale": scale_of,
         "reworded": reworded,
         "count": "{:,}".format,
     }

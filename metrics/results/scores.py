@@ -47,7 +47,8 @@ def score(
     Args:
         references: A text, or a sequence of texts. A row may hold a list of alternatives, or a list of segments with
             the keys "words" and, where they are known, "speaker", "start_time" and "end_time".
-        predictions: A text, or a list of such segments, for each reference.
+        predictions: For each reference a text, a list of such segments, or a stream's updates with the keys "text",
+            "final" and "time".
         ids: A name for each row.
         metadata: Columns to break the score down by, such as {"speaker": [...]}.
         languages: A language for each row, which takes the place of the normalizer's preset there.
@@ -81,9 +82,12 @@ class Scores:
         return len(self._rows)
 
     def __repr__(self) -> str:
-        return f"Scores(wer={self.wer:.4f}, utterances={len(self)}, signature={self.signature!r})"
+        wer = f"wer={self.wer:.4f}, " if self._rows.has_words else ""
+        return f"Scores({wer}utterances={len(self)}, signature={self.signature!r})"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
+        if not self._rows.has_words:
+            return None
         names = (leading_metric(self._rows), "wer", "cer", "mer", "wil")
         rates = {name: basic_rate(self._rows, name) for name in names}
         return display.rendered("scores", self, rates, self._rows.units)

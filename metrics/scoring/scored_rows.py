@@ -109,7 +109,7 @@ class ScoredRows:
     @property
     def has_words(self) -> bool:
         """False if a side says only who spoke when. Nothing but `der` can then be counted."""
-        return bool(self.kept_texts or self.arrays)
+        return self.kept_texts is not None or "words" in self.arrays
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -309,6 +309,9 @@ class ScoredRows:
         return tallies
 
     def _reference_checksums(self) -> Integers:
+        if not self.has_words:
+            turns = ([(own.speaker, own.start, own.end) for own in row.reference.segments] for row in self.corpus)
+            return np.array([_checksum(repr(own), composes=False) for own in turns], np.int64)
         checksums = np.empty(len(self), np.int64)
         for scorer, rows in self.by_scorer():
             # Without that step, NFC and NFD have different characters and words, and so different counts.

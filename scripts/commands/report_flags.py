@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any, Literal
 
 from asrscore.errors import InputError, unknown
-from asrscore.metrics.measures.catalog import MEASURES, directions
+from asrscore.metrics.measures.catalog import MEASURES, directions, scale_of
 from asrscore.metrics.readers.reading import utt2spk_beside
-from asrscore.metrics.statistics.rates import RATES
+from asrscore.metrics.statistics.rates import RATES, SHARE
 from asrscore.scripts.commands.scoring_flags import (
     add_measure_flags,
     add_statistics_flags,
@@ -193,4 +193,4 @@ def _check_limit(limit: Limit, metric: str, has_measures: bool) -> None:
     elif not has_measures:
         raise unknown("metric", metric, known)
     if metric in RATES or any(metric in measure.rates for measure in MEASURES.values()):
-        limit.check_scale(metric, is_rate=True)
+        limit.check_scale(metric, is_share=scale_of(metric) == SHARE)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from asrscore.errors import InputError, warn
-from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.groups import Breakdown, Group, breakdown, with_intervals
 from asrscore.metrics.analysis.matched_systems import matched_systems
 from asrscore.metrics.analysis.ranking import Pair
@@ -13,26 +12,26 @@ from asrscore.metrics.analysis.row_selection import without_short_rows
 from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.analysis.word_errors import as_data, error_categories
 from asrscore.metrics.corpus.columns import SYSTEM_COLUMN
+from asrscore.metrics.measures.catalog import scale_of
 from asrscore.metrics.progress import stage
 from asrscore.metrics.results.comparison import Comparison, compare_counts, units_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.rates import RATES, level_of
+from asrscore.metrics.statistics.estimators import StatisticCounts
+from asrscore.metrics.statistics.rates import RATES
 from asrscore.scripts.reports import wording
 from asrscore.scripts.reports.exports import write_errors, write_per_utterance_of_systems, write_suspects
-from asrscore.scripts.reports.findings import Findings, counts_of_rates, wants_categories
+from asrscore.scripts.reports.findings import Findings, counts_of_rates, draw_intervals, wants_categories
 from asrscore.scripts.reports.gate import comparison_failures, exit_status
 from asrscore.scripts.reports.layout import (
     Table,
     interval_heading,
     metric_label,
     number_text,
-    percent,
-    points,
     print_json,
     print_report,
-    span,
 )
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
+from asrscore.scripts.reports.trade_off import CAUTION, trade_off_of
 
 # How many of the rows that improved, and of those that worsened, are shown. JSON has more, and for every pair.
 _CHANGES = 5
@@ -74,21 +73,23 @@ def _matched(systems: Mapping[str, ScoredRows], analysis: AnalysisOptions) -> di
 
 
 def _gather(scored: ScoredRows, lead: str, analysis: AnalysisOptions, categorize: bool) -> Findings:
-    """One system's findings. Its interval comes with the comparison, and its groups need only the leading rate."""
+    """One system's findings. Its groups need only the leading rate, whose interval comes with the comparison."""
     measures = analysis.measure_results(scored)
     scored = analysis.with_notes(scored, measures)
     stage("scoring")
     for name, measure in measures.items():
         if not measure.ratios:
             raise InputError(f"{name} is not made of counts, so it cannot be compared. asrscore score gives it.")
-    counts = counts_of_rates(scored, lead, ["wer", "cer", *analysis.rates], measures)
+    counts = counts_of_rates(scored, lead, measures, ("wer", "cer"), analysis.rates)
     breakdowns = [breakdown(scored, column, [counts[lead]]) for column in analysis.by]
     stage("drawing intervals")
     breakdowns = [with_intervals(part, scored, counts[lead], analysis.resampling) for part in breakdowns]
+    intervals, _ = draw_intervals(counts.values() if measures else (), scored, analysis.resampling)
     stage("finding categories")
     return Findings(
         scored,
         counts,
+        intervals=intervals,
         measures=measures,
         minor_figures=analysis.minor_figures(measures),
         breakdowns=breakdowns,
@@ -120,10 +121,13 @@ def _as_dict(comparison: Comparison, systems: Mapping[str, Findings]) -> dict[st
         if findings.measures:
             figures |= findings.measure_figures()
             figures["measures"] = findings.measure_dicts()
+            figures["intervals"] = findings.interval_dicts()
         if findings.categories:
             figures |= as_data(findings.categories)
         if findings.breakdowns:
             figures["by"] = findings.breakdown_dicts()
+    if trade_off := trade_off_of(systems):
+        result["trade_off"] = trade_off.to_dict()
     return result
 
 
@@ -133,6 +137,8 @@ def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator
     yield _ranking_table(comparison, systems)
     for pair in comparison.pairs:
         yield _verdict_table(pair, comparison)
+    yield _statistics_table(comparison, systems)
+    yield from _trade_off_tables(systems, units)
     yield wording.recording_table(comparison, units)
     for name, findings in systems.items():
         yield from wording.review_blocks(findings, name)
@@ -144,7 +150,7 @@ def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator
         yield Table((), gaps)
     for pair in comparison.pairs:
         if pair.a == baseline_name:
-            yield _change_table(pair, comparison.metric, units)
+            yield _change_table(pair, baseline)
     signatures = [(name, measure.signature) for name, measure in baseline.measures.items()]
     yield Table((), [*wording.group_cautions(baseline.breakdowns), *wording.comparison_facts(comparison), *signatures])
 
@@ -152,23 +158,56 @@ def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator
 def _ranking_table(comparison: Comparison, systems: Mapping[str, Findings]) -> Table:
     metric = comparison.metric
     baseline = next(iter(systems.values()))
-    others = [name for name in baseline.shown_rates if name != metric]
+    others = [name for name in baseline.shown_rates if name != metric and name not in _statistics(baseline)]
     heading = [interval_heading(comparison.level)] if comparison.blocks > 1 else []
     lines = []
     for standing in comparison.ranking:
-        lead, *rest = (percent(systems[standing.name].rates[name]) for name in (metric, *others))
-        interval = [span(standing.low, standing.high)] if heading else []
+        lead, *rest = (scale_of(name).text(systems[standing.name].rates[name]) for name in (metric, *others))
+        interval = [scale_of(metric).span(standing.low, standing.high)] if heading else []
         figures = map(number_text, systems[standing.name].review_figures.values())
         lines.append([str(standing.rank), standing.name, lead, *interval, *rest, *figures])
     lead, *rest = (metric_label(name, units_of(comparison)) for name in (metric, *others))
     return Table(["rank", "system", lead, *heading, *rest, *baseline.review_figures], lines, "><")
 
 
+def _statistics(findings: Findings) -> list[str]:
+    """The figures that are no ratios, such as latencies. They would make the ranking too wide to read."""
+    return [name for name in findings.shown_rates if isinstance(findings.counts[name], StatisticCounts)]
+
+
+def _statistics_table(comparison: Comparison, systems: Mapping[str, Findings]) -> Table:
+    ranked = {standing.name: systems[standing.name] for standing in comparison.ranking}
+    lines = [
+        [metric_label(name, units_of(comparison)), *(_estimate_of(findings, name) for findings in ranked.values())]
+        for name in _statistics(next(iter(ranked.values())))
+    ]
+    heading = f"figure ({interval_heading(comparison.level)})" if comparison.blocks > 1 else "figure"
+    return Table([heading, *ranked], lines, "<")
+
+
+def _trade_off_tables(systems: Mapping[str, Findings], units: str) -> Iterator[Table]:
+    if not (trade_off := trade_off_of(systems)):
+        return
+    keys = trade_off.rate, trade_off.latency
+    rate, latency = (metric_label(key, units) for key in keys)
+    lines = [
+        [name, *(scale_of(key).text(systems[name].rates[key]) for key in keys), trade_off.verdict(name)]
+        for name in trade_off.beaten_by
+    ]
+    yield Table(["system", rate, latency, "standing"], lines, "<>><", f"{rate} against latency. {CAUTION}")
+
+
+def _estimate_of(findings: Findings, name: str) -> str:
+    value, interval = wording.estimate_text(findings, name)
+    return f"{value} ({interval})" if interval else value
+
+
 def _verdict_table(pair: Pair, comparison: Comparison) -> Table:
     metric = metric_label(comparison.metric, units_of(comparison))
-    lines = [["difference", f"{points(pair.difference)} points of {metric}, {pair.a} minus {pair.b}"]]
+    scale = scale_of(comparison.metric)
+    lines = [["difference", f"{scale.gap(pair.difference)} {scale.steps} of {metric}, {pair.a} minus {pair.b}"]]
     if comparison.blocks > 1:
-        lines.append([interval_heading(comparison.level), f"{points(pair.low)} to {points(pair.high)}"])
+        lines.append([interval_heading(comparison.level), f"{scale.gap(pair.low)} to {scale.gap(pair.high)}"])
     corrected = f", corrected for {len(comparison.pairs)} pairs" if len(comparison.pairs) > 1 else ""
     lines.append(["p-value", f"{pair.p_value:.3g}{corrected}"])
     return Table((), lines, title=pair.verdict)
@@ -190,21 +229,26 @@ def _group_table(parts: Mapping[str, Breakdown], metric: str, units: str) -> Tab
     labels = dict.fromkeys(label for column in columns for label in column)
     lines = [[label, *(column.get(label, "") for column in columns)] for label in labels]
     means = [part.mean_over_groups for part in parts.values()]
-    lines.append(["mean over groups", *(percent(mean[metric]) if mean else "" for mean in means)])
+    lines.append(["mean over groups", *(scale_of(metric).text(mean[metric]) if mean else "" for mean in means)])
     return Table([first.column, *parts], lines, "<", f"{metric_label(metric, units)} by {first.column}")
 
 
 def _estimate(group: Group, metric: str) -> str:
-    interval = f" ({span(group.interval.low, group.interval.high)})" if group.interval else ""
-    return percent(group.rates[metric]) + interval
+    scale = scale_of(metric)
+    interval = f" ({scale.span(group.interval.low, group.interval.high)})" if group.interval else ""
+    return scale.text(group.rates[metric]) + interval
 
 
-def _change_table(pair: Pair, metric: str, units: str) -> Table:
+def _change_table(pair: Pair, baseline: Findings) -> Table:
     lines = [
         [direction, change.id, number_text(change.a), number_text(change.b)]
         for direction, changes in (("improved", pair.improved), ("worsened", pair.worsened))
         for change in changes[:_CHANGES]
     ]
-    counted = f"errors in {reworded(level_of(metric), units)}" if metric in RATES else f"the count behind {metric}"
+    metric = baseline.lead
+    if metric in RATES:
+        counted = f"errors in {baseline.level_label}"
+    else:
+        counted = metric if metric in _statistics(baseline) else f"the count behind {metric}"
     title = f"Largest changes from {pair.a} to {pair.b} ({counted})"
-    return Table(["change", "utterance", "from", "to"], lines, "<<>>", title)
+    return Table(["change", wording.row_noun(baseline.scored), "from", "to"], lines, "<<>>", title)

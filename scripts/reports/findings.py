@@ -1,6 +1,6 @@
 """Works out everything that a report shows about one set of rows, once for all forms of output."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -21,7 +21,7 @@ from asrscore.metrics.progress import stage
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.blocks import intervals_of
-from asrscore.metrics.statistics.intervals import Interval
+from asrscore.metrics.statistics.intervals import Bootstrap, Interval
 from asrscore.metrics.statistics.rates import RATES, Counts, RateCounts, level_of
 from asrscore.scripts.reports.options import ReportOptions
 
@@ -91,7 +91,7 @@ class Findings:
     def to_dict(self) -> dict[str, Any]:
         """`Scores.to_dict`, and a key for each thing that was asked for."""
         asked = {
-            "intervals": {name: interval.to_dict() for name, interval in self.intervals.items()},
+            "intervals": self.interval_dicts(),
             "measures": self.measure_dicts(),
             "by": self.breakdown_dicts(),
             "confusions": {
@@ -106,8 +106,7 @@ class Findings:
             **{f"oracle_{name}": rate for name, rate in self.oracle.items()},
             **self.measure_figures(),
             "leading_metric": self.lead,
-            "accuracy": word_accuracy(self.scored),
-            "english_band": english_band(self.scored),
+            **self._interpretation(),
             **(as_data(self.categories) if self.categories else {}),
             **{key: value for key, value in asked.items() if value},
             **self._worst_dict(),
@@ -119,8 +118,16 @@ class Findings:
     def measure_dicts(self) -> dict[str, dict[str, Any]]:
         return {name: result.to_dict() | result.known_values for name, result in self.measures.items()}
 
+    def interval_dicts(self) -> dict[str, dict[str, Any]]:
+        return {name: interval.to_dict() for name, interval in self.intervals.items()}
+
     def breakdown_dicts(self) -> dict[str, dict[str, Any]]:
         return {part.column: part.to_dict() for part in self.breakdowns}
+
+    def _interpretation(self) -> dict[str, Any]:
+        if not self.scored.has_words:
+            return {}
+        return {"accuracy": word_accuracy(self.scored), "english_band": english_band(self.scored)}
 
     def _worst_dict(self) -> dict[str, Any]:
         if self.turns is None or self.worst is None:
@@ -141,7 +148,7 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     measures = analysis.measure_results(scored)
     scored = analysis.with_notes(scored, measures)
     stage("scoring")
-    counts = counts_of_rates(scored, lead, [*_MAIN_RATES, *analysis.rates], measures)
+    counts = counts_of_rates(scored, lead, measures, _MAIN_RATES, analysis.rates)
 
     needs_turns = options.show_errors or options.per_utterance or any(is_of_turns(scored, name) for name in analysis.by)
     turns = in_turns(scored) if needs_turns else None
@@ -151,11 +158,7 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
     caveat = None
     if options.intervals:
         stage("drawing intervals")
-        counted = [rate for rate in counts.values() if rate.known_value is not None]
-        drawn = intervals_of(counted, scored.metadata, analysis.resampling)
-        # Resampling a single block gives an interval of no width, which would be false certainty.
-        intervals = {interval.metric: interval for interval in drawn if interval.blocks > 1}
-        caveat = next((interval.caveat for interval in drawn if interval.blocks > 1 or interval.block), None)
+        intervals, caveat = draw_intervals(counts.values(), scored, analysis.resampling)
         breakdowns = [with_intervals(part, scored, counts[lead], analysis.resampling) for part in breakdowns]
     stage("finding categories")
     categories = error_categories(scored) if wants_categories([scored], options.categories) else None
@@ -179,13 +182,27 @@ def gather(scored: ScoredRows, options: ReportOptions, facts: Mapping[str, Any] 
 
 
 def counts_of_rates(
-    scored: ScoredRows, lead: str, basic_rates: Sequence[str], measures: Mapping[str, Result]
+    scored: ScoredRows, lead: str, measures: Mapping[str, Result], usual: Sequence[str] = (), asked: Sequence[str] = ()
 ) -> dict[str, RateCounts]:
-    """The counts of the leading rate, then of the basic rates, then of the measures' rates."""
-    counts = {name: scored.rate_counts(name) for name in dict.fromkeys([lead, *basic_rates]) if name in RATES}
+    """The counts of the leading rate, then of the basic rates, then of the measures' rates.
+
+    Rows without words do without the usual basic rates if there is a measure, and refuse any that was asked for.
+    """
+    names = [lead, *(usual if scored.has_words or not measures else ()), *asked]
+    counts = {name: scored.rate_counts(name) for name in dict.fromkeys(names) if name in RATES}
     for result in measures.values():
         counts |= result.rate_counts()
     return {lead: counts[lead]} | counts
+
+
+def draw_intervals(
+    counts: Iterable[RateCounts], scored: ScoredRows, resampling: Bootstrap
+) -> tuple[dict[str, Interval], str | None]:
+    """The interval of each rate that has something to count, and why they are absent or not to be trusted."""
+    drawn = intervals_of([rate for rate in counts if rate.known_value is not None], scored.metadata, resampling)
+    caveat = next((interval.caveat for interval in drawn if interval.blocks > 1 or interval.block), None)
+    # Resampling a single block gives an interval of no width, which would be false certainty.
+    return {interval.metric: interval for interval in drawn if interval.blocks > 1}, caveat
 
 
 def wants_categories(systems: Sequence[ScoredRows], asked: bool | None) -> bool:

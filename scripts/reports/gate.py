@@ -8,15 +8,16 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from asrscore.errors import InputError, unknown, warn
 from asrscore.metrics.analysis.groups import Breakdown
-from asrscore.metrics.measures.catalog import directions
+from asrscore.metrics.measures.catalog import directions, scale_of
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import distinct_count, rows_by_value
-from asrscore.metrics.statistics.rates import RATES, RateCounts, group_sums
+from asrscore.metrics.statistics.estimators import StatisticCounts
+from asrscore.metrics.statistics.rates import RATES, SHARE, RateCounts, group_sums
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import metric_label, one_line
 from asrscore.scripts.reports.options import AnalysisOptions, Limit, ReportOptions
@@ -69,7 +70,7 @@ def _broken_limits(findings: Findings, options: ReportOptions, baseline: Finding
             raise unknown("metric", metric, known)
         is_rate = metric in RATES or metric in findings.rates
         higher_is_better = findings.rate_counts(metric).higher_is_better if is_rate else directions().get(metric)
-        limit.check_scale(metric, is_rate)
+        limit.check_scale(metric, is_rate and scale_of(metric) == SHARE)
         limit.check_direction(metric, higher_is_better)
         check = _LimitCheck(
             limit,
@@ -169,6 +170,8 @@ class _LimitCheck:
     def _against_baseline(self, old: float | None, new: float | None) -> _Outcome | None:
         if old is None and new is None:
             return None
+        if (old is None or new is None) and isinstance(self.findings.counts.get(self.metric), StatisticCounts):
+            return None  # A latency that is not known is not 0.
         old, new = old or 0.0, new or 0.0  # One system may have something to count where the other has nothing.
         return _Outcome(self._excess(new, old) - self.limit.value, f"{self._text(new)} against {self._text(old)}")
 
@@ -184,7 +187,9 @@ class _LimitCheck:
         return f"{'below' if self.is_floor else 'above'} the limit of {limit}"
 
     def _text(self, value: float) -> str:
-        return f"{value:.4%}" if self.is_rate else f"{value:.6g}"
+        if not self.is_rate:
+            return f"{value:.6g}"
+        return replace(scale_of(self.metric), decimals=4).text(value)
 
 
 def _worse_systems(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[str]:
@@ -193,7 +198,7 @@ def _worse_systems(comparison: Comparison, systems: Mapping[str, Findings]) -> I
     for pair in (pair for pair in comparison.pairs if pair.a == first):
         candidate = systems[pair.b]
         old, new = baseline.counts[comparison.metric], candidate.counts[comparison.metric]
-        figures = f"{metric_label(old.name, baseline.scored.units)} {new.value:.2%} against {old.value:.2%}"
+        figures = f"{metric_label(old.name, baseline.scored.units)} {_against(old.name, new.value, old.value)}"
         if pair.better == first:
             reason = f"with p = {pair.p_value:.2g} by the test over {comparison.tested_over}"
         elif pair.plainly_worse == pair.b:
@@ -228,9 +233,17 @@ def _groups_that_lost_most(old: RateCounts, new: RateCounts, groups: _Groups) ->
     members = list(groups.values())
     before, after = group_sums(old.rows, members), group_sums(new.rows, members)
     costs = worse * old.of(old.rows.sum(axis=0) - before + after)
-    ranked = sorted(zip(costs, groups, old.of(before), new.of(after), strict=True), key=lambda group: -group[0])
+    figures = zip(costs, groups, old.known_rates(members), new.known_rates(members), strict=True)
     least = abs(new.value - old.value) / 2
-    return [f"{label} ({now:.2%} against {was:.2%})" for _, label, was, now in ranked if worse * (now - was) >= least]
+    return [
+        f"{label} ({_against(old.name, now, was)})"
+        for _, label, was, now in sorted(figures, key=lambda group: -group[0])
+        if worse * ((now or 0) - (was or 0)) >= least
+    ]
+
+
+def _against(metric: str, new: float | None, old: float | None) -> str:
+    return f"{scale_of(metric).text(new)} against {scale_of(metric).text(old)}"
 
 
 def _listed(groups: Sequence[str]) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 
 from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.progress import stage
+from asrscore.metrics.statistics.rates import SHARE
 
 # Stands for a figure that does not exist, such as a rate with nothing to count.
 MISSING = "-"
@@ -135,16 +136,7 @@ def pad(text: str, cells: int, align: str = "<") -> str:
 
 
 def percent(fraction: float | None) -> str:
-    return MISSING if fraction is None else f"{fraction:.2%}"
-
-
-def points(difference: float) -> str:
-    """A difference of two rates in percentage points, with its sign."""
-    return f"{difference:+.2%}".removesuffix("%")
-
-
-def span(low: float, high: float) -> str:
-    return f"{percent(low)} to {percent(high)}"
+    return SHARE.text(fraction)
 
 
 def number_text(value: float) -> str:

@@ -87,7 +87,7 @@ class AnalysisOptions:
     def with_notes(self, scored: ScoredRows, results: Mapping[str, Result]) -> ScoredRows:
         """The rows with the measures' notes, and with advice on speakers where it applies."""
         notes = [note for result in results.values() for note in result.notes]
-        if results.keys().isdisjoint(("cpwer", "tcpwer")) and has_speakers_on_both_sides(scored):
+        if scored.has_words and results.keys().isdisjoint(("cpwer", "tcpwer")) and has_speakers_on_both_sides(scored):
             notes.append(CPWER_EXISTS)
         notes += shared_label_notes(scored, self.by)
         return scored.with_notes(*dict.fromkeys(notes))
@@ -115,14 +115,14 @@ class Limit:
     metric: str | None = None
     is_percentage: bool = False
 
-    def check_scale(self, metric: str, is_rate: bool) -> None:
+    def check_scale(self, metric: str, is_share: bool) -> None:
         """Refuses a limit that seems out by a factor of 100, since it would always pass or always fail."""
-        if is_rate and self.value > 1 and not self.is_percentage:
+        if is_share and self.value > 1 and not self.is_percentage:
             raise InputError(
                 f"{self.flag} {self.value:g} would be {self.value:.0%}. "
                 f"Write a fraction, or a percentage as {self.value:g}%."
             )
-        if self.is_percentage and not is_rate:
+        if self.is_percentage and not is_share:
             raise InputError(f"{self.flag}: {metric} is not a rate. Write its limit as it is printed, without %.")
 
     def check_direction(self, metric: str, higher_is_better: bool | None) -> None:

@@ -15,9 +15,11 @@ from asrscore.metrics.analysis.groups import Breakdown, Group
 from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.analysis.step_effects import Explanation
 from asrscore.metrics.analysis.word_errors import Category
+from asrscore.metrics.measures.catalog import scale_of
 from asrscore.metrics.measures.result import ROW, Result
 from asrscore.metrics.progress import stage
 from asrscore.metrics.scoring.scored_rows import ScoredRows, concatenate, row_name
+from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.intervals import Interval
 from asrscore.metrics.statistics.rates import Counts
 from asrscore.scripts.reports import wording
@@ -36,7 +38,6 @@ from asrscore.scripts.reports.layout import (
     percent,
     print_json,
     print_report,
-    span,
     visible,
     width,
 )
@@ -112,10 +113,9 @@ def _print_as_tables(splits: Mapping[str, Findings], markdown: bool) -> None:
 
 def _summary(findings: Findings) -> Iterator[Table]:
     scored, units = findings.scored, findings.scored.units
-    rates = findings.shown_rates
-    lines = [[metric_label(name, units), percent(value), *_interval(findings, name)] for name, value in rates.items()]
+    lines = [[metric_label(name, units), *_estimate(findings, name)] for name in findings.shown_rates]
     yield Table(["metric", "rate", *_interval_heading(findings)], lines, "<")
-    counts = [[reworded("words", units), *_counts(scored.words)], ["characters", *_counts(scored.characters)]]
+    counts = [[reworded(level, units), *_counts(scored.total(level))] for level in LEVELS if scored.has_words]
     yield Table(["units", *_COUNTS], counts, "<")
     yield Table((), wording.score_facts(findings))
 
@@ -126,12 +126,16 @@ def _summary_of_splits(splits: Mapping[str, Findings]) -> Iterator[Table]:
     heading = next(filter(None, map(_interval_heading, splits.values())), [])
     lines = []
     for split, findings in splits.items():
-        lead, *others = (percent(findings.rates[name]) if name in findings.rates else "" for name in names)
-        interval = (_interval(findings, first.lead) or [""]) if heading else []
+        lead, *others = (scale_of(name).text(findings.rates[name]) if name in findings.rates else "" for name in names)
+        interval = [wording.estimate_text(findings, first.lead)[1]] if heading else []
         lines.append([split, f"{len(findings.scored):,}", lead, *interval, *others])
     lead, *others = (metric_label(name, first.scored.units) for name in names)
     yield Table(["split", "utterances", lead, *heading, *others], lines, "<")
-    counts = [[split, *_counts(findings.scored.total(first.level))] for split, findings in splits.items()]
+    counts = [
+        [split, *_counts(findings.scored.total(first.level))]
+        for split, findings in splits.items()
+        if findings.scored.has_words
+    ]
     yield Table([first.level_label, *_COUNTS], counts, "<")
 
     owners: dict[wording.Fact, list[str]] = {}
@@ -148,10 +152,10 @@ def _interval_heading(findings: Findings) -> list[str]:
     return [interval_heading(interval.level) for interval in findings.intervals.values()][:1]
 
 
-def _interval(findings: Findings, name: str) -> list[str]:
-    """A rate's cell in the column of intervals, in a list that is empty if there is no such column."""
-    interval = findings.intervals.get(name)
-    return [span(interval.low, interval.high) if interval else ""] if findings.intervals else []
+def _estimate(findings: Findings, name: str) -> list[str]:
+    """A rate's cell, and its cell in the column of intervals if there is such a column."""
+    value, interval = wording.estimate_text(findings, name)
+    return [value, interval] if findings.intervals else [value]
 
 
 def _counts(counts: Counts) -> list[str]:
@@ -205,21 +209,23 @@ def _group_table(part: Breakdown, findings: Findings) -> Table:
     heading = next(([interval_heading(group.interval.level)] for group in part.groups if group.interval), [])
     first = part.lead(findings.lead)
     names = [name for name in dict.fromkeys([first, *findings.shown_rates]) if name in part.groups[0].rates]
+    levels = [findings.level] if findings.scored.has_words else []
 
     def rates(values: Mapping[str, float | None], interval: Interval | None) -> list[str]:
-        lead, *others = (percent(values[name]) if values else "" for name in names)
-        bounds = [span(interval.low, interval.high) if interval else ""] if heading else []
+        lead, *others = (scale_of(name).text(values[name]) if values else "" for name in names)
+        bounds = [scale_of(first).span(interval.low, interval.high) if interval else ""] if heading else []
         return [lead, *bounds, *others]
 
     def sizes(rows: Sized, counted: Group | ScoredRows) -> list[str]:
-        return [f"{len(rows):,}", f"{getattr(counted, findings.level).reference_length:,}"]
+        return [f"{len(rows):,}", *(f"{getattr(counted, level).reference_length:,}" for level in levels)]
 
     lines = [[group.label, *sizes(group.members, group), *rates(group.rates, group.interval)] for group in part.groups]
     pooled = rates(findings.rates, findings.intervals.get(first))
     lines.append(["all, pooled", *sizes(part.turns or findings.scored, findings.scored), *pooled])
-    lines.append(["mean over groups", "", "", *rates(part.mean_over_groups, None)])
+    lines.append(["mean over groups", "", *[""] * len(levels), *rates(part.mean_over_groups, None)])
     lead, *others = (metric_label(name, findings.scored.units) for name in names)
-    header = [part.column, "turns" if part.turns else "utterances", findings.level_label, lead, *heading, *others]
+    members = "turns" if part.turns else f"{wording.row_noun(findings.scored)}s"
+    header = [part.column, members, *[findings.level_label] * len(levels), lead, *heading, *others]
     return Table(header, lines, "<", f"By {part.column}")
 
 

@@ -11,9 +11,11 @@ from asrscore.metrics.analysis.groups import Breakdown, Gap
 from asrscore.metrics.analysis.summary import english_band, is_accented, leading_metric, totals, word_accuracy
 from asrscore.metrics.analysis.word_errors import Category
 from asrscore.metrics.measures import result
+from asrscore.metrics.measures.catalog import scale_of
+from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.scripts.reports.findings import Findings
-from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, number_text, percent, points
+from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, number_text, percent
 
 if TYPE_CHECKING:  # `score` starts sooner without the code that compares systems.
     from asrscore.metrics.results.comparison import Comparison
@@ -35,6 +37,9 @@ def score_facts(findings: Findings) -> list[Fact]:
 
 
 def _interpretation(scored: ScoredRows) -> Iterator[Fact]:
+    if not scored.has_words:
+        yield "recordings", f"{len(scored):,}, without words"
+        return
     figures = totals(scored)
     yield "utterances", f"{len(scored):,}, of which {percent(figures['ser'])} have a word error (SER)"
     accuracies = {"CER": 1 - figures["cer"] if leading_metric(scored) == "cer" else None, "WER": word_accuracy(scored)}
@@ -72,7 +77,8 @@ def provenance(findings: Findings) -> Iterator[Fact]:
 def comparison_facts(comparison: Comparison) -> Iterator[Fact]:
     """The lines below a comparison. A note that only some systems have starts with their names."""
     systems = comparison.systems
-    yield "utterances", f"{len(next(iter(systems.values()))):,}"
+    first = rows_of(next(iter(systems.values())))
+    yield f"{row_noun(first)}s", f"{len(first):,}"
     for note in dict.fromkeys(note for scores in systems.values() for note in scores.notes):
         owners = [name for name, scores in systems.items() if note in scores.notes]
         yield "note", note if len(owners) == len(systems) else f"{', '.join(owners)}: {note}"
@@ -82,6 +88,16 @@ def comparison_facts(comparison: Comparison) -> Iterator[Fact]:
     yield "signature", comparison.signature
 
 
+def row_noun(scored: ScoredRows) -> str:
+    return "utterance" if scored.has_words else "recording"
+
+
+def estimate_text(findings: Findings, name: str) -> tuple[str, str]:
+    """A rate, and its interval if it has one."""
+    scale, interval = scale_of(name), findings.intervals.get(name)
+    return scale.text(findings.rates.get(name)), scale.span(interval.low, interval.high) if interval else ""
+
+
 def group_cautions(parts: Sequence[Breakdown]) -> Iterator[Fact]:
     if few := sum(bool(group.interval and group.interval.caveat) for part in parts for group in part.groups):
         yield "caution", f"The intervals of {few:,} groups rest on few speakers or rows, and may not hold for others."
@@ -89,13 +105,13 @@ def group_cautions(parts: Sequence[Breakdown]) -> Iterator[Fact]:
 
 def gap_in_words(gap: Gap, units: str) -> str:
     """A sentence on how far the worst group of a breakdown is from the rest, and how sure that is."""
-    metric = metric_label(gap.metric, units)
-    difference = f"{gap.group} is worst, {points(gap.difference)} points of {metric} from the rest"
+    metric, scale = metric_label(gap.metric, units), scale_of(gap.metric)
+    difference = f"{gap.group} is worst, {scale.gap(gap.difference)} {scale.steps} of {metric} from the rest"
     if gap.low is None or gap.high is None:
         return f"{difference}, on too little data for an interval"
     drawn = {None: "utterances", "speaker": "speakers"}.get(gap.block, f"blocks of {gap.block}")
     scope = "for these speakers only" if gap.this_audio_only else f"over {drawn}"
-    bounds = f"{interval_heading(gap.level)} {points(gap.low)} to {points(gap.high)}"
+    bounds = f"{interval_heading(gap.level)} {scale.gap(gap.low)} to {scale.gap(gap.high)}"
     reading = ", so it could be chance" if gap.low <= 0 <= gap.high else ""
     return f"{difference} ({bounds}, {scope}){reading}"
 
@@ -103,7 +119,8 @@ def gap_in_words(gap: Gap, units: str) -> str:
 def recording_table(comparison: Comparison, units: str) -> Table:
     """Each system's rate on each recording. It has no lines for a single recording, which the ranking shows already."""
     recordings, column = comparison.recordings, comparison.block or "recording"
-    lines = [[recording.id, *map(percent, recording.values.values())] for recording in recordings]
+    scale = scale_of(comparison.metric)
+    lines = [[recording.id, *map(scale.text, recording.values.values())] for recording in recordings]
     lines.append(["won", *(f"{wins} of {len(recordings)}" for wins in comparison.wins.values())])
     title = f"{metric_label(comparison.metric, units)} of each {column}"
     return Table([column, *comparison.systems], lines if len(recordings) > 1 else [], "<", title)

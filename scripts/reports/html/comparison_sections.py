@@ -4,14 +4,18 @@ from collections.abc import Iterator, Mapping
 
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.analysis.suspects import CAUTION, Suspect
+from asrscore.metrics.measures.catalog import scale_of
 from asrscore.metrics.results.comparison import Comparison, units_of
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import rows_by_value
-from asrscore.metrics.statistics.rates import RATES
+from asrscore.metrics.statistics.rates import RATES, Scale
 from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.html.charts import Bounds, Chart, Dot, axis_over
 from asrscore.scripts.reports.html.parts import Cell, Link, Panel, Plot, Section, meaning, place, plural, short_name
-from asrscore.scripts.reports.layout import interval_heading, number_text, percent, points, span
-from asrscore.scripts.reports.wording import recording_table
+from asrscore.scripts.reports.layout import interval_heading, number_text
+from asrscore.scripts.reports.trade_off import CAUTION as BY_VALUES_ALONE
+from asrscore.scripts.reports.trade_off import trade_off_of
+from asrscore.scripts.reports.wording import estimate_text, recording_table
 
 _SUSPECTS_TITLE = "Suspect references"
 _MAX_SUSPECTS = 25
@@ -23,8 +27,8 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
     lines = [
         [
             Cell(f"{standing.rank}. {standing.name}"),
-            _estimate(standing.value, standing.low, standing.high, top),
-            *(Cell(percent(systems[standing.name].rates[name]), numeric=True) for name in others),
+            _estimate(standing.value, standing.low, standing.high, top, scale_of(comparison.metric)),
+            *(Cell(scale_of(name).text(systems[standing.name].rates[name]), numeric=True) for name in others),
             *(Cell(number_text(value), numeric=True) for value in systems[standing.name].review_figures.values()),
         ]
         for standing in comparison.ranking
@@ -34,15 +38,16 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
     lead, *rest = (short_name(rate, units) for rate in rates)
     header = ["system", lead + _with_interval(comparison), *rest]
     ranking = Panel("Ranking", header, lines, _legend(rates, units), wide=True)
-    return Section("Ranking", [ranking, _verdicts(comparison), *_recordings(comparison, systems)])
+    panels = [ranking, _verdicts(comparison), *_trade_off(systems, units), *_recordings(comparison, systems)]
+    return Section("Ranking", panels)
 
 
-def _estimate(value: float, low: float, high: float, top: float) -> Cell:
+def _estimate(value: float, low: float, high: float, top: float, scale: Scale) -> Cell:
     """A rate as a dot within its interval, or as a bar if the interval has no width. The axis ends at `top`."""
     if low == high:
-        return Cell(percent(value), numeric=True, plot=Plot(place(value, top)))
+        return Cell(scale.text(value), numeric=True, plot=Plot(place(value, top)))
     plot = Plot(place(value, top), (place(low, top), place(high, top)))
-    return Cell(percent(value), span(low, high), numeric=True, plot=plot)
+    return Cell(scale.text(value), scale.span(low, high), numeric=True, plot=plot)
 
 
 def _with_interval(comparison: Comparison) -> str:
@@ -56,24 +61,51 @@ def _legend(rates: list[str], units: str) -> str:
 
 def _verdicts(comparison: Comparison) -> Panel:
     reach = max(abs(value) for pair in comparison.pairs for value in (pair.difference, pair.low, pair.high)) or 1
+    scale = scale_of(comparison.metric)
     lines = [
         [
             Cell(pair.verdict, f"{pair.a} minus {pair.b}"),
-            _difference(pair, reach) if comparison.blocks > 1 else Cell(points(pair.difference), numeric=True),
+            _difference(pair, reach, scale)
+            if comparison.blocks > 1
+            else Cell(scale.gap(pair.difference), numeric=True),
             Cell(f"{pair.p_value:.3g}", numeric=True),
         ]
         for pair in comparison.pairs
     ]
-    header = ["verdict", f"difference in points{_with_interval(comparison)}", "p-value"]
+    header = ["verdict", f"difference in {scale.steps}{_with_interval(comparison)}", "p-value"]
     corrected = f" The p-values are corrected for {len(lines)} pairs; the intervals are not." if len(lines) > 1 else ""
     note = "" if comparison.blocks == 1 else "The upright line is no difference."
     return Panel("Is the difference real?", header, lines, (note + corrected).strip(), wide=True)
 
 
-def _difference(pair: Pair, reach: float) -> Cell:
+def _difference(pair: Pair, reach: float, scale: Scale) -> Cell:
     middle, left, right = (place(value, reach, -reach) for value in (pair.difference, pair.low, pair.high))
     plot = Plot(middle, (left, right), rule=0.5)
-    return Cell(points(pair.difference), f"{points(pair.low)} to {points(pair.high)}", numeric=True, plot=plot)
+    return Cell(scale.gap(pair.difference), f"{scale.gap(pair.low)} to {scale.gap(pair.high)}", numeric=True, plot=plot)
+
+
+def _trade_off(systems: Mapping[str, Findings], units: str) -> Iterator[Panel]:
+    if not (trade_off := trade_off_of(systems)):
+        return
+    keys = trade_off.latency, trade_off.rate
+    dots, lines = [], []
+    for name, others in trade_off.beaten_by.items():
+        own = systems[name]
+        x, y = (own.counts[key].value for key in keys)
+        dots.append(Dot(x, y, name, _bounds(own, keys[0]), _bounds(own, keys[1]), is_filled=not others))
+        figures = (Cell(value, interval, numeric=True) for value, interval in (estimate_text(own, key) for key in keys))
+        lines.append([Cell(name), *figures, Cell(trade_off.verdict(name))])
+    latency, rate = (short_name(key, units) for key in keys)
+    across = axis_over(latency, [x for dot in dots for x in (dot.x, *(dot.across or ()))], scale_of(keys[0]))
+    upward = axis_over(rate, [y for dot in dots for y in (dot.y, *(dot.upward or ()))], scale_of(keys[1]))
+    note = f"Lower left is better. A filled dot marks a system that no other beats on both. {BY_VALUES_ALONE}"
+    header = ["system", latency, rate, "standing"]
+    yield Panel(f"{rate} against latency", header, lines, note, wide=True, chart=Chart(across, upward, dots))
+
+
+def _bounds(findings: Findings, key: str) -> Bounds | None:
+    interval = findings.intervals.get(key)
+    return (interval.low, interval.high) if interval else None
 
 
 def _recordings(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Panel]:
@@ -84,6 +116,8 @@ def _recordings(comparison: Comparison, systems: Mapping[str, Findings]) -> Iter
     ranked = [standing.name for standing in comparison.ranking]
     rows = _rows_by_recording(comparison.block, systems)
     column = table.header[0]
+    if not next(iter(systems.values())).scored.has_words:  # The page has no utterances to lead to.
+        rows = {}
 
     def cells(label: str, *texts: str, link: Link | None = None) -> list[Cell]:
         by_system = dict(zip(comparison.systems, texts, strict=True))
@@ -159,19 +193,21 @@ def split_overview(splits: Mapping[str, Findings]) -> Panel:
         [*(findings.rates[lead] or 0.0 for findings in splits.values()), *(own.high for own in intervals.values())]
     )
 
+    scale = scale_of(lead)
+
     def estimate(split: str, value: float | None) -> Cell:
         if value is None:
-            return Cell(percent(value), numeric=True)
+            return Cell(scale.text(value), numeric=True)
         if own := intervals.get(split):
-            return _estimate(value, own.low, own.high, top)
-        return _estimate(value, value, value, top)
+            return _estimate(value, own.low, own.high, top, scale)
+        return _estimate(value, value, value, top, scale)
 
     lines = [
         [
             Cell(split),
             Cell(f"{len(findings.scored):,}", numeric=True),
             estimate(split, findings.rates[lead]),
-            *(Cell(percent(findings.rates[name]), numeric=True) for name in others),
+            *(Cell(scale_of(name).text(findings.rates[name]), numeric=True) for name in others),
         ]
         for split, findings in splits.items()
     ]

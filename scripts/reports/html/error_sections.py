@@ -16,6 +16,7 @@ from asrscore.metrics.analysis.step_effects import Explanation, StepEffect, expl
 from asrscore.metrics.analysis.word_errors import CATEGORIES, Category
 from asrscore.metrics.corpus.columns import bare_name
 from asrscore.metrics.corpus.seconds import read_durations
+from asrscore.metrics.measures.catalog import scale_of
 from asrscore.metrics.statistics.rates import level_of
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import (
@@ -32,7 +33,7 @@ from asrscore.scripts.reports.html.parts import (
     plural,
     short_name,
 )
-from asrscore.scripts.reports.layout import percent, visible
+from asrscore.scripts.reports.layout import visible
 from asrscore.scripts.reports.wording import CATEGORY_TITLE, EXAMPLE_LETTERS, commonest_examples, gap_in_words
 
 # The groups of these columns are bands, which keep their order. Other groups are charted worst first.
@@ -198,7 +199,7 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
             return Cell("")
         value = groups[name][label].rates[lead]
         plot = None if value is None else Plot(place(value, top), rule=place(pooled[name], top))
-        return Cell(percent(value), numeric=True, plot=plot)
+        return Cell(scale_of(lead).text(value), numeric=True, plot=plot)
 
     def speaker(group: Group) -> str:
         if turns and group.turns and "speaker" in crossed_columns(column):

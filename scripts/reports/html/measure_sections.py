@@ -1,13 +1,15 @@
 """The section of each further measure. No measure is known here by name: everything comes from its `Result`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.measures.result import ROW, Result, Table
 from asrscore.metrics.scoring.scored_rows import ScoredRows
+from asrscore.metrics.statistics.rates import SHARE
 from asrscore.scripts.reports.findings import Findings
+from asrscore.scripts.reports.html.charts import Chart, Dot, axis_over
 from asrscore.scripts.reports.html.parts import (
     MAX_LINES,
     Cell,
@@ -19,8 +21,8 @@ from asrscore.scripts.reports.html.parts import (
     of_system,
     plural,
 )
-from asrscore.scripts.reports.layout import interval_heading, number_text, percent, span
-from asrscore.scripts.reports.wording import measure_cell
+from asrscore.scripts.reports.layout import interval_heading, number_text
+from asrscore.scripts.reports.wording import estimate_text, measure_cell, row_noun
 
 # A line of a measure's table, by column.
 _Line = Mapping[str, Any]
@@ -70,8 +72,8 @@ def review_sections(systems: Mapping[str, Findings]) -> list[Section]:
 def _figure(findings: Findings, result: Result, key: str) -> Cell:
     if key not in result.ratios:
         return Cell(number_text(result.figures[key]) if key in result.figures else "", numeric=True)
-    interval = findings.intervals.get(key)
-    return Cell(percent(findings.rates[key]), span(interval.low, interval.high) if interval else "", numeric=True)
+    value, interval = estimate_text(findings, key)
+    return Cell(value, interval, numeric=True)
 
 
 def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Panel:
@@ -87,7 +89,9 @@ def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Pan
         for column in columns:
             value = line[column]
             text = measure_cell(table, column, value, scored)
-            if column == ROW and table.spans:
+            if column == ROW and not scored.has_words:
+                yield Cell(text)
+            elif column == ROW and table.spans:
                 yield Cell(text, link=Link(title, text, [value], span=table.spans[number], system=system))
             elif column == ROW:
                 phrase = str(line.get("reference") or line.get("prediction") or line.get("phrase") or "")
@@ -100,8 +104,15 @@ def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Pan
     note = (
         f"The first {len(lines)} of {plural(len(table.lines), 'line')}. asrscore score --json has all." if cut else ""
     )
-    header = ["utterance" if column == ROW else in_words(column) for column in columns]
+    header = [row_noun(scored) if column == ROW else in_words(column) for column in columns]
+    if table.plotted:
+        return Panel(title, header, lines, "On the dashed line the two are equal.", chart=_chart(shown, *table.plotted))
     return Panel(title, header, lines, note, wide=bool(lines) and (ROW in table.columns or len(header) > 4))
+
+
+def _chart(lines: Sequence[_Line], x: str, y: str) -> Chart:
+    dots = [Dot(line[x], line[y]) for line in lines if line[x] is not None and line[y] is not None]
+    return Chart(axis_over(in_words(x), [1], SHARE), axis_over(in_words(y), [1], SHARE), dots, has_diagonal=True)
 
 
 def _links(line: _Line, everywhere: Link, result: Result, scored: ScoredRows) -> dict[str, Link]:

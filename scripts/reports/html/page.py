@@ -30,7 +30,7 @@ from asrscore.scripts.reports.html.error_sections import (
 from asrscore.scripts.reports.html.measure_sections import measure_section, review_sections
 from asrscore.scripts.reports.html.parts import Link, Panel, Section, clipped, meaning, plural, policy_hash
 from asrscore.scripts.reports.html.utterances import Utterances, utterances
-from asrscore.scripts.reports.wording import comparison_facts, score_facts
+from asrscore.scripts.reports.wording import comparison_facts, estimate_text, score_facts
 from asrscore.scripts.writing import write_text
 
 _HERE = Path(__file__).parent
@@ -51,7 +51,8 @@ class Sheet:
     facts: Sequence[Sequence[str]]
     sections: Sequence[Section]
     links: Mapping[Link, int]
-    utterances: Utterances
+    # None for rows without words.
+    utterances: Utterances | None
 
 
 def write_scores(splits: Mapping[str, Findings], subject: str, path: str) -> None:
@@ -75,8 +76,9 @@ def write_comparison(comparison: Comparison, systems: Mapping[str, Findings], pa
     }
     caveats = _caveats(next(iter(systems.values())).scored, comparison.caveat)
     facts = list(comparison_facts(replace(comparison, caveat=None)))
-    headline, changes = ranking_section(comparison, systems), change_section(comparison)
-    sections = [changes, suspect_section(comparison)]
+    headline = ranking_section(comparison, systems)
+    has_words = next(iter(systems.values())).scored.has_words
+    sections = [change_section(comparison), suspect_section(comparison)] if has_words else []
     _write(path, " vs ".join(systems), [_sheet("", systems, headline, sections, facts, caveats, path)])
 
 
@@ -92,6 +94,10 @@ def _sheet(
 ) -> Sheet:
     """`share` is the part of the page's room for utterances that this sheet may take."""
     first = next(iter(systems.values()))
+    of_measures = [measure_section(systems, measure) for measure in first.measures]
+    if not first.scored.has_words:
+        size = plural(len(first.scored), "recording")
+        return Sheet(name, size, first.scored.units, headline, list(caveats), facts, of_measures, {}, None)
     rate = first.lead if first.lead in ("wer", "cer") else leading_metric(first.scored)
     level = level_of(rate)
     sections = [
@@ -102,7 +108,7 @@ def _sheet(
     ]
     if first.scored.kept_texts:
         sections += [confusion_section(systems, level), normalization_section(systems, level)]
-    sections += [measure_section(systems, measure) for measure in first.measures]
+    sections += of_measures
     linked = [headline, *sections] if isinstance(headline, Section) else sections
     links = [link for section in linked for link in section.links()]
     rows = utterances({name: f.scored for name, f in systems.items()}, level, links, Path(path).parent, share)
@@ -117,6 +123,8 @@ def _caveats(scored: ScoredRows, on_intervals: str | None) -> Iterator[str]:
     """The warnings to repeat in the page, since whoever is sent it has not seen the command's."""
     if on_intervals:
         yield on_intervals
+    if not scored.has_words:
+        return
     if not scored.words.reference_length:
         yield reworded("Every reference is empty, so WER and CER are counts of insertions divided by 1.", scored.units)
     if leading_metric(scored) == "cer":
@@ -136,12 +144,11 @@ def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | Non
     )
     environment.filters |= {
         "clipped": clipped,
-        "percent": layout.percent,
         "metric": layout.metric_label,
         "meaning": meaning,
         "reworded": reworded,
     }
-    environment.globals |= {"span": layout.span, "interval_heading": layout.interval_heading}
+    environment.globals |= {"estimate_text": estimate_text, "interval_heading": layout.interval_heading}
     style = (_HERE / "report.css").read_text(encoding="utf-8")
     script = "\n".join((_HERE / "script" / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS.split())
     page = environment.get_template("report.html").render(

@@ -1,7 +1,7 @@
 """The parts that a page is made of, and the names that it gives to figures. panels.html renders the parts.
 
-A section has panels, and a panel is a table of cells. A chart is a table with bars in its cells, so that it can be read
-without colour, or by a screen reader.
+A section has panels, and a panel is a table of cells. Bars stand in its cells, and a chart of dots above it, so that
+either can be read without colour, or by a screen reader.
 """
 
 from base64 import b64encode
@@ -12,6 +12,7 @@ from hashlib import sha256
 from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.measures.measure import Meaning
+from asrscore.scripts.reports.html.charts import Chart
 from asrscore.scripts.reports.layout import metric_label
 
 # The most lines that a chart of groups, or a measure's table, may have.
@@ -84,6 +85,7 @@ class Panel:
     wide: bool = False
     # A last line, which stays there when the others are sorted.
     total: Sequence[Cell] = ()
+    chart: Chart | None = None
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class Section:
 
 def place(value: float, high: float, low: float = 0) -> float:
     """Where a value lies on an axis from `low` to `high`, as a position for a `Plot`."""
-    return (value - low) / (high - low) if high > low else 0
+    return max(value - low, 0) / (high - low) if high > low else 0
 
 
 def meaning(key: str, units: str = "words") -> Meaning:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from asrscore.errors import InputError
-from asrscore.metrics.analysis.matched_systems import MatchedSet, matched_systems
+from asrscore.metrics.analysis.matched_systems import MatchedSet, alike_in_words, matched_systems
 from asrscore.metrics.analysis.ranking import choose_test, is_plainly_worse
 from asrscore.metrics.analysis.row_selection import without_short_rows
 from asrscore.metrics.analysis.summary import RESULT_FORMAT, check_rankable
@@ -163,14 +163,21 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions
 
     signed: dict[str, list[_Place]] = {}
     for system, name in cells:
-        signed.setdefault(sets[name].cells[system].scored.signature, []).append((system, name))
+        signed.setdefault(_signature(sets[name].cells[system], sets[name].metric), []).append((system, name))
     signatures = {signature: _in_words(places, sets) for signature, places in signed.items()}
     notes = [*_cell_notes(sets), *_ranking_notes(sets, mean, with_mean), *_system_notes(sets, rows)]
     return Matrix(analysis.resampling.level, rows, sets, mean, signatures, file_notes, notes)
 
 
+def _signature(findings: Findings, metric: str) -> str:
+    """That of the scores, followed by that of the measure whose rate is shown, as its module gives it."""
+    of_measure = (result.signature for result in findings.measures.values() if metric in result.ratios)
+    return "|".join([findings.scored.signature, *of_measure])
+
+
 def _column(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions) -> Column:
     analysis = options.analysis
+    systems = alike_in_words(systems)
     fullest = max(systems, key=lambda system: len(systems[system]))
     cells = {}
     for system, scored in systems.items():
@@ -300,7 +307,7 @@ def _counts_in_order(findings: Findings, matched: ScoredRows, metric: str, analy
         return findings.rate_counts(metric)
     if metric in RATES:
         return matched.rate_counts(metric)
-    return counts_of_rates(matched, metric, [], analysis.measure_results(matched))[metric]
+    return counts_of_rates(matched, metric, analysis.measure_results(matched))[metric]
 
 
 def _row(system: str, columns: Sequence[Column]) -> SystemRow:

@@ -1,12 +1,14 @@
 """Turns the table's figures into texts, with their marks and the letters of their notes, for output.py to typeset."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count, product
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
+from asrscore.metrics.measures.catalog import scale_of
+from asrscore.metrics.statistics.rates import Scale
 from asrscore.scripts.reports.layout import MISSING, interval_heading
 from asrscore.scripts.reports.table.figures import Marks, Matrix, Note
 
@@ -58,18 +60,17 @@ class Grid:
 
 def grid_of(matrix: Matrix) -> Grid:
     lettered = dict(zip(_letters(), (note for note in matrix.notes if note.places), strict=False))
-    columns = [
-        _rates(matrix.systems, name, column.rates, column.marks, lettered) for name, column in matrix.sets.items()
-    ]
+    columns = [_rates(matrix, name, column.rates, column.marks, lettered) for name, column in matrix.sets.items()]
     means = {system: row.mean for system, row in matrix.systems.items() if row.mean is not None}
-    columns += [_rates(matrix.systems, None, means, matrix.mean, lettered), _intervals(matrix)]
+    columns += [_rates(matrix, None, means, matrix.mean, lettered), _intervals(matrix)]
     header = ["system", *_headings(matrix), "mean", interval_heading(matrix.level)]
     if any(row.rtfx is not None for row in matrix.systems.values()):
         columns.append(_speeds(matrix))
         header.append("RTFx")
     several = len(matrix.signatures) > 1
+    symbol = _scale(matrix).symbol.strip()
     return Grid(
-        f"{matrix.label or 'Error rate'} (%)",
+        (matrix.label or "Error rate") + (f" ({symbol})" if symbol else ""),
         header,
         {system: line for system, *line in zip(matrix.systems, *columns, strict=True)},
         [f"{where}: {signature}" if several else signature for signature, where in matrix.signatures.items()],
@@ -81,25 +82,30 @@ def grid_of(matrix: Matrix) -> Grid:
     )
 
 
+def _scale(matrix: Matrix) -> Scale:
+    """Sets can differ in their metrics only among the rates of errors."""
+    return scale_of(matrix.metric or "wer")
+
+
 def _letters() -> Iterator[str]:
     """From a to z, then aa, ab and so on."""
     return ("".join(letters) for length in count(1) for letters in product(ascii_lowercase, repeat=length))
 
 
 def _rates(
-    systems: Collection[str], test_set: str | None, rates: Mapping[str, float], marks: Marks, notes: Mapping[str, Note]
+    matrix: Matrix, test_set: str | None, rates: Mapping[str, float], marks: Marks, notes: Mapping[str, Note]
 ) -> list[Entry]:
     entries = []
-    for system in systems:
+    for system in matrix.systems:
         mark: Mark = "best" if system in marks.best else "close" if system in marks.not_clearly_worse else ""
         letters = ",".join(letter for letter, note in notes.items() if (system, test_set) in note.places)
-        entries.append(Entry(f"{100 * rates[system]:.2f}" if system in rates else MISSING, mark, letters))
+        entries.append(Entry(_scale(matrix).digits(rates[system]) if system in rates else MISSING, mark, letters))
     return entries
 
 
 def _intervals(matrix: Matrix) -> list[Entry]:
     bounds = (row.bounds for row in matrix.systems.values())
-    return [Entry(" to ".join(f"{100 * bound:.2f}" for bound in own) if own else MISSING) for own in bounds]
+    return [Entry(" to ".join(map(_scale(matrix).digits, own)) if own else MISSING) for own in bounds]
 
 
 def _speeds(matrix: Matrix) -> list[Entry]:

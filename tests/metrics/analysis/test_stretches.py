@@ -114,7 +114,7 @@ def test_stretches_add_up_to_the_whole():
     whole = scored.rate_counts("wer")
     (cut,) = in_stretches([scored], [whole])
     assert len(cut.rows) == 1 + 4 + 1 + 1 + 12
-    assert join_stretches(cut, scored).rows.sum(axis=0).tolist() == whole.rows.sum(axis=0).tolist()
+    assert join_stretches(cut, 7).rows.sum(axis=0).tolist() == whole.rows.sum(axis=0).tolist()
 
 
 def test_a_measure_may_give_its_own_stretches():

@@ -2,14 +2,15 @@
 
 const sheets = [...document.querySelectorAll(".sheet")];
 const splits = [...document.querySelectorAll(".splits button")];
-const lists = sheets.map((sheet) => listOf(sheet, go));
+// Rows without words have no list.
+const lists = sheets.map((sheet) => sheet.querySelector(".utterances") && listOf(sheet, go));
 const splitOf = ({ split }) => Math.max(sheets.findIndex((sheet) => sheet.dataset.name === split), 0);
 
 function showState(state) {
   const chosen = splitOf(state);
   splits.forEach((split, n) => (split.ariaPressed = n === chosen));
   sheets.forEach((sheet, n) => sheet.classList.toggle("aside", n !== chosen));
-  lists[chosen].show(state);
+  lists[chosen]?.show(state);
 }
 
 function go(changes, isSmallStep = false) {
@@ -24,7 +25,7 @@ function scrollToChosen() {
   const chosen = splitOf(state);
   const section = [...sheets[chosen].querySelectorAll("section")].find(({ dataset }) => dataset.name === state.at);
   section?.querySelector("h2").focus({ preventScroll: true });
-  if (state.at !== "Utterances" || !lists[chosen].scrollToMatch()) section?.scrollIntoView();
+  if (state.at !== "Utterances" || !lists[chosen]?.scrollToMatch()) section?.scrollIntoView();
 }
 
 // On a reload or a way back, the browser itself returns to where the reader was.
@@ -56,5 +57,5 @@ document.querySelector(".skip").onclick = () => sheets[splitOf(readAddress())].q
 addEventListener("popstate", arrive);
 
 // Printing takes every split.
-lists.forEach((list) => list.show(USUAL));
+lists.forEach((list) => list?.show(USUAL));
 arrive();

@@ -132,7 +132,7 @@ def test_further_measures_show_their_figures_and_tables(report, pairs, tmp_path,
 def test_a_measure_names_in_words_every_key_that_it_declares(measure):
     assert measure.title
     assert {*measure.rates, *measure.headline, *measure.higher_is_better} <= measure.meanings.keys()
-    assert all(title and line.endswith(".") for title, line in measure.meanings.values())
+    assert all(title and line.endswith(".") for title, line, _ in measure.meanings.values())
 
 
 def test_every_figure_in_a_page_has_a_line_on_its_meaning(report, pairs, tmp_path):
@@ -145,7 +145,7 @@ def test_every_figure_in_a_page_has_a_line_on_its_meaning(report, pairs, tmp_pat
     for page in (plain, timed):
         for name, result in json.loads(page.out)["measures"].items():
             for key in result.keys() - {"signature", "tables"}:
-                assert " ".join(MEASURES[name].meanings[key]) in page.text
+                assert " ".join(MEASURES[name].meanings[key][:2]) in page.text
 
 
 def test_the_categories_are_those_of_the_json_and_mark_each_error(report):
