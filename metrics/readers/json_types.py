@@ -10,14 +10,15 @@ from typing import Any, Generic, TypeVar, get_args
 
 import msgspec
 
-from asrscore.metrics.corpus.seconds import seconds_in
+from asrscore.metrics.corpus.seconds import plain_seconds, seconds_in
 
 T = TypeVar("T")
 
 JsonObject = dict[str, Any]
-# Fields that take any value, and are read with `seconds` and `label`.
+# Fields that take any value, and are read with `seconds`, `label` and `probability`.
 Time = Any
 Label = Any
+Probability = Any
 
 MILLISECONDS = 1000
 
@@ -92,6 +93,17 @@ def first_given(*values: Any) -> Any:
 def label(value: Label) -> str | None:
     """The name or the number of a speaker, a channel or a recording, as text."""
     return str(value) if isinstance(value, str | int) and value != "" else None
+
+
+def probability(value: Probability) -> float | None:
+    """None if it is not given, and NaN if it is no number. Only the measure that needs it checks its range.
+
+    >>> [probability(value) for value in ("0.5", 7, None, "high", True)]
+    [0.5, 7.0, None, nan, nan]
+    """
+    if value is None or value == "":
+        return None
+    return math.nan if isinstance(value, bool) else plain_seconds(value)
 
 
 def seconds(value: Time, per_second: int = 1) -> float | None:

@@ -12,16 +12,16 @@ from asrscore.metrics.corpus.seconds import seconds_in
 from asrscore.metrics.corpus.transcript import Row, Transcript, to_seglst
 from asrscore.metrics.readers.json_names import are_running_numbers, is_timed
 from asrscore.metrics.readers.json_rows import Placed, UnknownShapeError, outline, rows_by_id, rows_in_json
-from asrscore.metrics.readers.json_types import MILLISECONDS, JsonObject, first_given, label, value_at
+from asrscore.metrics.readers.json_types import MILLISECONDS, JsonObject, first_given, label, probability, value_at
 from asrscore.metrics.readers.queries.search import Found, Origin, query_error, search
 from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.tables.layout import names_transcripts
 from asrscore.metrics.readers.tables.time_units import SLOWEST_WORD, pace
-from asrscore.metrics.readers.vendors.passages import Passage, space_between, transcript_of
+from asrscore.metrics.readers.vendors.passages import Passage, Word, space_between, transcript_of
 
 _TIME_KEYS = frozenset(name + unit for name in ("start", "end", "duration") for unit in ("", "_ms"))
-_SEGMENT_KEYS = _TIME_KEYS | {"text", "speaker"}
+_SEGMENT_KEYS = _TIME_KEYS | {"text", "speaker", "confidence"}
 _CLOSING_MARKS = ".,;:!?…。，、；：！？،؟।"
 
 
@@ -134,10 +134,13 @@ def _with_fields_of(source: Source, origin: Any, found: Any) -> Any:
 
 
 def _are_segments(value: Any) -> bool:
-    """Whether these are objects with a text and a speaker or times, and with nothing else, such as an id."""
+    """Whether these are objects with a text and a speaker or times, and with no other field, such as an id.
+
+    A text with only a confidence may as well be a row, or an alternative.
+    """
     if not isinstance(value, list) or not value:
         return False
-    return all(isinstance(item, dict) and {"text"} < item.keys() <= _SEGMENT_KEYS for item in value)
+    return all(isinstance(item, dict) and {"text"} < item.keys() - {"confidence"} <= _SEGMENT_KEYS for item in value)
 
 
 def _transcript(source: Source, segments: list[JsonObject], place: str = "") -> Transcript:
@@ -169,7 +172,15 @@ def _passages(source: Source, segment: JsonObject, speaker: str | None, place: s
     start, end, duration = (_seconds(segment, name) for name in ("start", "end", "duration"))
     if end is None and start is not None and duration is not None:
         end = round(start + duration, 7)
-    return [Passage(text.strip(), start, end, speaker)] if text.strip() else []
+    return [Passage(text.strip(), start, end, speaker, _words(text, segment.get("confidence")))] if text.strip() else []
+
+
+def _words(text: str, confidence: Any) -> list[Word]:
+    """`confidence` has a number for each word. One number for several words says nothing of any of them."""
+    words, values = text.split(), confidence if isinstance(confidence, list) else [confidence]
+    if confidence is None or len(values) != len(words):
+        return []
+    return [Word(word, confidence=probability(value)) for word, value in zip(words, values, strict=True)]
 
 
 def _seconds(segment: JsonObject, name: str) -> float | None:

@@ -10,10 +10,12 @@ from asrscore.metrics.readers.json_types import (
     First,
     JsonObject,
     Label,
+    Probability,
     Time,
     decode,
     label,
     objects_at,
+    probability,
     seconds,
     value_at,
 )
@@ -26,6 +28,7 @@ class _Transcript(Struct):
 
 class _Alternative(Struct):
     content: str
+    confidence: Probability = None
 
 
 class _Item(Struct):
@@ -38,8 +41,8 @@ class _Item(Struct):
     speaker_label: Label = None
 
     @property
-    def content(self) -> str:
-        return decode(self.alternatives, First[_Alternative], "alternatives").first.content
+    def best(self) -> _Alternative:
+        return decode(self.alternatives, First[_Alternative], "alternatives").first
 
 
 class _Items(Struct):
@@ -56,6 +59,7 @@ class _StreamedItem(Struct, rename="pascal"):
     start_time: Time = None
     end_time: Time = None
     speaker: Label = None
+    confidence: Probability = None
 
 
 class _StreamedAlternative(Struct, rename="pascal"):
@@ -103,23 +107,31 @@ def _channel(channel: _Channel, speakers: _Speakers) -> Passage:
     for item in channel.items:
         if not item.alternatives:
             continue
-        content = item.content
+        content = item.best.content
         text += content if item.type == "punctuation" else space_between(text, content) + content
     return Passage(text, words=_words(channel.items, speakers), channel=label(channel.channel_label))
 
 
 def _words(items: Iterable[_Item], speakers: _Speakers) -> list[Word]:
-    return [
-        Word(item.content, start, seconds(item.end_time), label(item.speaker_label) or speakers.get(start))
-        for item in items
-        if (start := seconds(item.start_time)) is not None and item.alternatives
-    ]
+    words = []
+    for item in items:
+        start = seconds(item.start_time)
+        if item.alternatives and (start is not None or item.type == "pronunciation"):
+            best, speaker = item.best, label(item.speaker_label) or speakers.get(start)
+            words.append(Word(best.content, start, seconds(item.end_time), speaker, probability(best.confidence)))
+    return words
 
 
 def _streamed(result: _StreamedResult) -> Passage:
     best = result.alternatives.first
     words = [
-        Word(item.content, seconds(item.start_time), seconds(item.end_time), label(item.speaker))
+        Word(
+            item.content,
+            seconds(item.start_time),
+            seconds(item.end_time),
+            label(item.speaker),
+            probability(item.confidence),
+        )
         for item in best.items
         if item.content is not UNSET
     ]

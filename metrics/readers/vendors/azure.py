@@ -1,5 +1,6 @@
 """Azure Speech: batch and fast transcription, short audio, and the SDK's events. The display form is scored."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,14 +12,16 @@ from asrscore.metrics.readers.json_types import (
     First,
     JsonObject,
     Label,
+    Probability,
     Time,
     decode,
     first_given,
     label,
     objects_at,
+    probability,
     start_and_end,
 )
-from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word, divided
+from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word, divided, least
 
 TICKS = 10_000_000
 
@@ -46,6 +49,7 @@ class _Timed(Struct, rename="camel", kw_only=True):
 class _BatchWord(_Timed):
     display_text: Any = None
     word: Any = None
+    confidence: Probability = None
 
 
 class _BatchAlternative(Struct, rename="camel"):
@@ -80,6 +84,7 @@ class _ShortWord(Struct, rename="pascal"):
     word: str
     offset: Time = None
     duration: Time = None
+    confidence: Probability = None
 
 
 class _ShortResult(Struct, rename="pascal"):
@@ -114,7 +119,7 @@ def read_phrase(result: JsonObject) -> Passages:
     if text is UNSET:
         text = decode(best.get("Display"), str, "NBest[0].Display" if best else "DisplayText")
     words = [
-        Word(word.word, *start_and_end(word.offset, word.duration, TICKS))
+        Word(word.word, *start_and_end(word.offset, word.duration, TICKS), confidence=probability(word.confidence))
         for word in decode(best.get("Words"), Details[_ShortWord], "NBest[0].Words")
     ]
     start, end = start_and_end(phrase.offset, phrase.duration, TICKS)
@@ -132,10 +137,30 @@ def read_message(message: JsonObject) -> Passages:
 def _batch_phrase(phrase: _BatchPhrase) -> Passage:
     best = phrase.n_best.first
     words = [
-        Word(decode(first_given(word.display_text, word.word), str, "word"), *word.times)
+        Word(
+            decode(first_given(word.display_text, word.word), str, "word"),
+            *word.times,
+            confidence=probability(word.confidence),
+        )
         for word in best.display_words or best.words
     ]
+    if best.display_words:
+        words = _with_confidences(words, best.words)
     return Passage(best.display, *phrase.times, label(phrase.speaker), words, label(phrase.channel))
+
+
+def _with_confidences(displayed: list[Word], lexical: Sequence[_BatchWord]) -> list[Word]:
+    """Only the lexical words have confidences. A displayed word takes the least of those that were said in its time."""
+    starts = [word.start or 0 for word in displayed]
+    given = [[word.confidence] for word in displayed]
+    for word in lexical:
+        start, end = word.times
+        if start is not None and end is not None:
+            middle = (start + end) / 2
+            position = bisect_right(starts, middle) - 1
+            if position >= 0 and middle <= (displayed[position].end or 0):
+                given[position].append(probability(word.confidence))
+    return [word._replace(confidence=least(own)) for word, own in zip(displayed, given, strict=True)]
 
 
 def _fast_phrase(phrase: _FastPhrase) -> Passage:

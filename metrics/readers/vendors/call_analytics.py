@@ -10,11 +10,13 @@ from asrscore.metrics.readers.json_types import (
     Details,
     JsonObject,
     Label,
+    Probability,
     Time,
     decode,
     first_given,
     label,
     objects_at,
+    probability,
     seconds,
 )
 from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word
@@ -31,6 +33,7 @@ class _Timed(Struct, rename="pascal", kw_only=True):
 
 class _Item(_Timed):
     content: Any = None
+    confidence: Probability = None
 
 
 class _Turn(_Timed, kw_only=True):
@@ -67,5 +70,9 @@ def read_message(message: JsonObject) -> Passages:
 
 
 def _passage(turn: _Turn) -> Passage:
-    words = [Word(item.content, *item.times) for item in turn.items if isinstance(item.content, str)]
+    words = [
+        Word(item.content, *item.times, confidence=probability(item.confidence))
+        for item in turn.items
+        if isinstance(item.content, str)
+    ]
     return Passage(turn.content, *turn.times, label(first_given(turn.participant_id, turn.participant_role)), words)

@@ -1,5 +1,6 @@
 """ElevenLabs Scribe: one channel or several, and real-time messages. Its text also names sounds, such as (laughter)."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -7,7 +8,16 @@ from typing import Any
 from msgspec import Struct
 
 from asrscore.metrics.corpus.transcript import Segment
-from asrscore.metrics.readers.json_types import Details, JsonObject, Label, decode, label, objects_at
+from asrscore.metrics.readers.json_types import (
+    Details,
+    JsonObject,
+    Label,
+    Probability,
+    decode,
+    label,
+    objects_at,
+    probability,
+)
 from asrscore.metrics.readers.segments import with_channels
 from asrscore.metrics.readers.vendors.passages import (
     SOUNDS_LEFT_OUT,
@@ -22,12 +32,19 @@ from asrscore.metrics.readers.vendors.passages import (
 _PARTIAL = ("partial_transcript", "final_transcript", "final_transcript_with_timestamps")
 # One commit may come as each of these. A later one in the list has more detail.
 _COMMITTED = ("committed_transcript", "committed_transcript_with_timestamps", "diarized_transcript")
+# Not far above this, `math.exp` overflows.
+_GREATEST_EXPONENT = 700
 
 
 class _Item(ListedText):
     # "word", "spacing" or "audio_event".
     type: Any = None
     channel_index: Label = None
+    logprob: Probability = None
+
+    def __post_init__(self) -> None:
+        if (logarithm := probability(self.logprob)) is not None:
+            self.confidence = math.inf if logarithm > _GREATEST_EXPONENT else math.exp(logarithm)
 
 
 class _Transcript(Struct):

@@ -14,11 +14,13 @@ from asrscore.metrics.readers.json_types import (
     JsonObject,
     Label,
     MalformedError,
+    Probability,
     Time,
     decode,
     first_given,
     label,
     objects_at,
+    probability,
     seconds,
     start_and_end,
     value_at,
@@ -31,6 +33,8 @@ _BILLING_KEYS = ("totalBilledTime", "total_billed_time", "totalBilledDuration", 
 
 class _Word(Struct):
     word: str = ""
+    # 0 says that it is not given.
+    confidence: Probability = None
     # In v1.
     startTime: Time = None
     start_time: Time = None
@@ -130,7 +134,7 @@ def _word(item: _Word) -> Word:
         start = 0.0
     speaker = first_given(item.speakerLabel, item.speaker_label) or first_given(item.speakerTag, item.speaker_tag)
     # A Japanese word is followed by its reading.
-    return Word(item.word.partition("|")[0], start, end, label(speaker or None))
+    return Word(item.word.partition("|")[0], start, end, label(speaker or None), probability(item.confidence) or None)
 
 
 def _seconds(duration: Time) -> float | None:

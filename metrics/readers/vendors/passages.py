@@ -3,6 +3,7 @@
 The transcript has a segment for each turn, and all channels in order of time.
 """
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,8 +14,17 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
-from asrscore.metrics.corpus.transcript import Segment, TimedWord, Transcript, in_time_order
-from asrscore.metrics.readers.json_types import JsonObject, Label, Time, first_given, label, seconds
+from asrscore.metrics.corpus.transcript import Confidence, Segment, TimedWord, Transcript, in_time_order
+from asrscore.metrics.readers.json_types import (
+    JsonObject,
+    Label,
+    Probability,
+    Time,
+    first_given,
+    label,
+    probability,
+    seconds,
+)
 from asrscore.metrics.readers.segments import Times, finite_time, mended_times, with_channels
 from asrscore.metrics.readers.source import Source
 from asrscore.normalizers.engine import long_pairs
@@ -35,6 +45,7 @@ class Word(NamedTuple):
     start: float | None = None
     end: float | None = None
     speaker: str | None = None
+    confidence: float | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,8 @@ class Passage:
 Passages = list[Passage] | None
 # The messages of a stream, each with the passages that it holds.
 Log = list[tuple[JsonObject, list[Passage]]]
+# Which of a list's tokens stand for which of a text's.
+_Block = tuple[range, range]
 
 
 class ListedWord(Struct):
@@ -68,6 +81,10 @@ class ListedWord(Struct):
     end: Time = None
     speaker: Label = None
     speaker_id: Label = None
+    confidence: Probability = None
+    # The names that Whisper and Vosk have for it.
+    probability: Probability = None
+    conf: Probability = None
 
 
 class ListedText(ListedWord):
@@ -77,17 +94,57 @@ class ListedText(ListedWord):
 
 
 def words_of(listed: Iterable[ListedWord], per_second: int = 1) -> list[Word]:
-    """An item without text is left out, since the list only gives times and speakers to the transcript's words."""
+    """An item without text is left out, since the list only adds detail to the transcript's words."""
     return [
         Word(
             item.word,
             seconds(item.start, per_second),
             seconds(item.end, per_second),
             label(first_given(item.speaker, item.speaker_id)),
+            probability(first_given(item.confidence, item.probability, item.conf)),
         )
         for item in listed
         if isinstance(item.word, str)
     ]
+
+
+def words_of_pieces(pieces: Iterable[Word]) -> list[Word]:
+    """Joins a model's tokens, of which one that begins a word has a space first. A mark's confidence does not count.
+
+    >>> [(word.text, word.confidence) for word in words_of_pieces([Word(" fer", confidence=0.9), Word("ry")])]
+    [('ferry', 0.9)]
+    """
+    groups: list[list[Word]] = []
+    before = " "
+    for piece in pieces:
+        if not is_inside_word(before, piece.text):
+            groups.append([])
+        groups[-1].append(piece)
+        before = piece.text
+    return [
+        own[0]._replace(
+            text="".join(piece.text for piece in own).strip(),
+            end=own[-1].end,
+            confidence=least(piece.confidence for piece in own if is_spoken(piece)),
+        )
+        for own in groups
+    ]
+
+
+def is_inside_word(before: str, after: str) -> bool:
+    """Whether two pieces of a text meet inside a word."""
+    return not any(letter.isspace() or is_unspaced(letter) for letter in (before[-1:], after[:1]))
+
+
+def is_spoken(word: Word) -> bool:
+    """Services also list punctuation marks, with times and confidences that mean nothing."""
+    return any(map(str.isalnum, word.text))
+
+
+def least(confidences: Iterable[float | None]) -> float | None:
+    """The least of those that are given. One that is no number is never hidden by another."""
+    given = [value for value in confidences if value is not None]
+    return math.nan if any(map(math.isnan, given)) else min(given, default=None)
 
 
 def is_unspaced(text: str) -> bool:
@@ -200,7 +257,8 @@ def _merged_channels(source: Source, channels: dict[str | None, list[Passage]]) 
 def _segments(passage: Passage, middles: list[float]) -> Iterator[Segment]:
     """Cuts a passage into turns. `middles` are the midpoints in time of every channel's words, in order."""
     text = passage.text
-    placed = _aligned_words(text, passage.words)
+    placed, confidences = _aligned_words(text, passage.words)
+    starts = [own.start for own in confidences]
     cuts = [0]
     groups = [[word for _, word in placed[:1]]]
     for (offset, word), (next_offset, next_word) in pairwise(placed):
@@ -222,7 +280,9 @@ def _segments(passage: Passage, middles: list[float]) -> Iterator[Segment]:
         if start is not None and end is not None:
             end = max(start, end)
         speaker = next((word.speaker for word in words if word.speaker), passage.speaker)
-        yield Segment(text[first:last].strip(), speaker, start, end, timed)
+        inside = confidences[bisect_left(starts, first) : bisect_left(starts, last)]
+        moved = tuple(Confidence(own.start - first, own.end - first, own.value) for own in inside)
+        yield Segment(text[first:last].strip(), speaker, start, end, timed, confidences=moved)
 
 
 def _ends_turn(word: Word, next_word: Word, middles: list[float]) -> bool:
@@ -243,34 +303,61 @@ def _cut_between(text: str, word_end: int, next_start: int) -> int | None:
     return next_start if is_unspaced(text[next_start]) else None
 
 
-def _aligned_words(text: str, words: Sequence[Word]) -> list[tuple[int, Word]]:
+def _aligned_words(text: str, words: Sequence[Word]) -> tuple[list[tuple[int, Word]], list[Confidence]]:
     """Aligns a service's list of words with its text, which may have other case, punctuation and numbers.
 
     Each word that is found comes with its offset, and is respelled as the text has it. From then on,
-    `timeline.placed_words` finds it like a timed word of any other format.
+    `timeline.placed_words` finds it like a timed word of any other format. The text's confidences come second.
 
-    >>> [(offset, word.text) for offset, word in _aligned_words("Gate 21, now.", [Word("gate"), Word("now.")])]
+    >>> [(offset, word.text) for offset, word in _aligned_words("Gate 21, now.", [Word("gate"), Word("now.")])[0]]
     [(0, 'Gate'), (9, 'now.')]
     """
     if not words:
-        return []
+        return [], []
     spans = list(_tokens(text))
     listed = [(number, word.text[a:b].casefold()) for number, word in enumerate(words) for a, b in _tokens(word.text)]
     found: dict[int, list[tuple[int, int]]] = {}
-    for in_list, in_text in _pairs([token for _, token in listed], [text[a:b].casefold() for a, b in spans]):
-        found.setdefault(listed[in_list][0], []).append(spans[in_text])
+    rated: list[tuple[int, int, float]] = []
+    for in_list, in_text in _blocks([token for _, token in listed], [text[a:b].casefold() for a, b in spans]):
+        numbers = [listed[position][0] for position in in_list]
+        # Where the two differ, as "twenty one" and "21" do, they are paired from the first on.
+        for number, position in zip(numbers, in_text, strict=False):
+            found.setdefault(number, []).append(spans[position])
+        if (value := least(words[number].confidence for number in numbers)) is not None:
+            rated += [(spans[position][0], numbers[0], value) for position in in_text]
     placed = []
     for number, tokens in found.items():
         word, start, end = words[number], tokens[0][0], tokens[-1][1]
         spelling = word.text.strip()
         is_as_listed = text.startswith(spelling, start) and len(tokens) == len(list(_tokens(spelling)))
         placed.append((start, word._replace(text=spelling if is_as_listed else text[start:end])))
-    return placed
+    return placed, _confidences(text, rated)
 
 
-def _tokens(text: str) -> Iterator[tuple[int, int]]:
+def _confidences(text: str, rated: list[tuple[int, int, float]]) -> list[Confidence]:
+    """One for each written word with its marks. `rated` has each token's offset, listed word and confidence.
+
+    >>> [(own.start, own.end, own.value) for own in _confidences("$2.50 今天", [(1, 0, 1), (3, 1, 0), (6, 2, 1)])]
+    [(0, 5, 0), (6, 7, 1)]
+    """
+    spans = list(_tokens(text, r"\S+")) if rated else []
+    starts = [start for start, _ in spans]
+    found: list[Confidence] = []
+    previous = None
+    for offset, number, value in rated:
+        start, end = spans[bisect_right(starts, offset) - 1]
+        # In a script without spaces, only the list says which characters make a word.
+        if found and (start < found[-1].end or (start == found[-1].end and number == previous)):
+            last = found.pop()
+            start, value = last.start, least([last.value, value]) or 0
+        found.append(Confidence(start, end, value))
+        previous = number
+    return found
+
+
+def _tokens(text: str, word: str = r"\w+") -> Iterator[tuple[int, int]]:
     """The span of each word or, in scripts without spaces, of each character."""
-    for run in re.finditer(r"\w+", text):
+    for run in re.finditer(word, text):
         if run[0].isascii():
             yield run.span()
             continue
@@ -281,18 +368,21 @@ def _tokens(text: str) -> Iterator[tuple[int, int]]:
             start = end
 
 
-def _pairs(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
-    """The positions that match. difflib is quadratic, so it gets only what lies between long runs of matches."""
+def _blocks(listed: list[str], written: list[str]) -> Iterator[_Block]:
+    """Pairs the tokens one to one, except where a stretch has more of them on one side.
+
+    difflib is quadratic, so it gets only what lies between long runs of matches.
+    """
     done_i = done_j = 0
     for i, j, size in long_pairs.opcodes(listed, written, score_hint=64).as_matching_blocks():
         if 0 < size < _SURE_RUN:  # The last block is empty.
             continue
-        yield from ((done_i + a, done_j + b) for a, b in _pairs_between(listed[done_i:i], written[done_j:j]))
+        for _, a, b, c, d in SequenceMatcher(None, listed[done_i:i], written[done_j:j]).get_opcodes():
+            in_list, in_text = range(done_i + a, done_i + b), range(done_j + c, done_j + d)
+            yield from _one_to_one(in_list, in_text) if len(in_list) == len(in_text) else [(in_list, in_text)]
         done_i, done_j = i + size, j + size
-        yield from zip(range(i, done_i), range(j, done_j), strict=True)
+        yield from _one_to_one(range(i, done_i), range(j, done_j))
 
 
-def _pairs_between(listed: list[str], written: list[str]) -> Iterator[tuple[int, int]]:
-    """Where the two differ, as "twenty one" and "21" do, they are paired from the first on."""
-    for _, start, end, written_start, written_end in SequenceMatcher(None, listed, written).get_opcodes():
-        yield from zip(range(start, end), range(written_start, written_end), strict=False)
+def _one_to_one(in_list: range, in_text: range) -> Iterator[_Block]:
+    return ((range(i, i + 1), range(j, j + 1)) for i, j in zip(in_list, in_text, strict=True))

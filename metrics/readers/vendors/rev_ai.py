@@ -9,10 +9,12 @@ from asrscore.metrics.readers.json_types import (
     JsonObject,
     Label,
     MalformedError,
+    Probability,
     Time,
     decode,
     label,
     objects_at,
+    probability,
     seconds,
 )
 from asrscore.metrics.readers.vendors.passages import SOUNDS_LEFT_OUT, Passage, Passages, Word, space_between
@@ -24,6 +26,7 @@ class _Element(Struct):
     value: str | UnsetType = UNSET
     ts: Time = None
     end_ts: Time = None
+    confidence: Probability = None
 
 
 class _Monologue(Struct):
@@ -60,7 +63,8 @@ def _passage(monologue: _Monologue) -> Passage:
         if is_word:
             if follows_word or not has_spaces:
                 pieces.append(space_between(pieces[-1], element.value))
-            words.append(Word(element.value, seconds(element.ts), seconds(element.end_ts)))
+            start, end = seconds(element.ts), seconds(element.end_ts)
+            words.append(Word(element.value, start, end, confidence=probability(element.confidence)))
         pieces.append(element.value)
         follows_word = is_word
     note = SOUNDS_LEFT_OUT if len(known) < len(monologue.elements) else None

@@ -11,10 +11,12 @@ from asrscore.metrics.readers.json_types import (
     MILLISECONDS,
     JsonObject,
     Label,
+    Probability,
     Time,
     decode,
     label,
     objects_at,
+    probability,
     seconds,
 )
 from asrscore.metrics.readers.vendors.passages import (
@@ -23,8 +25,8 @@ from asrscore.metrics.readers.vendors.passages import (
     Passage,
     Passages,
     Word,
-    is_unspaced,
     space_between,
+    words_of_pieces,
 )
 
 # The end of an utterance, and the answer to a request to finalize.
@@ -38,6 +40,7 @@ class _Token(Struct):
     start_ms: Time = None
     end_ms: Time = None
     speaker: Label = None
+    confidence: Probability = None
     is_final: Any = None
     translation_status: Any = None
     is_audio_event: Any = None
@@ -51,7 +54,7 @@ class _Token(Struct):
         return not (self.is_translation or self.is_audio_event or self.text.strip() in _MARKERS)
 
 
-_TOKEN_KEYS = {*_Token.__struct_fields__, "confidence", "language", "source_language"}
+_TOKEN_KEYS = {*_Token.__struct_fields__, "language", "source_language"}
 
 
 def own_fields(result: JsonObject) -> set[str]:
@@ -120,7 +123,7 @@ def _passage(tokens: list[_Token]) -> Passage:
     note = SOUNDS_LEFT_OUT if any(token.is_audio_event for token in tokens) else None
     if any(token.is_translation for token in tokens):
         note = "its translations are not scored."
-    return Passage("".join(piece.text for piece in pieces), words=_words(pieces), note=note)
+    return Passage("".join(piece.text for piece in pieces), words=words_of_pieces(pieces), note=note)
 
 
 def _spoken(tokens: Iterable[_Token]) -> list[Word]:
@@ -137,17 +140,6 @@ def _spoken(tokens: Iterable[_Token]) -> list[Word]:
             if has_ended and pieces and text[0].isalnum():
                 text = space_between(pieces[-1].text, text) + text
             start, end = seconds(token.start_ms, MILLISECONDS), seconds(token.end_ms, MILLISECONDS)
-            pieces.append(Word(text, start, end, speaker))
+            pieces.append(Word(text, start, end, speaker, probability(token.confidence)))
             has_ended = False
     return pieces
-
-
-def _words(pieces: list[Word]) -> list[Word]:
-    groups: list[list[Word]] = []
-    before = " "
-    for piece in pieces:
-        if before.isspace() or piece.text[0].isspace() or is_unspaced(before) or is_unspaced(piece.text[0]):
-            groups.append([])
-        groups[-1].append(piece)
-        before = piece.text[-1]
-    return [own[0]._replace(text="".join(piece.text for piece in own).strip(), end=own[-1].end) for own in groups]

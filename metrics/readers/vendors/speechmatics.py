@@ -10,10 +10,12 @@ from asrscore.metrics.readers.json_types import (
     JsonObject,
     Label,
     MalformedError,
+    Probability,
     Time,
     decode,
     label,
     objects_at,
+    probability,
     seconds,
     value_at,
 )
@@ -25,6 +27,7 @@ class _Alternative(Struct):
     content: str
     speaker: Label = None
     language: Any = None
+    confidence: Probability = None
 
 
 class _Item(Struct):
@@ -90,7 +93,8 @@ def _passage(items: list[_Item], channel: str | None, language_pack: Any) -> Pas
         pieces.append(best.content)
         joins_next = item.attaches_to in ("next", "both")
         speaker = None if best.speaker == "UU" else label(best.speaker)
-        words.append(Word(best.content, seconds(item.start_time), seconds(item.end_time), speaker))
+        start, end = seconds(item.start_time), seconds(item.end_time)
+        words.append(Word(best.content, start, end, speaker, probability(best.confidence)))
     # In a stream, a sentence's full stop often opens the next message.
     return Passage("".join(pieces), words=words, channel=channel, continues=items[0].joins_previous)
 

@@ -15,6 +15,7 @@ from asrscore.metrics.readers.json_types import (
     decode,
     label,
     objects_at,
+    probability,
     seconds,
 )
 from asrscore.metrics.readers.vendors.passages import Log, Passage, Passages, Word
@@ -26,6 +27,8 @@ class _Alternative(Struct):
     transcript: str
     # For each word, a list of its text, its start and its end.
     timestamps: Any = None
+    # For each word, a list of its text and its confidence.
+    word_confidence: Any = None
 
 
 class _Result(Struct):
@@ -95,14 +98,21 @@ def _passages(response: JsonObject) -> list[Passage]:
 
 def _passage(result: _Result) -> Passage:
     best = result.alternatives.first
-    words = []
-    for stamp in best.timestamps if isinstance(best.timestamps, list) else []:
-        match stamp:
-            case [str(word), start, end] if word != _HESITATION:
-                words.append(Word(word, seconds(start), seconds(end)))
+    words = [Word(word, seconds(start), seconds(end)) for word, start, end in _listed(best.timestamps, 3)]
+    rated = [Word(word, confidence=probability(value)) for word, value in _listed(best.word_confidence, 2)]
+    if [word.text for word in words] == [word.text for word in rated]:
+        words = [word._replace(confidence=own.confidence) for word, own in zip(words, rated, strict=True)]
     text = " ".join(best.transcript.replace(_HESITATION, "").split())
     note = f"the marker {_HESITATION} is not scored." if _HESITATION in best.transcript else None
-    return Passage(text, words=words, note=note, is_final=result.final is not False)
+    return Passage(text, words=words or rated, note=note, is_final=result.final is not False)
+
+
+def _listed(entries: Any, length: int) -> list[list[Any]]:
+    """The entries that are lists of this length, with a word first."""
+    lists = (
+        [own for own in entries if isinstance(own, list) and len(own) == length] if isinstance(entries, list) else []
+    )
+    return [own for own in lists if isinstance(own[0], str) and own[0] != _HESITATION]
 
 
 def _with_speakers(responses: Log) -> list[Passage]:

@@ -1,6 +1,7 @@
 """Whisper and what writes like it: OpenAI's API, Voxtral, WhisperX, faster-whisper, whisper.cpp and transformers."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -12,22 +13,37 @@ from asrscore.metrics.readers.json_types import (
     Details,
     JsonObject,
     Label,
+    Probability,
     Time,
     decode,
     first_given,
     label,
     objects_at,
+    probability,
     seconds,
     value_at,
 )
-from asrscore.metrics.readers.vendors.passages import ListedWord, Passage, Passages, divided, space_between, words_of
+from asrscore.metrics.readers.vendors.passages import (
+    ListedWord,
+    Passage,
+    Passages,
+    Word,
+    divided,
+    space_between,
+    words_of,
+    words_of_pieces,
+)
 
 _RESULT_KEYS = {"segments", "words", "chunks", "usage", "logprobs", "language", "duration"}
 _DECODER_KEYS = {"seek", "tokens", "avg_logprob", "compression_ratio", "no_speech_prob", "temperature"}
 _SEGMENT_KEYS = {"id", "type", "start", "end", "timestamp", "text", "speaker", "words", *_DECODER_KEYS}
+# whisper.cpp lists tokens that are no text, such as [_BEG_], [_TT_150] and <|endoftext|>.
+_CONTROL_TOKEN = re.compile(r"\[_\w+\]|<\|.*\|>")
 
 
 class _Word(ListedWord):
+    """WhisperX's "score" is no confidence. It says how well another model could align the word with the audio."""
+
     text: Any = None
 
     def __post_init__(self) -> None:
@@ -60,11 +76,17 @@ class _Result(Struct):
     words: Details[ListedWord] = Details()
 
 
+class _CppToken(Struct):
+    text: Any = None
+    p: Probability = None
+
+
 class _CppSegment(Struct):
     text: str
     # "from" and "to", in milliseconds.
     offsets: Any = None
     speaker: Label = None
+    tokens: Details[_CppToken] = Details()
 
 
 class _CppResult(Struct):
@@ -148,6 +170,11 @@ def _cpp_passages(segments: list[_CppSegment]) -> list[Passage]:
         start, end = (seconds(value_at(segment.offsets, key), MILLISECONDS) for key in ("from", "to"))
         touches = not before[-1].isspace() and not text[:1].isspace()
         continues = touches and (keeps_spaces or not space_between(before, text))
-        passages.append(Passage(text, start, end, label(segment.speaker), continues=continues))
+        words = words_of_pieces(
+            Word(token.text, confidence=probability(token.p))
+            for token in segment.tokens
+            if isinstance(token.text, str) and not _CONTROL_TOKEN.fullmatch(token.text)
+        )
+        passages.append(Passage(text, start, end, label(segment.speaker), words, continues=continues))
         before = text or before
     return passages
