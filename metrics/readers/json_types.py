@@ -4,6 +4,8 @@ A transcript that is missing or is not text raises `MalformedError`. Times, spea
 detail to it, so a value of the wrong type there is taken as unknown.
 """
 
+import contextlib
+import json
 import math
 import re
 from typing import Any, Generic, TypeVar, get_args
@@ -15,6 +17,8 @@ from asrscore.metrics.corpus.seconds import plain_seconds, seconds_in
 T = TypeVar("T")
 
 JsonObject = dict[str, Any]
+# Objects, each after its place in the file, such as "line 3".
+PlacedObjects = list[tuple[str, JsonObject]]
 # Fields that take any value, and are read with `seconds`, `label` and `probability`.
 Time = Any
 Label = Any
@@ -26,6 +30,12 @@ MILLISECONDS = 1000
 _NOT_A_COUNT = re.compile("[:,s]")
 # In seconds. A greater number is no time in a recording.
 _LONGEST = 10**12
+# Language models put a code fence around it.
+_JSON_TEXT = re.compile(r'(?:```json)?\s*(?=(?:\[\s*)?\{\s*")')
+"""
+>>> [bool(_JSON_TEXT.match(text)) for text in ('{ "a": 1}', '```json [{"a": 1}]```', '[noise] so', '{ a / b }')]
+[True, True, False, False]
+"""
 
 
 class MalformedError(Exception):
@@ -66,6 +76,14 @@ def _decode_details(shape: Any, value: Any) -> Details[Any]:
         return Details(msgspec.convert(objects_at(value) or [], list[item], dec_hook=_decode_details))  # type: ignore[valid-type]
     except msgspec.ValidationError as error:
         raise ValueError(str(error)) from None  # msgspec adds the list's own path to a ValueError.
+
+
+def decoded(value: Any) -> Any:
+    """Vosk, Azure and others give a result as JSON text, which people then save as JSON again."""
+    if isinstance(value, str) and (start := _JSON_TEXT.match(value)):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(value[start.end() :].rstrip().removesuffix("```"))
+    return value
 
 
 def value_at(value: Any, *path: str) -> Any:

@@ -9,7 +9,7 @@ from jmespath.visitor import TreeInterpreter
 
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.file_names import named_format
-from asrscore.metrics.readers.json_rows import decoded
+from asrscore.metrics.readers.json_types import decoded
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
 

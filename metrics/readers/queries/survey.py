@@ -9,7 +9,7 @@ from typing import Any
 
 from asrscore.metrics.corpus.file_names import AUDIO_ENDINGS, ending
 from asrscore.metrics.readers.json_names import are_ranked, is_plain, words_in
-from asrscore.metrics.readers.json_rows import decoded
+from asrscore.metrics.readers.json_types import decoded
 
 # The way to a value inside an item: keys, and positions in lists.
 Path = tuple[str | int, ...]

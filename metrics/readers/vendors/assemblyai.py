@@ -91,7 +91,7 @@ def settle(log: Log) -> list[Passage]:
         if turn is None or not own or not own[0].is_final:
             passages += own
         elif message.get("turn_is_formatted") and turn in unformatted:
-            passages[places[turn]] = own[0]
+            passages[places[turn]] = replace(own[0], message=passages[places[turn]].message)
             unformatted.remove(turn)
         else:
             places[turn] = len(passages)

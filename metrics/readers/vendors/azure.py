@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType, field
@@ -21,7 +22,7 @@ from asrscore.metrics.readers.json_types import (
     probability,
     start_and_end,
 )
-from asrscore.metrics.readers.vendors.passages import Passage, Passages, Word, divided, least
+from asrscore.metrics.readers.vendors.passages import Log, Passage, Passages, Word, divided, least
 
 TICKS = 10_000_000
 
@@ -131,7 +132,15 @@ def read_message(message: JsonObject) -> Passages:
     """A hypothesis, which is Azure's name for a partial result."""
     if not {"Text", "Offset", "Duration"} <= message.keys() <= _HYPOTHESIS_KEYS:
         return None
-    return [Passage(decode(message["Text"], str, "Text"), channel=label(message.get("Channel") or 0), is_final=False)]
+    text, times = decode(message["Text"], str, "Text"), start_and_end(message["Offset"], message["Duration"], TICKS)
+    return [Passage(text, *times, channel=label(message.get("Channel") or 0), is_final=False)]
+
+
+def show(log: Log) -> list[Passage]:
+    """A phrase's times leave out the silence around it, so they serve where its words are not listed."""
+    return [
+        replace(own, words=own.words or [Word(own.text, own.start, own.end)]) for _, passages in log for own in passages
+    ]
 
 
 def _batch_phrase(phrase: _BatchPhrase) -> Passage:

@@ -95,7 +95,8 @@ def settle(log: Log) -> list[Passage]:
         seen[detail, said] += 1
         place = places.setdefault((said, seen[detail, said]), len(passages))
         if detail > details.get(place, -1):
-            passages[place : place + 1] = own
+            first = passages[place] if place in details else own[0]
+            passages[place : place + 1] = [replace(own[0], message=first.message)]
             details[place] = detail
     merged: dict[tuple[str | None, str | None], str | None] = {}
     for message, _ in reversed(log):

@@ -97,7 +97,8 @@ def read_other(message: JsonObject) -> Passages:
     note = _TAGS_LEFT_OUT if text != result.text else None
     # A sentence's closing mark opens the next message.
     continues = text.startswith(tuple(",.?，。？、"))
-    return [Passage(text, words=words, continues=continues, note=note, is_final=result.mode != "2pass-online")]
+    is_delta = result.mode == "2pass-online"
+    return [Passage(text, words=words, continues=continues, note=note, is_final=not is_delta, is_delta=is_delta)]
 
 
 def settle(log: Log) -> list[Passage]:

@@ -1,5 +1,7 @@
 """The streams of Mistral's Voxtral. Its whole results are like Whisper's, and `whisper.py` reads them."""
 
+from dataclasses import replace
+
 from asrscore.metrics.readers.json_types import JsonObject, decode, objects_at
 from asrscore.metrics.readers.vendors.passages import Log, Passage, Passages
 from asrscore.metrics.readers.vendors.whisper import in_segments, segment_passages
@@ -13,7 +15,7 @@ def read_message(message: JsonObject) -> Passages:
     event = _event(message)
     kind = str(event.get("type"))
     if key := _DELTAS.get(kind):
-        return [Passage(decode(event.get(key), str, key), is_final=False)]
+        return [Passage(decode(event.get(key), str, key), is_final=False, is_delta=True)]
     if kind == "transcription.segment":
         return segment_passages([event])
     if kind == _DONE:
@@ -27,7 +29,7 @@ def is_harmless(error: JsonObject, goes_on: bool) -> bool:
 
 
 def settle(log: Log) -> list[Passage]:
-    """The closing text replaces the deltas, and takes the speakers and times of the segments."""
+    """The closing text ends the deltas, and takes the speakers and times of the segments."""
     done: list[Passage] = []
     since: list[Passage] = []
     for message, passages in log:
@@ -37,8 +39,14 @@ def settle(log: Log) -> list[Passage]:
             continue
         segments = segment_passages(objects_at(event, "segments") or [])
         # No delta is ever corrected, so they serve where the closing event has no text.
-        text = passages[0].text or "".join(passage.text for passage in since if not passage.is_final)
-        done += in_segments(Passage(text), segments or [passage for passage in since if passage.is_final])
+        closing, deltas = passages[0], [passage for passage in since if passage.is_delta]
+        text = closing.text or "".join(delta.text for delta in deltas)
+        finals = in_segments(
+            replace(closing, text=text), segments or [passage for passage in since if passage.is_final]
+        )
+        if deltas or segments:  # The deltas may run ahead of a segment, which then takes none of them back.
+            finals = [replace(final, message=closing.message) for final in finals]
+        done += deltas + finals
         since = []
     return done + since
 

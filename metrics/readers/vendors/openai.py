@@ -30,7 +30,7 @@ _UNORDERED = "its turns are in order of arrival. Only `input_audio_buffer.commit
 def read_message(message: JsonObject) -> Passages:
     kind = str(message.get("type"))
     if kind in ("transcript.text.delta", f"{_REALTIME}delta"):
-        return [Passage(decode(message.get("delta") or "", str, "delta"), is_final=False)]
+        return [Passage(decode(message.get("delta") or "", str, "delta"), is_final=False, is_delta=True)]
     if key := _WHOLE_TEXTS.get(kind):
         return [Passage(decode(message.get(key), str, key))]
     return segment_passages([message]) if kind == f"{_REALTIME}segment" else None
@@ -56,9 +56,14 @@ def settle(log: Log) -> list[Passage]:
             previous.setdefault(item, label(message.get("previous_item_id")))
     turns = [turn for item in _in_order(list(items), previous) if (turn := _turn(items[item]))]
     note = _UNORDERED if len(turns) > 1 and not previous else None
-    passages = [replace(passage, note=passage.note or note) for turn in turns for passage in turn]
     # A turn that never ended is not made good by a later one.
-    return sorted(passages, key=lambda passage: not passage.is_final)
+    ended: list[Passage] = []
+    unended: list[Passage] = []
+    for turn in turns:
+        length = max((number for number, passage in enumerate(turn, 1) if passage.is_final), default=0)
+        ended += turn[:length]
+        unended += turn[length:]
+    return [replace(passage, note=passage.note or note) for passage in ended + unended]
 
 
 def _in_order(items: list[str | None], previous: dict[str | None, str | None]) -> list[str | None]:
@@ -78,7 +83,7 @@ def _in_order(items: list[str | None], previous: dict[str | None, str | None]) -
 
 
 def _turn(events: Log) -> list[Passage]:
-    """A whole text replaces its deltas, and takes the speakers and times of its segments."""
+    """A whole text ends its deltas, and takes the speakers and times of its segments."""
     times = {name: seconds(message[name], MILLISECONDS) for message, _ in events for name in _TIMES if name in message}
     start, end = map(times.get, _TIMES)
     if any("item_id" in message for message, _ in events):  # An item has one text, which need not come last.
@@ -87,14 +92,18 @@ def _turn(events: Log) -> list[Passage]:
     since: list[Passage] = []
     for message, passages in events:
         if _is_whole(message):
-            done += in_segments(replace(passages[0], start=start, end=end), [part for part in since if part.is_final])
+            whole = replace(passages[0], start=start, end=end)
+            finals = in_segments(whole, [part for part in since if part.is_final])
+            # What comes after the whole text shows nothing new.
+            finals = [replace(final, message=min(final.message, whole.message)) for final in finals]
+            deltas = [part for part in since if part.is_delta and part.message < finals[-1].message]
+            done += sorted(deltas + finals, key=lambda passage: passage.message)
             since = []
         else:
             since += passages
     if not done and not since and any(message.get("type") == _COMMITTED for message, _ in events):
         return [Passage("", note=_UNANSWERED)]
-    # A segment settles the deltas before it.
-    return done + [part for part in since if part.is_final or not since[-1].is_final]
+    return done + since
 
 
 def _is_whole(message: JsonObject) -> bool:

@@ -63,6 +63,10 @@ class Passage:
     # What the result's notes must say of how it was read.
     note: str | None = None
     is_final: bool = True
+    # Whether it adds to the partial result before it, where others take its place.
+    is_delta: bool = False
+    # In a stream, the number of the message that brought it.
+    message: int = 0
 
 
 # What a service's reader gives. None if the result is not that service's.

@@ -1,16 +1,26 @@
 """The speech services: which one wrote a result or a streaming log, and the transcript that it holds.
 
 Of a result, the best alternative is scored, in the form that is shown to people. A streaming log has each stretch of
-speech many times, and only its final result is scored.
+speech many times, and its final result is the transcript.
 """
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from typing import Any
 
+from asrscore.metrics.corpus.streams import in_order_of_arrival
 from asrscore.metrics.corpus.transcript import Row
-from asrscore.metrics.readers.json_types import MILLISECONDS, JsonObject, MalformedError, audio_seconds, value_at
+from asrscore.metrics.readers.json_types import (
+    MILLISECONDS,
+    JsonObject,
+    MalformedError,
+    PlacedObjects,
+    audio_seconds,
+    first_given,
+    value_at,
+)
 from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.vendors import (
@@ -32,12 +42,12 @@ from asrscore.metrics.readers.vendors import (
     watson,
     whisper,
 )
+from asrscore.metrics.readers.vendors.arrivals import Received, arrival_times, received
 from asrscore.metrics.readers.vendors.failures import failure_reason, refuse_failure, refuse_pointer
 from asrscore.metrics.readers.vendors.passages import Log, Passage, Passages, transcript_of
+from asrscore.metrics.readers.vendors.updates import updates_of
 
 Reader = Callable[[JsonObject], Passages]
-# Objects, each after its place in the file, such as "line 3".
-PlacedObjects = list[tuple[str, JsonObject]]
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,8 @@ class Service:
     read_phrase: Reader | None = None
     # Gives a log's passages, where a message may correct, continue or overtake an earlier one.
     settle: Callable[[Log], list[Passage]] | None = None
+    # Gives a log's passages as they were shown, where that is not how they are scored.
+    show: Callable[[Log], list[Passage]] | None = None
     # Whether an error in a stream cost no speech. It is told whether a final result follows.
     is_harmless: Callable[[JsonObject, bool], bool] | None = None
 
@@ -72,7 +84,7 @@ SERVICES = (
         is_harmless=watson.is_harmless,
     ),
     Service("Google Speech-to-Text", google.read, google.read_message, google.read_interim),
-    Service("Azure Speech", azure.read, azure.read_message, azure.read_phrase, azure.read_phrase),
+    Service("Azure Speech", azure.read, azure.read_message, azure.read_phrase, azure.read_phrase, show=azure.show),
     Service("AssemblyAI", assemblyai.read, assemblyai.read_message, settle=assemblyai.settle),
     Service("Rev AI", rev_ai.read, rev_ai.read_message),
     Service(
@@ -83,7 +95,7 @@ SERVICES = (
         is_harmless=elevenlabs.is_harmless,
     ),
     Service("Gladia", gladia.read, gladia.read_message, is_harmless=gladia.is_harmless),
-    Service("Soniox", soniox.read, soniox.read_message, soniox.read_other, settle=soniox.settle),
+    Service("Soniox", soniox.read, soniox.read_message, soniox.read_other, settle=soniox.settle, show=soniox.show),
     Service("FunASR", funasr.read, funasr.read_message, funasr.read_other, settle=funasr.settle),
     Service("Vosk", vosk.read, vosk.read_message, vosk.read_final, vosk.read_phrase),
     Service("Whisper or OpenAI", whisper.read, None),
@@ -155,9 +167,15 @@ def _duration(result: JsonObject) -> float | None:
     return None
 
 
-def service_of_log(source: Source, messages: PlacedObjects) -> Service | None:
+def messages_in(entries: PlacedObjects) -> list[Received]:
+    """The entries as a stream's messages. Empty if none can be one, so that a large table costs no more time."""
+    may_be_log = any("data" in entry or not _STREAM_KEYS.isdisjoint(entry) for _, entry in entries)
+    return received(entries) if may_be_log else []
+
+
+def service_of_log(source: Source, messages: list[Received]) -> Service | None:
     """The service whose streaming log this is, if a message shows it."""
-    for place, message in messages:
+    for place, message, _ in messages:
         if not _STREAM_KEYS.isdisjoint(message):
             for service in SERVICES:
                 if passages_of(source, service.name, service.read_message, message, place) is not None:
@@ -165,14 +183,14 @@ def service_of_log(source: Source, messages: PlacedObjects) -> Service | None:
     return None
 
 
-def service_of_phrases(source: Source, messages: PlacedObjects) -> Service | None:
+def service_of_phrases(source: Source, messages: list[Received]) -> Service | None:
     """The service whose final results these are, if each begins after the one before it."""
     for service in SERVICES:
         if service.read_phrase is None:
             continue
         times = [
             (passage.words[0].start, passage.words[-1].end) if passage.words else (passage.start, passage.end)
-            for place, message in messages
+            for place, message, _ in messages
             if not _STREAM_KEYS.isdisjoint(message)
             for passage in passages_of(source, service.name, service.read_phrase, message, place) or []
         ]
@@ -181,9 +199,10 @@ def service_of_phrases(source: Source, messages: PlacedObjects) -> Service | Non
     return None
 
 
-def read_log(source: Source, service: Service, messages: PlacedObjects) -> Row:
-    """The final results of a streaming log, as one recording."""
-    log = _checked_log(source, service, messages)
+def read_log(source: Source, service: Service, messages: list[Received]) -> Row:
+    """The final results of a streaming log as one recording, with the updates that led to them."""
+    times, audio_start = arrival_times(source, messages)
+    log, times = _in_order(_checked_log(source, service, messages), times)
     passages = passages_of(source, service.name, service.settle, log)
     if passages is None:
         passages = [passage for _, own in log for passage in own]
@@ -200,16 +219,33 @@ def read_log(source: Source, service: Service, messages: PlacedObjects) -> Row:
                 "Save the messages until the stream has closed."
             )
         source.warn("the log ends on a partial result that never became final. Its words are not scored.")
-    source.note(f"read as a streaming log of {service.name}. Only its final results are scored.")
+    source.note(f"read as a streaming log of {service.name}. Its final results are the transcript.")
+    if len(pending.keys() - {None}) < 2 and len({final.channel for final in finals if final.text.strip()}) < 2:
+        updates = updates_of(service.show(log) if service.show else passages, times)
+        transcript = replace(transcript, updates=in_order_of_arrival(updates, audio_start))
     return whole_file_row(source, transcript)
 
 
-def _checked_log(source: Source, service: Service, messages: PlacedObjects) -> Log:
+def _in_order(log: Log, times: list[float | None]) -> tuple[Log, list[float | None]]:
+    """Sorts the messages by arrival, if every result has one, and gives each passage the number of its message."""
+    order = list(range(len(log)))
+    if all(time is not None for (_, passages), time in zip(log, times, strict=True) if passages):
+        # Any other message without a time stays behind the one before it.
+        known = list(accumulate(times, lambda before, time: first_given(time, before), initial=-math.inf))
+        order.sort(key=lambda position: known[position + 1])
+    numbered = [
+        (log[position][0], [replace(passage, message=number) for passage in log[position][1]])
+        for number, position in enumerate(order)
+    ]
+    return numbered, [times[position] for position in order]
+
+
+def _checked_log(source: Source, service: Service, messages: list[Received]) -> Log:
     """Refuses a log that may lack speech: one with an error, or with a message of some other kind."""
-    found = [_message_passages(source, service, message, place) for place, message in messages]
+    found = [_message_passages(source, service, message, place) for place, message, _ in messages]
     last_final = max((n for n, own in enumerate(found) if any(passage.is_final for passage in own or [])), default=-1)
     harmless = []
-    for number, (place, message) in enumerate(messages):
+    for number, (place, message, _) in enumerate(messages):
         reason = failure_reason(message)
         if reason and service.is_harmless and service.is_harmless(message, number < last_final):
             harmless.append(reason)
@@ -222,7 +258,7 @@ def _checked_log(source: Source, service: Service, messages: PlacedObjects) -> L
             )
     if harmless:
         source.warn(f"the log has errors that are not fatal, and is scored. The first: {harmless[0]!r:.200}.")
-    return [(message, own or []) for (_, message), own in zip(messages, found, strict=True)]
+    return [(message, own or []) for (_, message, _), own in zip(messages, found, strict=True)]
 
 
 def _message_passages(source: Source, service: Service, message: JsonObject, place: str) -> Passages:

@@ -25,6 +25,7 @@ from asrscore.metrics.readers.vendors.passages import (
     Passage,
     Passages,
     Word,
+    is_inside_word,
     space_between,
     words_of_pieces,
 )
@@ -108,6 +109,30 @@ def settle(log: Log) -> list[Passage]:
         if tokens or not message.get("finished"):
             unsettled = [token for token in tokens if token.is_final is False]
     return [_passage(finals), replace(_passage(unsettled), is_final=False)]
+
+
+def show(log: Log) -> list[Passage]:
+    """The final tokens of a word that goes on in a later response are partial until then."""
+    responses = [[token for token in _tokens(message) or [] if not token.is_translation] for message, _ in log]
+    finals = [token for tokens in responses for token in tokens if token.is_final is not False]
+    passages: list[Passage] = []
+    shown = sent = 0
+    for number, ((message, _), tokens) in enumerate(zip(log, responses, strict=True)):
+        if not tokens and ("tokens" not in message or message.get("finished")):
+            continue
+        unsettled = [token for token in tokens if token.is_final is False]
+        whole = sent = sent + len(tokens) - len(unsettled)
+        while shown < whole < len(finals) and _are_one_word(finals[whole - 1], finals[whole]):
+            whole -= 1
+        if any(token.is_speech for token in finals[shown:whole]):
+            passages.append(replace(_passage(finals[shown:whole]), message=number))
+        passages.append(replace(_passage(finals[whole:sent] + unsettled), is_final=False, message=number))
+        shown = whole
+    return passages
+
+
+def _are_one_word(token: _Token, following: _Token) -> bool:
+    return token.is_speech and following.is_speech and is_inside_word(token.text, following.text)
 
 
 def _tokens(message: JsonObject) -> list[_Token] | None:

@@ -39,7 +39,8 @@ def read_phrase(result: JsonObject) -> Passages:
 def read_message(message: JsonObject) -> Passages:
     if not isinstance(message.get("partial"), str) or "text" in message:
         return None
-    return [Passage(message["partial"], is_final=False)]
+    words = words_of(decode(message.get("partial_result"), Details[ListedWord]))
+    return [Passage(message["partial"], words=words, is_final=False)]
 
 
 def read_final(message: JsonObject) -> Passages:
