@@ -7,12 +7,13 @@ from asrscore.errors import InputError
 from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.json_checks import refuse_text_unlike_segments, with_times_in_seconds
 from asrscore.metrics.readers.json_names import are_ids, words_in
-from asrscore.metrics.readers.json_rows import Placed, UnknownShapeError, decoded, outline, rows_in_json
+from asrscore.metrics.readers.json_rows import Placed, UnknownShapeError, outline, rows_in_json
+from asrscore.metrics.readers.json_types import decoded
 from asrscore.metrics.readers.queries.advice import advice
 from asrscore.metrics.readers.queries.rows import queried_rows
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
-from asrscore.metrics.readers.vendors.services import service_of_log
+from asrscore.metrics.readers.vendors.services import messages_in, service_of_log
 
 
 def rows_or_advice(source: Source, parsed: Iterable[Placed]) -> list[Row]:
@@ -76,7 +77,7 @@ def _may_be_advised(source: Source, values: list[Placed]) -> bool:
         for _, item in objects:
             refuse_failure(source, item)
             refuse_pointer(source, item)
-        is_log = service_of_log(source, objects) is not None
+        is_log = service_of_log(source, messages_in(objects)) is not None
     except InputError:
         return False
     return not is_log and not any(_is_bad_status(*member) for _, item in objects for member in item.items())

@@ -4,8 +4,6 @@ A file holds a table (a list of rows, columns, or a map of ids), a service's res
 segments, cuts or streamed messages. Any row of a table may itself be a service's result.
 """
 
-import contextlib
-import json
 import re
 from dataclasses import replace
 from typing import Any
@@ -22,7 +20,7 @@ from asrscore.metrics.readers.json_names import (
     is_timed,
     words_in,
 )
-from asrscore.metrics.readers.json_types import JsonObject, label, value_at
+from asrscore.metrics.readers.json_types import JsonObject, PlacedObjects, decoded, value_at
 from asrscore.metrics.readers.lhotse import is_cut, read_cuts
 from asrscore.metrics.readers.seglst import is_seglst, read_seglst
 from asrscore.metrics.readers.segments import whole_file_row
@@ -32,13 +30,13 @@ from asrscore.metrics.readers.tables.rows import rows_from_cells
 from asrscore.metrics.readers.vendors import google, whisper
 from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
 from asrscore.metrics.readers.vendors.passages import transcript_of
+from asrscore.metrics.readers.vendors.recordings import id_column, read_logs
 from asrscore.metrics.readers.vendors.services import (
-    PlacedObjects,
+    messages_in,
     own_fields,
     passages_of,
     read_log,
     read_result,
-    service_of_log,
     service_of_phrases,
 )
 
@@ -68,12 +66,6 @@ _JOB_ID = re.compile(r"[0-9a-z]{6,}(?:-[0-9a-z]{4}){3}-[0-9a-z]{12}")
 """
 >>> [bool(_JOB_ID.fullmatch(name)) for name in ("9ea68fd3-f953-42c1-9742-976c447fb463", "1089-134686-0000")]
 [True, False]
-"""
-# Language models put a code fence around it.
-_JSON_TEXT = re.compile(r'(?:```json)?\s*(?=(?:\[\s*)?\{\s*")')
-"""
->>> [bool(_JSON_TEXT.match(text)) for text in ('{ "a": 1}', '```json [{"a": 1}]```', '[noise] so', '{ a / b }')]
-[True, True, False, False]
 """
 
 
@@ -118,14 +110,6 @@ def _holds_result(value: Any, depth: int) -> bool:
         return True
     inner = next((value[key] for key in ("systems", "sets") if key in value), next(iter(value.values())))
     return depth > 0 and _holds_result(inner, depth - 1)
-
-
-def decoded(value: Any) -> Any:
-    """Vosk, Azure and others give a result as JSON text, which people then save as JSON again."""
-    if isinstance(value, str) and (start := _JSON_TEXT.match(value)):
-        with contextlib.suppress(ValueError, RecursionError):
-            return json.loads(value[start.end() :].rstrip().removesuffix("```"))
-    return value
 
 
 def _numbered(rows: list[Any]) -> list[Placed]:
@@ -347,15 +331,13 @@ def _read_recordings(source: Source, entries: PlacedObjects) -> list[Row] | None
         return read_cuts(source, entries) if is_cut(first) else read_seglst(source, entries)
     if source.role == "pairs" or _has_named_column(source, first):
         return None
-    if service := service_of_log(source, entries):
-        logs = _by_recording(source, entries)
-        if None in logs:
-            return [read_log(source, service, entries)]
-        return [replace(read_log(source, service, log), id=name, is_whole_file=False) for name, log in logs.items()]
+    messages = messages_in(entries)
+    if rows := read_logs(source, messages):
+        return rows
     if source.columns.id in first or source.columns.id == NO_IDS:
         return None
-    if not _id_column(source, first) and (service := service_of_phrases(source, entries)):
-        return [read_log(source, service, entries)]
+    if not id_column(source, first) and (service := service_of_phrases(source, messages)):
+        return [read_log(source, service, messages)]
     if passages := passages_of(source, "Whisper", whisper.read_segments, [entry for _, entry in entries]):
         source.note("its timed segments are read as one recording. To score each by itself, give --id-column.")
         return [whole_file_row(source, transcript_of(source, passages))]
@@ -365,20 +347,3 @@ def _read_recordings(source: Source, entries: PlacedObjects) -> list[Row] | None
 def _has_named_column(source: Source, entry: JsonObject) -> bool:
     """Whether the user named one of its keys as the column of this side's transcripts."""
     return getattr(source.columns, source.side) in entry
-
-
-def _id_column(source: Source, entry: JsonObject) -> str | None:
-    """The key that names an object's recording. It is never Azure's "Id", which names only the request."""
-    if source.columns.id in entry:
-        return source.columns.id
-    return pick_column([name for name in entry if name != "Id"], "id")
-
-
-def _by_recording(source: Source, messages: PlacedObjects) -> dict[str | None, PlacedObjects]:
-    """Groups messages by the recording that each names. In the log of a single recording, the name is None."""
-    first = {name: value for name, value in messages[0][1].items() if all(name in other for _, other in messages)}
-    column = _id_column(source, first)
-    logs: dict[str | None, PlacedObjects] = {}
-    for place, message in messages:
-        logs.setdefault(label(message.get(column or "")), []).append((place, message))
-    return logs
