@@ -50,6 +50,8 @@ class Update:
     # When its speech began and ended, if the recogniser says so. These too may be clock times.
     start: float | None = None
     end: float | None = None
+    # Whether a final result settles only the start of the partial one, whose rest stays in sight.
+    leaves_rest: bool = False
 
 
 @dataclass(frozen=True, slots=True)

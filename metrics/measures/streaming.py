@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import zip_longest
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -196,17 +197,24 @@ def _replayed(updates: Sequence[Update], scorer: Scorer) -> _Replay:
     final: dict[int, int] = {}
     shown = ""
     since: dict[int, int] = {}
-    for position, update in enumerate(updates):
-        if shown and not f"{update.text} ".startswith(f"{shown} "):
-            taken_back, since = _revised(shown, update.text, since, position, scorer)
+    for position, (update, following) in enumerate(zip_longest(updates, updates[1:])):
+        rest = following.text if update.leaves_rest and following and not following.is_final else ""
+        text = f"{update.text} {rest}".strip()
+        if shown and not f"{text} ".startswith(f"{shown} "):
+            taken_back, since = _revised(shown, text, since, position, scorer)
             erased += taken_back
-        shown = update.text
-        length = len("".join(shown.split()))
-        since.setdefault(length, position)
+        shown = text
+        since.setdefault(_length(text), position)
         if update.is_final:
-            final |= {settled + own: first for own, first in since.items() if own}
+            length = _length(update.text)
+            final |= {settled + own: first for own, first in since.items() if 0 < own < length}
+            final.setdefault(settled + length, next(first for own, first in since.items() if own >= length))
             settled += length
-            shown, since = "", {}
+            # What is new in the rest shows only with the next update.
+            shown, since = (
+                rest,
+                {own - length: first for own, first in since.items() if own > length and first < position},
+            )
     return _Replay(erased, list(final), list(final.values()))
 
 
@@ -222,6 +230,10 @@ def _revised(old: str, new: str, since: dict[int, int], position: int, scorer: S
     firsts = [positions[bisect_left(lengths, end)] for end in old_ends] + [position] * (len(after.units) - kept)
     new_ends = np.maximum.accumulate(_lengths_before(new)[after.spans[:, 1]]).tolist()
     return len(before.units) - kept, dict(zip(new_ends, firsts, strict=True))
+
+
+def _length(text: str) -> int:
+    return len("".join(text.split()))
 
 
 def _lengths_before(text: str) -> np.ndarray:

@@ -65,6 +65,8 @@ class Service:
     settle: Callable[[Log], list[Passage]] | None = None
     # Gives a log's passages as they were shown, where that is not how they are scored.
     show: Callable[[Log], list[Passage]] | None = None
+    # Whether a final result settles only the start of the partial one, and the rest comes again at once.
+    leaves_rest: bool = False
     # Whether an error in a stream cost no speech. It is told whether a final result follows.
     is_harmless: Callable[[JsonObject, bool], bool] | None = None
 
@@ -74,7 +76,7 @@ SERVICES = (
     Service("Deepgram", deepgram.read, deepgram.read_message),
     Service("Amazon Call Analytics", call_analytics.read, call_analytics.read_message),
     Service("Amazon Transcribe", amazon.read, amazon.read_message),
-    Service("Speechmatics", speechmatics.read, speechmatics.read_message),
+    Service("Speechmatics", speechmatics.read, speechmatics.read_message, leaves_rest=True),
     Service(
         "IBM Watson",
         watson.read,
@@ -83,7 +85,7 @@ SERVICES = (
         settle=watson.settle,
         is_harmless=watson.is_harmless,
     ),
-    Service("Google Speech-to-Text", google.read, google.read_message, google.read_interim),
+    Service("Google Speech-to-Text", google.read, google.read_message, google.read_interim, leaves_rest=True),
     Service("Azure Speech", azure.read, azure.read_message, azure.read_phrase, azure.read_phrase, show=azure.show),
     Service("AssemblyAI", assemblyai.read, assemblyai.read_message, settle=assemblyai.settle),
     Service("Rev AI", rev_ai.read, rev_ai.read_message),
@@ -95,7 +97,15 @@ SERVICES = (
         is_harmless=elevenlabs.is_harmless,
     ),
     Service("Gladia", gladia.read, gladia.read_message, is_harmless=gladia.is_harmless),
-    Service("Soniox", soniox.read, soniox.read_message, soniox.read_other, settle=soniox.settle, show=soniox.show),
+    Service(
+        "Soniox",
+        soniox.read,
+        soniox.read_message,
+        soniox.read_other,
+        settle=soniox.settle,
+        show=soniox.show,
+        leaves_rest=True,
+    ),
     Service("FunASR", funasr.read, funasr.read_message, funasr.read_other, settle=funasr.settle),
     Service("Vosk", vosk.read, vosk.read_message, vosk.read_final, vosk.read_phrase),
     Service("Whisper or OpenAI", whisper.read, None),
@@ -222,6 +232,8 @@ def read_log(source: Source, service: Service, messages: list[Received]) -> Row:
     source.note(f"read as a streaming log of {service.name}. Its final results are the transcript.")
     if len(pending.keys() - {None}) < 2 and len({final.channel for final in finals if final.text.strip()}) < 2:
         updates = updates_of(service.show(log) if service.show else passages, times)
+        if service.leaves_rest:
+            updates = [replace(update, leaves_rest=update.is_final) for update in updates]
         transcript = replace(transcript, updates=in_order_of_arrival(updates, audio_start))
     return whole_file_row(source, transcript)
 

@@ -1,5 +1,6 @@
 """The figures of small logs are worked out by hand. Drawn logs are held against the definitions, written out slowly."""
 
+import json
 import pickle
 import random
 from itertools import pairwise
@@ -207,3 +208,18 @@ def test_drawn_logs_follow_the_definitions():
         assert [result["word_latency_p50"], result["word_latency_p95"]] == pytest.approx(
             np.percentile(delays, [50, 95])
         )
+
+
+def test_a_final_that_settles_only_the_start_takes_nothing_back(tmp_path):
+    def message(time, final, partial):
+        words = [(word, True) for word in final.split()] + [(word, False) for word in partial.split()]
+        tokens = [{"text": f" {word}", "is_final": is_final} for word, is_final in words]
+        return {"received_at": time, "tokens": tokens, "final_audio_proc_ms": 0, "total_audio_proc_ms": 0}
+
+    messages = [message(2.1, "", "book a"), message(2.7, "book", "a red"), message(3.3, "a", "red car")]
+    (tmp_path / "soniox.json").write_text(json.dumps([*messages, message(4, "red car", "")]))
+    (tmp_path / "reference.json").write_text(json.dumps(REFERENCE))
+    scores = asrscore.score_files(references=tmp_path / "reference.json", predictions=tmp_path / "soniox.json")
+    result = scores.measure("streaming")
+    # The words take 0.6, 0.1, 0.2 and 0.3.
+    assert (result["erasure"], latencies(result)) == (0, pytest.approx([1.1, 1, 0.25]))
