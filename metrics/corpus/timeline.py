@@ -63,7 +63,9 @@ def cut_segments(text: str, segments: Segments, cuts: Sequence[int]) -> list[Seg
             if part := segment.text[left:right].strip():
                 offset = segment.text.index(part, left)
                 tags = segment.tags and segment.tags.within(offset, offset + len(part))
-                pieces[first + n].append(replace(segment, text=part, words=tuple(words[n]), tags=tags))
+                confidences = segment.confidences_within(offset, offset + len(part))
+                piece = replace(segment, text=part, words=tuple(words[n]), tags=tags, confidences=confidences)
+                pieces[first + n].append(piece)
     return list(map(tuple, pieces))
 
 

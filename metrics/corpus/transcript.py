@@ -6,6 +6,7 @@ challenges, and the functions at the end convert them.
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -79,9 +80,20 @@ class Segment:
     end: float | None = None
     words: tuple[TimedWord, ...] = ()
     tags: Tags | None = None
+    # In the order of the text, which they point into.
     confidences: tuple[Confidence, ...] = ()
     # False where its source says who spoke when but not what, as RTTM does.
     is_transcribed: bool = True
+
+    def confidences_within(self, start: int, end: int, moved_to: int = 0) -> tuple[Confidence, ...]:
+        """The confidences of `text[start:end]`, for a new text in which that stretch starts at `moved_to`."""
+        first = bisect_right(self.confidences, start, key=lambda own: own.end)
+        last = bisect_left(self.confidences, end, key=lambda own: own.start)
+        shift = moved_to - start
+        return tuple(
+            Confidence(max(own.start, start) + shift, min(own.end, end) + shift, own.value)
+            for own in self.confidences[first:last]
+        )
 
 
 Segments = tuple[Segment, ...]
@@ -192,13 +204,17 @@ def _is_diarization(entry: Mapping[str, Any]) -> bool:
 
 
 def _confidences(text: str, given: Any) -> tuple[Confidence, ...]:
-    """`given` has a number for each word. One number for several words says nothing of any of them."""
+    """`given` has a number for each word. One number for several words says nothing of any of them.
+
+    A list of another length becomes NaN, which only the measure refuses: the words can be scored without it.
+    """
     if given is None:
         return ()
     spans = [word.span() for word in re.finditer(r"\S+", text)]
-    values = list(given) if isinstance(given, list | tuple) or getattr(given, "ndim", None) == 1 else [given]
+    is_list = isinstance(given, list | tuple) or getattr(given, "ndim", None) == 1
+    values = list(given) if is_list else [given]
     if len(values) != len(spans):
-        return ()
+        return (Confidence(spans[0][0], spans[-1][1], math.nan),) if is_list and values and spans else ()
     known = ((span, value) for span, value in zip(spans, values, strict=True) if value is not None)
     return tuple(Confidence(*span, plain_seconds(value)) for span, value in known)
 

@@ -4,11 +4,11 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, starmap
 
 import numpy as np
 
-from asrscore.metrics.corpus.transcript import Row, Segment, TimedWord, Transcript
+from asrscore.metrics.corpus.transcript import Confidence, Row, Segment, TimedWord, Transcript
 from asrscore.metrics.readers.segments import mended_times, with_channels_by_recording
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.trn import NistLine, nist_lines, without_tags
@@ -34,6 +34,8 @@ class _Word:
     text: str
     speaker: str | None = None
     type: str = "lex"
+    # The start and the end of each word in `text` that has a confidence, and its value.
+    confidences: tuple[tuple[int, int, float], ...] = ()
 
 
 def read_ctm(source: Source) -> list[Row]:
@@ -119,8 +121,7 @@ def _word(line: NistLine) -> _Word:
     recording, channel, word = fields[0], fields[1], fields[4]
     if mark := _ALTERNATION_MARKS.get(word.upper()):
         return _Word(recording, channel, math.inf, -math.inf, -math.inf, mark)
-    if len(fields) > 5 and not _is_confidence(fields[5]):
-        raise line.error("a ctm line has one word, and then at most a confidence, a type and a speaker")
+    confidence = _confidence(line, fields[5]) if len(fields) > 5 else None
     start, duration = line.seconds(fields[2]), line.seconds(fields[3])
     if duration < 0:
         mended_times(line.source, start, start + duration, line.place)
@@ -129,22 +130,25 @@ def _word(line: NistLine) -> _Word:
     kind = fields[6].lower() if len(fields) > 6 else "lex"
     # Other programs, such as Kaldi, have columns of their own here.
     has_speaker = len(fields) > 7 and kind in _SPOKEN | _NOT_SPOKEN | _NOT_GIVEN and fields[7].lower() not in _NOT_GIVEN
-    return _Word(recording, channel, start, middle, end, text, fields[7] if has_speaker else None, kind)
+    confidences = () if confidence is None else ((0, len(text), confidence),)
+    return _Word(recording, channel, start, middle, end, text, fields[7] if has_speaker else None, kind, confidences)
 
 
-def _is_confidence(field: str) -> bool:
+def _confidence(line: NistLine, field: str) -> float | None:
+    if field.upper() in ("NA", "<NA>"):
+        return None
     try:
-        float(field)
+        return float(field)
     except ValueError:
-        return field.upper() in ("NA", "<NA>")
-    return True
+        raise line.error("a ctm line has one word, and then at most a confidence, a type and a speaker") from None
 
 
 def _alternation(parts: list[_Word]) -> _Word:
     """Joins the parts of an alternation. As in sclite, the whole goes to the segment of its latest word."""
     start, middle = min(part.start for part in parts), max(part.middle for part in parts)
     end, speaker = max(part.end for part in parts), next((part.speaker for part in parts if part.speaker), None)
-    return replace(parts[0], start=start, middle=middle, end=end, text=_text_of(parts), speaker=speaker)
+    text, confidences = _text_of(parts), tuple(_confidences_of(parts))
+    return replace(parts[0], start=start, middle=middle, end=end, text=text, speaker=speaker, confidences=confidences)
 
 
 def _with_speakers(words: list[_Word]) -> list[_Word]:
@@ -177,8 +181,20 @@ def _turn(words: list[_Word]) -> Segment:
     timed = tuple(TimedWord(word.text, word.start, word.end) for word in words if word.start < math.inf)
     if not timed:
         return Segment(_text_of(words), words[0].speaker)
-    return Segment(_text_of(words), words[0].speaker, timed[0].start, max(word.end for word in timed), timed)
+    start, end = timed[0].start, max(word.end for word in timed)
+    confidences = tuple(starmap(Confidence, _confidences_of(words)))
+    return Segment(_text_of(words), words[0].speaker, start, end, timed, confidences=confidences)
 
 
 def _text_of(words: list[_Word]) -> str:
     return " ".join(word.text for word in words if word.text)
+
+
+def _confidences_of(words: list[_Word]) -> Iterator[tuple[int, int, float]]:
+    """The words' confidences, with their places in the text that joins them."""
+    offset = 0
+    for word in words:
+        if word.text:
+            for start, end, value in word.confidences:
+                yield offset + start, offset + end, value
+            offset += len(word.text) + 1

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from asrscore.metrics.corpus.timeline import placed_words
-from asrscore.metrics.corpus.transcript import Row, Segment, Transcript
+from asrscore.metrics.corpus.transcript import Confidence, Row, Segment, Transcript
 
 # A start and an end, in seconds.
 Stretch = tuple[float, float]
@@ -45,12 +45,18 @@ def _outside(segment: Segment, ignored: list[Stretch], scored: list[Stretch]) ->
     if not segment.words:
         if segment.start is None or segment.end is None or not is_left_out(segment.start, segment.end):
             return segment
-        return replace(segment, text="")
-    text, words, done = "", [], 0
+        return replace(segment, text="", confidences=())
+    kept, words, done = [], [], 0
     for offset, word in placed_words(segment):
-        text += segment.text[done:offset]
-        if not is_left_out(word.start, word.end):
-            text += word.text
+        if is_left_out(word.start, word.end):
+            kept.append((done, offset))
+            done = offset + len(word.text)
+        else:
             words.append(word)
-        done = offset + len(word.text)
-    return replace(segment, text=text + segment.text[done:], words=tuple(words))
+    text = ""
+    confidences: list[Confidence] = []
+    for start, end in [*kept, (done, len(segment.text))]:
+        if start < end:
+            confidences += segment.confidences_within(start, end, moved_to=len(text))
+            text += segment.text[start:end]
+    return replace(segment, text=text, words=tuple(words), confidences=tuple(confidences))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.seconds import plain_seconds
-from asrscore.metrics.corpus.transcript import Row, Segment, Tags, TimedWord, Transcript
+from asrscore.metrics.corpus.transcript import Confidence, Row, Segment, Tags, TimedWord, Transcript
 from asrscore.metrics.readers.segments import mended_times, whole_file_row
 from asrscore.metrics.readers.source import STANDARD_INPUT, Source
 from asrscore.normalizers.entities.detection import NAME, Entity
@@ -47,6 +47,7 @@ class _Token(NamedTuple):
     tag: _Tag | None
     # Where the token itself stands in `text`.
     span: tuple[int, int]
+    confidence: float | None
 
 
 def is_nlp(source: Source) -> bool:
@@ -113,7 +114,9 @@ def _tokens(source: Source, classes: Mapping[str, str]) -> Iterator[_Token]:
         before = fields.get("prepunctuation", "")
         text = before + fields["token"] + fields.get("punctuation", "")
         span = len(before), len(before) + len(fields["token"])
-        yield _Token(text, fields["speaker"] or None, word, _tag(fields, classes) if fields["token"] else None, span)
+        tag = _tag(fields, classes) if fields["token"] else None
+        confidence = plain_seconds(fields["confidence"]) if fields["token"] and fields.get("confidence") else None
+        yield _Token(text, fields["speaker"] or None, word, tag, span, confidence)
 
 
 def _seconds(field: str | None, source: Source, line: int) -> float | None:
@@ -135,16 +138,17 @@ def _segment(tokens: list[_Token]) -> Segment:
     speaker = tokens[0].speaker
     text = " ".join(token.text for token in tokens if token.text)
     words = tuple(token.word for token in tokens if token.word and token.word.text)
-    if not words:
-        return Segment(text, speaker)
-    return Segment(text, speaker, min(word.start for word in words), max(word.end for word in words), words)
+    start, end = min((word.start for word in words), default=None), max((word.end for word in words), default=None)
+    confidences = (Confidence(*span, own.confidence) for span, own in _placed(tokens) if own.confidence is not None)
+    return Segment(text, speaker, start, end, words, confidences=tuple(confidences))
 
 
 def _entities(text: str, tokens: list[_Token]) -> tuple[Entity, ...]:
     """Joins a turn's tagged tokens into entities. "$20" and "billion" often have a tag each, but are one amount."""
     entities: list[Entity] = []
     previous = None
-    for start, end, tag in _tagged(tokens):
+    tagged = ((span, token.tag) for span, token in _placed(tokens) if token.tag)
+    for (start, end), tag in tagged:
         gap = text[entities[-1].end : start] if entities else ""
         goes_on = gap == " " and (entities[-1].kind, tag.kind) in ((tag.kind, tag.kind), ("money", "number"))
         if goes_on or (tag == previous and not any(map(str.isalnum, gap))):
@@ -155,10 +159,9 @@ def _entities(text: str, tokens: list[_Token]) -> tuple[Entity, ...]:
     return tuple(entities)
 
 
-def _tagged(tokens: list[_Token]) -> Iterator[tuple[int, int, _Tag]]:
-    """The start, the end and the tag of each tagged token, in the text of its turn."""
+def _placed(tokens: list[_Token]) -> Iterator[tuple[tuple[int, int], _Token]]:
+    """Each token, with its start and its end in the text of its turn."""
     offset = 0
     for token in filter(lambda token: token.text, tokens):
-        if token.tag:
-            yield offset + token.span[0], offset + token.span[1], token.tag
+        yield (offset + token.span[0], offset + token.span[1]), token
         offset += len(token.text) + 1
