@@ -13,13 +13,15 @@ def counts_in(alignments):
 
 
 def sclite(reference, prediction, *flags):
+    return counts_in(report("pralign", reference, prediction, *flags))
+
+
+def report(name, reference, prediction, *flags):
     """The files' formats are their suffixes."""
     files = ["-r", reference, reference.suffix[1:], "-h", prediction, prediction.suffix[1:]]
     ids = ["-i", "spu_id"] if reference.suffix == ".trn" else []
-    command = [program("sctk"), "sclite", *files, *ids, "-e", "utf-8", *flags, "-o", "pralign", "stdout"]
-    return counts_in(
-        subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True).stdout
-    )
+    command = [program("sctk"), "sclite", *files, *ids, "-e", "utf-8", *flags, "-o", name, "stdout"]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True).stdout
 
 
 def sclite_rows(folder, references, predictions, *flags):
