@@ -57,14 +57,21 @@ def placed_edits(scored: ScoredRows, row: int, level: str = "words") -> list[Pla
 
 
 def _place(scored: ScoredRows, row: int, level: str) -> Iterator[PlacedEdit]:
-    reference, prediction = scored.scorer_of(row).normalizer.trace(*map(_traced, given_texts(scored, row)))
+    reference, unforgiven = scored.scorer_of(row).normalizer.trace(*map(_traced, given_texts(scored, row)))
     # What follows the normalizer's own steps, such as a user's function, is not run again but compared.
     reference = reference.rewritten(scored.texts.normalized_references[row])
-    prediction = prediction.rewritten(scored.texts.normalized_predictions[row])
+    prediction = unforgiven.rewritten(scored.texts.normalized_predictions[row])
     edits = scored.readable_edits(row, level)
-    in_texts = map(_with_forgiven_word, edits) if level == "words" and scored.markup_edits(row) else edits
+    has_markup = level == "words" and scored.markup_edits(row)
+    in_texts = map(_with_forgiven_word, edits) if has_markup else edits
     _, reference_units, prediction_units = zip(*in_texts, strict=True) if edits else ((), (), ())
-    places = zip(edits, reference.locate(reference_units), prediction.locate(prediction_units), strict=True)
+    in_prediction = prediction.locate(prediction_units)
+    if has_markup:
+        # Beside a forgiven word that looks like it, a predicted word could be given its neighbour's span.
+        own = [edit.prediction for edit in edits]
+        spans = unforgiven.rewritten(" ".join(filter(None, own))).locate(own)
+        in_prediction = ((span, end) for (span, _), (_, end) in zip(spans, in_prediction, strict=True))
+    places = zip(edits, reference.locate(reference_units), in_prediction, strict=True)
     for edit, (reference_span, reference_end), (prediction_span, prediction_end) in places:
         yield PlacedEdit(
             edit,
