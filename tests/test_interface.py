@@ -94,6 +94,8 @@ def module_names_and_keys():
             texts = {"references": ["Open the gate."], "predictions": ["open a gate"]}
             if name == "tones":
                 texts["references"] = ["Mở cửa."]
+            if name == "confidence":
+                texts["predictions"] = [[{"words": "Open a gate.", "confidence": [0.9, 0.4, 0.8]}]]
             if "cpwer" in name:
                 texts = {side: [[{"words": text, "speaker": "a", "start_time": 0}]] for side, (text,) in texts.items()}
             result = module.compute(**texts, details=True, **extra)

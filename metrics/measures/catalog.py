@@ -6,6 +6,7 @@ from typing import Any
 
 from asrscore.errors import InputError, unknown
 from asrscore.metrics.measures.bleu import Translation
+from asrscore.metrics.measures.confidence import WordConfidence
 from asrscore.metrics.measures.cpwer import MinimumPermutation, TimeConstrained
 from asrscore.metrics.measures.disfluency import Disfluencies
 from asrscore.metrics.measures.entities import EntityErrors
@@ -24,6 +25,7 @@ MEASURES: dict[str, type[Measure]] = {
     measure.name: measure
     for measure in (
         Translation,
+        WordConfidence,
         MinimumPermutation,
         Disfluencies,
         EntityErrors,

@@ -50,7 +50,7 @@ _NONE_GIVEN = (
 class WordConfidence(Measure):
     name = "confidence"
     rates = ("nce", "ece", "confidence_auc", *_CHECKED)
-    headline = ("nce", "errors_found_10")
+    headline = ("nce", "ece", "confidence_auc", "errors_found_10")
     higher_is_better: ClassVar = dict.fromkeys(("nce", "confidence_auc", *_CHECKED), True)
     title = "Confidence"
     meanings: ClassVar = {

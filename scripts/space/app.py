@@ -23,12 +23,17 @@ METRIC = asrscore.load(MODULE)
 TAKES_KEYWORDS = MODULE == "keyword_wer"
 TAKES_SEGMENTS = MODULE in ("cpwer", "tcpwer")
 NEEDS_TIMES = MODULE == "tcpwer"
+TAKES_CONFIDENCES = MODULE == "confidence"
 LANGUAGE = "vi" if MODULE == "tones" else "en"
 
 if TAKES_SEGMENTS:
     HINT = 'One segment a line, as "START END SPEAKER: words". START and END are seconds.'
     REFERENCE = "0 2 agent: That comes to $15.\n2 4 caller: Yes, thank you."
     PREDICTION = "0 2.5 A: that comes to fifty dollars yes\n2.5 4 B: thank you"
+elif TAKES_CONFIDENCES:
+    HINT = 'Each predicted word has its confidence after a colon, as in "gate:0.9".'
+    REFERENCE = "That comes to $15 for the book."
+    PREDICTION = "that:0.98 comes:0.95 to:0.6 fifty:0.55 dollars:0.99 for:0.9 a:0.7 book:0.85"
 elif MODULE == "tones":
     HINT = "Yoruba, Ewe, Igbo, Vietnamese or pinyin, with its tone marks."
     REFERENCE = "Mẹ tôi bán 5 con cá."
@@ -95,6 +100,8 @@ def result_html(reference: str, prediction: str, normalizer: str, keywords: str)
         "predictions": [segments(prediction, "prediction") if TAKES_SEGMENTS else prediction],
         "normalizer": normalizer,
     }
+    if TAKES_CONFIDENCES:
+        pair["predictions"] = [rated_words(prediction)]
     # Always a list, since a bare text may name a file.
     options = {"keywords": lines_of(keywords)} if TAKES_KEYWORDS else {}
     values = METRIC.compute(**pair, **options, details=True)
@@ -118,6 +125,16 @@ def segments(text: str, side: str) -> list[dict[str, Any]]:
             raise asrscore.InputError(f'The {side} has the line "{line[:60]}". Write it like "0 2.5 agent: Hello."')
         times = {key: float(match[key]) for key in ("start_time", "end_time") if match[key]}
         found.append({"speaker": match["speaker"].strip(), "words": match["words"].strip(), **times})
+    return found
+
+
+def rated_words(text: str) -> list[dict[str, Any]]:
+    found = []
+    for token in text.split():
+        word, _, confidence = token.rpartition(":")
+        if not word:
+            raise asrscore.InputError(f'The prediction has "{token[:60]}". Write each word like "gate:0.9".')
+        found.append({"words": word, "confidence": confidence})
     return found
 
 

@@ -15,6 +15,7 @@ from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.inputs import checked_column
 from asrscore.metrics.huggingface.modules.base import Module
 from asrscore.metrics.measures.bleu import Translation
+from asrscore.metrics.measures.confidence import WordConfidence
 from asrscore.metrics.measures.cpwer import MinimumPermutation, SpeakerAttributed, TimeConstrained
 from asrscore.metrics.measures.disfluency import Disfluencies
 from asrscore.metrics.measures.entities import EntityErrors
@@ -158,6 +159,19 @@ class Bleu(MeasureModule):
   booktitle = {Conference on Machine Translation},
   year = {2018}
 }"""
+
+
+class Confidence(MeasureModule):
+    """How well a recogniser's word confidences tell its right words from its wrong ones."""
+
+    measure = WordConfidence
+
+    def _info(self) -> Any:
+        info = super()._info()
+        text = datasets.Value("string")
+        segments = [{"words": text, "confidence": [datasets.Value("float64")]}]
+        info.features = datasets.Features({"predictions": segments, "references": text})
+        return info
 
 
 class Cpwer(ConversationModule):
