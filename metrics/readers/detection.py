@@ -16,6 +16,7 @@ from asrscore.metrics.readers.tables.layout import known_names
 from asrscore.metrics.readers.text.dialogue import parsed_lines
 from asrscore.metrics.readers.text.kaldi import split_at_ids
 from asrscore.metrics.readers.timed.subtitles import subtitle_format
+from asrscore.metrics.readers.whisper_streaming import may_be_from_server
 
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["\']|\[\s*["\[]|(?:\{\s*\}|\[\s*\])\s*\Z)')
 """
@@ -64,6 +65,10 @@ def detect(source: Source) -> str:
         return "tsv"
     if len(lines) > 1 and known_names(source, lines[:1]):
         raise ambiguous(source, f"{lines[0]!r} may be a header or an utterance", "csv")
+    if may_be_from_server(lines):
+        raise ambiguous(
+            source, "the two numbers that begin each line may be milliseconds or speech", "whisper-streaming"
+        )
     if _is_dialogue(source, lines):
         return "text"
     return _timed(source, lines) or _ids_last(source, lines) or _ids_first(source, lines) or "text"
