@@ -174,6 +174,8 @@ def _transcript_files(folder: Source, paths: list[str]) -> list[str]:
     known = [path for path in others if ending(path) in FORMAT_BY_ENDING]
     if not known and folder.format:
         known = others
+    # Beside transcripts, a log tells how they were made.
+    known = known or [path for path in others if ending(path) == ".log"]
     if not known:
         raise folder.error("the folder has no file with a transcript's ending, such as .txt. Give their --format.")
     if not folder.format:

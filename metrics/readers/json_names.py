@@ -112,7 +112,7 @@ def _strings(value: Any, depth: int = 3) -> Iterator[str]:
 
 
 def have_partials(rows: Sequence[Mapping[str, Any]]) -> bool:
-    """Whether some rows are marked as a stream's partial results, and others are not.
+    """Whether some rows are marked as a stream's partial results, and others are not. Ask only if it is no known log.
 
     >>> have_partials([{"isFinal": False}, {"isFinal": True}]), have_partials([{"type": "partial"}, {"type": "a"}])
     (True, True)

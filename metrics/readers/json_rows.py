@@ -6,11 +6,13 @@ segments, cuts or streamed messages. Any row of a table may itself be a service'
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.columns import NO_IDS, Columns, pick_column
 from asrscore.metrics.corpus.transcript import Row, Transcript
+from asrscore.metrics.readers import whisper_streaming
 from asrscore.metrics.readers.json_names import (
     PARTS,
     are_ids,
@@ -20,17 +22,19 @@ from asrscore.metrics.readers.json_names import (
     is_timed,
     words_in,
 )
-from asrscore.metrics.readers.json_types import JsonObject, PlacedObjects, decoded, value_at
+from asrscore.metrics.readers.json_types import JsonObject, PlacedObjects, decoded, objects_at, value_at
 from asrscore.metrics.readers.lhotse import is_cut, read_cuts
 from asrscore.metrics.readers.seglst import is_seglst, read_seglst
 from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import ROW_BYTES, Source
 from asrscore.metrics.readers.tables.layout import has_seglst_names, known_names, names_transcripts
+from asrscore.metrics.readers.tables.logs import find_log
 from asrscore.metrics.readers.tables.rows import rows_from_cells
 from asrscore.metrics.readers.vendors import google, whisper
+from asrscore.metrics.readers.vendors.arrivals import Received
 from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
 from asrscore.metrics.readers.vendors.passages import transcript_of
-from asrscore.metrics.readers.vendors.recordings import id_column, read_logs
+from asrscore.metrics.readers.vendors.recordings import id_column, read_logs, recording_names, rows_by_recording
 from asrscore.metrics.readers.vendors.services import (
     messages_in,
     own_fields,
@@ -121,7 +125,15 @@ def _read_list(source: Source, values: list[Placed]) -> list[Row]:
     are_objects = values and all(isinstance(value, dict) for _, value in values)
     if are_objects and (rows := _read_recordings(source, values)):
         return rows
-    if are_objects and source.role != "pairs" and not source.queries and have_partials([row for _, row in values]):
+    if not are_objects:
+        return _read_rows(source, values)
+    log = find_log(source, _names(values), values)
+    if log and not log.is_row_for_row:
+        for place, line in values:
+            if not line.get(log.text):
+                refuse_failure(source, line, place)
+        return _read_table(source, values)
+    if source.role != "pairs" and not source.queries and have_partials([row for _, row in values]):
         raise UnknownShapeError
     return _read_rows(source, values)
 
@@ -219,10 +231,14 @@ def _read_rows(source: Source, rows: list[Placed], has_keys: bool = False) -> li
 
 
 def _read_table(source: Source, rows: PlacedObjects) -> list[Row]:
-    names = list(dict.fromkeys(name for _, row in rows for name in row))
-    if not _has_columns(source, names):
+    names = _names(rows)
+    if not (_has_columns(source, names) or find_log(source, names, rows)):
         raise UnknownShapeError
     return rows_from_cells(source, names, rows)
+
+
+def _names(rows: PlacedObjects) -> list[str]:
+    return list(dict.fromkeys(name for _, row in rows for name in row))
 
 
 def _has_columns(source: Source, names: list[str]) -> bool:
@@ -264,6 +280,8 @@ def _as_cells(
         if not ids and not has_keys and "id" in value:
             ids = {"id": value["id"]}
         others = {name: cell for name, cell in value.items() if name not in {"id", *own} and not _is_detail(name, cell)}
+        if not transcript.segments and is_timed(next(iter(objects_at(value, "words") or ()), ())):
+            others["words"] = value["words"]  # Their times have other names than the service's, which tables know.
         return {**(others if texts else {}), "text": transcript.text, **result.metadata, **ids}, transcript
     if not texts or (source.role == "predictions" and not all(text.strip() for text in texts)):
         refuse_failure(source, value, place)
@@ -297,7 +315,7 @@ def _with_segments(source: Source, row: Row, transcript: Transcript | None) -> R
     if not any(segment.speaker for segment in transcript.segments) and row.metadata.get("speaker") is not None:
         segments = tuple(replace(segment, speaker=str(row.metadata["speaker"])) for segment in transcript.segments)
         transcript = replace(transcript, segments=segments)
-    return Row.of_side(source.side, transcript, row.id, row.metadata)
+    return row.with_transcript(source.side, replace(transcript, updates=row.transcript(source.side).updates))
 
 
 def _read_whole_result(source: Source, result: JsonObject) -> list[Row] | None:
@@ -331,6 +349,10 @@ def _read_recordings(source: Source, entries: PlacedObjects) -> list[Row] | None
         return read_cuts(source, entries) if is_cut(first) else read_seglst(source, entries)
     if source.role == "pairs" or _has_named_column(source, first):
         return None
+    if whisper_streaming.is_json_line(first):
+        lines = [Received(place, entry, {}) for place, entry in entries]
+        names = recording_names(lines, id_column(source, first))
+        return rows_by_recording(lines, names, partial(whisper_streaming.read_json_lines, source))
     messages = messages_in(entries)
     if rows := read_logs(source, messages):
         return rows

@@ -1,7 +1,7 @@
 """Puts rows together into whole recordings, where the two sides are not cut into the same rows.
 
-That happens in three ways: a file of labelled turns has other lines than its counterpart, a folder has a file for each
-speaker, or an stm or a table has segments that the other side does not have.
+That happens in four ways: a log's results face one document, a file of labelled turns has other lines than its
+counterpart, a folder has a file for each speaker, or an stm or a table has segments that the other side does not have.
 """
 
 import os
@@ -17,6 +17,7 @@ from asrscore.errors import first_few, warn
 from asrscore.metrics.corpus.columns import pick_column
 from asrscore.metrics.corpus.file_names import recording_name
 from asrscore.metrics.corpus.joining import any_ids_match, match_ids
+from asrscore.metrics.corpus.streams import is_clock_time
 from asrscore.metrics.corpus.transcript import Row, Segment, Transcript, in_time_order
 from asrscore.metrics.readers.contents import Contents
 from asrscore.metrics.readers.formats import FORMATS
@@ -34,6 +35,9 @@ def cut_alike(references: Contents, predictions: Contents) -> tuple[Contents, Co
     if _have_other_turns(references, predictions):
         note = "The labelled turns are not the other file's lines, so the two were scored as one recording."
         return _as_one_recording(references), _as_one_recording(predictions), [note]
+    if _is_one_session(references, predictions):
+        note = f"The {len(predictions.rows):,} rows of the log were scored as one recording, in order of arrival."
+        return references, _as_one_recording(predictions), [note]
     references, predictions, notes = _with_speakers_merged(references, predictions)
     if not (_is_cut_otherwise(references, predictions) or _is_cut_otherwise(predictions, references)):
         return references, predictions, notes
@@ -47,6 +51,14 @@ def cut_alike(references: Contents, predictions: Contents) -> tuple[Contents, Co
 def is_stm_with_ctm(references: Contents, predictions: Contents) -> bool:
     """Whether the predictions are timed words that can be divided among the references' segments."""
     return references.is_in("stm") and predictions.is_in("ctm") and _has_segment_rows(references)
+
+
+def _is_one_session(references: Contents, log: Contents) -> bool:
+    """Whether a document faces one file of results on a clock, whose ids name the results and not the document."""
+    if len(references.rows) != 1 or not references.rows[0].is_whole_file or len(log.files) != 1 or len(log.rows) < 2:
+        return False
+    is_on_a_clock = all(own.updates and is_clock_time(own.updates[0].time or 0) for own in log.transcripts)
+    return is_on_a_clock and log.has_ids and match_ids(references.ids, log.ids).partners == [None]
 
 
 # Text files of labelled turns.
@@ -262,6 +274,11 @@ def _is_stm_cut_otherwise(stm: Contents, other: Contents) -> bool:
 
 def _is_table_cut_otherwise(table: Contents, other: Contents) -> bool:
     """True only where the two sides show it, since most tables hold utterances that are scored one by one."""
+    # A live recogniser's own times of speech differ from the references', though its streams are their rows.
+    if table.has_ids and other.has_ids and (_is_log(table) or _is_log(other)):
+        match = match_ids(table.ids, other.ids)
+        if None not in match.partners or not match.strays:
+            return False
     recordings, other_recordings = _recording_names(table), _recording_names(other)
     names_agree = any_ids_match(recordings, other_recordings)
     if _has_segment_rows(other):
@@ -272,6 +289,11 @@ def _is_table_cut_otherwise(table: Contents, other: Contents) -> bool:
         return False
     is_row_for_row = not table.has_ids and len(recordings) == len(table.rows) == len(other.rows)
     return names_agree and not is_row_for_row
+
+
+def _is_log(side: Contents) -> bool:
+    updates = (update for transcript in side.transcripts for update in transcript.updates)
+    return not is_whole(side.rows[0]) and any(update.time is not None or not update.is_final for update in updates)
 
 
 def _are_cut_alike(one: Contents, other: Contents) -> bool:

@@ -77,9 +77,9 @@ def is_json_line(line: dict[str, Any]) -> bool:
     return "emission_time" in line and "final" not in line and (line.keys() >= {"start", "end"} or "text" not in line)
 
 
-def read_json_lines(source: Source, lines: list[tuple[str, dict[str, Any]]]) -> Row:
+def read_json_lines(source: Source, lines: Sequence[tuple[str, dict[str, Any], object]]) -> Row:
     pieces = []
-    for place, line in lines:
+    for place, line, _ in lines:
         try:
             time, start, end = (time_in(line, [name]) for name in ("emissiontime", "start", "end"))
             if time is None or not isinstance(text := line.get("text", ""), str):

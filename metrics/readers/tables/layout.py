@@ -20,6 +20,8 @@ NamedLines = Iterable[tuple[str, Cells]]
 
 # How far down the header may be, under a title and notes.
 HEADER_DEPTH = 50
+# Columns with these names are ids and nothing else. Others that serve as ids, such as "file", are metadata too.
+SURE_IDS = frozenset().union(*USUAL_NAMES["id"][:3])
 _LONGEST_NAME = 200
 _TRANSCRIPT_NAMES = frozenset().union(*USUAL_NAMES["reference"], *USUAL_NAMES["prediction"])
 # The names of times and recordings are left out, since "stop" and "call" are as likely to be speech.

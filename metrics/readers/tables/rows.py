@@ -16,7 +16,6 @@ from asrscore.metrics.corpus.columns import (
     NO_IDS,
     PER_UTTERANCE_COLUMN,
     SYSTEM_COLUMN,
-    USUAL_NAMES,
     Columns,
     UnclearColumnError,
     bare_name,
@@ -38,6 +37,7 @@ from asrscore.metrics.readers.tables.checks import (
 )
 from asrscore.metrics.readers.tables.layout import (
     HEADER_DEPTH,
+    SURE_IDS,
     Cells,
     Line,
     NamedLines,
@@ -50,10 +50,9 @@ from asrscore.metrics.readers.tables.layout import (
     places_of,
     table_under_header,
 )
+from asrscore.metrics.readers.tables.logs import find_log, read_log
 from asrscore.metrics.readers.tables.segments import join_chunks, with_segments
 
-# Columns with these names are ids and nothing else. Others that serve as ids, such as "file", are metadata too.
-_SURE_IDS = frozenset().union(*USUAL_NAMES["id"][:3])
 # Rows share these, which saves an object for each.
 _NO_TRANSCRIPT = Transcript()
 _NO_METADATA: Mapping[str, Any] = {}
@@ -156,6 +155,11 @@ def rows_from_cells(source: Source, names: Sequence[str], lines: Iterable[tuple[
     """The rows of any format that has named cells. Each line comes with its place in the file, for messages."""
     if isinstance(lines, Iterator):
         lines = list(lines)
+    log = find_log(source, names, lines)
+    return read_log(source, log, _row_for_each_line) if log else _row_for_each_line(source, names, lines)
+
+
+def _row_for_each_line(source: Source, names: Sequence[str], lines: NamedLines) -> list[Row]:
     _refuse_several_systems(source, names, lines)
     columns = _chosen_columns(source, names)
     sample = _sample(names, lines)
@@ -221,7 +225,7 @@ def _not_metadata(source: Source, sample: Sample, columns: Columns) -> set[str |
         # A "Ref" that holds ids can still show that two files are in different orders.
         if other and not holds_ids(sample[other]):
             taken.add(other)
-    if columns.id and (source.columns.id or bare_name(columns.id) in _SURE_IDS):
+    if columns.id and (source.columns.id or bare_name(columns.id) in SURE_IDS):
         taken.add(columns.id)
     # They come back as "speaker" and "duration". A second spelling would leave `--by SPEAKER` two columns to mean.
     respelled = {"speaker": columns.speaker, "duration": columns.duration}

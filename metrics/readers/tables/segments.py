@@ -11,13 +11,23 @@ from dataclasses import replace
 from statistics import median
 from typing import Any
 
-from asrscore.errors import first_few
-from asrscore.metrics.corpus.columns import NO_IDS, PER_UTTERANCE_COLUMN, Columns, bare_name, chunk_columns, pick_column
+from asrscore.errors import InputError, first_few
+from asrscore.metrics.corpus.columns import (
+    NO_IDS,
+    PER_UTTERANCE_COLUMN,
+    Columns,
+    bare_name,
+    chunk_columns,
+    find_column,
+    pick_column,
+)
 from asrscore.metrics.corpus.corpus import id_text, is_missing
 from asrscore.metrics.corpus.seconds import plain_seconds, seconds_in
+from asrscore.metrics.corpus.streams import SPEECH_END, SPEECH_START, is_clock_time, seconds_or_clock, time_in
 from asrscore.metrics.corpus.transcript import Row, Segment, Transcript
 from asrscore.metrics.readers.segments import Times, finite_time, mended_times, with_channels_by_recording
 from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.tables.checks import plain_words
 from asrscore.metrics.readers.tables.layout import NamedLines, column_of, places_of
 from asrscore.metrics.readers.tables.time_units import are_milliseconds, pace
 
@@ -45,21 +55,61 @@ def with_segments(
         return rows
     others = [name for name in names if name not in (columns.reference, columns.prediction)]
     times = None if is_chunked else _times(source, others, columns, lines, rows)
-    if source.role == "pairs" and not times:
+    words = None if is_chunked else _listed_words(source, others, lines, rows)
+    if source.role == "pairs" and not (times or words):
         return rows
     channel = pick_column(others, "channel")
-    if not (times or columns.speaker or channel):
+    if not (times or words or columns.speaker or channel):
         return rows
     segments = [
-        Segment(row.transcript(source.side).text, _name(row.metadata.get("speaker")), start, end)
+        Segment(row.transcript(source.side).text, cell_name(row.metadata.get("speaker")), start, end)
         for row, (start, end) in zip(rows, times or [(None, None)] * len(rows), strict=True)
     ]
     if source.role != "pairs" and (recording := _recording_column(source, others, columns, rows, bool(times))):
         rows = _with_recordings(source, recording, lines, rows, segments)
     if channel and (times or "recording" in rows[0].metadata):
-        channels = list(map(_name, column_of(lines, channel)))
+        channels = list(map(cell_name, column_of(lines, channel)))
         segments = with_channels_by_recording(segments, channels, [row.metadata.get("recording") for row in rows])
-    return [_with_segment(source, row, segment) for row, segment in zip(rows, segments, strict=True)]
+    parts = zip(rows, segments, words or [None] * len(rows), places_of(lines), strict=True)
+    return [_with_segment(source, *part) for part in parts]
+
+
+def _listed_words(source: Source, names: Sequence[str], lines: NamedLines, rows: list[Row]) -> list[Any] | None:
+    """Each row's list of words with their times. In a file of pairs they may be the prediction's, so they must fit."""
+    cells = column_of(lines, "words") if "words" in names else []
+    if not any(map(_are_words, cells)):
+        return None
+    if source.role == "pairs":
+        listed = ((row, cell) for row, cell in zip(rows, cells, strict=True) if _are_words(cell))
+        if any(plain_words(row.reference.text) != plain_words(" ".join(map(_word, cell))) for row, cell in listed):
+            return None
+    return cells
+
+
+def _are_words(cell: Any) -> bool:
+    return isinstance(cell, list) and bool(cell) and all(isinstance(item, dict) and _word(item) for item in cell)
+
+
+def _word(item: dict[str, Any]) -> str:
+    return str(item.get("word") or item.get("text") or "")
+
+
+def timed_transcript(source: Source, segment: Segment, words: Any, place: str) -> Transcript:
+    """The transcript of one segment. `words` is a cell that may list its words, each with a start and an end."""
+    if not _are_words(words):
+        return Transcript(segment.text) if segment == Segment(segment.text) else Transcript.of([segment])
+    # Few tables need it, and a command that reads no JSON should not wait for it.
+    from asrscore.metrics.readers.vendors.passages import Passage, Word, transcript_of
+
+    listed = [Word(_word(item), _word_time(item, SPEECH_START), _word_time(item, SPEECH_END)) for item in words]
+    return transcript_of(source, [Passage(segment.text, segment.start, segment.end, segment.speaker, listed)], place)
+
+
+def _word_time(item: dict[str, Any], names: tuple[str, ...]) -> float | None:
+    try:
+        return time_in(item, names)
+    except InputError:
+        return math.nan  # It gets the warning of all bad times.
 
 
 def _times(
@@ -67,12 +117,16 @@ def _times(
 ) -> list[Times] | None:
     """Each row's start and end, or None if the table has no times. A column "start" may as well hold dates."""
     start_column, end_column = pick_column(names, "start"), pick_column(names, "end")
+    # Beside predictions, these names and any clock times are as likely to tell when the recogniser ran.
+    if not start_column and source.role == "references":
+        start_column, end_column = find_column(names, "started_at"), find_column(names, "ended_at")
     if not start_column:
         return None
+    may_be_clock = bool(end_column) and source.role != "predictions"
     start_cells = column_of(lines, start_column)
-    starts = _seconds(start_cells, start_column)
+    starts = _seconds(start_cells, start_column, may_be_clock)
     if end_column:
-        ends = _seconds(column_of(lines, end_column), end_column)
+        ends = _seconds(column_of(lines, end_column), end_column, may_be_clock)
     else:
         ends = list(map(_end, starts, column_of(lines, columns.duration)))
     if all(finite_time(time) is None for time in starts + ends):
@@ -80,16 +134,21 @@ def _times(
             source.note(f"{start_column!r} and {end_column!r} do not hold seconds, so its rows have no times.")
         return None
     times = [mended_times(source, *line) for line in zip(starts, ends, places_of(lines), strict=True)]
-    if _are_milliseconds(names, times, [row.transcript(source.side).text for row in rows]):
+    is_clock = may_be_clock and any(is_clock_time(start or 0) for start, _ in times)
+    if not is_clock and _are_milliseconds(names, times, [row.transcript(source.side).text for row in rows]):
         source.note("its times cannot be seconds, and were read as milliseconds.")
         return [(start and start / _MILLISECONDS, end and end / _MILLISECONDS) for start, end in times]
     return times
 
 
-def _seconds(cells: list[Any], column: str) -> list[float | None]:
+def _seconds(cells: list[Any], column: str, may_be_clock: bool) -> list[float | None]:
     """None for an empty cell, and NaN for one that holds no time. The column's name may say that it is in ms."""
     per_second = _MILLISECONDS if bare_name(column).endswith("ms") else 1
-    return [None if cell is None or not str(cell).strip() else seconds_in(cell) / per_second for cell in cells]
+
+    def seconds(cell: Any) -> float:
+        return seconds_or_clock(cell, per_second) if may_be_clock else seconds_in(cell) / per_second
+
+    return [None if cell is None or not str(cell).strip() else seconds(cell) for cell in cells]
 
 
 def _end(start: float | None, duration: Any) -> float | None:
@@ -107,7 +166,7 @@ def _are_milliseconds(names: Sequence[str], times: list[Times], texts: list[str]
     return len(lengths) > 1 and are_milliseconds(pace((text, *own) for text, own in zip(texts, times, strict=True)))
 
 
-def _name(cell: Any) -> str | None:
+def cell_name(cell: Any) -> str | None:
     """A cell as the name of a speaker, a channel or a recording. None if it is empty."""
     if isinstance(cell, dict):  # datasets saves an audio cell as {"path": ..., "bytes": ...}.
         cell = cell.get("path")
@@ -132,7 +191,7 @@ def _recording_column(
 def _with_recordings(
     source: Source, column: str, lines: NamedLines, rows: list[Row], segments: list[Segment]
 ) -> list[Row]:
-    recordings = list(map(_name, column_of(lines, column)))
+    recordings = list(map(cell_name, column_of(lines, column)))
     are_distinct = len(set(zip(recordings, segments, strict=True))) == len(rows)
     # Ids that rows share name the recording, or count from 1 in each, so they cannot name the rows.
     drops_ids = _share_ids(rows) and are_distinct and any(segment.start is not None for segment in segments)
@@ -148,11 +207,12 @@ def _share_ids(rows: list[Row]) -> bool:
     return rows[0].id is not None and len({row.id for row in rows}) < len(rows)
 
 
-def _with_segment(source: Source, row: Row, segment: Segment) -> Row:
+def _with_segment(source: Source, row: Row, segment: Segment, words: Any, place: str) -> Row:
     given = row.transcript(source.side)
-    if given.alternatives or given.segments or segment == Segment(given.text):
+    if given.alternatives or given.segments:
         return row
-    return row.with_transcript(source.side, Transcript.of([segment]))
+    transcript = timed_transcript(source, segment, words, place)
+    return row.with_transcript(source.side, transcript) if transcript.segments else row
 
 
 def join_chunks(source: Source, names: Sequence[str], lines: NamedLines, rows: list[Row]) -> list[Row]:
@@ -162,7 +222,7 @@ def join_chunks(source: Source, names: Sequence[str], lines: NamedLines, rows: l
     if not columns or PER_UTTERANCE_COLUMN in names:
         return rows
     parent_column, index_column = columns
-    parents = list(map(_name, column_of(lines, parent_column)))
+    parents = list(map(cell_name, column_of(lines, parent_column)))
     if not any(parents):
         return rows
     if source.columns.id not in (None, NO_IDS) and bare_name(str(source.columns.id)) != bare_name(parent_column):
@@ -192,7 +252,7 @@ def join_chunks(source: Source, names: Sequence[str], lines: NamedLines, rows: l
 
 
 def _index(source: Source, value: Any, place: str) -> int:
-    digits = (_name(value) or "").removesuffix(".0")
+    digits = (cell_name(value) or "").removesuffix(".0")
     if not digits.isdecimal() or len(digits) > 9:
         raise source.error(f"a chunk's index must be a whole number from 0 up, not {value!r:.60}.", place)
     return int(digits)

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime, time
 from typing import Any, NamedTuple
 from xml.parsers import expat
 
@@ -142,6 +143,8 @@ def _shown(cell: Any, typed: Any) -> Any:
         return re.sub("_x(00[01][0-9A-F])_", lambda code: chr(int(code[1], 16)), value)
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, datetime) and value.time() != time.min:  # No typed words turn into a clock time.
+        return value
     if not isinstance(value, int | float):
         return _NotText(f"the date or time {value}")
     if re.fullmatch("0+", cell.number_format) and value == int(value):

@@ -1,7 +1,8 @@
 """Divides a file of streamed messages into the recordings that the user has named in them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 from asrscore.metrics.corpus.columns import pick_column
 from asrscore.metrics.corpus.transcript import Row
@@ -23,20 +24,27 @@ def read_logs(source: Source, messages: list[Received]) -> list[Row] | None:
         bare, service = messages, service_of_log(source, messages)
     if service is None:
         return None
-    names = [label((message | added).get(column or "")) for _, message, added in messages]
+    return rows_by_recording(bare, recording_names(messages, column), partial(read_log, source, service))
+
+
+def recording_names(messages: list[Received], column: str | None) -> list[str | None]:
+    return [label((message | added).get(column or "")) for _, message, added in messages]
+
+
+def rows_by_recording(messages: list[Received], names: list[str | None], read: Callable[[list[Received]], Row]) -> list[Row]:
     if any(name is None and own.message for name, own in zip(names, messages, strict=True)):
-        return [read_log(source, service, bare)]
+        return [read(messages)]
     logs: dict[str | None, list[Received]] = {}
     # A line that has only the start of the audio goes with the next message, or at the end of the file with the last.
     waiting: list[Received] = []
-    for name, own in zip(names, bare, strict=True):
+    for name, own in zip(names, messages, strict=True):
         waiting.append(own)
         if name is not None:
             latest = logs.setdefault(name, [])
             latest += waiting
             waiting = []
     latest += waiting
-    return [replace(read_log(source, service, log), id=name, is_whole_file=False) for name, log in logs.items()]
+    return [replace(read(log), id=name, is_whole_file=False) for name, log in logs.items()]
 
 
 def id_column(source: Source, keys: Collection[str]) -> str | None:

@@ -122,7 +122,7 @@ DOCUMENTS = {
             *({"tStartMs": a * 1000, "segs": [{"utf8": text}, {"utf8": "\n"}]} for _, a, _, text in TURNS),
         ],
     },
-    "a stream": lines({"text": t[:size], "is_final": size > 7} for t in TEXTS for size in (3, 6, 99)),
+    "a stream": lines({"text": t[:size], "is_partial": size < 7} for t in TEXTS for size in (3, 6, 99)),
     "a stream of kinds": lines(
         {"header": {"name": kind}, "payload": {"result": t[:size]}}
         for t in TEXTS
