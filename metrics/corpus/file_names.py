@@ -26,8 +26,8 @@ FORMAT_BY_ENDING = {
     **dict.fromkeys((".ttml", ".dfxp", ".itt"), "ttml"),
     **dict.fromkeys((".txt", ".text", ".lab", ".ref", ".hyp")),
 }
-# A folder's XML is seldom a transcript, so it is read only with --format.
-_TRANSCRIPT_ENDINGS = frozenset([*FORMAT_BY_ENDING, ".xml"])
+# A folder's XML is seldom a transcript, so it is read only with --format. Logs are read if it has nothing else.
+_TRANSCRIPT_ENDINGS = frozenset([*FORMAT_BY_ENDING, ".xml", ".log"])
 
 
 def file_name(path: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.columns import bare_name
 from asrscore.metrics.corpus.seconds import seconds_in
-from asrscore.metrics.corpus.transcript import Transcript, Update
+from asrscore.metrics.corpus.transcript import FIRST_CLOCK_TIME, Transcript, Update
 
 # The usual names of each field, as `bare_name` writes them. A name of a time may also end in its unit.
 FINAL = ("final", "isfinal")
@@ -22,12 +22,10 @@ SPEECH_END = ("endedat", "endtime", "end")
 _UNITS = {"": 1, "s": 1, "sec": 1, "seconds": 1, "ms": 1000}
 _FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True)
 _FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "0.0"), False)
-# No audio lasts thirty years, so a larger time counts from 1970.
-_CLOCK = 1e9
 
 
 def is_clock_time(seconds: float) -> bool:
-    return seconds >= _CLOCK
+    return seconds >= FIRST_CLOCK_TIME
 
 
 def is_blank(value: Any) -> bool:

@@ -18,6 +18,8 @@ from asrscore.normalizers.entities.detection import Entity
 Side = Literal["reference", "prediction"]
 # A row has one reference, or several of which the best counts.
 Reference = str | tuple[str, ...]
+# No audio lasts thirty years, so a larger time counts from 1970.
+FIRST_CLOCK_TIME = 1e9
 # A segment that has no other keys says who spoke when, and not what was said.
 _KEYS_WITHOUT_WORDS = {"speaker", "start_time", "end_time", "start", "end", "session_id", "channel"}
 
@@ -122,14 +124,19 @@ class Transcript:
 
     @classmethod
     def joined(cls, parts: Sequence["Transcript"]) -> "Transcript":
-        """The parts one after another, each keeping its speakers and times."""
+        """The parts one after another, each keeping its speakers and times. Streams on one clock go by arrival."""
         if any(part.alternatives for part in parts):
             if len(parts) == 1:
                 return parts[0]
             raise InputError("Rows with several references, or with N-best lists, cannot be joined into one document.")
+        updates: tuple[Update, ...] = ()
+        if _share_a_clock(parts):
+            parts = sorted(parts, key=lambda part: part.updates[0].time or 0 if part.updates else 0)
+            updates = tuple(update for part in parts for update in part.updates)
         if not any(part.segments for part in parts):
-            return cls(" ".join(part.text for part in parts if part.text))
-        return cls.of(segment for part in parts for segment in part.segments or [Segment(part.text)])
+            return cls(" ".join(part.text for part in parts if part.text), updates=updates)
+        whole = cls.of(segment for part in parts for segment in part.segments or [Segment(part.text)])
+        return replace(whole, updates=updates)
 
     @classmethod
     def from_reference(cls, reference: Reference, segments: Segments = ()) -> "Transcript":
@@ -139,6 +146,14 @@ class Transcript:
 
     def as_reference(self) -> Reference:
         return self.alternatives or self.text
+
+
+def _share_a_clock(parts: Sequence[Transcript]) -> bool:
+    """Whether all are streams, with clock times or with none. The seconds of separate clips have different zeros."""
+    if any(part.text and not part.updates for part in parts):
+        return False
+    times = [update.time for part in parts for update in part.updates]
+    return all(time is None for time in times) or all((time or 0) >= FIRST_CLOCK_TIME for time in times)
 
 
 @dataclass(frozen=True, slots=True)

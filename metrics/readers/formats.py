@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from asrscore.metrics.corpus.file_names import named_format
 from asrscore.metrics.corpus.transcript import Row
-from asrscore.metrics.readers import word
+from asrscore.metrics.readers import whisper_streaming, word
 from asrscore.metrics.readers.detection import detect
 from asrscore.metrics.readers.json_files import read_json
 from asrscore.metrics.readers.source import ZIP_START, Source
@@ -48,6 +48,9 @@ FORMATS = {
     "textgrid": Format(textgrid.read_textgrid, claims=textgrid.is_textgrid),
     "fleurs": Format(releases.read_fleurs, claims=releases.is_fleurs),
     "mls": Format(releases.read_mls, claims=releases.is_mls),
+    "whisper-streaming": Format(
+        whisper_streaming.read_whisper_streaming, claims=whisper_streaming.is_whisper_streaming
+    ),
     "text": Format(plain.read_text),
     "document": Format(plain.read_document),
     "docx": Format(word.read_docx),
