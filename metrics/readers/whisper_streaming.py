@@ -68,8 +68,8 @@ def _pieces(source: Source) -> Iterator[tuple[str, Update]]:
         if not (found := _LINE.fullmatch(line)):
             cause = f"expected whisper_streaming's times in milliseconds and then text, not {line!r:.80}."
             raise source.error(f"{cause} {_ONLY_OUTPUT}", place)
-        times = (None if time is None else round(float(time) / _MILLISECONDS, 7) for time in found.groups()[:3])
-        yield place, Update(found[4] or "", True, *times)
+        time, start, end = (None if own is None else round(float(own) / _MILLISECONDS, 7) for own in found.groups()[:3])
+        yield place, Update(found[4] or "", True, time, start, end)
 
 
 def is_json_line(line: dict[str, Any]) -> bool:

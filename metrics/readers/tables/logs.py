@@ -132,7 +132,7 @@ def read_log(source: Source, log: Log, read_table: TableReader) -> list[Row]:
     rows = [row.with_transcript(side, transcript) for row, transcript in zip(rows, transcripts, strict=True)]
     if not log.id:
         rows = [replace(rows[0], id=recording_name(source.path), is_whole_file=True)]
-    source.note("read as a streaming log. Only its final results are scored.")
+    source.note("read as a streaming log. Its final results are the transcript.")
     if unfinished := [str(row.id) for row in rows if _ends_on_partial(row.transcript(side).updates)]:
         source.warn(
             f"{len(unfinished):,} of its streams end on a partial result that never became final, "

@@ -31,7 +31,9 @@ def recording_names(messages: list[Received], column: str | None) -> list[str | 
     return [label((message | added).get(column or "")) for _, message, added in messages]
 
 
-def rows_by_recording(messages: list[Received], names: list[str | None], read: Callable[[list[Received]], Row]) -> list[Row]:
+def rows_by_recording(
+    messages: list[Received], names: list[str | None], read: Callable[[list[Received]], Row]
+) -> list[Row]:
     if any(name is None and own.message for name, own in zip(names, messages, strict=True)):
         return [read(messages)]
     logs: dict[str | None, list[Received]] = {}

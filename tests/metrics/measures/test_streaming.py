@@ -172,7 +172,7 @@ def test_other_bad_input_names_its_place():
         measure(["yes"], ["yes"])
     with pytest.raises(asrscore.InputError, match="row 1: this prediction is no log"):
         measure(["yes", "no"], [log((1, "yes!")), "no"])
-    with pytest.raises(asrscore.InputError, match="row 0: the update 'yes' has no time"):
+    with pytest.raises(asrscore.InputError, match="row 0: update 1: it has no time"):
         measure(["yes"], [log((1, "ye"), (None, "yes!"))])
     with pytest.raises(asrscore.InputError, match="predictions, row 0: update 1: time must be seconds"):
         measure(["yes"], [log((1, "ye"), ("soon", "yes!"))])
