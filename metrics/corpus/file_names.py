@@ -13,6 +13,7 @@ FORMAT_BY_ENDING = {
     },
     ".docx": "docx",
     ".nlp": "nlp",
+    ".rttm": "rttm",
     ".textgrid": "textgrid",
     ".eaf": "eaf",
     ".trs": "trs",

@@ -15,7 +15,7 @@ from asrscore.metrics.readers.tables.delimited import read_csv, read_tsv
 from asrscore.metrics.readers.tables.parquet import read_parquet
 from asrscore.metrics.readers.tables.xlsx import read_xlsx
 from asrscore.metrics.readers.text import icefall, kaldi, plain, trn
-from asrscore.metrics.readers.timed import chat, ctm, elan, rev_nlp, stm, subtitles, textgrid, transcriber, ttml
+from asrscore.metrics.readers.timed import chat, ctm, elan, rev_nlp, rttm, stm, subtitles, textgrid, transcriber, ttml
 from asrscore.metrics.readers.timed.xml_files import root_name
 
 
@@ -58,6 +58,7 @@ FORMATS = {
     "trn": Format(trn.read_trn, has_alternations=True),
     "stm": Format(stm.read_stm, has_alternations=True),
     "ctm": Format(ctm.read_ctm),
+    "rttm": Format(rttm.read_rttm, claims=rttm.is_rttm),
     "srt": Format(subtitles.read_subtitles),
     "vtt": Format(subtitles.read_subtitles),
     "sbv": Format(subtitles.read_subtitles),
@@ -71,7 +72,7 @@ FORMATS = {
 _FIRST_BYTES = {ZIP_START: "xlsx", b"PAR1\x15": "parquet"}
 _XML_ROOTS = {elan.ROOT: "eaf", transcriber.ROOT: "trs", ttml.ROOT: "ttml"}
 # --format text or document is not meant for these, which may lie in a folder beside plain text.
-_NEVER_PLAIN = ("docx", "eaf", "trs", "ttml", "cha", "nlp", "textgrid")
+_NEVER_PLAIN = ("docx", "eaf", "trs", "ttml", "cha", "nlp", "textgrid", "rttm")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # If these were read as lines of speech, their markup would count as words.
 _MARKED_UP = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:\{\\rtf|%PDF-|<\?xml|<!doctype|<html)")
@@ -79,7 +80,6 @@ r"""
 >>> [bool(_MARKED_UP.match(text)) for text in (b'%PDF-1.7', b' <?xml ', b'{\\rtf1', b'<unk> so')]
 [True, True, True, False]
 """
-_RTTM = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?SPEAKER(?:[ \t]+\S+){2}(?:[ \t]+[\d.]+){2}[ \t]+<NA>")
 
 
 def format_of(source: Source) -> str:
@@ -115,8 +115,6 @@ def _evident(source: Source) -> str | None:
 def _of_text(source: Source) -> str:
     if _MARKED_UP.match(source.data):
         raise source.error("it is RTF, PDF, HTML or XML. Save its transcripts as plain text or CSV.")
-    if _RTTM.search(source.data[:2000]):
-        raise source.error("it is RTTM, which says who spoke when but has no words. Give a transcript.")
     return _claimed(source) or named_format(source.path) or detect(source)
 
 

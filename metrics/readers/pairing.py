@@ -17,7 +17,8 @@ from asrscore.metrics.readers.detection import ambiguous
 from asrscore.metrics.readers.recordings import cut_alike, is_labelled, is_stm_with_ctm, is_whole
 from asrscore.metrics.readers.tables.checks import SAMPLE_ROWS, plain_words, rival_columns
 from asrscore.metrics.readers.timed.ctm import ctm_by_segment
-from asrscore.metrics.readers.timed.ignored import Stretch, without_ignored_speech
+from asrscore.metrics.readers.timed.ignored import Stretch, with_ignored_column, without_ignored_speech
+from asrscore.metrics.readers.timed.rttm import channels_apart, noscore_stretches, with_several_channels
 from asrscore.metrics.readers.timed.stm import ignored_stretches
 from asrscore.metrics.readers.timed.transcriber import untranscribed_stretches
 
@@ -35,16 +36,23 @@ def join(references: Contents, predictions: Contents, missing: str) -> Joined:
     references, predictions, notes = cut_alike(references, predictions)
     if is_stm_with_ctm(references, predictions):
         segments = ctm_by_segment(predictions.sources, references.sources)
-        return _by_id(references, replace(predictions, rows=segments), missing)
-    rows, pairing_notes = _pair_rows(references, predictions, missing)
-    rows, ignoring_notes = without_ignored_speech(rows, _ignored_stretches(references))
-    return Joined(rows, [*notes, *pairing_notes, *ignoring_notes])
+        rows, pairing_notes = _by_id(references, replace(predictions, rows=segments), missing)
+    else:
+        rows, pairing_notes = _pair_rows(references, predictions, missing)
+    ignored = _ignored_stretches(references)
+    ignoring_notes: list[str] = []
+    has_words = not (references.is_in("rttm") or predictions.is_in("rttm"))
+    if has_words and (is_whole(references.rows[0]) or references.has_row_per_file):
+        rows, ignoring_notes = without_ignored_speech(rows, ignored)
+    return Joined(with_ignored_column(rows, ignored), [*notes, *pairing_notes, *ignoring_notes])
 
 
 def _ignored_stretches(references: Contents) -> dict[str, list[Stretch]]:
-    """The stretches that are not to be scored, by the id of their recording's row."""
-    if references.is_in("stm") and references.rows[0].is_recording:
+    """The stretches that are not to be scored, by the name of their recording."""
+    if references.is_in("stm"):
         return ignored_stretches(references.sources)
+    if references.is_in("rttm"):
+        return noscore_stretches(references.sources)
     if not (references.has_row_per_file or _is_document(references)):
         return {}
     files = zip(references.ids, references.files, strict=False)
@@ -52,6 +60,10 @@ def _ignored_stretches(references: Contents) -> dict[str, list[Stretch]]:
 
 
 def _pair_rows(references: Contents, predictions: Contents, missing: str) -> Joined:
+    if references.is_in("rttm") and predictions.is_in("rttm"):
+        return _by_channel(references, predictions, missing)
+    if predictions.is_in("rttm") and not predictions.rows:
+        return _all_missed(references.rows, predictions)
     if _is_document(references) or _is_document(predictions):
         if len(references.rows) == len(predictions.rows) == 1:
             return _as_one_pair(references.rows[0], predictions.rows[0])
@@ -60,6 +72,35 @@ def _pair_rows(references: Contents, predictions: Contents, missing: str) -> Joi
     if references.has_ids and (predictions.has_ids or not predictions.rows):
         return _by_id(references, predictions, missing)
     return _in_order(references, predictions)
+
+
+def _by_channel(references: Contents, predictions: Contents, missing: str) -> Joined:
+    """Pairs RTTM by its recordings, and by their channels where a reference has several."""
+    several = with_several_channels(references.sources)
+    channels = channels_apart(references.sources, several) if several else references.rows
+    if not predictions.rows:
+        return _all_missed(channels, predictions)
+    partners = match_ids(references.ids, predictions.ids).partners
+    if all(partner is None for partner in partners):
+        raise InputError(
+            f"{references.name} and {predictions.name} share no recording: one has {first_few(references.ids)}, and "
+            f"the other {first_few(predictions.ids)}. Give a recording the same name in the second field of both."
+        )
+    pairs = zip(references.ids, partners, strict=True)
+    predicted = {str(predictions.rows[partner].id) for id_, partner in pairs if id_ in several and partner is not None}
+    if predicted:
+        predictions = replace(predictions, rows=channels_apart(predictions.sources, predicted))
+    rows, notes = _by_id(replace(references, rows=channels), predictions, missing)
+    if merged := sorted(with_several_channels(predictions.sources) - predicted):
+        notes.append(f"Several predicted channels were scored against the reference's one: {first_few(merged)}.")
+    return Joined(rows, notes)
+
+
+def _all_missed(references: list[Row], predictions: Contents) -> Joined:
+    """A diarizer that finds no speech writes an empty file, which names no recording."""
+    note = f"{predictions.name} is empty, so all speech counts as missed."
+    warn(note)
+    return Joined([paired(row, Row()) for row in references], [note])
 
 
 def _is_document(side: Contents) -> bool:

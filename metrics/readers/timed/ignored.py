@@ -8,12 +8,26 @@ from asrscore.metrics.corpus.transcript import Confidence, Row, Segment, Transcr
 
 # A start and an end, in seconds.
 Stretch = tuple[float, float]
+# In this column, the first row of a recording has a tuple of the stretches that its reference ignores.
+IGNORED_COLUMN = "ignored_stretches"
 
 _BY_WORD = "Predicted words in the stretches that the references ignore were left out."
 _BY_SEGMENT = (
     "The references ignore some stretches, but the predictions lack word times. "
     "Only segments centred there were left out, and other words there count as insertions."
 )
+
+
+def with_ignored_column(rows: list[Row], ignored: Mapping[str, list[Stretch]]) -> list[Row]:
+    """Keeps the stretches for measures of time. `ignored` has them by the names of their recordings."""
+    if not ignored:
+        return rows
+    left = dict(ignored)
+    found = (left.pop(str(row.id), None) or left.pop(str(row.metadata.get("recording")), None) for row in rows)
+    return [
+        replace(row, metadata={**row.metadata, IGNORED_COLUMN: tuple(stretches)}) if stretches else row
+        for row, stretches in zip(rows, found, strict=True)
+    ]
 
 
 def without_ignored_speech(rows: list[Row], ignored: Mapping[str, list[Stretch]]) -> tuple[list[Row], list[str]]:

@@ -60,7 +60,7 @@ MENDED = {
 REFUSED = {
     "dataset-short": "line 3: the row has 2 cells",
     "google-v2-batch-to-bucket": "only the address of one",
-    "rttm-taken-for-stm": "it is RTTM",
+    "rttm-taken-for-stm": "--metrics der",
     "saved-error-detail": "Invalid API key",
     "zoom-captions-wall-clock": "may be times of day",
 }

@@ -40,6 +40,7 @@ SAMPLES = {
     "a.trn": lambda: b"a { b / @ } (s_1)\nc (s_2)\n",
     "a.stm": lambda: b";; x\nr A s 0.0 1.0 <o> a b\nr A s 1.0 2.0 c\n",
     "a.ctm": lambda: b"r A 0.1 0.2 a 0.9\nr A 1.1 0.2 c 0.9\n",
+    "a.rttm": lambda: b"SPEAKER r 1 0.5 1 <NA> <NA> a <NA> <NA>\nNOSCORE r 1 1 2 <NA> <NA> <NA> <NA>\n",
     "a.srt": lambda: b"1\n00:00:01,000 --> 00:00:02,000\n<i>a</i>\n\n2\n00:00:02,000 --> 00:00:03,000\nb\n",
     "a.vtt": lambda: b"WEBVTT\n\nNOTE x\n\n00:01.000 --> 00:02.000\n<v A>a<00:01.500> &#38; b\n",
     "a.ass": lambda: b"[Events]\nFormat: Start, End, Name, Text\nDialogue: 0:00:01.00,0:00:02.00,A,{\\k9}a\\Nb\n",
