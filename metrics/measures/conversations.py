@@ -1,16 +1,18 @@
-"""Groups scored rows into recordings with speakers and times, which is what cpWER and tcpWER score.
+"""Groups scored rows into recordings with speakers and times, which is what cpWER, tcpWER and DER score.
 
 It refuses recordings that lack what a measure needs, and gives notes on those that may score misleadingly.
 """
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, permutations
+from numbers import Real
 
 from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.corpus import group_value, is_missing
@@ -20,7 +22,9 @@ from asrscore.metrics.scoring.alternations import ChosenText
 from asrscore.metrics.scoring.positions import given_texts
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.metrics.statistics.rates import Integers
 
+_SIDES: tuple[Side, Side] = ("reference", "prediction")
 _UNNAMED = "(unnamed)"
 # The limit for one side of one recording.
 _MAX_SPEAKERS = 200
@@ -49,7 +53,7 @@ class Recording:
 
 @dataclass(frozen=True)
 class Speech:
-    """One side of a recording: the segments that have text, in order of time."""
+    """One side of a recording: the segments that hold speech, in order of time."""
 
     side: Side
     recording: str
@@ -66,14 +70,23 @@ class Speech:
         return positions
 
     def describe(self, position: int) -> str:
-        return f"the {self.side}'s segment {position} in {self.recording} ({self.segments[position].text[:30]!r})"
+        segment = self.segments[position]
+        shown = repr(segment.text[:30]) if segment.text else f"speaker {segment.speaker!r:.30}"
+        return f"the {self.side}'s segment {position} in {self.recording} ({shown})"
 
     def error(self, position: int, cause: str) -> InputError:
         return InputError(f"{self.describe(position)} {cause}", row=self.rows[position])
 
 
-def recordings_of(scored: ScoredRows) -> list[Recording]:
-    """Each row is a recording, unless the column "recording" groups several, as it does the lines of an STM file."""
+# Gives the segments that hold speech on one side of a row.
+_Spoken = Callable[[ScoredRows, int, Side], Sequence[Segment]]
+
+
+def recordings_of(scored: ScoredRows, spoken: _Spoken | None = None) -> list[Recording]:
+    """Each row is a recording, unless the column "recording" groups several, as it does the lines of an STM file.
+
+    Unless `spoken` picks them, the segments are those that have text.
+    """
     names = scored.metadata.get("recording") or [None] * len(scored)
     groups: dict[object, list[int]] = {}
     for row, name in enumerate(names):
@@ -82,23 +95,24 @@ def recordings_of(scored: ScoredRows) -> list[Recording]:
     recordings = []
     for key, rows in groups.items():
         name = key[0] if isinstance(key, tuple) else row_name(scored, rows[0])
-        reference, prediction = _speech(scored, name, rows, "reference"), _speech(scored, name, rows, "prediction")
+        reference, prediction = (_speech(scored, name, rows, side, spoken or _with_text) for side in _SIDES)
         recordings.append(Recording(name, rows, scored.scorer_of(rows[0]), reference, prediction))
     return recordings
 
 
-def _speech(scored: ScoredRows, name: str, rows: list[int], side: Side) -> Speech:
-    placed = [(segment, row) for row in rows for segment in _row_segments(scored, row, side) if segment.text.strip()]
+def _speech(scored: ScoredRows, name: str, rows: list[int], side: Side, spoken: _Spoken) -> Speech:
+    placed = [(segment, row) for row in rows for segment in spoken(scored, row, side)]
     if all(segment.start is not None for segment, _ in placed):
         placed.sort(key=lambda item: item[0].start or 0)
     return Speech(side, name, tuple(segment for segment, _ in placed), tuple(row for _, row in placed))
 
 
-def _row_segments(scored: ScoredRows, row: int, side: Side) -> Segments:
+def _with_text(scored: ScoredRows, row: int, side: Side) -> list[Segment]:
     """A row's segments, where a plain text is one. Markup and the alternatives that were not chosen become spaces."""
     chosen = given_texts(scored, row)[side == "prediction"]
     segments = scored.corpus.row(row).transcript(side).segments or (Segment(chosen.given),)
-    return segments if chosen.words is None else tuple(_without_markup(chosen, segments))
+    plain = segments if chosen.words is None else _without_markup(chosen, segments)
+    return [segment for segment in plain if segment.text.strip()]
 
 
 def _without_markup(chosen: ChosenText, segments: Segments) -> Iterator[Segment]:
@@ -111,6 +125,15 @@ def _without_markup(chosen: ChosenText, segments: Segments) -> Iterator[Segment]
 
 def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool) -> None:
     """Raises if a whole side lacks speakers or times, or if a segment is invalid. A side without text is accepted."""
+    check_fields(recordings, measure, needs_times)
+    for side in _sides(recordings):
+        for speech in side:
+            check_speech(speech, needs_times)
+    for recording in recordings if needs_times else ():
+        check_clocks(recording, measure)
+
+
+def check_fields(recordings: Sequence[Recording], measure: str, needs_times: bool) -> None:
     lacks = []
     for side in _sides(recordings):
         segments = [segment for speech in side for segment in speech.segments]
@@ -124,25 +147,21 @@ def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool
     if lacks:
         needs = "speakers and times" if needs_times else "speakers"
         raise InputError(f"{measure} needs {needs} on both sides, but {', and '.join(lacks)}. {_ADVICE}")
-    for side in _sides(recordings):
-        for speech in side:
-            _check_speech(speech, needs_times)
-    for recording in recordings if needs_times else ():
-        _check_clocks(recording.reference, recording.prediction, measure)
-        _check_clocks(recording.prediction, recording.reference, measure)
 
 
-def _check_clocks(late: Speech, early: Speech, measure: str) -> None:
-    """Refuses times that count from another zero, as Zoom's times of day do. No word of theirs could match."""
-    if not (late.segments and early.segments):
+def check_clocks(recording: Recording, measure: str, longest_gap: float = _LONGEST_GAP) -> None:
+    """Refuses times that count from another zero, as Zoom's times of day do. No speech of theirs could match."""
+    if not (recording.reference.segments and recording.prediction.segments):
         return
-    start = late.segments[0].start or 0
-    if start > _LONGEST_GAP + max(segment.end or segment.start or 0 for segment in early.segments):
-        raise late.error(
-            0,
-            f"starts at {timedelta(seconds=int(start))}, long after the {early.side} has ended. Its times may be times "
-            f"of day, but {measure} needs seconds from the start of the audio. Count them from there, or use cpwer.",
-        )
+    for late, early in permutations((recording.reference, recording.prediction)):
+        start = late.segments[0].start or 0
+        if start > longest_gap + max(segment.end or segment.start or 0 for segment in early.segments):
+            raise late.error(
+                0,
+                f"starts at {timedelta(seconds=int(start))}, long after the {early.side} has ended. Its times may be "
+                f"times of day, but {measure} needs seconds from the start of the audio. Count them from there, or "
+                "use cpwer.",
+            )
 
 
 def _sides(recordings: Sequence[Recording]) -> tuple[list[Speech], list[Speech]]:
@@ -150,11 +169,11 @@ def _sides(recordings: Sequence[Recording]) -> tuple[list[Speech], list[Speech]]
     return [recording.reference for recording in recordings], [recording.prediction for recording in recordings]
 
 
-def _check_speech(speech: Speech, needs_times: bool) -> None:
-    if len(speech.speakers) > _MAX_SPEAKERS:
+def check_speech(speech: Speech, needs_times: bool, most_speakers: int = _MAX_SPEAKERS) -> None:
+    if len(speech.speakers) > most_speakers:
         raise InputError(
             f"the {speech.side} of {speech.recording} has {len(speech.speakers):,} speakers, and the limit is "
-            f"{_MAX_SPEAKERS}. Does the field hold something else, or are these several recordings?",
+            f"{most_speakers}. Does the field hold something else, or are these several recordings?",
             row=speech.rows[0],
         )
     for position, segment in enumerate(speech.segments):
@@ -165,10 +184,14 @@ def _check_speech(speech: Speech, needs_times: bool) -> None:
             raise speech.error(position, f"ends at {segment.end:g}, before its start at {segment.start:g}.")
 
 
-def speaker_notes(recordings: Sequence[Recording]) -> Iterator[str]:
+def unnamed_notes(recordings: Sequence[Recording]) -> Iterator[str]:
     for side in _sides(recordings):
         if unnamed := [speech.recording for speech in side if _UNNAMED in speech.speakers]:
             yield f"Segments of the {side[0].side}s that name no speaker count as one more: {first_few(unnamed)}."
+
+
+def speaker_notes(recordings: Sequence[Recording]) -> Iterator[str]:
+    yield from unnamed_notes(recordings)
     if all(len(speech.speakers) < 2 for side in _sides(recordings) for speech in side):
         yield "No recording has two speakers on either side, so no word can go to a wrong one."
 
@@ -220,3 +243,21 @@ def _spread(lines: list[Segment], start: float, end: float | None) -> Iterator[S
     pace = _USUAL_PACE if end is None else (end - start) / max(offsets[-1], 1)
     for line, (first, last) in zip(lines, pairwise(offsets), strict=True):
         yield replace(line, start=start + pace * first, end=start + pace * last)
+
+
+def best_mapping(gains: Integers) -> dict[int, int]:
+    """The one-to-one mapping from a matrix's lines to its columns whose cells have the largest sum.
+
+    >>> import numpy as np
+    >>> best_mapping(np.array([[5, 4], [5, 1], [0, 0]]))
+    {0: 1, 1: 0}
+    """
+    from scipy.optimize import linear_sum_assignment  # Slow to import.
+
+    lines, columns = linear_sum_assignment(gains, maximize=True)
+    return dict(zip(lines.tolist(), columns.tolist(), strict=True))
+
+
+def check_collar(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise InputError(f"{name} must be a number of seconds, 0 or more, not {value!r:.40}.")

@@ -6,13 +6,11 @@ errors are fewest, and each pair is aligned. tcpWER also lets two words match on
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product, starmap
-from numbers import Real
 from typing import ClassVar
 
 import numpy as np
@@ -27,6 +25,8 @@ from asrscore.metrics.corpus.transcript import Segments
 from asrscore.metrics.measures.conversations import (
     Recording,
     Speech,
+    best_mapping,
+    check_collar,
     check_sides,
     recordings_of,
     speaker_notes,
@@ -162,8 +162,7 @@ class TimeConstrained(SpeakerAttributed):
     collar: float = 5
 
     def __post_init__(self) -> None:
-        if isinstance(self.collar, bool) or not isinstance(self.collar, Real) or not 0 <= self.collar < math.inf:
-            raise InputError(f"collar must be a number of seconds, 0 or more, not {self.collar!r:.40}.")
+        check_collar("collar", self.collar)
 
     @property
     def _collar(self) -> float:
@@ -238,7 +237,7 @@ def _map_speakers(recording: Recording, collar: float | None) -> list[_SpeakerPa
     """The mapping with the fewest errors: the reference's speakers in order, then the predicted ones left over."""
     references, predictions = list(_voices(recording.reference)), list(_voices(recording.prediction))
     try:
-        partners = _best_mapping(_savings(recording.scorer, references, predictions, collar))
+        partners = best_mapping(_savings(recording.scorer, references, predictions, collar))
     except InputError as error:
         raise error.at(recording.rows[0]) from error.__cause__
     pairs = [(voice, predictions[partners[at]] if at in partners else _Voice()) for at, voice in enumerate(references)]
@@ -268,18 +267,6 @@ def _savings(scorer: Scorer, references: list[_Voice], predictions: list[_Voice]
         timed_predictions = [voice.timed(placed_units(scorer, voice.text, "")[0], collar) for voice in predictions]
         savings = list(starmap(timed.savings, product(timed_references, timed_predictions)))
     return np.array(savings, np.int64).reshape(len(references), len(predictions))
-
-
-def _best_mapping(gains: Integers) -> dict[int, int]:
-    """The one-to-one mapping from a matrix's lines to its columns whose cells have the largest sum.
-
-    >>> _best_mapping(np.array([[5, 4], [5, 1], [0, 0]]))
-    {0: 1, 1: 0}
-    """
-    from scipy.optimize import linear_sum_assignment  # Slow to import.
-
-    lines, columns = linear_sum_assignment(gains, maximize=True)
-    return dict(zip(lines.tolist(), columns.tolist(), strict=True))
 
 
 def _total(tallies: Iterable[Tally]) -> Counts:
@@ -354,7 +341,7 @@ def _wrong_speakers(scored: ScoredRows, recording: Recording) -> Integers:
     speakers = list(dict.fromkeys(speaker for speaker, _ in together))
     predicted = list(dict.fromkeys(speaker for _, speaker in together))
     agreement = np.array([together[a, b] for a in speakers for b in predicted]).reshape(len(speakers), len(predicted))
-    right = {(speakers[line], predicted[column]) for line, column in _best_mapping(agreement).items()}
+    right = {(speakers[line], predicted[column]) for line, column in best_mapping(agreement).items()}
     return np.array([(sum(counts[pair] for pair in counts.keys() - right), counts.total()) for counts in by_row])
 
 
