@@ -94,10 +94,14 @@ def module_names_and_keys():
             texts = {"references": ["Open the gate."], "predictions": ["open a gate"]}
             if name == "tones":
                 texts["references"] = ["Mở cửa."]
+            if name == "streaming":
+                texts["references"] = [[{"words": "Open", "start_time": 0, "end_time": 1}]]
+                texts["predictions"] = [[{"text": "Open", "final": True, "time": 2}]]
             if name == "confidence":
                 texts["predictions"] = [[{"words": "Open a gate.", "confidence": [0.9, 0.4, 0.8]}]]
-            if "cpwer" in name:
-                texts = {side: [[{"words": text, "speaker": "a", "start_time": 0}]] for side, (text,) in texts.items()}
+            if name in ("cpwer", "der", "tcpwer"):
+                turn = {"speaker": "a", "start_time": 0, "end_time": 1}
+                texts = {side: [[{"words": text, **turn}]] for side, (text,) in texts.items()}
             result = module.compute(**texts, details=True, **extra)
             yield from keys(f"module {name}", result)
 

@@ -8,6 +8,7 @@ from asrscore.errors import InputError, unknown
 from asrscore.metrics.measures.bleu import Translation
 from asrscore.metrics.measures.confidence import WordConfidence
 from asrscore.metrics.measures.cpwer import MinimumPermutation, TimeConstrained
+from asrscore.metrics.measures.der import DiarizationErrors
 from asrscore.metrics.measures.disfluency import Disfluencies
 from asrscore.metrics.measures.entities import EntityErrors
 from asrscore.metrics.measures.hallucination import Hallucinations
@@ -27,6 +28,7 @@ MEASURES: dict[str, type[Measure]] = {
         Translation,
         WordConfidence,
         MinimumPermutation,
+        DiarizationErrors,
         Disfluencies,
         EntityErrors,
         Hallucinations,

@@ -178,6 +178,10 @@ def _transcript_files(folder: Source, paths: list[str]) -> list[str]:
     known = known or [path for path in others if ending(path) == ".log"]
     if not known:
         raise folder.error("the folder has no file with a transcript's ending, such as .txt. Give their --format.")
+    # A diarizer may save RTTM beside each transcript, which has the words too.
+    transcribed = [path for path in known if named_format(path) != "rttm"]
+    if folder.format != "rttm" and 2 * len(transcribed) >= len(known):
+        known = transcribed
     if not folder.format:
         return known
     # Whisper saves each recording in five formats side by side, and --format picks one.

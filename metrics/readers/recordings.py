@@ -137,7 +137,7 @@ def _with_speakers_merged(references: Contents, predictions: Contents) -> tuple[
 
 def _namings(side: Contents) -> Iterator[_Naming]:
     """The ways to read the files' names that give each file its own recording and speaker."""
-    if not side.has_row_per_file:
+    if not side.has_row_per_file or side.is_in("rttm"):
         return
     paths = [os.path.abspath(source.path) for source in side.sources]
     ways: list[Callable[[str], _Name]] = [

@@ -11,6 +11,8 @@ from asrscore.metrics.readers.tables.layout import names_transcripts
 
 
 def is_seglst(source: Source, entry: JsonObject) -> bool:
+    if entry.keys() - {"session_id", "channel"} == {"speaker", "start_time", "end_time"}:
+        return True  # It says only who spoke when.
     if "words" not in entry or any(names_transcripts(source, name) for name in entry if name != "words"):
         return False
     is_timed_text = "start_time" in entry and isinstance(entry["words"], str) and "id" not in entry

@@ -65,7 +65,8 @@ def with_channels(segments: Sequence[Segment], channels: Sequence[str | None]) -
     if len(set(channels) - {None}) < 2:
         return list(segments)
     placed = list(zip(segments, channels, strict=True))
-    voices = {(segment.speaker or channel, channel) for segment, channel in placed if segment.text and channel}
+    spoken = [(segment, channel) for segment, channel in placed if segment.text or not segment.is_transcribed]
+    voices = {(segment.speaker or channel, channel) for segment, channel in spoken if channel}
     are_distinct = len({name for name, _ in voices}) == len(voices)
     return [replace(segment, speaker=_speaker(segment.speaker, channel, are_distinct)) for segment, channel in placed]
 

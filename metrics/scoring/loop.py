@@ -95,4 +95,8 @@ def _advise(scored: ScoredRows, settings: Settings) -> None:
 
 
 def _has_speech(scored: ScoredRows) -> bool:
-    return not scored.has_words or any(map(str.strip, scored.texts.normalized_references))
+    if not scored.has_words or any(map(str.strip, scored.texts.normalized_references)):
+        return True
+    # Segments with speakers and no words on either side are a diarization.
+    is_blank = not any(scored.texts.references) and not any(scored.texts.predictions)
+    return is_blank and any(own.speaker for both in scored.corpus.segments or () if both for own in both[0])

@@ -21,8 +21,8 @@ MAX_CHARACTERS = 10_000
 
 METRIC = asrscore.load(MODULE)
 TAKES_KEYWORDS = MODULE == "keyword_wer"
-TAKES_SEGMENTS = MODULE in ("cpwer", "tcpwer")
-NEEDS_TIMES = MODULE == "tcpwer"
+TAKES_SEGMENTS = MODULE in ("cpwer", "der", "tcpwer")
+NEEDS_TIMES = MODULE in ("der", "tcpwer")
 TAKES_CONFIDENCES = MODULE == "confidence"
 LANGUAGE = "vi" if MODULE == "tones" else "en"
 

@@ -13,10 +13,12 @@ import datasets
 from asrscore.errors import InputError, unknown, warn
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.inputs import checked_column
+from asrscore.metrics.corpus.transcript import Segments
 from asrscore.metrics.huggingface.modules.base import Module
 from asrscore.metrics.measures.bleu import Translation
 from asrscore.metrics.measures.confidence import WordConfidence
 from asrscore.metrics.measures.cpwer import MinimumPermutation, SpeakerAttributed, TimeConstrained
+from asrscore.metrics.measures.der import DiarizationErrors
 from asrscore.metrics.measures.disfluency import Disfluencies
 from asrscore.metrics.measures.entities import EntityErrors
 from asrscore.metrics.measures.hallucination import Hallucinations
@@ -138,7 +140,7 @@ class ConversationModule(MeasureModule):
     """A module whose rows have speakers. Like `wer`, it returns a float unless `details` or `report` asks for more."""
 
     def _values(self, measure: Measure, scored: ScoredRows, options: Mapping[str, Any]) -> Any:
-        assert isinstance(measure, SpeakerAttributed)
+        assert isinstance(measure, SpeakerAttributed | DiarizationErrors)
         return super()._values(measure, scored, options) if options["details"] else measure.rate(scored)
 
     def _info(self) -> Any:
@@ -178,6 +180,25 @@ class Cpwer(ConversationModule):
     """Concatenated minimum-permutation WER: a word counts as right only if it went to the right speaker."""
 
     measure = MinimumPermutation
+
+
+class Der(ConversationModule):
+    """Diarization error rate: the share of speaker time that is missed, false or given to a wrong speaker."""
+
+    measure = DiarizationErrors
+
+    def _score(self, batches: Iterable[Corpus], settings: Settings, options: Mapping[str, Any]) -> Any:
+        return super()._score(map(_untranscribed, batches), settings, options)
+
+
+def _untranscribed(batch: Corpus) -> Corpus:
+    """Marks the words as not to be scored, so that they are neither normalized nor warned of."""
+
+    def marked(segments: Segments) -> Segments:
+        return tuple(replace(segment, is_transcribed=False) for segment in segments)
+
+    segments = batch.segments and [both and (marked(both[0]), marked(both[1])) for both in batch.segments]
+    return replace(batch, segments=segments)
 
 
 class Disfluency(MeasureModule):
