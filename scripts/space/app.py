@@ -24,6 +24,7 @@ TAKES_KEYWORDS = MODULE == "keyword_wer"
 TAKES_SEGMENTS = MODULE in ("cpwer", "der", "tcpwer")
 NEEDS_TIMES = MODULE in ("der", "tcpwer")
 TAKES_CONFIDENCES = MODULE == "confidence"
+TAKES_UPDATES = MODULE == "streaming"
 LANGUAGE = "vi" if MODULE == "tones" else "en"
 
 if TAKES_SEGMENTS:
@@ -34,6 +35,12 @@ elif TAKES_CONFIDENCES:
     HINT = 'Each predicted word has its confidence after a colon, as in "gate:0.9".'
     REFERENCE = "That comes to $15 for the book."
     PREDICTION = "that:0.98 comes:0.95 to:0.6 fifty:0.55 dollars:0.99 for:0.9 a:0.7 book:0.85"
+elif TAKES_UPDATES:
+    HINT = (
+        'The reference has lines of "START END SPEAKER: word", and the prediction of "TIME partial: text" or "final".'
+    )
+    REFERENCE = "0.5 0.8 caller: two\n0.8 1.3 caller: tickets"
+    PREDICTION = "1 partial: to\n1.5 partial: two tickets\n2 final: 2 tickets."
 elif MODULE == "tones":
     HINT = "Yoruba, Ewe, Igbo, Vietnamese or pinyin, with its tone marks."
     REFERENCE = "Mẹ tôi bán 5 con cá."
@@ -47,6 +54,12 @@ SEGMENT = re.compile(
     r"""
     (?: (?P<start_time> \d+ (?:\.\d+)? ) \s+ (?P<end_time> \d+ (?:\.\d+)? ) \s+ )?
     (?P<speaker> [^:\s] [^:]* ) : (?P<words> .* )
+    """,
+    re.VERBOSE,
+)
+UPDATE = re.compile(
+    r"""
+    (?P<time> \d+ (?:\.\d+)? ) \s+ (?P<kind> partial | final ) : (?P<text> .* )
     """,
     re.VERBOSE,
 )
@@ -102,6 +115,8 @@ def result_html(reference: str, prediction: str, normalizer: str, keywords: str)
     }
     if TAKES_CONFIDENCES:
         pair["predictions"] = [rated_words(prediction)]
+    if TAKES_UPDATES:
+        pair |= {"references": [segments(reference, "reference")], "predictions": [updates(prediction)]}
     # Always a list, since a bare text may name a file.
     options = {"keywords": lines_of(keywords)} if TAKES_KEYWORDS else {}
     values = METRIC.compute(**pair, **options, details=True)
@@ -135,6 +150,15 @@ def rated_words(text: str) -> list[dict[str, Any]]:
         if not word:
             raise asrscore.InputError(f'The prediction has "{token[:60]}". Write each word like "gate:0.9".')
         found.append({"words": word, "confidence": confidence})
+    return found
+
+
+def updates(text: str) -> list[dict[str, Any]]:
+    found = []
+    for line in lines_of(text):
+        if not (match := UPDATE.fullmatch(line)):
+            raise asrscore.InputError(f'The prediction has the line "{line[:60]}". Write it like "1.5 final: Hello."')
+        found.append({"time": match["time"], "text": match["text"], "final": match["kind"] == "final"})
     return found
 
 
