@@ -52,6 +52,7 @@ class Group:
 
     def to_dict(self) -> dict[str, Any]:
         counts = {"words": self.words.to_dict(), "characters": self.characters.to_dict()}
+        counts = counts if "wer" in self.rates else {}  # A diarization has no words.
         intervals = {"intervals": {self.interval.metric: self.interval.to_dict()}} if self.interval else {}
         return {**self.rates, "utterances": len(self.members), **counts, **intervals}
 

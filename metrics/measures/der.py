@@ -70,7 +70,6 @@ _Spans = Integers
 class DiarizationErrors(Measure):
     name = "der"
     rates = (*_TIME_RATES, "jer")
-    headline = rates
     title = "Who spoke when"
     meanings: ClassVar = {
         "der": Meaning("Diarization error rate (DER)", "Missed, false and confused time over the speakers' time."),

@@ -125,7 +125,7 @@ def compare(
 
     Args:
         systems: Each system's Scores by name, with the same references and signature.
-        metric: Any rate made of counts, such as "wer", "cer" or "keyword_recall". Default: WER, or CER in
+        metric: Any rate or latency, such as "wer", "cer" or "keyword_recall". Default: WER, or CER in
             a language that is better judged by it.
         block: A metadata column whose rows are resampled together, or None for each row alone. Default: the speaker
             or the recording, if there are six or more.

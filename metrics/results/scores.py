@@ -280,7 +280,7 @@ class Scores:
         """The range in which more speech of the same kind would put a rate, by the bootstrap.
 
         Args:
-            metric: Any rate made of counts, such as "wer", "cer" or "keyword_recall".
+            metric: Any rate or latency, such as "wer", "cer" or "keyword_recall".
             block: A metadata column whose rows are resampled together, or None for each row alone. Default: the
                 speaker or the recording, if there are six or more.
             level: How often such an interval should hold the true rate.

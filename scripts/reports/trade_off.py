@@ -9,7 +9,7 @@ from asrscore.metrics.measures.catalog import MEASURES, scale_of
 from asrscore.metrics.statistics.rates import SECONDS
 from asrscore.scripts.reports.findings import Findings
 
-CAUTION = "It goes by the values alone. Whether a gap is real is tested for the one that --metric names."
+CAUTION = "The standing goes by the values alone. To test a gap in either, name it with --metric."
 
 
 @dataclass(frozen=True)
