@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from stress_files import FILES
-from stress_speech import Pair, Speech
+from stress_speech import SECONDS_A_ROW, Pair, Speech
 
 import asrscore
 from asrscore.scripts.cli import main
@@ -112,6 +112,27 @@ def suspects(speech: Speech) -> Work:
     return partial(command, "compare", *files, "--normalizer=en", "--suspect-references=suspects.csv")
 
 
+def live(measure: str, is_one_recording: bool, speech: Speech) -> Work:
+    """The command on a CTM of timed words, against a log or a second CTM with confidences and speakers."""
+    files = Path("reference.ctm"), Path("log.jsonl" if measure == "streaming" else "prediction.ctm")
+    lines: tuple[list[str], list[str]] = [], []
+    for row, pair in enumerate(speech.rows()):
+        name, start = ("talk", row * SECONDS_A_ROW) if is_one_recording else (f"row{row}", 0)
+        for text, own, is_log in zip(pair, lines, (False, measure == "streaming"), strict=True):
+            spoken = text.split()
+            for n, word in enumerate(spoken):
+                time, length = start + 7 * n / len(spoken), 7 / len(spoken)
+                if is_log:
+                    is_final = n + 1 == len(spoken)
+                    shown = " ".join([*spoken[:n], word if is_final or n % 3 else word[:2]])
+                    own.append(json.dumps({"id": name, "time": time + 1, "text": shown, "final": is_final}))
+                else:
+                    own.append(f"{name} 1 {time:.3f} {length:.3f} {word} {1 / (1 + n % 7):.3f} lex s{row % 4}")
+    for path, own in zip(files, lines, strict=True):
+        path.write_text("\n".join(own))
+    return partial(command, "score", *map(str, files), "--normalizer=en", f"--metrics={measure}", "--no-categories")
+
+
 def _cases() -> dict[str, Case]:
     cases: dict[str, Case] = {}
     for name, (shape, language) in SHAPES.items():
@@ -139,6 +160,9 @@ def _cases() -> dict[str, Case]:
     )
     for name in ("cpwer", "tcpwer"):
         cases[f"measure-{name}"] = partial(conversation, partial(asrscore.Scores.measure, name=name))
+    for name in ("streaming", "confidence", "der"):
+        cases[f"live-{name}"] = partial(live, name, True)
+        cases[f"live-{name}-rows"] = partial(live, name, False)
     cases["turns"] = partial(conversation, lambda scores: [own.wer for own in scores.by("speaker").values()])
     cases["suspects"] = suspects
     return cases | {f"read-{name}": partial(read, name) for name in FILES}
