@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import zip_longest
 from typing import ClassVar, NamedTuple
@@ -18,10 +18,10 @@ from rapidfuzz.distance import Prefix
 from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.streams import is_clock_time
 from asrscore.metrics.corpus.timeline import are_spaces, offsets_of, placed_words
-from asrscore.metrics.corpus.transcript import Segments, Update
+from asrscore.metrics.corpus.transcript import Segments, Side, Update
 from asrscore.metrics.measures.measure import Meaning, Measure
 from asrscore.metrics.measures.result import ROW, Ratio, Result, Table
-from asrscore.metrics.measures.views import in_words
+from asrscore.metrics.scoring.advice import words_mean_little
 from asrscore.metrics.scoring.positions import given_texts, placed_edits, placed_units
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import Scorer
@@ -42,6 +42,12 @@ _DECIMALS = 6
 _SLOWEST_PACE = 4
 # No recogniser is still writing after so many times the speech's length, and so many seconds more.
 _LATEST = (20, 60)
+# Nobody recognizes most of a stream within this share of its speech.
+_FIRST_MOMENT = 0.05
+_TOO_EARLY = (
+    "most words arrive before they are spoken. Send the audio at its own pace, and count the arrivals and the "
+    "reference's times in seconds from its start."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +66,7 @@ class StreamingLatency(Measure):
     }
 
     def __call__(self, scored: ScoredRows) -> Result:
-        scored = in_words(scored)
+        scored = _in_words(scored)
         streams = _streams_of(scored)
         erased = np.array([stream.replay.erased for stream in streams], np.int64)
         final_words = scored.row_counts()[:, [0, 1, 3]].sum(axis=1)
@@ -83,6 +89,15 @@ class _Bounds(NamedTuple):
 
     start: float | None = None
     end: float | None = None
+
+
+class _Part(NamedTuple):
+    """A timed word of a text, or a segment whose words have no times of their own."""
+
+    span: Span
+    start: float | None
+    end: float | None
+    is_word: bool
 
 
 class _Replay(NamedTuple):
@@ -119,18 +134,16 @@ class _Stream:
         return [(one, other) for edit, one, other, _ in placed if edit.kind == "hit" and one and other]
 
     @cached_property
-    def reference_speech(self) -> Segments:
-        """The reference's segments that have a scored word. One that is only "[noise]" is no speech."""
-        segments = self._segments(is_reference=True)
-        offsets = list(offsets_of(given_texts(self.scored, self.row)[0].given, segments))
-        starts = [span[0] for _, span, _, _ in placed_edits(self.scored, self.row) if span]
-        spoken = np.unique(np.searchsorted(offsets, starts, "right") - 1).tolist()
-        return tuple(segments[position] for position in spoken) if segments else ()
+    def reference_speech(self) -> list[_Part]:
+        """The parts of the reference that have a scored word. "[noise]" is no speech."""
+        spans = [span for _, span, _, _ in placed_edits(self.scored, self.row) if span]
+        starts = [start for start, _ in spans]
+        last_spans = ((part, bisect_left(starts, part.span[1]) - 1) for part in self._parts("reference"))
+        return [part for part, last in last_spans if last >= 0 and min(spans[last][1], part.span[1]) > part.span[0]]
 
     def speech(self, by_reference: bool) -> _Bounds:
         if by_reference:
-            parts = [part for own in self.reference_speech for part in own.words or (own,)]
-            times = [(part.start, part.end) for part in parts]
+            times = [(part.start, part.end) for part in self.reference_speech]
         else:
             times = [(update.start, update.end) for update in self.updates if update.is_final and update.text]
         if not times:
@@ -143,19 +156,20 @@ class _Stream:
         return next((own.time for own in self.updates if placed_units(scorer, own.text, "")[0].units), None)
 
     def last_final(self) -> float | None:
-        return next((own.time for own in reversed(self.updates) if own.is_final), None)
+        """None if the stream ends on a partial result, which an earlier final must not make look quick."""
+        last = next((own for own in reversed(self.updates) if own.is_final or own.text), None)
+        return last.time if last and last.is_final else None
 
     def word_delays(self, by_reference: bool) -> list[float]:
         """For each right word whose end is known, the seconds until the text up to it no longer changes."""
-        reference, prediction = (text.given for text in given_texts(self.scored, self.row))
-        words = list(_word_ends(reference if by_reference else prediction, self._segments(by_reference)))
-        offsets = [span[0] for span, _ in words]
-        lengths = _lengths_before(prediction)
+        words = [part for part in self._parts("reference" if by_reference else "prediction") if part.is_word]
+        offsets = [word.span[0] for word in words]
+        lengths = _lengths_before(self.scored.texts.predictions[self.row])
         delays = []
         for in_reference, in_prediction in self.hits if words else ():
             start, end = in_reference if by_reference else in_prediction
-            span, spoken = words[max(bisect_left(offsets, end) - 1, 0)]
-            if span[0] < end and start < span[1] and self._is_comparable(spoken):
+            span, _, spoken, _ = words[max(bisect_left(offsets, end) - 1, 0)]
+            if span[0] < end and start < span[1] and spoken is not None and self._is_comparable(spoken):
                 update = self.replay.since[bisect_left(self.replay.lengths, lengths[in_prediction[1]])]
                 delays.append(round(self.arrivals[update] - spoken, _DECIMALS))
         return delays
@@ -163,13 +177,22 @@ class _Stream:
     def error(self, cause: str) -> InputError:
         return InputError(cause, row=self.row, place=row_name(self.scored, self.row))
 
-    def _segments(self, is_reference: bool) -> Segments:
-        given = self.scored.corpus.row(self.row)
-        return (given.reference if is_reference else given.prediction).segments
+    def _parts(self, side: Side) -> Iterator[_Part]:
+        text = given_texts(self.scored, self.row)[side == "prediction"].given
+        return _parts_of(text, self.scored.corpus.row(self.row).transcript(side).segments)
 
     def _is_comparable(self, time: float | None) -> bool:
         """Whether a time is known, and counts from the same zero as the arrivals."""
         return time is not None and bool(self.arrivals) and is_clock_time(time) == is_clock_time(self.arrivals[0])
+
+
+def _in_words(scored: ScoredRows) -> ScoredRows:
+    """Also where no language is named. A growing text without spaces would be one word that is always taken back."""
+    scorers = {
+        language: replace(own, units="mixed") if words_mean_little(own, scored.texts) else own
+        for language, own in scored.scorers.items()
+    }
+    return scored if scorers == scored.scorers else replace(scored, scorers=scorers, arrays={})
 
 
 def _streams_of(scored: ScoredRows) -> list[_Stream]:
@@ -200,7 +223,7 @@ def _replayed(updates: Sequence[Update], scorer: Scorer) -> _Replay:
     for position, (update, following) in enumerate(zip_longest(updates, updates[1:])):
         rest = following.text if update.leaves_rest and following and not following.is_final else ""
         text = f"{update.text} {rest}".strip()
-        if shown and not f"{text} ".startswith(f"{shown} "):
+        if shown and text != shown:
             taken_back, since = _revised(shown, text, since, position, scorer)
             erased += taken_back
         shown = text
@@ -241,13 +264,23 @@ def _lengths_before(text: str) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(~are_spaces(text))])
 
 
-def _word_ends(text: str, segments: Segments) -> Iterator[tuple[Span, float]]:
-    """Each word that has a time of its own, or a segment to itself, with its end."""
+def _parts_of(text: str, segments: Segments) -> Iterator[_Part]:
+    """Words that lack times of their own share those of their segment."""
     for offset, segment in zip(offsets_of(text, segments), segments, strict=True):
-        for start, word in placed_words(segment):
-            yield (offset + start, offset + start + len(word.text)), word.end
-        if not segment.words and segment.end is not None and len(segment.text.split()) == 1:
-            yield (offset, offset + len(segment.text)), segment.end
+        end = offset + len(segment.text)
+        words = [
+            _Part((offset + start, offset + start + len(word.text)), word.start, word.end, is_word=True)
+            for start, word in placed_words(segment)
+        ]
+        if not words:
+            yield _Part((offset, end), segment.start, segment.end, is_word=len(segment.text.split()) == 1)
+            continue
+        first, last = words[0].span[0], words[-1].span[1]
+        if any(map(str.isalnum, text[offset:first])):
+            yield _Part((offset, first), segment.start, words[0].start, is_word=False)
+        yield from words
+        if any(map(str.isalnum, text[last:end])):
+            yield _Part((last, end), words[-1].end, segment.end, is_word=False)
 
 
 # ---- Latencies ----
@@ -270,7 +303,7 @@ def _delays(streams: list[_Stream]) -> tuple[_Delays, list[str]]:
         "word_latency": words,
     }
     notes = [*speech_notes, *word_notes]
-    for latency, cause in (("time_to_first_word", "no word or no start"), ("time_to_final", "no final or no end")):
+    for latency, cause in (("time_to_first_word", "no word or no start"), ("time_to_final", "no last final or no end")):
         left_out = [row_name(s.scored, s.row) for s, own in zip(streams, delays[latency], strict=True) if not own]
         if left_out and any(own != _Bounds() for own in speech):
             share = f"{len(left_out):,} of {len(streams):,} rows"
@@ -284,8 +317,9 @@ def _delay(spoken: float | None, arrived: float | None) -> list[float]:
 
 def _speech_bounds(streams: list[_Stream]) -> tuple[list[_Bounds], list[str]]:
     """The references' times if they have any, and otherwise the recogniser's own."""
-    if any(own != _Bounds() for own in (stream.speech(by_reference=True) for stream in streams)):
-        return [stream.speech(by_reference=True) for stream in streams], []
+    speech = [stream.speech(by_reference=True) for stream in streams]
+    if any(own != _Bounds() for own in speech):
+        return speech, []
     lack = "The references do not say when speech starts and ends"
     cure = 'Give them a "start" and an "end".'
     if any(is_clock_time(time) for stream in streams for time in stream.arrivals[:1]):
@@ -317,36 +351,40 @@ def _word_delays(streams: list[_Stream]) -> tuple[list[list[float]], list[str]]:
 
 def _check_times(streams: list[_Stream], speech: list[_Bounds]) -> None:
     """Refuses times that cannot be seconds from the start of audio that came at its own pace."""
-    early: list[_Stream] = []
-    recognized = 0
     lengths = streams[0].scored.reference_lengths()
+    recognized, early = 0, []
     for stream, (start, end) in zip(streams, speech, strict=True):
         written = [update.time for update in stream.updates if update.text and update.time is not None]
-        if start is None or end is None or not written:
-            continue
         _check_pace(stream)
-        zero = start if is_clock_time(start) else 0
-        if written[-1] - zero > _LATEST[0] * (end - zero) + _LATEST[1]:
-            raise stream.error(
-                f"speech ends at {end:.10g}, but words arrive at {written[-1]:.10g}. Give seconds from the start of "
-                'this audio. If the times are milliseconds, name the field "time_ms".'
-            )
-        if 2 * len(stream.hits) > lengths[stream.row]:
+        if written and end is not None:
+            _check_delay(stream, "ends", end, written[-1])
+        elif written and start is not None:
+            _check_delay(stream, "starts", start, written[0])
+        if written and start is not None and end is not None and 2 * len(stream.hits) > lengths[stream.row]:
+            if len(stream.hits) > 1 and written[-1] < start + _FIRST_MOMENT * (end - start):
+                raise stream.error(_TOO_EARLY)
             recognized += 1
-            early += [stream] * (written[-1] < (start + end) / 2)
+            # One reference may end in a long silence.
+            if written[-1] < (start + end) / 2:
+                early.append(stream)
     if 2 * len(early) > recognized:
-        raise early[0].error(
-            "most words arrive before they are spoken. Send the audio at its own pace, and count the arrivals and "
-            "the reference's times in seconds from its start."
+        raise early[0].error(_TOO_EARLY)
+
+
+def _check_delay(stream: _Stream, event: str, spoken: float, written: float) -> None:
+    times, seconds = _LATEST
+    if written - spoken > seconds + (0 if is_clock_time(spoken) else times * spoken):
+        raise stream.error(
+            f"speech {event} at {spoken:.10g}, but words arrive at {written:.10g}. Give seconds from the start of "
+            'this audio. If the times are milliseconds, name the field "time_ms".'
         )
 
 
 def _check_pace(stream: _Stream) -> None:
-    parts = [part for own in stream.reference_speech for part in own.words or (own,)]
-    paces = [(own.end - own.start) / len(own.text) for own in parts if own.start is not None and own.end is not None]
-    if paces and np.median(paces) > _SLOWEST_PACE:
-        start, end = stream.speech(by_reference=True)
-        raise stream.error(f"the reference lasts from {start} to {end}, which cannot be seconds. Convert its times.")
+    timed = [(start, end, span) for span, start, end, _ in stream.reference_speech if start is not None and end]
+    if timed and np.median([(end - start) / (span[1] - span[0]) for start, end, span in timed]) > _SLOWEST_PACE:
+        lasts = f"{timed[0][0]:.10g} to {timed[-1][1]:.10g}"
+        raise stream.error(f"the reference lasts from {lasts}, which cannot be seconds. Convert its times.")
 
 
 def _slowest(streams: list[_Stream], delays: _Delays) -> Table:

@@ -160,7 +160,8 @@ def _limit(flag: Any, text: str) -> Limit:
     except ArithmeticError:
         value = math.nan
     if not 0 <= value < math.inf or (equals and not name):
-        raise argparse.ArgumentTypeError(f"expected a rate such as 0.05, 5% or cer=2%, not {text!r}")
+        examples = "a rate such as 0.05, 5% or cer=2%, or seconds as in time_to_final_p95=0.8"
+        raise argparse.ArgumentTypeError(f"expected {examples}, not {text!r}")
     return Limit(flag, value, name.lower().replace("-", "_") or None, is_percentage)
 
 

@@ -39,8 +39,8 @@ elif TAKES_UPDATES:
     HINT = (
         'The reference has lines of "START END SPEAKER: word", and the prediction of "TIME partial: text" or "final".'
     )
-    REFERENCE = "0.5 0.8 caller: two\n0.8 1.3 caller: tickets"
-    PREDICTION = "1 partial: to\n1.5 partial: two tickets\n2 final: 2 tickets."
+    REFERENCE = "0.5 0.8 caller: pay\n0.8 1.3 caller: fifteen"
+    PREDICTION = "1 partial: play\n1.5 partial: pay fifty\n2 final: Pay 50."
 elif MODULE == "tones":
     HINT = "Yoruba, Ewe, Igbo, Vietnamese or pinyin, with its tone marks."
     REFERENCE = "Mẹ tôi bán 5 con cá."

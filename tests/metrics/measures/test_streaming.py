@@ -223,3 +223,67 @@ def test_a_final_that_settles_only_the_start_takes_nothing_back(tmp_path):
     result = scores.measure("streaming")
     # The words take 0.6, 0.1, 0.2 and 0.3.
     assert (result["erasure"], latencies(result)) == (0, pytest.approx([1.1, 1, 0.25]))
+
+
+def in_files(tmp_path, name, reference, updates):
+    (tmp_path / name).write_text("\n".join(own if isinstance(own, str) else json.dumps(own) for own in reference))
+    (tmp_path / "log.jsonl").write_text("\n".join(map(json.dumps, updates)))
+    scores = asrscore.score_files(references=tmp_path / name, predictions=tmp_path / "log.jsonl", normalizer="en")
+    return scores.measure("streaming")
+
+
+def test_timed_silence_is_no_speech(tmp_path):
+    words = enumerate(["<sil>", "um", "book", "a", "red", "car", "[noise]"])
+    result = in_files(tmp_path, "a.ctm", [f"a 1 {n / 2} 0.5 {word}" for n, word in words], REVISED)
+    assert latencies(result) == pytest.approx([0.6, 0.8, 0.65])
+
+
+@pytest.mark.parametrize("names", [("start", "end"), ("speech_start", "speech_end")])
+def test_numbered_utterances_are_no_segments_of_one_recording(tmp_path, names):
+    references = [{"id": n, "text": "go on", names[0]: n / 2, names[1]: 2} for n in (1, 2)]
+    lines = ({"t": 1.5, "text": "go", "final": False}, {"t": 3, "text": "go on", "final": True})
+    result = in_files(tmp_path, "a.jsonl", references, [{"id": n, **line} for n in (1, 2) for line in lines])
+    assert latencies(result) == [0.75, 1, None]
+
+
+def test_a_cell_may_hold_a_log(tmp_path):
+    updates = [{"time": own["time"], "text": own["text"], "is_final": own["final"]} for own in REVISED]
+    (tmp_path / "pairs.jsonl").write_text(f"{json.dumps({'reference': REFERENCE, 'prediction': updates})}\n" * 2)
+    assert latencies(asrscore.score_files(tmp_path / "pairs.jsonl").measure("streaming")) == [
+        0.6,
+        0.8,
+        pytest.approx(0.65),
+    ]
+
+
+def test_a_script_without_spaces_needs_no_language():
+    text = "今天天气很好我们一起去公园散步吧"
+    assert measure([text], [log((1, text[:2]), (2, text[:5]), (3, f"{text}!"))], "basic")["erasure"] == 0
+
+
+def test_case_and_marks_never_change_erasure():
+    finals = "it is 5 million dollars", "It is $5 million."
+    assert len({measure(finals[:1], [log((1, "it is $5"), (2, f"{own}!"))])["erasure"] for own in finals}) == 1
+
+
+def test_a_stream_that_ends_on_a_partial_has_no_time_to_final():
+    assert latencies(measure([REFERENCE], [log((1.6, "book!"), (3.5, "a red car"))]))[:2] == [0.6, None]
+
+
+@pytest.mark.parametrize("bound", ["start_time", "end_time"])
+def test_milliseconds_are_refused_with_one_bound_of_speech(bound):
+    with pytest.raises(asrscore.InputError, match="time_ms"):
+        measure([[{"words": "go on", bound: 1}]], [log((1900, "go on!"))])
+
+
+def test_one_stream_in_other_units_is_refused():
+    tiny = [update | {"time": update["time"] / 1000} for update in REVISED]
+    with pytest.raises(asrscore.InputError, match="row 2: most words arrive before"):
+        measure([REFERENCE] * 3, [REVISED, REVISED, tiny])
+
+
+def test_a_last_word_without_times_ends_with_its_segment(tmp_path):
+    words = [{"word": "book", "start": 1, "end": 1.5}, {"word": "a", "start": 1.5, "end": 2}, {"word": "car"}]
+    references = [{"id": "a", "text": "book a car", "start": 0.8, "end": 3, "words": words}]
+    updates = [{"id": "a", **update} for update in log((1.6, "book"), (3.5, "book a car!"))]
+    assert latencies(in_files(tmp_path, "a.jsonl", references, updates))[:2] == [0.6, 0.5]
