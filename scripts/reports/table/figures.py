@@ -163,16 +163,23 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions
 
     signed: dict[str, list[_Place]] = {}
     for system, name in cells:
-        signed.setdefault(_signature(sets[name].cells[system], sets[name].metric), []).append((system, name))
+        signed.setdefault(sets[name].cells[system].scored.signature, []).append((system, name))
     signatures = {signature: _in_words(places, sets) for signature, places in signed.items()}
     notes = [*_cell_notes(sets), *_ranking_notes(sets, mean, with_mean), *_system_notes(sets, rows)]
+    notes += _measure_notes(columns)
     return Matrix(analysis.resampling.level, rows, sets, mean, signatures, file_notes, notes)
 
 
-def _signature(findings: Findings, metric: str) -> str:
-    """That of the scores, followed by that of the measure whose rate is shown, as its module gives it."""
-    of_measure = (result.signature for result in findings.measures.values() if metric in result.ratios)
-    return "|".join([findings.scored.signature, *of_measure])
+def _measure_notes(columns: Sequence[Column]) -> list[Note]:
+    """The options of the measure whose rate is shown, such as a collar, change the figures too."""
+    signatures = (
+        result.signature
+        for column in columns
+        for findings in column.cells.values()
+        for result in findings.measures.values()
+        if column.metric in result.ratios
+    )
+    return [Note(f"The measure's signature is {signature}") for signature in dict.fromkeys(signatures)]
 
 
 def _column(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions) -> Column:
