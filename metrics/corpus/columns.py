@@ -54,8 +54,10 @@ USUAL_NAMES = {
         "recording", "recording_id session session_id", "meeting meeting_id call call_id conversation conversation_id"
     ),
     "channel": _ranks("channel channel_id"),
-    "start": _ranks("start start_time begin begin_time", "start_s start_sec start_seconds start_ms start_time_ms"),
-    "end": _ranks("end end_time stop stop_time", "end_s end_sec end_seconds end_ms end_time_ms"),
+    "start": _ranks(
+        "start start_time begin begin_time", "start_s start_sec start_seconds start_ms start_time_ms speech_start"
+    ),
+    "end": _ranks("end end_time stop stop_time", "end_s end_sec end_seconds end_ms end_time_ms speech_end"),
     "duration": _ranks("duration", "duration_s duration_sec duration_seconds audio_length_s"),
     "audio": _ranks("audio_filepath", "audio_path audio_file", "audio wav", "path file_path", "file file_name"),
 }

@@ -8,8 +8,8 @@ import numpy as np
 
 from asrscore.errors import InputError, warn
 from asrscore.metrics.corpus.corpus import Corpus, id_text
-from asrscore.metrics.corpus.streams import from_log
-from asrscore.metrics.corpus.transcript import Reference, Row, Transcript, from_seglst
+from asrscore.metrics.corpus.streams import from_entries
+from asrscore.metrics.corpus.transcript import Reference, Row, Transcript
 
 
 def corpus_of(
@@ -60,7 +60,7 @@ def _transcript(value: Any, column: str, row: int) -> Transcript:
         return Transcript()  # A system that recognized nothing has no segments.
     if is_list and value and isinstance(value[0], Mapping):
         try:
-            return from_log(value) if "final" in value[0] else from_seglst(value)
+            return from_entries(value)
         except InputError as error:
             raise InputError(error.cause, row=row, column=column) from None
     if not is_list or column == "predictions":

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timezone
 from functools import lru_cache
@@ -11,11 +11,22 @@ from typing import Any
 from asrscore.errors import InputError
 from asrscore.metrics.corpus.columns import bare_name
 from asrscore.metrics.corpus.seconds import seconds_in
-from asrscore.metrics.corpus.transcript import FIRST_CLOCK_TIME, Transcript, Update
+from asrscore.metrics.corpus.transcript import FIRST_CLOCK_TIME, Transcript, Update, from_seglst
 
 # The usual names of each field, as `bare_name` writes them. A name of a time may also end in its unit.
 FINAL = ("final", "isfinal")
-ARRIVAL = ("receivedat", "arrivedat", "arrivaltime", "arrival", "received", "time", "timestamp")
+ARRIVAL = (
+    "receivedat",
+    "arrivedat",
+    "arrivaltime",
+    "arrival",
+    "received",
+    "recvtime",
+    "time",
+    "timestamp",
+    "elapsed",
+    "t",
+)
 AUDIO_START = ("audiostartedat",)
 SPEECH_START = ("startedat", "starttime", "start")
 SPEECH_END = ("endedat", "endtime", "end")
@@ -115,6 +126,16 @@ def check_arrival(update: Update, first: Update, audio_start: float | None) -> N
         raise InputError(f"it arrives {-late:.6g} s before the audio starts. Count the times from the audio's start.")
 
 
+def from_entries(entries: Sequence[Any]) -> Transcript:
+    """A list of a stream's updates, if any says whether it is final, and otherwise of SegLST's segments."""
+    is_log = any(isinstance(entry, Mapping) and "text" in entry and _final_key(entry) in entry for entry in entries)
+    return from_log(entries) if is_log else from_seglst(entries)
+
+
+def _final_key(entry: Any) -> str:
+    return "is_final" if isinstance(entry, Mapping) and "is_final" in entry else "final"
+
+
 def from_log(entries: Iterable[Mapping[str, Any]]) -> Transcript:
     """The final results of one stream, with all its updates.
 
@@ -124,7 +145,7 @@ def from_log(entries: Iterable[Mapping[str, Any]]) -> Transcript:
     updates, audio_start = [], None
     for number, entry in enumerate(entries):
         try:
-            updates.append(update_of(entry))
+            updates.append(update_of(entry, final=_final_key(entry)))
             audio_start = audio_start or audio_start_in(entry)
             check_arrival(updates[-1], updates[0], audio_start)
         except InputError as error:

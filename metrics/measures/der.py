@@ -70,7 +70,7 @@ _Spans = Integers
 class DiarizationErrors(Measure):
     name = "der"
     rates = (*_TIME_RATES, "jer")
-    title = "Who spoke when"
+    title = "Diarization"
     meanings: ClassVar = {
         "der": Meaning("Diarization error rate (DER)", "Missed, false and confused time over the speakers' time."),
         "der_missed": Meaning("Missed speech", "The part of DER in which too few speakers were predicted."),
@@ -120,6 +120,12 @@ class DiarizationErrors(Measure):
                 "None of the references' speech is left to score. Check that the UEM (--uem) and the collar "
                 "(--der-collar) are in seconds, and with --skip-overlap that not all speech overlaps."
             )
+        if not seconds and self.uem is None and any(recording.prediction.segments for recording in recordings):
+            raise InputError("The references have no speech, so no time is scored. Give the times to score as --uem.")
+        if not seconds:
+            notes.append("The references have no speech, so der is the seconds of false alarm divided by 1.")
+        if len(recordings) > 1 and all(len(own.reference.speakers) < 2 for own in recordings):
+            notes.append('No reference has two speakers. If these rows are parts of one, add a column "recording".')
         notes += [f"{note}: {first_few(names)}." for note, names in noted.items()]
         for note in notes:
             warn(note)

@@ -111,7 +111,9 @@ def _check_ids(contents: Contents, source: Source) -> None:
     if 0 < (unnamed := ids.count(None)) < len(ids):
         raise source.error(f"{unnamed:,} of its {len(ids):,} rows have no id; the first is row {ids.index(None) + 1}.")
     if not unnamed and len(set(ids)) < len(ids):
-        if len(contents.files) > 1:
+        if contents.is_in("rttm"):
+            hint = " Give each recording a name of its own, in the second field of its lines."
+        elif len(contents.files) > 1:
             hint = " If each recording is there in several formats, choose one with --format."
         elif FORMATS[contents.files[0][1]].holds_pairs:
             hint = " If that column is not the id, name another with --id-column, or say --id-column none."

@@ -77,7 +77,8 @@ def _may_be_advised(source: Source, values: list[Placed]) -> bool:
         for _, item in objects:
             refuse_failure(source, item)
             refuse_pointer(source, item)
-        is_log = service_of_log(source, messages_in(objects)) is not None
+        is_plain_log = any(item.keys() >= {"time", "text", "final"} for _, item in objects)
+        is_log = is_plain_log or service_of_log(source, messages_in(objects)) is not None
     except InputError:
         return False
     return not is_log and not any(_is_bad_status(*member) for _, item in objects for member in item.items())

@@ -24,7 +24,7 @@ from asrscore.metrics.readers.json_names import (
 )
 from asrscore.metrics.readers.json_types import JsonObject, PlacedObjects, decoded, objects_at, value_at
 from asrscore.metrics.readers.lhotse import is_cut, read_cuts
-from asrscore.metrics.readers.seglst import is_seglst, read_seglst
+from asrscore.metrics.readers.seglst import diarization_columns, is_seglst, read_diarization, read_seglst
 from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import ROW_BYTES, Source
 from asrscore.metrics.readers.tables.layout import has_seglst_names, known_names, names_transcripts
@@ -349,6 +349,8 @@ def _read_recordings(source: Source, entries: PlacedObjects) -> list[Row] | None
         return read_cuts(source, entries) if is_cut(first) else read_seglst(source, entries)
     if source.role == "pairs" or _has_named_column(source, first):
         return None
+    if columns := diarization_columns(first):
+        return read_diarization(source, columns, entries)
     if whisper_streaming.is_json_line(first):
         lines = [Received(place, entry, {}) for place, entry in entries]
         names = recording_names(lines, id_column(source, first))

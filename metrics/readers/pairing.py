@@ -14,7 +14,7 @@ from asrscore.metrics.corpus.joining import are_distinct, match_ids, paired
 from asrscore.metrics.corpus.transcript import Row, Transcript
 from asrscore.metrics.readers.contents import Contents
 from asrscore.metrics.readers.detection import ambiguous
-from asrscore.metrics.readers.recordings import cut_alike, is_labelled, is_stm_with_ctm, is_whole
+from asrscore.metrics.readers.recordings import are_turns, cut_alike, is_labelled, is_stm_with_ctm, is_whole
 from asrscore.metrics.readers.tables.checks import SAMPLE_ROWS, plain_words, rival_columns
 from asrscore.metrics.readers.timed.ctm import ctm_by_segment
 from asrscore.metrics.readers.timed.ignored import Stretch, with_ignored_column, without_ignored_speech
@@ -39,6 +39,8 @@ def join(references: Contents, predictions: Contents, missing: str) -> Joined:
         rows, pairing_notes = _by_id(references, replace(predictions, rows=segments), missing)
     else:
         rows, pairing_notes = _pair_rows(references, predictions, missing)
+    if are_turns(references, predictions):
+        rows = _in_one_recording(rows, references)
     ignored = _ignored_stretches(references)
     ignoring_notes: list[str] = []
     has_words = not (references.is_in("rttm") or predictions.is_in("rttm"))
@@ -187,10 +189,14 @@ def _in_order(references: Contents, predictions: Contents) -> Joined:
         notes.append("Only one side has ids, so rows were paired in order.")
     rows = list(map(paired, references.rows, predictions.rows))
     if is_labelled(references) or is_labelled(predictions):
-        # The lines are one conversation. With its name on each, speakers are mapped once for all of them.
-        name = recording_name(references.name) or references.name
-        rows = [replace(row, metadata={"recording": name, **row.metadata}) for row in rows]
+        rows = _in_one_recording(rows, references)
     return Joined(rows, notes)
+
+
+def _in_one_recording(rows: list[Row], references: Contents) -> list[Row]:
+    """With the name of their conversation on each row, speakers are mapped once for all of them."""
+    name = recording_name(references.name) or references.name
+    return [replace(row, metadata={"recording": name, **row.metadata}) for row in rows]
 
 
 def _refuse_other_partners(references: Contents, predictions: Contents, partners: list[int | None]) -> None:

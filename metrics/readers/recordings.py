@@ -252,6 +252,20 @@ def _has_segment_rows(side: Contents) -> bool:
     return is_table and is_in_order and (not side.has_ids or _has_numbered_rows(side))
 
 
+def are_turns(references: Contents, predictions: Contents) -> bool:
+    """Whether both sides name speakers, and the references' rows follow one another in one recording with no name."""
+    sides = references, predictions
+    if len(references.files) != 1 or not all(any(own.speaker for own in side.segments) for side in sides):
+        return False
+    if any(is_whole(row) or "recording" in row.metadata or not row.reference.segments for row in references.rows):
+        return False
+    times = [(start, end) for start, end in _times(references) if start is not None and end is not None]
+    is_in_order = len(times) == len(references.rows) and all(one[0] <= other[0] for one, other in pairwise(times))
+    # Separate clips each start near 0, and so would all overlap.
+    apart = sum(end <= start + _ROUNDING for (_, end), (start, _) in pairwise(times))
+    return is_in_order and 4 * apart >= len(times)
+
+
 def _is_cut_otherwise(segmented: Contents, other: Contents) -> bool:
     """Whether the rows of `segmented` are segments of recordings, and are not the other side's rows."""
     if not (other.rows and _has_segment_rows(segmented)):

@@ -1,18 +1,41 @@
 """SegLST files, of meeteval and the CHiME challenges: segments that each name their recording."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from asrscore.errors import InputError
+from asrscore.metrics.corpus.columns import bare_name, pick_column
 from asrscore.metrics.corpus.transcript import Row, Segment, Transcript, in_time_order, segment_of
 from asrscore.metrics.readers.json_types import JsonObject, label
 from asrscore.metrics.readers.segments import whole_file_row, with_channels
 from asrscore.metrics.readers.source import Source
-from asrscore.metrics.readers.tables.layout import names_transcripts
+from asrscore.metrics.readers.tables.layout import NamedLines, names_transcripts
+
+# SegLST's key for each part that a diarization's table may have.
+_KEYS = {
+    "speaker": "speaker",
+    "start": "start_time",
+    "end": "end_time",
+    "recording": "session_id",
+    "channel": "channel",
+}
+
+
+def diarization_columns(names: Iterable[Any]) -> dict[str, str]:
+    """The column for each of SegLST's keys, if these names say who spoke when and nothing else. Otherwise empty."""
+    given = [name for name in map(str, names) if name.strip()]
+    columns = {key: name for part, key in _KEYS.items() if (name := pick_column(given, part))}
+    is_whole = columns.keys() >= {"speaker", "start_time", "end_time"} and len(columns) == len(given)
+    return columns if is_whole and not bare_name(columns["start_time"]).endswith("ms") else {}
+
+
+def read_diarization(source: Source, columns: dict[str, str], lines: NamedLines) -> list[Row]:
+    entries = [(place, {key: cells.get(name) for key, name in columns.items()}) for place, cells in lines]
+    return read_seglst(source, entries)
 
 
 def is_seglst(source: Source, entry: JsonObject) -> bool:
-    if entry.keys() - {"session_id", "channel"} == {"speaker", "start_time", "end_time"}:
-        return True  # It says only who spoke when.
     if "words" not in entry or any(names_transcripts(source, name) for name in entry if name != "words"):
         return False
     is_timed_text = "start_time" in entry and isinstance(entry["words"], str) and "id" not in entry

@@ -42,7 +42,8 @@ _IN_PARTS = "Some rows are too long to align their characters whole, and may cou
 _ONLY_COUNTS = "These scores keep only counts. Score with keep_texts=True to see their texts."
 _NO_WORDS = (
     "RTTM, like any segments without words, says who spoke when but not what, so it gives no WER. Score it with "
-    '--metrics der and no other metric, or in Python with .measure("der").'
+    '--metrics der, or in Python with .measure("der"). Leave out all that needs words, such as other metrics, '
+    "--errors, --per-utterance (use --by id) and --collar (use --der-collar)."
 )
 
 # A row's edits at each level.

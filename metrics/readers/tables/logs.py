@@ -21,7 +21,7 @@ _Lines = list[tuple[str, Cells]]
 TableReader = Callable[[Source, Sequence[str], NamedLines], list[Row]]
 
 # Ordinary tables have these columns too.
-_ANY_TIME = ("time", "timestamp")
+_ANY_TIME = ("time", "timestamp", "elapsed", "t")
 
 
 @dataclass(frozen=True)

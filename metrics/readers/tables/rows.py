@@ -25,7 +25,9 @@ from asrscore.metrics.corpus.columns import (
 from asrscore.metrics.corpus.corpus import id_text
 from asrscore.metrics.corpus.nbest import listed_texts
 from asrscore.metrics.corpus.seconds import read_durations, seconds_in
-from asrscore.metrics.corpus.transcript import Row, Transcript, from_seglst
+from asrscore.metrics.corpus.streams import from_entries
+from asrscore.metrics.corpus.transcript import Row, Transcript
+from asrscore.metrics.readers.seglst import diarization_columns, read_diarization
 from asrscore.metrics.readers.source import ZIP_START, Source
 from asrscore.metrics.readers.tables.checks import (
     SAMPLE_ROWS,
@@ -71,6 +73,11 @@ def read_table(source: Source, lines: Iterable[Line]) -> list[Row]:
     lines = iter(lines)
     top = list(islice(lines, HEADER_DEPTH))
     known, header = find_header(source, [cells for _, cells in top])
+    if not known and source.role != "pairs":
+        for position, (_, cells) in enumerate(top):
+            if diarization_columns(cells):
+                table = table_under_header(source, chain(top, lines), position)
+                return read_diarization(source, diarization_columns(table.columns), table)
     if not known:
         return _read_headerless(source, [line for line in chain(top, lines) if filled_cells(line[1])])
     table = table_under_header(source, chain(top, lines), header)
@@ -309,12 +316,12 @@ def _prediction(cells: Cells, column: str) -> Transcript:
 
 
 def _transcript(cells: Cells, column: str, may_be_empty: bool = True) -> Transcript:
-    """The cell is a text, or a list of SegLST's segments. A system that recognized nothing has an empty list."""
+    """The cell is a text, or a list of segments or updates. A system that recognized nothing has an empty list."""
     value = cells.get(column)
     if not isinstance(value, list) or not (isinstance(value[0], dict) if value else may_be_empty):
         return Transcript(_text(cells, column))
     try:
-        return from_seglst(value)
+        return from_entries(value)
     except InputError as error:
         raise InputError(f"{column!r}, {error}") from None
 

@@ -36,6 +36,8 @@ from asrscore.metrics.readers.vendors.passages import (
 
 _RESULT_KEYS = {"segments", "words", "chunks", "usage", "logprobs", "language", "duration"}
 _DECODER_KEYS = {"seek", "tokens", "avg_logprob", "compression_ratio", "no_speech_prob", "temperature"}
+# In seconds. Neighbouring segments may overlap by so much.
+_ROUNDING = 0.1
 _SEGMENT_KEYS = {"id", "type", "start", "end", "timestamp", "text", "speaker", "words", *_DECODER_KEYS}
 # whisper.cpp lists tokens that are no text, such as [_BEG_], [_TT_150] and <|endoftext|>.
 _CONTROL_TOKEN = re.compile(r"\[_\w+\]|<\|.*\|>")
@@ -131,11 +133,15 @@ def read_segments(values: list[JsonObject]) -> Passages:
         return None
     if pick_column(values[0].keys() - {"id"}, "id"):
         return None
-    written = (segment.times[0] for segment in decode(values, list[_Timed]))
-    starts = [start for start in written if start is not None and not math.isnan(start)]
+    times = [segment.times for segment in decode(values, list[_Timed])]
+    starts = [start for start, _ in times if start is not None and not math.isnan(start)]
     if len(starts) < len(values):
         return None
     is_in_order = starts == sorted(starts) and (len(starts) == 1 or starts[0] < starts[-1])
+    # Numbered utterances each count from their own zero, and may happen to start later and later.
+    overlaps = sum(start < (end or 0) - _ROUNDING for (_, end), start in zip(times, starts[1:], strict=False))
+    if "id" in values[0] and "speaker" not in values[0] and 2 * overlaps >= len(values) > 1:
+        is_in_order = False
     return segment_passages(values) if is_in_order or is_decoded else None
 
 

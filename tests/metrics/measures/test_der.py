@@ -74,7 +74,8 @@ def test_jer_and_the_tables():
 def test_a_silent_reference():
     assert der([], [])["der"] == 0
     assert der([], TWO, uem={"talk": [(0, 2)]})["der"] == 2
-    assert "left out: 'talk'" in der([], TWO)["notes"][0]
+    with pytest.raises(asrscore.InputError, match="no time is scored"):
+        der([], TWO)
 
 
 @pytest.mark.filterwarnings("error::asrscore.AsrscoreWarning")

@@ -96,7 +96,7 @@ def test_a_table_of_latencies(cli):
     text = cli("table", *STREAMS, "--metric", "time_to_final_p50").out
     assert text.startswith("time_to_final_p50 (s)\n")
     assert re.search(r"quick +0.345\*", text)
-    assert "|measure:streaming|" in text
+    assert "signature is measure:streaming|" in text
 
 
 def test_rttm_gives_der_and_no_wer(cli):
@@ -138,3 +138,25 @@ def test_confidences_are_compared_and_drawn(cli, tmp_path):
     assert "blunt: confidence_auc 0.0000 is below the limit of 0.5000" in done.err
     assert (tmp_path / "page.html").read_text().count('class="diagonal"') == 2
     assert re.search(r"sharp +0.848\*", cli("table", *arguments, "--metric", "nce").out)  # 1 + log2(0.9)
+
+
+@pytest.mark.parametrize("columns", ["speaker,start,end,text", "id,speaker,start,end,text", "Speaker,Start,End"])
+@pytest.mark.parametrize("ending", ["csv", "jsonl"])
+def test_tables_of_turns_are_one_recording(columns, ending, cli, tmp_path):
+    names = columns.split(",")
+    for name, speakers in (("turns", "abab"), ("one", "xxxx")):
+        turns = [{"id": f"t{n}", "speaker": own, "start": 5 * n, "end": 5 * n + 5} for n, own in enumerate(speakers)]
+        rows = [{key: turn.get(key.lower(), "go on") for key in names} for turn in turns]
+        lines = [columns, *(",".join(map(str, row.values())) for row in rows)]
+        (tmp_path / f"{name}.{ending}").write_text("\n".join(lines if ending == "csv" else map(json.dumps, rows)))
+    metrics = "der,cpwer" if "text" in names else "der"
+    result = json.loads(cli("score", f"turns.{ending}", f"one.{ending}", "--metrics", metrics, "--json").out)
+    assert (result["der"], result["jer"], result.get("cpwer", 1)) == (0.5, 0.75, 1)
+
+
+def test_a_silent_reference_is_no_perfect_score():
+    sides = {"references": [""], "predictions": [[{"speaker": "x", "start_time": 0, "end_time": 9}]]}
+    with pytest.raises(asrscore.InputError, match="--uem"):
+        asrscore.load("der").compute(**sides)
+    with pytest.warns(asrscore.AsrscoreWarning, match="seconds of false alarm"):
+        assert asrscore.load("der").compute(**sides, uem={0: [(0, 20)]}) == 9

@@ -454,3 +454,12 @@ def test_the_keyboard_soon_reaches_the_search_and_stays_in_sight(opened):
     table(page, "WER by speaker").get_by_role("button", name="0", exact=True).press("ArrowDown")
     page.keyboard.press("Enter")
     assert ids(page) == ["row 1"]
+
+
+def test_a_diarization_has_a_page_without_utterances(opened):
+    turns = [{"speaker": speaker, "start": 5 * n, "end": 5 * n + 5} for n, speaker in enumerate("abab")]
+    page = opened(turns, [turn | {"speaker": "x"} for turn in turns], flags=["--metrics", "der"], command=["score"])
+    assert texts(page, "nav a") == ["Summary", "Diarization"]
+    assert texts(page, ".rates .value") == ["50.00%"]
+    page.get_by_role("link", name="Diarization").click()
+    assert page.evaluate("document.activeElement.textContent") == "Diarization"
