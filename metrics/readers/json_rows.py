@@ -24,12 +24,12 @@ from asrscore.metrics.readers.json_names import (
 )
 from asrscore.metrics.readers.json_types import JsonObject, PlacedObjects, decoded, objects_at, value_at
 from asrscore.metrics.readers.lhotse import is_cut, read_cuts
-from asrscore.metrics.readers.seglst import diarization_columns, is_seglst, read_diarization, read_seglst
 from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import ROW_BYTES, Source
 from asrscore.metrics.readers.tables.layout import has_seglst_names, known_names, names_transcripts
 from asrscore.metrics.readers.tables.logs import find_log
 from asrscore.metrics.readers.tables.rows import rows_from_cells
+from asrscore.metrics.readers.tables.seglst import diarization_columns, is_seglst, read_diarization, read_seglst
 from asrscore.metrics.readers.vendors import google, whisper
 from asrscore.metrics.readers.vendors.arrivals import Received
 from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer

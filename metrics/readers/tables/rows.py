@@ -27,7 +27,6 @@ from asrscore.metrics.corpus.nbest import listed_texts
 from asrscore.metrics.corpus.seconds import read_durations, seconds_in
 from asrscore.metrics.corpus.streams import from_entries
 from asrscore.metrics.corpus.transcript import Row, Transcript
-from asrscore.metrics.readers.seglst import diarization_columns, read_diarization
 from asrscore.metrics.readers.source import ZIP_START, Source
 from asrscore.metrics.readers.tables.checks import (
     SAMPLE_ROWS,
@@ -53,6 +52,7 @@ from asrscore.metrics.readers.tables.layout import (
     table_under_header,
 )
 from asrscore.metrics.readers.tables.logs import find_log, read_log
+from asrscore.metrics.readers.tables.seglst import diarization_columns, read_diarization
 from asrscore.metrics.readers.tables.segments import join_chunks, with_segments
 
 # Rows share these, which saves an object for each.
