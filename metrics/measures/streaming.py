@@ -276,11 +276,14 @@ def _parts_of(text: str, segments: Segments) -> Iterator[_Part]:
             yield _Part((offset, end), segment.start, segment.end, is_word=len(segment.text.split()) == 1)
             continue
         first, last = words[0].span[0], words[-1].span[1]
+        # A bound that a reader took from a timed word says nothing of the words beyond it.
         if any(map(str.isalnum, text[offset:first])):
-            yield _Part((offset, first), segment.start, words[0].start, is_word=False)
+            start = None if segment.start == words[0].start else segment.start
+            yield _Part((offset, first), start, words[0].start, is_word=False)
         yield from words
         if any(map(str.isalnum, text[last:end])):
-            yield _Part((last, end), words[-1].end, segment.end, is_word=False)
+            stop = None if segment.end == words[-1].end else segment.end
+            yield _Part((last, end), words[-1].end, stop, is_word=False)
 
 
 # ---- Latencies ----

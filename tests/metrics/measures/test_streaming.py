@@ -284,6 +284,8 @@ def test_one_stream_in_other_units_is_refused():
 
 def test_a_last_word_without_times_ends_with_its_segment(tmp_path):
     words = [{"word": "book", "start": 1, "end": 1.5}, {"word": "a", "start": 1.5, "end": 2}, {"word": "car"}]
-    references = [{"id": "a", "text": "book a car", "start": 0.8, "end": 3, "words": words}]
-    updates = [{"id": "a", **update} for update in log((1.6, "book"), (3.5, "book a car!"))]
-    assert latencies(in_files(tmp_path, "a.jsonl", references, updates))[:2] == [0.6, 0.5]
+    updates = log((1.6, "book"), (3.5, "book a car!"))
+    result = {"text": "book a car", "segments": [{"text": "book a car", "start": 0.8, "end": 3, "words": words}]}
+    assert latencies(in_files(tmp_path, "a.json", [result], updates))[:2] == [0.6, 0.5]
+    without_end = {"text": "book a car", "words": words}
+    assert latencies(in_files(tmp_path, "a.json", [without_end], updates))[:2] == [0.6, None]
