@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import zip_longest
 from typing import ClassVar, NamedTuple
@@ -66,7 +66,8 @@ class StreamingLatency(Measure):
     }
 
     def __call__(self, scored: ScoredRows) -> Result:
-        scored = _in_words(scored)
+        # Also where no language is named: a growing text without spaces would be one word that is always taken back.
+        scored = scored.in_words(partial(words_mean_little, texts=scored.texts))
         streams = _streams_of(scored)
         erased = np.array([stream.replay.erased for stream in streams], np.int64)
         final_words = scored.row_counts()[:, [0, 1, 3]].sum(axis=1)
@@ -184,15 +185,6 @@ class _Stream:
     def _is_comparable(self, time: float | None) -> bool:
         """Whether a time is known, and counts from the same zero as the arrivals."""
         return time is not None and bool(self.arrivals) and is_clock_time(time) == is_clock_time(self.arrivals[0])
-
-
-def _in_words(scored: ScoredRows) -> ScoredRows:
-    """Also where no language is named. A growing text without spaces would be one word that is always taken back."""
-    scorers = {
-        language: replace(own, units="mixed") if words_mean_little(own, scored.texts) else own
-        for language, own in scored.scorers.items()
-    }
-    return scored if scorers == scored.scorers else replace(scored, scorers=scorers, arrays={})
 
 
 def _streams_of(scored: ScoredRows) -> list[_Stream]:

@@ -247,10 +247,10 @@ class ScoredRows:
             self.applied_replacements,
         )
 
-    def in_words(self) -> "ScoredRows":
-        """The same rows, in which each character is a word if the row's language is written without spaces."""
+    def in_words(self, is_unspaced: Callable[[Scorer], bool] = lambda own: own.normalizer.unspaced) -> "ScoredRows":
+        """The same rows, in which each character is a word where there are no spaces. By default the language tells."""
         scorers = {
-            language: replace(own, units="mixed") if own.normalizer.unspaced and own.units == "words" else own
+            language: replace(own, units="mixed") if is_unspaced(own) and own.units == "words" else own
             for language, own in self.scorers.items()
         }
         return self if scorers == self.scorers else replace(self, scorers=scorers, arrays={})
