@@ -130,9 +130,10 @@ def rates_by_recording(matched: MatchedSet) -> tuple[RecordingRates, ...]:
     else:
         ids, members = [row_name(scored, row) for row in range(len(scored))], [[row] for row in range(len(scored))]
     choose = max if next(iter(matched.by_block.values())).higher_is_better else min
-    rates = {name: counts.known_rates(members) for name, counts in matched.by_row.items()}
     if matched.metric in RATES:
         rates = {name: counts.of(counts.rows).tolist() for name, counts in matched.by_block.items()}
+    else:
+        rates = {name: counts.known_rates(members) for name, counts in matched.by_row.items()}
     recordings = []
     for line, id_ in enumerate(ids):
         values = {name: own[line] for name, own in rates.items()}
