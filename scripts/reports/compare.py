@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from asrscore.errors import InputError, warn
-from asrscore.metrics.analysis.groups import Breakdown, Group, breakdown, with_intervals
+from asrscore.metrics.analysis.groups import Breakdown, breakdown, with_intervals
 from asrscore.metrics.analysis.matched_systems import matched_systems
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.analysis.recording_turns import in_turns
@@ -17,6 +17,7 @@ from asrscore.metrics.progress import stage
 from asrscore.metrics.results.comparison import Comparison, compare_counts, units_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.estimators import StatisticCounts
+from asrscore.metrics.statistics.intervals import Interval
 from asrscore.metrics.statistics.rates import RATES
 from asrscore.scripts.reports import wording
 from asrscore.scripts.reports.exports import write_errors, write_per_utterance_of_systems, write_suspects
@@ -178,7 +179,10 @@ def _statistics(findings: Findings) -> list[str]:
 def _statistics_table(comparison: Comparison, systems: Mapping[str, Findings]) -> Table:
     ranked = {standing.name: systems[standing.name] for standing in comparison.ranking}
     lines = [
-        [metric_label(name, units_of(comparison)), *(_estimate_of(findings, name) for findings in ranked.values())]
+        [
+            metric_label(name, units_of(comparison)),
+            *(_estimate(name, own.rates.get(name), own.intervals.get(name)) for own in ranked.values()),
+        ]
         for name in _statistics(next(iter(ranked.values())))
     ]
     heading = f"figure ({interval_heading(comparison.level)})" if comparison.blocks > 1 else "figure"
@@ -195,11 +199,6 @@ def _trade_off_tables(systems: Mapping[str, Findings], units: str) -> Iterator[T
         for name in trade_off.beaten_by
     ]
     yield Table(["system", rate, latency, "standing"], lines, "<>><", f"{rate} against latency. {CAUTION}")
-
-
-def _estimate_of(findings: Findings, name: str) -> str:
-    value, interval = wording.estimate_text(findings, name)
-    return f"{value} ({interval})" if interval else value
 
 
 def _verdict_table(pair: Pair, comparison: Comparison) -> Table:
@@ -225,7 +224,10 @@ def _category_table(systems: Mapping[str, Findings]) -> Table:
 def _group_table(parts: Mapping[str, Breakdown], metric: str, units: str) -> Table:
     first = next(iter(parts.values()))
     metric = first.lead(metric)
-    columns = [{group.label: _estimate(group, metric) for group in part.groups} for part in parts.values()]
+    columns = [
+        {group.label: _estimate(metric, group.rates[metric], group.interval) for group in part.groups}
+        for part in parts.values()
+    ]
     labels = dict.fromkeys(label for column in columns for label in column)
     lines = [[label, *(column.get(label, "") for column in columns)] for label in labels]
     means = [part.mean_over_groups for part in parts.values()]
@@ -233,10 +235,9 @@ def _group_table(parts: Mapping[str, Breakdown], metric: str, units: str) -> Tab
     return Table([first.column, *parts], lines, "<", f"{metric_label(metric, units)} by {first.column}")
 
 
-def _estimate(group: Group, metric: str) -> str:
+def _estimate(metric: str, value: float | None, interval: Interval | None) -> str:
     scale = scale_of(metric)
-    interval = f" ({scale.span(group.interval.low, group.interval.high)})" if group.interval else ""
-    return scale.text(group.rates[metric]) + interval
+    return scale.text(value) + (f" ({scale.span(interval.low, interval.high)})" if interval else "")
 
 
 def _change_table(pair: Pair, baseline: Findings) -> Table:

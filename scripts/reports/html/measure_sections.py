@@ -22,7 +22,7 @@ from asrscore.scripts.reports.html.parts import (
     plural,
 )
 from asrscore.scripts.reports.layout import interval_heading, number_text
-from asrscore.scripts.reports.wording import estimate_text, measure_cell, row_noun
+from asrscore.scripts.reports.wording import estimate_text, measure_cell
 
 # A line of a measure's table, by column.
 _Line = Mapping[str, Any]
@@ -89,9 +89,7 @@ def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Pan
         for column in columns:
             value = line[column]
             text = measure_cell(table, column, value, scored)
-            if column == ROW and not scored.has_words:
-                yield Cell(text)
-            elif column == ROW and table.spans:
+            if column == ROW and table.spans:
                 yield Cell(text, link=Link(title, text, [value], span=table.spans[number], system=system))
             elif column == ROW:
                 phrase = str(line.get("reference") or line.get("prediction") or line.get("phrase") or "")
@@ -104,7 +102,7 @@ def _table(table: Table, result: Result, system: str, scored: ScoredRows) -> Pan
     note = (
         f"The first {len(lines)} of {plural(len(table.lines), 'line')}. asrscore score --json has all." if cut else ""
     )
-    header = [row_noun(scored) if column == ROW else in_words(column) for column in columns]
+    header = ["utterance" if column == ROW else in_words(column) for column in columns]
     if table.plotted:
         return Panel(title, header, lines, "On the dashed line the two are equal.", chart=_chart(shown, *table.plotted))
     return Panel(title, header, lines, note, wide=bool(lines) and (ROW in table.columns or len(header) > 4))
