@@ -26,6 +26,11 @@ WORD_UNITS: dict[str, Splitter] = {
 _FOR_PHONES = {"WER": "PER", "word": "phone", "Word": "Phone"}
 
 
+def metric_label(name: str, units: str) -> str:
+    """Abbreviations such as WER are shown in capitals, and longer keys as they are."""
+    return reworded(name.upper(), units) if len(name) == 3 else name
+
+
 def reworded(wording: str, units: str) -> str:
     """A label or sentence about words, as it reads with these units. Never give it a user's text.
 

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asrscore.errors import warn
+from asrscore.metrics.alignment.units import metric_label
 from asrscore.metrics.analysis.matched_systems import MatchedSet, join_stretches
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.blocks import AUTO, rows_by_value
@@ -210,16 +211,20 @@ def _verdict(pair: Pair, leader: str, matched: MatchedSet, test: PairedTest) -> 
     `leader` is the system with the better value.
     """
     other = pair.b if leader == pair.a else pair.a
+    metric = metric_label(matched.metric, matched.block_source.units)
     excludes_zero = matched.blocks > 1 and (pair.low > 0 or pair.high < 0)
     if pair.better is not None and test.this_audio_only:
-        return f"{leader} is better than {other} on this audio, which says nothing of new speakers"
+        return f"{leader} is better than {other} in {metric} on this audio, which says nothing of new speakers"
     if pair.better is not None:
-        return f"{leader} is better than {other}" + ("" if excludes_zero else ", though the interval reaches 0")
+        doubt = "" if excludes_zero else ", though the interval reaches 0"
+        return f"{leader} is better than {other} in {metric}{doubt}"
     shortage = _shortage(pair, matched, test)
     cause = f": {shortage}" if shortage else ""
     if pair.plainly_worse is not None:
-        return f"{other} is plainly worse than {leader} on this audio, though the test cannot prove it{cause}"
-    scope = " on this audio" if test.units == STRETCHES else ""
+        return (
+            f"{other} is plainly worse than {leader} in {metric} on this audio, though the test cannot prove it{cause}"
+        )
+    scope = f" in {metric} on this audio" if test.units == STRETCHES else f" in {metric}"
     if not excludes_zero:
         return f"No clear difference between {pair.a} and {pair.b}{scope}{cause}"
     if shortage:

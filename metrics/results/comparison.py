@@ -121,7 +121,7 @@ def compare(
     >>> old = asrscore.score(references=references, predictions=["open a gate"] * 30)
     >>> new = asrscore.score(references=references, predictions=references)
     >>> compare({"old": old, "new": new}).pairs[0].verdict
-    'new is better than old'
+    'new is better than old in WER'
 
     Args:
         systems: Each system's Scores by name, with the same references and signature.

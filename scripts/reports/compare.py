@@ -1,6 +1,7 @@
 """The report of `asrscore compare`: the files to write, then the tables or JSON to print."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from asrscore.errors import InputError, warn
@@ -12,11 +13,10 @@ from asrscore.metrics.analysis.row_selection import without_short_rows
 from asrscore.metrics.analysis.summary import leading_metric
 from asrscore.metrics.analysis.word_errors import as_data, error_categories
 from asrscore.metrics.corpus.columns import SYSTEM_COLUMN
-from asrscore.metrics.measures.catalog import scale_of
+from asrscore.metrics.measures.catalog import MEASURES, directions, scale_of
 from asrscore.metrics.progress import stage
 from asrscore.metrics.results.comparison import Comparison, compare_counts, units_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
-from asrscore.metrics.statistics.estimators import StatisticCounts
 from asrscore.metrics.statistics.intervals import Interval
 from asrscore.metrics.statistics.rates import RATES
 from asrscore.scripts.reports import wording
@@ -52,6 +52,8 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
         {name: findings.counts[lead] for name, findings in results.items()},
         analysis.resampling,
     )
+    pairs = (replace(pair, verdict=pair.verdict + _reversal(pair, results, analysis)) for pair in comparison.pairs)
+    comparison = replace(comparison, pairs=tuple(pairs))
     failures = comparison_failures(comparison, results, options)
     stage("writing the report")
     _write_files(comparison, results, options)
@@ -96,6 +98,25 @@ def _gather(scored: ScoredRows, lead: str, analysis: AnalysisOptions, categorize
         breakdowns=breakdowns,
         categories=error_categories(scored) if categorize else None,
     )
+
+
+def _reversal(pair: Pair, systems: Mapping[str, Findings], analysis: AnalysisOptions) -> str:
+    """A sentence to follow the verdict, on the other figures that were asked for and put the other system ahead."""
+    first = systems[pair.a]
+    leader, other = sorted((pair.a, pair.b), key=lambda name: systems[name].counts[first.lead].error_share)
+    of_leader, of_other = (systems[name].measure_figures() | systems[name].rates for name in (leader, other))
+    usual = [leading_metric(first.scored)] if first.scored.has_words else []
+    headlines = [key for name, own in first.measures.items() for key in MEASURES[name].headline or own.values]
+    higher_is_better = directions()
+    reversals = []
+    for key in dict.fromkeys([*usual, *analysis.rates, *headlines]):
+        ahead, behind = of_other.get(key), of_leader.get(key)
+        if ahead is None or behind is None or key not in higher_is_better:
+            continue
+        text = scale_of(key).text if key in first.rates else number_text
+        if (ahead > behind) == higher_is_better[key] and text(ahead) != text(behind):
+            reversals.append(f"in {metric_label(key, first.scored.units)} ({text(ahead)} against {text(behind)})")
+    return f". But {other} is ahead {' and '.join(reversals)}" if reversals and pair.difference else ""
 
 
 def _write_files(comparison: Comparison, systems: Mapping[str, Findings], options: ReportOptions) -> None:
@@ -159,7 +180,7 @@ def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator
 def _ranking_table(comparison: Comparison, systems: Mapping[str, Findings]) -> Table:
     metric = comparison.metric
     baseline = next(iter(systems.values()))
-    others = [name for name in baseline.shown_rates if name != metric and name not in _statistics(baseline)]
+    others = baseline.ranked_rates
     heading = [interval_heading(comparison.level)] if comparison.blocks > 1 else []
     lines = []
     for standing in comparison.ranking:
@@ -171,11 +192,6 @@ def _ranking_table(comparison: Comparison, systems: Mapping[str, Findings]) -> T
     return Table(["rank", "system", lead, *heading, *rest, *baseline.review_figures], lines, "><")
 
 
-def _statistics(findings: Findings) -> list[str]:
-    """The figures that are no ratios, such as latencies. They would make the ranking too wide to read."""
-    return [name for name in findings.shown_rates if isinstance(findings.counts[name], StatisticCounts)]
-
-
 def _statistics_table(comparison: Comparison, systems: Mapping[str, Findings]) -> Table:
     ranked = {standing.name: systems[standing.name] for standing in comparison.ranking}
     lines = [
@@ -183,7 +199,7 @@ def _statistics_table(comparison: Comparison, systems: Mapping[str, Findings]) -
             metric_label(name, units_of(comparison)),
             *(_estimate(name, own.rates.get(name), own.intervals.get(name)) for own in ranked.values()),
         ]
-        for name in _statistics(next(iter(ranked.values())))
+        for name in next(iter(ranked.values())).statistics
     ]
     heading = f"figure ({interval_heading(comparison.level)})" if comparison.blocks > 1 else "figure"
     return Table([heading, *ranked], lines, "<")
@@ -250,6 +266,6 @@ def _change_table(pair: Pair, baseline: Findings) -> Table:
     if metric in RATES:
         counted = f"errors in {baseline.level_label}"
     else:
-        counted = metric if metric in _statistics(baseline) else f"the count behind {metric}"
+        counted = metric if metric in baseline.statistics else f"the count behind {metric}"
     title = f"Largest changes from {pair.a} to {pair.b} ({counted})"
     return Table(["change", wording.row_noun(baseline.scored), "from", "to"], lines, "<<>>", title)

@@ -21,6 +21,7 @@ from asrscore.metrics.progress import stage
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.statistics.blocks import intervals_of
+from asrscore.metrics.statistics.estimators import StatisticCounts
 from asrscore.metrics.statistics.intervals import Bootstrap, Interval
 from asrscore.metrics.statistics.rates import RATES, Counts, RateCounts, level_of
 from asrscore.scripts.reports.options import ReportOptions
@@ -65,6 +66,16 @@ class Findings:
     @property
     def shown_rates(self) -> dict[str, float | None]:
         return {name: value for name, value in self.rates.items() if name not in self.minor_figures}
+
+    @property
+    def statistics(self) -> list[str]:
+        """The shown figures that are no ratios, such as latencies."""
+        return [name for name in self.shown_rates if isinstance(self.counts[name], StatisticCounts)]
+
+    @property
+    def ranked_rates(self) -> list[str]:
+        """The rates that stand beside the leading one in a ranking. Statistics would make it too wide to read."""
+        return [name for name in self.shown_rates if name != self.lead and name not in self.statistics]
 
     @property
     def review_figures(self) -> dict[str, float]:

@@ -27,7 +27,7 @@ def test_three_real_systems_are_ranked_and_told_apart():
     assert first.difference == pytest.approx(0.036538 - 0.019819, abs=1e-6)
     assert 0 < first.low < first.difference < first.high
     assert first.p_value == pytest.approx(3 / 10_001)
-    assert first.verdict == "deepbias100 is better than baseline"
+    assert first.verdict == "deepbias100 is better than baseline in WER"
     assert pickle.loads(pickle.dumps(comparison)) == comparison
     assert list(comparison.to_pandas()["name"]) == ["deepbias100", "nnlm", "baseline"]
 
@@ -69,7 +69,7 @@ def test_a_verdict_explains_an_interval_that_the_test_does_not_bear_out(speakers
     (pair,) = comparison.pairs
     assert pair.low > 0
     assert pair.better is None
-    assert pair.verdict.startswith("old looks better than new, but it is not proven: the interval excludes 0")
+    assert pair.verdict.startswith("old looks better than new in WER, but it is not proven: the interval excludes 0")
     assert reason in pair.verdict
     assert reason in comparison._repr_html_()
 

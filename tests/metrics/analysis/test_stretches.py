@@ -84,7 +84,7 @@ def test_each_recording_has_its_rates_and_a_tie_has_no_winner():
 
 def test_enough_recordings_are_tested_whole():
     comparison = asrscore.compare({"a": calls(*[4] * 6), "b": calls(*[20] * 6)})
-    assert (comparison.pairs[0].verdict, comparison.pairs[0].this_audio_only) == ("b is better than a", False)
+    assert (comparison.pairs[0].verdict, comparison.pairs[0].this_audio_only) == ("b is better than a in WER", False)
     assert comparison.wins == {"a": 0, "b": 6}
 
 
@@ -92,7 +92,7 @@ def test_the_utterances_of_two_speakers_are_joined_into_stretches():
     metadata = {"speaker": ["ann"] * 50 + ["bo"] * 50}
     systems = {name: calls(*[every] * 100, words=20, metadata=metadata) for name, every in (("a", 4), ("b", 20))}
     comparison = asrscore.compare(systems, block="speaker")
-    assert comparison.pairs[0].verdict == f"b is better than a {LABEL}"
+    assert comparison.pairs[0].verdict == f"b is better than a in WER {LABEL}"
     assert [each.id for each in comparison.recordings] == ["ann", "bo"]
 
 
@@ -161,7 +161,7 @@ def test_every_report_of_compare_has_the_label(cli, files, tmp_path, rates):
     paths, page = files(old=rates, new=[20] * len(rates)), tmp_path / "page.html"
     reports = cli("compare", *paths, "--html", page).out, cli("compare", *paths, "--markdown").out, page.read_text()
     for report in reports:
-        assert f"new is better than old {LABEL}" in report
+        assert f"new is better than old in WER {LABEL}" in report
         assert ("95% interval" in report) == ("0 of 2" in report) == (len(rates) == 2)
     result = json.loads(cli("compare", *paths, "--json").out)
     assert result["pairs"][0]["this_audio_only"]

@@ -48,7 +48,7 @@ def test_few_speakers_do_not_disarm_the_regression_check(cli, pairs_file):
     new = pairs_file(*[("a b", "a")] * 60, name="new", speaker=speakers)
     done = cli("compare", old, new, "--fail-if-worse")
     assert done.status == 1
-    assert "old is better than new on this audio" in done.out
+    assert "old is better than new in WER on this audio" in done.out
 
 
 def test_compare_refuses_other_references(cli, pairs_file):
@@ -99,3 +99,19 @@ def test_the_rows_of_one_system_score_as_it_did(systems, tmp_path, cli):
     ]
     (tmp_path / "one.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows[:2]))
     assert cli("score", tmp_path / "one.jsonl", "--json").out == cli("score", systems[0], "--json").out
+
+
+@pytest.mark.parametrize(
+    ("flags", "ending"),
+    [
+        ((), "new speakers"),
+        (("--metrics", "punctuation"), "new speakers"),
+        (("--metrics", "cpwer"), "in cpwer (7.07% against 61.90%) and in speaker_error_rate (0.00% against 29.95%)"),
+        (("--metric", "cpwer"), "But vendor-a is ahead in WER (3.54% against 7.07%)"),
+    ],
+)
+def test_a_verdict_says_what_reverses_it(cli, flags, ending):
+    calls = ROOT / "examples/calls"
+    systems = (calls / "vendor-a", calls / "vendor-b", "--references", calls / "reference")
+    (pair,) = json.loads(cli("compare", *systems, "--normalizer", "en", "--json", *flags).out)["pairs"]
+    assert pair["verdict"].endswith(ending)

@@ -50,7 +50,7 @@ def test_four_silenced_speakers_fail_and_are_named(cli, system):
     done = cli("compare", old, new, "--fail-if-worse")
     assert done.status == 1
     assert "new is worse than old" in done.err
-    assert "new is plainly worse than old on this audio" in done.out
+    assert "new is plainly worse than old in WER on this audio" in done.out
     assert [n for n in range(30) if f" s{n} (" in done.err] == [3, 7, 11, 29]
     assert cli("compare", new, old, "--fail-if-worse").status == 0
     assert cli("compare", old, new).status == 0

@@ -70,7 +70,8 @@ def test_a_comparison_marks_those_that_no_other_beats_on_both(cli, tmp_path):
 def test_systems_are_ranked_and_gated_by_a_latency(metric, cli):
     done = cli("compare", *STREAMS, "--metric", metric, "--fail-if-worse")
     assert done.status == 1
-    assert f"quick is better than exact\ndifference    -1.000 seconds of {metric}" in done.out
+    assert f"quick is better than exact in {metric}. But exact is ahead in WER" in done.out
+    assert f"difference    -1.000 seconds of {metric}" in done.out
     assert cli("compare", *STREAMS, "--max-regression", f"{metric}=1.4").status == 0
     assert cli("compare", *STREAMS, "--max-regression", f"{metric}=1.2").err.count("is worse") == 1
 
