@@ -86,14 +86,14 @@ class CriticalRow:
         """The listed terms that the reference has."""
         return {mention.value[0] for mention in self._term_mentions[0]}
 
-    def spans(self, change: Change) -> list[Span]:
+    def spans(self, change: Change) -> tuple[Span, Span]:
         """Where it stands in each text as it was given. A side that has no word there has the empty span of the gap."""
         spans = []
         for side in self.sides:
             first, following = (bisect_left(side.positions, at) for at in (change.edits.start, change.edits.stop))
             gap = side.spans[first - 1][1] if first else 0
             spans.append((side.spans[first][0], side.spans[following - 1][1]) if first < following else (gap, gap))
-        return spans
+        return spans[0], spans[1]
 
     def contexts(self, change: Change) -> list[str]:
         return [in_context(side.text, span) for side, span in zip(self.sides, self.spans(change), strict=True)]

@@ -25,7 +25,7 @@ from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.rates import Integers
 
 _SIDES: tuple[Side, Side] = ("reference", "prediction")
-_UNNAMED = "(unnamed)"
+UNNAMED = "(unnamed)"
 # The limit for one side of one recording.
 _MAX_SPEAKERS = 200
 # A pace is in seconds per character. People say about 12 characters a second, and times that were given in
@@ -66,7 +66,7 @@ class Speech:
         """The positions of each speaker's segments."""
         positions: dict[str, list[int]] = {}
         for position, segment in enumerate(self.segments):
-            positions.setdefault(_UNNAMED if segment.speaker is None else segment.speaker, []).append(position)
+            positions.setdefault(UNNAMED if segment.speaker is None else segment.speaker, []).append(position)
         return positions
 
     def describe(self, position: int) -> str:
@@ -186,7 +186,7 @@ def check_speech(speech: Speech, needs_times: bool, most_speakers: int = _MAX_SP
 
 def unnamed_notes(recordings: Sequence[Recording]) -> Iterator[str]:
     for side in _sides(recordings):
-        if unnamed := [speech.recording for speech in side if _UNNAMED in speech.speakers]:
+        if unnamed := [speech.recording for speech in side if UNNAMED in speech.speakers]:
             yield f"Segments of the {side[0].side}s that name no speaker count as one more: {first_few(unnamed)}."
 
 

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product, starmap
-from typing import ClassVar
+from itertools import groupby, product, starmap
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from asrscore.metrics.alignment.timed import TimedUnits
 from asrscore.metrics.corpus.timeline import Offsets, Timeline, Times, offsets_of, times_of
 from asrscore.metrics.corpus.transcript import Segments
 from asrscore.metrics.measures.conversations import (
+    UNNAMED,
     Recording,
     Speech,
     best_mapping,
@@ -34,9 +35,20 @@ from asrscore.metrics.measures.conversations import (
     with_ends,
 )
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
-from asrscore.metrics.measures.result import Ratio, Result, Table
+from asrscore.metrics.measures.result import (
+    RECORDING,
+    ROW,
+    SPEAKER,
+    TIME,
+    Line,
+    Ratio,
+    Result,
+    Table,
+    excerpt,
+    one_for_each_line,
+)
 from asrscore.metrics.measures.views import in_words
-from asrscore.metrics.scoring.positions import PlacedUnits, given_texts, placed_edits, placed_units
+from asrscore.metrics.scoring.positions import Place, PlacedUnits, covering, given_texts, placed_edits, placed_units
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.rates import Counts, Integers
@@ -46,11 +58,13 @@ from asrscore.normalizers.engine import long_pairs
 _DECIMALS = 6
 # A stretch has about 100 words. It holds whole segments, since a wrong speaker costs every word of a turn at once.
 _STRETCH_CHARACTERS = 550
+# Stands for the partner of a predicted speaker who has none among the reference's.
+_EXTRA = "(extra)"
+# Enough to know a passage by, and to keep its line within a terminal.
+_QUOTED_CHARACTERS = 40
 
 _Mapped = list[tuple[Recording, list["_SpeakerPair"]]]
-_RatiosAndFigures = tuple[dict[str, Ratio], dict[str, float]]
-# A reference's speaker, and a prediction's.
-_Speakers = tuple[str | None, str | None]
+_Diagnostics = tuple[dict[str, Ratio], dict[str, float], list[Table]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +75,13 @@ class SpeakerAttributed(Measure):
         scored = in_words(scored)
         mapped, notes = self._mapped(scored)
         total = _total(tally_of(pair.edits) for _, pairs in mapped for pair in pairs)
-        ratios, figures = self._diagnostics(scored, [recording for recording, _ in mapped])
+        ratios, figures, tables = self._diagnostics(scored, [recording for recording, _ in mapped])
         counts = {"errors": total.errors, "reference_words": total.reference_length, **total.to_dict()}
         return Result(
             self.signature(scored.scorers),
             ratios={self.name: _ratio(mapped, len(scored)), **ratios},
             figures=figures | {f"{self.name}_{name}": count for name, count in counts.items()},
-            tables=[_speaker_table(self.name, mapped)],
+            tables=[_speaker_table(self.name, mapped), *tables],
             notes=notes,
         )
 
@@ -80,7 +94,7 @@ class SpeakerAttributed(Measure):
     def _collar(self) -> float | None:
         return None
 
-    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _RatiosAndFigures:
+    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _Diagnostics:
         raise NotImplementedError
 
     def _mapped(self, scored: ScoredRows) -> tuple[_Mapped, list[str]]:
@@ -118,7 +132,7 @@ class MinimumPermutation(SpeakerAttributed):
     title = "Speakers"
     meanings: ClassVar = {
         "cpwer": Meaning(
-            "WER by speaker (cpWER)", "Errors per reference word, where a word must go to the right speaker."
+            "Speaker-attributed WER (cpWER)", "Errors per reference word, where a word must go to the right speaker."
         ),
         "speaker_error_rate": Meaning("Speaker error rate", "The share of aligned words that went to a wrong speaker."),
         "reference_speakers": Meaning("Speakers", "In the references, summed over the recordings."),
@@ -127,17 +141,24 @@ class MinimumPermutation(SpeakerAttributed):
         **_count_meanings("cpwer", "cpWER"),
     }
 
-    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _RatiosAndFigures:
+    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _Diagnostics:
         by_row = np.zeros((len(scored), 2), np.int64)
+        wrong = []
         for recording in recordings:
-            by_row[recording.rows] = _wrong_speakers(scored, recording)
+            passages = [passage for row in recording.rows for passage in _passages(scored, row)]
+            partners = _partners(passages)
+            for passage in passages:
+                is_wrong = (passage.predicted_speaker, passage.speaker) not in partners.items()
+                by_row[passage.place.row] += is_wrong * passage.words, passage.words
+                if is_wrong:
+                    wrong.append((passage, partners.get(passage.predicted_speaker, _EXTRA)))
         surpluses = [len(each.prediction.speakers) - len(each.reference.speakers) for each in recordings]
         figures: dict[str, float] = {
             "reference_speakers": sum(len(recording.reference.speakers) for recording in recordings),
             "missed_speakers": sum(max(-surplus, 0) for surplus in surpluses),
             "extra_speakers": sum(max(surplus, 0) for surplus in surpluses),
         }
-        return {"speaker_error_rate": Ratio(*by_row.T)}, figures
+        return {"speaker_error_rate": Ratio(*by_row.T)}, figures, [_wrong_speaker_table(scored, wrong)]
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
         return {"version": 1}
@@ -168,10 +189,10 @@ class TimeConstrained(SpeakerAttributed):
     def _collar(self) -> float:
         return float(self.collar)
 
-    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _RatiosAndFigures:
+    def _diagnostics(self, scored: ScoredRows, recordings: Sequence[Recording]) -> _Diagnostics:
         distances = np.abs(np.concatenate([_time_offsets(scored, row) for row in range(len(scored))]))
         median, high = np.percentile(distances, [50, 95]).tolist() if len(distances) else (0.0, 0.0)
-        return {}, {"time_offset_median": median, "time_offset_p95": high, "time_offset_words": len(distances)}
+        return {}, {"time_offset_median": median, "time_offset_p95": high, "time_offset_words": len(distances)}, []
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
         return {"version": 1, "collar": f"{self._collar:.12g}"}
@@ -324,37 +345,73 @@ def _speaker_table(rate: str, mapped: _Mapped) -> Table:
     for recording, pairs in mapped:
         for pair in pairs:
             counts = Counts(*tally_of(pair.edits))
-            speaker = "(extra)" if pair.reference.name is None else pair.reference.name
+            speaker = _EXTRA if pair.reference.name is None else pair.reference.name
             partner = "(missed)" if pair.prediction.name is None else pair.prediction.name
             own_rate = counts.error_rate if counts.reference_length else ""
             lines.append((recording.name, speaker, partner, counts.reference_length, counts.errors, own_rate))
-    columns = ("recording", "speaker", "predicted_speaker", "words", "errors", rate)
+    columns = (RECORDING, SPEAKER, "predicted_speaker", "words", "errors", rate)
     return Table(f"Speakers as {rate} maps them", columns, lines, fractions=(rate,), shown_lines=100)
 
 
-def _wrong_speakers(scored: ScoredRows, recording: Recording) -> Integers:
-    """For each row, the aligned words with a wrong speaker, and all aligned words (El Shafey et al., 2019)."""
-    by_row = [_paired_speakers(scored, row) for row in recording.rows]
-    together = Counter[_Speakers]()
-    for counts in by_row:
-        together.update(counts)
-    speakers = list(dict.fromkeys(speaker for speaker, _ in together))
-    predicted = list(dict.fromkeys(speaker for _, speaker in together))
-    agreement = np.array([together[a, b] for a in speakers for b in predicted]).reshape(len(speakers), len(predicted))
-    right = {(speakers[line], predicted[column]) for line, column in best_mapping(agreement).items()}
-    return np.array([(sum(counts[pair] for pair in counts.keys() - right), counts.total()) for counts in by_row])
+# ---- Aligned words that went to a wrong speaker (El Shafey et al., 2019) ----
 
 
-def _paired_speakers(scored: ScoredRows, row: int) -> Counter[_Speakers]:
-    """How often the row's ordinary alignment pairs a word of one speaker with a word of another."""
+class _Passage(NamedTuple):
+    """Words in a row that the ordinary alignment pairs, of one speaker on each side."""
+
+    speaker: str
+    predicted_speaker: str
+    words: int
+    time: float | None
+    place: Place
+
+
+def _passages(scored: ScoredRows, row: int) -> Iterator[_Passage]:
     reference_text, prediction_text = given_texts(scored, row)
     given = scored.corpus.row(row)
     reference = Timeline(reference_text.given, given.reference.segments)
     prediction = Timeline(prediction_text.given, given.prediction.segments)
-    return Counter(
-        (reference.at(reference_span[0]).speaker, prediction.at(prediction_span[0]).speaker)
+    paired = [
+        (reference.at(reference_span[0]), prediction.at(prediction_span[0]), reference_span)
         for _, reference_span, prediction_span, _ in placed_edits(scored, row)
         if reference_span and prediction_span
+    ]
+    for (speaker, predicted), run in groupby(paired, lambda word: (word[0].speaker, word[1].speaker)):
+        in_reference, in_prediction, spans = zip(*run, strict=True)
+        time = in_reference[0].start if in_prediction[0].word_start is None else in_prediction[0].word_start
+        yield _Passage(speaker or UNNAMED, predicted or UNNAMED, len(spans), time, Place(row, covering(spans)))
+
+
+def _partners(passages: Sequence[_Passage]) -> dict[str, str]:
+    """For each predicted speaker, the reference's speaker under the mapping that gets the most words right."""
+    together = Counter[tuple[str, str]]()
+    for passage in passages:
+        together[passage.speaker, passage.predicted_speaker] += passage.words
+    speakers = list(dict.fromkeys(speaker for speaker, _ in together))
+    predicted = list(dict.fromkeys(speaker for _, speaker in together))
+    agreement = np.array([together[a, b] for a in speakers for b in predicted]).reshape(len(speakers), len(predicted))
+    return {predicted[column]: speakers[line] for line, column in best_mapping(agreement).items()}
+
+
+def _wrong_speaker_table(scored: ScoredRows, wrong: list[tuple[_Passage, str]]) -> Table:
+    """`wrong` has each passage with the reference's speaker to whom it was given."""
+    lines: list[Line] = []
+    places = []
+    for passage, given_to in sorted(wrong, key=lambda each: -each[0].words):
+        row, span = passage.place.row, passage.place.reference or (0, 0)
+        text = excerpt(given_texts(scored, row)[0].given[slice(*span)].split(), _QUOTED_CHARACTERS)
+        lines.append((row, passage.time, passage.speaker, given_to, passage.predicted_speaker, passage.words, text))
+        whom = "an extra speaker" if given_to == _EXTRA else given_to
+        label = f"given to {whom} (predicted speaker {passage.predicted_speaker})"
+        places.append(passage.place._replace(label=label))
+    columns = (ROW, TIME, SPEAKER, "given_to", "predicted_speaker", "words", "reference")
+    return Table(
+        "Words with the wrong speaker",
+        columns,
+        lines,
+        shown_lines=5,
+        places=lambda: one_for_each_line(places),
+        marks="speaker_error_rate",
     )
 
 

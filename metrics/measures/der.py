@@ -31,7 +31,7 @@ from asrscore.metrics.measures.conversations import (
     unnamed_notes,
 )
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
-from asrscore.metrics.measures.result import Line, Ratio, Result, Table
+from asrscore.metrics.measures.result import RECORDING, SPEAKER, Line, Ratio, Result, Table
 from asrscore.metrics.readers.timed.ignored import IGNORED_COLUMN, Stretch
 from asrscore.metrics.readers.timed.uem import read_uem
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -483,10 +483,10 @@ def _recording_table(counted: Sequence[_Counted]) -> Table:
         rates = [error / time if time else None for error in errors]
         lines.append((own.recording.name, time / _SECOND, *rates, jaccard / speakers if speakers else None))
     rate_names = DiarizationErrors.rates
-    return Table("Diarization errors by recording", ("recording", "seconds", *rate_names), lines, fractions=rate_names)
+    return Table("Diarization errors by recording", (RECORDING, "seconds", *rate_names), lines, fractions=rate_names)
 
 
 def _speaker_table(counted: Sequence[_Counted]) -> Table:
-    columns = ("recording", "speaker", "predicted_speaker", "seconds", "predicted_seconds", "shared_seconds")
+    columns = (RECORDING, SPEAKER, "predicted_speaker", "seconds", "predicted_seconds", "shared_seconds")
     lines = [line for own in counted for line in own.speaker_lines]
     return Table("Speakers as der maps them", columns, lines, shown_lines=20)

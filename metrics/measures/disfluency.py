@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -23,8 +23,9 @@ from asrscore.metrics.alignment.pieces import WORD_ANCHOR
 from asrscore.metrics.alignment.units import Splitter
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
-from asrscore.metrics.measures.result import Ratio, Result, Table
-from asrscore.metrics.measures.views import as_written, in_words
+from asrscore.metrics.measures.result import LinePlaces, Ratio, Result, Table
+from asrscore.metrics.measures.views import as_written, in_words, with_spans
+from asrscore.metrics.scoring.positions import Place
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer, check_switch
 from asrscore.metrics.scoring.signature import Fields
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from asrscore.normalizers.language import Language
 
 _FILLER, _CUT_OFF, _REPETITION = "filler", "cut-off", "repetition"
+_COUNTED = ("in references", "in predictions")
 _MAX_PHRASE_WORDS = 4
 # Words that good grammar doubles: "had had", "nous nous sommes", "die Frau, die die Zeitung liest".
 _GRAMMATICAL_DOUBLES = {"en": "had", "fr": "nous vous", "de": "der die das den sie", "nl": "die dat je"}
@@ -136,7 +138,8 @@ class Disfluencies(Measure):
             for key, counted in (("fillers", _FILLER), ("repetitions", _REPETITION), ("cut_offs", _CUT_OFF))
         }
         lines = [(*key, found[0][key], found[1][key]) for key, _ in (found[0] + found[1]).most_common()]
-        table = Table("Disfluent words", ("word", "kind", "in references", "in predictions"), lines)
+        places = partial(_places, scored, pairs, detectors, [line[:2] for line in lines])
+        table = Table("Disfluent words", ("word", "kind", *_COUNTED), lines, places=places)
         return Result(self.signature(scored.scorers), ratios, figures, [table])
 
     def without_versions(self, signed: Fields) -> Fields:
@@ -254,6 +257,23 @@ def _word_pattern() -> regex.Pattern[str]:
         (?: (?P<stop> \p{{Sentence_Terminal}}(?<!\.\.)(?!\.) ) | [\p{{P}}--[%&\#@]] )*+""",
         regex.VERBOSE | regex.V1,
     )
+
+
+def _places(
+    scored: ScoredRows,
+    pairs: Sequence[tuple[str, str]],
+    detectors: Mapping[int, _Detector],
+    disfluencies: Sequence[tuple[str, str]],
+) -> list[LinePlaces]:
+    """Where each disfluency, a word with its kind, stands on each side."""
+    places = {own: {column: list[Place]() for column in _COUNTED} for own in disfluencies}
+    for row, texts in with_spans(scored, pairs):
+        for side, text in enumerate(texts):
+            for word in detectors[row].words(text.text):
+                if word.kind:
+                    place = Place.on_side(row, side, text.span(word.start, word.end))
+                    places[word.plain, word.kind][_COUNTED[side]].append(place)
+    return list(places.values())
 
 
 def _marked_ratios(scored: ScoredRows, pairs: list[tuple[str, str]]) -> dict[str, Ratio]:

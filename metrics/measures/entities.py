@@ -18,9 +18,9 @@ from asrscore.metrics.corpus.language import language_of
 from asrscore.metrics.corpus.timeline import offsets_of
 from asrscore.metrics.corpus.transcript import Tags
 from asrscore.metrics.measures.measure import Meaning, Measure
-from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
+from asrscore.metrics.measures.result import ROW, Line, LinePlaces, Ratio, Result, Table, excerpt, one_for_each_line
 from asrscore.metrics.measures.views import in_words
-from asrscore.metrics.scoring.positions import PlacedEdit, given_texts, placed_edits
+from asrscore.metrics.scoring.positions import Place, PlacedEdit, covering, given_texts, placed_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.spans import Span
@@ -92,8 +92,8 @@ class _Mention(NamedTuple):
     words: int
     errors: int
     # Both texts as they were written.
-    reference: str
-    prediction: str
+    texts: tuple[str, str]
+    place: Place
 
 
 def _mentions(scored: ScoredRows, row: int) -> Iterator[_Mention]:
@@ -122,13 +122,15 @@ def _mentions(scored: ScoredRows, row: int) -> Iterator[_Mention]:
     for position, own in edits_by_entity.items():
         entity = entities[position]
         words = [edit.reference_span for edit in own if _overlaps(edit.reference_span, entity)]
+        in_prediction = covering(edit.prediction_span for edit in own)
+        place = Place(row, covering([(entity.start, entity.end), *words]), in_prediction)
         yield _Mention(
             entity.kind,
             is_amount=entity.kind != NAME and numbers[position] is not None,
             words=len(words),
             errors=sum(edit.edit.kind != "hit" for edit in own),
-            reference=_covering(reference, [(entity.start, entity.end), *words]),
-            prediction=_covering(prediction, [edit.prediction_span for edit in own]),
+            texts=(_within(reference, place.reference), _within(prediction, place.prediction)),
+            place=place,
         )
 
 
@@ -189,10 +191,8 @@ def _overlaps(span: Span | None, entity: Entity) -> bool:
     return span is not None and span[0] < entity.end and entity.start < span[1]
 
 
-def _covering(text: str, spans: Sequence[Span | None]) -> str:
-    """The stretch of the text from the first of the spans to the last."""
-    edges = [edge for span in spans if span for edge in span]
-    return text[min(edges) : max(edges)] if edges else ""
+def _within(text: str, span: Span | None) -> str:
+    return text[slice(*span)] if span else ""
 
 
 def _of_kinds(rows: _MentionsByRow, *kinds: str) -> _MentionsByRow:
@@ -211,25 +211,30 @@ def _error_rate(rows: _MentionsByRow) -> Ratio:
 
 
 def _class_table(classes: dict[str, _MentionsByRow]) -> Table:
+    present = {name.replace("_", " "): rows for name, rows in classes.items() if any(rows)}
     lines = [
-        (name.replace("_", " "), sum(map(len, rows)), _share_right(rows).value, _error_rate(rows).value)
-        for name, rows in classes.items()
-        if any(rows)
+        (name, sum(map(len, rows)), _share_right(rows).value, _error_rate(rows).value) for name, rows in present.items()
     ]
     columns = ("class", "occurrences", "wholly right", "word error rate")
-    return Table("Numbers and names", columns, lines, fractions=columns[2:])
+    return Table("Numbers and names", columns, lines, columns[2:], places=lambda: map(_places, present.values()))
+
+
+def _places(rows: _MentionsByRow) -> LinePlaces:
+    mentions = [mention for own in rows for mention in own]
+    wrong = [mention.place for mention in mentions if mention.errors]
+    return {"occurrences": [mention.place for mention in mentions], "word error rate": wrong}
 
 
 def _wrong_table(title: str, rows: _MentionsByRow) -> Table:
     """The entities with errors, by class with money first, and then in the order of the rows."""
-    wrong = [(row, mention) for row, mentions in enumerate(rows) for mention in mentions if mention.errors]
-    lines = [
-        (row, name.replace("_", " "), excerpt(mention.reference.split()), excerpt(mention.prediction.split()))
-        for kind, name in _CLASSES.items()
-        for row, mention in wrong
-        if mention.kind == kind
+    wrong = [mention for mentions in rows for mention in mentions if mention.errors]
+    wrong.sort(key=lambda mention: list(_CLASSES).index(mention.kind))
+    lines: list[Line] = [
+        (own.place.row, _CLASSES[own.kind].replace("_", " "), *(excerpt(text.split()) for text in own.texts))
+        for own in wrong
     ]
-    return Table(title, (ROW, "class", "reference", "prediction"), lines)
+    columns = (ROW, "class", "reference", "prediction")
+    return Table(title, columns, lines, places=lambda: one_for_each_line(mention.place for mention in wrong))
 
 
 def _source_notes(scored: ScoredRows) -> Iterator[str]:

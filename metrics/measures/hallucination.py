@@ -4,19 +4,20 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, ClassVar
+from functools import cache, partial
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from asrscore.errors import InputError, warn
-from asrscore.metrics.alignment.edits import Edit, sides_of
+from asrscore.metrics.alignment.edits import Edit, error_runs, sides_of
 from asrscore.metrics.alignment.look_alikes import letters_of, likeness
 from asrscore.metrics.corpus.inputs import as_list, checked_column
 from asrscore.metrics.corpus.seconds import checked_durations
 from asrscore.metrics.measures.measure import Column, Flag, Meaning, Measure, check_count
-from asrscore.metrics.measures.result import ROW, Ratio, Result, Table, excerpt
+from asrscore.metrics.measures.result import ROW, Line, Ratio, Result, Table, excerpt, one_for_each_line
 from asrscore.metrics.measures.views import in_words
+from asrscore.metrics.scoring.positions import Place, places_of_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.writing import is_mostly_unspaced
@@ -36,8 +37,14 @@ _MIN_INVENTED = 4
 # This is longer than the sentences that decoders get stuck on.
 _MAX_PHRASE_WORDS = 100
 
-# A line of a table: the row, the finding's size, and its texts.
-_Finding = tuple[Any, ...]
+
+class _Finding(NamedTuple):
+    row: int
+    # In words, or for a loop in repeats.
+    size: int
+    texts: tuple[str, ...]
+    # Its stretch of the row's alignment.
+    edits: slice
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,20 +101,23 @@ class Hallucinations(Measure):
         suspect = np.maximum(substituted + inserted, deleted) >= min(self.min_run, _MIN_INVENTED)
         for row in np.flatnonzero(suspect).tolist():
             edits = scored.edits(row)
-            for reference, prediction in _runs_of_errors(edits):
+            # Every order of the edits between two hits costs the same, so only the words of each side matter.
+            for run in error_runs(edits):
+                stretch = slice(min(run), max(run) + 1)
+                reference, prediction = sides_of(edits[stretch])
                 if len(prediction) >= self.min_run:
                     runs = misheard if _is_misheard(" ".join(reference), " ".join(prediction)) else invented
-                    runs.append((row, len(prediction), excerpt(reference), excerpt(prediction)))
+                    runs.append(_Finding(row, len(prediction), (excerpt(reference), excerpt(prediction)), stretch))
                 if (missing := len(reference) - len(prediction)) >= self.min_run:
-                    omitted.append((row, missing, excerpt(reference), excerpt(prediction)))
-            loops += [(row, repeats, phrase) for repeats, phrase in _find_loops(edits)]
+                    omitted.append(_Finding(row, missing, (excerpt(reference), excerpt(prediction)), stretch))
+            loops += _find_loops(row, edits)
         silence = [
-            (row, int(inserted[row]), excerpt(scored.texts.normalized_predictions[row].split()))
+            _Finding(row, int(inserted[row]), (excerpt(scored.texts.normalized_predictions[row].split()),), slice(None))
             for row in np.flatnonzero((words == 0) & (inserted > 0)).tolist()
         ]
 
         def per_row(findings: list[_Finding]) -> Any:
-            return np.bincount([row for row, *_ in findings], minlength=len(scored)).astype(np.int64)
+            return np.bincount([own.row for own in findings], minlength=len(scored)).astype(np.int64)
 
         wrong = invented + misheard
         ratios = {
@@ -119,22 +129,22 @@ class Hallucinations(Measure):
         }
         figures: dict[str, float] = {
             "hallucinations": len(wrong),
-            "hallucinated_words": sum(length for _, length, *_ in wrong),
+            "hallucinated_words": sum(own.size for own in wrong),
             "inventions": len(invented),
-            "invented_words": sum(length for _, length, *_ in invented),
+            "invented_words": sum(own.size for own in invented),
             "omissions": len(omitted),
-            "omitted_words": sum(length for _, length, *_ in omitted),
+            "omitted_words": sum(own.size for own in omitted),
             "silence_hallucinations": len(silence),
             "loops": len(loops),
         }
         if hours:
             figures |= {"hallucinations_per_hour": len(wrong) / hours, "omissions_per_hour": len(omitted) / hours}
         tables = [
-            _table("Invented runs", ("words", "reference", "prediction"), invented),
-            _table("Omitted runs", ("words", "reference", "prediction"), omitted),
-            _table("Text over silence", ("words", "prediction"), silence),
-            _table("Repetition loops", ("copies", "phrase"), loops),
-            _table("Misheard runs", ("words", "reference", "prediction"), misheard),
+            _table(scored, "Invented runs", ("words", "reference", "prediction"), invented),
+            _table(scored, "Omitted runs", ("words", "reference", "prediction"), omitted),
+            _table(scored, "Text over silence", ("words", "prediction"), silence),
+            _table(scored, "Repetition loops", ("copies", "phrase"), loops),
+            _table(scored, "Misheard runs", ("words", "reference", "prediction"), misheard),
         ]
         return Result(self.signature(scored.scorers), ratios, figures, tables)
 
@@ -166,13 +176,6 @@ def _checked_seconds(values: Sequence[Any]) -> Column:
     return Column(seconds)
 
 
-def _runs_of_errors(edits: Sequence[Edit]) -> Iterator[tuple[list[str], list[str]]]:
-    """The words of each side between two hits. Every order of the edits there costs the same, so it is ignored."""
-    for is_hit, run in groupby(edits, lambda edit: edit.kind == "hit"):
-        if not is_hit:
-            yield sides_of(list(run))
-
-
 def _is_misheard(reference: str, prediction: str) -> bool:
     """Whether a run of wrong words resembles the reference. One that does not was invented.
 
@@ -198,13 +201,14 @@ def _scripts(letters: str) -> set[str]:
     return {unicodedata.name(letter, "").partition(" ")[0] for letter in set(letters)}
 
 
-def _find_loops(edits: Sequence[Edit]) -> Iterator[tuple[int, str]]:
-    """The phrases that the prediction repeats and the reference does not, each as its number of repeats and its text.
+def _find_loops(row: int, edits: Sequence[Edit]) -> Iterator[_Finding]:
+    """The phrases that the prediction repeats and the reference does not.
 
     At least two repeats' worth of a loop's words must be errors, and no fewer than _MIN_INVENTED.
     """
-    words = [edit.prediction for edit in edits if edit.prediction]
-    invented = [edit.kind != "hit" for edit in edits if edit.prediction]
+    positions = [at for at, edit in enumerate(edits) if edit.prediction]
+    words = [edits[at].prediction for at in positions]
+    invented = [edits[at].kind != "hit" for at in positions]
     frequencies = Counter(words)
     longest = min(_MAX_PHRASE_WORDS, sum(n // _MIN_REPEATS for n in frequencies.values()), sum(invented) // 2)
     if not longest:
@@ -220,8 +224,16 @@ def _find_loops(edits: Sequence[Edit]) -> Iterator[tuple[int, str]]:
             if unexplained[start:end].sum() >= max(2 * period, _MIN_INVENTED):
                 # Otherwise the same loop would be found again, as one of twice the period.
                 unexplained[start:end] = False
-                yield (end - start) // period, excerpt(words[start : start + period])
+                stretch = slice(positions[start], positions[end - 1] + 1)
+                yield _Finding(row, (end - start) // period, (excerpt(words[start : start + period]),), stretch)
 
 
-def _table(title: str, columns: tuple[str, ...], findings: list[_Finding]) -> Table:
-    return Table(title, (ROW, *columns), sorted(findings, key=lambda finding: -finding[1]))
+def _table(scored: ScoredRows, title: str, columns: tuple[str, ...], findings: list[_Finding]) -> Table:
+    findings = sorted(findings, key=lambda finding: -finding.size)
+    lines: list[Line] = [(own.row, own.size, *own.texts) for own in findings]
+    return Table(title, (ROW, *columns), lines, places=lambda: one_for_each_line(_places(scored, findings)))
+
+
+def _places(scored: ScoredRows, findings: list[_Finding]) -> Iterator[Place]:
+    placed = cache(partial(places_of_edits, scored))
+    return (Place.around(placed(own.row)[own.edits]) for own in findings)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 import json
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections import defaultdict
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -16,7 +16,7 @@ from asrscore.errors import InputError, warn
 from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.corpus.inputs import as_list, checked_column
 from asrscore.metrics.measures.measure import Column, Flag, Meaning, Measure
-from asrscore.metrics.measures.result import ROW, Line, Ratio, Result, Table
+from asrscore.metrics.measures.result import ROW, Line, Ratio, Result, Table, one_for_each_line
 from asrscore.metrics.measures.term_lists import (
     CRITICAL_WORDS,
     TermList,
@@ -27,12 +27,17 @@ from asrscore.metrics.measures.term_lists import (
     terms_of,
 )
 from asrscore.metrics.measures.views import in_words
+from asrscore.metrics.scoring.positions import Place, places_of_edits
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.rates import ratio
 
 if TYPE_CHECKING:
     from asrscore.metrics.analysis.terms import TermMention
+
+_COUNTED = ("occurrences", "missed", "false alarms")
+# For each term, the places that each of those columns counts.
+_PlacesByTerm = defaultdict[str, dict[str, list[Place]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +80,7 @@ class KeywordErrors(Measure):
         keywords = self._keywords_for(scored)
         scored = in_words(scored)
         counts = np.zeros((len(scored), 5), dtype=np.int64)
-        reference_terms, prediction_terms = Counter[tuple[str, bool]](), Counter[tuple[str, bool]]()
+        by_term = _PlacesByTerm(lambda: {column: [] for column in _COUNTED})
         for scorer, rows in scored.by_scorer():
             terms_of_list = term_finder(scorer)
             shared = None if isinstance(keywords, Column) else terms_of_list(keywords)
@@ -83,8 +88,8 @@ class KeywordErrors(Measure):
                 edits = scored.edits(row)
                 in_reference, in_prediction = (shared or terms_of_list(keywords[row])).mentions(scored, row, edits)
                 counts[row] = _tally(edits, in_reference, in_prediction)
-                reference_terms.update((mention.term, mention.is_right) for mention in in_reference)
-                prediction_terms.update((mention.term, mention.is_right) for mention in in_prediction)
+                if in_reference or in_prediction:
+                    _add_places(by_term, places_of_edits(scored, row), in_reference, in_prediction)
 
         errors, words, right, reference_count, prediction_count = counts.T
         all_errors, all_words = scored.row_errors(), scored.reference_lengths()
@@ -100,16 +105,13 @@ class KeywordErrors(Measure):
             "keyword_precision": Ratio(right, prediction_count, higher_is_better=True),
         }
         figures = {"keyword_words": int(words.sum()), "other_words": int((all_words - words).sum())}
-        tables = [_term_table(reference_terms, prediction_terms)]
+        tables = [_term_table(by_term)]
         if self.critical_words:
-            changes = list(_changed_terms(scored, self.critical_words))
-            figures["critical_rows"] = len({row for row, *_ in changes})
-            # A terminal gets them among the critical errors of `severity`.
-            columns = (ROW, "term", "reference", "prediction")
-            tables.append(Table("Critical words that changed", columns, changes, shown_lines=0))
-        notes = (
-            [] if isinstance(keywords, Column) else notes_on_unspoken(keywords, {term for term, _ in reference_terms})
-        )
+            changes = _change_table(scored, self.critical_words)
+            figures["critical_rows"] = len({row for row, *_ in changes.lines})
+            tables.append(changes)
+        spoken = {term for term, places in by_term.items() if places["occurrences"]}
+        notes = [] if isinstance(keywords, Column) else notes_on_unspoken(keywords, spoken)
         return Result(self.signature(scored.scorers), ratios, figures, tables, notes=notes)
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
@@ -187,21 +189,42 @@ def _covered(mentions: list[TermMention]) -> set[int]:
     return covered
 
 
-def _changed_terms(scored: ScoredRows, terms: TermList) -> Iterator[Line]:
+def _change_table(scored: ScoredRows, terms: TermList) -> Table:
     from asrscore.metrics.analysis.critical import critical_rows
 
+    lines: list[Line] = []
+    places = []
     rows = np.flatnonzero(scored.row_errors()).tolist()
     for row, critical in zip(rows, critical_rows(scored, rows, terms), strict=True):
         for change in sorted(critical.changes_of("term"), key=lambda change: change.edits.start):
-            yield row, ", ".join(change.terms), *critical.contexts(change)
+            lines.append((row, ", ".join(change.terms), *critical.contexts(change)))
+            places.append(Place(row, *critical.spans(change)))
+    columns = (ROW, "term", "reference", "prediction")
+    # A terminal gets them among the critical errors of `severity`.
+    return Table("Critical words that changed", columns, lines, shown_lines=0, places=lambda: one_for_each_line(places))
 
 
-def _term_table(in_reference: Counter[tuple[str, bool]], in_prediction: Counter[tuple[str, bool]]) -> Table:
+def _add_places(
+    by_term: _PlacesByTerm, of_edits: list[Place], in_reference: list[TermMention], in_prediction: list[TermMention]
+) -> None:
+    for mention in in_reference:
+        place = Place.around(of_edits[mention.start : mention.end])._replace(prediction=None)
+        by_term[mention.term]["occurrences"].append(place)
+        if not mention.is_right:
+            by_term[mention.term]["missed"].append(place)
+    for mention in in_prediction:
+        if not mention.is_right:
+            place = Place.around(of_edits[mention.start : mention.end])._replace(reference=None)
+            by_term[mention.term]["false alarms"].append(place)
+
+
+def _term_table(by_term: _PlacesByTerm) -> Table:
     lines = []
-    for term in {term for term, _ in (*in_reference, *in_prediction)}:
-        right, missed, false = in_reference[term, True], in_reference[term, False], in_prediction[term, False]
-        recall, precision = ratio(right, right + missed), ratio(right, right + false)
-        lines.append((term, right + missed, missed, false, recall, precision))
+    for term, places in by_term.items():
+        occurrences, missed, false = (len(places[column]) for column in _COUNTED)
+        right = occurrences - missed
+        lines.append((term, occurrences, missed, false, ratio(right, occurrences), ratio(right, right + false)))
     lines.sort(key=lambda line: (-line[2] - line[3], -line[1], line[0]))
-    columns = ("term", "occurrences", "missed", "false alarms", "recall", "precision")
-    return Table("Keywords", columns, lines, fractions=("recall", "precision"))
+    shares = ("recall", "precision")
+    columns = ("term", *_COUNTED, *shares)
+    return Table("Keywords", columns, lines, shares, places=lambda: (by_term[term] for term, *_ in lines))

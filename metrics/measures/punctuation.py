@@ -1,9 +1,9 @@
 """Punctuation error rate, F1 for each mark, and case error rate, on the texts as they were written."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import Any, ClassVar
 
@@ -15,11 +15,13 @@ from asrscore.metrics.alignment.aligners import MINIMAL
 from asrscore.metrics.alignment.edits import Edit, edits_along
 from asrscore.metrics.corpus.inputs import as_list
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
-from asrscore.metrics.measures.result import Ratio, Result, Table
-from asrscore.metrics.measures.views import as_written
+from asrscore.metrics.measures.result import LinePlaces, Ratio, Result, Table
+from asrscore.metrics.measures.views import as_written, with_spans
+from asrscore.metrics.scoring.positions import Place
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.pipeline import Reader
+from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import UNSPACED
 from asrscore.normalizers.normalizer import Normalizer
 from asrscore.normalizers.steps import cleaning
@@ -47,6 +49,10 @@ NAMES = {characters[0]: name for name, characters in _MARKS.items()}
 _READERS = ("read_numbers", "read_roman_numerals", "read_titles")
 # This stands for any mark while the tokens are aligned. No word can equal it.
 _MASK = " "
+_COUNTED = ("in references", "in predictions")
+
+# A word or a mark, with its span in the text.
+_Token = tuple[str, Span]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +89,6 @@ class PunctuationErrors(Measure):
         self._settle("marks", "".join(mark for mark in NAMES if mark in chosen))
 
     def __call__(self, scored: ScoredRows) -> Result:
-        ignored = NAMES.keys() - set(self.marks)
-
         # For each row: the wrong marks, all marks, the matching words in the wrong case, and all matching words.
         counts = np.zeros((len(scored), 4), dtype=np.int64)
         # For each mark and row: how often it is right, how often in the reference, and how often in the prediction.
@@ -92,11 +96,8 @@ class PunctuationErrors(Measure):
         miscased = Counter[tuple[str, str]]()
         for row, texts in enumerate(as_written(scored)):
             normalizer = scored.scorer_of(row).normalizer
-            language = normalizer.base.language
-            lowercase = language.lowercase if language else cleaning.lowercase
-            reference, prediction = ([t for t in tokens(text, normalizer) if t not in ignored] for text in texts)
-            edits = _align(reference, prediction, lowercase)
-            words = [edit for edit in edits if edit.kind == "hit" and edit.reference not in NAMES]
+            edits = _align([self._judged(text, normalizer) for text in texts], normalizer)
+            words = list(filter(_is_matching_word, edits))
             wrong_case = [(edit.reference, edit.prediction) for edit in words if edit.reference != edit.prediction]
             miscased.update(wrong_case)
             marks = Counter(_mark_pairs(edits))
@@ -121,20 +122,49 @@ class PunctuationErrors(Measure):
                 "it is 1 if the predictions have any, and else 0."
             )
         shares = ("recall", "precision", "F1")
+        cases = [(*words, count) for words, count in miscased.most_common()]
+        of_marks = partial(self._places_of_marks, scored, [line[0] for line in lines])
+        of_cases = partial(self._places_of_cases, scored, [line[:2] for line in cases])
         tables = [
-            Table("Punctuation marks", ("mark", "in references", "in predictions", *shares), lines, shares),
-            Table("Case errors", ("reference", "prediction", "count"), [(*w, n) for w, n in miscased.most_common()]),
+            Table("Punctuation marks", ("mark", *_COUNTED, *shares), lines, shares, places=of_marks),
+            Table("Case errors", ("reference", "prediction", "count"), cases, places=of_cases),
         ]
         return Result(self.signature(scored.scorers), ratios, {"reference_marks": reference_marks}, tables)
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
         return {"version": 1, "marks": "all" if len(self.marks) == len(NAMES) else self.marks}
 
+    def _judged(self, text: str, normalizer: Normalizer) -> list[_Token]:
+        return [(token, span) for token, span in tokens(text, normalizer) if token not in NAMES or token in self.marks]
 
-def tokens(text: str, normalizer: Normalizer) -> list[str]:
+    def _places_of_marks(self, scored: ScoredRows, marks: Sequence[str]) -> list[LinePlaces]:
+        places = {mark: {column: list[Place]() for column in _COUNTED} for mark in marks}
+        for row, texts in with_spans(scored, as_written(scored)):
+            for side, text in enumerate(texts):
+                for token, span in tokens(text.text, scored.scorer_of(row).normalizer):
+                    if token in places:
+                        places[token][_COUNTED[side]].append(Place.on_side(row, side, text.span(*span)))
+        return list(places.values())
+
+    def _places_of_cases(self, scored: ScoredRows, cases: Sequence[tuple[str, str]]) -> list[LinePlaces]:
+        places: dict[tuple[str, str], list[Place]] = {words: [] for words in cases}
+        for row, (reference, prediction) in with_spans(scored, as_written(scored)):
+            normalizer = scored.scorer_of(row).normalizer
+            sides = [self._judged(text.text, normalizer) for text in (reference, prediction)]
+            of_reference, of_prediction = ((span for _, span in side) for side in sides)
+            for edit in _align(sides, normalizer):
+                in_reference = next(of_reference) if edit.reference else (0, 0)
+                in_prediction = next(of_prediction) if edit.prediction else (0, 0)
+                if _is_matching_word(edit) and edit.reference != edit.prediction:
+                    place = Place(row, reference.span(*in_reference), prediction.span(*in_prediction))
+                    places[edit.reference, edit.prediction].append(place)
+        return [{"count": own} for own in places.values()]
+
+
+def tokens(text: str, normalizer: Normalizer) -> list[_Token]:
     """Splits a text into words as written, and marks as their standard character. No word is a key of NAMES.
 
-    >>> tokens("Well... the U.S. paid 3.5 to example.com, didn't it?", Normalizer("en"))
+    >>> [token for token, _ in tokens("Well... the U.S. paid 3.5 to example.com, didn't it?", Normalizer("en"))]
     ['Well', '…', 'the', 'US', 'paid', '35', 'to', 'examplecom', ',', "didn't", 'it', '?']
     """
     pattern = _token_pattern()
@@ -142,16 +172,16 @@ def tokens(text: str, normalizer: Normalizer) -> list[str]:
     language = normalizer.base.language
     abbreviations = language.abbreviations if language else {}
     end = len(text.rstrip())
-    found: list[str] = []
+    found: list[_Token] = []
     for match in pattern.finditer(text):
         if match["mark"] is None:
             # An apostrophe at a word's edge may be a quotation mark or an elision: it is neither judged nor kept.
             word = match[0].strip("'’‘-").replace(".", "").replace("’", "'")
-            found += [word] if word else []
+            found += [(word, match.span())] if word else []
         elif match[0] != ".":
-            found.append("…" if match[0][0] == "." else _STANDARD[match[0][0]])
-        elif match.end() == end or not (match.start() in silent or (found and found[-1].lower() in abbreviations)):
-            found.append(".")
+            found.append(("…" if match[0][0] == "." else _STANDARD[match[0][0]], match.span()))
+        elif match.end() == end or not (match.start() in silent or (found and found[-1][0].lower() in abbreviations)):
+            found.append((".", match.span()))
     return found
 
 
@@ -183,10 +213,17 @@ def _points_of_forms(text: str, normalizer: Normalizer) -> Iterator[int]:
                     yield from range(form.start, form.end)
 
 
-def _align(reference: list[str], prediction: list[str], lowercase: Callable[[str], str]) -> list[Edit]:
+def _align(sides: Sequence[list[_Token]], normalizer: Normalizer) -> list[Edit]:
     """Aligns the tokens without regard to case and with all marks alike. The edits hold them as written."""
+    language = normalizer.base.language
+    lowercase = language.lowercase if language else cleaning.lowercase
+    reference, prediction = ([token for token, _ in side] for side in sides)
     masked = ([_MASK if token in NAMES else lowercase(token) for token in side] for side in (reference, prediction))
     return edits_along((edit.kind for edit in MINIMAL.align(*masked)), reference, prediction)
+
+
+def _is_matching_word(edit: Edit) -> bool:
+    return edit.kind == "hit" and edit.reference not in NAMES
 
 
 def _mark_pairs(edits: list[Edit]) -> Iterator[tuple[str, str]]:

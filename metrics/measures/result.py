@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -10,19 +10,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from asrscore.metrics.scoring.positions import Place
 from asrscore.metrics.statistics.estimators import Statistic
 from asrscore.metrics.statistics.rates import RateCounts, ratio
-from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import close_up
 
 # In a table, the column of this name holds positions among the scored rows, from 0.
 ROW = "row"
 # The column of this name holds seconds into a recording.
 TIME = "time"
-_EXCERPT_CHARACTERS = 200
+# The columns of these names hold a speaker of the references, and the name of a recording.
+SPEAKER = "speaker"
+RECORDING = "recording"
 
 # None is a value that is not known.
 Line = tuple[str | int | float | None, ...]
+# The places behind a line's cells, by column.
+LinePlaces = Mapping[str, Sequence[Place]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +97,10 @@ class Table:
     fractions: tuple[str, ...] = ()
     # How many lines a terminal gets.
     shown_lines: int = 10
-    # For each line, where it stands in its row's reference as that was given.
-    spans: Sequence[Span] = ()
+    # Finds each line's places, to which the page links. It is a function since only the page pays for finding them.
+    places: Callable[[], Iterable[LinePlaces]] | None = None
+    # The key of a rate whose errors are these places, where the alignment does not show them. The page marks them all.
+    marks: str = ""
     # Whether a person should read every line. Such a table leads the reports, and has a reference and a prediction.
     to_review: bool = False
     # Two columns of fractions that should be equal. The page draws the second against the first, with the diagonal.
@@ -104,8 +110,13 @@ class Table:
         return {"title": self.title, "lines": [dict(zip(self.columns, line, strict=True)) for line in self.lines]}
 
 
-def excerpt(words: Sequence[str]) -> str:
+def one_for_each_line(places: Iterable[Place]) -> Iterable[LinePlaces]:
+    """For a table in which each line is about one place, in the row that it names."""
+    return ({ROW: [place]} for place in places)
+
+
+def excerpt(words: Sequence[str], length: int = 200) -> str:
     """Joins the words, and cuts the text short enough for a table's cell."""
-    text = close_up(" ".join(words[:_EXCERPT_CHARACTERS]))
-    whole = max(len(text), len(words)) <= _EXCERPT_CHARACTERS
-    return text if whole else text[:_EXCERPT_CHARACTERS] + "…"
+    text = close_up(" ".join(words[:length]))
+    whole = max(len(text), len(words)) <= length
+    return text if whole else text[:length] + "…"

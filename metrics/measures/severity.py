@@ -13,9 +13,10 @@ from asrscore.errors import first_few, warn
 from asrscore.metrics.analysis.word_errors import errors_in_place
 from asrscore.metrics.corpus.language import language_of
 from asrscore.metrics.measures.measure import Meaning, Measure
-from asrscore.metrics.measures.result import ROW, TIME, Line, Ratio, Result, Table
+from asrscore.metrics.measures.result import ROW, SPEAKER, TIME, Line, Ratio, Result, Table, one_for_each_line
 from asrscore.metrics.measures.term_lists import CRITICAL_WORDS, checked_terms, notes_on_unspoken, signed
 from asrscore.metrics.measures.views import in_words
+from asrscore.metrics.scoring.positions import Place
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.signature import Fields
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 # About forty seconds of speech.
 _STRETCH_CHARACTERS = 500
-_COLUMNS = (ROW, "speaker", TIME, "kind", "reference", "prediction")
+_COLUMNS = (ROW, SPEAKER, TIME, "kind", "reference", "prediction")
 _CAUTION = "Rules find only some of the errors that matter. No score replaces a person's review of the transcripts."
 
 
@@ -58,21 +59,22 @@ class ErrorSeverity(Measure):
         from asrscore.metrics.analysis.weights import FULL_WEIGHT
 
         scored = in_words(scored)
-        stretches, spans = [], []
+        stretches = []
+        places: list[Place] = []
         lines: list[Line] = []
         spoken: set[str] = set()
         terms = self.critical_words or ()
         for row, critical in enumerate(critical_rows(scored, range(len(scored)), terms)):
             stretches.append(_weights_by_stretch(critical, _stretch_count(scored, row)))
             lines += _lines(scored, row, critical)
-            spans += [critical.spans(change)[0] for change in critical.changes]
+            places += [Place(row, *critical.spans(change)) for change in critical.changes]
             spoken |= critical.spoken_terms
         errors, words = np.array([own.sum(axis=0) for own in stretches]).T
         return Result(
             self.signature(scored.scorers),
             {"weighted_wer": Ratio(errors, words, by_stretch=np.vstack(stretches), unit=FULL_WEIGHT)},
             {"critical_errors": len(lines)},
-            [Table("Critical errors", _COLUMNS, lines, spans=spans, to_review=True)],
+            [Table("Critical errors", _COLUMNS, lines, places=lambda: one_for_each_line(places), to_review=True)],
             notes=[*_notes_on_languages(scored), *notes_on_unspoken(terms, spoken), _CAUTION],
         )
 

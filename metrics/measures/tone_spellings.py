@@ -4,6 +4,7 @@ The patterns are for decomposed text in lower case. They are compiled on first u
 """
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ class Syllable(NamedTuple):
     # Its letters without their marks, from the end of the syllable before it.
     letters: str
     tone: str
+    # How many words, between white space, come before its own.
+    word: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +49,11 @@ class ToneSpelling:
         ['high', 'high', 'mid']
         """
         text, done = _decomposed(text), 0
+        word_ends = [word.end() for word in re.finditer(r"\S+", text)]
         for bearer in re.finditer(self.bearer, text):
             tones = dict.fromkeys(self.tones[mark] for mark in bearer[0] if mark in self.tones)
             letters = "".join(filter(str.isalpha, text[done : bearer.end()]))
-            yield Syllable(letters, "-".join(tones) or self.unmarked)
+            yield Syllable(letters, "-".join(tones) or self.unmarked, bisect_right(word_ends, bearer.start()))
             done = bearer.end()
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
@@ -12,14 +12,16 @@ import regex
 
 from asrscore.errors import InputError
 from asrscore.metrics.alignment.aligners import MINIMAL
-from asrscore.metrics.alignment.edits import edits_along
+from asrscore.metrics.alignment.edits import Edit, edits_along
 from asrscore.metrics.corpus.corpus import pick
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
-from asrscore.metrics.measures.result import Ratio, Result, Table
+from asrscore.metrics.measures.result import LinePlaces, Ratio, Result, Table
 from asrscore.metrics.measures.tone_spellings import PINYIN, SPELLINGS, Syllable, ToneSpelling, likely_languages
 from asrscore.metrics.measures.views import CLEANING
+from asrscore.metrics.scoring.positions import Place, traced_to
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
+from asrscore.normalizers.engine.spans import Span, TracedText
 from asrscore.normalizers.normalizer import Normalizer
 
 _KNOWN = "yo (Yoruba), ee (Ewe), ig (Igbo), vi (Vietnamese) or zh (pinyin)"
@@ -43,6 +45,8 @@ class _Reading(NamedTuple):
     """The tones of some rows in one language."""
 
     spelling: ToneSpelling
+    # The one that keeps the tones.
+    normalizer: Normalizer
     pairs: dict[int, _Pairs]
     # How many syllables of the references have a tone mark.
     marked: int
@@ -89,7 +93,7 @@ class ToneErrors(Measure):
                 counts[:, row] = _counts(pairs)
         notes += _cautions(readings, len(scored))
         ratios = {"tone_error_rate": Ratio(*counts)}
-        return Result(self.signature(scored.scorers), ratios, tables=[_table(readings)], notes=notes)
+        return Result(self.signature(scored.scorers), ratios, tables=[_table(scored, readings)], notes=notes)
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
         return {"version": 1, "language": self._code(scorer)}
@@ -130,18 +134,19 @@ def _read(scored: ScoredRows, normalizer: Normalizer, rows: Sequence[int], code:
     spelling = SPELLINGS[code]
     # The digits of pinyin are tones.
     reads_numbers = code == _language_of(normalizer) and spelling is not PINYIN
+    normalizer = _keeping_tones(normalizer, reads_numbers)
     pairs, marked = {}, 0
-    for row, *texts in zip(rows, *_texts(scored, _keeping_tones(normalizer, reads_numbers), rows), strict=True):
+    for row, *texts in zip(rows, *_texts(scored, normalizer, rows), strict=True):
         reference, prediction = (list(spelling.syllables(text)) for text in texts)
         own = _marked(spelling, reference)
         # The tones of Han characters are unknown, and the "A4" among them is no pinyin.
         if spelling is not PINYIN or own >= len(regex.findall(r"\p{Han}", texts[0])):
-            pairs[row] = _paired(reference, prediction)
+            pairs[row] = _pairs_of(_aligned(reference, prediction))
             marked += own
     # A number is read with its tones, even in a text that has none.
     if reads_numbers and not any(_marked(spelling, spelling.syllables(scored.texts.references[row])) for row in rows):
         marked = 0
-    return _Reading(spelling, pairs, marked)
+    return _Reading(spelling, normalizer, pairs, marked)
 
 
 def _keeping_tones(normalizer: Normalizer, reads_numbers: bool) -> Normalizer:
@@ -162,13 +167,16 @@ def _marked(spelling: ToneSpelling, syllables: Iterable[Syllable]) -> int:
     return sum(syllable.tone != spelling.unmarked for syllable in syllables)
 
 
-def _paired(reference: Sequence[Syllable], prediction: Sequence[Syllable]) -> _Pairs:
+def _aligned(reference: Sequence[Syllable], prediction: Sequence[Syllable]) -> list[Edit]:
     """Pairs the tones with the fewest errors. There are often several ways, and that of the letters is the true one."""
     tones = [[syllable.tone for syllable in side] for side in (reference, prediction)]
     letters = [[syllable.letters for syllable in side] for side in (reference, prediction)]
     by_letters = edits_along([edit.kind for edit in MINIMAL.align(*letters)], *tones)
-    ways = (Counter((edit.reference, edit.prediction) for edit in way) for way in (by_letters, MINIMAL.align(*tones)))
-    return min(ways, key=_counts)
+    return min(by_letters, MINIMAL.align(*tones), key=lambda edits: _counts(_pairs_of(edits)))
+
+
+def _pairs_of(edits: Sequence[Edit]) -> _Pairs:
+    return Counter((edit.reference, edit.prediction) for edit in edits)
 
 
 def _counts(pairs: _Pairs) -> tuple[int, int]:
@@ -187,15 +195,39 @@ def _total(reading: _Reading) -> _Pairs:
     return total
 
 
-def _table(readings: Sequence[_Reading]) -> Table:
+def _table(scored: ScoredRows, readings: Sequence[_Reading]) -> Table:
     pairs = sum(map(_total, readings), _Pairs())
     errors, _ = _counts(pairs)
-    lines = [
-        (tone or _NO_SYLLABLE, became or _NO_SYLLABLE, count, count / errors)
-        for (tone, became), count in pairs.most_common()
-        if tone != became
-    ]
-    return Table("Which tone became which", ("tone", "became", "errors", "share"), lines, ("share",), shown_lines=20)
+    wrong = {(tone, became): count for (tone, became), count in pairs.most_common() if tone != became}
+    lines = [(tone or _NO_SYLLABLE, became or _NO_SYLLABLE, n, n / errors) for (tone, became), n in wrong.items()]
+
+    def find_places() -> Iterator[LinePlaces]:
+        places = defaultdict(list)
+        for reading in readings:
+            for row in reading.pairs:
+                for edit, place in _placed_errors(scored, reading, row):
+                    places[edit.reference, edit.prediction].append(place)
+        return ({"errors": places[pair]} for pair in wrong)
+
+    columns = ("tone", "became", "errors", "share")
+    return Table("Which tone became which", columns, lines, ("share",), shown_lines=20, places=find_places)
+
+
+def _placed_errors(scored: ScoredRows, reading: _Reading, row: int) -> Iterator[tuple[Edit, Place]]:
+    """Each wrong tone of a row, with the words that bear it."""
+    (reference,), (prediction,) = _texts(scored, reading.normalizer, [row])
+    texts = traced_to((reference, prediction), reading.normalizer.trace, scored, row)
+    syllables = [list(reading.spelling.syllables(text.text)) for text in texts]
+    references, predictions = map(_spans_of_words, texts, syllables)
+    for edit in _aligned(*syllables):
+        place = Place(row, next(references) if edit.reference else None, next(predictions) if edit.prediction else None)
+        if edit.reference != edit.prediction:
+            yield edit, place
+
+
+def _spans_of_words(text: TracedText, syllables: Sequence[Syllable]) -> Iterator[Span | None]:
+    spans = [span for span, _ in text.locate(text.text.split())]
+    return (spans[syllable.word] for syllable in syllables)
 
 
 def _cautions(readings: Sequence[_Reading], rows: int) -> Iterator[str]:

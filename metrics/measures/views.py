@@ -1,8 +1,12 @@
 """Two views of scored rows that measures share: split into words in any script, and as they were written."""
 
+from collections.abc import Iterator, Sequence
+
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
+from asrscore.metrics.scoring.positions import traced_to
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.normalizers.engine.pipeline import Pipeline
+from asrscore.normalizers.engine.spans import TracedText
 from asrscore.normalizers.normalizer import Normalizer
 
 # The steps that leave words, case and punctuation as they were written.
@@ -32,6 +36,14 @@ def as_written(scored: ScoredRows) -> list[tuple[str, str]]:
         for row in rows:
             pairs[row] = cleaning.pair(*pairs[row])
     return pairs
+
+
+def with_spans(scored: ScoredRows, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[int, list[TracedText]]]:
+    """Each row with its pair from `as_written`, as texts that know their spans in the texts as they were given."""
+    for scorer, rows in scored.by_scorer():
+        cleaning = _cleaning_of(scorer.normalizer)
+        for row in rows:
+            yield row, traced_to(pairs[row], cleaning.trace, scored, row)
 
 
 def _cleaning_of(normalizer: Normalizer) -> Pipeline:

@@ -1,6 +1,6 @@
 """Where the words of an alignment stand in the texts as they were given."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,37 @@ class PlacedEdit(NamedTuple):
     prediction_span: Span | None
     # How far the alignment has come, with this edit, in the normalized reference and prediction.
     normalized_ends: tuple[int, int]
+
+
+class Place(NamedTuple):
+    """Where something stands in a row's texts as they were given. It may have a span on one side only."""
+
+    row: int
+    reference: Span | None = None
+    prediction: Span | None = None
+    # What a report says beside it.
+    label: str = ""
+
+    @classmethod
+    def on_side(cls, row: int, side: int, span: Span | None) -> "Place":
+        """`side` is 0 for the reference and 1 for the prediction."""
+        return cls(row, prediction=span) if side else cls(row, reference=span)
+
+    @classmethod
+    def around(cls, places: Sequence["Place"]) -> "Place":
+        """The place from the first of one row's places to the last."""
+        reference = covering(place.reference for place in places)
+        return cls(places[0].row, reference, covering(place.prediction for place in places))
+
+
+def covering(spans: Iterable[Span | None]) -> Span | None:
+    """The stretch from the first of the spans to the last.
+
+    >>> covering([(4, 6), None, (9, 12)]), covering([None])
+    ((4, 12), None)
+    """
+    edges = [edge for span in spans if span for edge in span]
+    return (min(edges), max(edges)) if edges else None
 
 
 def given_texts(scored: ScoredRows, row: int) -> tuple[ChosenText, ChosenText]:
@@ -56,6 +87,17 @@ def placed_edits(scored: ScoredRows, row: int, level: str = "words") -> list[Pla
     return scored.remembered(row, f"places of {level}", lambda: list(_place(scored, row, level)))
 
 
+def places_of_edits(scored: ScoredRows, row: int) -> list[Place]:
+    """The place of each of `scored.edits(row)`. Those are the readable alignment's words, perhaps paired otherwise."""
+    readable = placed_edits(scored, row)
+    references = (own.reference_span for own in readable if own.edit.reference)
+    predictions = (own.prediction_span for own in readable if own.edit.prediction)
+    return [
+        Place(row, next(references) if edit.reference else None, next(predictions) if edit.prediction else None)
+        for edit in scored.edits(row)
+    ]
+
+
 def _place(scored: ScoredRows, row: int, level: str) -> Iterator[PlacedEdit]:
     reference, unforgiven = scored.scorer_of(row).normalizer.trace(*map(_traced, given_texts(scored, row)))
     # What follows the normalizer's own steps, such as a user's function, is not run again but compared.
@@ -79,6 +121,14 @@ def _place(scored: ScoredRows, row: int, level: str) -> Iterator[PlacedEdit]:
             prediction_span if edit.prediction else None,
             (reference_end, prediction_end),
         )
+
+
+def traced_to(
+    texts: Sequence[str], trace: Callable[[TracedText, TracedText], Sequence[TracedText]], scored: ScoredRows, row: int
+) -> list[TracedText]:
+    """What other steps than the scorer's made of a row's two texts, with spans. `trace` runs those steps."""
+    traced = trace(*map(_traced, given_texts(scored, row)))
+    return [side.rewritten(text) for side, text in zip(traced, texts, strict=True)]
 
 
 def _with_forgiven_word(edit: Edit) -> Edit:

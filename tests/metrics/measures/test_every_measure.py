@@ -116,3 +116,17 @@ def test_finding_the_measures_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     libraries = {"evaluate", "datasets", "torch", "transformers", "sacrebleu", "scipy"}
     assert not {*libraries, "asrscore.normalizers.language"} & set(loaded)
+
+
+@each_measure
+@pytest.mark.parametrize("normalizer", ["none", "en", "zh"])
+def test_a_count_in_a_table_has_as_many_places(name, normalizer):
+    (measure,) = build_measures(name, OPTIONS[name])
+    result = measure(rows_of(asrscore.score(**TEXTS, normalizer=normalizer)))
+    for table in (table for table in result.tables if table.places):
+        for line, by_column in zip(table.to_dict()["lines"], table.places(), strict=True):
+            for column, places in by_column.items():
+                if column == "row":
+                    assert [place.row for place in places] == [line["row"]]
+                elif column not in table.fractions:
+                    assert len(places) == line[column]

@@ -35,7 +35,7 @@ def test_what_is_a_mark(language, text, marks):
 
 @pytest.mark.parametrize("character", ["-", "'", "'-'", "-.-", "a.-", "(", "（"])
 def test_no_word_is_taken_for_a_mark(character):
-    found = tokens(f"a {character} b", asrscore.Normalizer("none"))
+    found = [token for token, _ in tokens(f"a {character} b", asrscore.Normalizer("none"))]
     assert all(token in NAMES or token.isalpha() for token in found)
 
 
