@@ -56,6 +56,7 @@ def alignment(
         "categories": [_NUMBERS[name] for name in categories[:errors]],
         "breaks": _breaks(units, passages, prediction),
         "times": _steps(_unit_times(units, reference, prediction)),
+        "hasWordTimes": _has_word_times(max(reference, prediction, key=_fineness)),
     }
     return {"edits": _edits([unit.edit for unit in units], gap), **{key: own for key, own in optional.items() if own}}
 
@@ -166,6 +167,10 @@ def _unit_times(placed: Sequence[PlacedEdit], reference: Transcript, prediction:
 def _fineness(transcript: Transcript) -> tuple[bool, bool]:
     segments = transcript.segments
     return any(segment.words for segment in segments), any(segment.start is not None for segment in segments)
+
+
+def _has_word_times(transcript: Transcript) -> bool:
+    return bool(transcript.segments) and all(segment.words for segment in transcript.segments if segment.text)
 
 
 def _starts(transcript: Transcript, spans: Sequence[Span | None]) -> dict[int, float]:

@@ -6,6 +6,7 @@ from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.analysis.suspects import CAUTION, Suspect
 from asrscore.metrics.measures.catalog import scale_of
 from asrscore.metrics.results.comparison import Comparison, units_of
+from asrscore.metrics.scoring.positions import Place
 from asrscore.metrics.scoring.scored_rows import row_name
 from asrscore.metrics.statistics.blocks import rows_by_value
 from asrscore.metrics.statistics.rates import RATES, Scale
@@ -23,7 +24,7 @@ _MAX_SUSPECTS = 25
 
 def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
     top = max(max(standing.value, standing.high) for standing in comparison.ranking)
-    others = [name for name in next(iter(systems.values())).rates if name in RATES and name != comparison.metric]
+    others = next(iter(systems.values())).ranked_rates
     lines = [
         [
             Cell(f"{standing.rank}. {standing.name}"),
@@ -170,7 +171,7 @@ def suspect_section(comparison: Comparison) -> Section:
 
 def _suspect_line(suspect: Suspect, systems: int) -> list[Cell]:
     name = str(suspect.id)
-    link = Link(_SUSPECTS_TITLE, name, [suspect.row], span=suspect.reference_span)
+    link = Link.to_places(_SUSPECTS_TITLE, name, [Place(suspect.row, suspect.reference_span)])
     return [
         Cell(name, _who_and_when(suspect), link=link),
         Cell(suspect.context),

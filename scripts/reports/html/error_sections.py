@@ -10,13 +10,22 @@ from typing import Any
 
 from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.confusions import Confusion, confusions
-from asrscore.metrics.analysis.groups import Group, crossed_columns, row_breakdown
+from asrscore.metrics.analysis.groups import (
+    Breakdown,
+    Group,
+    breakdown,
+    crossed_columns,
+    is_of_turns,
+    row_breakdown,
+    shared_label_notes,
+)
 from asrscore.metrics.analysis.row_selection import rows_by_error, rows_by_rate
 from asrscore.metrics.analysis.step_effects import Explanation, StepEffect, explain
 from asrscore.metrics.analysis.word_errors import CATEGORIES, Category
 from asrscore.metrics.corpus.columns import bare_name
 from asrscore.metrics.corpus.seconds import read_durations
 from asrscore.metrics.measures.catalog import scale_of
+from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import level_of
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.html.parts import (
@@ -155,13 +164,26 @@ def _group_charts(systems: Mapping[str, Findings]) -> Iterator[Panel]:
     asked = [part.column for part in first.breakdowns]
     usual = [name for name, values in first.scored.metadata.items() if _is_grouping(name, values)][:_MAX_COLUMNS]
     usual = [name for name in usual if name not in map(first.scored.column_name, asked)]
-    without_lead = {part.column for part in first.breakdowns if part.lead(first.lead) != first.lead}
-    for column in dict.fromkeys([*asked, "length", *usual]):
-        if column in without_lead:
-            continue
-        panel = _group_chart(systems, column)
-        if column in asked or len(panel.lines) > 1:
-            yield panel
+    of_turns = [] if any("speaker" in crossed_columns(column) for column in asked) else _speaker_columns(first.scored)
+    for column in dict.fromkeys([*asked, *of_turns, "length", *usual]):
+        parts = {name: _breakdown(findings, column, column in of_turns) for name, findings in systems.items()}
+        if column in asked or any(len(part.groups) > 1 for part in parts.values()):
+            yield _group_chart(systems, parts)
+
+
+def _speaker_columns(scored: ScoredRows) -> list[str]:
+    """What tells the speakers of recordings apart, if there are any. "Speaker 1" is someone else in each."""
+    if not scored.kept_texts or not is_of_turns(scored, "speaker"):
+        return []
+    return ["recording,speaker" if shared_label_notes(scored, ["speaker"]) else "speaker"]
+
+
+def _breakdown(findings: Findings, column: str, is_of_speakers: bool) -> Breakdown:
+    if asked := next((part for part in findings.breakdowns if part.column == column), None):
+        return asked
+    if is_of_speakers:
+        return breakdown(findings.scored, column, turns=findings.turns)
+    return row_breakdown(findings.scored, column, [findings.counts[findings.lead]])
 
 
 def _is_grouping(name: str, values: list[Any]) -> bool:
@@ -173,10 +195,10 @@ def _is_grouping(name: str, values: list[Any]) -> bool:
     return name in ("speaker", "duration") or len(set(values)) <= min(_FEW_VALUES, len(values) // 2)
 
 
-def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
-    first = next(iter(systems.values()))
-    lead = first.lead
-    groups = {name: _groups_by_label(findings, column) for name, findings in systems.items()}
+def _group_chart(systems: Mapping[str, Findings], parts: Mapping[str, Breakdown]) -> Panel:
+    first, first_part = next(iter(systems.values())), next(iter(parts.values()))
+    column, turns, lead = first_part.column, first_part.turns, first_part.lead(first.lead)
+    groups = {name: {group.label: group for group in part.groups} for name, part in parts.items()}
     # With alternative references, a row's length, and so the bands, can differ by system.
     members = {label: group for own in groups.values() for label, group in own.items()}
     labels = list(members)
@@ -186,12 +208,10 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
         return [rate for rate in rates if rate is not None]
 
     if bare_name(column) not in _BANDED:
-        worst_first = 1 if first.counts[lead].higher_is_better else -1
+        worst_first = 1 if first.rate_counts(lead).higher_is_better else -1
         labels.sort(key=lambda label: min((worst_first * rate for rate in rates_of(label)), default=math.inf))
     shown = labels[:MAX_LINES]
-    parts = (part for findings in systems.values() for part in findings.breakdowns if part.column == column)
-    turns = next((part.turns for part in parts), None)
-    pooled = {name: findings.counts[lead].value for name, findings in systems.items()}
+    pooled = {name: findings.rate_counts(lead).value for name, findings in systems.items()}
     top = max([*(rate for label in shown for rate in rates_of(label)), *pooled.values()])
 
     def bar(name: str, label: str) -> Cell:
@@ -218,12 +238,6 @@ def _group_chart(systems: Mapping[str, Findings], column: str) -> Panel:
     header = [column, "turns" if turns else "utterances", *(name or rate for name in systems)]
     note = _chart_note(systems, column, len(labels))
     return Panel(f"{rate} by {column}", header, lines, note, wide=len(systems) > 1)
-
-
-def _groups_by_label(findings: Findings, column: str) -> dict[str, Group]:
-    asked = next((part for part in findings.breakdowns if part.column == column), None)
-    part = asked or row_breakdown(findings.scored, column, [findings.counts[findings.lead]])
-    return {group.label: group for group in part.groups}
 
 
 def _chart_note(systems: Mapping[str, Findings], column: str, groups: int) -> str:

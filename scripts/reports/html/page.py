@@ -35,7 +35,9 @@ from asrscore.scripts.writing import write_text
 
 _HERE = Path(__file__).parent
 # The files of script/, in the order in which they are joined into one JavaScript module.
-_SCRIPTS = "elements units places alignment raw audio strip passages utterance choices address list tables report"
+_SCRIPTS = (
+    "elements units places alignment raw audio strip passages utterance choices address list tables memory report"
+)
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def _sheet(
         sections += [confusion_section(systems, level), normalization_section(systems, level)]
     sections += of_measures
     linked = [headline, *sections] if isinstance(headline, Section) else sections
-    links = [link for section in linked for link in section.links()]
+    links = list(dict.fromkeys(link for section in linked for link in section.links()))
     rows = utterances({name: f.scored for name, f in systems.items()}, level, links, Path(path).parent, share)
     length = first.scored.total(level).reference_length
     units = first.scored.units

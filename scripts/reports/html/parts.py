@@ -12,6 +12,7 @@ from hashlib import sha256
 from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.measures.measure import Meaning
+from asrscore.metrics.scoring.positions import Place
 from asrscore.scripts.reports.html.charts import Chart
 from asrscore.scripts.reports.layout import metric_label
 
@@ -37,22 +38,20 @@ class Link:
     rows: Sequence[int]
     # An error, by its two sides.
     edit: tuple[str, str] | None = None
-    # A passage, by its text or by its span in the first row's raw reference.
-    phrase: str = ""
-    span: tuple[int, int] | None = None
-    # The errors of one kind, such as "deletions", of one category, or of one speaker.
+    # The errors of one kind, such as "deletions", or of one category.
     kind: str = ""
     category: str = ""
+    # One speaker's turns, and the errors in them.
     speaker: str = ""
-    # The ways to write a term, and the side on which it counts only where it is wrong.
-    spellings: Sequence[str] = ()
-    wrong_in: str = ""
-    # Whether those spellings are of the raw text, to the letter.
-    is_exact: bool = False
-    # A word of the reference and its partner, both as they were written.
-    written: tuple[str, str] | None = None
+    places: Sequence[Place] = ()
+    # Whether its places are marked in the alignments even when another link is chosen.
+    is_marked: bool = False
     # The system in whose alignments to look. Empty for all of them.
     system: str = ""
+
+    @classmethod
+    def to_places(cls, topic: str, label: str, places: Sequence[Place], system: str = "") -> "Link":
+        return cls(topic, label, sorted({place.row for place in places}), places=places, system=system)
 
 
 @dataclass(frozen=True)

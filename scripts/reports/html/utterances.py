@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
@@ -18,6 +19,7 @@ from asrscore.metrics.analysis.word_errors import CATEGORIES
 from asrscore.metrics.corpus.corpus import is_missing
 from asrscore.metrics.corpus.timeline import Turn, turns_of
 from asrscore.metrics.corpus.transcript import Transcript
+from asrscore.metrics.scoring.positions import Place
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.scripts.reports.html.alignments import alignment, label, raw, script_offsets, transcripts
 from asrscore.scripts.reports.html.parts import Link, in_words, plural
@@ -54,9 +56,10 @@ def utterances(
     kept: dict[int, str] = {}
     room = MAX_BYTES * share
     is_categorized = any(link.category for link in links)
+    places = _places_by_row(links)
     for row in _by_interest(systems, level, links):
         if row not in kept:
-            written = _json(_row(systems, row, level, folder, is_categorized))
+            written = _json(_row(systems, row, level, folder, is_categorized) | _places(systems, links, places[row]))
             room -= len(written.encode())
             if kept and (room < 0 or len(kept) >= MAX_ROWS * share):
                 break
@@ -66,7 +69,7 @@ def utterances(
         "systems": [label(name) for name in systems],
         "total": len(first),
         "categories": list(map(in_words, CATEGORIES)),
-        "links": [_link(link, kept, first) for link in links],
+        "links": [_link(link, kept, len(first)) for link in links],
     }
     written = f'{{"about":{_json(about)},"rows":[{",".join(kept.values())}]}}'
     return Utterances(written, _left_out(systems, level, list(kept)))
@@ -112,6 +115,31 @@ def _row(systems: Mapping[str, ScoredRows], row: int, level: str, folder: Path, 
     }
 
 
+def _places_by_row(links: Sequence[Link]) -> dict[int, dict[int, list[Place]]]:
+    """For each row, its places by their link's position. They go with the row, and so count towards the bound."""
+    by_row: dict[int, dict[int, list[Place]]] = defaultdict(lambda: defaultdict(list))
+    for number, link in enumerate(links):
+        for place in link.places:
+            by_row[place.row][number].append(place)
+    return by_row
+
+
+def _places(
+    systems: Mapping[str, ScoredRows], links: Sequence[Link], by_link: Mapping[int, list[Place]]
+) -> dict[str, Any]:
+    """One row's places, each as its two spans in the script's offsets, and its label if it has one."""
+    offsets: dict[str, list[Callable[[int], int]]] = {}
+    written = defaultdict(list)
+    for number, places in by_link.items():
+        system = links[number].system or next(iter(systems))
+        for row, *spans, note in places:
+            if system not in offsets:
+                offsets[system] = [script_offsets(side.text) for side in transcripts(systems[system], row)]
+            moved = [span and list(map(offset, span)) for span, offset in zip(spans, offsets[system], strict=True)]
+            written[number].append([*moved, label(note)] if note else moved)
+    return {"places": written} if written else {}
+
+
 def _passages_of(reference: Transcript) -> list[Turn]:
     """There is at least one passage. The parts of a turn all have its speaker and its times."""
     turns = turns_of(reference)
@@ -139,25 +167,21 @@ def _output(
     return output
 
 
-def _link(link: Link, kept: Mapping[int, str], scored: ScoredRows) -> dict[str, Any]:
+def _link(link: Link, kept: Mapping[int, str], rows: int) -> dict[str, Any]:
     """What the script needs to show a link's rows. A link to all the rows does not list them."""
     sought = {
         "edit": link.edit and list(map(label, link.edit)),
-        "phrase": label(link.phrase).removesuffix("…"),
-        "span": link.span and list(map(script_offsets(transcripts(scored, link.rows[0])[0].text), link.span)),
         "kind": link.kind[:1].upper(),
         "category": in_words(link.category),
         "speaker": label(link.speaker),
-        "spellings": list(map(label, link.spellings)),
-        "wrongIn": link.wrong_in,
-        "isExact": link.is_exact,
-        "written": link.written and list(map(label, link.written)),
+        "hasPlaces": bool(link.places),
+        "isMarked": link.is_marked,
         "system": label(link.system),
     }
     return {
         "topic": label(link.topic),
         "label": label(link.label),
-        **({} if len(link.rows) == len(scored) else {"rows": [row for row in link.rows if row in kept]}),
+        **({} if len(link.rows) == rows else {"rows": [row for row in link.rows if row in kept]}),
         "total": len(link.rows),
         **{key: value for key, value in sought.items() if value},
     }

@@ -1,8 +1,7 @@
 // What the reader chose is kept after the # of the address, for Back, reload and a link sent to someone.
 
-const USUAL = { split: "", show: "All", search: "", sort: "Most errors", raw: "", match: "", at: "" };
-// The state of an entry in the history that the page has shown before.
-const SEEN = "seen";
+// `turn` is a row's number, and after a hyphen that of a passage in it.
+const USUAL = { split: "", show: "All", speaker: "", search: "", sort: "Most errors", raw: "", match: "", turn: "", at: "" };
 
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
@@ -13,5 +12,5 @@ function readAddress() {
 function writeAddress(state, isSmallStep) {
   const written = (chosen) => `#${new URLSearchParams(Object.entries(chosen).filter(([name, value]) => value !== USUAL[name]))}`;
   if (written(state) === written(readAddress())) return;
-  history[isSmallStep ? "replaceState" : "pushState"](SEEN, "", location.href.split("#")[0] + written(state));
+  history[isSmallStep ? "replaceState" : "pushState"](null, "", location.href.split("#")[0] + written(state));
 }

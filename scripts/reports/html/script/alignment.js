@@ -40,11 +40,11 @@ function alignmentNode(alignment, start, stop, finds, { level, playable }) {
   const { units } = alignment;
   const found = new Map();
   for (const find of finds) {
-    for (let n = find.from; n < find.to; n++) found.set(n, find);
+    for (let n = find.from; n < find.to; n++) found.set(n, [...(found.get(n) ?? []), find]);
   }
 
   function node(from, to) {
-    const own = new Set(units.slice(from, to).map((_, n) => found.get(from + n)).filter(Boolean));
+    const own = new Set(units.slice(from, to).flatMap((_, n) => found.get(from + n) ?? []));
     if (!units[from].kind && !own.size && !playable) return units[from].reference;
     const made = units[from].kind ? editNode(alignment, from, to) : element(own.size ? "mark" : "span", {}, units[from].reference);
     if (units[from].kind && own.size) made.classList.add("found");
@@ -53,29 +53,44 @@ function alignmentNode(alignment, start, stop, finds, { level, playable }) {
     return made;
   }
 
+  // The units of one mark stand together, behind its label.
   function stretch(from, until) {
     const nodes = document.createDocumentFragment();
+    let [mark, parent] = [undefined, nodes];
     for (let to = from + 1; from < until; from = to++) {
       while (level === "characters" && to < until && sharesBox(units[to - 1], units[to])) to++;
-      nodes.append(node(from, to), gapOf(level));
+      if (units[from].mark !== mark) {
+        mark = units[from].mark;
+        parent = mark ? nodes.appendChild(markNode(mark)) : nodes;
+      }
+      parent.append(node(from, to), gapOf(level));
     }
     nodes.normalize();
     return nodes;
   }
 
+  // Up to a unit, and a fold for the rest.
+  function part(from, until) {
+    const shown = Math.min(stop, until);
+    const open = (fold, end) => {
+      const rest = element("span", { tabIndex: -1 }, ...part(shown, end));
+      fold.replaceWith(rest);
+      rest.focus({ preventScroll: true });
+    };
+    const counts = [plural(units.slice(shown, stop).filter(isError).length, "more error")];
+    const fold = foldNode(counts, () => open(fold, shown + MOST_UNITS), () => open(fold, stop));
+    return [stretch(from, shown), ...(shown < stop ? [fold] : [])];
+  }
+
   const sample = units.slice(start, Math.min(stop, start + 200)).map((unit) => unit.reference || unit.prediction);
-  const shown = Math.min(stop, finds.reduce((far, { to }) => Math.max(far, to), start) + MOST_UNITS);
-  const line = element("p", { className: `alignment ${level}`, dir: directionOf(sample.join("")) }, stretch(start, shown));
-  const openRest = ({ currentTarget }) => {
-    const rest = element("span", { tabIndex: -1 }, stretch(shown, stop));
-    currentTarget.replaceWith(rest);
-    rest.focus({ preventScroll: true });
-  };
-  if (shown < stop) line.append(foldNode([plural(units.slice(shown, stop).filter(isError).length, "more error")], openRest));
-  return line;
+  const reach = finds.reduce((far, { to }) => Math.max(far, to), start);
+  return element("p", { className: `alignment ${level}`, dir: directionOf(sample.join("")) }, ...part(start, reach + MOST_UNITS));
 }
 
-// One click opens all of it.
-function foldNode(counts, open) {
-  return Object.assign(button("fold", open, `… ${counts.join(", ")} …`), { dir: "ltr" });
+const markNode = ({ label }) => element("span", { className: "marked" }, element("small", { dir: "ltr" }, label), " ");
+
+// Without `openAll`, the fold is short enough to open whole.
+function foldNode(counts, openSome, openAll) {
+  const all = openAll ? [button("open-all", openAll, "Open all")] : [];
+  return element("span", { className: "folded", dir: "ltr" }, button("fold", openSome, `… ${counts.join(", ")} …`), ...all);
 }

@@ -31,9 +31,9 @@ function filtersOf({ systems, links }) {
   add({ label: "All", keeps: () => true });
   add({ label: "With errors", keeps: (row) => allErrors(row) > 0 });
   if (systems.length > 1) add({ label: "Where systems differ", keeps: differ });
-  for (const link of links) {
+  for (const [number, link] of links.entries()) {
     const rows = new Set(link.rows);
-    add({ ...link, keeps: ({ row }) => !link.rows || rows.has(row) });
+    add({ ...link, number, keeps: ({ row }) => !link.rows || rows.has(row) });
   }
   return filters;
 }
@@ -44,4 +44,11 @@ function fillFilters(select, filters) {
     if (!groups.has(topic)) groups.set(topic, select.appendChild(element("optgroup", { label: topic })));
     groups.get(topic).append(element("option", { value }, label));
   });
+}
+
+function fillSpeakers(select, rows) {
+  const names = [...new Set(rows.flatMap((row) => row.speakers ?? []))].filter(Boolean).sort(naturally.compare);
+  select.append(...["", ...names].map((value) => element("option", { value }, speakerName(value) || "All")));
+  select.parentNode.hidden = names.length < 2;
+  return names;
 }

@@ -22,6 +22,8 @@ const plural = (count, noun, many = `${noun}s`) => `${grouped(count)} ${count ==
 const percent = (errors, length) => `${((100 * errors) / Math.max(length, 1)).toFixed(1)}%`;
 const naturally = new Intl.Collator("en", { numeric: true });
 
+const speakerName = (name) => (/^\d+$/.test(name) ? `Speaker ${name}` : name);
+
 function clock(time) {
   const seconds = Math.max(Math.floor(time), 0);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];

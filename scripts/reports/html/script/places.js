@@ -2,28 +2,26 @@
 // A find is a run of one system's units, and its ranges in the raw texts. A place has each system's find there.
 
 const FORMS = ["written", "scored"];
-const LETTER = "[\\p{L}\\p{N}]";
+// Keyboards and word processors write these in several ways.
+const ALIKE = ["'’‘ʼ", '"“”'];
 
-// Plain text, in any case and spacing. `whole` keeps it out of longer words.
-function patternOf(texts, whole = false) {
-  const source = (text) => {
-    const plain = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
-    const edge = (at, guard) => (whole && new RegExp(at, "u").test(text) ? guard : "");
-    return edge(`^${LETTER}`, `(?<!${LETTER}['’-]?)`) + plain + edge(`${LETTER}$`, `(?!['’-]?${LETTER})`);
-  };
-  const forms = texts.flatMap((text) => ["NFC", "NFD"].map((form) => text.trim().normalize(form)));
-  return new RegExp([...new Set(forms)].map(source).join("|"), "giu");
+// Plain text, in any case and spacing.
+function patternOf(text) {
+  const plain = (form) => text.trim().normalize(form).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const source = [...new Set(["NFC", "NFD"].map(plain))].join("|");
+  return new RegExp(ALIKE.reduce((own, marks) => own.replace(new RegExp(`[${marks}]`, "g"), `[${marks}]`), source), "giu");
 }
 
-const inCase = (pattern) => new RegExp(pattern, "gu");
+// The units that overlap a range of a text. If there are none, the run is empty and stands in the range's place.
+function runAt({ starts, ends }, start, end) {
+  const from = countUpTo(ends, start);
+  return { from, to: Math.max(countUpTo(starts, end - 1), from) };
+}
 
 function findsIn(alignment, side, form, pattern) {
-  const { text, starts, ends } = alignment[side][form];
-  return [...text.matchAll(pattern)].map(({ index, 0: { length } }) => {
-    const from = countUpTo(ends, index);
-    const to = Math.max(countUpTo(starts, index + length - 1), from);
+  return [...alignment[side][form].text.matchAll(pattern)].map(({ index, 0: { length } }) => {
     const ranges = form === "written" ? [{ side, start: index, end: index + length }] : [];
-    return { from, to, ranges, onlyWritten: form === "written" };
+    return { ...runAt(alignment[side][form], index, index + length), ranges, onlyWritten: form === "written" };
   });
 }
 
@@ -42,14 +40,16 @@ function merged(finds) {
 }
 
 // Each finder takes an alignment and its row, and gives finds.
-const textFinder = (pattern) => (alignment) =>
-  merged(SIDES.flatMap((side) => FORMS.flatMap((form) => findsIn(alignment, side, form, pattern))));
+// A search finds text, and the turns of a speaker whose whole name it is.
+const searchFinder = (pattern) => (alignment, row) => {
+  const isSought = (name) => name !== "" && speakerName(name).match(pattern)?.[0] === speakerName(name);
+  const starts = (row.speakers ?? []).flatMap((name, passage) => (isSought(name) ? [alignment.bounds[passage]] : []));
+  const names = [...new Set(starts)].map((unit) => ({ from: unit, to: unit, ranges: [], isName: true }));
+  return [...names, ...merged(SIDES.flatMap((side) => FORMS.flatMap((form) => findsIn(alignment, side, form, pattern))))];
+};
 
-const wrongTermFinder = (pattern, side, forms) => (alignment) =>
-  merged(forms.flatMap((form) => findsIn(alignment, side, form, pattern))).filter(({ from, to }) => alignment.units.slice(from, to).some(isError));
-
-const errorFinder = (isSought) => (alignment, row) =>
-  alignment.units.flatMap((unit, n) => (isError(unit) && isSought(unit, row) ? [{ from: n, to: n + 1, ranges: [] }] : []));
+const errorFinder = (isSought) => (alignment) =>
+  alignment.units.flatMap((unit, n) => (isError(unit) && isSought(unit) ? [{ from: n, to: n + 1, ranges: [] }] : []));
 
 // A split or a join is several errors in a row, whose words together are the edit's two sides.
 const spacingFinder = (edit) => ({ units }) =>
@@ -64,30 +64,46 @@ const spacingFinder = (edit) => ({ units }) =>
     return [];
   });
 
-// The errors that touch a span of the raw reference.
-const spanFinder = ([start, end]) => ({ units, reference: { written } }) => {
-  const within = [...units.keys()].filter((n) => isError(units[n]) && written.starts[n] <= end && written.ends[n] >= start);
-  return within.length ? [{ from: within[0], to: within.at(-1) + 1, ranges: [] }] : [];
-};
+// The units at a place that Python gave as a span on each side. A span is null, or empty where a side has a gap.
+function findAt(alignment, [reference, prediction, label]) {
+  const given = SIDES.map((side, n) => ({ side, span: [reference, prediction][n] })).filter(({ span }) => span);
+  const ranges = given.map(({ side, span: [start, end] }) => ({ side, start, end })).filter(({ start, end }) => start < end);
+  if (!ranges.length) return gapAt(alignment, given[0]);
+  const runs = ranges.map(({ side, start, end }) => runAt(alignment[side].written, start, end));
+  const filled = runs.filter(({ from, to }) => from < to);
+  if (!filled.length) return { ...runs[0], ranges, onlyWritten: true };
+  const [from, to] = [Math.min(...filled.map((run) => run.from)), Math.max(...filled.map((run) => run.to))];
+  const [first, last] = [ranges[0], ranges.at(-1)].map(({ side, start, end }) => alignment[side].written.text.slice(start, end));
+  // The alignment cannot show a difference that normalization took away, as of case.
+  return { from, to, ranges, label, onlyWritten: first !== last && !alignment.units.slice(from, to).some(isError) };
+}
 
-const pairFinder = (pair) => (alignment) => {
-  const [said, heard] = SIDES.map((side, n) => findsIn(alignment, side, "written", inCase(patternOf([pair[n]], true))));
-  const partners = new Map(heard.map((find) => [find.from, find.ranges]));
-  return said.filter(({ from }) => partners.has(from)).map((find) => ({ ...find, ranges: [...find.ranges, ...partners.get(find.from)] }));
-};
+// The units that the other side has in a gap.
+function gapAt(alignment, { side = "reference", span: [offset] = [0] } = {}) {
+  const { starts, ends } = alignment[side].written;
+  const to = countUpTo(ends, offset);
+  return { from: Math.min(countUpTo(starts, offset - 1), to), to, ranges: [] };
+}
 
-function finderOf({ edit, kind, category, speaker, spellings, wrongIn, isExact, written, span, phrase }, level) {
+const spanFinder = (link) => (alignment, row) => (row.places?.[link] ?? []).map((place) => findAt(alignment, place));
+
+function finderOf({ edit, kind, category, speaker, hasPlaces, number }) {
   const isEdit = (unit) => !edit || (unit.reference === edit[0] && unit.prediction === edit[1]);
+  if (hasPlaces) return spanFinder(number);
   if (edit && category === "spacing") return spacingFinder(edit);
   if (edit || category) return errorFinder((unit) => isEdit(unit) && (!category || unit.category === category));
   if (kind) return errorFinder((unit) => unit.kind === kind);
-  if (speaker) return errorFinder((unit, row) => !row.speakers || row.speakers[unit.passage] === speaker);
-  if (span) return spanFinder(span);
-  if (written) return pairFinder(written);
-  if (isExact) return wrongTermFinder(inCase(patternOf(spellings, level === "words")), wrongIn, ["written"]);
-  if (wrongIn) return wrongTermFinder(patternOf(spellings, level === "words"), wrongIn, FORMS);
-  if (spellings) return textFinder(patternOf(spellings, level === "words"));
-  if (phrase?.trim()) return textFinder(patternOf([phrase]));
+  if (speaker) return errorFinder(() => true);
+}
+
+// Gives the units of a link's places their mark, such as that of a wrong speaker.
+function markUnits(row, { systems, links, level }) {
+  for (const number of Object.keys(row.places ?? {}).filter((own) => links[own].isMarked)) {
+    const alignment = alignmentOf(row, Math.max(systems.indexOf(links[number].system), 0), level);
+    for (const mark of spanFinder(number)(alignment, row)) {
+      alignment.units.slice(mark.from, mark.to).forEach((unit) => (unit.mark = mark));
+    }
+  }
 }
 
 // In the order of the text. `only` is the one system to look at, or -1.

@@ -4,19 +4,33 @@ const sheets = [...document.querySelectorAll(".sheet")];
 const splits = [...document.querySelectorAll(".splits button")];
 // Rows without words have no list.
 const lists = sheets.map((sheet) => sheet.querySelector(".utterances") && listOf(sheet, go));
+const tables = [...document.querySelectorAll("table")];
+const sorters = tables.map(setUpTable);
 const splitOf = ({ split }) => Math.max(sheets.findIndex((sheet) => sheet.dataset.name === split), 0);
+
+let shownSplit;
 
 function showState(state) {
   const chosen = splitOf(state);
   splits.forEach((split, n) => (split.ariaPressed = n === chosen));
   sheets.forEach((sheet, n) => sheet.classList.toggle("aside", n !== chosen));
   lists[chosen]?.show(state);
+  if (chosen === shownSplit) return;
+  shownSplit = chosen;
+  fit();
+}
+
+function fit() {
+  fitTables(tables);
+  // The links to the sections may take several lines, and what sticks under them must know.
+  document.documentElement.style.setProperty("--nav", `${sheets[shownSplit].querySelector("nav").offsetHeight}px`);
 }
 
 function go(changes, isSmallStep = false) {
   const state = { ...readAddress(), ...changes };
-  // The history first notes how far the old state was scrolled.
+  if (!isSmallStep) remember(lists[shownSplit]);
   writeAddress(state, isSmallStep);
+  enter();
   showState(state);
 }
 
@@ -25,17 +39,15 @@ function scrollToChosen() {
   const chosen = splitOf(state);
   const section = [...sheets[chosen].querySelectorAll("section")].find(({ dataset }) => dataset.name === state.at);
   section?.querySelector("h2").focus({ preventScroll: true });
-  if (state.at !== "Utterances" || !lists[chosen]?.scrollToMatch()) section?.scrollIntoView();
+  if (state.at !== "Utterances" || !lists[chosen]?.scrollToPlace()) section?.scrollIntoView();
 }
 
-// On a reload or a way back, the browser itself returns to where the reader was.
 function arrive() {
+  enter();
   showState(readAddress());
-  if (history.state !== SEEN) scrollToChosen();
-  history.replaceState(SEEN, "");
+  if (!recall(lists[shownSplit])) scrollToChosen();
 }
 
-document.querySelectorAll("table").forEach(setUpTable);
 sheets.forEach((sheet, n) => {
   for (const link of sheet.querySelectorAll("[data-link]")) {
     link.onclick = () => {
@@ -46,16 +58,25 @@ sheets.forEach((sheet, n) => {
   for (const link of sheet.querySelectorAll("nav a")) {
     link.onclick = (event) => {
       event.preventDefault();
-      go({ at: link.textContent, match: "" });
+      go({ at: link.textContent, match: "", turn: "" });
       scrollToChosen();
     };
   }
 });
 // A filter from one split's tables means nothing in another.
-splits.forEach((split, n) => (split.onclick = () => go({ split: sheets[n].dataset.name, show: USUAL.show, match: "", at: "" })));
-document.querySelector(".skip").onclick = () => sheets[splitOf(readAddress())].querySelector("[type=search]").focus();
-addEventListener("popstate", arrive);
+splits.forEach((split, n) => (split.onclick = () => go({ split: sheets[n].dataset.name, show: USUAL.show, speaker: "", match: "", turn: "", at: "" })));
+document.querySelector(".skip").onclick = () => sheets[shownSplit].querySelector("[type=search]").focus();
+addEventListener("resize", fit);
+addEventListener("popstate", () => {
+  remember(lists[shownSplit]);
+  arrive();
+});
+addEventListener("pagehide", () => {
+  remember(lists[shownSplit]);
+  storeMemories(sorters);
+});
 
 // Printing takes every split.
 lists.forEach((list) => list?.show(USUAL));
+loadMemories(sorters);
 arrive();

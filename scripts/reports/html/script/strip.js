@@ -5,12 +5,12 @@ const MOST_LANES = 8;
 const OTHERS = " others";
 const LANE_HEIGHT = 10;
 
-// For each passage, its lane's name. Those who say least share one.
-function lanesOf({ speakers }, { bounds }) {
+// For each passage, its lane's name. Those who say least share one, unless one of them is chosen.
+function lanesOf({ speakers }, { bounds }, chosen) {
   const names = bounds.slice(1).map((_, passage) => (speakers ? speakers[passage] || "unknown" : ""));
   const sizes = new Map();
   names.forEach((name, n) => sizes.set(name, (sizes.get(name) ?? 0) + bounds[n + 1] - bounds[n]));
-  const main = [...sizes.keys()].sort((a, b) => sizes.get(b) - sizes.get(a)).slice(0, MOST_LANES - 1);
+  const main = [...sizes.keys()].sort((a, b) => (b === chosen) - (a === chosen) || sizes.get(b) - sizes.get(a)).slice(0, MOST_LANES - 1);
   return names.map((name) => (sizes.size <= MOST_LANES || main.includes(name) ? name : `${sizes.size - main.length}${OTHERS}`));
 }
 
@@ -30,7 +30,7 @@ function axisOf({ units }, level) {
   };
 }
 
-// Each lane's bins. A bin leads to its first match, or else to its first error.
+// Each lane's bins. A bin leads to its first match, or else to its first mark or error.
 function binsOf(alignment, lanes, axis, finds) {
   const isShared = (name) => name.endsWith(OTHERS);
   const names = [...new Set(lanes)].sort((a, b) => isShared(a) - isShared(b));
@@ -40,6 +40,7 @@ function binsOf(alignment, lanes, axis, finds) {
     const at = axis.binOf(n);
     const bin = (bins.get(lanes[unit.passage])[at] ??= { at, first: n, errors: 0, length: 0 });
     if (isError(unit)) bin.error ??= n;
+    if (unit.mark) bin.mark ??= n;
     if (matches.has(n)) bin.match ??= n;
     bin.errors += isError(unit);
     bin.length += unit.reference !== "";
@@ -49,10 +50,11 @@ function binsOf(alignment, lanes, axis, finds) {
 
 function laneNode(bins, most, describe, open) {
   const lane = shape("svg", { viewBox: `0 0 ${BINS} ${LANE_HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": true });
-  const bar = (name, x, y, height) => shape("rect", { class: name, x, y, width: name === "speech" ? 1 : 0.8, height });
-  for (const { at, errors, match } of bins) {
+  const bar = (name, x, y, height) => shape("rect", { class: name, x, y, width: name === "wrong" ? 0.8 : 1, height });
+  for (const { at, errors, match, mark } of bins) {
     const height = errors && Math.max(0.8 * LANE_HEIGHT * Math.min(errors / most, 1), 0.6);
     lane.append(bar("speech", at, 0, LANE_HEIGHT), bar("wrong", at, LANE_HEIGHT - height, height));
+    if (mark !== undefined) lane.append(bar("mark", at, 0.2 * LANE_HEIGHT, 0.2 * LANE_HEIGHT));
     if (match !== undefined) lane.append(bar("match", at, 0, 0.2 * LANE_HEIGHT));
   }
   const nearest = ({ clientX }) => {
@@ -87,34 +89,49 @@ function steer(strip, stops, describe, open) {
   move(0);
 }
 
-// One for each system, all on one scale.
-function stripsOf(row, findsOf, level, show) {
-  const alignments = row.outputs.map((_, system) => alignmentOf(row, system, level));
-  const lanes = lanesOf(row, alignments[0]);
-  const axes = alignments.map((alignment) => alignment.units.length && axisOf(alignment, level));
+// One for each system, all on one scale. `jump` goes to a system's unit.
+function stripsOf(row, findsOf, view, jump) {
+  const alignments = row.outputs.map((_, system) => alignmentOf(row, system, view.level));
+  const lanes = lanesOf(row, alignments[0], view.speaker);
+  const axes = alignments.map((alignment) => alignment.units.length && axisOf(alignment, view.level));
   const bins = alignments.map((alignment, system) => binsOf(alignment, lanes, axes[system], findsOf(system)));
   const counts = bins.flatMap((own) => [...own.values()].flat()).map(({ errors }) => errors).filter(Boolean);
   // The few highest bars are cut, or one burst would flatten all the others.
   const most = counts.sort((a, b) => b - a)[Math.floor(counts.length / 20)];
-  return bins.map((own, system) => (axes[system] ? stripNode(own, axes[system], most, (unit) => show(system, unit)) : ""));
+  const nameOf = (lane) => (row.speakers?.includes(lane) ? speakerButton(row, lane, view) : isolated(lane || "errors"));
+  return bins.map((own, system) => (axes[system] ? stripNode(own, axes[system], most, nameOf, (unit) => jump(system, unit)) : ""));
 }
 
-function stripNode(lanes, axis, most, show) {
-  const strip = element("div", { className: "strip", ariaLabel: "Errors along the recording" });
+function stripNode(lanes, axis, most, nameOf, jump) {
+  const names = element("div", { className: "names" });
+  const slider = element("div", { className: "lanes", ariaLabel: "Errors along the recording" });
   const describe = ({ at, errors }) => `${axis.label(at)}: ${plural(errors, "error")}`;
-  const open = (bin) => show(bin.match ?? bin.error ?? bin.first);
+  const open = (bin) => jump(bin.match ?? bin.mark ?? bin.error ?? bin.first);
   const stops = [];
   for (const [name, bins] of lanes) {
     if (!bins.length) continue;
     const rate = percent(sum(bins.map(({ errors }) => errors)), sum(bins.map(({ length }) => length)));
-    const label = name ? [isolated(speakerName(name)), element("b", {}, rate)] : ["errors"];
     const lane = laneNode(bins, most, describe, open);
-    strip.append(element("span", {}, ...label), lane);
+    names.append(element("span", {}, nameOf(name), name && element("b", {}, rate)));
+    slider.append(lane);
     stops.push(...bins.map((bin) => ({ bin, lane })));
   }
-  strip.append(element("span", { className: "axis" }, ...[0, BINS / 2, BINS].map((bin) => element("span", {}, axis.label(bin)))));
-  steer(strip, stops.sort((a, b) => a.bin.at - b.bin.at), describe, open);
-  return strip;
+  steer(slider, stops.sort((a, b) => a.bin.at - b.bin.at), describe, open);
+  const ticks = [0, BINS / 2, BINS].map((bin) => element("span", {}, axis.label(bin)));
+  return element("div", { className: "strip" }, names, slider, element("p", { className: "axis" }, ...ticks));
 }
 
-const speakerName = (name) => (/^\d+$/.test(name) ? `Speaker ${name}` : name);
+// It names only what the strips have.
+function keyOf(strips) {
+  const meanings = { speech: "speech", wrong: "errors, higher for more", mark: "wrong speaker", match: "match" };
+  const isDrawn = ([name]) => strips.some((strip) => strip && strip.querySelector(`rect.${name}`));
+  const entries = Object.entries(meanings).filter(isDrawn);
+  return element("p", { className: "key" }, ...entries.map(([className, text]) => element("span", { className }, text)), "Click the strip to go there.");
+}
+
+// It leads to that speaker's turns alone, and from there back to everyone's.
+function speakerButton(row, name, { speaker, choose }) {
+  const isChosen = name === speaker;
+  const node = button("link", () => choose({ speaker: isChosen ? "" : name, turn: `${row.row}` }), isolated(speakerName(name)));
+  return Object.assign(node, { ariaPressed: isChosen, title: isChosen ? "Show all speakers" : "Show only these turns" });
+}

@@ -1,24 +1,29 @@
-// Sorts a table by a column, and makes it a single stop for the Tab key.
+// Sorts a table by a column, makes it a single stop for the Tab key, and keeps it within a narrow screen.
 
 // Figures go from the greatest, and names from A. A second click turns the order, and a third restores the first.
-function makeSortable(table) {
+function sortable(table) {
   const lines = [...table.tBodies[0].rows];
   const headings = [...table.tHead.rows[0].cells];
-  headings.forEach((heading, column) => {
-    const text = (line) => line.cells[column].querySelector("bdi").textContent;
-    const figure = (line) => parseFloat(text(line).replaceAll(",", "").replace("−", "-"));
-    const isFigure = column > 0 && lines.some((line) => line.cells[column].matches(".number, .plotted"));
-    const orders = isFigure ? ["descending", "ascending", null] : ["ascending", "descending", null];
-    const rising = isFigure ? (a, b) => figure(a) - figure(b) : (a, b) => naturally.compare(text(a), text(b));
-    const sort = () => {
-      const order = orders[(orders.indexOf(heading.ariaSort) + 1) % orders.length];
-      headings.forEach((other) => (other.ariaSort = other === heading ? order : null));
-      const sign = { ascending: 1, descending: -1 }[order];
+  const isFigure = (column) => column > 0 && lines.some((line) => line.cells[column].matches(".number, .plotted"));
+  const sorter = {
+    order: null,
+    sort(column, direction) {
+      const text = (line) => line.cells[column].querySelector("bdi").textContent;
+      const figure = (line) => parseFloat(text(line).replaceAll(",", "").replace("−", "-"));
+      const rising = isFigure(column) ? (a, b) => figure(a) - figure(b) : (a, b) => naturally.compare(text(a), text(b));
+      const sign = { ascending: 1, descending: -1 }[direction];
       const sorted = (a, b) => !text(a) - !text(b) || sign * rising(a, b) || 0;
-      table.tBodies[0].append(...(order ? [...lines].sort(sorted) : lines));
-    };
-    if (lines.length > 1 && !lines[0].cells[column].querySelector(".items")) heading.append(button("", sort, ...heading.childNodes));
+      table.tBodies[0].append(...(direction ? lines.toSorted(sorted) : lines));
+      headings.forEach((heading, n) => (heading.ariaSort = n === column ? direction : null));
+      sorter.order = direction && [column, direction];
+    },
+  };
+  headings.forEach((heading, column) => {
+    const directions = isFigure(column) ? ["descending", "ascending", null] : ["ascending", "descending", null];
+    const turn = () => sorter.sort(column, directions[(directions.indexOf(heading.ariaSort) + 1) % directions.length]);
+    if (lines.length > 1 && !lines[0].cells[column].querySelector(".items")) heading.append(button("", turn, ...heading.childNodes));
   });
+  return sorter;
 }
 
 // Arrows move among its buttons.
@@ -42,10 +47,18 @@ function makeOneStop(table) {
   };
 }
 
+// A table that is too wide loses its head, and names each figure under its line's name. None is ever cut at the side.
+function fitTables(tables) {
+  tables.forEach((table) => table.classList.remove("stacked"));
+  const wide = tables.filter(({ parentNode }) => parentNode.scrollWidth > parentNode.clientWidth + 1);
+  wide.forEach((table) => table.classList.add("stacked"));
+}
+
+// Gives the table's sorter.
 function setUpTable(table) {
-  // A narrow screen shows some tables without their head, and names each figure.
   const headings = [...table.tHead.rows[0].cells].map((heading) => heading.textContent);
   table.querySelectorAll("td").forEach((cell) => (cell.dataset.heading = headings[cell.cellIndex]));
-  makeSortable(table);
+  const sorter = sortable(table);
   makeOneStop(table);
+  return sorter;
 }

@@ -9,6 +9,8 @@ const nounOf = (level) => (level === "words" ? document.querySelector("main").da
 const errorsOf = ({ counts }) => sum(counts.slice(1));
 const lengthOf = ({ counts }) => sum(counts.slice(0, 3));
 
+const speakerAt = (row, passage) => row.speakers?.[passage];
+
 // The units of one system's alignment, each of its sides, and the units at which its passages start and end.
 function alignmentOf(row, system, level) {
   const output = row.outputs[system];

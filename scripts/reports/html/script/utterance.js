@@ -26,30 +26,28 @@ function systemHeading(output, name, level) {
   return nodes;
 }
 
-// `reveal` opens the passages that show a place.
+// `passages` are those of a recording, and `reveal` opens the ones that show a place.
 function utteranceOf(row, places, view) {
   const { systems, level } = view;
-  const player = row.audio && playerOf(row, level);
+  markUnits(row, view);
+  const player = row.audio ? playerOf(row, level) : null;
   const finds = findsByPassage(row, places, level);
   const heading = (system) => systemHeading(row.outputs[system], systems[system], level);
   const item = (...body) => element("li", { tabIndex: -1 }, headNode(row, view), ...body, player?.node ?? "");
   if (finds.length === 1) return { node: item(passageNode(row, 0, finds[0], view, player, heading)), reveal() {} };
 
   const passages = foldedPassages(row, places, finds, view, player);
-  function show(system, unit) {
+  function jump(system, unit) {
     const { passage } = alignmentOf(row, system, level).units[unit];
-    passages.open([passage - 1, passage + 1].filter((near) => near in finds));
-    const [turn] = passages.open([passage]);
-    passages.node.querySelector(".chosen")?.classList.remove("chosen");
-    turn.classList.add("chosen");
-    turn.focus({ preventScroll: true });
-    turn.scrollIntoView({ block: "center" });
+    const speaker = speakerAt(row, passage) === view.speaker ? view.speaker : "";
+    view.choose({ speaker, turn: `${row.row}-${passage}` });
   }
-  const strips = stripsOf(row, (system) => places.flatMap((place) => place.finds[system] ?? []), level, show);
+  const strips = stripsOf(row, (system) => places.flatMap((place) => place.finds[system] ?? []), view, jump);
   const overviews = strips.map((strip, system) => element("div", { className: "overview" }, ...heading(system), strip));
   const shows = (passage, place) => finds[passage].some((own, system) => own.includes(place.finds[system]));
   return {
-    node: item(...overviews, passages.node),
+    node: item(...overviews, keyOf(strips), passages.node),
+    passages,
     reveal: (place) => passages.open([...finds.keys()].filter((passage) => shows(passage, place))),
   };
 }
