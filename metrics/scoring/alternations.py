@@ -8,7 +8,7 @@ are tried against it by their real score.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import islice, product
 
 from asrscore.errors import InputError
 from asrscore.metrics.alignment.aligners import MINIMAL
@@ -78,8 +78,7 @@ class Choice:
     scored: ScoredPair
 
 
-# How many other branches are tried in one piece of a row, and how many arcs those trials may cover.
-_MAX_TRIALS = 100
+# How many arcs the trials of other branches may cover in one piece of a row, which keeps the time linear.
 _MAX_TRIAL_ARCS = 100_000
 # How many pairs of arcs a row may need compared, for each character of max_length.
 _CELLS_PER_CHARACTER = 20
@@ -149,19 +148,23 @@ class Chooser:
     def _improved(
         self, reference: Network, prediction: Network, start: tuple[Branches, Branches]
     ) -> tuple[Branches, Branches]:
-        """Change one branch at a time, and keep each change that scores better."""
+        """Change one alternation at a time, then two neighbours at a time, and keep each change that scores better.
+
+        A phrase can span two, as "will not" does in "{ can / will } { @ / not }". Trying every combination would take
+        exponential time.
+        """
 
         def rank(choices: list[Branches]) -> tuple[float, ...]:
             branches = chosen_branches(reference, choices[0]), chosen_branches(prediction, choices[1])
             return self._scored(*branches, approximate=True).rank(self._scorer, self._level, self._costs)
 
-        trials = min(_MAX_TRIALS, _MAX_TRIAL_ARCS // (len(reference) + len(prediction)))
+        trials = _MAX_TRIAL_ARCS // (len(reference) + len(prediction))
         best = list(start)
         best_rank = rank(best)
-        for side, network in enumerate((reference, prediction)):
-            for place, back in islice(_other_branches(network, start[side]), trials):
+        for width, (side, network) in product((1, 2), enumerate((reference, prediction))):
+            for change in islice(_other_branches(network, best[side], width), trials):
                 trial = best.copy()
-                trial[side] = {**best[side], place: back}
+                trial[side] = {**best[side], **change}
                 if (trial_rank := rank(trial)) < best_rank:
                     best, best_rank = trial, trial_rank
         return best[0], best[1]
@@ -205,11 +208,15 @@ class Chooser:
         return fresh
 
 
-def _other_branches(network: Network, choices: Branches) -> Iterator[tuple[int, int]]:
-    """Each branch that was not chosen at an alternation on the chosen path, as its place and its `back`."""
-    for place in places_along(network, choices):
-        if len(branches := network[place - 1].back) > 1:
-            yield from ((place, back) for back in branches if back != choices[place])
+def _other_branches(network: Network, choices: Branches, width: int) -> Iterator[Branches]:
+    """Each way to take another branch at `width` successive alternations on the chosen path."""
+    others = [
+        [(place, back) for back in branches if back != choices.get(place, branches[0])]
+        for place in places_along(network, choices)
+        if len(branches := network[place - 1].back) > 1
+    ]
+    for first in range(len(others) - width + 1):
+        yield from map(dict, product(*others[first : first + width]))
 
 
 def _chosen(text: str, arcs: Network) -> ChosenText:

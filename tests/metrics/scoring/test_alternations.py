@@ -88,6 +88,16 @@ def test_a_branch_is_judged_with_all_its_readings(align):
     assert scores.wer == 0
 
 
+def test_a_phrase_may_span_two_alternations():
+    assert score("so { will / can not } { @ / not }", "so won't", "en", alternations=True).wer == 0
+
+
+def test_a_late_branch_is_judged_with_all_its_readings():
+    reference = "{ so / well } " * 120 + "in { one thousand nine hundred and nine / 1990 }"
+    prediction = "so " * 120 + "in one thousand nine hundred and ninety"
+    assert score(reference, prediction, "en", alternations=True).wer == 0
+
+
 def test_marks_survive_a_normalizer_that_looks_beyond_a_word():
     scores = score("(so) twenty one ca- cats", "twenty one cat cats", lambda t: t.replace("twenty one", "21"), **MARKS)
     assert astuple(scores.words) == (4, 0, 0, 0)
