@@ -72,7 +72,7 @@ class Aligner:
 # ---- minimal, the default: the fewest errors, and then the most hits ----
 
 # The weighted distance is quadratic, so a longer pair is cut on a path with the fewest errors.
-# That keeps the error total exact.
+# That keeps the error total exact. Between unrelated texts, a few hits may be missed.
 _MAX_PIECE = 1500
 _USUAL_CELLS = 40**2
 _LARGEST_CELLS = 400**2
