@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -20,6 +20,14 @@ from asrscore.metrics.scoring.scorer import Scorer
 
 # In letters.
 _LONGEST_PARTICLE = 8
+_MAY_END_IN_UNIT = regex.compile(r"(?P<number>.*\d)?\s*(?P<symbol>[^\d\s/]{1,4}(?:/\S+)?)")
+"""Units' symbols are short, which spares most terms the work of reading them as one.
+
+>>> [bool(_MAY_END_IN_UNIT.fullmatch(term)) for term in ("mg", "0.5 mmol/L", "warfarin")]
+[True, True, False]
+"""
+# After these, a unit has its singular, its form for a few (as in Russian) and its plural.
+_COUNTS = ("1", "2", "5")
 
 
 class TermMention(NamedTuple):
@@ -37,6 +45,13 @@ class TermMention(NamedTuple):
 class _Node:
     term: str | None = None
     branches: dict[str, _Node] = field(default_factory=dict)
+
+    def at(self, words: Sequence[str]) -> _Node:
+        """The node that these words lead to. It is made if it is missing."""
+        node = self
+        for word in words:
+            node = node.branches.get(word) or node.branches.setdefault(word, _Node())
+        return node
 
 
 @dataclass(frozen=True)
@@ -116,25 +131,49 @@ def term_finder(scorer: Scorer) -> Callable[[tuple[str, ...]], Terms]:
     split = scorer.splitter("words")
     language = language_of(scorer.normalizer)
     particles = language and language.severity.particles
+    symbols = language.numbers.units if language and language.numbers else {}
     spellings: dict[tuple[str, ...], str] = {}
 
     @cache
-    def words_of(term: str) -> tuple[str, ...]:
-        (text,), _ = scorer.normalize([term], [term])
-        words = tuple(split(text))
-        if not words:
+    def words_of(text: str) -> tuple[str, ...]:
+        (normalized,), _ = scorer.normalize([text], [text])
+        return tuple(split(normalized))
+
+    @cache
+    def wordings_of(term: str) -> list[tuple[str, ...]]:
+        """A number keeps its usual reading, since another, such as "two" for "2:00", would match unrelated text."""
+        wordings = list(filter(None, (words_of(term), *_with_unit_read(term, words_of, symbols))))
+        if not wordings:
             warn(f"The term {term!r:.40} is left out: nothing remains of it after normalization.")
-        return words
+        return wordings
 
     # Rows that were added in one batch each hold the same list.
     @lru_cache(maxsize=1)
     def build(terms: tuple[str, ...]) -> Terms:
         root = _Node()
         for term in terms:
-            node = root
-            for word in words_of(term):
-                node = node.branches.get(word) or node.branches.setdefault(word, _Node())
-            node.term = spellings.setdefault(words_of(term), term)
+            wordings = wordings_of(term)
+            for words in wordings:
+                node = root.at(words)
+                # If both "mg" and "milligrams" are listed, each keeps its own word.
+                if node.term is None or words == wordings[0]:
+                    node.term = spellings.setdefault(wordings[0], term)
         return Terms(root, regex.compile(particles, regex.V1) if particles else None, words_of)
 
     return build
+
+
+def _with_unit_read(
+    term: str, words_of: Callable[[str], tuple[str, ...]], symbols: Collection[str]
+) -> Iterator[tuple[str, ...]]:
+    """A term's words with each form of its unit. Normalizers read "mg" as "milligram" only beside a number."""
+    match = _MAY_END_IN_UNIT.fullmatch(term)
+    # "Min" and "SEC" are names, though a normalizer may take them for units after a number.
+    is_name = term.isalpha() and term[0].isupper() and term not in symbols
+    if match and not is_name:
+        for count in _COUNTS:
+            amount = words_of(f"{count} {match['symbol']}")
+            unit = tuple(word for word in amount if word not in words_of(count))
+            # Otherwise the count is no plain number here, as in "2 May".
+            if unit and len(unit) < len(amount):
+                yield *words_of(match["number"] or ""), *unit

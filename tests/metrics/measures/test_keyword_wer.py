@@ -111,6 +111,37 @@ def test_a_term_may_stand_beside_a_number(term, text):
     assert compute([text], [text], keywords=[term], normalizer="en")["keyword_recall"] == 1
 
 
+@pytest.mark.parametrize(
+    ("term", "reference", "language"),
+    [
+        ("mg", "take 5 mg", "en"),
+        ("mg", "take 1 mg", "en"),
+        ("mg", "take five mg", "en"),
+        ("mL", "take 5 mL", "en"),
+        ("mg/kg", "take 5 mg/kg", "en"),
+        ("MW", "a load of 5 MW", "en"),
+        ("$", "pay $5", "en"),
+        ("5 mg", "a five milligram tablet", "en"),
+        ("мг", "примите 2 мг", "ru"),
+        ("mg", "吃5mg", "zh"),
+    ],
+)
+def test_a_unit_is_found_as_it_is_read(term, reference, language):
+    result = compute([reference, reference], [reference, ""], critical_words=[term], normalizer=language)
+    assert (result["keyword_recall"], result["keyword_precision"], result["critical_rows"]) == (1 / 2, 1, 1)
+
+
+def test_a_name_is_no_unit():
+    text = ["Min told the SEC in 5 minutes and 2 seconds"]
+    assert compute(text, text, keywords=["Min", "SEC"], normalizer="en")["keyword_words"] == 2
+
+
+def test_a_symbol_and_its_name_may_both_be_listed():
+    text = ["five mg or 6 mg"]
+    result = compute(text, text, keywords=["milligrams", "mg"], normalizer="en", report=True)
+    assert {line["term"]: line["occurrences"] for line in result["tables"][0]["lines"]} == {"mg": 1, "milligrams": 1}
+
+
 def test_a_korean_term_is_right_with_another_particle():
     texts = ["아스피린을 드세요", "와파린은 안 됩니다"], ["아스피린은 드세요", "와플은 안 됩니다"]
     result = compute(*texts, keywords=["아스피린", "와파린"], normalizer="ko")
