@@ -2,6 +2,10 @@
 
 The folder is earnings21/transcripts of github.com/revdotcom/speech-datasets, or any with .nlp references in it and
 wer_tags/ beside it. A detected entity is right, and a tagged one is found, if it overlaps one of the same class.
+
+The tags are wider than the detected classes, and have mistakes of their own. Their dates and times include "the
+quarter", "today" and "good morning". They take "three years" for a date, which is detected as a quantity, and the
+"third" of "third quarter" too, which is detected as a plain number. Most acronyms, such as "CEO", have no tag.
 """
 
 import argparse

@@ -1,7 +1,9 @@
-"""How well weighted_wer, and the plainer measures, agree with people. metrics/severity/README.md has the method.
+"""How well weighted_wer, and the plainer measures, agree with people.
 
 The folder holds hats-fr (Bañeras-Roux et al., 2023), clinical-impact (Ellis et al., 2025) and human-ratings (Thennal
-et al., 2025).
+et al., 2025). Each set is scored with its language as the normalizer. The ratings are also scored with none, since the
+English raters seem to mind case and punctuation too. "weights" is a row's sum of weights: unlike a rate, it does not
+make a grave error in a long utterance look small.
 """
 
 import argparse

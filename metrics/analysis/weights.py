@@ -1,4 +1,8 @@
-"""Weighs word errors by how rare their words are, and by how unlike each other. The severity card states the rules."""
+"""Weighs word errors by how rare their words are, and by how unlike each other.
+
+A critical error weighs 1. Any other weighs its rarity times its distance. The constants are round numbers that were
+chosen on the tuning sets of benchmarks/severity.py.
+"""
 
 import math
 from collections.abc import Callable, Collection, Sequence
@@ -15,13 +19,16 @@ from asrscore.normalizers.steps.spelling import in_turn, substitutions
 # Weights are whole thousandths, so that they add like any other counts.
 FULL_WEIGHT = 1000
 
+# An error's rarity is made of these shares of the lost word's rarity and the added word's.
 _LOST_SHARE, _ADDED_SHARE = 2 / 3, 1 / 3
+# Distance rises with the normalized edit distance, from this to 1 for a deletion or an insertion.
 _LEAST_DISTANCE = 0.2
+# A word counts this much if the other side has it nearby.
 _HAD_ANYWAY = 0.25
 # In words: how far off the other side may have a word, and the longest run of errors that is also compared whole.
 _NEARBY = 20
 _LONGEST_RUN = 8
-# Rarity runs from 0 at the first of these frequencies to 1 at the second, where wordfreq's small lists end.
+# Rarity runs on a log scale from 0 at the first frequency to 1 at the second, where wordfreq's small lists end.
 _COMMONEST, _RAREST = 1e-1, 1e-6
 # In letters. Without frequencies, a word of this length counts as rarest.
 _LONG_WORD = 8
