@@ -13,6 +13,7 @@ from datetime import timedelta
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise, permutations
 from numbers import Real
+from statistics import median_low
 
 from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.corpus import group_value, is_missing
@@ -32,6 +33,8 @@ _MAX_SPEAKERS = 200
 # milliseconds or minutes fall far outside this range.
 _PLAUSIBLE_PACES = (0.004, 4)
 _USUAL_PACE = 1 / 12
+# Milliseconds give a pace of about 80. Whisper may stretch one character over its window of 30 seconds.
+_IMPOSSIBLE_PACE = 35
 # In seconds. Two transcripts of the same audio are never this far apart.
 _LONGEST_GAP = 300
 _ADVICE = (
@@ -130,7 +133,21 @@ def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool
         for speech in side:
             check_speech(speech, needs_times)
     for recording in recordings if needs_times else ():
+        _check_pace(recording.reference)
+        _check_pace(recording.prediction)
         check_clocks(recording, measure)
+
+
+def _check_pace(speech: Speech) -> None:
+    paces = [
+        ((segment.end - (segment.start or 0)) / len(segment.text), position)
+        for position, segment in enumerate(speech.segments)
+        if segment.end is not None
+    ]
+    pace, position = median_low(paces or [(0, 0)])
+    if pace > _IMPOSSIBLE_PACE:
+        seconds = pace * len(speech.segments[position].text)
+        raise speech.error(position, f"lasts {seconds:g}, which cannot be seconds. Give all times in seconds.")
 
 
 def check_fields(recordings: Sequence[Recording], measure: str, needs_times: bool) -> None:

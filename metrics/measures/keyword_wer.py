@@ -115,7 +115,7 @@ class KeywordErrors(Measure):
         return Result(self.signature(scored.scorers), ratios, figures, tables, notes=notes)
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
-        return {"version": 2, **signed(keywords=self.keywords, critical=self.critical_words)}
+        return {"version": 3, **signed(keywords=self.keywords, critical=self.critical_words)}
 
     def _keywords_for(self, scored: ScoredRows) -> Any:
         keywords = self.keywords

@@ -82,7 +82,7 @@ class ErrorSeverity(Measure):
         return {key: value for key, value in super().without_versions(signed).items() if key != "wordfreq"}
 
     def _signed(self, scorer: Scorer) -> dict[str, object]:
-        return {"version": 1, "wordfreq": version("wordfreq"), **signed(critical=self.critical_words)}
+        return {"version": 2, "wordfreq": version("wordfreq"), **signed(critical=self.critical_words)}
 
 
 def _stretch_count(scored: ScoredRows, row: int) -> int:

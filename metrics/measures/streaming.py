@@ -355,7 +355,8 @@ def _check_times(streams: list[_Stream], speech: list[_Bounds]) -> None:
             _check_delay(stream, "ends", end, written[-1])
         elif written and start is not None:
             _check_delay(stream, "starts", start, written[0])
-        if written and start is not None and end is not None and 2 * len(stream.hits) > lengths[stream.row]:
+        if written and end is not None and 2 * len(stream.hits) > lengths[stream.row]:
+            start = start or 0
             if len(stream.hits) > 1 and written[-1] < start + _FIRST_MOMENT * (end - start):
                 raise stream.error(_TOO_EARLY)
             recognized += 1

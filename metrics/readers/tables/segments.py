@@ -119,12 +119,13 @@ def _times(
     start_column, end_column = pick_column(names, "start"), pick_column(names, "end")
     # Beside predictions, these names and any clock times are as likely to tell when the recogniser ran.
     if not start_column and source.role == "references":
-        start_column, end_column = find_column(names, "started_at"), find_column(names, "ended_at")
-    if not start_column:
+        start_column, end_column = find_column(names, "started_at"), find_column(names, "ended_at") or end_column
+    # A reference's end alone is enough for the time to a final result.
+    if not start_column and (not end_column or source.role == "predictions"):
         return None
     may_be_clock = bool(end_column) and source.role != "predictions"
     start_cells = column_of(lines, start_column)
-    starts = _seconds(start_cells, start_column, may_be_clock)
+    starts = _seconds(start_cells, start_column or "", may_be_clock)
     if end_column:
         ends = _seconds(column_of(lines, end_column), end_column, may_be_clock)
     else:

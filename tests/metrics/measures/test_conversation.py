@@ -158,6 +158,14 @@ def test_what_is_missing_is_named(name, reference, prediction, message):
         asrscore.load(name).compute(references=[reference], predictions=[prediction])
 
 
+def test_tcpwer_refuses_milliseconds():
+    in_milliseconds = [turn("a", "shall we start", 0, 1200)]
+    with pytest.raises(InputError, match=r"the reference's segment 0 .* lasts 1200, which cannot be seconds"):
+        measured("tcpwer", in_milliseconds, in_milliseconds)
+    with pytest.raises(InputError, match=r"the prediction's segment 0 .* cannot be seconds"):
+        measured("tcpwer", MEETING, in_milliseconds)
+
+
 @pytest.mark.parametrize("collar", [-1, float("nan"), "5", True])
 def test_a_collar_is_seconds(collar):
     with pytest.raises(InputError, match="collar must be"):
@@ -167,7 +175,7 @@ def test_a_collar_is_seconds(collar):
 @pytest.mark.parametrize(
     ("prediction", "note"),
     [
-        ([turn("a", "shall we start", 0, 3000)], "other units: the prediction's segment 0"),
+        ([turn("a", "I", 0, 30)], "other units: the prediction's segment 0"),
         ([turn("a", "shall we start", 0, 0.02)], "other units"),
         ([turn("a", "shall we start", 0), turn("b", "yes", 3)], "without an end"),
         ([turn("a", "shall we start", 0, 3), turn(None, "yes", 3, 4)], "name no speaker"),

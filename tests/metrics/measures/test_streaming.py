@@ -246,6 +246,15 @@ def test_numbered_utterances_are_no_segments_of_one_recording(tmp_path, names):
     assert latencies(result) == [0.75, 1, None]
 
 
+@pytest.mark.parametrize("name", ["end", "speech_end", "ended_at"])
+def test_an_end_alone_gives_the_time_to_the_final_result(tmp_path, name):
+    lines = [{"id": "a", "t": 1.5, "text": "go", "final": False}, {"id": "a", "t": 3, "text": "go on", "final": True}]
+    result = in_files(tmp_path, "a.jsonl", [{"id": "a", "text": "go on", name: 2}], lines)
+    assert latencies(result) == [None, 1, None]
+    with pytest.raises(asrscore.InputError, match="before they are spoken"):
+        in_files(tmp_path, "a.jsonl", [{"id": "a", "text": "go on", name: 2000}], lines)
+
+
 def test_a_cell_may_hold_a_log(tmp_path):
     updates = [{"time": own["time"], "text": own["text"], "is_final": own["final"]} for own in REVISED]
     (tmp_path / "pairs.jsonl").write_text(f"{json.dumps({'reference': REFERENCE, 'prediction': updates})}\n" * 2)
