@@ -146,8 +146,6 @@ class TrainerMetrics:
         if loop:
             rows = loop.without_padding(rows)
             notes = loop.notes(len(rows))
-        for note in notes:
-            warn(note)
         per_row = row_options.per_row_options(self._measures)
         is_reordered = False
         if loop and (per_row or self._references or self._languages) and not loop.keeps_order:
@@ -175,6 +173,8 @@ class TrainerMetrics:
         if loop and len(self._references or ()) != 1:
             self._refuse_another_set(rows, per_row)
         warn_of_cut_predictions(rows)
+        for note in scored.notes:  # Trainer logs only numbers, so the notes would go unseen.
+            warn(note)
         self._scores = Scores(scored)
         return {name: float(value) for name, value in values.items()}
 

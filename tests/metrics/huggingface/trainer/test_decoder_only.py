@@ -229,3 +229,13 @@ def test_the_language_that_qwen3_asr_names_first_is_not_scored():
     tokenizer = toy.word_tokenizer("language French il pleut", special=["<asr_text>"])
     output, label = (tokenizer([text]).input_ids for text in ("language French <asr_text> il pleut </s>", "il pleut"))
     assert asrscore.compute_metrics(tokenizer)((output, label))["wer"] == 0
+
+
+def test_chat_replies_count_as_errors_and_are_warned_of():
+    tokenizer = toy.word_tokenizer("the audio says il pleut")
+    outputs, labels = (
+        tokenizer(["the audio says il pleut", "il pleut"]).input_ids,
+        tokenizer(["il pleut"] * 2).input_ids,
+    )
+    with pytest.warns(asrscore.AsrscoreWarning, match="In 1 of 2 rows the prediction looks like a chat model's"):
+        assert asrscore.compute_metrics(tokenizer)((outputs, labels))["wer"] == 3 / 4
