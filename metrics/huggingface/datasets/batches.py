@@ -89,6 +89,9 @@ class Selection:
         usual = {"speaker": columns.speaker, "duration": columns.duration}
         named = {name: named_column(names, column) for name, column in self.metadata.items()}
         metadata = {name: column for name, column in (usual | named).items() if column}
+        # What --per-utterance wrote was scored row by row, so its chunks are not to be joined.
+        if PER_UTTERANCE_COLUMN not in names:
+            metadata |= {name: name for name in chunk_columns(names) or ()}
         language = self.language and _language_column(names, self.language)
         if language:
             metadata.setdefault(language, language)
@@ -179,11 +182,6 @@ def column_notes(first: Batch, names: list[str], chosen: Columns, named: Columns
     with _naming_the_arguments():
         notes = check_columns(sample, chosen, named)
     notes += _label_notes(_transcripts(first, chosen))
-    if (chunks := chunk_columns(names)) and PER_UTTERANCE_COLUMN not in names and any(sample[chunks[0]]):
-        notes.append(
-            f"the rows are chunks of longer recordings ({chunks[0]!r}), and are scored one by one. "
-            "To join them, score the manifest as a file."
-        )
     return list(map(_sentence, notes))
 
 

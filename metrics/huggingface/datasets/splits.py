@@ -9,6 +9,7 @@ from typing import Any
 import datasets
 
 from asrscore.errors import InputError, renumbering, warn
+from asrscore.metrics.corpus.columns import chunk_columns
 from asrscore.metrics.corpus.corpus import Corpus, concatenate
 from asrscore.metrics.huggingface.datasets.batches import (
     BATCH_ROWS,
@@ -29,11 +30,13 @@ from asrscore.metrics.huggingface.datasets.predictions import (
     Transcriber,
     undecoded,
 )
-from asrscore.metrics.readers.source import ReadOptions
+from asrscore.metrics.readers.source import ReadOptions, Source
+from asrscore.metrics.readers.tables.segments import join_chunks
 
 _ONE_SPLIT = (datasets.Dataset, datasets.IterableDataset)
 # A stream may have any number of batches with cells such as "#N/A", and each would give a note.
 _MAX_NOTES = 10
+_LANGUAGE = "asrscore_language"
 
 
 @dataclass(frozen=True)
@@ -65,13 +68,16 @@ class Split:
     ) -> Iterator[Corpus]:
         """The rows, about BATCH_ROWS at a time. It makes one pass, since a stream may not start again."""
         waiting: list[Corpus] = []
+        size = 0
         for corpus in self._corpus_of_each_batch(selection, predictions, languages):
             waiting.append(corpus)
-            if sum(map(len, waiting)) >= BATCH_ROWS:
+            size += len(corpus)
+            # A recording's chunks may lie anywhere in the split, so they wait for its end.
+            if size >= BATCH_ROWS and not chunk_columns(corpus.metadata):
                 yield concatenate(waiting)
-                waiting = []
+                waiting, size = [], 0
         if waiting:
-            yield concatenate(waiting)
+            yield self._with_chunks_joined(concatenate(waiting), selection)
 
     def references(self, selection: Selection) -> Corpus:
         """All rows, to be joined to predictions from elsewhere."""
@@ -88,6 +94,23 @@ class Split:
                 raise
             source = f"Split {self.name!r}"
             raise InputError(error.cause, row=error.row, column=error.column, source=source) from error.__cause__
+
+    def _with_chunks_joined(self, corpus: Corpus, selection: Selection) -> Corpus:
+        """Rows with `parent_id` and `chunk_index` become one row for each recording, as they do in a file."""
+        if not chunk_columns(corpus.metadata):
+            return corpus
+        # A Row has no place for its language but among its metadata.
+        metadata = corpus.metadata | ({_LANGUAGE: corpus.languages} if corpus.languages else {})
+        chunks = list(with_durations_read(replace(corpus, metadata=metadata)))
+        lines = [(f"row {position}", row.metadata) for position, row in enumerate(chunks)]
+        source = Source(self.name or "The data set", selection.role, columns=selection.columns)
+        rows = join_chunks(source, list(metadata), lines, chunks)
+        self.notes.extend(f"{source.name}: {note.text}" for note in source.notes)
+        if rows is chunks:
+            return corpus
+        joined = Corpus.of(rows)
+        languages = corpus.languages and joined.metadata.pop(_LANGUAGE, [None] * len(rows))
+        return replace(joined, languages=languages)
 
     def _corpus_of_each_batch(
         self, selection: Selection, predictions: Predictions, languages: ListedColumn | None
