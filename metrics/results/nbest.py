@@ -17,7 +17,7 @@ class NBestScores:
 
     Attributes:
         first: The scores of each row's first text.
-        oracle: The scores of each row's text with the fewest errors.
+        oracle: The scores of each row's text with the fewest errors. Of equal texts, that is the earliest.
         errors: For each row, the word errors of each of its texts.
     """
 
@@ -43,7 +43,8 @@ def score_nbest(
 
     Args:
         references: As for `asrscore.score`.
-        predictions: A list of texts for each reference, best first. The lists may differ in length.
+        predictions: A list of texts for each reference, best first. The lists may differ in length, and an empty one
+            counts as one empty text.
         ids: A name for each row.
         metadata: Columns to break the score down by, such as {"speaker": [...]}.
         languages: A language for each row, which takes the place of the normalizer's preset there.

@@ -222,6 +222,9 @@ class Scores:
     def errors(self, critical_words: Any = None) -> list[WordError]:
         """Every word error in order, with its place in both texts as they were given.
 
+        Spans count sclite's marks too, so they index `texts.given_references` and `texts.given_predictions`. Of several
+        references, the span is in the one that was scored. Segments are one text, with a space between them.
+
         >>> reference = "It costs $15."
         >>> (error,) = score(references=reference, predictions="it costs fifty dollars", normalizer="en").errors()
         >>> error.kind, error.reference, error.prediction

@@ -112,8 +112,10 @@ BENCHMARKS = {
                 uncleaned="earnings22",
             ),
             "gigaspeech": Place("test", "gigaspeech_cleaned", uncleaned="gigaspeech-uncleaned"),
+            # Indian English.
             "monsoon": Place("test", repository="VoiceArena/Monsoon_en_IN_test"),
             "spgispeech": Place("test", "spgispeech"),
+            # Degraded audio. urgent2024-clean has the same speech before it was degraded.
             "urgent2024": Place("test", "urgent2024"),
             "voxpopuli": Place("test", "voxpopuli_cleaned_aa", uncleaned="voxpopuli-uncleaned"),
             "ami-uncleaned": Place("test", "ami", is_extra=True),

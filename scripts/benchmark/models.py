@@ -17,8 +17,6 @@ _WINDOW_SECONDS = 30
 _CONTEXT_SECONDS = 5
 # wav2vec2's convolutions fail on a shorter clip.
 _SHORTEST_SECONDS = 0.1
-#
-# Without those keys transformers neither tells the model the language nor moves the window past 30 s.
 
 # Whether a Whisper model is multilingual, by the id of <|endoftext|>: English-only models have GPT-2's vocabulary.
 # The tokens for languages would not tell, since both kinds have them.

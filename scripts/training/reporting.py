@@ -18,14 +18,16 @@ def add_report_callback(
 ) -> None:
     """After each evaluation, write its HTML report, and its worst samples if the run reports to TensorBoard.
 
-    Both hold transcripts, so by default they stay on this machine.
+    Both hold transcripts, so by default they stay on this machine. A report has the basic rates, without the further
+    measures. A report or a tracker that fails gives a warning, and the training goes on.
 
     Args:
         trainer: A Trainer or Seq2SeqTrainer whose `compute_metrics` came from `asrscore.compute_metrics`.
         samples: How many rows to log, most errors first. With 0, only the reports are written.
         folder: Where both go. Default: "_reports" in the trainer's `output_dir`, which `push_to_hub` leaves out.
-        share_samples: Log the samples to the run's own trackers, which may upload them: W&B, MLflow, and the
-            TensorBoard files that `push_to_hub` takes.
+        share_samples: Log the samples to the run's own trackers, which may upload them: W&B's table
+            "eval/worst_samples", MLflow's artifact "eval/worst_samples-step-500.json", and the TensorBoard files that
+            `push_to_hub` takes.
     """
     if not isinstance(getattr(trainer, "compute_metrics", None), TrainerMetrics):
         raise InputError("add_report_callback takes a Trainer with compute_metrics=asrscore.compute_metrics(...).")

@@ -67,7 +67,7 @@ def score_dataset(
 
     Args:
         dataset: A Dataset, an IterableDataset, a dict of either, or a Hub id or local folder, which is streamed.
-        reference: The column of references. Default: one with a usual name.
+        reference: The column of references. Default: one with a usual name. A column of segments must be named.
         prediction: A column's name (default: a usual one), a list in the order of the rows, a mapping or a
             pandas Series by id, a function from a batch to its texts, or a transformers pipeline, which gets the
             audio. For several splits, also a dict of these by split.

@@ -165,6 +165,36 @@ def test_the_example_trains_and_keeps_the_lowest_wer(name, model_id, language, c
         assert trainer.compute_metrics.scores.cer < 0.3
 
 
+# What the manual's excerpt leaves to the reader, for a run of two steps.
+WHISPER_SET_UP = """
+import functools, pathlib, sys
+import asrscore, soundfile, soxr, transformers
+
+processor = transformers.WhisperProcessor.from_pretrained("openai/whisper-tiny")
+processor.tokenizer.set_prefix_tokens(language="fr", task="transcribe")
+model = transformers.WhisperForConditionalGeneration.from_pretrained("openai/whisper-tiny")
+model.generation_config.language = "fr"
+model.generation_config.task = "transcribe"
+model.generation_config.forced_decoder_ids = None
+train, dev = (sorted(pathlib.Path(folder).glob("*.ogg")) for folder in sys.argv[1:])
+
+
+def collate(clips):
+    sounds = [soundfile.read(clip, dtype="float32", always_2d=True) for clip in clips]
+    audio = [soxr.resample(samples.mean(axis=1), rate, 16_000) for samples, rate in sounds]
+    batch = processor.feature_extractor(audio, sampling_rate=16_000, return_tensors="pt")
+    texts = [clip.with_suffix(".txt").read_text(encoding="utf-8").strip() for clip in clips]
+    labels = processor.tokenizer(texts, padding=True, return_tensors="pt")
+    batch["labels"] = labels.input_ids.masked_fill(labels.attention_mask == 0, -100)[:, 1:].contiguous()
+    return batch
+
+
+Seq2SeqTrainer = transformers.Seq2SeqTrainer
+Seq2SeqTrainingArguments = functools.partial(
+    transformers.Seq2SeqTrainingArguments, max_steps=2, eval_steps=2, save_steps=2, learning_rate=1e-5, use_cpu=True,
+    per_device_train_batch_size=1, per_device_eval_batch_size=2, remove_unused_columns=False,
+)
+"""
 SAVE_SCORES = """
 import pickle
 with open(f"scores-{trainer.args.process_index}-of-{trainer.args.world_size}", "wb") as file:
@@ -179,8 +209,8 @@ def test_the_manuals_script_fine_tunes_whisper_on_two_processes(tmp_path):
     (tmp_path / "dev").mkdir()
     for file in french.glob("*-00[012].*"):
         shutil.copy(file, tmp_path / "dev")
-    code = documented_code("trainer.md", "Models that generate: Whisper")
-    (tmp_path / "finetune.py").write_text(code + SAVE_SCORES, encoding="utf-8")
+    code = documented_code("trainer.md", "Fine-tuning Whisper")
+    (tmp_path / "finetune.py").write_text(WHISPER_SET_UP + code + SAVE_SCORES, encoding="utf-8")
     run_on_two_processes("finetune.py", french, "dev", cwd=tmp_path)
 
     first, second = (pickle.loads((tmp_path / f"scores-{process}-of-2").read_bytes()) for process in range(2))
