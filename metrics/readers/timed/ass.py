@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from asrscore.errors import import_extra
+from asrscore.errors import first_few, import_extra
 from asrscore.metrics.readers.segments import mended_times
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.timed.cues import Cue, plain, voice_tag
+from asrscore.metrics.readers.timed.tiers import matching_names
 
 _START = re.compile(r"(?i)\[(?:script info|v4\+? styles)\]$|dialogue: *(?:marked=)?\d+, *\d+:\d+:")
 """
@@ -19,6 +21,13 @@ _OTHER_EVENTS = ("picture", "sound", "movie", "command")
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _DRAWING_SCALE = re.compile(r"\\p(\d+)")
 _KARAOKE = re.compile(r"\\(?:K|k[fot]?)[\d.-]*|\\t\([^()]*\)")
+_MOST_SHOWN = 50
+
+
+class _Event(NamedTuple):
+    cue: Cue
+    style: str
+    layer: str
 
 
 def is_ass(top: list[str]) -> bool:
@@ -27,10 +36,49 @@ def is_ass(top: list[str]) -> bool:
 
 
 def parse_cues(source: Source) -> list[Cue]:
+    events = list(_events_with_text(source))
+    if events and (named := getattr(source.columns, source.side)):
+        styles = dict.fromkeys(event.style for event in events)
+        chosen = matching_names(source, styles, named, "style")
+        if left_out := [style for style in styles if style not in chosen]:
+            source.note(f"Styles that were left out: {first_few(left_out)}.")
+        events = _without_layers(source, [event for event in events if event.style in chosen])
+    else:
+        events = _without_layers(source, events)
+        _refuse_several_styles(source, events)
+    return [event.cue for event in events]
+
+
+def _refuse_several_styles(source: Source, events: list[_Event]) -> None:
+    """A style may stand for a speaker or for italics, but as well for signs or a translation. Nothing says which."""
+    firsts = {event.style: event.cue.text for event in reversed(events)}
+    if len(firsts) > 1:
+        samples = "; ".join(f"{style!r:.80} has {text[:50]!r}" for style, text in sorted(firsts.items())[:_MOST_SHOWN])
+        raise source.error(
+            f"it does not show which of its styles are speech, and not signs or a translation: {samples}. "
+            f"Name those that are with --{source.side}-column, as in 'Default,Italics', '*' for all, "
+            "or '*,!Signs' for all but one."
+        )
+
+
+def _without_layers(source: Source, events: list[_Event]) -> list[_Event]:
+    kept = []
+    # The latest event with each text and speaker.
+    shown: dict[tuple[str, tuple[str, ...]], _Event] = {}
+    for event in events:
+        cue = event.cue
+        key = cue.text, cue.voices[:1]
+        below = shown.get(key, event)
+        if below.layer != event.layer and below.cue.start <= cue.start < cue.end <= below.cue.end:
+            source.note("Text that is drawn in several layers was read once.")
+        else:
+            shown[key] = event
+            kept.append(event)
+    return kept
+
+
+def _events_with_text(source: Source) -> Iterator[_Event]:
     pysubs2 = import_extra("pysubs2", "subtitles")
-    cues: list[Cue] = []
-    # The latest cue with each text and speaker, and its layer.
-    shown: dict[tuple[str, str], tuple[Cue, str]] = {}
     for place, kind, fields in _events(source):
         # pysubs2 takes the fields in their usual order, whatever the file's Format line says.
         values = ",".join((fields | _NUMBERS).get(name, "") for name in _FIELDS)
@@ -46,14 +94,8 @@ def parse_cues(source: Source) -> list[Cue]:
             continue
         cue = Cue(event.start / 1000, event.end / 1000, [voice_tag(event.name) + line for line in lines])
         mended_times(source, cue.start, cue.end, place)
-        layer = fields.get("layer", "")
-        below, its_layer = shown.get((cue.text, event.name), (None, layer))
-        if below and its_layer != layer and below.start <= cue.start < cue.end <= below.end:
-            source.note("Text that is drawn in several layers was read once.")
-            continue
-        shown[cue.text, event.name] = cue, layer
-        cues.append(cue)
-    return cues
+        # Players ignore the asterisk that some editors put before a style's name.
+        yield _Event(cue, event.style.strip().lstrip("*"), fields.get("layer", ""))
 
 
 def _events(source: Source) -> Iterator[tuple[str, str, dict[str, str]]]:

@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -93,7 +93,11 @@ class Tier:
 def row_of_tiers(source: Source, tiers: list[Tier]) -> Row:
     """Scores the tiers that the side's column flag names, or else those that the file shows to be speech."""
     named = getattr(source.columns, source.side)
-    chosen = _named_tiers(source, tiers, named) if named else _speech_tiers(source, tiers)
+    if named:
+        names = matching_names(source, [tier.name for tier in tiers], named, "tier")
+        chosen = [tier for tier in tiers if tier.name in names]
+    else:
+        chosen = _speech_tiers(source, tiers)
     scored = set(chosen)
     if left_out := [tier.name for tier in tiers if tier.intervals and tier not in scored]:
         source.note(f"Tiers that were left out: {first_few(left_out)}.")
@@ -102,23 +106,23 @@ def row_of_tiers(source: Source, tiers: list[Tier]) -> Row:
     return whole_file_row(source, Transcript.of(_segment(source, interval, tier) for interval, tier in placed))
 
 
-def _named_tiers(source: Source, tiers: list[Tier], named: str) -> list[Tier]:
-    """Reads names between commas. Each may have the shell's wildcards, or a ! in front to leave its tiers out."""
-    if whole := [tier for tier in tiers if tier.name == named]:
-        return whole
-    chosen: set[Tier] = set()
+def matching_names(source: Source, names: Collection[str], named: str, kind: str) -> set[str]:
+    """`named` has names between commas. Each may have the shell's wildcards, or a ! in front to leave its own out."""
+    if named in names:
+        return {named}
+    chosen: set[str] = set()
     for pattern in map(str.strip, named.split(",")):
-        name = pattern.removeprefix("!")
-        matches = {tier for tier in tiers if tier.name == name or fnmatchcase(tier.name, name)}
-        if name != pattern:
+        wanted = pattern.removeprefix("!")
+        matches = {name for name in names if name == wanted or fnmatchcase(name, wanted)}
+        if wanted != pattern:
             chosen -= matches
         elif matches:
             chosen |= matches
         else:
-            raise source.error(str(unknown("tier", name, (tier.name for tier in tiers))))
+            raise source.error(str(unknown(kind, wanted, names)))
     if not chosen:
-        raise source.error(f"{named!r} leaves no tier to score. Begin it with the tiers to keep, or with '*,'.")
-    return [tier for tier in tiers if tier in chosen]
+        raise source.error(f"{named!r} leaves no {kind} to score. Begin it with the {kind}s to keep, or with '*,'.")
+    return chosen
 
 
 def _speech_tiers(source: Source, tiers: list[Tier]) -> list[Tier]:

@@ -88,6 +88,21 @@ def test_only_the_speech_of_events_counts(events, spoken, transcript):
     assert transcript(ass(*events)).text == spoken
 
 
+def test_the_user_says_which_styles_are_speech(save, sides):
+    others = [event("EXIT").replace("Default", "Signs"), event("geh", 0, 2).replace("Default", "German")]
+    spoken = [event("go"), event("on", 2, 3).replace("Default", "Italics")]
+    files = save("a.ass", ass(*others, *spoken)), save("b.txt", "go on")
+    with pytest.raises(InputError, match=r"'German' has 'geh'.*'Signs' has 'EXIT'.*--reference-column"):
+        sides(*files)
+    for styles in ("Default,Italics", "*,!Signs,!German"):
+        assert sides(*files, "--reference-column", styles).references == ["go on"]
+    assert sides(*files, "--reference-column", "*").references == ["EXIT geh go on"]
+
+
+def test_a_layer_in_another_style_is_no_second_style(transcript):
+    assert transcript(ass(event("go"), event("go", layer=1).replace("Default", "Glow"))).text == "go"
+
+
 RUBY = '<span tts:ruby="container">\n <span tts:ruby="base">漢</span>\n <span tts:ruby="text">かん</span>\n</span>'
 
 
