@@ -30,13 +30,14 @@ _NOT_TRANSCRIPTS = re.compile(
 [True, True, False]
 """
 
-_SPREADSHEET_ERROR = regex.compile(r"#[¿¡]?\p{Lu}{3,}(?:/0)? ?[!?]|#\p{Lu}/\p{Lu}|#NV|Err:\d{3}|#{4,}")
+_SPREADSHEET_ERROR = regex.compile(r"#[¿¡]?\p{Lu}{3,}(?:/0)? ?[!?]|#\p{Lu}/\p{Lu}|#NV|Err:\d{3}")
 """
 >>> [bool(_SPREADSHEET_ERROR.fullmatch(text)) for text in ('#N/A', '#NOM?', '#WERT!', '#NV', '#DIV/0!', '#metoo!')]
 [True, True, True, True, True, False]
 """
 # How pandas, Python and databases write a missing value. "null" and "none" are too often speech.
-_MISSING = frozenset(["nan", "NaN", "None", "<NA>", "NULL", "N/A", "\\N"])
+_NEVER_SAID = frozenset(["NaN", "<NA>", "\\N"])
+_MISSING = _NEVER_SAID | {"nan", "None", "NULL", "N/A"}
 _LONGEST_LEFTOVER = 20
 
 
@@ -169,6 +170,17 @@ def plain_words(text: Any) -> list[str]:
     return re.findall(r"\w+", str(text).casefold())
 
 
+def is_lost_text(cell: Any) -> bool:
+    """Whether a cell is surely what a program left in place of a text. "nan" is a word too, and so is only noted.
+
+    >>> [is_lost_text(cell) for cell in ("#N/A", " NaN", "nan", "None", "####")]
+    [True, True, False, False, False]
+    """
+    if not isinstance(cell, str) or len(cell) > _LONGEST_LEFTOVER:
+        return False
+    return cell.strip() in _NEVER_SAID or bool(_SPREADSHEET_ERROR.fullmatch(cell.strip()))
+
+
 def leftover_notes(columns: Mapping[Any, Sequence[Any]], places: Sequence[str]) -> list[str]:
     """Notes on cells that stand for a lost text. `columns` has the transcripts of one side or both, by name.
 
@@ -198,4 +210,5 @@ def _is_leftover(text: str, other_sides: Sequence[Any]) -> bool:
         # Where the other side has the word too, it was said. Two of pandas' "nan" are still two empty cells.
         other_words = [word for other in other_sides for word in re.findall(r"\w+", str(other).casefold())]
         return text.casefold() not in other_words or (text != "None" and list(other_sides) == [text])
-    return bool(_SPREADSHEET_ERROR.fullmatch(text))
+    # A narrow column shows "####", but some transcribers write that for what they cannot make out.
+    return is_lost_text(text) or (len(text) > 3 and not text.strip("#"))

@@ -33,6 +33,7 @@ from asrscore.metrics.readers.tables.checks import (
     Sample,
     check_columns,
     holds_ids,
+    is_lost_text,
     leftover_notes,
     rival_columns,
 )
@@ -108,7 +109,7 @@ def _read_headerless(source: Source, lines: Sequence[Line]) -> list[Row]:
         if len(cells) == 1 and len(name.split()) > 1:
             raise source.error("there is no separator after the id.", place)
         rows.append(Row.of_side(side, Transcript(text), name or None, {"keywords": extra[0]} if extra else {}))
-    _warn_of_cells(source, {side: [row.transcript(side).text for row in rows]}, [place for place, _ in lines])
+    _check_cells(source, {side: [row.transcript(side).text for row in rows]}, [place for place, _ in lines])
     return rows
 
 
@@ -148,7 +149,7 @@ def _begins_with_ids(source: Source, ids: list[str], first_line: Line) -> bool:
     last_cell = str(first_line[1][-1]).strip()
     if names_ids(ids[0]) and (ids[0].lower().endswith("id") or " " not in last_cell):
         return False
-    if source.format:
+    if source.format in ("csv", "tsv", "xlsx"):
         return True
     # If only the first row has no digit in its id, it is a header. Cells with spaces may be speech.
     has_digit = [any(map(str.isdigit, name)) for name in ids]
@@ -177,7 +178,7 @@ def _row_for_each_line(source: Source, names: Sequence[str], lines: NamedLines) 
     rows = _rows(source, lines, columns, not_metadata)
     _warn_of_columns(source, sample, columns, rivals)
     transcripts = {name: column_of(lines, name) for name in (columns.reference, columns.prediction) if name}
-    _warn_of_cells(source, transcripts, places_of(lines))
+    _check_cells(source, transcripts, places_of(lines))
     rows = with_segments(source, names, columns, lines, rows)
     joined = join_chunks(source, names, lines, rows)
     if source.role == "pairs" and columns.id and joined is rows:
@@ -368,7 +369,13 @@ def _warn_of_columns(source: Source, sample: Sample, columns: Columns, rivals: l
         )
 
 
-def _warn_of_cells(source: Source, transcripts: Mapping[str, Sequence[Any]], places: Sequence[str]) -> None:
+def _check_cells(source: Source, transcripts: Mapping[str, Sequence[Any]], places: Sequence[str]) -> None:
+    for name, texts in transcripts.items():
+        if lost := [row for row, text in enumerate(texts) if is_lost_text(text)]:
+            raise source.error(
+                f"{name!r} has {texts[lost[0]].strip()!r}, which a spreadsheet or a script leaves for a lost text, in "
+                f"{listed_places([places[row] for row in lost])}. Put the text back, or leave it empty for silence."
+            ).at(lost[0])
     for note in leftover_notes(transcripts, places):
         source.warn(note)
 

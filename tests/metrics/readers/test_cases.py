@@ -58,6 +58,7 @@ MENDED = {
 }
 # No score can be had from these files. The message names the cause.
 REFUSED = {
+    "csv-excel-name": "#NAME?",
     "dataset-short": "line 3: the row has 2 cells",
     "google-v2-batch-to-bucket": "only the address of one",
     "rttm-taken-for-stm": "--metrics der",
@@ -65,7 +66,7 @@ REFUSED = {
     "zoom-captions-wall-clock": "may be times of day",
 }
 # What the notes must name.
-NOTED = {"csv-excel-name": "#NAME?", "header-lost": "above the header", "xlsx-2nd-sheet-noheader": "Left out"}
+NOTED = {"header-lost": "above the header", "xlsx-2nd-sheet-noheader": "Left out"}
 # The listing has miscounted these.
 CORRECTED = {"prose-two-names": {"reference_words": 16}}
 

@@ -58,7 +58,7 @@ def test_a_copy_of_the_references_is_not_the_predictions(save, sides):
         ("x y,x z\nref,hyp\na,a\nb,c\n", "above the header: line 1 .* put the header first"),
         ("ref,hyp\na,a\nRef,Hyp\nb,c\n", "header repeated: line 3"),
         ("ref,,hyp\na,look,a\nb,,c\n", "column with no name: line 2"),
-        ("ref,hyp\na,#NOM?\nb,#WERT!\n", "'hyp' has .* line 2, line 3"),
+        ("ref,hyp\na,####\nb,NULL\n", "'hyp' has .* line 2, line 3"),
         ("ref,hyp\na,nan\nb,None\n", "'hyp' has .* line 2, line 3"),
     ],
 )
@@ -96,3 +96,11 @@ def test_pairs_may_share_a_base_name_but_not_come_twice(save, pairs):
     with pytest.raises(InputError, match="--id-column none"):
         pairs(path := save("a.jsonl", first + first))
     assert len(pairs(path, "--id-column", "none")) == 2
+
+
+@pytest.mark.parametrize("lost", ["#N/A", "#NOM?", "#WERT!", "NaN", "<NA>", "\\N"])
+def test_a_lost_text_is_refused(save, pairs, sides, lost):
+    with pytest.raises(InputError, match=r"'ref' has .* in line 2, line 4\. Put the text back"):
+        pairs(save("a.csv", f"ref,hyp\n{lost},a\nb,b\n{lost},c\n"))
+    with pytest.raises(InputError, match="lost text, in line 2"):
+        sides(save("ref.tsv", "u1\ta\nu2\tb\n"), save("hyp.tsv", f"u1\ta\nu2\t{lost}\n"))
