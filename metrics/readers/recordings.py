@@ -13,7 +13,7 @@ from itertools import combinations, pairwise, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from asrscore.errors import first_few, warn
+from asrscore.errors import InputError, first_few, warn
 from asrscore.metrics.corpus.columns import pick_column
 from asrscore.metrics.corpus.file_names import recording_name
 from asrscore.metrics.corpus.joining import any_ids_match, match_ids
@@ -103,7 +103,6 @@ _PIECE = re.compile(r"(?i)(?:part|chunk|seg(?:ment)?|clip|utt(?:erance)?|take)[-
 >>> [bool(_PIECE.fullmatch(name)) for name in ("part2", "chunk_01", "spk2")]
 [True, True, False]
 """
-_NUMBERED = "Some of those files differ only by a number. If they are pieces of a recording, this score is wrong."
 _SAME_SPEECH = "Two files of a recording have much the same words. If they are not two speakers, this score is wrong."
 _UNTIMED = (
     "Some speakers' files lack times, so they follow one another. Plain WER depends on that order; cpwer does not."
@@ -195,6 +194,14 @@ def _merged(side: Contents, naming: _Naming) -> tuple[Contents, list[str]]:
     recordings = defaultdict[str, dict[str, Row]](dict)
     for (recording, speaker), row in zip(naming, side.rows, strict=True):
         recordings[recording][speaker] = row
+    for recording, speakers in recordings.items():
+        # Pieces each count their times from 0, so merging them by time would shuffle their words.
+        if len(numbers := list(filter(str.isdigit, speakers))) > 1:
+            raise InputError(
+                f"the files of {recording!r} differ only by a number ({first_few(numbers)}). If they are speakers, "
+                f"write spk{numbers[0]} for {numbers[0]} in their names. If they are pieces, join them into one file.",
+                source=side.name,
+            )
     rows = [_row_of_speakers(side, name, speakers) for name, speakers in recordings.items()]
     note = (
         f"The {len(naming):,} files of the {side.side}s were read as the speakers "
@@ -202,7 +209,6 @@ def _merged(side: Contents, naming: _Naming) -> tuple[Contents, list[str]]:
     )
     signs = {
         _UNTIMED: any(segment.start is None for row in rows for segment in row.transcript(side.side).segments),
-        _NUMBERED: any(name.speaker.isdigit() for name in naming),
         _SAME_SPEECH: any(_repeat_each_other(side, list(speakers.values())) for speakers in recordings.values()),
     }
     warnings = [warning for warning, is_there in signs.items() if is_there]

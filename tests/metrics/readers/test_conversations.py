@@ -144,10 +144,21 @@ def test_other_files_are_not_taken_for_speakers(save, sides, tmp_path, reference
 
 def test_doubtful_speakers_files_are_noted(save, sides, tmp_path):
     text = " ".join(f"word{number}" for number in range(30))
-    for name in ("ref/talk.txt", "hyp/talk_1.txt", "hyp/talk_2.txt"):
+    for name in ("ref/talk.txt", "hyp/talk_ann.txt", "hyp/talk_bob.txt"):
         save(name, f"so {text}")
     notes = " ".join(sides(tmp_path / "ref", tmp_path / "hyp").notes)
-    assert all(doubt in notes for doubt in ("lack times", "only by a number", "much the same words"))
+    assert all(doubt in notes for doubt in ("lack times", "much the same words"))
+
+
+def test_numbered_files_may_be_pieces(save, sides, tmp_path):
+    reference = save("ref/talk.txt", "yes no").parent
+    for number, text in ((1, "no"), (2, "yes")):
+        cue = f"1\n00:00:0{3 - number},000 --> 00:00:05,000\n{text}\n"
+        save(f"numbered/talk_{number}.srt", cue)
+        save(f"renamed/talk_spk{number}.srt", cue)
+    with pytest.raises(InputError, match=r"differ only by a number.*write spk1 for 1"):
+        sides(reference, tmp_path / "numbered")
+    assert sides(reference, tmp_path / "renamed").predictions == ["yes no"]
 
 
 @pytest.mark.parametrize("other", ["multitalker.seglst.json", "whisper"])
