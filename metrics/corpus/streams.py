@@ -101,6 +101,8 @@ def update_of(entry: Any, text: str = "text", final: str = "final") -> Update:
     """`text` and `final` are the keys of those two fields."""
     if not isinstance(entry, Mapping) or not isinstance(entry.get(text), str):
         raise InputError(f'expected its text under "{text}", got {entry!r:.120}. An empty text is "".')
+    if is_blank(entry.get(final)):
+        raise InputError(f'"{final}" must be true or false on every update. Write false for a partial result.')
     if (is_final := flag_in(entry.get(final))) is None:
         raise InputError(f'"{final}" must be true or false, not {entry.get(final)!r:.40}.')
     start, end = time_in(entry, SPEECH_START), time_in(entry, SPEECH_END)

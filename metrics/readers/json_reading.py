@@ -12,6 +12,7 @@ from asrscore.metrics.readers.json_types import decoded
 from asrscore.metrics.readers.queries.advice import advice
 from asrscore.metrics.readers.queries.rows import queried_rows
 from asrscore.metrics.readers.source import Source
+from asrscore.metrics.readers.tables.logs import find_log
 from asrscore.metrics.readers.vendors.failures import refuse_failure, refuse_pointer
 from asrscore.metrics.readers.vendors.services import messages_in, service_of_log
 
@@ -71,13 +72,14 @@ def _items(values: list[Placed]) -> list[Placed]:
 
 
 def _may_be_advised(source: Source, values: list[Placed]) -> bool:
-    """A query would score a saved error's message as speech, or a stream's partial results as final."""
+    """A query would score a saved error's message as speech, or mix up a log's partial results or its streams."""
     objects = [(place, item) for place, item in _items(values) if isinstance(item, dict)]
     try:
         for _, item in objects:
             refuse_failure(source, item)
             refuse_pointer(source, item)
-        is_plain_log = any(item.keys() >= {"time", "text", "final"} for _, item in objects)
+        log = find_log(source, list({name: None for _, item in objects for name in item}), objects)
+        is_plain_log = log is not None and bool(log.arrival or (log.id and not log.is_row_for_row))
         is_log = is_plain_log or service_of_log(source, messages_in(objects)) is not None
     except InputError:
         return False

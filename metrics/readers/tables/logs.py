@@ -54,6 +54,9 @@ def find_log(source: Source, names: Sequence[str], lines: NamedLines) -> Log | N
     speaker, channel = pick_column(names, "speaker"), pick_column(names, "channel")
     log = Log(text, final, id_column, reference, arrival, speaker, channel, names, _grouped(names, lines, id_column))
     flags = set(map(flag_in, column_of(lines, final)))
+    # A partial result is no stream by itself, so ids that never repeat only number the messages.
+    if source.columns.id == NO_IDS and False in flags and all(len(stream) == 1 for stream in log.streams):
+        log = replace(log, id=None, streams=[list(lines)])
     if _has_several_updates(log, flags) or (flags <= {True, False} and False in flags and _is_surely_timed(log)):
         return log
     if flags == {True}:
@@ -73,8 +76,7 @@ def _transcript_columns(source: Source, names: Sequence[str]) -> tuple[str | Non
 
 
 def _id_column(source: Source, names: Sequence[str]) -> str | None:
-    if source.columns.id == NO_IDS:
-        return None
+    """Even ids that are not to be joined by tell the streams apart, whose seconds each count from their own zero."""
     named = source.columns.id and find_column(names, source.columns.id)
     return named or pick_column(names, "id") or pick_column(names, "recording")
 
@@ -164,7 +166,7 @@ def _with_one_update_each(source: Source, log: Log, side: Side, read_table: Tabl
 
 def _with_columns_named(source: Source, log: Log, side: Side) -> Source:
     columns = replace(source.columns, **{side: log.text})
-    if log.id and not pick_column([log.id], "id"):
+    if log.id and columns.id != NO_IDS and not pick_column([log.id], "id"):
         columns = replace(columns, id=log.id)
     return replace(source, columns=columns)
 

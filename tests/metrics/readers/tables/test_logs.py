@@ -262,3 +262,27 @@ def test_references_may_have_clock_times(start, end, read):
     times = {start: "2001-09-09T01:46:40Z", end: "2001-09-09T01:48:00Z"}
     rows = read(LOG, references=[{"id": key, "text": "a", **times} for key in REFERENCES])
     assert rows.segments[0][0] == (Segment("a", None, CLOCK, CLOCK + 80),)
+
+
+@pytest.mark.parametrize("column", ["id", "session_id"])
+def test_streams_stay_apart_when_they_are_paired_in_order(save, sides, column):
+    results = [("a", 0.5, "turn", False), ("a", 2, "turn off", True), ("b", 1, "hello", True)]
+    log = save(
+        "log.csv", delimited([dict(zip((column, "time", "text", "final"), own, strict=True)) for own in results])
+    )
+    rows = sides(save("ref.txt", "turn off\nhello\n"), log, "--id-column", "none")
+    assert (rows.ids, rows.predictions) == (None, ["turn off", "hello"])
+
+
+def test_ids_that_number_the_messages_can_be_set_aside(save, sides):
+    log = save("log.csv", delimited([line | {"id": n, "model": "m"} for n, line in enumerate(LOG)]))
+    rows = sides(save("ref.txt", "turn off the light"), log, "--id-column", "none")
+    assert (rows.predictions, len(rows.updates[0])) == (["turn off the light"], 4)
+
+
+@pytest.mark.parametrize("dropped", ["time", "nothing"])
+def test_no_query_is_offered_that_would_merge_the_streams(save, sides, dropped):
+    lines = [{name: own for name, own in line.items() if own is not False and name != dropped} for line in LOG]
+    log = save("log.jsonl", jsonl(lines).replace('"final"', '"is_final"'))
+    with pytest.raises(InputError, match=r"line 3: .*Write false for a partial result\.$"):
+        sides(save("ref.json", REFERENCES), log)
