@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from asrscore.errors import InputError, first_few
-from asrscore.metrics.corpus.transcript import Reference, Row, Segments, Transcript, Update
+from asrscore.metrics.corpus.transcript import Reference, Row, Segments, Stretch, Transcript, Update
 
 T = TypeVar("T")
 
@@ -32,6 +32,8 @@ class Corpus:
     nbest: list[tuple[str, ...] | None] | None = None
     # The updates of each prediction that is a stream's log.
     updates: list[tuple[Update, ...] | None] | None = None
+    # The stretches of its recording that each row's reference leaves untranscribed.
+    ignored: list[tuple[Stretch, ...] | None] | None = None
 
     @classmethod
     def of(cls, rows: Sequence[Row], notes: Iterable[str] = ()) -> "Corpus":
@@ -43,6 +45,7 @@ class Corpus:
         segments = [_segments_of(row) for row in rows]
         nbest = [row.prediction.alternatives or None for row in rows]
         updates = [row.prediction.updates or None for row in rows]
+        ignored = [row.ignored or None for row in rows]
         return cls(
             [row.reference.as_reference() for row in rows],
             [row.prediction.text for row in rows],
@@ -52,6 +55,7 @@ class Corpus:
             notes=tuple(notes),
             nbest=nbest if any(nbest) else None,
             updates=updates if any(updates) else None,
+            ignored=ignored if any(ignored) else None,
         )
 
     @property
@@ -70,11 +74,13 @@ class Corpus:
         reference_segments, prediction_segments = segments or ((), ())
         nbest = self.nbest[position] if self.nbest else None
         updates = self.updates[position] if self.updates else None
+        ignored = self.ignored[position] if self.ignored else None
         return Row(
             str(self.ids[position]) if self.ids else None,
             Transcript.from_reference(self.references[position], reference_segments),
             Transcript(self.predictions[position], prediction_segments, nbest or (), updates or ()),
             {name: column[position] for name, column in self.metadata.items()},
+            ignored=ignored or (),
         )
 
     def select(self, positions: Sequence[int]) -> "Corpus":
@@ -88,6 +94,7 @@ class Corpus:
             notes=self.notes,
             nbest=self.nbest and pick(self.nbest, positions),
             updates=self.updates and pick(self.updates, positions),
+            ignored=self.ignored and pick(self.ignored, positions),
         )
 
 
@@ -110,6 +117,7 @@ def concatenate(parts: Sequence[Corpus]) -> Corpus:
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         nbest=stacked([part.nbest for part in parts], sizes),
         updates=stacked([part.updates for part in parts], sizes),
+        ignored=stacked([part.ignored for part in parts], sizes),
     )
 
 

@@ -18,6 +18,8 @@ from asrscore.normalizers.entities.detection import Entity
 Side = Literal["reference", "prediction"]
 # A row has one reference, or several of which the best counts.
 Reference = str | tuple[str, ...]
+# A start and an end, in seconds.
+Stretch = tuple[float, float]
 # No audio lasts thirty years, so a larger time counts from 1970.
 FIRST_CLOCK_TIME = 1e9
 # A segment that has no other keys says who spoke when, and not what was said.
@@ -169,6 +171,8 @@ class Row:
     is_whole_file: bool = False
     # Whether the row is a whole recording whose id is written in its file, as SegLST's sessions are.
     is_recording: bool = False
+    # The stretches that the references leave untranscribed. The first row of a recording has them all.
+    ignored: tuple[Stretch, ...] = ()
 
     @classmethod
     def of_side(

@@ -91,6 +91,8 @@ def _read_rows(source: Source, format_name: str) -> list[Row]:
     rows = FORMATS[format_name].read(source)
     if FORMATS[format_name].has_cells:
         rows = with_conversations(source, rows)
+    if source.format == "document" and FORMATS[format_name].holds_pairs and len(rows) > 1:
+        rows = [whole_file_row(source, Transcript.joined([row.transcript(source.side) for row in rows]))]
     return _with_plain_lines_kept(source, rows) if format_name == "kaldi" and not source.format else rows
 
 
@@ -117,6 +119,8 @@ def _check_ids(contents: Contents, source: Source) -> None:
             hint = " If each recording is there in several formats, choose one with --format."
         elif FORMATS[contents.files[0][1]].holds_pairs:
             hint = " If that column is not the id, name another with --id-column, or say --id-column none."
+            if any(segment.start is not None for segment in contents.segments) and source.role != "pairs":
+                hint += " If it names the recording of each word or segment, give its own name as --id-column."
         else:
             hint = ""
         raise source.error(describe_duplicates(ids) + hint)

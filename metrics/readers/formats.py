@@ -1,4 +1,14 @@
-"""The table of formats, and the choice of a file's format. "Adding a format" in docs/formats.md starts here."""
+"""The table of formats, and the choice of a file's format. docs/adding-a-format.md starts here.
+
+The readers were checked against:
+
+- Real files: nlp (Earnings-21), long textgrid and SegLST (PriMock57), trn, stm and ctm (NIST), plain srt and vtt, and
+  LibriSpeech.
+- Other programs' samples and writers: ttml (pycaption 2.3, pysubs2 1.8 and ttconv 1.2), ass and highlights (stable-ts
+  2.19), sbv (webvtt-py 0.6), trs (Transcriber 1.5.1), eaf (pympi-ling 1.71) and the types of Lhotse 1.33.
+- Only model-written samples: recogs, whisper-streaming, fleurs, mls, Common Voice Spontaneous, cha, docx, short
+  textgrid, merged cells, exports of meetings, growing captions, and the advice on queries.
+"""
 
 import re
 from collections.abc import Callable
@@ -89,8 +99,8 @@ def format_of(source: Source) -> str:
     if source.format in ("text", "document") and (evident := _evident(source) or _claimed(source)) in _NEVER_PLAIN:
         source.note(f"It is in the format {evident}, and was read so.")
         name = evident
-    elif source.format == "document" and source.role != "pairs" and _is_json(source):
-        name = "json"  # Its reader makes one transcript of the rows.
+    elif source.format == "document" and source.role != "pairs" and (table := table_format(source)):
+        name = table  # Its header and its other columns are no speech. Its rows are joined once they are read.
     else:
         name = source.format or _evident(source) or _of_text(source)
     if source.queries and FORMATS[name].read is not read_json:
@@ -100,8 +110,12 @@ def format_of(source: Source) -> str:
     return name
 
 
-def _is_json(source: Source) -> bool:
-    return named_format(source.path) in ("json", "jsonl") and source.text.lstrip().startswith(("[", "{"))
+def table_format(source: Source) -> str | None:
+    """The format of a file whose name says that it is JSON or another table."""
+    name = named_format(source.path)
+    if name in ("json", "jsonl"):
+        return "json" if source.text.lstrip().startswith(("[", "{")) else None
+    return name if name and FORMATS[name].holds_pairs else None
 
 
 def _evident(source: Source) -> str | None:

@@ -8,9 +8,8 @@ from itertools import islice
 from typing import Any
 
 from asrscore.metrics.corpus.joining import any_ids_match, describe_duplicates
-from asrscore.metrics.corpus.transcript import Row, Transcript
+from asrscore.metrics.corpus.transcript import Row
 from asrscore.metrics.readers.json_names import is_plain
-from asrscore.metrics.readers.segments import whole_file_row
 from asrscore.metrics.readers.source import Source
 
 _NOT_SPACE = re.compile(r"\S")
@@ -25,10 +24,7 @@ def read_json(source: Source) -> list[Row]:
     # It imports the types of every service, which a command that reads no JSON should not wait for.
     from asrscore.metrics.readers.json_reading import rows_or_advice
 
-    rows = rows_or_advice(source, json_values(source))
-    if source.format == "document" and len(rows) > 1:
-        return [whole_file_row(source, Transcript.joined([row.transcript(source.side) for row in rows]))]
-    return rows
+    return rows_or_advice(source, json_values(source))
 
 
 def refuse_fields_as_ids(source: Source, rows: list[Row], other_ids: Iterable[str | None]) -> None:

@@ -90,6 +90,8 @@ def rows_in_json(source: Source, values: list[Placed]) -> list[Row]:
         return _read_list(source, _numbered(list(map(decoded, value))))
     if not isinstance(value, dict):
         return _read_rows(source, values)
+    if _is_diarization(source, value):
+        return _read_list(source, _numbered(value["segments"]))
     if rows := _read_recordings(source, [(place, value)]):
         return rows
     is_row = source.role == "pairs" or _has_named_column(source, value) or source.columns.id in value
@@ -114,6 +116,15 @@ def _holds_result(value: Any, depth: int) -> bool:
         return True
     inner = next((value[key] for key in ("systems", "sets") if key in value), next(iter(value.values())))
     return depth > 0 and _holds_result(inner, depth - 1)
+
+
+def _is_diarization(source: Source, value: JsonObject) -> bool:
+    """Whether its "segments" say only who spoke when, and nothing beside them could hold the words."""
+    others = (name for name in value if name != "segments")
+    if any(isinstance(value[name], list | dict) or names_transcripts(source, name) for name in others):
+        return False
+    segments = objects_at(value, "segments") or []
+    return bool(segments) and all(map(diarization_columns, segments))
 
 
 def _numbered(rows: list[Any]) -> list[Placed]:

@@ -11,13 +11,14 @@ from asrscore.errors import InputError, first_few, warn
 from asrscore.metrics.corpus.columns import NO_IDS, PER_UTTERANCE_COLUMN, Columns, pick_column
 from asrscore.metrics.corpus.file_names import recording_name
 from asrscore.metrics.corpus.joining import are_distinct, match_ids, paired
-from asrscore.metrics.corpus.transcript import Row, Transcript
+from asrscore.metrics.corpus.transcript import Row, Stretch, Transcript
 from asrscore.metrics.readers.contents import Contents
 from asrscore.metrics.readers.detection import ambiguous
+from asrscore.metrics.readers.formats import table_format
 from asrscore.metrics.readers.recordings import are_turns, cut_alike, is_labelled, is_stm_with_ctm, is_whole
 from asrscore.metrics.readers.tables.checks import SAMPLE_ROWS, plain_words, rival_columns
 from asrscore.metrics.readers.timed.ctm import ctm_by_segment
-from asrscore.metrics.readers.timed.ignored import Stretch, with_ignored_column, without_ignored_speech
+from asrscore.metrics.readers.timed.ignored import with_ignored_stretches, without_ignored_speech
 from asrscore.metrics.readers.timed.rttm import channels_apart, noscore_stretches, with_several_channels
 from asrscore.metrics.readers.timed.stm import ignored_stretches
 from asrscore.metrics.readers.timed.transcriber import untranscribed_stretches
@@ -46,7 +47,7 @@ def join(references: Contents, predictions: Contents, missing: str) -> Joined:
     has_words = not (references.is_in("rttm") or predictions.is_in("rttm"))
     if has_words and (is_whole(references.rows[0]) or references.has_row_per_file):
         rows, ignoring_notes = without_ignored_speech(rows, ignored)
-    return Joined(with_ignored_column(rows, ignored), [*notes, *pairing_notes, *ignoring_notes])
+    return Joined(with_ignored_stretches(rows, ignored), [*notes, *pairing_notes, *ignoring_notes])
 
 
 def _ignored_stretches(references: Contents) -> dict[str, list[Stretch]]:
@@ -144,7 +145,8 @@ def _by_id(references: Contents, predictions: Contents, missing: str) -> Joined:
         causes.append(f"{len(extra):,} of {len(predictions.rows):,} predictions have no reference ({first_few(extra)})")
     mismatch = f"{references.name} and {predictions.name}: {'; '.join(causes)}."
     if extra and len(absent) == len(references.rows):
-        raise InputError(f"{mismatch} They share no id: check --id-column and --format.")
+        hint = _document_hint(references, predictions) if len(references.rows) == 1 else ""
+        raise InputError(f"{mismatch} They share no id: check --id-column and --format.{hint}")
     if causes and missing == "error":
         raise InputError(
             f"{mismatch} Say --missing empty to score absent predictions as deletions, "
@@ -174,15 +176,12 @@ def _in_order(references: Contents, predictions: Contents) -> Joined:
         notes.append(f"{len(longer.rows) - size:,} empty lines at the end of the {longer.side}s were left out.")
         references, predictions = (replace(side, rows=side.rows[:size]) for side in (references, predictions))
     if len(references.rows) != len(predictions.rows):
+        hint = _document_hint(references, predictions)
         if not all(longer.texts):
-            hint = f"{longer.name} has empty lines, and each counts as an utterance."
-        elif longer.has_ids and longer.is_in("json"):
-            hint = "If each file is one whole transcript, say --reference-format document --prediction-format document."
-        else:
-            hint = "If each file is one whole transcript, say --format document."
+            hint = f" {longer.name} has empty lines, and each counts as an utterance.{hint}"
         raise InputError(
             f"{references.name} has {len(references.rows):,} references and {predictions.name} has "
-            f"{len(predictions.rows):,} predictions. Without ids on both sides, rows are paired in order. {hint}"
+            f"{len(predictions.rows):,} predictions. Without ids on both sides, rows are paired in order.{hint}"
         )
     _refuse_other_order(references, predictions)
     if references.has_ids != predictions.has_ids:
@@ -191,6 +190,15 @@ def _in_order(references: Contents, predictions: Contents) -> Joined:
     if is_labelled(references) or is_labelled(predictions):
         rows = _in_one_recording(rows, references)
     return Joined(rows, notes)
+
+
+def _document_hint(*sides: Contents) -> str:
+    """As a document, any file but plain text or a table would have its ids and times scored as words."""
+    if all(side.is_in("text") and len(side.files) == 1 for side in sides):
+        return " If each file is one whole transcript, say --format document."
+    if all(len(side.files) == 1 and (side.is_in("text") or table_format(side.sources[0])) for side in sides):
+        return " If each file is one whole transcript, say --reference-format document --prediction-format document."
+    return ""
 
 
 def _in_one_recording(rows: list[Row], references: Contents) -> list[Row]:

@@ -4,12 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from asrscore.metrics.corpus.timeline import placed_words
-from asrscore.metrics.corpus.transcript import Confidence, Row, Segment, Transcript
-
-# A start and an end, in seconds.
-Stretch = tuple[float, float]
-# In this column, the first row of a recording has a tuple of the stretches that its reference ignores.
-IGNORED_COLUMN = "ignored_stretches"
+from asrscore.metrics.corpus.transcript import Confidence, Row, Segment, Stretch, Transcript
 
 _BY_WORD = "Predicted words in the stretches that the references ignore were left out."
 _BY_SEGMENT = (
@@ -18,15 +13,14 @@ _BY_SEGMENT = (
 )
 
 
-def with_ignored_column(rows: list[Row], ignored: Mapping[str, list[Stretch]]) -> list[Row]:
+def with_ignored_stretches(rows: list[Row], ignored: Mapping[str, list[Stretch]]) -> list[Row]:
     """Keeps the stretches for measures of time. `ignored` has them by the names of their recordings."""
     if not ignored:
         return rows
     left = dict(ignored)
     found = (left.pop(str(row.id), None) or left.pop(str(row.metadata.get("recording")), None) for row in rows)
     return [
-        replace(row, metadata={**row.metadata, IGNORED_COLUMN: tuple(stretches)}) if stretches else row
-        for row, stretches in zip(rows, found, strict=True)
+        replace(row, ignored=tuple(stretches)) if stretches else row for row, stretches in zip(rows, found, strict=True)
     ]
 
 

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from asrscore.metrics.corpus.transcript import Row, Segment, Transcript, in_time_order
+from asrscore.metrics.corpus.transcript import Row, Segment, Stretch, Transcript, in_time_order
 from asrscore.metrics.readers.segments import with_channels
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.trn import NistLine, nist_lines
-from asrscore.metrics.readers.timed.ignored import Stretch
 
 _TURN = re.compile(r"(?im)^[ \t]*SPEAKER(?:[ \t]+\S+){4}[ \t]+<NA>|^SPKR-INFO(?:[ \t]+\S+){2}[ \t]+<NA>")
 """

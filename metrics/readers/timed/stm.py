@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from asrscore.metrics.corpus.transcript import Row, Segment, Transcript
+from asrscore.metrics.corpus.transcript import Row, Segment, Stretch, Transcript
 from asrscore.metrics.readers.segments import with_channels_by_recording
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.trn import nist_lines, without_tags
-from asrscore.metrics.readers.timed.ignored import Stretch
 
 # NIST's own files have it with underscores and without.
 _IGNORED = "IGNORETIMESEGMENTINSCORING"

@@ -6,10 +6,9 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from asrscore.metrics.corpus.seconds import plain_seconds
-from asrscore.metrics.corpus.transcript import Row, Segment, Transcript
+from asrscore.metrics.corpus.transcript import Row, Segment, Stretch, Transcript
 from asrscore.metrics.readers.segments import mended_times, whole_file_row
 from asrscore.metrics.readers.source import Source
-from asrscore.metrics.readers.timed.ignored import Stretch
 from asrscore.metrics.readers.timed.xml_files import root_of
 
 ROOT = "Trans"

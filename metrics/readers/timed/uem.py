@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from asrscore.metrics.corpus.file_names import ending
+from asrscore.metrics.corpus.transcript import Stretch
 from asrscore.metrics.readers.source import Source
 from asrscore.metrics.readers.text.trn import nist_lines
-from asrscore.metrics.readers.timed.ignored import Stretch
 
 
 def read_uem(path: str) -> dict[str, list[Stretch]]:

@@ -187,3 +187,48 @@ def test_each_side_has_its_own_encoding(save, sides):
     assert (right.references, right.notes) == (right.predictions, ())
     assert sides(predictions, references, "--prediction-encoding", "cp1252").predictions == right.predictions
     assert "--reference-encoding" in sides(references, predictions, "--encoding", "windows-1252").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("reference", "prediction"),
+    [
+        (("a.csv", "id,text\ntalk,go on home\n"), ("b.json", {"r1": "go on", "r2": "home"})),
+        (("a.csv", "id,text\ntalk,go on home\n"), ("b.txt", "go on\nhome\n")),
+        (("a.csv", "text,start,end\ngo,0,1\non,1,2\nhome,2,3\n"), ("b.txt", "go on home\n")),
+        (("a.csv", "text\n[SPEAKER_00] go on\n[SPEAKER_01] home\n"), ("b.txt", "go on home\n")),
+        (("a.txt", "go on home\n"), ("b.tsv", "r1\tgo on\nr2\thome\n")),
+    ],
+)
+def test_a_table_as_a_document_is_its_rows(save, sides, reference, prediction):
+    files = save(*reference), save(*prediction)
+    with pytest.raises(InputError, match="one whole transcript") as error:
+        sides(*files)
+    rows = sides(*files, *str(error.value).rpartition(" say ")[2].rstrip(".").split())
+    assert [text.split() for text in (*rows.references, *rows.predictions)] == [["go", "on", "home"]] * 2
+
+
+def test_lines_with_ids_are_not_offered_as_a_document(save, sides):
+    with pytest.raises(InputError, match=r"paired in order\.$"):
+        sides(save("text", KALDI), save("b.txt", "one two three\n"))
+
+
+def test_rows_of_words_are_gathered_by_their_id(save, sides):
+    words = save("a.csv", "id,text,start,end\nu1,go,0,1\nu1,on,1,2\nu2,home,0,1\n")
+    predictions = save("b.json", {"u1": "go on", "u2": "home"})
+    with pytest.raises(InputError, match="give its own name as --id-column"):
+        sides(words, predictions)
+    assert sides(words, predictions, "--id-column", "id").references == ["go on", "home"]
+
+
+def test_segments_without_words_are_a_diarization(save):
+    turns = [{"start": 0, "end": 3, "speaker": "A"}, {"start": 3, "end": 4, "speaker": "B"}]
+    reference = save("a.json", {"file": "talk.wav", "segments": turns})
+    prediction = save("b.json", {"segments": [{"start": 0, "end": 4, "speaker": "X"}]})
+    assert asrscore.score_files(references=reference, predictions=prediction).measure("der")["der"] == 1 / 4
+
+
+def test_ignored_stretches_are_no_metadata(save, sides):
+    stm = save("a.stm", "f A ann 0 1 go\nf A gap 1 2 ignore_time_segment_in_scoring\n")
+    rows = sides(stm, save("b.ctm", "f A 0.2 0.5 go\n"))
+    assert set(rows.metadata) == {"speaker", "recording", "channel", "start", "end", "duration"}
+    assert rows.ignored == [((1, 2),)]
