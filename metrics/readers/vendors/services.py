@@ -2,6 +2,11 @@
 
 Of a result, the best alternative is scored, in the form that is shown to people. A streaming log has each stretch of
 speech many times, and its final result is the transcript.
+
+The readers were checked against the types or the source of these packages: faster-whisper 1.2, openai 3.77,
+deepgram-sdk 7.17, botocore 1.45 (Amazon's jobs), google-cloud-speech 2.41, speechmatics-batch 1.1, speechmatics-rt 1.2,
+assemblyai 1.8, rev_ai 2.21, elevenlabs 2.85, gladiaio-sdk 2.2, vosk 0.3.45, mistralai 3.14, soniox 2.10, funasr 1.4 and
+ibm-watson 11.2. Those of Whisper, whisper.cpp, Azure and Amazon's transcripts were checked against samples.
 """
 
 import math
