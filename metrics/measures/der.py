@@ -18,7 +18,7 @@ import numpy as np
 
 from asrscore.errors import InputError, first_few, warn
 from asrscore.metrics.corpus.joining import match_ids
-from asrscore.metrics.corpus.transcript import Segment, Side
+from asrscore.metrics.corpus.transcript import Segment, Side, Stretch
 from asrscore.metrics.measures.conversations import (
     Recording,
     Speech,
@@ -32,7 +32,6 @@ from asrscore.metrics.measures.conversations import (
 )
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
 from asrscore.metrics.measures.result import RECORDING, SPEAKER, Line, Ratio, Result, Table
-from asrscore.metrics.readers.timed.ignored import IGNORED_COLUMN, Stretch
 from asrscore.metrics.readers.timed.uem import read_uem
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer, check_switch
@@ -205,8 +204,7 @@ def _between_pauses(segment: Segment) -> Iterator[Segment]:
 
 
 def _ignored(scored: ScoredRows, recording: Recording) -> _Spans:
-    cells = (column[row] for row in recording.rows) if (column := scored.metadata.get(IGNORED_COLUMN)) else ()
-    return _spans(stretch for cell in cells if isinstance(cell, tuple) for stretch in cell)
+    return _spans(stretch for row in recording.rows for stretch in scored.corpus.row(row).ignored)
 
 
 def _spans(stretches: Iterable[tuple[float | None, float | None]]) -> _Spans:
