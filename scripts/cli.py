@@ -15,7 +15,7 @@ from importlib import import_module
 from typing import Any
 
 import asrscore
-from asrscore.errors import AsrscoreWarning, InputError
+from asrscore.errors import AsrscoreWarning, FormattingWarning, InputError
 from asrscore.metrics.progress import print_message, showing_progress
 
 COMMANDS = {
@@ -54,6 +54,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings(), showing_progress():
             warnings.simplefilter("default", AsrscoreWarning)
+            warnings.simplefilter("ignore", FormattingWarning)
             warnings.showwarning = _show_warning
             with _importing_quickly() if argv is None else nullcontext():
                 parser = build_parser(words[:1])

@@ -13,6 +13,7 @@ from asrscore.metrics.scoring.advice import (
     words_mean_little,
 )
 from asrscore.metrics.scoring.diacritics import has_marks
+from asrscore.metrics.scoring.formatting import formatting_in
 from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.scored_rows import DIACRITIC_ERRORS, ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
@@ -122,8 +123,7 @@ def leading_metric(scored: ScoredRows) -> str:
     if known:
         prefers_cer = any(language.unspaced for language in known) or all(language.prefers_cer for language in known)
     else:
-        # Whoever chose words, and did not speak of spaces, has segmented the texts.
-        is_segmented = all(scorer.has_chosen_units and scorer.ignore_spaces is None for scorer in scorers)
+        is_segmented = all(scorer.is_segmented for scorer in scorers)
         prefers_cer = not is_segmented and looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS)
     return "cer" if prefers_cer else "wer"
 
@@ -155,11 +155,16 @@ def word_accuracy(scored: ScoredRows) -> float | None:
 
 
 def english_band(scored: ScoredRows) -> str | None:
-    """The usual name for an English WER of this size. None if the language is another, or the references are empty."""
+    """The usual name for an English WER of this size.
+
+    None if the language is another, the references are empty, or a real share of the errors is formatting.
+    """
     languages = (scorer.normalizer.base.language for scorer in scored.scorers.values())
     if scored.units == "phones" or any(language and language.main_code != "en" for language in languages):
         return None
     if not scored.words.reference_length or looks_unspaced(_sample(scored), _SAMPLE_CHARACTERS):
+        return None
+    if formatting_in(scored):
         return None
     wer = scored.words.error_rate
     bands = {"excellent": wer < 0.05, "good": wer <= 0.10, "acceptable": wer <= 0.15, "fair": wer <= 0.20}

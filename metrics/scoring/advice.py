@@ -1,9 +1,6 @@
 """Warnings and notes for scores that are right by definition, but probably not what the user wants."""
 
-import regex
-
 from asrscore.errors import warn
-from asrscore.metrics.alignment.aligners import MINIMAL
 from asrscore.metrics.corpus.chat_replies import chat_reply_note, chat_reply_rows
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.corpus.language import looks_unspaced
@@ -11,69 +8,12 @@ from asrscore.metrics.corpus.transcript import Segment, Segments
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.scoring.texts import Texts
-from asrscore.normalizers.steps.machine_tokens import REMOVE_MACHINE_TOKENS
 
 _SAMPLE_ROWS = 40
-_SAMPLE_CHARACTERS = 1000
 # Seconds by which turns may overlap without changing the order of any words.
 _TOUCHING = 0.2
-_PUNCTUATION = regex.compile(r"[^\P{P}']")
-"""Any mark but the apostrophe.
-
->>> _PUNCTUATION.sub("", "Well, it's done.")
-"Well it's done"
-"""
 
 CPWER_EXISTS = "Both sides name their speakers, which WER cannot see. --metrics cpwer scores who said what."
-
-
-def warn_of_formatting(texts: Texts) -> bool:
-    """Warn if a sample of the rows shows that they need a normalizer, and return whether it did.
-
-    Machine tokens and formatting have the same cure, so one warning is enough.
-    """
-    if texts.references == texts.predictions:
-        return False
-    stride = len(texts.references) // _SAMPLE_ROWS + 1
-    sample = []
-    for reference, prediction in zip(texts.references[::stride], texts.predictions[::stride], strict=True):
-        if reference != prediction:
-            pair = reference[:_SAMPLE_CHARACTERS], prediction[:_SAMPLE_CHARACTERS]
-            letters = "".join(pair).replace(" ", "")
-            if not (letters.islower() and letters.isalpha()):  # Spares one-row calls the slower searches.
-                sample.append(pair)
-    return bool(sample) and (_warn_of_machine_tokens(sample) or _warn_if_formatting_dominates(sample))
-
-
-def _warn_of_machine_tokens(sample: list[tuple[str, str]]) -> bool:
-    if all(REMOVE_MACHINE_TOKENS.apply(text) == text for pair in sample for text in pair):
-        return False
-    warn(
-        "The texts hold control tokens, speaker labels, time stamps, emoji or markup, which are scored as words. "
-        "To leave them out, name a normalizer: a language such as 'en', 'basic', or for nothing else "
-        "Normalizer('none', add='remove_machine_tokens'). To count them without this warning, name 'none'."
-    )
-    return True
-
-
-def _warn_if_formatting_dominates(sample: list[tuple[str, str]]) -> bool:
-    errors = remaining = 0
-    for raw in sample:
-        plain = tuple(_PUNCTUATION.sub("", text.lower()) for text in raw)
-        if plain != raw:
-            errors += _word_errors(*raw)
-            remaining += _word_errors(*plain)
-    if 2 * remaining >= errors:
-        return False
-    warn(
-        "Most errors here are only case or punctuation. To leave them out, name a normalizer: a language "
-        "such as 'en' or 'fr', or 'basic'. To count them without this warning, name 'none'."
-    )
-    return True
-
-
-def _word_errors(reference: str, prediction: str) -> int:
-    return sum(MINIMAL.tally_texts(str.split, [reference], [prediction], rate_only=True)[1:])
 
 
 def chat_replies_if_sampled(texts: Texts) -> int:

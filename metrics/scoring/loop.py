@@ -7,6 +7,7 @@ from asrscore.errors import InputError
 from asrscore.metrics.alignment.phones import warn_if_split_already
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.scoring import advice
+from asrscore.metrics.scoring.formatting import warn_of_formatting
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.settings import Settings, preset_names
 from asrscore.metrics.scoring.signature import Scorers
@@ -91,7 +92,7 @@ def _advise(scored: ScoredRows, settings: Settings) -> None:
     if scored.units == "phones":
         settings.has_warned_of_formatting = warn_if_split_already(scored.texts.normalized_references)
     elif not (settings.names_normalizer or scored.corpus.languages):
-        settings.has_warned_of_formatting = advice.warn_of_formatting(scored.texts)
+        settings.has_warned_of_formatting = warn_of_formatting(scored)
 
 
 def _has_speech(scored: ScoredRows) -> bool:

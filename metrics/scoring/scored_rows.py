@@ -87,6 +87,8 @@ class ScoredRows:
     memory: _Memory = field(default_factory=_Memory)
     # The phrases whose replacements applied in any row. A selection keeps those of all the rows.
     applied_replacements: frozenset[str] = frozenset()
+    # A few references and predictions that outlast the other texts, to tell whether they need a normalizer.
+    kept_sample: Sequence[tuple[str, str]] = ()
 
     @classmethod
     def of(cls, corpus: Corpus, scorers: Scorers, level: str = "words") -> "ScoredRows":
@@ -245,6 +247,7 @@ class ScoredRows:
             self.alignments and pick(self.alignments, rows),
             self.memory,
             self.applied_replacements,
+            self.kept_sample,
         )
 
     def in_words(self, is_unspaced: Callable[[Scorer], bool] = lambda own: own.normalizer.unspaced) -> "ScoredRows":

@@ -36,6 +36,8 @@ class Scorer:
     delete_hyphens: bool = False
     # Whether the user chose the units, in which case they are taken to suit the script. No count depends on it.
     has_chosen_units: bool = field(default=False, compare=False)
+    # Whether the user named the normalizer, even as "none", and so needs no advice on it.
+    has_chosen_normalizer: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.align, str) or self.align not in ALIGNERS:
@@ -55,6 +57,11 @@ class Scorer:
         if self.ignore_spaces is None:
             return self.normalizer.unspaced or self.units == "phones"
         return self.ignore_spaces
+
+    @property
+    def is_segmented(self) -> bool:
+        """Whoever chose the units, and did not speak of spaces, has segmented the texts."""
+        return self.has_chosen_units and self.ignore_spaces is None
 
     @property
     def reads_markup(self) -> bool:

@@ -67,6 +67,7 @@ class Settings:
     def _build(self, language: str | None) -> Scorer:
         options = dict(self._given)
         options["has_chosen_units"] = "units" in options or "ignore_spaces" in options
+        options["has_chosen_normalizer"] = self.names_normalizer
         if language and ("normalizer" in options or not self._signed):
             options["normalizer"] = _in_language(as_normalizer(options.get("normalizer")), language)
         if not self._signed:

@@ -94,11 +94,18 @@ def _with_split(scored: ScoredRows, name: str) -> ScoredRows:
 
 
 def _print_as_json(splits: Mapping[str, Findings]) -> None:
+    # The tables show these in lines of their own.
+    for _, hint in _hint(splits):
+        warn(hint)
     for findings in splits.values():
-        if findings.caveat:  # The tables show it in a line of their own.
+        if findings.caveat:
             warn(findings.caveat)
     results = {name: findings.to_dict() for name, findings in splits.items()}
     print_json(results[""] if len(results) == 1 else results)
+
+
+def _hint(splits: Mapping[str, Findings]) -> list[wording.Fact]:
+    return wording.formatting_facts({name: findings.scored for name, findings in splits.items()})
 
 
 def _print_as_tables(splits: Mapping[str, Findings], markdown: bool) -> None:
@@ -115,9 +122,11 @@ def _summary(findings: Findings) -> Iterator[Table]:
     scored, units = findings.scored, findings.scored.units
     lines = [[metric_label(name, units), *_estimate(findings, name)] for name in findings.shown_rates]
     yield Table(["metric", "rate", *_interval_heading(findings)], lines, "<")
+    facts = wording.score_facts(findings)
+    yield Table((), [fact for fact in facts if fact[0] == wording.HINT])
     counts = [[reworded(level, units), *_counts(scored.total(level))] for level in LEVELS if scored.has_words]
     yield Table(["units", *_COUNTS], counts, "<")
-    yield Table((), wording.score_facts(findings))
+    yield Table((), [fact for fact in facts if fact[0] != wording.HINT])
 
 
 def _summary_of_splits(splits: Mapping[str, Findings]) -> Iterator[Table]:
@@ -131,6 +140,7 @@ def _summary_of_splits(splits: Mapping[str, Findings]) -> Iterator[Table]:
         lines.append([split, f"{len(findings.scored):,}", lead, *interval, *others])
     lead, *others = (metric_label(name, first.scored.units) for name in names)
     yield Table(["split", "utterances", lead, *heading, *others], lines, "<")
+    yield Table((), _hint(splits))
     counts = [
         [split, *_counts(findings.scored.total(first.level))]
         for split, findings in splits.items()

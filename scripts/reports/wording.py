@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from asrscore.metrics.alignment.units import reworded
@@ -13,6 +13,7 @@ from asrscore.metrics.analysis.word_errors import Category
 from asrscore.metrics.measures import result
 from asrscore.metrics.measures.catalog import scale_of
 from asrscore.metrics.results.scores import rows_of
+from asrscore.metrics.scoring.formatting import formatting_in
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, number_text, percent
@@ -23,6 +24,8 @@ if TYPE_CHECKING:  # `score` starts sooner without the code that compares system
 # A label and a statement, as in ("utterances", "2,620").
 Fact = tuple[str, str]
 
+# The label of the line on formatting, which a text report puts right below the rates.
+HINT = "hint"
 CATEGORY_TITLE = "Word errors by category"
 # A category shows this many examples, with each word cut to this many letters.
 _EXAMPLES = 3
@@ -33,7 +36,27 @@ def score_facts(findings: Findings) -> list[Fact]:
     """The lines below a score: how to read it, and how it was computed."""
     scored = findings.scored
     interpretation = ((label, reworded(text, scored.units)) for label, text in _interpretation(scored))
-    return [*interpretation, *provenance(findings)]
+    return [*formatting_facts({"": scored}), *interpretation, *provenance(findings)]
+
+
+def formatting_facts(results: Mapping[str, ScoredRows], are_ranked: bool = False) -> list[Fact]:
+    """A line on how much of the errors is formatting, if the results need a normalizer and the user named none."""
+    found = sorted(
+        (formatting, name)
+        for name, scored in results.items()
+        if not scored.scorer_of(0).has_chosen_normalizer and (formatting := formatting_in(scored))
+    )
+    if not found:
+        return []
+    most, name = found[-1]
+    errors = f"{most.level.removesuffix('s')} errors" + (f" of {name}" if len(results) > 1 else "")
+    text = f"About {most.share:.0%} of the {errors} are formatting: case, punctuation, tags, or digits against words."
+    if len(found) > 1:
+        least, name = found[0]
+        text += f" So are {least.share:.0%} of those of {name}."
+    if are_ranked:
+        text += " This can decide the ranking."
+    return [(HINT, f"{text} To leave formatting out, add --normalizer with your language, as in --normalizer en.")]
 
 
 def _interpretation(scored: ScoredRows) -> Iterator[Fact]:
@@ -78,6 +101,7 @@ def comparison_facts(comparison: Comparison) -> Iterator[Fact]:
     """The lines below a comparison. A note that only some systems have starts with their names."""
     systems = comparison.systems
     first = rows_of(next(iter(systems.values())))
+    yield from formatting_facts({name: rows_of(scores) for name, scores in systems.items()}, are_ranked=True)
     yield f"{row_noun(first)}s", f"{len(first):,}"
     for note in dict.fromkeys(note for scores in systems.values() for note in scores.notes):
         owners = [name for name, scores in systems.items() if note in scores.notes]

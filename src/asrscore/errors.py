@@ -55,9 +55,13 @@ class AsrscoreWarning(UserWarning):
     """The score is computed as asked, but may not mean what you expect."""
 
 
-def warn(message: str) -> None:
+class FormattingWarning(AsrscoreWarning):
+    """The texts need a normalizer. The commands hide this warning, and say so in their reports."""
+
+
+def warn(message: str, category: type[AsrscoreWarning] = AsrscoreWarning) -> None:
     # Python shows a warning once per text and place, so one fixed place says each thing once.
-    warnings.warn_explicit(message, AsrscoreWarning, "asrscore", 0, "asrscore", _ALREADY_SHOWN)
+    warnings.warn_explicit(message, category, "asrscore", 0, "asrscore", _ALREADY_SHOWN)
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:

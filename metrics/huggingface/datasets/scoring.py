@@ -28,6 +28,7 @@ from asrscore.metrics.measures.hallucination import Hallucinations
 from asrscore.metrics.readers.source import MAX_MEGABYTES, ReadOptions
 from asrscore.metrics.results.scores import Scores
 from asrscore.metrics.scoring.advice import warn_if_words_mean_little
+from asrscore.metrics.scoring.formatting import sample_with_errors
 from asrscore.metrics.scoring.loop import Job, score_batches, score_job
 from asrscore.metrics.scoring.scored_rows import ARRAYS, ScoredRows, all_scorers, concatenate
 from asrscore.metrics.scoring.scorer import LEVELS, check_switch
@@ -205,9 +206,12 @@ def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
     notes: dict[str, None] = {}
     scorers: Scorers = {}
     applied: frozenset[str] = frozenset()
+    sample: Sequence[tuple[str, str]] = ()
     with ExitStack() as stack:
         files: dict[str, IO[bytes]] = defaultdict(lambda: stack.enter_context(TemporaryFile()))
-        for part in map(ScoredRows.without_texts, parts):
+        for with_texts in parts:
+            sample = sample or sample_with_errors(with_texts)
+            part = with_texts.without_texts()
             ids += part.ids or []
             languages += part.corpus.languages or []
             notes |= dict.fromkeys(part.corpus.notes)
@@ -224,7 +228,7 @@ def _counts_of(parts: Iterator[ScoredRows]) -> ScoredRows:
             arrays[name] = np.fromfile(files[name], _stored_type(name)).reshape(-1, *array.shape[1:])
     empty: list[Any] = [""] * len(arrays["words"])
     corpus = Corpus(empty, empty, ids or None, dict(metadata), languages or None, notes=tuple(notes))
-    return ScoredRows(corpus, scorers, None, arrays=arrays, applied_replacements=applied)
+    return ScoredRows(corpus, scorers, None, arrays=arrays, applied_replacements=applied, kept_sample=sample)
 
 
 def _stored_type(name: str) -> type:

@@ -16,6 +16,7 @@ def score(rows, **options):
     ("pair", "options", "message"),
     [
         (("Hello, World!", "hello world"), {}, "case or punctuation"),
+        (("it costs 21", "it costs twenty one"), {}, "only formatting"),
         (("", "thank you"), {}, "Every reference is empty"),
         (("今天很冷", "今天很热"), {}, "Use CER"),
         ((["close", "the", "door"], "close the door"), {}, "join them with spaces"),
