@@ -56,6 +56,24 @@ def showing_progress(delay: float = 2.0) -> Iterator[None]:
         _LINE.reset(token)
 
 
+def progress_bar(hidden: bool = False, **options: Any) -> Any:
+    """A bar of datasets, so that its switch applies. It shows on a terminal or in a notebook, and never in a log."""
+    from datasets.utils import tqdm  # datasets takes a second to import.
+
+    # With None, tqdm looks for a terminal. But any value overrules its own variable.
+    return tqdm(disable=True if hidden or os.environ.get("TQDM_DISABLE") else None, **options)
+
+
+def keep_bars_out_of_logs() -> None:
+    """Turns off the libraries' bars if stderr is no terminal. It holds for good, so it is for a process of our own.
+
+    The libraries read these variables when they are imported. transformers follows the Hub's.
+    """
+    if not sys.stderr.isatty():
+        for name in ("TQDM_DISABLE", "HF_HUB_DISABLE_PROGRESS_BARS", "HF_DATASETS_DISABLE_PROGRESS_BARS"):
+            os.environ.setdefault(name, "1")
+
+
 def _current_line() -> "_Line | None":
     """A forked worker has no line, since it may have copied the lock while it was held."""
     line = _LINE.get()

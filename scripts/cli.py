@@ -16,7 +16,7 @@ from typing import Any
 
 import asrscore
 from asrscore.errors import AsrscoreWarning, FormattingWarning, InputError
-from asrscore.metrics.progress import print_message, showing_progress
+from asrscore.metrics.progress import keep_bars_out_of_logs, print_message, showing_progress
 
 COMMANDS = {
     "score": "score predictions against references",
@@ -51,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status. Without `argv`, it takes the process's own arguments."""
     words = list(sys.argv[1:] if argv is None else argv)
     _prepare_streams()
+    if argv is None:
+        keep_bars_out_of_logs()
     try:
         with warnings.catch_warnings(), showing_progress():
             warnings.simplefilter("default", AsrscoreWarning)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from asrscore.errors import InputError, import_extra, warn
 from asrscore.metrics.corpus.transcript import Row, Transcript
 from asrscore.metrics.huggingface.datasets.audio import Samples, UnreadableAudioError
-from asrscore.metrics.progress import stage
+from asrscore.metrics.progress import progress_bar, stage
 from asrscore.scripts.benchmark.clips import Clips
 from asrscore.scripts.benchmark.models import Ctc, Whisper, load_model, model_version
 from asrscore.scripts.benchmark.prediction_file import Entry, Key, PredictionFile, key_of
@@ -113,11 +113,9 @@ class _Run:
         return load_model(self.options.name, self.language, self.processes.device, self.options.dtype)
 
     def split(self, name: str, clips: Clips) -> Transcribed:
-        from datasets.utils import tqdm
-
         stage(None)  # The bar takes the line's place.
         result = Transcribed()
-        with tqdm(total=clips.expected, desc=name, unit=" clips", disable=not self.processes.is_main) as progress:
+        with progress_bar(not self.processes.is_main, total=clips.expected, desc=name, unit=" clips") as progress:
             for stretch, batches in _batches_by_length(clips, self.options.batch_size):
                 resumed = sum(self._is_done(name, clip) for clip in stretch)
                 result.resumed += resumed

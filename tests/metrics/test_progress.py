@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import pytest
 
-from support import ROOT, run_command
+from support import ROOT, hub_model, run_command, shared
 
 PAIRS = ROOT / "examples/whisper-tiny.jsonl"
 FEW_ROWS = "".join(PAIRS.read_text(encoding="utf-8").splitlines(keepends=True)[:5])
@@ -126,6 +126,26 @@ with showing_progress(delay=0):
 def test_a_log_gets_no_progress():
     done = subprocess.run([sys.executable, "-c", IMPORTS + DRAWS_NOTHING], capture_output=True, check=True)
     assert done.stderr == b""
+
+
+def test_a_log_gets_no_bar_of_a_data_set(tmp_path):
+    pytest.importorskip("datasets")
+    (tmp_path / "test.jsonl").write_text(FEW_ROWS, encoding="utf-8")
+    done = run_command("score", "--dataset", tmp_path, "--normalizer", "en")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_log_gets_no_bar_of_a_model():
+    data = ["--data", shared("data/librispeech-audio"), "--split", "test-other", "--limit", 1]
+    done = run_command("benchmark", "librispeech", *data, "--model", hub_model("openai/whisper-tiny"))
+    assert done.returncode == 0, done.stderr
+    assert not re.search(r"%\||/s]", done.stderr)
+
+
+def test_a_command_that_python_calls_leaves_the_libraries_bars_on(cli):
+    before = dict(os.environ)
+    assert cli("normalize", "a").status == 0
+    assert os.environ == before
 
 
 @pytest.mark.parametrize("environment", [{"TERM": "dumb"}, {"RANK": "1"}])

@@ -30,6 +30,7 @@ from asrscore.metrics.huggingface.datasets.predictions import (
     Transcriber,
     undecoded,
 )
+from asrscore.metrics.progress import progress_bar
 from asrscore.metrics.readers.source import ReadOptions, Source
 from asrscore.metrics.readers.tables.segments import join_chunks
 
@@ -125,7 +126,7 @@ class Split:
             stored = self.batches()
         rows = 0
         warnings: list[str] = []
-        with datasets.utils.tqdm(total=self.size, desc=self.name or "Scoring", unit=" rows", leave=False) as progress:
+        with progress_bar(total=self.size, desc=self.name or "Scoring", unit=" rows", leave=False) as progress:
             for batch in stored:
                 if not rows:
                     named = selection.columns

@@ -203,7 +203,10 @@ def test_the_warnings_of_score_are_given():
         score_dataset(rows(text=["", " ", ""]))
 
 
-def test_progress_is_shown_unless_datasets_is_told_to_hide_it(capsys):
+def test_progress_is_shown_on_a_terminal_unless_datasets_is_told_to_hide_it(capsys, monkeypatch):
+    score_dataset(rows())
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     score_dataset(rows())
     assert "0/3" in capsys.readouterr().err
     datasets.disable_progress_bars()
