@@ -122,8 +122,9 @@ def _prepare_streams() -> None:
         if getattr(sys, name) is None:  # It was closed, as by 2>&-.
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115 - open until the exit
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A terminal's encoding may lack the transcripts' letters.
-            stream.reconfigure(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            # The locale's encoding may lack the transcripts' letters. UTF-8 lacks only lone surrogates.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 @contextmanager

@@ -62,7 +62,7 @@ def print_report(blocks: Iterable[Block], markdown: bool = False) -> None:
 
 def print_json(result: Mapping[str, Any]) -> None:
     stage(None)
-    # Escaped to ASCII, it is valid in any encoding and holds nothing that a terminal would obey.
+    # Escaped to ASCII, it holds nothing that a terminal would obey, and even a lone surrogate reads back.
     print(json.dumps(result, indent=2))
 
 

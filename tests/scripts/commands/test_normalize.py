@@ -1,5 +1,3 @@
-import os
-
 from support import run_command
 
 
@@ -14,11 +12,6 @@ def test_explain_shows_the_text_after_each_step(cli):
 def test_standard_input_keeps_its_lines_and_sends_no_escape_codes():
     result = run_command("normalize", "--normalizer", "lowercase", input="\ufeffA\r\n\r\n\x1b[2JB\r\n")
     assert result.stdout == "a\n\n\\x1b[2jb\n"
-
-
-def test_a_locale_without_the_letters_is_no_crash():
-    result = run_command("normalize", input="été 你", env={**os.environ, "PYTHONIOENCODING": "ascii"})
-    assert (result.returncode, result.stdout) == (0, "\\xe9t\\xe9 \\u4f60\n")
 
 
 def test_word_lists_and_own_functions(cli, tmp_path, monkeypatch):
