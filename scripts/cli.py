@@ -1,6 +1,6 @@
 """The `asrscore` command: it finds the subcommand, runs it, and turns failures into messages and exit statuses.
 
-Each subcommand is a module of commands/ with `add_arguments` and `run`. The module's docstring is its --help.
+Each subcommand is a module of commands/ with `add_arguments` and `run`. The module's docstring opens its --help.
 """
 
 import argparse
@@ -27,6 +27,9 @@ COMMANDS = {
     "languages": "list what the normalizer of each language reads",
     "space": "write an evaluate module as a Space for the Hugging Face Hub",
 }
+
+# These have too many flags for one screen. Their --help ends with the docstring, which names the common flags.
+_WITH_SHORT_HELP = ("score", "compare", "table", "benchmark")
 
 _EXAMPLES = """examples:
   asrscore score pairs.jsonl --normalizer en
@@ -85,7 +88,10 @@ def build_parser(needed: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, **style)
+        command = commands.add_parser(name, help=summary, add_help=name not in _WITH_SHORT_HELP, **style)
+        if name in _WITH_SHORT_HELP:
+            command.add_argument("-h", "--help", action=_ShowShortHelp, nargs=0, help="show the common flags and exit")
+            command.add_argument("--help-all", action="help", help="show every flag and exit")
         command.register("action", None, _StoreOnce)
         if name in needed:
             module = import_module(f"asrscore.scripts.commands.{name}")
@@ -106,6 +112,12 @@ class _StoreOnce(argparse.Action):
             raise argparse.ArgumentError(self, "may be given only once")
         given.add(self.dest)
         setattr(namespace, self.dest, values)
+
+
+class _ShowShortHelp(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        print(f"{parser.format_usage()}\n{parser.description}\nTo see every flag, run: {parser.prog} --help-all")
+        parser.exit()
 
 
 class _ShowVersion(argparse.Action):

@@ -2,11 +2,19 @@
 
 examples:
   asrscore benchmark --list
-  asrscore benchmark librispeech --split test-clean test-other --model openai/whisper-tiny --output tiny.jsonl
-  asrscore benchmark librispeech --split test-clean --data LibriSpeech --predictions saved.jsonl
-  asrscore benchmark fleurs --language fr --model openai/whisper-small --limit 100
-  asrscore benchmark open-asr-leaderboard --model my_recognizer:transcribe --output mine.jsonl
-  accelerate launch --module asrscore benchmark mls --language de --model facebook/mms-1b-all
+  asrscore benchmark librispeech --split test-clean --model openai/whisper-tiny
+  asrscore benchmark fleurs --language fr --model openai/whisper-small
+  asrscore benchmark librispeech --split test-clean --predictions saved.jsonl
+
+common flags:
+  --list              describe the benchmarks and their splits
+  --model ID          transcribe with this Hub model, or your module:function
+  --predictions FILE  score saved predictions, and run no model
+  --split NAME ...    score these splits
+  --language CODE     choose the language, if the benchmark has several
+  --data PATH         read a local copy of the data, in place of the Hub's
+  --limit N           score only the first N utterances of each split
+  --output FILE       save the predictions; a stopped run resumes from them
 """
 
 import argparse
@@ -31,29 +39,62 @@ from asrscore.scripts.reports.score import show_results
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="NAME", help=", ".join(BENCHMARKS))
+    parser.usage = "%(prog)s NAME (--model ID | --predictions FILE) [options]"
+    parser.add_argument("name", nargs="?", metavar="NAME", help=f"the benchmark: {', '.join(BENCHMARKS)}")
     parser.add_argument("--list", action="store_true", help="describe the benchmarks, and exit")
     data = parser.add_argument_group("data")
-    data.add_argument("--split", nargs="+", action="extend", metavar="NAME", help="default: those that --list shows")
-    data.add_argument("--data", metavar="PATH", help="a local copy, in place of the Hub")
-    data.add_argument("--language", metavar="CODE", help="chooses the config, the normalizer and the model's language")
-    data.add_argument("--config", metavar="NAME", help="of the repository (default: from the split or the language)")
-    data.add_argument("--revision", metavar="REV", help="of the data set on the Hub")
-    data.add_argument("--limit", type=int, metavar="N", help="only the first N utterances of each split")
-    data.add_argument("--reference-column", metavar="NAME", help="default: the one that --list shows")
-    data.add_argument("--reference-format", choices=FORMATS, metavar="FORMAT", help="of the files under --data")
-    data.add_argument("--reference-query", metavar="JMESPATH", help="finds the references in JSON under --data")
-    model = parser.add_argument_group("transcription")
+    data.add_argument(
+        "--split",
+        nargs="+",
+        action="extend",
+        metavar="NAME",
+        help="the splits to score (default: those that --list shows)",
+    )
+    data.add_argument("--data", metavar="PATH", help="read a local copy of the data, in place of the Hub's")
+    data.add_argument(
+        "--language",
+        metavar="CODE",
+        help="the language, which chooses the config, the normalizer and the model's language",
+    )
+    data.add_argument(
+        "--config", metavar="NAME", help="the data set's config (default: from the split or the language)"
+    )
+    data.add_argument("--revision", metavar="REV", help="the data set's branch, tag or commit on the Hub")
+    data.add_argument("--limit", type=int, metavar="N", help="score only the first N utterances of each split")
+    data.add_argument(
+        "--reference-column", metavar="NAME", help="the column of the references (default: the one that --list shows)"
+    )
+    data.add_argument(
+        "--reference-format", choices=FORMATS, metavar="FORMAT", help="the format of the files under --data"
+    )
+    data.add_argument(
+        "--reference-query", metavar="JMESPATH", help="a query that finds the references in JSON under --data"
+    )
+    model = parser.add_argument_group(
+        "transcription", "For several GPUs, run: accelerate launch --module asrscore benchmark ..."
+    )
     model.add_argument(
         "--model",
         metavar="ID",
         help="the id or folder of Whisper or a CTC model such as wav2vec2 or MMS, "
         "or module:function, which takes a list of 16 kHz arrays and returns their texts",
     )
-    model.add_argument("--output", metavar="FILE", help="predictions as JSON Lines; a stopped run resumes from it")
-    model.add_argument("--batch-size", type=int, default=8, metavar="N", help="default: 8")
-    model.add_argument("--device", metavar="NAME", help="such as cpu or cuda:1 (default: the GPU, if there is one)")
-    model.add_argument("--dtype", choices=("float32", "float16", "bfloat16"), help="default: float32")
+    model.add_argument(
+        "--output", metavar="FILE", help="save the predictions as JSON Lines; a stopped run resumes from it"
+    )
+    model.add_argument(
+        "--batch-size", type=int, default=8, metavar="N", help="how many clips the model gets at a time (default: 8)"
+    )
+    model.add_argument(
+        "--device",
+        metavar="NAME",
+        help="where the model runs, such as cpu or cuda:1 (default: the GPU, if there is one)",
+    )
+    model.add_argument(
+        "--dtype",
+        choices=("float32", "float16", "bfloat16"),
+        help="the precision in which the model runs (default: float32)",
+    )
     add_input_flags(parser, references=False)
     add_scoring_flags(parser)
     add_result_flags(parser)

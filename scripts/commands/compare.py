@@ -1,9 +1,19 @@
-"""Rank two or more systems on the same references, and test whether they really differ.
+"""Rank two or more systems, and test whether they really differ.
+Each file holds pairs, or only predictions if you give --references.
 
 examples:
   asrscore compare old.jsonl new.jsonl --normalizer en
-  asrscore compare a.txt b.txt c.txt --references text --normalizer en --html report.html
-  asrscore compare baseline.jsonl candidate.jsonl --id-pattern '^[^-]+' --fail-if-worse
+  asrscore compare a.txt b.txt c.txt --references ref.txt --normalizer en
+  asrscore compare old=run1.jsonl new=run2.jsonl --normalizer en --fail-if-worse
+
+common flags:
+  --references FILE  read what was said from this file or folder
+  --normalizer NAME  ignore formatting, by the rules of a language such as en
+  --metric NAME      rank by this rate, such as cer or cpwer
+  --by COLUMN        break the scores down by speaker, length or any column
+  --html FILE        write a report to open in a browser
+  --json             print the result as JSON
+  --fail-if-worse    exit 1 if a system is clearly worse than the first
 """
 
 import argparse
@@ -44,7 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_output_flags(parser).add_argument(
         "--suspect-references",
         metavar="FILE",
-        help="write the places where systems agree against the reference, in the same formats; they may all be wrong",
+        help="write the places where the systems agree against the reference, which may be wrong there, "
+        "as .csv, .tsv, .jsonl or .parquet",
     )
     add_gate_flags(parser, has_baseline=True)
     add_statistics_flags(parser)

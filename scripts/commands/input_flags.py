@@ -19,42 +19,62 @@ def add_input_flags(parser: argparse.ArgumentParser, references: bool = True, pr
     group = parser.add_argument_group("input", "A FILE may be gzipped, a folder, or - for standard input.")
     formats: dict[str, Any] = {"choices": FORMATS, "metavar": "FORMAT", "type": str.lower}
     if references:
-        group.add_argument("--references", metavar="FILE", help="what was said")
+        group.add_argument("--references", metavar="FILE", help="the file with what was said")
     if predictions:
-        group.add_argument("--predictions", metavar="FILE", help="what the system wrote")
-    group.add_argument("--format", **formats, help=f"{', '.join(FORMATS)} (default: from the name and content)")
+        group.add_argument("--predictions", metavar="FILE", help="the file with what the system wrote")
+    group.add_argument(
+        "--format",
+        **formats,
+        help=f"the format of the files: {', '.join(FORMATS)} (default: from the name and content)",
+    )
     if references:
         group.add_argument("--reference-format", **formats, help="the format of the references alone")
-        group.add_argument("--reference-column", metavar="NAME", help="default: reference, ref, text, sentence...")
-        group.add_argument("--reference-query", metavar="JMESPATH", help="finds the references in any JSON")
+        group.add_argument(
+            "--reference-column",
+            metavar="NAME",
+            help="the column of the references (default: a usual name, such as reference, ref, text or sentence)",
+        )
+        group.add_argument(
+            "--reference-query", metavar="JMESPATH", help="a query that finds the references in any JSON"
+        )
     group.add_argument("--prediction-format", **formats, help="the format of the predictions alone")
-    group.add_argument("--prediction-column", metavar="NAME", help="default: prediction, hypothesis, pred_text...")
-    group.add_argument("--prediction-query", metavar="JMESPATH", help="finds the predictions in any JSON")
-    group.add_argument("--id-column", metavar="NAME", help="default: id, utt_id, audio_filepath...; or none")
+    group.add_argument(
+        "--prediction-column",
+        metavar="NAME",
+        help="the column of the predictions (default: a usual name, such as prediction, hypothesis or pred_text)",
+    )
+    group.add_argument("--prediction-query", metavar="JMESPATH", help="a query that finds the predictions in any JSON")
+    group.add_argument(
+        "--id-column",
+        metavar="NAME",
+        help="the column of the ids, or none to pair the rows in order (default: a usual name, such as id or utt_id)",
+    )
     group.add_argument(
         "--speaker-labels",
         choices=_YES_OR_NO,
         type=str.lower,
-        help="whether a name before a colon is a speaker, and not speech (default: where names take turns)",
+        help="whether a name before a colon is a speaker, and not speech (default: yes where names take turns)",
     )
-    group.add_argument("--sheet", metavar="NAME", help="of an xlsx workbook that has several")
-    group.add_argument("--encoding", default="utf-8", help="of files without a byte-order mark (default: utf-8)")
-    group.add_argument("--reference-encoding", metavar="ENCODING", help="of the references alone")
-    group.add_argument("--prediction-encoding", metavar="ENCODING", help="of the predictions alone")
-    group.add_argument("--utt2spk", metavar="FILE", help="lines of an id and its speaker")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet to read, if an xlsx workbook has several")
+    group.add_argument(
+        "--encoding", default="utf-8", help="the encoding of files without a byte-order mark (default: utf-8)"
+    )
+    group.add_argument("--reference-encoding", metavar="ENCODING", help="the encoding of the references alone")
+    group.add_argument("--prediction-encoding", metavar="ENCODING", help="the encoding of the predictions alone")
+    group.add_argument("--utt2spk", metavar="FILE", help="a file that gives an id and its speaker on each line")
     group.add_argument(
         "--missing",
         choices=MISSING,
         default="error",
-        help="ids on one side only: error (default); empty, to score absent predictions as deletions; "
-        "or skip, to score only the shared ids",
+        help="what to do with ids that only one side has: error stops (default), empty scores absent predictions as "
+        "deletions, and skip scores only the shared ids",
     )
     group.add_argument(
         "--max-file-size",
         type=int,
         default=MAX_MEGABYTES,
         metavar="MB",
-        help=f"of one file, once unpacked (default: {MAX_MEGABYTES})",
+        help=f"the largest file to read, once unpacked (default: {MAX_MEGABYTES})",
     )
 
 

@@ -20,9 +20,11 @@ from asrscore.scripts.reports.layout import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("text", nargs="?", metavar="TEXT", help="default: the lines of standard input")
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="the text (default: the lines of standard input)")
     parser.add_argument("--explain", action="store_true", help="show the text after each step")
-    parser.add_argument("--encoding", default="utf-8", help="of standard input and word lists (default: utf-8)")
+    parser.add_argument(
+        "--encoding", default="utf-8", help="the encoding of standard input and word lists (default: utf-8)"
+    )
     add_normalizer_flags(parser)
 
 

@@ -17,16 +17,32 @@ def add_normalizer_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--normalizer",
         metavar="NAME",
-        help="a language (en, fr, pt-BR, german), none, lowercase, basic, whisper-english, whisper-basic, "
-        "your own language file (FILE.toml), or your own function as module:name",
+        help="what removes formatting from the texts: a language (en, fr, pt-BR, german), none, lowercase, basic, "
+        "whisper-english, whisper-basic, your own language file (FILE.toml), or your own function as module:name",
     )
     group.add_argument("--strict", action="store_true", help="keep fillers and spelling variants")
-    group.add_argument("--skip-step", action="append", default=[], metavar="STEP", help="leave a step out")
     group.add_argument(
-        "--add-step", action="append", default=[], metavar="STEP", help="run a step or a module:name last"
+        "--skip-step",
+        action="append",
+        default=[],
+        metavar="STEP",
+        help="leave out a step of the normalizer; may be repeated",
     )
-    group.add_argument("--replacements", metavar="FILE", help="lines such as: gonna -> going to")
-    group.add_argument("--equivalents", metavar="FILE", help="lines such as: Kyiv = Kiev")
+    group.add_argument(
+        "--add-step",
+        action="append",
+        default=[],
+        metavar="STEP",
+        help="run a further step, or your own module:name, after the others; may be repeated",
+    )
+    group.add_argument(
+        "--replacements", metavar="FILE", help="a file of phrases to replace, with lines such as: gonna -> going to"
+    )
+    group.add_argument(
+        "--equivalents",
+        metavar="FILE",
+        help="a file of spellings that count as the same, with lines such as: Kyiv = Kiev",
+    )
 
 
 def chosen_normalizer(arguments: argparse.Namespace, default: str | None = None) -> Normalizer | None:

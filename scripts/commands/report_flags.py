@@ -65,12 +65,17 @@ def add_output_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup
     group.add_argument(
         "--categories",
         action=argparse.BooleanOptionalAction,
-        help=f"sort the word errors into categories (default: up to {QUICK_WORDS:,} words in rows with errors)",
+        help=f"sort the word errors into categories (default: if the rows with errors have at most "
+        f"{QUICK_WORDS:,} words)",
     )
     group.add_argument("--html", metavar="FILE", help="write a self-contained report, with charts and alignments")
-    group.add_argument("--per-utterance", metavar="FILE", help="write each row's counts: .csv, .tsv, .jsonl, .parquet")
     group.add_argument(
-        "--errors", metavar="FILE", help="write each word error, the critical ones first, in those formats"
+        "--per-utterance", metavar="FILE", help="write each row's counts, as .csv, .tsv, .jsonl or .parquet"
+    )
+    group.add_argument(
+        "--errors",
+        metavar="FILE",
+        help="write each word error, the critical ones first, as .csv, .tsv, .jsonl or .parquet",
     )
     return group
 
@@ -132,14 +137,16 @@ def check_output_flags(arguments: argparse.Namespace, ignoring: str = "") -> Non
 
 
 def add_gate_flags(parser: argparse.ArgumentParser, has_baseline: bool = False) -> None:
-    group = parser.add_argument_group("gate", "Exit 1 if any check fails. A bare RATE is the leading metric's.")
+    group = parser.add_argument_group("failing a build", "A RATE without a METRIC is a limit on the leading metric.")
     limits = {
-        "--fail-above": "the most that passes, as in 5%% or cer=0.02",
-        "--fail-below": "the least that passes, as in keyword_recall=90%%",
+        "--fail-above": "exit 1 if a figure is above this, as in 5%% or cer=0.02",
+        "--fail-below": "exit 1 if a figure is below this, as in keyword_recall=90%%",
     }
     if has_baseline:
-        group.add_argument("--fail-if-worse", action="store_true", help="a system is clearly worse than the first")
-        limits["--max-regression"] = "how much worse than the first a system may be: 0.5%% is half a point"
+        group.add_argument(
+            "--fail-if-worse", action="store_true", help="exit 1 if a system is clearly worse than the first"
+        )
+        limits["--max-regression"] = "exit 1 if a system trails the first by more, where 0.5%% is half a point"
     for flag, meaning in limits.items():
         group.add_argument(
             flag,

@@ -1,12 +1,19 @@
-"""Score predictions against references.
+"""Score predictions against references. PAIRS is a file with both in each row.
 
 examples:
   asrscore score pairs.jsonl --normalizer en
-  asrscore score ref.srt hyp.json --normalizer en
-  asrscore score --references text --predictions hyp.txt --normalizer fr --show-errors 5
-  asrscore score pairs.csv --normalizer en --by speaker --by length --confusions 10
-  asrscore score pairs.jsonl --normalizer en --json --fail-above 5%
-  asrscore score --dataset ID --split test --predictions hyp.jsonl --normalizer en
+  asrscore score ref.srt hyp.json --normalizer fr --html report.html
+  asrscore score pairs.csv --normalizer en --by speaker --show-errors 5
+  asrscore score --dataset ID --split test --normalizer en
+
+common flags:
+  --normalizer NAME   ignore formatting, by the rules of a language such as en
+  --show-errors N     show the N worst rows, word by word
+  --by COLUMN         break the score down by speaker, length or any column
+  --metrics NAME ...  add measures, such as cpwer, entities or punctuation
+  --html FILE         write a report to open in a browser
+  --json              print the result as JSON
+  --fail-above RATE   exit 1 if the rate is above this, such as 0.05
 """
 
 import argparse
@@ -29,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s (PAIRS | REFERENCES PREDICTIONS | --dataset ID) [options]"
     first = parser.add_argument("pairs", metavar="PAIRS", help="a file with both sides in each row")
     second = parser.add_argument(
-        "second_file", metavar="REFERENCES PREDICTIONS", help="a file or a folder for each side, as with the two flags"
+        "second_file", metavar="REFERENCES PREDICTIONS", help="a file or a folder for each side"
     )
     first.required = second.required = False  # With nargs="?", argparse would miss a second file that follows a flag.
     add_input_flags(parser)
@@ -41,13 +48,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _add_dataset_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("data sets", "Predictions are a column, or --predictions FILE joined by id.")
-    group.add_argument("--dataset", metavar="ID", help="a Hub id or a local repository, which is streamed")
-    group.add_argument("--config", metavar="NAME", help="of a data set that has several")
-    group.add_argument("--split", nargs="+", action="extend", metavar="NAME", help="one or more (default: all)")
-    group.add_argument("--revision", metavar="REV", help="a branch, tag or commit on the Hub")
-    group.add_argument("--num-proc", type=int, metavar="N", help="processes that normalize and align")
+    group.add_argument("--dataset", metavar="ID", help="stream the rows from this Hub id or local repository")
+    group.add_argument("--config", metavar="NAME", help="the config to read, if the data set has several")
+    group.add_argument("--split", nargs="+", action="extend", metavar="NAME", help="the splits to score (default: all)")
+    group.add_argument("--revision", metavar="REV", help="the data set's branch, tag or commit on the Hub")
+    group.add_argument("--num-proc", type=int, metavar="N", help="how many processes normalize and align (default: 1)")
     group.add_argument(
-        "--keep-texts", action="store_const", const=True, help="for reports on a split with over 50 MB of text"
+        "--keep-texts",
+        action="store_const",
+        const=True,
+        help="keep a split's texts even if they are over 50 MB, for alignments and reports",
     )
 
 

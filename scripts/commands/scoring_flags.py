@@ -33,21 +33,29 @@ _ARGUMENTS_BY_TYPE: dict[type, dict[str, Any]] = {
 def add_scoring_flags(parser: argparse.ArgumentParser) -> None:
     add_normalizer_flags(parser)
     group = parser.add_argument_group("scoring")
-    group.add_argument("--align", choices=ALIGNERS, help="default: minimal (fewest errors, then most hits)")
+    group.add_argument(
+        "--align",
+        choices=ALIGNERS,
+        help="how words are aligned (default: minimal, which has the fewest errors and then the most hits)",
+    )
     group.add_argument(
         "--units",
         choices=WORD_UNITS,
-        help="mixed: a Han, kana or Thai character is a word; non-ascii: any non-ASCII one is (sclite's -c NOASCII); "
-        "phones: an IPA segment is, which gives the phone error rate",
+        help="what counts as a word: with mixed, each Han, kana or Thai character; with non-ascii, each non-ASCII "
+        "character (sclite's -c NOASCII); with phones, each IPA segment (default: words, split at spaces)",
     )
-    group.add_argument("--graphemes", action="store_const", const=True, help="CER counts grapheme clusters")
+    group.add_argument(
+        "--graphemes", action="store_const", const=True, help="count grapheme clusters in CER, in place of code points"
+    )
     group.add_argument(
         "--ignore-spaces",
         action=argparse.BooleanOptionalAction,
-        help="CER leaves spaces out (default: only for languages written without them)",
+        help="leave spaces out of CER (default: only for languages written without them)",
     )
-    group.add_argument("--signature", help="score as an earlier result's signature says")
-    group.add_argument("--max-length", type=int, metavar="N", help="characters in one text (default: 1000000)")
+    group.add_argument("--signature", help="score with the settings in an earlier result's signature")
+    group.add_argument(
+        "--max-length", type=int, metavar="N", help="the most characters that one text may have (default: 1000000)"
+    )
 
     group = parser.add_argument_group("sclite's notation")
     group.add_argument(
@@ -85,23 +93,40 @@ def add_statistics_flags(parser: argparse.ArgumentParser) -> argparse._ArgumentG
         help="break the score down by a column, by id, by crossed columns (accent,gender), or into bands of length "
         "or duration; may be repeated",
     )
-    group.add_argument("--metadata", metavar="FILE", help="further columns, by id or speaker: CSV, TSV or JSON")
-    group.add_argument("--min-words", type=whole_number, metavar="N", help="leave out references with fewer words")
+    group.add_argument(
+        "--metadata", metavar="FILE", help="a CSV, TSV or JSON file with further columns for each id or speaker"
+    )
+    group.add_argument(
+        "--min-words", type=whole_number, metavar="N", help="leave out the rows whose reference has fewer than N words"
+    )
     group.add_argument(
         "--block",
         default=AUTO,
         metavar="COLUMN",
-        help=f"resample the rows of one value together (default: speaker or recording, given six; else {UTTERANCE})",
+        help="for intervals and tests, treat the rows that share this column's value as one unit "
+        f"(default: speaker or recording if there are six or more, or else {UTTERANCE}, which is each row alone)",
     )
     group.add_argument(
         "--id-pattern",
         type=_pattern,
         metavar="REGEX",
-        help="finds the speaker in each id, as in '^[^-]+'; named groups make columns of their own",
+        help="a pattern that finds the speaker in each id, as in '^[^-]+'; named groups make columns of their own",
     )
-    group.add_argument("--level", type=float, default=LEVEL, metavar="P", help=f"of intervals (default: {LEVEL})")
-    group.add_argument("--resamples", type=int, default=RESAMPLES, metavar="N", help=f"default: {RESAMPLES}")
-    group.add_argument("--seed", type=int, default=0, metavar="N", help="of the resampling (default: 0)")
+    group.add_argument(
+        "--level",
+        type=float,
+        default=LEVEL,
+        metavar="P",
+        help=f"the confidence level of the intervals (default: {LEVEL})",
+    )
+    group.add_argument(
+        "--resamples",
+        type=int,
+        default=RESAMPLES,
+        metavar="N",
+        help=f"how many random draws an interval or a test uses (default: {RESAMPLES})",
+    )
+    group.add_argument("--seed", type=int, default=0, metavar="N", help="the seed of those random draws (default: 0)")
     return group
 
 
@@ -164,7 +189,7 @@ def add_measure_flags(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="NAME",
-        help=f"separated by spaces or commas: {', '.join([*RATES, *MEASURES])}",
+        help=f"the measures to add, separated by spaces or commas: {', '.join([*RATES, *MEASURES])}",
     )
     group.add_argument("--all-figures", action="store_true", help="show more than each measure's headline figures")
     for flag in dict.fromkeys(flag for measure in MEASURES.values() for flag in measure.flags.values()):

@@ -1,15 +1,19 @@
 """Tabulate several systems on several test sets, with each one's mean.
-
-Each file holds pairs. Its system and set come from the first of these that applies:
-  a name such as MODEL_system_DATASET_set.jsonl, as the Open ASR Leaderboard writes
-  the model and the splits of an `asrscore benchmark --output` file
-  the path, as system/set.jsonl or set/system.jsonl, whichever the references show
-NAME=FILE or NAME=FOLDER names the system.
+Each file holds pairs, and has a path such as results/SYSTEM/SET.jsonl.
 
 examples:
   asrscore table results/ --normalizer en
   asrscore table tiny=tiny.jsonl base=base.jsonl --normalizer en --markdown
   asrscore table results/ --languages-from-names --latex --html table.html
+
+common flags:
+  --normalizer NAME       ignore formatting, by a language's rules, such as en
+  --languages-from-names  score each set in the language that its name holds
+  --metric NAME           tabulate this rate, such as cer
+  --markdown              print the table as Markdown
+  --latex                 print the table as LaTeX
+  --json                  print the table as JSON
+  --html FILE             write the table as a page
 """
 
 import argparse
@@ -41,7 +45,13 @@ from asrscore.scripts.reports.table.set_languages import language_in_name
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [NAME=]FILE_OR_FOLDER... [options]"
     parser.add_argument(
-        "files", nargs="+", metavar="FILE_OR_FOLDER", help="pairs, or one system's predictions with --references"
+        "files",
+        nargs="+",
+        metavar="FILE_OR_FOLDER",
+        help="pairs, or one system's predictions with --references. The system and the set come from the first of "
+        "these that applies: a name such as MODEL_system_DATASET_set.jsonl, as the Open ASR Leaderboard writes; the "
+        "model and splits of an `asrscore benchmark --output` file; the path, as system/set.jsonl or set/system.jsonl. "
+        "NAME=FILE or NAME=FOLDER names the system",
     )
     parser.add_argument(
         "--layout",

@@ -1,0 +1,21 @@
+"""The short --help of the commands that have many flags, and their --help-all."""
+
+import re
+
+import pytest
+
+from support import ROOT
+
+FLAG = r"--[a-z][a-z0-9-]*"
+
+
+@pytest.mark.parametrize("command", ["score", "compare", "table", "benchmark"])
+def test_help_fits_one_screen_and_leads_to_every_flag(cli, command):
+    short = cli(command, "--help").out
+    assert len(short.splitlines()) < 24
+    assert max(map(len, short.splitlines())) <= 80
+    assert short.endswith(f"asrscore {command} --help-all\n")
+
+    interface = (ROOT / "tests/interface.txt").read_text(encoding="utf-8")
+    flags = set(re.findall(f"asrscore {command} ({FLAG})", interface))
+    assert set(re.findall(FLAG, short)) <= flags <= set(re.findall(FLAG, cli(command, "--help-all").out))
