@@ -18,6 +18,7 @@ from asrscore.metrics.scoring.loop import score_corpus
 from asrscore.metrics.scoring.scored_rows import DIACRITIC_ERRORS, ScoredRows
 from asrscore.metrics.scoring.scorer import LEVELS
 from asrscore.metrics.scoring.settings import Settings
+from asrscore.metrics.statistics.blocks import distinct_count
 from asrscore.metrics.statistics.rates import (
     NEED_ONLY_ERRORS,
     POOLED_RATES,
@@ -110,6 +111,20 @@ def row_rates(scored: ScoredRows, name: str) -> Floats:
 
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 200
+# About forty seconds of speech. Rows that are this long on average are whole recordings.
+_RECORDING_CHARACTERS = 500
+
+
+def row_noun(scored: ScoredRows) -> str:
+    """What a report calls a row. No figure depends on it."""
+    if not scored.has_words:
+        return "recording"
+    texts = scored.kept_texts
+    characters = sum(map(len, texts.references)) if texts else scored.characters.reference_length
+    if characters < _RECORDING_CHARACTERS * len(scored):
+        return "utterance"
+    shares_recordings = 0 < distinct_count(scored.metadata, "recording") < len(scored)
+    return "utterance" if shares_recordings else "recording"
 
 
 def leading_metric(scored: ScoredRows) -> str:

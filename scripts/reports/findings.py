@@ -1,7 +1,7 @@
 """Works out everything that a report shows about one set of rows, once for all forms of output."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from asrscore.metrics.analysis.oracle import oracle_rates
 from asrscore.metrics.analysis.recording_turns import in_turns, rows_of_turns
 from asrscore.metrics.analysis.row_selection import without_short_rows, worst_rows
 from asrscore.metrics.analysis.step_effects import Explanation, explain
-from asrscore.metrics.analysis.summary import english_band, leading_metric, totals, word_accuracy
+from asrscore.metrics.analysis.summary import english_band, leading_metric, row_noun, totals, word_accuracy
 from asrscore.metrics.analysis.word_errors import Category, as_data, error_categories
 from asrscore.metrics.corpus.language import looks_unspaced
 from asrscore.metrics.measures.result import Result
@@ -210,6 +210,7 @@ def draw_intervals(
     counts: Iterable[RateCounts], scored: ScoredRows, resampling: Bootstrap
 ) -> tuple[dict[str, Interval], str | None]:
     """The interval of each rate that has something to count, and why they are absent or not to be trusted."""
+    resampling = replace(resampling, row_noun=row_noun(scored))
     drawn = intervals_of([rate for rate in counts if rate.known_value is not None], scored.metadata, resampling)
     caveat = next((interval.caveat for interval in drawn if interval.blocks > 1 or interval.block), None)
     # Resampling a single block gives an interval of no width, which would be false certainty.

@@ -14,6 +14,7 @@ from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.groups import Breakdown, Group
 from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.analysis.step_effects import Explanation
+from asrscore.metrics.analysis.summary import row_noun
 from asrscore.metrics.analysis.word_errors import Category
 from asrscore.metrics.measures.catalog import scale_of
 from asrscore.metrics.measures.result import ROW, Result
@@ -139,7 +140,7 @@ def _summary_of_splits(splits: Mapping[str, Findings]) -> Iterator[Table]:
         interval = [wording.estimate_text(findings, first.lead)[1]] if heading else []
         lines.append([split, f"{len(findings.scored):,}", lead, *interval, *others])
     lead, *others = (metric_label(name, first.scored.units) for name in names)
-    yield Table(["split", "utterances", lead, *heading, *others], lines, "<")
+    yield Table(["split", f"{row_noun(first.scored)}s", lead, *heading, *others], lines, "<")
     yield Table((), _hint(splits))
     counts = [
         [split, *_counts(findings.scored.total(first.level))]
@@ -234,7 +235,7 @@ def _group_table(part: Breakdown, findings: Findings) -> Table:
     lines.append(["all, pooled", *sizes(part.turns or findings.scored, findings.scored), *pooled])
     lines.append(["mean over groups", "", *[""] * len(levels), *rates(part.mean_over_groups, None)])
     lead, *others = (metric_label(name, findings.scored.units) for name in names)
-    members = "turns" if part.turns else f"{wording.row_noun(findings.scored)}s"
+    members = "turns" if part.turns else f"{row_noun(findings.scored)}s"
     header = [part.column, members, *[findings.level_label] * len(levels), lead, *heading, *others]
     return Table(header, lines, "<", f"By {part.column}")
 

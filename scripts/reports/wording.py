@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.confusions import Confusion
 from asrscore.metrics.analysis.groups import Breakdown, Gap
-from asrscore.metrics.analysis.summary import english_band, is_accented, leading_metric, totals, word_accuracy
+from asrscore.metrics.analysis.summary import english_band, is_accented, leading_metric, row_noun, totals, word_accuracy
 from asrscore.metrics.analysis.word_errors import Category
 from asrscore.metrics.measures import result
 from asrscore.metrics.measures.catalog import scale_of
 from asrscore.metrics.results.scores import rows_of
 from asrscore.metrics.scoring.formatting import formatting_in
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
+from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.scripts.reports.findings import Findings
 from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, number_text, percent
 
@@ -64,7 +65,7 @@ def _interpretation(scored: ScoredRows) -> Iterator[Fact]:
         yield "recordings", f"{len(scored):,}, without words"
         return
     figures = totals(scored)
-    yield "utterances", f"{len(scored):,}, of which {percent(figures['ser'])} have a word error (SER)"
+    yield f"{row_noun(scored)}s", f"{len(scored):,}, of which {percent(figures['ser'])} have a word error (SER)"
     accuracies = {"CER": 1 - figures["cer"] if leading_metric(scored) == "cer" else None, "WER": word_accuracy(scored)}
     # With more errors than words, or no words, there is no share of them that was right.
     shown = [f"{percent(share)} (1 - {rate})" for rate, share in accuracies.items() if share is not None and share >= 0]
@@ -86,7 +87,8 @@ def provenance(findings: Findings) -> Iterator[Fact]:
     for note in findings.scored.notes:
         yield "note", note
     if findings.intervals:
-        yield "interval", next(iter(findings.intervals.values())).method
+        interval = next(iter(findings.intervals.values()))
+        yield "interval", _interval_in_words(interval.block, interval.blocks, findings.scored)
     if findings.caveat:
         yield "caution", findings.caveat
     yield from group_cautions(findings.breakdowns)
@@ -106,14 +108,19 @@ def comparison_facts(comparison: Comparison) -> Iterator[Fact]:
     for note in dict.fromkeys(note for scores in systems.values() for note in scores.notes):
         owners = [name for name, scores in systems.items() if note in scores.notes]
         yield "note", note if len(owners) == len(systems) else f"{', '.join(owners)}: {note}"
-    yield "method", comparison.method
+    if comparison.blocks > 1:
+        yield "interval", _interval_in_words(comparison.block, comparison.blocks, first)
+    tested = "short parts of the audio" if comparison.tested_over == "stretches" else f"the {comparison.tested_over}"
+    chance = f"how often equally good systems would differ this much by chance, judged over {tested}"
+    yield "p-value", f"{chance}. Below {1 - comparison.level:g}, one counts as better."
     if comparison.caveat:
         yield "caution", comparison.caveat
     yield "signature", comparison.signature
 
 
-def row_noun(scored: ScoredRows) -> str:
-    return "utterance" if scored.has_words else "recording"
+def _interval_in_words(block: str | None, blocks: int, scored: ScoredRows) -> str:
+    drawn = Bootstrap(block, row_noun=row_noun(scored)).drawn
+    return f"the likely range on more speech of this kind, judged by how the {blocks:,} {drawn} vary"
 
 
 def estimate_text(findings: Findings, name: str) -> tuple[str, str]:
@@ -124,7 +131,7 @@ def estimate_text(findings: Findings, name: str) -> tuple[str, str]:
 
 def group_cautions(parts: Sequence[Breakdown]) -> Iterator[Fact]:
     if few := sum(bool(group.interval and group.interval.caveat) for part in parts for group in part.groups):
-        yield "caution", f"The intervals of {few:,} groups rest on few speakers or rows, and may not hold for others."
+        yield "caution", f"In {few:,} of the groups, the speakers or rows are so few that others may score differently."
 
 
 def gap_in_words(gap: Gap, units: str) -> str:
@@ -133,7 +140,7 @@ def gap_in_words(gap: Gap, units: str) -> str:
     difference = f"{gap.group} is worst, {scale.gap(gap.difference)} {scale.steps} of {metric} from the rest"
     if gap.low is None or gap.high is None:
         return f"{difference}, on too little data for an interval"
-    drawn = {None: "utterances", "speaker": "speakers"}.get(gap.block, f"blocks of {gap.block}")
+    drawn = Bootstrap(gap.block, row_noun="row").drawn
     scope = "for these speakers only" if gap.this_audio_only else f"over {drawn}"
     bounds = f"{interval_heading(gap.level)} {scale.gap(gap.low)} to {scale.gap(gap.high)}"
     reading = ", so it could be chance" if gap.low <= 0 <= gap.high else ""

@@ -59,7 +59,7 @@ def test_four_silenced_speakers_fail_and_are_named(cli, system):
 def test_a_little_worse_for_everyone_fails_over_blocks(cli, system):
     done = cli("compare", system("old"), system("new", further_errors=range(1, 300, 10)), "--fail-if-worse")
     assert done.status == 1
-    assert "test over blocks of speaker" in done.err
+    assert "test over speakers" in done.err
 
 
 def test_one_more_error_passes(cli, system):

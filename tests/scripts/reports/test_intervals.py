@@ -133,7 +133,7 @@ def test_a_gap_says_what_was_resampled(cli, tmp_path):
     errors = [4, 6] * 5 + [0, 1, 2, 3] * 15
     file = write(tmp_path / "a.jsonl", errors, speaker=np.repeat(range(7), 10).tolist(), part=["x"] * 10 + ["y"] * 60)
     assert "for these speakers only)\n" in cli("score", file, "--by", "speaker").out
-    assert "over utterances)\n" in cli("score", file, "--by", "part", "--block", "utterance").out
+    assert "over rows)\n" in cli("score", file, "--by", "part", "--block", "utterance").out
 
 
 def test_thai_among_french_is_not_ranked_by_spaces(cli, tmp_path):

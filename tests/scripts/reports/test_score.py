@@ -1,6 +1,7 @@
 """What `asrscore score` prints."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -41,7 +42,7 @@ def test_published_librispeech_figures(cli, system, wer, counts):
 def test_the_table_by_speakers_found_in_the_ids(cli):
     out = cli("score", librispeech("rnnt-baseline"), "--id-pattern", "^[^-]+").out
     assert out.splitlines()[1].split()[:2] == ["WER", "3.65%"]
-    for part in ("95% interval", "40 blocks of speaker", "50,850", "96.35% (1 - WER)", "excellent", "norm:none"):
+    for part in ("95% interval", "the 40 speakers", "50,850", "96.35% (1 - WER)", "excellent", "norm:none"):
         assert part in out
 
 
@@ -55,6 +56,18 @@ def test_the_readmes_first_command_opens_with_its_result(cli):
     done = cli("score", EXAMPLE, "--normalizer", "en")
     assert (done.status, done.err, done.out.split()[:2]) == (0, "", ["metric", "rate"])
     assert "these 3 speakers only" in done.out
+
+
+@pytest.mark.parametrize("command", ["score", "compare", "table"])
+def test_the_first_output_calls_long_rows_recordings_and_leaves_the_method_to_json(cli, pairs_file, command):
+    call = "open the gate " * 100
+    files = [pairs_file(*[(call, call.replace("the", "a", n + row)) for row in range(3)], name=f"s{n}") for n in (1, 9)]
+    arguments = files[:1] if command == "score" else [f"{file.stem}={file}" for file in files]
+    done = cli(command, *arguments)
+    assert "Too few recordings (3)" in done.out
+    assert "likely range on more speech" in done.out
+    assert not re.search("utterance|bootstrap|jackknife|block|resample|Holm|permutation|t-test", done.out + done.err)
+    assert "percentile bootstrap with jackknife-t widening over 3 recordings" in cli(command, *arguments, "--json").out
 
 
 def test_json_holds_all_that_was_asked_for(cli, pairs_file):
