@@ -12,6 +12,7 @@ import numpy as np
 
 from asrscore.errors import InputError
 from asrscore.metrics.alignment.edits import Edit, Tally, tally_of
+from asrscore.metrics.analysis.summary import row_noun
 from asrscore.metrics.corpus.corpus import group_value
 from asrscore.metrics.corpus.joining import are_distinct, match_ids
 from asrscore.metrics.scoring.scored_rows import (
@@ -101,7 +102,8 @@ class MatchedSet:
 
     @cached_property
     def bootstrap(self) -> Bootstrap:
-        return with_block(self.asked, *(scored.metadata for scored in self.systems.values()))
+        asked = replace(self.asked, row_noun=row_noun(next(iter(self.systems.values()))))
+        return with_block(asked, *(scored.metadata for scored in self.systems.values()))
 
     @cached_property
     def block_source(self) -> ScoredRows:

@@ -150,7 +150,7 @@ def judge_pairs(matched: MatchedSet, test: PairedTest) -> tuple[Pair, ...]:
     names = list(combinations(matched.systems, 2))
     testable = can_tell_apart(len(test), len(names), bootstrap)
     if not testable:
-        warn("With so few blocks or resamples for the number of systems, no difference can pass the test.")
+        warn("With so little data, or so few resamples, no difference between these systems can be proven.")
     uncorrected = test.p_values(names, bootstrap)
     all_bounds = difference_bounds(matched.by_block, names, bootstrap)
     values = {name: counts.value for name, counts in matched.by_block.items()}
@@ -286,7 +286,8 @@ def choose_test(sets: Sequence[MatchedSet], pairs: int) -> PairedTest:
     by_block = test(lambda own: own.by_block, first.bootstrap.drawn, any(own.bootstrap.only_for for own in sets))
     if is_enough(by_block) and all(own.bootstrap.block for own in with_turns):
         return by_block
-    if is_unasked and not with_turns and is_enough(by_row := test(lambda own: own.by_row, "utterances", True)):
+    rows = f"{first.bootstrap.row_noun}s"
+    if is_unasked and not with_turns and is_enough(by_row := test(lambda own: own.by_row, rows, True)):
         return by_row
     by_stretch = test(_joined_stretches, STRETCHES, True)
     return by_stretch if is_enough(by_stretch) else by_block

@@ -189,6 +189,8 @@ def _method(blocks: int, test: PairedTest, bootstrap: Bootstrap) -> str:
 
 def _caveat(blocks: int, test: PairedTest, bootstrap: Bootstrap) -> str | None:
     if test.units == STRETCHES and blocks < FEW_BLOCKS:
-        drawn = bootstrap.drawn if bootstrap.block else "recordings"
-        return f"Too few {drawn} to trust an interval, or to test over. The verdicts hold for this audio only."
+        return (
+            f"Too few {bootstrap.drawn} ({blocks}) for reliable intervals. "
+            "The verdicts hold for this audio only, and other recordings may rank the systems differently."
+        )
     return bootstrap.caveat(blocks)

@@ -12,7 +12,7 @@ from asrscore.metrics.alignment.edits import Edit, tally_of
 from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.analysis.groups import is_of_turns, rows_by_group, turns_by_group
 from asrscore.metrics.analysis.recording_turns import in_turns
-from asrscore.metrics.analysis.summary import basic_rate, leading_metric, row_columns, row_rates, totals
+from asrscore.metrics.analysis.summary import basic_rate, leading_metric, row_columns, row_noun, row_rates, totals
 from asrscore.metrics.analysis.word_errors import WordError, error_categories, word_errors
 from asrscore.metrics.corpus.inputs import corpus_of, positions_of
 from asrscore.metrics.measures.catalog import MEASURES, build_measures, rate_counts
@@ -291,7 +291,7 @@ class Scores:
             seed: Of the random draws.
             options: Those of the metric's measure, such as `keywords`.
         """
-        bootstrap = Bootstrap(block, level, resamples, seed)
+        bootstrap = Bootstrap(block, level, resamples, seed, row_noun=row_noun(self._rows))
         (interval,) = intervals_of([rate_counts(self._rows, metric, options)], self._rows.metadata, bootstrap)
         if interval.caveat:
             warn(interval.caveat)

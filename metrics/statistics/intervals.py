@@ -25,6 +25,7 @@ FEWEST_BLOCKS = 6
 # Resamples hold only the errors that the sample has. With fewer errors or hits than this, their interval is far too
 # narrow, and Wilson's is used as well.
 _FEW_EVENTS = 10
+_PLURALS = {"speaker": "speakers", "recording": "recordings", "blocks": "blocks"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Bootstrap:
     seed: int = 0
     # The speakers or recordings that the intervals are limited to, if too few to resample: "these 3 speakers".
     only_for: str | None = None
+    # What to call a row in messages.
+    row_noun: str = "utterance"
 
     def __post_init__(self) -> None:
         if not isinstance(self.level, Real) or not 0 < self.level < 1:
@@ -51,7 +54,9 @@ class Bootstrap:
     @property
     def drawn(self) -> str:
         """What is resampled, in words."""
-        return f"blocks of {self.block}" if self.block else "utterances"
+        if not self.block:
+            return f"{self.row_noun}s"
+        return _PLURALS.get(self.block.lower(), f"groups by {self.block}")
 
     def method(self, blocks: int) -> str:
         return (
@@ -64,12 +69,12 @@ class Bootstrap:
         caveats = []
         if self.only_for:
             caveats.append(
-                f"The intervals hold for {self.only_for} only. It takes {FEWEST_BLOCKS} or more to speak of others."
+                f"The intervals hold for {self.only_for} only. Others may score far better or worse, "
+                f"and it takes at least {FEWEST_BLOCKS} to tell by how much."
             )
         if blocks < FEW_BLOCKS:
-            drawn = f"blocks of {self.block!r}" if self.block else "utterances"
             caveats.append(
-                f"Too few {drawn} to trust an interval or a test: {blocks}, where {FEW_BLOCKS} or more are needed."
+                f"Too few {self.drawn} ({blocks}) for reliable intervals or comparisons. Use {FEW_BLOCKS} or more."
             )
         return " ".join(caveats) or None
 

@@ -10,7 +10,7 @@ from asrscore.metrics.analysis.matched_systems import matched_systems
 from asrscore.metrics.analysis.ranking import Pair
 from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.analysis.row_selection import without_short_rows
-from asrscore.metrics.analysis.summary import leading_metric
+from asrscore.metrics.analysis.summary import leading_metric, row_noun
 from asrscore.metrics.analysis.word_errors import as_data, error_categories
 from asrscore.metrics.corpus.columns import SYSTEM_COLUMN
 from asrscore.metrics.measures.catalog import MEASURES, directions, scale_of
@@ -58,8 +58,9 @@ def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -
     stage("writing the report")
     _write_files(comparison, results, options)
     if options.style == "json":
-        if comparison.caveat:  # The tables show it in a line of their own.
-            warn(comparison.caveat)
+        for label, text in wording.comparison_facts(comparison):
+            if label in (wording.HINT, "caution"):  # The tables show these in lines of their own.
+                warn(text)
         print_json(_as_dict(comparison, results))
     else:
         print_report(_tables(comparison, results), markdown=options.style == "markdown")
@@ -156,7 +157,9 @@ def _as_dict(comparison: Comparison, systems: Mapping[str, Findings]) -> dict[st
 def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator[Table]:
     baseline_name, baseline = next(iter(systems.items()))
     units = units_of(comparison)
+    facts = list(wording.comparison_facts(comparison))
     yield _ranking_table(comparison, systems)
+    yield Table((), [fact for fact in facts if fact[0] == wording.HINT])
     for pair in comparison.pairs:
         yield _verdict_table(pair, comparison)
     yield _statistics_table(comparison, systems)
@@ -174,7 +177,8 @@ def _tables(comparison: Comparison, systems: Mapping[str, Findings]) -> Iterator
         if pair.a == baseline_name:
             yield _change_table(pair, baseline)
     signatures = [(name, measure.signature) for name, measure in baseline.measures.items()]
-    yield Table((), [*wording.group_cautions(baseline.breakdowns), *wording.comparison_facts(comparison), *signatures])
+    below = [fact for fact in facts if fact[0] != wording.HINT]
+    yield Table((), [*wording.group_cautions(baseline.breakdowns), *below, *signatures])
 
 
 def _ranking_table(comparison: Comparison, systems: Mapping[str, Findings]) -> Table:
@@ -268,4 +272,4 @@ def _change_table(pair: Pair, baseline: Findings) -> Table:
     else:
         counted = metric if metric in baseline.statistics else f"the count behind {metric}"
     title = f"Largest changes from {pair.a} to {pair.b} ({counted})"
-    return Table(["change", wording.row_noun(baseline.scored), "from", "to"], lines, "<<>>", title)
+    return Table(["change", row_noun(baseline.scored), "from", "to"], lines, "<<>>", title)

@@ -21,9 +21,10 @@ from asrscore.scripts.reports.findings import Findings, counts_of_rates, gather
 from asrscore.scripts.reports.layout import metric_label
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
 from asrscore.scripts.reports.table.result_files import reference_key
+from asrscore.scripts.reports.wording import formatting_facts
 
 _THIS_AUDIO_ONLY = "With so few speakers or recordings, the marks hold for this audio and say nothing of new speakers."
-_TOO_LITTLE_DATA = "With so few rows, blocks or resamples, no gap can pass the test."
+_TOO_LITTLE_DATA = "With so little data, or so few resamples, no gap can be proven."
 
 # Where a figure stands: its system, and its set or None for the system's mean.
 _Place = tuple[str, str | None]
@@ -167,6 +168,8 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions
     signatures = {signature: _in_words(places, sets) for signature, places in signed.items()}
     notes = [*_cell_notes(sets), *_ranking_notes(sets, mean, with_mean), *_system_notes(sets, rows)]
     notes += _measure_notes(columns)
+    named = {f"{system} on {name}": scored for (system, name), scored in cells.items()}
+    notes += [Note(hint) for _, hint in formatting_facts(named, are_ranked=len(rows) > 1)]
     return Matrix(analysis.resampling.level, rows, sets, mean, signatures, file_notes, notes)
 
 

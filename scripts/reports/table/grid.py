@@ -18,6 +18,8 @@ _LEADERBOARD_REPOSITORY = re.compile(r"^hf-audio-[^_]+_(?=.)")
 'ami_test'
 """
 
+_INTERVAL = "the mean's likely range on more speech of these kinds, judged by how each set's speakers or rows vary"
+
 # "close" is for a system that is not clearly worse than the best.
 Mark = Literal["best", "close", ""]
 
@@ -40,11 +42,15 @@ class Grid:
     file_notes: list[str]
     # Each note's letter and text. A note that is about no entry has an empty letter.
     notes: list[tuple[str, str]]
+    has_intervals: bool
 
     def marks(self, best: str, close: str) -> str:
         """Explains the marks that are in use. `best` and `close` say how this form shows them, as in "Bold:"."""
         used = {entry.mark for line in self.lines.values() for entry in line}
-        meanings = {"best": f"{best} best in its column", "close": f"{close} not clearly worse, by a paired test"}
+        meanings = {
+            "best": f"{best} best in its column",
+            "close": f"{close} not clearly worse than the best",
+        }
         return "; ".join(text for mark, text in meanings.items() if mark in used)
 
     def key(self, best: str, close: str) -> list[tuple[str, str]]:
@@ -52,6 +58,7 @@ class Grid:
         marks = self.marks(best, close)
         return [
             *([("marks", marks)] if marks else []),
+            *([("interval", _INTERVAL)] if self.has_intervals else []),
             *(("signature", text) for text in self.signatures),
             *((f"note ({letter})" if letter else "note", text) for letter, text in self.notes),
             *(("note", text) for text in self.file_notes),
@@ -79,6 +86,7 @@ def grid_of(matrix: Matrix) -> Grid:
             *((letter, note.text) for letter, note in lettered.items()),
             *(("", note.text) for note in matrix.notes if not note.places),
         ],
+        any(row.bounds for row in matrix.systems.values()),
     )
 
 

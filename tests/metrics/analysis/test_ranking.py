@@ -53,14 +53,14 @@ def test_a_rate_for_which_higher_is_better():
 
 
 def test_a_test_that_nothing_could_pass_says_so():
-    with pytest.warns(asrscore.AsrscoreWarning, match="no difference can pass"):
+    with pytest.warns(asrscore.AsrscoreWarning, match="no difference between these systems can be proven"):
         (pair,) = asrscore.compare({"a": with_errors([9] * 4), "b": with_errors([0] * 4)}).pairs
     assert "too little data" in pair.verdict
 
 
 @pytest.mark.parametrize(
     ("speakers", "reason"),
-    [(30, "they differ in only 4 of 30 blocks of speaker"), (4, "4 blocks of speaker are too little data")],
+    [(30, "they differ in only 4 of 30 speakers"), (4, "4 speakers are too little data")],
 )
 def test_a_verdict_explains_an_interval_that_the_test_does_not_bear_out(speakers, reason):
     metadata = {"speaker": list(range(speakers))}

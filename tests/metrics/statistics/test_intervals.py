@@ -76,7 +76,7 @@ def test_an_interval_is_ready_for_json():
 
 def test_few_blocks_get_a_warning():
     scores = with_errors([1, 2] * 20, metadata={"speaker": list("abcd") * 10})
-    with pytest.warns(asrscore.AsrscoreWarning, match="Too few blocks of 'speaker'.*4"):
+    with pytest.warns(asrscore.AsrscoreWarning, match="Too few speakers .4."):
         scores.interval(block="speaker")
 
 
