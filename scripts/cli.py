@@ -8,6 +8,7 @@ import gc
 import io
 import os
 import sys
+import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -28,7 +29,7 @@ COMMANDS = {
     "space": "write an evaluate module as a Space for the Hugging Face Hub",
 }
 
-# These have too many flags for one screen. Their --help ends with the docstring, which names the common flags.
+# These have too many flags for one screen. Their --help explains only those in the docstring, and names the rest.
 _WITH_SHORT_HELP = ("score", "compare", "table", "benchmark")
 
 _EXAMPLES = """examples:
@@ -116,7 +117,11 @@ class _StoreOnce(argparse.Action):
 
 class _ShowShortHelp(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        print(f"{parser.format_usage()}\n{parser.description}\nTo see every flag, run: {parser.prog} --help-all")
+        flags = (flag for action in parser._actions for flag in action.option_strings)  # noqa: SLF001 - no public list
+        explained = [*(parser.description or "").split(), "-h", "--help", "--help-all"]
+        others = " ".join(flag for flag in flags if flag not in explained)
+        listed = textwrap.indent(textwrap.fill(others, 77, break_on_hyphens=False), "  ")
+        print(f"{parser.format_usage()}\n{parser.description}\nother flags, which --help-all explains:\n{listed}")
         parser.exit()
 
 

@@ -242,7 +242,7 @@ def _shortage(pair: Pair, matched: MatchedSet, test: PairedTest) -> str | None:
     pairs = math.comb(len(matched.systems), 2)
     blocks = f"{len(test):,} {test.units}"
     if len(test) == 1:
-        return f"one {'block' if bootstrap.block else 'utterance'} is too little data for any gap to pass the test"
+        return f"one {test.units.removesuffix('s')} is too little data for any gap to pass the test"
     if not can_tell_apart(len(test), pairs, bootstrap):
         # As many blocks as resamples never limit the p-value, so then only the resamples can.
         enough_resamples = can_tell_apart(bootstrap.resamples, pairs, bootstrap)

@@ -401,8 +401,7 @@ def _wrong_speaker_table(scored: ScoredRows, wrong: list[tuple[_Passage, str]]) 
         row, span = passage.place.row, passage.place.reference or (0, 0)
         text = excerpt(given_texts(scored, row)[0].given[slice(*span)].split(), _QUOTED_CHARACTERS)
         lines.append((row, passage.time, passage.speaker, given_to, passage.predicted_speaker, passage.words, text))
-        whom = "an extra speaker" if given_to == _EXTRA else given_to
-        label = f"given to {whom} (predicted speaker {passage.predicted_speaker})"
+        label = f"given to {_in_words(given_to)} (predicted label {passage.predicted_speaker})"
         places.append(passage.place._replace(label=label))
     columns = (ROW, TIME, SPEAKER, "given_to", "predicted_speaker", "words", "reference")
     return Table(
@@ -413,6 +412,12 @@ def _wrong_speaker_table(scored: ScoredRows, wrong: list[tuple[_Passage, str]]) 
         places=lambda: one_for_each_line(places),
         marks="speaker_error_rate",
     )
+
+
+def _in_words(speaker: str) -> str:
+    if speaker == _EXTRA:
+        return "an extra speaker"
+    return f"Speaker {speaker}" if speaker.isdigit() else speaker
 
 
 def _time_offsets(scored: ScoredRows, row: int) -> Times:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from asrscore.errors import InputError, warn
+from asrscore.metrics.alignment.units import metric_label
 from asrscore.metrics.analysis.groups import Breakdown, breakdown, with_intervals
 from asrscore.metrics.analysis.matched_systems import matched_systems
 from asrscore.metrics.analysis.ranking import Pair
@@ -26,7 +27,6 @@ from asrscore.scripts.reports.gate import comparison_failures, exit_status
 from asrscore.scripts.reports.layout import (
     Table,
     interval_heading,
-    metric_label,
     number_text,
     print_json,
     print_report,

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from asrscore.errors import InputError, unknown, warn
+from asrscore.metrics.alignment.units import metric_label
 from asrscore.metrics.analysis.groups import Breakdown
 from asrscore.metrics.measures.catalog import directions, scale_of
 from asrscore.metrics.scoring.scored_rows import row_name
@@ -19,7 +20,7 @@ from asrscore.metrics.statistics.blocks import distinct_count, rows_by_value
 from asrscore.metrics.statistics.estimators import StatisticCounts
 from asrscore.metrics.statistics.rates import RATES, SHARE, RateCounts, group_sums
 from asrscore.scripts.reports.findings import Findings
-from asrscore.scripts.reports.layout import metric_label, one_line
+from asrscore.scripts.reports.layout import one_line
 from asrscore.scripts.reports.options import AnalysisOptions, Limit, ReportOptions
 
 if TYPE_CHECKING:  # `score` starts sooner without the code that compares systems.

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from asrscore.metrics.alignment.units import reworded
 from asrscore.metrics.progress import stage
 from asrscore.metrics.statistics.rates import SHARE
 
@@ -145,8 +144,3 @@ def number_text(value: float) -> str:
 
 def interval_heading(level: float) -> str:
     return f"{100 * level:g}% interval"
-
-
-def metric_label(name: str, units: str) -> str:
-    """Abbreviations such as WER are shown in capitals, and longer keys as they are."""
-    return reworded(name.upper(), units) if len(name) == 3 else name

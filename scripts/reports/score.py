@@ -10,7 +10,7 @@ from typing import Any
 
 from asrscore.errors import warn
 from asrscore.metrics.alignment.edits import Edit, tally_of
-from asrscore.metrics.alignment.units import reworded
+from asrscore.metrics.alignment.units import metric_label, reworded
 from asrscore.metrics.analysis.groups import Breakdown, Group
 from asrscore.metrics.analysis.recording_turns import in_turns
 from asrscore.metrics.analysis.step_effects import Explanation
@@ -32,7 +32,6 @@ from asrscore.scripts.reports.layout import (
     Table,
     Verbatim,
     interval_heading,
-    metric_label,
     number_text,
     one_line,
     pad,

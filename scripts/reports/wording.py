@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from asrscore.metrics.alignment.units import reworded
+from asrscore.metrics.alignment.units import metric_label, reworded
 from asrscore.metrics.analysis.confusions import Confusion
 from asrscore.metrics.analysis.groups import Breakdown, Gap
 from asrscore.metrics.analysis.summary import english_band, is_accented, leading_metric, row_noun, totals, word_accuracy
@@ -17,7 +17,7 @@ from asrscore.metrics.scoring.formatting import formatting_in
 from asrscore.metrics.scoring.scored_rows import ScoredRows, row_name
 from asrscore.metrics.statistics.intervals import Bootstrap
 from asrscore.scripts.reports.findings import Findings
-from asrscore.scripts.reports.layout import Table, interval_heading, metric_label, number_text, percent
+from asrscore.scripts.reports.layout import Table, interval_heading, number_text, percent
 
 if TYPE_CHECKING:  # `score` starts sooner without the code that compares systems.
     from asrscore.metrics.results.comparison import Comparison

@@ -8,8 +8,8 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from asrscore.metrics.alignment.units import reworded
-from asrscore.metrics.analysis.summary import leading_metric
+from asrscore.metrics.alignment.units import metric_label, reworded
+from asrscore.metrics.analysis.summary import leading_metric, row_noun
 from asrscore.metrics.results.comparison import Comparison
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.rates import RATES, level_of
@@ -116,7 +116,8 @@ def _sheet(
     rows = utterances({name: f.scored for name, f in systems.items()}, level, links, Path(path).parent, share)
     length = first.scored.total(level).reference_length
     units = first.scored.units
-    size = reworded(f"{plural(len(first.scored), 'utterance')}, {plural(length, f'reference {level[:-1]}')}", units)
+    of_rows, of_units = plural(len(first.scored), row_noun(first.scored)), plural(length, f"reference {level[:-1]}")
+    size = reworded(f"{of_rows}, {of_units}", units)
     numbers = {link: number for number, link in enumerate(links)}
     return Sheet(name, size, units, headline, list(caveats), facts, sections, numbers, rows)
 
@@ -146,7 +147,7 @@ def _write(path: str, title: str, sheets: Sequence[Sheet], overview: Panel | Non
     )
     environment.filters |= {
         "clipped": clipped,
-        "metric": layout.metric_label,
+        "metric": metric_label,
         "meaning": meaning,
         "reworded": reworded,
     }

@@ -9,12 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from asrscore.metrics.alignment.units import reworded
+from asrscore.metrics.alignment.units import metric_label, reworded
 from asrscore.metrics.measures.catalog import MEASURES
 from asrscore.metrics.measures.measure import Meaning
 from asrscore.metrics.scoring.positions import Place
 from asrscore.scripts.reports.html.charts import Chart
-from asrscore.scripts.reports.layout import metric_label
 
 # The most lines that a chart of groups, or a measure's table, may have.
 MAX_LINES = 100

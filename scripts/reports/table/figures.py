@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from asrscore.errors import InputError
+from asrscore.metrics.alignment.units import metric_label
 from asrscore.metrics.analysis.matched_systems import MatchedSet, alike_in_words, matched_systems
 from asrscore.metrics.analysis.ranking import choose_test, is_plainly_worse
 from asrscore.metrics.analysis.row_selection import without_short_rows
@@ -18,7 +19,6 @@ from asrscore.metrics.statistics.intervals import mean_bounds
 from asrscore.metrics.statistics.paired import can_tell_apart, holm, mean_counts
 from asrscore.metrics.statistics.rates import POOLED_RATES, RATES, RateCounts
 from asrscore.scripts.reports.findings import Findings, counts_of_rates, gather
-from asrscore.scripts.reports.layout import metric_label
 from asrscore.scripts.reports.options import AnalysisOptions, ReportOptions
 from asrscore.scripts.reports.table.result_files import reference_key
 from asrscore.scripts.reports.wording import formatting_facts

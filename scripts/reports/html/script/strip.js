@@ -38,11 +38,12 @@ function binsOf(alignment, lanes, axis, finds) {
   const matches = new Set(finds.map(({ from }) => from));
   alignment.units.forEach((unit, n) => {
     const at = axis.binOf(n);
-    const bin = (bins.get(lanes[unit.passage])[at] ??= { at, first: n, errors: 0, length: 0 });
+    const bin = (bins.get(lanes[unit.passage])[at] ??= { at, first: n, errors: 0, marked: 0, length: 0 });
     if (isError(unit)) bin.error ??= n;
     if (unit.mark) bin.mark ??= n;
     if (matches.has(n)) bin.match ??= n;
     bin.errors += isError(unit);
+    bin.marked += Boolean(unit.mark);
     bin.length += unit.reference !== "";
   });
   return new Map([...bins].map(([name, own]) => [name, own.filter(Boolean)]));
@@ -51,10 +52,10 @@ function binsOf(alignment, lanes, axis, finds) {
 function laneNode(bins, most, describe, open) {
   const lane = shape("svg", { viewBox: `0 0 ${BINS} ${LANE_HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": true });
   const bar = (name, x, y, height) => shape("rect", { class: name, x, y, width: name === "wrong" ? 0.8 : 1, height });
-  for (const { at, errors, match, mark } of bins) {
+  for (const { at, errors, match, marked, length } of bins) {
     const height = errors && Math.max(0.8 * LANE_HEIGHT * Math.min(errors / most, 1), 0.6);
     lane.append(bar("speech", at, 0, LANE_HEIGHT), bar("wrong", at, LANE_HEIGHT - height, height));
-    if (mark !== undefined) lane.append(bar("mark", at, 0.2 * LANE_HEIGHT, 0.2 * LANE_HEIGHT));
+    if (marked) lane.append(bar("mark", at, 0, Math.max(0.35 * LANE_HEIGHT * Math.min(marked / length, 1), 0.6)));
     if (match !== undefined) lane.append(bar("match", at, 0, 0.2 * LANE_HEIGHT));
   }
   const nearest = ({ clientX }) => {

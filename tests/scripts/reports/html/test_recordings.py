@@ -145,8 +145,8 @@ def meeting(opened, tmp_path):
 
 def test_words_with_the_wrong_speaker_are_marked_and_reached(meeting):
     assert [" ".join(text.split()) for text in texts(meeting, ".marked")] == [
-        "given to 1 (predicted speaker 1) sales rose",
-        "given to an extra speaker (predicted speaker x) rose froze",
+        "given to Speaker 1 (predicted label 1) sales rose",
+        "given to an extra speaker (predicted label x) rose froze",
     ]
     assert "wrong speaker" in texts(meeting, ".key span")
     follow(meeting, "Figures", "15.00%")
