@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 # Raise this with every change to the output of a step that presets share. It is part of the signature.
-RULES_VERSION = 6
+RULES_VERSION = 7
 # These two share no step with the others, and never change.
 _FIXED_VERSIONS = {"none": "", "lowercase": "1"}
 

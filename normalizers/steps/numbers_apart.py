@@ -48,9 +48,9 @@ def _may_join(numbers: Numbers, unspaced: bool, reference: str, prediction: str)
 
 @lru_cache(maxsize=1000)
 def _words_of(numbers: Numbers, digits: str, unspaced: bool) -> tuple[str, ...]:
-    """The words that may end the first of two numbers for which these digits are taken."""
+    """The words or digits that may end the first of two numbers for which these digits are taken."""
     values = (digits, digits[0]) if len(digits) == 2 else (digits[:-2],)
-    readings = (reading for value in values for reading in numbers.cardinal(int(value)))
+    readings = (reading for value in values for reading in (value, *numbers.cardinal(int(value))))
     return tuple({word for reading in readings for word in tokenizer(unspaced)(reading.replace("-", " "))})
 
 
@@ -88,7 +88,8 @@ def _is_parted_by_mark(numbers: Numbers, one: Word, two: Word) -> bool:
     parts = _BREAK.split(two.written.lower())
     if not digits or digits.end() != one.span[1] or len(parts) != 2:
         return False
-    return len(digits[0]) == 2 or parts[0].replace("-", " ") in numbers.cardinal(int(digits[0][:-2]))
+    head = digits[0][:-2]
+    return not head or parts[0].replace("-", " ") in (head, *numbers.cardinal(int(head)))
 
 
 def _is_range(numbers: Numbers, one: Word, two: Word) -> bool:

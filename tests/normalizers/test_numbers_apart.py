@@ -80,3 +80,10 @@ def test_two_spoken_numbers_before_a_noun_are_never_one_written_number(code):
             spoken = f"{gap.join(words)}{space}{noun}"
             assert not same(code, spoken, written), (spoken, written)
             assert not same(code, written, spoken), (spoken, written)
+
+
+@pytest.mark.parametrize("code", [code for code in CODES if find_language(code).numbers] + ["ms+en", "wo+fr"])
+@pytest.mark.parametrize(("apart", "joined"), [("20, 30", "2030"), ("19, 90", "1990"), ("12, 34", "1234")])
+def test_two_written_numbers_with_a_comma_between_are_never_one(code, apart, joined):
+    assert not same(code, apart, joined)
+    assert not same(code, joined, apart)
