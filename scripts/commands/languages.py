@@ -1,5 +1,10 @@
 """List what the normalizer of each language reads.
 
+A form that is listed matches its spoken words. Any other stays as it was written.
+"letters" means that the language folds or keeps letters in its own way.
+"ordinals" is not listed where an ordinal is only a cardinal with a word or an
+ending, as in Chinese, Hindi, Thai and Zulu.
+
 examples:
   asrscore languages
   asrscore languages nl bengali my-language.toml --json
@@ -19,11 +24,6 @@ from asrscore.normalizers.numbers.grammar import Date, Numbers, unspoken
 from asrscore.normalizers.presets import find_preset
 from asrscore.normalizers.steps import cleaning
 from asrscore.scripts.reports.layout import Table, print_json, render
-
-#
-# examples:
-#   asrscore languages
-#   asrscore languages nl bengali my-language.toml --json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,13 +1,26 @@
-"""`asrscore languages`, and the manual's table that comes from it."""
+"""`asrscore languages`."""
 
 import json
 
 from support import ROOT
 
 
-def test_the_manual_has_the_table_that_the_command_prints(cli):
-    page = (ROOT / "docs/language-coverage.md").read_text(encoding="utf-8")
-    assert page[page.index("| tag") :] == cli("languages", "--markdown").out
+def test_a_line_says_which_rate_leads_and_which_forms_are_read(cli):
+    assert cli("languages", "en", "th", "yo", "nv", "--markdown").out.splitlines() == [
+        "| tag | language | leads with | reads |",
+        "| :-- | :-- | :-- | :-- |",
+        "| en | English | WER | cardinals decimals percent money units ordinals dates times abbreviations fillers |",
+        "| th | Thai | CER | cardinals decimals percent money units dates times abbreviations fillers letters |",
+        "| yo | Yoruba | WER | cardinals decimals percent money units abbreviations fillers letters |",
+        "| nv | Navajo | WER | letters |",
+    ]
+
+
+def test_every_language_with_a_file_is_listed_and_all_but_a_few_read_numbers(cli):
+    entries = json.loads(cli("languages", "--json").out)
+    assert list(entries) == sorted(path.stem for path in ROOT.glob("normalizers/languages/[a-z]*.toml"))
+    without_numbers = {tag for tag, entry in entries.items() if not entry["covers"]["cardinals"]}
+    assert without_numbers == {"ch", "gn", "hak", "nan", "nv", "sm", "to", "ty", "wuu"}
 
 
 def test_coverage_comes_from_the_data(cli, tmp_path):
