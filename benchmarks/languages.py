@@ -1,6 +1,21 @@
 """Measures each language on public pairs of written and spoken forms, on UniNum and on FLEURS.
 
 python benchmarks/languages.py [--data ../shared/data]
+
+The pairs are sampled from the tests of NVIDIA's NeMo-text-processing and WeTextProcessing and from Google's UniNum
+(all Apache-2.0), with some model-written, model-labelled ones. An equal pair must score no error, and a different pair
+at least one, with either side as the reference. A third of the rows were held out while the rules of the best-tested
+languages were written. For ha, sw, th, tr, wo and yo, the equal pairs are only UniNum's plain numbers.
+
+UniNum has numbers from 0 to 100 and powers of ten. They were seen while the rules were written, and some are also
+among the pairs. Its Belarusian rows mix grammatical cases within a number.
+
+FLEURS is 200 utterances a language as transcribed by Whisper (CC BY 4.0, Guide Inc.; Conneau et al. 2022).
+
+The manual's shares of errors that are only formatting are model-labelled, so this script cannot print them. The model
+read 150 errors in English and in French, and 120 of each other output, or all if there were fewer. An error is a run of
+wrong words. Another spelling of a name, a silent ending and a typo in the reference counted as real errors. The Hindi
+output is only 11 utterances, each by six systems.
 """
 
 import argparse
@@ -12,6 +27,11 @@ from pathlib import Path
 
 import asrscore
 
+BEST_TESTED = {
+    *("ar", "de", "en", "es", "fr", "ha", "hi", "it", "ja", "ko"),
+    *("pt", "ru", "sw", "th", "tr", "vi", "wo", "yo", "zh"),
+}
+
 
 def rows_of(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_bytes().splitlines()]
@@ -19,7 +39,7 @@ def rows_of(path: Path) -> list[dict]:
 
 def is_held_out(row: dict) -> bool:
     """The third of the rows that was set aside while the grammars were written."""
-    return zlib.crc32(row["a"].encode()) % 3 == 0
+    return row["language"] in BEST_TESTED and zlib.crc32(row["a"].encode()) % 3 == 0
 
 
 def without_error(row: dict) -> list[bool]:
@@ -32,6 +52,12 @@ def without_error(row: dict) -> list[bool]:
 def matched(rows: list[dict]) -> str:
     equal = [all(without_error(row)) for row in rows if row["equal"]]
     return f"{sum(equal) / len(equal):.0%} of {len(equal)}" if equal else ""
+
+
+def held_out_totals(rows: list[dict]) -> str:
+    equal = [all(without_error(row)) for row in rows if row["equal"]]
+    merged = [any(without_error(row)) for row in rows if not row["equal"]]
+    return f"Held out: {sum(equal)} of {len(equal)} equal pairs matched, {sum(merged)} of {len(merged)} others merged."
 
 
 def fleurs(path: Path, language: str) -> str:
@@ -71,6 +97,7 @@ def main() -> None:
         merged = [any(without_error(row)) for row in rows if not row["equal"]]
         cells = [matched(rows), matched(list(filter(is_held_out, rows))), f"{sum(merged)} of {len(merged)}"]
         print("|", " | ".join([language, *cells, fleurs(data / f"fleurs/{language}-whisper1.jsonl", language)]), "|")
+    print(held_out_totals(list(filter(is_held_out, pairs))))
     print(uninum(data / "normalization/uninum.tsv"))
 
 

@@ -3,6 +3,8 @@
 The reference never changes, so it alone fixes N. There are two rounds. First each form in the prediction takes
 the reading that is closest to the reference. Then each form in the reference is tried in its other readings, and
 where the prediction has one of them, the prediction gets the reference's own wording.
+
+The search is local. A bare list of hundreds of years, spoken in mixed styles, can still get a few false errors.
 """
 
 import re

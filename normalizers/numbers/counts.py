@@ -49,7 +49,8 @@ def _is_count(numbers: Numbers, place: Place, parts: int, value: int) -> bool:
     text, start, end = place
     if is_at(rf"[\s-]?(?i:{numbers.counted_nouns or NEVER}){END}", text, end):
         return True
-    # Years and longer codes stand before all kinds of words: "the 2030 target", "123 Main Street".
+    # Years and longer codes stand before all kinds of words: "the 2030 target", "123 Main Street". So "2030 emails"
+    # may be "twenty thirty emails", as "the 2016 emails" are those of a year.
     if value in _YEARS or parts > 2:
         return False
     if is_at(rf"(?<=\p{{Lu}}-?|{START}(?i:{numbers.code_words or NEVER})\s?)", text, start):

@@ -29,7 +29,8 @@ def roman_rules(numbers: Numbers, function_words: Collection[str]) -> tuple[Rule
     suffix = rf"(?!\.)(?:{numbers.ordinal_suffix or NEVER}){END}"
     a_suffix = numbers.ordinal_suffix_example
     a_neighbour = next(iter(neighbours), "")
-    # "Henry V. Jones" has a middle initial. "World War I. Germany" and "Henry V. He" have none.
+    # "Henry V. Jones" has a middle initial. "World War I. Germany" and "Henry V. He" have none. The name
+    # cannot be told from a sentence's first word, so German "Otto I. Kaiser" has an initial too.
     noun = any_of(filter(str.islower, neighbours))
     surname = rf"(?!(?i:{any_of(function_words)}){END})\p{{Lu}}"
     not_initial = rf"(?!(?<!{START}(?i:{noun})\s)(?<=\p{{Lu}}\w+\s)\p{{Lu}}\.\s{surname})"

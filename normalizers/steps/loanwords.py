@@ -2,6 +2,9 @@
 
 Rules give the sounds that the English spelling can have, and a table gives the letters that each script writes for
 a sound. Both are in loanwords.toml. The Indic blocks of Unicode share a layout, so all are read as Devanagari.
+
+There is no dictionary, so two words that a script writes alike both match: "टेस्ट" is "test" and "taste". An English
+numeral in the script does not match digits.
 """
 
 import sys
