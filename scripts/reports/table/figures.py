@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -97,9 +97,11 @@ class Matrix:
     mean: Marks
     # Each signature, with the names of the sets or cells that have it.
     signatures: dict[str, str]
-    # Notes on how the files were taken, which are about no figure.
-    file_notes: Sequence[str]
     notes: list[Note]
+    # Notes on how the files were taken, which are about no figure.
+    file_notes: Sequence[str] = ()
+    # A table for each further rate that was asked for.
+    further: Sequence["Matrix"] = ()
 
     @property
     def metric(self) -> str | None:
@@ -150,9 +152,26 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions
     """`cells` has the scored rows by system and set."""
     analysis = options.analysis
     sets = {
-        name: _column(name, {system: scored for (system, own), scored in cells.items() if own == name}, options)
+        name: _gathered(name, {system: scored for (system, own), scored in cells.items() if own == name}, options)
         for name in dict.fromkeys(name for _, name in cells)
     }
+    matrix = _matrix({name: _column(own, None, analysis) for name, own in sets.items()}, cells, analysis)
+    further = [
+        _matrix({name: _column(own, rate, analysis) for name, own in sets.items()}, cells, analysis)
+        for rate in _further_rates([findings for own in sets.values() for findings in own.values()], analysis)
+        if rate != matrix.metric
+    ]
+    return replace(matrix, file_notes=file_notes, further=further)
+
+
+def _further_rates(cells: Sequence[Findings], analysis: AnalysisOptions) -> list[str]:
+    """The basic rates of --metrics, and the headline rates of each measure but the one whose rate leads."""
+    first = cells[0]
+    measured = (rate for result in first.measures.values() if first.lead not in result.ratios for rate in result.ratios)
+    return [rate for rate in (*analysis.rates, *measured) if all(rate in findings.shown_rates for findings in cells)]
+
+
+def _matrix(sets: dict[str, Column], cells: Collection[tuple[str, str]], analysis: AnalysisOptions) -> Matrix:
     columns = list(sets.values())
     rows = {system: _row(system, columns) for system in dict.fromkeys(system for system, _ in cells)}
     first = columns[0]
@@ -170,7 +189,7 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions
     notes += _measure_notes(columns)
     named = {f"{system} on {name}": scored for (system, name), scored in cells.items()}
     notes += [Note(hint) for _, hint in formatting_facts(named, are_ranked=len(rows) > 1)]
-    return Matrix(analysis.resampling.level, rows, sets, mean, signatures, file_notes, notes)
+    return Matrix(analysis.resampling.level, rows, sets, mean, signatures, notes)
 
 
 def _measure_notes(columns: Sequence[Column]) -> list[Note]:
@@ -185,7 +204,7 @@ def _measure_notes(columns: Sequence[Column]) -> list[Note]:
     return [Note(f"The measure's signature is {signature}") for signature in dict.fromkeys(signatures)]
 
 
-def _column(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions) -> Column:
+def _gathered(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions) -> dict[str, Findings]:
     analysis = options.analysis
     systems = alike_in_words(systems)
     fullest = max(systems, key=lambda system: len(systems[system]))
@@ -199,10 +218,16 @@ def _column(name: str, systems: Mapping[str, ScoredRows], options: ReportOptions
             cells[system] = gather(scored, replace(options, analysis=replace(analysis, min_words=None)))
         except InputError as error:
             raise InputError(f"{system} on {name}: {error}") from error
-    metric = cells[fullest].lead
+    return cells
+
+
+def _column(cells: dict[str, Findings], metric: str | None, analysis: AnalysisOptions) -> Column:
+    """One set's column. Without a `metric`, it has the set's leading rate."""
+    fullest = max(cells.values(), key=lambda findings: len(findings.scored))
+    metric = metric or fullest.lead
     counts = {system: findings.rate_counts(metric) for system, findings in cells.items()}
     rates = {system: own.value for system, own in counts.items() if _has_a_rate(cells[system].scored, own)}
-    label = metric_label(metric, systems[fullest].units)
+    label = metric_label(metric, fullest.scored.units)
     nothing = f"{label} has nothing to count, so there is no figure and no mean."
     unranked = {system: nothing for system in cells if system not in rates}
     unranked |= _systems_with_other_rows({system: findings.scored for system, findings in cells.items()})

@@ -19,6 +19,7 @@ _OWN_STYLE = """
 .matrix td, .matrix thead th + th { text-align: right; }
 .matrix td { white-space: nowrap; }
 .matrix b { color: var(--accent); }
+main > h2 { margin-top: 2rem; }
 .matrix sup { line-height: 0; }
 .facts bdi { overflow-wrap: anywhere; }
 """
@@ -64,15 +65,15 @@ _COLUMN_SPACE = 12
 
 def show_table(matrix: Matrix, style: str | None, html: str | None) -> None:
     """`style` is "json", "markdown", "latex", or None for text. `html` is the path of a page to write too."""
-    grid = grid_of(matrix)
+    grids = list(map(grid_of, (matrix, *matrix.further)))
     if html:
-        write_text(html, _as_page(grid), "--html")
+        write_text(html, _as_page(grids), "--html")
     if style == "json":
         print_json(matrix.to_dict())
     else:
         typeset = {"markdown": _as_markdown, "latex": _as_latex}.get(style or "", _as_text)
         stage(None)
-        print(typeset(grid))
+        print(*map(typeset, grids), sep="\n\n")
 
 
 def _as_text(grid: Grid) -> str:
@@ -104,18 +105,12 @@ def _letters(entry: Entry) -> str:
     return f" ({entry.letters})" if entry.letters else ""
 
 
-def _as_page(grid: Grid) -> str:
+def _as_page(grids: Sequence[Grid]) -> str:
     """A self-contained page, in the style of the report and with no script."""
     style = _REPORT_STYLE.read_text(encoding="utf-8") + _OWN_STYLE
-    header = "".join(f'<th scope="col">{_page_text(name)}</th>' for name in grid.header)
-    lines = "\n".join(
-        f'<tr><th scope="row">{_page_text(system)}</th>{"".join(map(_page_cell, entries))}</tr>'
-        for system, entries in grid.lines.items()
-    )
-    facts = "\n".join(
-        f"<dt>{label}</dt><dd>{_page_text(text)}</dd>" for label, text in grid.key("Bold:", "underlined:")
-    )
-    title = escape(f"{grid.title} by system and set")
+    first, *others = grids
+    title = escape(f"{first.title} by system and set")
+    further = "".join(f"<h2>{escape(grid.title)}</h2>\n{_page_table(grid)}" for grid in others)
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -128,7 +123,22 @@ def _as_page(grid: Grid) -> str:
 <body>
 <header><p class="eyebrow">Speech recognition report</p><h1>{title}</h1></header>
 <main>
-<div class="panel matrix" tabindex="0"><table>
+{_page_table(first)}{further}</main>
+</body>
+</html>
+"""
+
+
+def _page_table(grid: Grid) -> str:
+    header = "".join(f'<th scope="col">{_page_text(name)}</th>' for name in grid.header)
+    lines = "\n".join(
+        f'<tr><th scope="row">{_page_text(system)}</th>{"".join(map(_page_cell, entries))}</tr>'
+        for system, entries in grid.lines.items()
+    )
+    facts = "\n".join(
+        f"<dt>{label}</dt><dd>{_page_text(text)}</dd>" for label, text in grid.key("Bold:", "underlined:")
+    )
+    return f"""<div class="panel matrix" tabindex="0"><table>
 <thead><tr>{header}</tr></thead>
 <tbody>
 {lines}
@@ -137,9 +147,6 @@ def _as_page(grid: Grid) -> str:
 <dl class="facts">
 {facts}
 </dl>
-</main>
-</body>
-</html>
 """
 
 

@@ -92,6 +92,17 @@ def test_a_measure_is_tested_row_against_row_in_any_order(table, results, tmp_pa
     assert table(results, *flags)["marks"] == marks
 
 
+@pytest.mark.parametrize("style", [(), ("--markdown",), ("--latex",)])
+def test_each_further_rate_has_the_table_that_it_would_lead(cli, results, tmp_path, style):
+    (terms := tmp_path / "terms.txt").write_text("the")
+    common = "table", results, "--resamples", 200, *style
+    alone = [cli(*common, "--metric", rate).out for rate in ("wer", "ser")]
+    alone += [cli(*common, "--keywords", terms, "--metric", rate).out for rate in ("keyword_wer", "keyword_recall")]
+    together = cli(*common, "--metrics", "wer", "ser", "--keywords", terms, "--html", tmp_path / "table.html").out
+    assert together == "\n".join(alone)
+    assert (tmp_path / "table.html").read_text(encoding="utf-8").count("<table>") == 4
+
+
 def test_a_missing_cell_is_shown_and_leaves_no_mean(cli, table, results):
     partial = table(results)["systems"]["partial"]
     assert (list(partial["sets"]), partial["mean"], partial["rtfx"]) == (["calls"], None, None)
