@@ -26,6 +26,8 @@ FEWEST_BLOCKS = 6
 # narrow, and Wilson's is used as well.
 _FEW_EVENTS = 10
 _PLURALS = {"speaker": "speakers", "recording": "recordings", "blocks": "blocks"}
+# A single block cannot show how a rate varies. Its resamples all agree, which would look like certainty.
+NO_BOUNDS = math.nan, math.nan
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,10 @@ class Bootstrap:
 
 @dataclass(frozen=True)
 class Interval:
-    """A metric's value, the range in which more speech of the same kind would put it, and how that was found."""
+    """A metric's value, the range in which more speech of the same kind would put it, and how that was found.
+
+    From a single block, `low` and `high` are NaN.
+    """
 
     metric: str
     value: float
@@ -97,7 +102,12 @@ class Interval:
     caveat: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return with_known_bounds(asdict(self))
+
+
+def with_known_bounds(fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields with None for a `low` and a `high` that are NaN, which JSON cannot hold."""
+    return fields | {"low": None, "high": None} if math.isnan(fields["low"]) else fields
 
 
 def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers | None = None) -> Interval:
@@ -110,10 +120,12 @@ def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers 
     count = int(occurrences.sum())
     (estimate,) = estimates([blocks], bootstrap, occurrences)
     value, (low, high) = estimate.value, estimate.bounds()
-    if isinstance(blocks, StatisticCounts) and (linearized := blocks.statistic.linearized):
+    if count == 1:
+        value, (low, high) = blocks.value, NO_BOUNDS
+    elif isinstance(blocks, StatisticCounts) and (linearized := blocks.statistic.linearized):
         value = linearized.value
         low, high = min(linearized.bound(low), value), max(linearized.bound(high), value)
-    elif count > 1:
+    else:
         low, high = _bounds_of_share(value, low, high, float(occurrences @ blocks.sizes), bootstrap.level)
     return Interval(
         metric=blocks.name,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.statistics.intervals import Bootstrap, estimates
+from asrscore.metrics.statistics.intervals import NO_BOUNDS, Bootstrap, estimates
 from asrscore.metrics.statistics.rates import Floats, RateCounts
 from asrscore.metrics.statistics.resampling import distinct_rows, half_sums
 from asrscore.metrics.statistics.student import student_tails
@@ -25,6 +25,8 @@ _FEWEST_INDEPENDENT = 5
 def difference_bounds(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> list[tuple[float, float]]:
     """For each pair, the interval of the first system's rate minus the second's."""
     names = _in_fixed_order(systems)
+    if len(systems[names[0]].rows) == 1:
+        return [NO_BOUNDS] * len(pairs)
     of = dict(zip(names, estimates([systems[name] for name in names], bootstrap), strict=True))
     return [(of[a] - of[b]).bounds() for a, b in pairs]
 
@@ -61,7 +63,8 @@ def _in_fixed_order(systems: Systems) -> list[str]:
 def serial_p_values(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> list[float]:
     """For each pair, a t-test for blocks that follow one another in a recording.
 
-    Neighbouring blocks are correlated, so the test runs over the number that count as independent.
+    Neighbouring blocks are correlated, so the test runs over the number that count as independent. sclite's
+    matched-pairs test (Gillick and Cox, 1989) takes them all to be independent.
     """
     values = {name: own.value for name, own in systems.items()}
     left_out = {name: own.left_out() for name, own in systems.items()}

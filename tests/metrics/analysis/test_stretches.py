@@ -1,6 +1,7 @@
 """A verdict from a few long recordings."""
 
 import json
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -66,7 +67,10 @@ def test_one_recording_has_a_verdict_and_no_interval(metric):
     comparison = asrscore.compare({"a": calls(4), "b": calls(20)}, metric)
     (pair,) = comparison.pairs
     assert pair.better == comparison.recordings[0].winner == "b"
-    assert (comparison.blocks, pair.low, pair.high) == (1, pair.difference, pair.difference)
+    assert comparison.blocks == 1
+    assert all(math.isnan(each.low) and math.isnan(each.high) for each in (pair, *comparison.ranking))
+    stored = json.loads(json.dumps(comparison.to_dict(), allow_nan=False))
+    assert {(each["low"], each["high"]) for each in (*stored["pairs"], *stored["ranking"])} == {(None, None)}
     assert LABEL in comparison._repr_html_()
 
 

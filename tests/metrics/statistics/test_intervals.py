@@ -99,7 +99,7 @@ def test_bad_interval_options(options, message):
         scores.interval(**options)
 
 
-@pytest.mark.parametrize("errors", [[0, 10], [0, 0, 1], [10, 10, 9], [3], [0, 0]])
+@pytest.mark.parametrize("errors", [[0, 10], [0, 0, 1], [10, 10, 9], [3, 3], [0, 0]])
 def test_a_widened_interval_stays_within_what_a_rate_can_be(errors):
     interval = with_errors(errors).interval("mer")
     assert 0 <= interval.low <= interval.value <= interval.high <= 1
@@ -159,3 +159,14 @@ def test_an_interval_over_blocks_makes_no_object_for_each_row():
         tracemalloc.stop()
     # The rate's terms, their sorted copy, the blocks' numbers and their order take 48 bytes a row.
     assert peak < 60 * rows
+
+
+def test_a_single_block_gives_no_bounds():
+    texts = {"references": ["open the red gate"] * 2, "predictions": ["open a red gate"] * 2}
+    interval = asrscore.score(**texts, metadata={"speaker": ["ann", "ann"]}).interval(block="speaker")
+    assert interval.value == 0.25
+    assert np.isnan([interval.low, interval.high]).all()
+    assert (interval.to_dict()["low"], interval.to_dict()["high"]) == (None, None)
+    result = asrscore.load("wer", interval=True).compute(**texts, blocks=["ann", "ann"])
+    assert result["wer"] == 0.25
+    assert np.isnan([result["wer_low"], result["wer_high"]]).all()
