@@ -1,6 +1,11 @@
 """Plants mistakes in references, and counts how many `suspect_references` finds and how early.
 
 python benchmarks/suspects.py ../shared/data
+
+Of the 20 mistakes, 7 are changed words, 7 dropped and 6 added. A changed word becomes a random one, or the nearest in
+spelling. The figures are means over five seeds: the lines listed, and the mistakes in all of them, in the first 20 and
+in the first 50. The other lines include the references' own mistakes, which are not counted. The order of the list was
+not fitted to these sets.
 """
 
 import json

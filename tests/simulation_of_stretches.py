@@ -1,4 +1,16 @@
-"""Long recordings on which two systems are equal, and their errors come in runs. For docs/statistics.md."""
+"""Long recordings on which two systems are equal, and their errors come in runs. For docs/statistics.md.
+
+It measures the test over stretches and the plain gaps together. Each line gives the words, the mean length of a run,
+and the false verdicts for five kinds of equal systems:
+
+1. Bursts: each has bad runs of its own, a fifth of the audio, with 40% errors in place of 5%.
+2. Close systems: real errors on four Earnings-21 calls, of Google mixed with Microsoft.
+3. Distant systems: Google mixed with Kaldi trained on LibriSpeech.
+4. Held-out systems: ESPnet mixed with Kaldi. Unlike the others, this pair was not used to set the test's constants.
+5. Dropouts: each is wholly wrong in runs of its own, a tenth of the audio, and has 3% errors elsewhere.
+
+The last lines give the test's power on systems that really differ.
+"""
 
 import numpy as np
 

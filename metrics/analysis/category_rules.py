@@ -1,4 +1,7 @@
-"""Gives each word error its category, by rules that see only the texts and what the language's file says."""
+"""Gives each word error its category, by rules that see only the texts and what the language's file says.
+
+The small words into which a system breaks a long one count as function words, since no rule hears the audio.
+"""
 
 from __future__ import annotations
 

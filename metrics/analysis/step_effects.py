@@ -19,6 +19,7 @@ _NOTATION = "sclite_notation"
 class StepEffect:
     """What one step did. Errors are compared row by row, so a step can both remove and create some.
 
+    What a step gets credit for depends on the steps before it.
     The emptied references and predictions are given by the positions of their rows.
     """
 

@@ -20,7 +20,7 @@ from asrscore.metrics.statistics.rates import Floats, RateCounts, ratio
 _UNIT = 10**9
 # A percentile's slope is taken over so many standard errors of its rank, on each side.
 _REACH = 2
-# With fewer values than this above a percentile, they say too little of how it varies.
+# With fewer values than this above a percentile, as for a p95 of under 60, they say too little of how it varies.
 _FEWEST_ABOVE = 3
 
 
