@@ -40,7 +40,7 @@ _LISTED_CHANGES = 10
 
 @dataclass(frozen=True)
 class Standing:
-    """A system's place in the ranking. Equal values share a rank. With a single block, both bounds are the value."""
+    """A system's place in the ranking. Equal values share a rank. With a single block, both bounds are NaN."""
 
     rank: int
     name: str
@@ -212,7 +212,7 @@ def _verdict(pair: Pair, leader: str, matched: MatchedSet, test: PairedTest) -> 
     """
     other = pair.b if leader == pair.a else pair.a
     metric = metric_label(matched.metric, matched.block_source.units)
-    excludes_zero = matched.blocks > 1 and (pair.low > 0 or pair.high < 0)
+    excludes_zero = pair.low > 0 or pair.high < 0
     if pair.better is not None and test.this_audio_only:
         return f"{leader} is better than {other} in {metric} on this audio, which says nothing of new speakers"
     if pair.better is not None:

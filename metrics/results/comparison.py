@@ -26,7 +26,7 @@ from asrscore.metrics.results import display
 from asrscore.metrics.results.scores import Scores, rows_of
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.statistics.blocks import AUTO
-from asrscore.metrics.statistics.intervals import FEW_BLOCKS, LEVEL, RESAMPLES, Bootstrap
+from asrscore.metrics.statistics.intervals import FEW_BLOCKS, LEVEL, RESAMPLES, Bootstrap, with_known_bounds
 from asrscore.metrics.statistics.rates import RATES, RateCounts
 
 
@@ -44,7 +44,7 @@ class Comparison:
     systems: Mapping[str, Scores] = field(repr=False, compare=False)
     # Each system's rate on each recording. It is empty unless the recordings are few and long.
     recordings: tuple[RecordingRates, ...] = field(default=(), repr=False, hash=False)
-    # How many blocks were resampled. The bounds from a single one have no width, and mean nothing.
+    # How many blocks were resampled. From a single one, all bounds are NaN.
     blocks: int = field(default=0, repr=False)
     # What the test ran over, such as "utterances", and what limits the meaning of the intervals.
     tested_over: str = field(default="", repr=False)
@@ -77,9 +77,10 @@ class Comparison:
         return {
             "format_version": RESULT_FORMAT,
             "metric": self.metric,
-            "ranking": list(map(asdict, self.ranking)),
+            "ranking": [with_known_bounds(asdict(standing)) for standing in self.ranking],
             "pairs": [
-                vars(pair) | {name: list(map(asdict, getattr(pair, name))) for name in ("improved", "worsened")}
+                with_known_bounds(vars(pair))
+                | {name: list(map(asdict, getattr(pair, name))) for name in ("improved", "worsened")}
                 for pair in self.pairs
             ],
             "recordings": list(map(asdict, self.recordings)),

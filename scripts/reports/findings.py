@@ -213,7 +213,7 @@ def draw_intervals(
     resampling = replace(resampling, row_noun=row_noun(scored))
     drawn = intervals_of([rate for rate in counts if rate.known_value is not None], scored.metadata, resampling)
     caveat = next((interval.caveat for interval in drawn if interval.blocks > 1 or interval.block), None)
-    # Resampling a single block gives an interval of no width, which would be false certainty.
+    # A single block gives no bounds.
     return {interval.metric: interval for interval in drawn if interval.blocks > 1}, caveat
 
 

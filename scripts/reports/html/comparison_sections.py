@@ -45,7 +45,7 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
 
 def _estimate(value: float, low: float, high: float, top: float, scale: Scale) -> Cell:
     """A rate as a dot within its interval, or as a bar if the interval has no width. The axis ends at `top`."""
-    if low == high:
+    if not low < high:
         return Cell(scale.text(value), numeric=True, plot=Plot(place(value, top)))
     plot = Plot(place(value, top), (place(low, top), place(high, top)))
     return Cell(scale.text(value), scale.span(low, high), numeric=True, plot=plot)
