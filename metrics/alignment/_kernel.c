@@ -1,6 +1,9 @@
 /* The alignment tables, compiled. Each function has a plain twin in Python, and the tests hold them equal.
  *
- * A function that returns an int gives 0, or -1 with an exception set. */
+ * A function that returns an int gives 0, or -1 with an exception set.
+ *
+ * MSVC must compile this in its default mode. That has no `restrict` but `__restrict`, and no variable-length arrays,
+ * and its `long` has 32 bits. */
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -73,7 +76,7 @@ static Py_ssize_t copy_words(int kind, const void *data, Py_ssize_t size, int ke
 
 /* Most texts have one byte a character and single spaces already. The compiler can vectorize their copy.
  * Returns the number of words, or -1 for any other text. */
-static Py_ssize_t copy_tidy_words(const Py_UCS1 *restrict data, Py_ssize_t size, uint32_t *restrict out) {
+static Py_ssize_t copy_tidy_words(const Py_UCS1 *__restrict data, Py_ssize_t size, uint32_t *__restrict out) {
     if (!size || size > INT32_MAX || data[size - 1] == ' ' || is_space(data[0])) return -1;
     int32_t spaces = 0;
     uint8_t is_untidy = 0;
