@@ -53,6 +53,13 @@ def program(name):
     return shutil.which(name) or pytest.skip(f"needs the program {name}")
 
 
+def not_on_windows(reason):
+    return pytest.mark.skipif(sys.platform == "win32", reason=f"on Windows, {reason}")
+
+
+needs_symlinks = not_on_windows("a symbolic link takes a privilege")
+
+
 def hub_model(model_id):
     """The id of a model, once transformers and torch are there and the Hub or its cache answers for it."""
     pytest.importorskip("torch")

@@ -10,16 +10,20 @@ import zipfile
 
 import pytest
 
-from support import ROOT
+from support import ROOT, not_on_windows
 
 FOLDERS = ("metrics", "normalizers", "scripts")
 
 
-def unpacked_wheel(work, **environment):
-    """It is built from a copy, since setuptools leaves files behind."""
-    leftovers = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist", "*.so")
+def unpacked_wheel(work, keeps_links=True, **environment):
+    """It is built from a copy, since setuptools leaves files behind, and by way of an sdist."""
+    leftovers = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist", "*.so", "*.pyd")
     shutil.copytree(ROOT, work / "source", symlinks=True, ignore=leftovers)
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", work, work / "source"]
+    if not keeps_links:  # As git checks them out on Windows.
+        for name in FOLDERS:
+            (link := work / "source/src/asrscore" / name).unlink()
+            link.write_text(f"../../{name}")
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", work, work / "source"]
     subprocess.run(build, check=True, capture_output=True, env=os.environ | environment)
     with zipfile.ZipFile(next(work.glob("*.whl"))) as wheel:
         wheel.extractall(work / "site")
@@ -35,20 +39,23 @@ def output_of(site, *arguments):
     # Without site.py, an editable install cannot lend its own kernel.
     path = os.pathsep.join([str(site), sysconfig.get_path("platlib")])
     command = [sys.executable, "-S", "-m", "asrscore", *arguments]
-    return subprocess.run(
-        command, cwd=site, env={"PYTHONPATH": path}, capture_output=True, check=True, text=True
-    ).stdout
+    # Windows starts no Python without SYSTEMROOT.
+    environment = {"PYTHONPATH": path, "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+    return subprocess.run(command, cwd=site, env=environment, capture_output=True, check=True, text=True).stdout
 
 
 def files(folder):
-    return {
-        path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path.suffix not in (".pyc", ".so")
-    }
+    compiled = ".pyc", ".so", ".pyd"
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file() and path.suffix not in compiled}
 
 
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_the_wheel_holds_the_whole_source(installed, folder):
     assert files(installed / "asrscore" / folder) == files(ROOT / folder)
+
+
+def test_a_checkout_without_symbolic_links_gives_the_same_wheel(installed, tmp_path):
+    assert files(unpacked_wheel(tmp_path, keeps_links=False)) == files(installed)
 
 
 def test_the_wheel_works_beside_a_users_own_metrics_module(installed, tmp_path):
@@ -70,6 +77,7 @@ print(json.dumps([asrscore.path("wer"), metrics.OWN, heavy, wer]))
     assert json.loads(output.stdout) == [str(installed / "asrscore/metrics/wer"), True, [], 0.5]
 
 
+@not_on_windows("setuptools does not take the compiler from CC")
 def test_without_a_compiler_the_wheel_builds_and_gives_the_same_result(installed, tmp_path):
     if not shutil.which(os.environ.get("CC", "cc")):
         pytest.skip("needs a C compiler for the other wheel")
