@@ -1,18 +1,20 @@
 """Progress on a real pseudo-terminal. A run is held on its input until the line shows, so no test needs a clock."""
 
-import fcntl
 import os
-import pty
 import re
 import struct
 import subprocess
 import sys
-import termios
 from contextlib import suppress
 
 import pytest
 
 from support import ROOT, hub_model, run_command, shared
+
+fcntl, pty, termios = (
+    pytest.importorskip(name, reason="on Windows, Python has no pseudo-terminal")
+    for name in ("fcntl", "pty", "termios")
+)
 
 PAIRS = ROOT / "examples/whisper-tiny.jsonl"
 FEW_ROWS = "".join(PAIRS.read_text(encoding="utf-8").splitlines(keepends=True)[:5])

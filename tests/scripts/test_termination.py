@@ -10,6 +10,9 @@ import pytest
 from asrscore.scripts.cli import main
 from support import ROOT
 
+if sys.platform == "win32":
+    pytest.skip("on Windows, a process is ended without a signal that it could catch", allow_module_level=True)
+
 PAIRS = ROOT / "examples/whisper-tiny.jsonl"
 # The real command, which waits for a line of input just before a draft would take its place.
 HELD = """

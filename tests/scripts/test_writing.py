@@ -12,6 +12,7 @@ from pyarrow import parquet
 from asrscore import AsrscoreWarning, InputError
 from asrscore.scripts.commands.report_flags import check_output_flags
 from asrscore.scripts.writing import whole_file, write_text
+from support import needs_symlinks
 
 
 @pytest.fixture
@@ -21,7 +22,7 @@ def pairs(tmp_path):
     return path
 
 
-@pytest.mark.parametrize("link", [None, os.link, os.symlink])
+@pytest.mark.parametrize("link", [None, os.link, pytest.param(os.symlink, marks=needs_symlinks)])
 @pytest.mark.parametrize("as_input", [str, lambda path: [str(path)], lambda path: str(path.parent)])
 def test_an_input_is_never_written_over(link, as_input, pairs, tmp_path_factory):
     output = tmp_path_factory.mktemp("elsewhere") / "link.jsonl" if link else pairs
@@ -117,6 +118,7 @@ def test_an_edit_during_the_run_is_kept(tmp_path):
     assert path.read_text() == "mine"
 
 
+@needs_symlinks
 def test_a_link_in_place_of_the_record_is_not_followed(pairs):
     rows = pairs.read_text()
     pairs.with_name(".a.html.asrscore").symlink_to(pairs)

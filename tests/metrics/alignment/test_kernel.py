@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import asrscore
 from asrscore.metrics.alignment import aligners, kernel, table, timed
 from asrscore.metrics.alignment.kernel import KERNEL
-from support import shared_pairs
+from support import not_on_windows, shared_pairs
 
 pytestmark = [
     pytest.mark.skipif(KERNEL is None, reason="the kernel was not built"),
@@ -93,6 +93,7 @@ def test_timed_paths_equal_the_plain_ones():
     assert compiled == plain
 
 
+@not_on_windows("there is no timer that sends a signal")
 def test_a_signal_stops_a_table_that_would_take_hours():
     previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)

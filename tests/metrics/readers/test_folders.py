@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 from asrscore import AsrscoreWarning, InputError
+from support import needs_symlinks
 
 
 def test_folders_join_by_file_name(save, sides, tmp_path):
@@ -47,6 +48,7 @@ def test_subfolders_tell_equal_names_apart_and_unread_files_are_named(save, side
         assert sides(tmp_path, tmp_path).ids == ["x/1", "y/1"]
 
 
+@needs_symlinks
 def test_what_a_folder_leaves_out_is_in_the_notes(save, sides, tmp_path):
     folder = save("refs/a.txt", "one").parent
     save("refs/b.srt", "1\n00:00:01,000 --> 00:00:02,000\ntwo\n")
