@@ -9,8 +9,10 @@ def test_explain_shows_the_text_after_each_step(cli):
     assert lines[-1].endswith("  le docteur roux a vingt et un ans")
 
 
-def test_standard_input_keeps_its_lines_and_sends_no_escape_codes():
-    result = run_command("normalize", "--normalizer", "lowercase", input="\ufeffA\r\n\r\n\x1b[2JB\r\n")
+def test_standard_input_keeps_its_lines_and_sends_no_escape_codes(tmp_path):
+    (tmp_path / "lines").write_bytes("\ufeffA\r\n\r\n\x1b[2JB\r\n".encode())
+    with (tmp_path / "lines").open("rb") as lines:
+        result = run_command("normalize", "--normalizer", "lowercase", stdin=lines)
     assert result.stdout == "a\n\n\\x1b[2jb\n"
 
 
