@@ -113,11 +113,11 @@ def test_a_missing_or_undecodable_file_is_named(saved, tmp_path):
 
 def test_loading_one_language_opens_no_other():
     program = """if True:
-        import sys, asrscore
+        import os, sys, asrscore
         opened = []
         sys.addaudithook(lambda event, args: event == "open" and opened.append(str(args[0])))
         asrscore.normalize("Hello 5", "en")
-        print(*sorted({name.rpartition("/")[2] for name in opened if name.endswith(".toml")}), "babel" in sys.modules)
+        print(*sorted({os.path.basename(name) for name in opened if name.endswith(".toml")}), "babel" in sys.modules)
     """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "en.toml False\n"
 
