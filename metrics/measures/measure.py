@@ -30,7 +30,7 @@ class Measure:
     latencies: ClassVar[tuple[str, ...]] = ()
     # The options that can hold a value for each row, with the column of metadata that stands in if none is given.
     row_options: ClassVar[dict[str, str]] = {}
-    # The options that the command line offers.
+    # The options that the command line offers. Two measures may share one `Flag`, which then asks for both.
     flags: ClassVar[dict[str, Flag]] = {}
     # For the report: the heading of its section, and every key in words.
     title: ClassVar[str] = ""

@@ -222,7 +222,8 @@ def _audio_beside(paths: list[str], transcripts: list[str]) -> list[str | None]:
 
 
 def _without_endings(path: str) -> str:
-    return os.path.join(os.path.dirname(path), recording_name(path))
+    # The separator stays as it was typed, since paths are compared as text and Windows has two.
+    return path.removesuffix(os.path.basename(path)) + recording_name(path)
 
 
 def _rows_in_folder(source: Source, format_name: str, name: str, audio: str | None) -> list[Row]:

@@ -36,10 +36,12 @@ class Letters(Table, frozen=True):
     # The capitals that the language lowers in its own way.
     lowercase: dict[str, str] = {}
     # Ways to write one letter. Applied to the text in lower case and with its punctuation, so `^` and `$` are not the
-    # ends of a word here. Each must act within one word.
+    # ends of a word here. Each must act within one word. Fold only encodings, look-alikes and marks that writers
+    # usually leave out.
     folds: Substitutions = {}
     apostrophe: Apostrophe | None = None
-    # Ways to spell one word. Applied to each word without its punctuation. `strict` leaves them out.
+    # Ways to spell one word. Applied to each word without its punctuation. `strict` leaves them out. Try a new one
+    # on a word list first, to see which words it merges.
     spellings: Substitutions = {}
     # From a whole word to its spelling. Applied after `spellings`.
     words: dict[str, str] = {}
@@ -52,7 +54,7 @@ class Letters(Table, frozen=True):
 
 
 class Spacing(Table, frozen=True):
-    """The spaces that are optional. With `compounds`, `free` does not apply."""
+    """The spaces that are optional. With `compounds`, `free` does not apply. Keep the patterns to closed lists."""
 
     # Two words of three or more letters, neither a function word, are the word that they make.
     compounds: bool = False
@@ -136,6 +138,7 @@ class Description(Table, frozen=True):
     version: int = 1
     unspaced: bool = False
     prefers_cer: bool = False
+    # Each must match within one word, like the rules of `letters`, because the word cache tries them on single words.
     fillers: list[str] = []
     # With spaces between them.
     function_words: str = ""

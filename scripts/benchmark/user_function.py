@@ -78,8 +78,7 @@ def _printing_to_stderr() -> Iterator[None]:
 
 def _flush_stdout() -> None:
     sys.stdout.flush()
-    if os.name == "posix":  # C's printf has a buffer of its own.
-        ctypes.CDLL(None).fflush(None)
+    ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)  # C's printf has a buffer of its own.
 
 
 def function_version(name: str) -> str:

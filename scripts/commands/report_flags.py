@@ -2,11 +2,11 @@
 
 import argparse
 import math
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 from asrscore.errors import InputError, unknown
@@ -89,7 +89,7 @@ def report_options(
     """
     check_table_names(arguments)
     # A page is sent to others, so its title leaves out the user's folders.
-    names = [os.path.basename(source.rstrip("/")) for source in sources if source and source != "-"]
+    names = [Path(source).name for source in sources if source and source != "-"]
     report = ReportOptions(
         analysis_options(arguments),
         style=chosen_style(arguments),

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import datasets
-from datasets.utils.file_utils import xopen
+from datasets.utils.file_utils import xjoin, xopen
 
 from asrscore.errors import InputError, first_few, unknown, warn
 from asrscore.metrics.corpus.columns import Columns
@@ -198,7 +198,8 @@ class TableSplits(Mapping[str, Any]):
                 raise file.error(f"its columns differ from those of the split's other files: {first_few(table)}.")
             for name, cells in columns.items():
                 if self.has_audio and _audio_column(name):
-                    cells = [os.path.join(os.path.dirname(path), cell.replace("\\", "/")) for cell in cells]
+                    # On Windows, os.path.join would put a backslash into an address on the Hub.
+                    cells = [xjoin(os.path.dirname(path), cell.replace("\\", "/")) for cell in cells]
                 table.setdefault(name, []).extend(cells)
         dataset = datasets.Dataset.from_dict(table)
         for name in table:

@@ -31,7 +31,10 @@ def release_transcripts(paths: list[str]) -> list[str]:
         for path in paths
         if is_librispeech(path)
         or is_spontaneous(path)
-        or (file_name(path) == "transcripts.txt" and os.path.join(os.path.dirname(path), "segments.txt") in present)
+        or (
+            file_name(path) == "transcripts.txt"
+            and path.removesuffix(os.path.basename(path)) + "segments.txt" in present
+        )
     ]
 
 

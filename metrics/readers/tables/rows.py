@@ -286,7 +286,7 @@ def _metadata(cells: Cells, columns: Columns, not_metadata: set[str | None], fol
             speaker = sys.intern(unicodedata.normalize("NFC", speaker.strip())) or None
         metadata["speaker"] = speaker
     if columns.audio and isinstance(audio := _path_of(cells.get(columns.audio)), str) and audio and "://" not in audio:
-        metadata["audio"] = os.path.join(folder, audio.strip())
+        metadata["audio"] = os.path.join(folder, audio.strip().replace("/", os.sep))
     return metadata
 
 

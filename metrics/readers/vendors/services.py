@@ -66,7 +66,8 @@ class Service:
     read_other: Reader | None = None
     # Reads final results that show a stream only by following each other in time.
     read_phrase: Reader | None = None
-    # Gives a log's passages, where a message may correct, continue or overtake an earlier one.
+    # Gives a log's passages, where a message may correct, continue or overtake an earlier one. Partial results
+    # must keep their places, since updates.py takes from that order what the user saw.
     settle: Callable[[Log], list[Passage]] | None = None
     # Gives a log's passages as they were shown, where that is not how they are scored.
     show: Callable[[Log], list[Passage]] | None = None

@@ -25,6 +25,16 @@ def test_folders_join_by_file_name(save, sides, tmp_path):
     assert rows.metadata["audio"] == [None, None, str(tmp_path / "references" / "été.wav")]
 
 
+@pytest.mark.parametrize("slashes", ["/", "//"])
+def test_a_slash_after_a_folder_changes_nothing(slashes, save, sides):
+    audio = save("plain/a.wav", b"RIFF")
+    plain = str(save("plain/a.txt", "one").parent) + slashes
+    assert sides(plain, plain).metadata["audio"] == [str(audio)]
+    save("mls/segments.txt", "1_2_000011\thttp://example.org/a.mp3\t1.0\t3.0\n")
+    mls = str(save("mls/transcripts.txt", "1_2_000011\toui\n").parent) + slashes
+    assert sides(mls, mls).references == ["oui"]
+
+
 def test_a_folder_of_several_formats_needs_a_choice(save, sides):
     references = save("references/a.txt", "hello").parent
     for name, content in {

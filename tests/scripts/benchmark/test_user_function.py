@@ -56,7 +56,7 @@ def test_it_needs_no_torch_and_what_it_prints_stays_out_of_the_result():
         "print('loading')\n"
         "def noisy(clips):\n"
         "    print('python'); sys.__stdout__.write('original'); os.system('echo child')\n"
-        "    ctypes.CDLL(None).printf(b'compiled')\n"
+        "    ctypes.CDLL('ucrtbase' if os.name == 'nt' else None).puts(b'compiled')\n"
         "    return transcribe(clips)\n"
     )
     without_torch = (
