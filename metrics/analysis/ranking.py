@@ -40,7 +40,7 @@ _LISTED_CHANGES = 10
 
 @dataclass(frozen=True)
 class Standing:
-    """A system's place in the ranking. Equal values share a rank. With a single block, both bounds are NaN."""
+    """A system's place in the ranking. Equal values share a rank."""
 
     rank: int
     name: str

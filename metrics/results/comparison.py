@@ -44,7 +44,7 @@ class Comparison:
     systems: Mapping[str, Scores] = field(repr=False, compare=False)
     # Each system's rate on each recording. It is empty unless the recordings are few and long.
     recordings: tuple[RecordingRates, ...] = field(default=(), repr=False, hash=False)
-    # How many blocks were resampled. From a single one, all bounds are NaN.
+    # How many blocks were resampled. The bounds from a single one say nothing.
     blocks: int = field(default=0, repr=False)
     # What the test ran over, such as "utterances", and what limits the meaning of the intervals.
     tested_over: str = field(default="", repr=False)

@@ -26,8 +26,6 @@ FEWEST_BLOCKS = 6
 # narrow, and Wilson's is used as well.
 _FEW_EVENTS = 10
 _PLURALS = {"speaker": "speakers", "recording": "recordings", "blocks": "blocks"}
-# A single block cannot show how a rate varies. Its resamples all agree, which would look like certainty.
-NO_BOUNDS = math.nan, math.nan
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ class Bootstrap:
 class Interval:
     """A metric's value, the range in which more speech of the same kind would put it, and how that was found.
 
-    From a single block, `low` and `high` are NaN.
+    From a single block, `low` and `high` are those of `widest_bounds`.
     """
 
     metric: str
@@ -105,6 +103,14 @@ class Interval:
         return with_known_bounds(asdict(self))
 
 
+def widest_bounds(block: RateCounts) -> tuple[float, float]:
+    """The bounds from a single block, which cannot show how a figure varies. Its resamples would look like certainty.
+
+    A rate may then be anything up to 100%. A statistic such as a latency has no such range, so its bounds are NaN.
+    """
+    return (math.nan, math.nan) if isinstance(block, StatisticCounts) else (0.0, max(block.value, 1.0))
+
+
 def with_known_bounds(fields: dict[str, Any]) -> dict[str, Any]:
     """The fields with None for a `low` and a `high` that are NaN, which JSON cannot hold."""
     return fields | {"low": None, "high": None} if math.isnan(fields["low"]) else fields
@@ -121,7 +127,7 @@ def interval_of(blocks: RateCounts, bootstrap: Bootstrap, occurrences: Integers 
     (estimate,) = estimates([blocks], bootstrap, occurrences)
     value, (low, high) = estimate.value, estimate.bounds()
     if count == 1:
-        value, (low, high) = blocks.value, NO_BOUNDS
+        value, (low, high) = blocks.value, widest_bounds(blocks)
     elif isinstance(blocks, StatisticCounts) and (linearized := blocks.statistic.linearized):
         value = linearized.value
         low, high = min(linearized.bound(low), value), max(linearized.bound(high), value)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from asrscore.metrics.statistics.intervals import NO_BOUNDS, Bootstrap, estimates
+from asrscore.metrics.statistics.intervals import Bootstrap, estimates, widest_bounds
 from asrscore.metrics.statistics.rates import Floats, RateCounts
 from asrscore.metrics.statistics.resampling import distinct_rows, half_sums
 from asrscore.metrics.statistics.student import student_tails
@@ -26,7 +26,8 @@ def difference_bounds(systems: Systems, pairs: Pairs, bootstrap: Bootstrap) -> l
     """For each pair, the interval of the first system's rate minus the second's."""
     names = _in_fixed_order(systems)
     if len(systems[names[0]].rows) == 1:
-        return [NO_BOUNDS] * len(pairs)
+        bounds = {name: widest_bounds(counts) for name, counts in systems.items()}
+        return [(bounds[a][0] - bounds[b][1], bounds[a][1] - bounds[b][0]) for a, b in pairs]
     of = dict(zip(names, estimates([systems[name] for name in names], bootstrap), strict=True))
     return [(of[a] - of[b]).bounds() for a, b in pairs]
 

@@ -213,7 +213,7 @@ def draw_intervals(
     resampling = replace(resampling, row_noun=row_noun(scored))
     drawn = intervals_of([rate for rate in counts if rate.known_value is not None], scored.metadata, resampling)
     caveat = next((interval.caveat for interval in drawn if interval.blocks > 1 or interval.block), None)
-    # A single block gives no bounds.
+    # The bounds from a single block say nothing.
     return {interval.metric: interval for interval in drawn if interval.blocks > 1}, caveat
 
 

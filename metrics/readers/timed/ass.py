@@ -1,6 +1,7 @@
 """Parses ASS and SSA subtitles, with pysubs2. An event's Name is its speaker."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,14 @@ _OTHER_EVENTS = ("picture", "sound", "movie", "command")
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _DRAWING_SCALE = re.compile(r"\\p(\d+)")
 _KARAOKE = re.compile(r"\\(?:K|k[fot]?)[\d.-]*|\\t\([^()]*\)")
+_NOT_SPEECH = re.compile(
+    r"(?i:sign|title(?<!subtitle)|song|lyric|kara|romaji|kanji|credit|note|screen|translat|typeset)|(?<![A-Z])(?:OP|ED|TS)(?![A-Z])"
+)
+"""What subtitlers call the styles of other text. Such a name is reason to ask, since it could still be a speaker's.
+
+>>> [bool(_NOT_SPEECH.search(name)) for name in ("Signs", "OP-Romaji", "ED1", "Italics", "Subtitle", "TED")]
+[True, True, True, False, False, False]
+"""
 _MOST_SHOWN = 50
 
 
@@ -45,20 +54,33 @@ def parse_cues(source: Source) -> list[Cue]:
         events = _without_layers(source, [event for event in events if event.style in chosen])
     else:
         events = _without_layers(source, events)
-        _refuse_several_styles(source, events)
+        _refuse_doubtful_styles(source, events)
     return [event.cue for event in events]
 
 
-def _refuse_several_styles(source: Source, events: list[_Event]) -> None:
-    """A style may stand for a speaker or for italics, but as well for signs or a translation. Nothing says which."""
+def _refuse_doubtful_styles(source: Source, events: list[_Event]) -> None:
+    """Styles that take turns are speakers or italics. Signs and translations are named so, or shown beside them."""
     firsts = {event.style: event.cue.text for event in reversed(events)}
-    if len(firsts) > 1:
+    if len(firsts) > 1 and (any(map(_NOT_SPEECH.search, firsts)) or _is_a_style_shown_beside_others(events)):
         samples = "; ".join(f"{style!r:.80} has {text[:50]!r}" for style, text in sorted(firsts.items())[:_MOST_SHOWN])
         raise source.error(
             f"it does not show which of its styles are speech, and not signs or a translation: {samples}. "
             f"Name those that are with --{source.side}-column, as in 'Default,Italics', '*' for all, "
             "or '*,!Signs' for all but one."
         )
+
+
+def _is_a_style_shown_beside_others(events: list[_Event]) -> bool:
+    """Whether half of some style's events have their middle inside an event of another style."""
+    moments = [(own.cue.start, 1, own.style) for own in events] + [(own.cue.end, -1, own.style) for own in events]
+    moments += [((own.cue.start + own.cue.end) / 2, 0, own.style) for own in events]
+    showing, beside = Counter[str](), Counter[str]()
+    all_showing = 0
+    for _, change, style in sorted(moments):
+        showing[style] += change
+        all_showing += change
+        beside[style] += not change and all_showing > showing[style]
+    return any(2 * beside[style] >= count for style, count in Counter(own.style for own in events).items())
 
 
 def _without_layers(source: Source, events: list[_Event]) -> list[_Event]:

@@ -23,12 +23,15 @@ _MAX_SUSPECTS = 25
 
 
 def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> Section:
-    top = max(max(standing.value, standing.high) for standing in comparison.ranking)
+    bounds = {
+        own.name: (own.low, own.high) if comparison.blocks > 1 else (own.value, own.value) for own in comparison.ranking
+    }
+    top = max(high for _, high in bounds.values())
     others = next(iter(systems.values())).ranked_rates
     lines = [
         [
             Cell(f"{standing.rank}. {standing.name}"),
-            _estimate(standing.value, standing.low, standing.high, top, scale_of(comparison.metric)),
+            _estimate(standing.value, *bounds[standing.name], top, scale_of(comparison.metric)),
             *(Cell(scale_of(name).text(systems[standing.name].rates[name]), numeric=True) for name in others),
             *(Cell(number_text(value), numeric=True) for value in systems[standing.name].review_figures.values()),
         ]
@@ -45,7 +48,7 @@ def ranking_section(comparison: Comparison, systems: Mapping[str, Findings]) -> 
 
 def _estimate(value: float, low: float, high: float, top: float, scale: Scale) -> Cell:
     """A rate as a dot within its interval, or as a bar if the interval has no width. The axis ends at `top`."""
-    if not low < high:
+    if low == high:
         return Cell(scale.text(value), numeric=True, plot=Plot(place(value, top)))
     plot = Plot(place(value, top), (place(low, top), place(high, top)))
     return Cell(scale.text(value), scale.span(low, high), numeric=True, plot=plot)

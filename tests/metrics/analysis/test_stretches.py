@@ -1,7 +1,6 @@
 """A verdict from a few long recordings."""
 
 import json
-import math
 from dataclasses import replace
 from functools import partial
 
@@ -68,9 +67,7 @@ def test_one_recording_has_a_verdict_and_no_interval(metric):
     (pair,) = comparison.pairs
     assert pair.better == comparison.recordings[0].winner == "b"
     assert comparison.blocks == 1
-    assert all(math.isnan(each.low) and math.isnan(each.high) for each in (pair, *comparison.ranking))
-    stored = json.loads(json.dumps(comparison.to_dict(), allow_nan=False))
-    assert {(each["low"], each["high"]) for each in (*stored["pairs"], *stored["ranking"])} == {(None, None)}
+    assert [(each.low, each.high) for each in (pair, *comparison.ranking)] == [(-1, 1), (0, 1), (0, 1)]
     assert LABEL in comparison._repr_html_()
 
 

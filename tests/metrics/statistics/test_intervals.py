@@ -99,7 +99,7 @@ def test_bad_interval_options(options, message):
         scores.interval(**options)
 
 
-@pytest.mark.parametrize("errors", [[0, 10], [0, 0, 1], [10, 10, 9], [3, 3], [0, 0]])
+@pytest.mark.parametrize("errors", [[0, 10], [0, 0, 1], [10, 10, 9], [3], [0, 0]])
 def test_a_widened_interval_stays_within_what_a_rate_can_be(errors):
     interval = with_errors(errors).interval("mer")
     assert 0 <= interval.low <= interval.value <= interval.high <= 1
@@ -161,12 +161,20 @@ def test_an_interval_over_blocks_makes_no_object_for_each_row():
     assert peak < 60 * rows
 
 
-def test_a_single_block_gives_no_bounds():
+def test_a_single_block_allows_any_rate():
     texts = {"references": ["open the red gate"] * 2, "predictions": ["open a red gate"] * 2}
     interval = asrscore.score(**texts, metadata={"speaker": ["ann", "ann"]}).interval(block="speaker")
     assert interval.value == 0.25
-    assert np.isnan([interval.low, interval.high]).all()
-    assert (interval.to_dict()["low"], interval.to_dict()["high"]) == (None, None)
+    assert (interval.low, interval.high) == (0, 1)
     result = asrscore.load("wer", interval=True).compute(**texts, blocks=["ann", "ann"])
     assert result["wer"] == 0.25
-    assert np.isnan([result["wer_low"], result["wer_high"]]).all()
+    assert (result["wer_low"], result["wer_high"]) == (0, 1)
+
+
+def test_a_single_block_gives_a_statistic_no_bounds(tmp_path):
+    (tmp_path / "said.txt").write_text("a one two three\n")
+    (tmp_path / "heard.ctm").write_text("a 1 1 1 one 0.9\na 1 2 1 too 0.4\na 1 3 1 three 0.8\n")
+    sides = {"references": tmp_path / "said.txt", "predictions": tmp_path / "heard.ctm"}
+    interval = asrscore.score_files(**sides, reference_format="kaldi").interval("nce")
+    assert np.isnan([interval.low, interval.high]).all()
+    assert (interval.to_dict()["low"], interval.to_dict()["high"]) == (None, None)

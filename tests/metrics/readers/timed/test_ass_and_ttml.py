@@ -99,6 +99,13 @@ def test_the_user_says_which_styles_are_speech(save, sides):
     assert sides(*files, "--reference-column", "*").references == ["EXIT geh go on"]
 
 
+def test_styles_that_take_turns_are_speech_unless_their_name_is_in_doubt(transcript):
+    assert transcript(ass(event("go", 0, 2), event("on", 2, 3).replace("Default", "Italics"))).text == "go on"
+    for start, style in ((2, "Signs"), (0, "German")):
+        with pytest.raises(InputError, match="which of its styles are speech"):
+            transcript(ass(event("go", 0, 2), event("other", start, 3).replace("Default", style)))
+
+
 def test_a_layer_in_another_style_is_no_second_style(transcript):
     assert transcript(ass(event("go"), event("go", layer=1).replace("Default", "Glow"))).text == "go"
 
