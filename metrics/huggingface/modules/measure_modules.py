@@ -164,7 +164,7 @@ class Bleu(MeasureModule):
 
 
 class Confidence(MeasureModule):
-    """How well a recogniser's word confidences tell its right words from its wrong ones."""
+    """How well a recognizer's word confidences tell its right words from its wrong ones."""
 
     measure = WordConfidence
 
@@ -269,7 +269,7 @@ class Severity(MeasureModule):
 
 
 class Streaming(MeasureModule):
-    """How soon a live recogniser shows words, how soon its result is final, and how much it takes back."""
+    """How soon a live recognizer shows words, how soon its result is final, and how much it takes back."""
 
     measure = StreamingLatency
 
