@@ -26,7 +26,8 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer, check_switch
 from asrscore.normalizers.engine.writing import close_up, mixed_units
 
-# metrics/semdist/README.md gives the reasons for this choice.
+# metrics/semdist/README.md gives the reasons for this choice. Retrieval encoders would suit less, since they match a
+# query to a passage. No larger encoder's agreement with people has been measured.
 _DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # Only so many rows' embeddings are in memory at once.
 _CHUNK_ROWS = 2000

@@ -4,6 +4,9 @@ A `Step` or an `Editor` changes text. A `Reader` finds the forms that can be sai
 "Dr.". The text is cut at each form. The form's readings, and the fragments on either side of it, take the remaining
 steps on their own. Each of them first asks the word cache, which answers at once unless a word may need a rule.
 
+Rules see a whole fragment, not just the words around the one that set them off. Some contexts reach 40 characters, so
+a narrower view changes scores, and it is no faster.
+
 The walk carries `TracedText`, so the words that are scored and their spans come from the same run.
 """
 

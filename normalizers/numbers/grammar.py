@@ -49,7 +49,8 @@ class Date:
 class Numbers:
     """The number grammar of a language. Only `cardinal` is required."""
 
-    # Whole numbers from 0 to below 10**15, in every gender and case.
+    # Whole numbers from 0 to below 10**15, in every gender and case. A reference takes the first, which need not
+    # agree with its noun. A prediction that does agree still matches.
     cardinal: Spell
     ordinal: Spell = unspoken
     # Readings for a bare number, such as "nineteen ninety". They come first from 1100 to 2099.

@@ -148,6 +148,8 @@ def _html_table(samples: list[_Sample]) -> str:
     return f"<table><thead>{line('th', _Sample._fields)}</thead><tbody>{body}</tbody></table>"
 
 
+# The tests use stand-ins for these two trackers. Outside the tests, they were tried with an offline run of wandb 0.32
+# and a local store of MLflow 3.19.
 def _to_wandb(tag: str, samples: list[_Sample], step: int) -> None:
     wandb = import_module("wandb")
     table = wandb.Table(columns=list(_Sample._fields), data=list(map(list, samples)))

@@ -250,6 +250,8 @@ def score_batch(
 ) -> dict[str, Any]:
     """For Dataset.map, batched or not: each row's word counts and WER, as new columns.
 
+    A stream's own `map` and `filter` decode its audio, so call `select_columns` on a stream first.
+
     >>> score_batch({"text": "open the gate", "pred": "open gate"}, metrics="mer")
     {'hits': 2, 'substitutions': 0, 'deletions': 1, 'insertions': 0, 'mer': 0.3333333333333333}
 
