@@ -36,6 +36,8 @@ from asrscore.scripts.reports.trade_off import CAUTION, trade_off_of
 
 # How many of the rows that improved, and of those that worsened, are shown. JSON has more, and for every pair.
 _CHANGES = 5
+# A lead in another figure is not worth a word if it saves less than this share of the other system's errors.
+_HAIR = 0.05
 
 
 def show_comparison(systems: Mapping[str, ScoredRows], options: ReportOptions) -> int:
@@ -102,22 +104,30 @@ def _gather(scored: ScoredRows, lead: str, analysis: AnalysisOptions, categorize
 
 
 def _reversal(pair: Pair, systems: Mapping[str, Findings], analysis: AnalysisOptions) -> str:
-    """A sentence to follow the verdict, on the other figures that were asked for and put the other system ahead."""
-    first = systems[pair.a]
-    leader, other = sorted((pair.a, pair.b), key=lambda name: systems[name].counts[first.lead].error_share)
-    of_leader, of_other = (systems[name].measure_figures() | systems[name].rates for name in (leader, other))
-    usual = [leading_metric(first.scored)] if first.scored.has_words else []
-    headlines = [key for name, own in first.measures.items() for key in MEASURES[name].headline or own.values]
+    """What follows a verdict: where the other figures that were asked for favour a system that the verdict does not."""
+    ranked = sorted((pair.a, pair.b), key=lambda name: systems[name].counts[systems[name].lead].error_share)
+    has_leader = pair.better is not None or pair.plainly_worse is not None or pair.low > 0 or pair.high < 0
+    sentences = []
+    for name, other in [ranked[::-1]] if has_leader else [ranked[::-1], ranked]:
+        if leads := list(_leads(systems[name], systems[other], analysis)):
+            sentences.append(f"{name} is ahead {' and '.join(leads)}")
+    return f". But {', while '.join(sentences)}" if sentences else ""
+
+
+def _leads(own: Findings, other: Findings, analysis: AnalysisOptions) -> Iterator[str]:
+    """The figures, apart from the leading one, in which a system is ahead by more than a hair."""
+    usual = [leading_metric(own.scored)] if own.scored.has_words else []
+    headlines = [key for name, result in own.measures.items() for key in MEASURES[name].headline or result.values]
+    figures, others = (findings.measure_figures() | findings.rates for findings in (own, other))
     higher_is_better = directions()
-    reversals = []
     for key in dict.fromkeys([*usual, *analysis.rates, *headlines]):
-        ahead, behind = of_other.get(key), of_leader.get(key)
-        if ahead is None or behind is None or key not in higher_is_better:
+        value, against = figures.get(key), others.get(key)
+        if key == own.lead or value is None or against is None or key not in higher_is_better:
             continue
-        text = scale_of(key).text if key in first.rates else number_text
-        if (ahead > behind) == higher_is_better[key] and text(ahead) != text(behind):
-            reversals.append(f"in {metric_label(key, first.scored.units)} ({text(ahead)} against {text(behind)})")
-    return f". But {other} is ahead {' and '.join(reversals)}" if reversals and pair.difference else ""
+        errors, other_errors = (1 - figure if higher_is_better[key] else figure for figure in (value, against))
+        if other_errors - errors > _HAIR * abs(other_errors):
+            text = scale_of(key).text if key in own.rates else number_text
+            yield f"in {metric_label(key, own.scored.units)} ({text(value)} against {text(against)})"
 
 
 def _write_files(comparison: Comparison, systems: Mapping[str, Findings], options: ReportOptions) -> None:

@@ -115,3 +115,14 @@ def test_a_verdict_says_what_reverses_it(cli, flags, ending):
     systems = (calls / "vendor-a", calls / "vendor-b", "--references", calls / "reference")
     (pair,) = json.loads(cli("compare", *systems, "--normalizer", "en", "--json", *flags).out)["pairs"]
     assert pair["verdict"].endswith(ending)
+
+
+def test_without_a_leader_each_systems_leads_are_named(cli, pairs_file):
+    reference = "Yes, Ann. We met, Bob."
+    cased = pairs_file((reference, "Yes Ann We met Bob"), name="cased")
+    marked = pairs_file((reference, reference.lower()), name="marked")
+    result = json.loads(cli("compare", cased, marked, "--normalizer", "en", "--metrics", "punctuation", "--json").out)
+    assert result["pairs"][0]["verdict"].endswith(
+        "But marked is ahead in punctuation_error_rate (0.00% against 100.00%), "
+        "while cased is ahead in case_error_rate (0.00% against 80.00%)"
+    )
