@@ -53,6 +53,7 @@ from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.rates import Counts, Integers
 from asrscore.normalizers.engine import long_pairs
+from asrscore.normalizers.engine.spans import Span
 
 # Times are rounded to this many decimals, so that floating-point error cannot decide whether two words overlap.
 _DECIMALS = 6
@@ -62,6 +63,8 @@ _STRETCH_CHARACTERS = 550
 _EXTRA = "(extra)"
 # Enough to know a passage by, and to keep its line within a terminal.
 _QUOTED_CHARACTERS = 40
+# More missing or extra words in a row end a passage, since they went to nobody.
+_MOST_UNPAIRED = 2
 
 _Mapped = list[tuple[Recording, list["_SpeakerPair"]]]
 _Diagnostics = tuple[dict[str, Ratio], dict[str, float], list[Table]]
@@ -367,19 +370,33 @@ class _Passage(NamedTuple):
 
 
 def _passages(scored: ScoredRows, row: int) -> Iterator[_Passage]:
+    for (_, speaker, predicted), run in groupby(_paired_words(scored, row), lambda word: word[0]):
+        _, times, spans = zip(*run, strict=True)
+        yield _Passage(speaker or UNNAMED, predicted or UNNAMED, len(spans), times[0], Place(row, covering(spans)))
+
+
+def _paired_words(
+    scored: ScoredRows, row: int
+) -> Iterator[tuple[tuple[int, str | None, str | None], float | None, Span]]:
+    """Each word's time and span, after what it shares with its passage: a number, and the speakers of both sides."""
     reference_text, prediction_text = given_texts(scored, row)
     given = scored.corpus.row(row)
     reference = Timeline(reference_text.given, given.reference.segments)
     prediction = Timeline(prediction_text.given, given.prediction.segments)
-    paired = [
-        (reference.at(reference_span[0]), prediction.at(prediction_span[0]), reference_span)
-        for _, reference_span, prediction_span, _ in placed_edits(scored, row)
-        if reference_span and prediction_span
-    ]
-    for (speaker, predicted), run in groupby(paired, lambda word: (word[0].speaker, word[1].speaker)):
-        in_reference, in_prediction, spans = zip(*run, strict=True)
-        time = in_reference[0].start if in_prediction[0].word_start is None else in_prediction[0].word_start
-        yield _Passage(speaker or UNNAMED, predicted or UNNAMED, len(spans), time, Place(row, covering(spans)))
+    number, unpaired, speaker = 0, 0, None
+    for _, reference_span, prediction_span, _ in placed_edits(scored, row):
+        if reference_span:
+            in_reference = reference.at(reference_span[0])
+            number += in_reference.speaker != speaker
+            speaker = in_reference.speaker
+        if not (reference_span and prediction_span):
+            unpaired += 1
+            continue
+        number += unpaired > _MOST_UNPAIRED
+        unpaired = 0
+        in_prediction = prediction.at(prediction_span[0])
+        time = in_reference.start if in_prediction.word_start is None else in_prediction.word_start
+        yield (number, speaker, in_prediction.speaker), time, reference_span
 
 
 def _partners(passages: Sequence[_Passage]) -> dict[str, str]:

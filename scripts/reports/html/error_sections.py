@@ -50,6 +50,7 @@ _BANDED = ("length", "duration")
 # Without --by, a column is charted if it has no more than so many values, up to so many columns.
 _FEW_VALUES = 20
 _MAX_COLUMNS = 8
+_OWN_SPEAKERS = "recording,speaker"
 _CONFUSIONS = 25
 # Explaining counts the errors again after each step. Beyond so many rows it takes a sample, unless --explain is given.
 _EXPLAINED_ROWS = 10_000
@@ -175,7 +176,7 @@ def _speaker_columns(scored: ScoredRows) -> list[str]:
     """What tells the speakers of recordings apart, if there are any. "Speaker 1" is someone else in each."""
     if not scored.kept_texts or not is_of_turns(scored, "speaker"):
         return []
-    return ["recording,speaker" if shared_label_notes(scored, ["speaker"]) else "speaker"]
+    return [_OWN_SPEAKERS if shared_label_notes(scored, ["speaker"]) else "speaker"]
 
 
 def _breakdown(findings: Findings, column: str, is_of_speakers: bool) -> Breakdown:
@@ -221,14 +222,15 @@ def _group_chart(systems: Mapping[str, Findings], parts: Mapping[str, Breakdown]
         plot = None if value is None else Plot(place(value, top), rule=place(pooled[name], top))
         return Cell(scale_of(lead).text(value), numeric=True, plot=plot)
 
-    def speaker(group: Group) -> str:
-        if turns and group.turns and "speaker" in crossed_columns(column):
-            return str(turns.metadata["speaker"][group.members[0]] or "")
-        return ""
+    def link(group: Group) -> Link:
+        is_speaker = group.turns and "speaker" in crossed_columns(column)
+        if turns and is_speaker and (speaker := turns.metadata["speaker"][group.members[0]]):
+            return Link(column, group.label, group.rows, kind="any", speaker=str(speaker))
+        return Link(column, group.label, group.rows)
 
     lines = [
         [
-            Cell(label, link=Link(column, label, members[label].rows, speaker=speaker(members[label]))),
+            Cell(label, link=link(members[label])),
             Cell(f"{len(members[label].members):,}", numeric=True),
             *(bar(name, label) for name in systems),
         ]
@@ -237,7 +239,8 @@ def _group_chart(systems: Mapping[str, Findings], parts: Mapping[str, Breakdown]
     rate = short_name(lead, first.scored.units)
     header = [column, "turns" if turns else "utterances", *(name or rate for name in systems)]
     note = _chart_note(systems, column, len(labels))
-    return Panel(f"{rate} by {column}", header, lines, note, wide=len(systems) > 1)
+    title = f"{rate} by {'speaker of each recording' if column == _OWN_SPEAKERS else column}"
+    return Panel(title, header, lines, note, wide=len(systems) > 1)
 
 
 def _chart_note(systems: Mapping[str, Findings], column: str, groups: int) -> str:

@@ -37,10 +37,10 @@ class Link:
     rows: Sequence[int]
     # An error, by its two sides.
     edit: tuple[str, str] | None = None
-    # The errors of one kind, such as "deletions", or of one category.
+    # The errors of one kind, such as "deletions" or "any", or of one category.
     kind: str = ""
     category: str = ""
-    # One speaker's turns, and the errors in them.
+    # Shows only this speaker's turns.
     speaker: str = ""
     places: Sequence[Place] = ()
     # Whether its places are marked in the alignments even when another link is chosen.

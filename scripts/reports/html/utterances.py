@@ -171,7 +171,7 @@ def _link(link: Link, kept: Mapping[int, str], rows: int) -> dict[str, Any]:
     """What the script needs to show a link's rows. A link to all the rows does not list them."""
     sought = {
         "edit": link.edit and list(map(label, link.edit)),
-        "kind": link.kind[:1].upper(),
+        "kind": link.kind,
         "category": in_words(link.category),
         "speaker": label(link.speaker),
         "hasPlaces": bool(link.places),

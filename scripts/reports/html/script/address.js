@@ -1,7 +1,7 @@
 // What the reader chose is kept after the # of the address, for Back, reload and a link sent to someone.
 
-// `turn` is a row's number, and after a hyphen that of a passage in it.
-const USUAL = { split: "", show: "All", speaker: "", search: "", sort: "Most errors", raw: "", match: "", turn: "", at: "" };
+// `row` keeps the chosen speaker to one recording. `turn` is a row's number, and after a hyphen that of a passage in it.
+const USUAL = { split: "", show: "All", speaker: "", row: "", search: "", sort: "Most errors", raw: "", match: "", turn: "", at: "" };
 
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));

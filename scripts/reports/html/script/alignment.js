@@ -50,6 +50,7 @@ function alignmentNode(alignment, start, stop, finds, { level, playable }) {
     if (units[from].kind && own.size) made.classList.add("found");
     own.forEach((find) => (find.nodes ??= []).push(made));
     made.dataset.unit = from;
+    if (playable) made.tabIndex = -1;
     return made;
   }
 

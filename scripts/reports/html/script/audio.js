@@ -35,6 +35,11 @@ function playerOf(row, level) {
     if (!stop) return;
     stop.tabIndex = 0;
     line.classList.add("playable");
+    line.addEventListener("focusin", ({ target }) => {
+      if (!target.matches("[data-unit]")) return;
+      stop.tabIndex = -1;
+      stop = Object.assign(target, { tabIndex: 0 });
+    });
     line.onclick = ({ target }) => {
       const word = target.closest("[data-unit]");
       if (word && getSelection().isCollapsed) play(system, Number(word.dataset.unit));
@@ -43,13 +48,8 @@ function playerOf(row, level) {
       const step = { ArrowLeft: -1, ArrowRight: 1, Enter: 0 }[event.key];
       if (event.target !== stop || step === undefined || event.altKey || event.metaKey) return;
       event.preventDefault();
-      if (!step) return play(system, Number(stop.dataset.unit));
-      const next = words()[words().indexOf(stop) + (line.dir === "rtl" ? -step : step)];
-      if (!next) return;
-      next.tabIndex = 0;
-      next.focus();
-      stop.removeAttribute("tabindex");
-      stop = next;
+      if (step) words()[words().indexOf(stop) + (line.dir === "rtl" ? -step : step)]?.focus();
+      else play(system, Number(stop.dataset.unit));
     };
   }
 

@@ -3,15 +3,16 @@
 const PAGE = 25;
 
 // Each row to list, with its places.
-function selection({ rows, about }, filter, { search, speaker }) {
+function selection({ rows, about }, filter, { search, speaker, row: number }) {
   const { level, systems } = about;
   const pattern = search.trim() && patternOf(search);
   const finder = pattern ? searchFinder(pattern) : finderOf(filter);
   const only = !pattern && filter.system ? systems.indexOf(filter.system) : -1;
   const isNamed = (row) => [row.id, ...row.metadata.map(([, value]) => value)].some((text) => text.search(pattern) >= 0);
   const isOfSpeaker = ({ row, passage }) => !speaker || speakerAt(row, passage) === speaker;
+  const hasSpeaker = (row) => !speaker || (row.speakers?.includes(speaker) && (!number || number === `${row.row}`));
   return rows
-    .filter((row) => filter.keeps(row) && (!speaker || row.speakers?.includes(speaker)))
+    .filter((row) => filter.keeps(row) && hasSpeaker(row))
     .map((row) => ({ row, places: finder ? placesOf(row, finder, level, only).filter(isOfSpeaker) : [] }))
     .filter(({ row, places }) => !pattern || places.length || isNamed(row));
 }
@@ -47,7 +48,7 @@ function listOf(sheet, go) {
 
   function select(state) {
     const chosen = filters.get(filter.value);
-    listed = selection(data, chosen, { search: state.search, speaker: view.speaker });
+    listed = selection(data, chosen, { ...state, speaker: view.speaker });
     listed.sort((a, b) => sorts.get(sort.value)(a.row, b.row) || a.row.row - b.row.row);
     places = listed.flatMap((entry) => entry.places);
     const isGone = !filters.has(state.show);
@@ -92,7 +93,7 @@ function listOf(sheet, go) {
     raw.checked = Boolean(state.raw);
     if (view.raw !== raw.checked) list.querySelectorAll(".raw").forEach((node) => (node.open = raw.checked || node.matches(".needed")));
     view.raw = raw.checked;
-    const wanted = JSON.stringify([state.show, state.speaker, state.search, state.sort]);
+    const wanted = JSON.stringify([state.show, state.speaker, state.row, state.search, state.sort]);
     if (wanted !== drawn) select(state);
     drawn = wanted;
     point(Number(state.match));
@@ -128,7 +129,7 @@ function listOf(sheet, go) {
     chooseSpeaker(changes);
     scrollToPlace();
   }
-  const withSpeaker = (show) => ({ show, speaker: filters.get(show).speaker ?? "" });
+  const withSpeaker = (show) => ({ show, speaker: filters.get(show).speaker ?? "", row: "" });
   function step(by) {
     if (!places.length) return;
     const from = current || (by > 0 ? 0 : 1);
@@ -147,7 +148,7 @@ function listOf(sheet, go) {
     if (event.key === "Enter" && !event.isComposing) step(event.shiftKey ? -1 : 1);
   };
   filter.onchange = () => choose(filters.get(filter.value).speaker ? withSpeaker(filter.value) : { show: filter.value });
-  speaker.onchange = () => chooseSpeaker({ speaker: speaker.value });
+  speaker.onchange = () => chooseSpeaker({ speaker: speaker.value, row: "" });
   sort.onchange = () => choose({ sort: sort.value });
   raw.onchange = () => go({ raw: raw.checked ? "yes" : "" }, true);
   form.onsubmit = (event) => event.preventDefault();

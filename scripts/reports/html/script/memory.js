@@ -43,6 +43,7 @@ function storeMemories(tables) {
 }
 
 function loadMemories(tables) {
+  if (!history.state) return; // A new visit starts afresh.
   try {
     const stored = JSON.parse(sessionStorage.getItem(`asrscore ${location.pathname}`));
     stored?.memories.forEach(([entry, memory]) => memories.set(entry, memory));

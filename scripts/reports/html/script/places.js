@@ -43,7 +43,8 @@ function merged(finds) {
 // A search finds text, and the turns of a speaker whose whole name it is.
 const searchFinder = (pattern) => (alignment, row) => {
   const isSought = (name) => name !== "" && speakerName(name).match(pattern)?.[0] === speakerName(name);
-  const starts = (row.speakers ?? []).flatMap((name, passage) => (isSought(name) ? [alignment.bounds[passage]] : []));
+  const beginsTurn = (passage) => speakerAt(row, passage) !== speakerAt(row, passage - 1);
+  const starts = (row.speakers ?? []).flatMap((name, n) => (isSought(name) && beginsTurn(n) ? [alignment.bounds[n]] : []));
   const names = [...new Set(starts)].map((unit) => ({ from: unit, to: unit, ranges: [], isName: true }));
   return [...names, ...merged(SIDES.flatMap((side) => FORMS.flatMap((form) => findsIn(alignment, side, form, pattern))))];
 };
@@ -87,13 +88,12 @@ function gapAt(alignment, { side = "reference", span: [offset] = [0] } = {}) {
 
 const spanFinder = (link) => (alignment, row) => (row.places?.[link] ?? []).map((place) => findAt(alignment, place));
 
-function finderOf({ edit, kind, category, speaker, hasPlaces, number }) {
+function finderOf({ edit, kind, category, hasPlaces, number }) {
   const isEdit = (unit) => !edit || (unit.reference === edit[0] && unit.prediction === edit[1]);
   if (hasPlaces) return spanFinder(number);
   if (edit && category === "spacing") return spacingFinder(edit);
   if (edit || category) return errorFinder((unit) => isEdit(unit) && (!category || unit.category === category));
-  if (kind) return errorFinder((unit) => unit.kind === kind);
-  if (speaker) return errorFinder(() => true);
+  if (kind) return errorFinder((unit) => kind === "any" || kind === `${KINDS[unit.kind]}s`);
 }
 
 // Gives the units of a link's places their mark, such as that of a wrong speaker.

@@ -19,7 +19,14 @@ function rawPassage(alignment, { side, start }, near) {
   return passage;
 }
 
-function rawText(alignment, side, passage, finds, isShared) {
+// What a find covers in one of its system's raw texts.
+function rawRanges(find, alignment, side) {
+  const { starts, ends } = alignment[side].written;
+  return find.ranges.length ? find.ranges.filter((range) => range.side === side) : [{ start: starts[find.from], end: ends[find.to - 1] }];
+}
+
+// `found` has each find with its ranges in this text.
+function rawText(alignment, side, passage, found, isShared) {
   const { text, starts, ends } = alignment[side].written;
   const [start, end] = [passage, passage + 1].map((n) => rawCut(alignment, side, n));
   const [kinds, owners] = [Array(end - start).fill(""), Array(end - start).fill(null)];
@@ -28,11 +35,7 @@ function rawText(alignment, side, passage, finds, isShared) {
   for (let n = alignment.bounds[passage]; n < alignment.bounds[passage + 1] && !isShared; n++) {
     if (isError(alignment.units[n])) paint(kinds, alignment.units[n].kind, starts[n], ends[n]);
   }
-  for (const find of finds) {
-    const own = find.ranges.filter((range) => range.side === side);
-    own.forEach((range) => paint(owners, find, range.start, range.end));
-    if (!find.ranges.length) paint(owners, find, starts[find.from], ends[find.to - 1]);
-  }
+  for (const [find, ranges] of found) ranges.forEach((range) => paint(owners, find, range.start, range.end));
 
   const line = element("dd", { dir: directionOf(text.slice(start, end)) });
   for (let from = 0, to = 1; from < kinds.length; from = to++) {
@@ -48,15 +51,17 @@ function rawText(alignment, side, passage, finds, isShared) {
 // It opens by itself on a match that the alignment does not spell.
 function rawNode(row, passage, finds, { systems, level, raw }) {
   const alignments = systems.map((_, system) => alignmentOf(row, system, level));
-  const entry = (label, system, side, isShared) => [
+  const foundBy = (system, side) => finds[system].map((find) => [find, rawRanges(find, alignments[system], side)]);
+  const entry = (label, system, side, found = foundBy(system, side), isShared = false) => [
     element("dt", {}, isolated(label)),
-    rawText(alignments[system], side, passage, finds[system], isShared),
+    rawText(alignments[system], side, passage, found, isShared),
   ];
+  const inShared = row.outputs.flatMap((output, system) => (output.reference === undefined ? foundBy(system, "reference") : []));
   const entries = row.outputs.flatMap((output, system) => [
     ...(output.reference === undefined ? [] : entry(`reference for ${systems[system]}`, system, "reference")),
     ...entry(systems[system] || "prediction", system, "prediction"),
   ]);
-  const texts = element("dl", {}, ...entry("reference", 0, "reference", systems.length > 1), ...entries);
+  const texts = element("dl", {}, ...entry("reference", 0, "reference", inShared, systems.length > 1), ...entries);
   const isNeeded = finds.flat().some((find) => find.onlyWritten);
   const className = isNeeded ? "raw needed" : "raw";
   return element("details", { className, open: raw || isNeeded }, element("summary", {}, "Raw text"), texts);

@@ -71,10 +71,13 @@ addEventListener("popstate", () => {
   remember(lists[shownSplit]);
   arrive();
 });
-addEventListener("pagehide", () => {
-  remember(lists[shownSplit]);
-  storeMemories(sorters);
-});
+// Firefox may lose what is stored as late as pagehide, and phones may send no beforeunload.
+for (const leaving of ["beforeunload", "pagehide"]) {
+  addEventListener(leaving, () => {
+    remember(lists[shownSplit]);
+    storeMemories(sorters);
+  });
+}
 
 // Printing takes every split.
 lists.forEach((list) => list?.show(USUAL));

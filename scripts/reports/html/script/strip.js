@@ -130,9 +130,9 @@ function keyOf(strips) {
   return element("p", { className: "key" }, ...entries.map(([className, text]) => element("span", { className }, text)), "Click the strip to go there.");
 }
 
-// It leads to that speaker's turns alone, and from there back to everyone's.
+// It leads to that speaker's turns in this recording, and from there back to everyone's.
 function speakerButton(row, name, { speaker, choose }) {
   const isChosen = name === speaker;
-  const node = button("link", () => choose({ speaker: isChosen ? "" : name, turn: `${row.row}` }), isolated(speakerName(name)));
+  const node = button("link", () => choose({ speaker: isChosen ? "" : name, row: `${row.row}`, turn: `${row.row}` }), isolated(speakerName(name)));
   return Object.assign(node, { ariaPressed: isChosen, title: isChosen ? "Show all speakers" : "Show only these turns" });
 }

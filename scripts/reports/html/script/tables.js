@@ -1,5 +1,8 @@
 // Sorts a table by a column, makes it a single stop for the Tab key, and keeps it within a narrow screen.
 
+// A clock time counts in seconds.
+const figureOf = (text) => text.replaceAll(",", "").replace("−", "-").split(":").reduce((total, part) => 60 * total + parseFloat(part), 0);
+
 // Figures go from the greatest, and names from A. A second click turns the order, and a third restores the first.
 function sortable(table) {
   const lines = [...table.tBodies[0].rows];
@@ -9,7 +12,7 @@ function sortable(table) {
     order: null,
     sort(column, direction) {
       const text = (line) => line.cells[column].querySelector("bdi").textContent;
-      const figure = (line) => parseFloat(text(line).replaceAll(",", "").replace("−", "-"));
+      const figure = (line) => figureOf(text(line));
       const rising = isFigure(column) ? (a, b) => figure(a) - figure(b) : (a, b) => naturally.compare(text(a), text(b));
       const sign = { ascending: 1, descending: -1 }[direction];
       const sorted = (a, b) => !text(a) - !text(b) || sign * rising(a, b) || 0;
@@ -47,11 +50,16 @@ function makeOneStop(table) {
   };
 }
 
-// A table that is too wide loses its head, and names each figure under its line's name. None is ever cut at the side.
+// No table is cut at the side. One that is too wide gets a whole row, then shorter bars, and at last has each line's
+// figures under its name.
 function fitTables(tables) {
-  tables.forEach((table) => table.classList.remove("stacked"));
-  const wide = tables.filter(({ parentNode }) => parentNode.scrollWidth > parentNode.clientWidth + 1);
-  wide.forEach((table) => table.classList.add("stacked"));
+  const steps = ["widened", "tight", "stacked"];
+  const panelOf = (table) => table.closest(".panel");
+  tables.forEach((table) => panelOf(table).classList.remove(...steps));
+  for (const step of steps) {
+    const cut = tables.filter(({ parentNode }) => parentNode.scrollWidth > parentNode.clientWidth + 1);
+    cut.forEach((table) => panelOf(table).classList.add(step));
+  }
 }
 
 // Gives the table's sorter.

@@ -255,3 +255,12 @@ def test_a_verdict_names_its_metric_and_the_one_that_reverses_it(opened):
     verdict = table(page, "Is the difference real?").locator("tbody th").inner_text()
     assert verdict.startswith("vendor-a is better than vendor-b in WER")
     assert "But vendor-b is ahead in cpwer (7.07% against 61.90%)" in verdict
+
+
+def test_long_words_widen_their_table_and_a_stacked_one_still_sorts(opened):
+    long = "anticonstitutionnellement"
+    page = opened([{"reference": f"{long} and b and b", "prediction": f"{long}s and c and c"}])
+    assert page.locator(".stacked").count() == 0
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.locator(".stacked[data-title=Substitutions]").get_by_role("button", name="reference").click()
+    assert table(page, "Substitutions").locator("tbody th").all_inner_texts() == [long, "b"]

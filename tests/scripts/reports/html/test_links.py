@@ -143,3 +143,10 @@ def test_on_real_calls_every_count_is_the_number_of_its_matches(opened):
         counts = [pair for pair in table(page, title).evaluate(followed) if "%" not in pair[0]]
         assert len(counts) >= 4
         assert [shown for shown, _ in counts] == [found for _, found in counts], title
+
+
+def test_a_later_systems_link_shows_its_place_in_the_shared_reference(opened):
+    systems = ([{"reference": "Yes, we do.", "prediction": heard}] for heard in ("Yes, we do.", "yes we do"))
+    page = opened(*systems, flags=("--normalizer", "en", "--metrics", "punctuation"))
+    follow(page, "Punctuation marks: system1", ",")
+    assert texts(page, ".raw mark.current:visible") == [","]

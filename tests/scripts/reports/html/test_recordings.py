@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from browsing import IS_IN_SIGHT, ROWS, follow, ids, is_in_sight, silence, texts, turns
+from browsing import IS_IN_SIGHT, ROWS, follow, ids, is_in_sight, silence, table, texts, turns
 
 
 def test_a_long_call_opens_in_steps_or_whole_and_search_finds_its_end(opened):
@@ -114,6 +114,7 @@ def test_the_keyboard_plays_a_word(call):
     for key in ("Tab", "ArrowRight"):
         call.keyboard.press(key)
     assert call.evaluate("document.activeElement.textContent") == "w556"
+    call.reload()
     assert started_at(call, key="Enter") == pytest.approx(278 - 3, abs=0.1)
 
 
@@ -186,5 +187,21 @@ def test_numbered_speakers_of_two_recordings_are_kept_apart(opened, tmp_path):
     path = tmp_path / "said.seglst.json"
     path.write_text(json.dumps([turn for name in "ab" for turn in turns(name, ("1", "yes"), ("2", "no"))]))
     page = opened(command=("score", path, path))
-    follow(page, "WER by recording,speaker", "b, 2")
+    follow(page, "WER by speaker of each recording", "b, 2")
     assert (ids(page), texts(page, ".alignment")) == (["b"], ["no"])
+    page.get_by_role("button", name="Clear").click()
+    page.locator(".strip").get_by_role("button", name="Speaker 1").first.click()
+    assert (ids(page), texts(page, ".alignment")) == (["a"], ["yes"])
+
+
+def test_a_mark_ends_where_the_words_went_to_nobody(opened, tmp_path):
+    kept = [("ann", "a b c d e f"), ("bob", "g h i j k l")]
+    said = [*kept, ("bob", "one"), ("ann", "lost"), ("bob", "two w x y z three")]
+    for name, side in (("said", said), ("heard", [*kept, ("ann", "one two three")])):
+        (tmp_path / f"{name}.json").write_text(json.dumps(turns("m", *side)))
+    page = opened(command=("score", tmp_path / "said.json", tmp_path / "heard.json", "--metrics", "cpwer"))
+    assert [text.split()[-1] for text in texts(page, ".marked")] == ["one", "two", "three"]
+    assert page.locator(".marked .edit").count() == 0
+    for expected in (["0:00:20", "0:00:20", "0:00:10"], ["0:00:10", "0:00:20", "0:00:20"]):
+        follow(page, "Words with the wrong speaker", "time")
+        assert table(page, "Words with the wrong speaker").locator("td:nth-child(2)").all_inner_texts() == expected
