@@ -1,9 +1,9 @@
-"""Feed a recogniser audio in chunks, as a call would, and log its updates for `asrscore score --metrics streaming`.
+"""Feed a recognizer audio in chunks, as a call would, and log its updates for `asrscore score --metrics streaming`.
 
     python examples/record_stream.py manifest.jsonl --output log.jsonl
     python examples/record_stream.py a.wav b.wav --model module:function --output log.jsonl
 
-After each chunk the recogniser gets all the audio so far. Its text is a partial result, and after the last chunk it is
+After each chunk the recognizer gets all the audio so far. Its text is a partial result, and after the last chunk it is
 final. The clock is simulated, so nothing sleeps: a call starts once its audio has been spoken and the call before it
 has returned, and takes the time that was measured for it. So record on the machine that will serve, while it is idle.
 
@@ -44,21 +44,21 @@ def updates(recognizer: Recognizer, audio: Samples, chunk_seconds: float) -> Ite
         next_end = min(end + step, len(audio))
         is_final = end == len(audio)
         if not is_final and next_end / RATE <= clock:
-            continue  # The recogniser has fallen behind, and takes this chunk together with the next.
+            continue  # The recognizer has fallen behind, and takes this chunk together with the next.
         text, seconds = timed_text(recognizer, audio[:end])
         clock = max(clock, end / RATE) + seconds
         yield {"time": round(clock, 3), "text": text, "final": is_final}
 
 
 def timed_text(recognizer: Recognizer, audio: Samples) -> tuple[str, float]:
-    clips = [audio.copy()]  # The recogniser may change its input.
+    clips = [audio.copy()]  # The recognizer may change its input.
     started = time.perf_counter()
     texts = recognizer(clips)
     # A generator does its work only when it is read.
     match list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str | dict) else texts:
         case [str(text)]:
             return text.strip(), time.perf_counter() - started
-    sys.exit(f"The recogniser must return a list with a text for each clip. For one clip it gave {texts!r:.200}.")
+    sys.exit(f"The recognizer must return a list with a text for each clip. For one clip it gave {texts!r:.200}.")
 
 
 def user_function(name: str) -> Recognizer:

@@ -1,4 +1,4 @@
-"""The updates of a live recogniser as users log them, and the transcript that they end in."""
+"""The updates of a live recognizer as users log them, and the transcript that they end in."""
 
 import contextlib
 import math

@@ -37,7 +37,7 @@ class TimedWord:
 
 @dataclass(frozen=True, slots=True)
 class Confidence:
-    """How sure the recogniser is of the word at `text[start:end]` in its segment. The value is not checked yet."""
+    """How sure the recognizer is of the word at `text[start:end]` in its segment. The value is not checked yet."""
 
     start: int
     end: int
@@ -46,13 +46,13 @@ class Confidence:
 
 @dataclass(frozen=True, slots=True)
 class Update:
-    """A result of a live recogniser. Its user sees the final results so far, and then the latest partial one."""
+    """A result of a live recognizer. Its user sees the final results so far, and then the latest partial one."""
 
     text: str
     is_final: bool
     # When it arrived: in seconds from the start of the audio, or since 1970 if the log does not say when that was.
     time: float | None = None
-    # When its speech began and ended, if the recogniser says so. These too may be clock times.
+    # When its speech began and ended, if the recognizer says so. These too may be clock times.
     start: float | None = None
     end: float | None = None
     # Whether a final result settles only the start of the partial one, whose rest stays in sight.

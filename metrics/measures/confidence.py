@@ -1,4 +1,4 @@
-"""How well a recogniser's word confidences tell its right words from its wrong ones.
+"""How well a recognizer's word confidences tell its right words from its wrong ones.
 
 An observation is a predicted word as it is scored: its confidence, and 1 if it is wrong or else 0.
 """
@@ -40,7 +40,7 @@ _REACH = 2
 _WORD = re.compile(r"\S+")
 _FOR_EACH_WORD = 'A segment\'s "confidence" is a list with one number for each of its words.'
 _NONE_GIVEN = (
-    "The predictions have no word confidences. Give a ctm file with its sixth field, or the recogniser's own JSON "
+    "The predictions have no word confidences. Give a ctm file with its sixth field, or the recognizer's own JSON "
     'with word confidences turned on, or segments such as {"words": "go on", "confidence": [0.9, 0.6]}. '
     + _FOR_EACH_WORD
 )
@@ -126,7 +126,7 @@ def _notes(words: Floats, unrated: int) -> Iterator[str]:
         yield f"Every confidence is {confidences[0]:g}, which tells no word from another. It may be a placeholder."
 
 
-# ---- From the recogniser's words to those that are scored ----
+# ---- From the recognizer's words to those that are scored ----
 
 
 def _placed_confidences(prediction: Transcript) -> Iterator[Confidence]:

@@ -1,4 +1,4 @@
-"""How soon a live recogniser shows words, how soon its result is final, and how much it takes back.
+"""How soon a live recognizer shows words, how soon its result is final, and how much it takes back.
 
 Its user sees the final results so far, and then the latest partial one. Every figure is of that text, normalized.
 """
@@ -40,7 +40,7 @@ _LATENCIES = {
 _DECIMALS = 6
 # Nobody takes so many seconds for a character. Times in milliseconds give about eighty.
 _SLOWEST_PACE = 4
-# No recogniser is still writing after so many times the speech's length, and so many seconds more.
+# No recognizer is still writing after so many times the speech's length, and so many seconds more.
 _LATEST = (20, 60)
 # Nobody recognizes most of a stream within this share of its speech.
 _FIRST_MOMENT = 0.05
@@ -311,7 +311,7 @@ def _delay(spoken: float | None, arrived: float | None) -> list[float]:
 
 
 def _speech_bounds(streams: list[_Stream]) -> tuple[list[_Bounds], list[str]]:
-    """The references' times if they have any, and otherwise the recogniser's own."""
+    """The references' times if they have any, and otherwise the recognizer's own."""
     speech = [stream.speech(by_reference=True) for stream in streams]
     if any(own != _Bounds() for own in speech):
         return speech, []
@@ -322,12 +322,12 @@ def _speech_bounds(streams: list[_Stream]) -> tuple[list[_Bounds], list[str]]:
         cure = 'Give them a "start" and an "end", and each log the clock time "audio_started_at".'
     speech = [stream.speech(by_reference=False) for stream in streams]
     if any(own != _Bounds() for own in speech):
-        return speech, [f"{lack}, so time_to_first_word and time_to_final count from the recogniser's own times."]
+        return speech, [f"{lack}, so time_to_first_word and time_to_final count from the recognizer's own times."]
     return speech, [f"{lack}, so there is no time_to_first_word or time_to_final. {cure}"]
 
 
 def _word_delays(streams: list[_Stream]) -> tuple[list[list[float]], list[str]]:
-    """By the references' times, or else by the recogniser's own. A few timed words would not stand for the rest."""
+    """By the references' times, or else by the recognizer's own. A few timed words would not stand for the rest."""
     right = sum(len(stream.hits) for stream in streams)
     if not right:
         return [[] for _ in streams], ["No word is right, so there is no word_latency."]
@@ -336,7 +336,7 @@ def _word_delays(streams: list[_Stream]) -> tuple[list[list[float]], list[str]]:
         delays = [stream.word_delays(by_reference) for stream in streams]
         untimed = right - sum(map(len, delays))
         if 2 * untimed <= right:
-            notes = [] if by_reference else [f"{lack}, so word_latency counts from the recogniser's own times."]
+            notes = [] if by_reference else [f"{lack}, so word_latency counts from the recognizer's own times."]
             if untimed:
                 notes.append(f"word_latency leaves out {untimed:,} of {right:,} right words, which have no end.")
             return delays, notes

@@ -19,7 +19,7 @@ Phrase = tuple[str, ...]
 YES_OR_NO = "Say --speaker-labels yes if they name speakers, or --speaker-labels no if they were said."
 
 _WORD = regex.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
-# A recogniser misses or mishears words, but seldom this share of those in question.
+# A recognizer misses or mishears words, but seldom this share of those in question.
 _NEARLY_ALL = 0.8
 
 

@@ -294,7 +294,7 @@ def _is_stm_cut_otherwise(stm: Contents, other: Contents) -> bool:
 
 def _is_table_cut_otherwise(table: Contents, other: Contents) -> bool:
     """True only where the two sides show it, since most tables hold utterances that are scored one by one."""
-    # A live recogniser's own times of speech differ from the references', though its streams are their rows.
+    # A live recognizer's own times of speech differ from the references', though its streams are their rows.
     if table.has_ids and other.has_ids and (_is_log(table) or _is_log(other)):
         match = match_ids(table.ids, other.ids)
         if None not in match.partners or not match.strays:

@@ -11,13 +11,13 @@ import regex
 
 from asrscore.normalizers.engine.writing import UNSPACED
 
-# What transcribers and recognisers put among the words. The normalizers and the alternations deal with it.
+# What transcribers and recognizers put among the words. The normalizers and the alternations deal with it.
 _TAG = re.compile(r"[\[<{](?:[^\W\d]|[ /@'’,.-]){1,60}[\]>}]+|<\|[\w.]{1,30}\|>|(?<!\S)_[^\W\d_]+_(?!\S)|\|$")
 """
 >>> _TAG.sub("", "[door slams]<unk><|en|>{ a / b }[u1]<p a=b>")
 '[u1]<p a=b>'
 """
-# HTML's closing tags are markup, though they look like those. Only "</s>" comes from recognisers.
+# HTML's closing tags are markup, though they look like those. Only "</s>" comes from recognizers.
 _CLOSING_TAG = re.compile(r"</(?!s>)(?=\w+>)")
 _MARK = re.compile(r'[<>\[\]{}|=\\\t\x1b]|(?<!\b[A-Z])(?<!_[A-Z])_|"[:)]|:[^\W\d]+:')
 """Characters that prose does not have. AMI spells with underscores, as in T_V_.
@@ -51,7 +51,7 @@ def skeleton_line(lines: Sequence[str], other_texts: Sequence[str]) -> str | Non
     marks = len(_MARK.findall(codes))
     clocks = sum(bool(_CLOCK.search(code)) for _, code in skeleton)
     is_markup = len(sample) >= _SEVERAL and (marks >= 2 * len(sample) or 4 * clocks >= len(sample))
-    # A recogniser may miss a few numbers, or make them up.
+    # A recognizer may miss a few numbers, or make them up.
     is_pattern = bool(marks) or len(skeleton) > (_SEVERAL if codes.isdigit() else 1)
     # Numbers that were said are on the other side too, in digits or at greater length in words.
     skeleton_share = len(skeleton) / sum(len(_fields(line)) for line in sample)

@@ -35,8 +35,9 @@ def warn_of_formatting(scored: ScoredRows) -> bool:
     if not formatting_in(scored):
         return False
     warn(
-        "Some of the errors are only formatting, such as case or punctuation. To leave them out, name a normalizer: "
-        "a language such as 'en' or 'fr', or 'basic'. To count them without this warning, name 'none'.",
+        "Some of the errors are only formatting, such as case or punctuation, markup or control tokens. To leave them "
+        "out, name a normalizer: a language such as 'en' or 'fr', or 'basic'. For the tokens alone, name "
+        "Normalizer('none', add='remove_machine_tokens'). To count them without this warning, name 'none'.",
         FormattingWarning,
     )
     return True

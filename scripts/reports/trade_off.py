@@ -1,4 +1,4 @@
-"""Error rate against latency, in a comparison of live recognisers."""
+"""Error rate against latency, in a comparison of live recognizers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Streaming logs: tables with a line for each update of a live recogniser, and a column that says which are final.
+"""Streaming logs: tables with a line for each update of a live recognizer, and a column that says which are final.
 
 Each stream's lines become one line, which is read like that of any table and then gets its updates.
 """

@@ -117,7 +117,7 @@ def _times(
 ) -> list[Times] | None:
     """Each row's start and end, or None if the table has no times. A column "start" may as well hold dates."""
     start_column, end_column = pick_column(names, "start"), pick_column(names, "end")
-    # Beside predictions, these names and any clock times are as likely to tell when the recogniser ran.
+    # Beside predictions, these names and any clock times are as likely to tell when the recognizer ran.
     if not start_column and source.role == "references":
         start_column, end_column = find_column(names, "started_at"), find_column(names, "ended_at") or end_column
     # A reference's end alone is enough for the time to a final result.

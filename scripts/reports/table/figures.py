@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -171,7 +171,7 @@ def _further_rates(cells: Sequence[Findings], analysis: AnalysisOptions) -> list
     return [rate for rate in (*analysis.rates, *measured) if all(rate in findings.shown_rates for findings in cells)]
 
 
-def _matrix(sets: dict[str, Column], cells: Collection[tuple[str, str]], analysis: AnalysisOptions) -> Matrix:
+def _matrix(sets: dict[str, Column], cells: Mapping[tuple[str, str], ScoredRows], analysis: AnalysisOptions) -> Matrix:
     columns = list(sets.values())
     rows = {system: _row(system, columns) for system in dict.fromkeys(system for system, _ in cells)}
     first = columns[0]

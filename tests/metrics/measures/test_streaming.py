@@ -144,7 +144,7 @@ def test_clock_times():
     own_times = [*updates[:-1], updates[-1] | {"startedAt": clock(11.1), "endedAt": clock(13.2)}]
     result = measure(["book a red car"], [own_times])
     assert latencies(result) == [0.5, 0.6, None]
-    assert "the recogniser's own times" in result["notes"][0]
+    assert "the recognizer's own times" in result["notes"][0]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Files as recognisers and people really write them, each pinned to one outcome.
+"""Files as recognizers and people really write them, each pinned to one outcome.
 
 Where a listing allows a score or a refusal, the case must be scored unless it is named here.
 """

@@ -45,7 +45,7 @@ def test_openings_that_the_other_side_lacks(labelled, folders, advised):
     assert advised("--speaker-labels yes", *folders(labelled, lines("{text}"))) == (0, WORDS)
 
 
-def test_openings_that_the_recogniser_missed(folders, advised):
+def test_openings_that_the_recognizer_missed(folders, advised):
     assert advised("--speaker-labels no", *folders(lines("Alexa: {text}"), lines("{text}"))) == (4, WORDS + 4)
 
 
