@@ -1,7 +1,7 @@
 """How much of a score without a normalizer is formatting. A sample of the rows tells, and no language is guessed."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 from asrscore.errors import FormattingWarning, warn
@@ -32,7 +32,7 @@ def warn_of_formatting(scored: ScoredRows) -> bool:
 
     The warning has no figure, since Python shows each text once, and a training loop would get one for every figure.
     """
-    if not formatting_in(scored):
+    if scored.texts.references == scored.texts.predictions or not formatting_in(scored):
         return False
     warn(
         "Some of the errors are only formatting, such as case or punctuation, markup or control tokens. To leave them "
@@ -52,7 +52,7 @@ def formatting_in(scored: ScoredRows) -> Formatting | None:
     if not scorer or scorer.normalizer.preset != "none" or scorer.units == "phones":
         return None
     pairs = sample_with_errors(scored)
-    if all(_is_plain(reference + prediction) for reference, prediction in pairs):  # Keeps one-row calls quick.
+    if all(starmap(_differ_in_plain_words, pairs)):  # Keeps calls on clean text quick.
         return None
     references, predictions = map(list, zip(*pairs, strict=True))
     has_word_bounds = scorer.units != "words" or scorer.is_segmented or not looks_unspaced(references[:5])
@@ -88,8 +88,14 @@ def sample_with_errors(scored: ScoredRows) -> Sequence[tuple[str, str]]:
 
 def _beginnings(reference: str, prediction: str) -> tuple[str, str]:
     """The same share of each text, so that the two end at about the same word."""
+    if len(reference) + len(prediction) <= _TEXT_CHARACTERS:
+        return reference, prediction
     share = _TEXT_CHARACTERS / max(len(reference), len(prediction), _TEXT_CHARACTERS)
     return reference[: round(share * len(reference))], prediction[: round(share * len(prediction))]
+
+
+def _differ_in_plain_words(reference: str, prediction: str) -> bool:
+    return _is_plain(reference + prediction) or _is_plain("".join(set(reference.split()) ^ set(prediction.split())))
 
 
 def _is_plain(text: str) -> bool:
