@@ -2,7 +2,19 @@
 
     python benchmarks/speed.py [--data ../shared/data] [--rounds 7] [--only TEXT]
 
-It needs the dev extra. Every figure is the best of the rounds, through the public interface.
+It needs the dev extra. Every figure is the best of the rounds, through the public interface with its checks of the
+input. Only add_batch runs once. docs/speed.md has figures against jiwer 4.0.0, werx 0.3.1, werpy 3.5.0, fastwer 0.2.0,
+kaldialign 0.12.0 and meeteval 0.4.3, with RapidFuzz 4.0.1.
+
+- The short rows are LibriSpeech test-clean. Easy is three RNN-T systems, with two thirds of the rows identical. Hard is
+  Whisper tiny after Whisper's normalizer. Raw is the same output as it was written.
+- werx, werpy and fastwer give only the rate.
+- On long calls most of the time goes to RapidFuzz, which finds where to cut them. jiwer makes the same call, so the
+  kernel gains little there.
+- "First score()" is the first call in a new process. It includes loading the language and compiling its rules, which
+  weighs most on a small set that is rich in numbers, as FLEURS is.
+- Each command starts a new process, and its peer is timed without its imports.
+- Peak memory is what Python and NumPy allocate during the work.
 """
 
 import argparse
