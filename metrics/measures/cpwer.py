@@ -48,7 +48,7 @@ from asrscore.metrics.measures.result import (
     one_for_each_line,
 )
 from asrscore.metrics.measures.views import in_words
-from asrscore.metrics.scoring.positions import Place, PlacedUnits, covering, given_texts, placed_edits, placed_units
+from asrscore.metrics.scoring.positions import Place, PlacedUnits, given_texts, placed_edits, placed_units
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.metrics.statistics.rates import Counts, Integers
@@ -152,7 +152,7 @@ class MinimumPermutation(SpeakerAttributed):
             partners = _partners(passages)
             for passage in passages:
                 is_wrong = (passage.predicted_speaker, passage.speaker) not in partners.items()
-                by_row[passage.place.row] += is_wrong * passage.words, passage.words
+                by_row[passage.row] += is_wrong * passage.words, passage.words
                 if is_wrong:
                     wrong.append((passage, partners.get(passage.predicted_speaker, _EXTRA)))
         surpluses = [len(each.prediction.speakers) - len(each.reference.speakers) for each in recordings]
@@ -362,17 +362,20 @@ def _speaker_table(rate: str, mapped: _Mapped) -> Table:
 class _Passage(NamedTuple):
     """Words in a row that the ordinary alignment pairs, of one speaker on each side."""
 
+    row: int
     speaker: str
     predicted_speaker: str
     words: int
     time: float | None
-    place: Place
+    # In the reference as it was given.
+    span: Span
 
 
 def _passages(scored: ScoredRows, row: int) -> Iterator[_Passage]:
     for (_, speaker, predicted), run in groupby(_paired_words(scored, row), lambda word: word[0]):
         _, times, spans = zip(*run, strict=True)
-        yield _Passage(speaker or UNNAMED, predicted or UNNAMED, len(spans), times[0], Place(row, covering(spans)))
+        span = spans[0][0], spans[-1][1]
+        yield _Passage(row, speaker or UNNAMED, predicted or UNNAMED, len(spans), times[0], span)
 
 
 def _paired_words(
@@ -415,11 +418,11 @@ def _wrong_speaker_table(scored: ScoredRows, wrong: list[tuple[_Passage, str]]) 
     lines: list[Line] = []
     places = []
     for passage, given_to in sorted(wrong, key=lambda each: -each[0].words):
-        row, span = passage.place.row, passage.place.reference or (0, 0)
+        row, span = passage.row, passage.span
         text = excerpt(given_texts(scored, row)[0].given[slice(*span)].split(), _QUOTED_CHARACTERS)
         lines.append((row, passage.time, passage.speaker, given_to, passage.predicted_speaker, passage.words, text))
         label = f"given to {_in_words(given_to)} (predicted label {passage.predicted_speaker})"
-        places.append(passage.place._replace(label=label))
+        places.append(Place(row, span, label=label))
     columns = (ROW, TIME, SPEAKER, "given_to", "predicted_speaker", "words", "reference")
     return Table(
         "Words with the wrong speaker",

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import groupby
@@ -23,12 +23,12 @@ from asrscore.metrics.alignment.pieces import WORD_ANCHOR
 from asrscore.metrics.alignment.units import Splitter
 from asrscore.metrics.corpus.corpus import Corpus
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
-from asrscore.metrics.measures.result import LinePlaces, Ratio, Result, Table
-from asrscore.metrics.measures.views import as_written, in_words, with_spans
-from asrscore.metrics.scoring.positions import Place
+from asrscore.metrics.measures.result import Ratio, Result, Table
+from asrscore.metrics.measures.views import ON_EACH_SIDE, as_written, in_words, places_on_each_side
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer, check_switch
 from asrscore.metrics.scoring.signature import Fields
+from asrscore.normalizers.engine.spans import Span
 from asrscore.normalizers.engine.writing import UNSPACED
 from asrscore.normalizers.normalizer import Normalizer
 from asrscore.normalizers.steps.nonspeech import filler_pattern
@@ -37,7 +37,6 @@ if TYPE_CHECKING:
     from asrscore.normalizers.language import Language
 
 _FILLER, _CUT_OFF, _REPETITION = "filler", "cut-off", "repetition"
-_COUNTED = ("in references", "in predictions")
 _MAX_PHRASE_WORDS = 4
 # Words that good grammar doubles: "had had", "nous nous sommes", "die Frau, die die Zeitung liest".
 _GRAMMATICAL_DOUBLES = {"en": "had", "fr": "nous vous", "de": "der die das den sie", "nl": "die dat je"}
@@ -137,9 +136,15 @@ class Disfluencies(Measure):
             for side, words in zip(("reference", "prediction"), found, strict=True)
             for key, counted in (("fillers", _FILLER), ("repetitions", _REPETITION), ("cut_offs", _CUT_OFF))
         }
+
+        def find(row: int, text: str) -> Iterator[tuple[tuple[str, str], Span]]:
+            return (
+                ((word.plain, word.kind), (word.start, word.end)) for word in detectors[row].words(text) if word.kind
+            )
+
         lines = [(*key, found[0][key], found[1][key]) for key, _ in (found[0] + found[1]).most_common()]
-        places = partial(_places, scored, pairs, detectors, [line[:2] for line in lines])
-        table = Table("Disfluent words", ("word", "kind", *_COUNTED), lines, places=places)
+        places = partial(places_on_each_side, scored, pairs, [line[:2] for line in lines], find)
+        table = Table("Disfluent words", ("word", "kind", *ON_EACH_SIDE), lines, places=places)
         return Result(self.signature(scored.scorers), ratios, figures, [table])
 
     def without_versions(self, signed: Fields) -> Fields:
@@ -257,23 +262,6 @@ def _word_pattern() -> regex.Pattern[str]:
         (?: (?P<stop> \p{{Sentence_Terminal}}(?<!\.\.)(?!\.) ) | [\p{{P}}--[%&\#@]] )*+""",
         regex.VERBOSE | regex.V1,
     )
-
-
-def _places(
-    scored: ScoredRows,
-    pairs: Sequence[tuple[str, str]],
-    detectors: Mapping[int, _Detector],
-    disfluencies: Sequence[tuple[str, str]],
-) -> list[LinePlaces]:
-    """Where each disfluency, a word with its kind, stands on each side."""
-    places = {own: {column: list[Place]() for column in _COUNTED} for own in disfluencies}
-    for row, texts in with_spans(scored, pairs):
-        for side, text in enumerate(texts):
-            for word in detectors[row].words(text.text):
-                if word.kind:
-                    place = Place.on_side(row, side, text.span(word.start, word.end))
-                    places[word.plain, word.kind][_COUNTED[side]].append(place)
-    return list(places.values())
 
 
 def _marked_ratios(scored: ScoredRows, pairs: list[tuple[str, str]]) -> dict[str, Ratio]:

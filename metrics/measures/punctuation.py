@@ -16,12 +16,12 @@ from asrscore.metrics.alignment.edits import Edit, edits_along
 from asrscore.metrics.corpus.inputs import as_list
 from asrscore.metrics.measures.measure import Flag, Meaning, Measure
 from asrscore.metrics.measures.result import LinePlaces, Ratio, Result, Table
-from asrscore.metrics.measures.views import as_written, with_spans
-from asrscore.metrics.scoring.positions import Place
+from asrscore.metrics.measures.views import ON_EACH_SIDE, as_written, places_on_each_side, with_spans
+from asrscore.metrics.scoring.positions import Place, places_in_turn
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.pipeline import Reader
-from asrscore.normalizers.engine.spans import Span
+from asrscore.normalizers.engine.spans import Span, TracedText
 from asrscore.normalizers.engine.writing import UNSPACED
 from asrscore.normalizers.normalizer import Normalizer
 from asrscore.normalizers.steps import cleaning
@@ -49,7 +49,6 @@ NAMES = {characters[0]: name for name, characters in _MARKS.items()}
 _READERS = ("read_numbers", "read_roman_numerals", "read_titles")
 # This stands for any mark while the tokens are aligned. No word can equal it.
 _MASK = " "
-_COUNTED = ("in references", "in predictions")
 
 # A word or a mark, with its span in the text.
 _Token = tuple[str, Span]
@@ -94,7 +93,8 @@ class PunctuationErrors(Measure):
         # For each mark and row: how often it is right, how often in the reference, and how often in the prediction.
         by_mark = defaultdict[str, Any](lambda: np.zeros((len(scored), 3), dtype=np.int64))
         miscased = Counter[tuple[str, str]]()
-        for row, texts in enumerate(as_written(scored)):
+        pairs = as_written(scored)
+        for row, texts in enumerate(pairs):
             normalizer = scored.scorer_of(row).normalizer
             edits = _align([self._judged(text, normalizer) for text in texts], normalizer)
             words = list(filter(_is_matching_word, edits))
@@ -123,10 +123,14 @@ class PunctuationErrors(Measure):
             )
         shares = ("recall", "precision", "F1")
         cases = [(*words, count) for words, count in miscased.most_common()]
-        of_marks = partial(self._places_of_marks, scored, [line[0] for line in lines])
-        of_cases = partial(self._places_of_cases, scored, [line[:2] for line in cases])
+
+        def find(row: int, text: str) -> list[_Token]:
+            return tokens(text, scored.scorer_of(row).normalizer)
+
+        of_marks = partial(places_on_each_side, scored, pairs, [line[0] for line in lines], find)
+        of_cases = partial(self._places_of_cases, scored, pairs, [line[:2] for line in cases])
         tables = [
-            Table("Punctuation marks", ("mark", *_COUNTED, *shares), lines, shares, places=of_marks),
+            Table("Punctuation marks", ("mark", *ON_EACH_SIDE, *shares), lines, shares, places=of_marks),
             Table("Case errors", ("reference", "prediction", "count"), cases, places=of_cases),
         ]
         return Result(self.signature(scored.scorers), ratios, {"reference_marks": reference_marks}, tables)
@@ -137,28 +141,22 @@ class PunctuationErrors(Measure):
     def _judged(self, text: str, normalizer: Normalizer) -> list[_Token]:
         return [(token, span) for token, span in tokens(text, normalizer) if token not in NAMES or token in self.marks]
 
-    def _places_of_marks(self, scored: ScoredRows, marks: Sequence[str]) -> list[LinePlaces]:
-        places = {mark: {column: list[Place]() for column in _COUNTED} for mark in marks}
-        for row, texts in with_spans(scored, as_written(scored)):
-            for side, text in enumerate(texts):
-                for token, span in tokens(text.text, scored.scorer_of(row).normalizer):
-                    if token in places:
-                        places[token][_COUNTED[side]].append(Place.on_side(row, side, text.span(*span)))
-        return list(places.values())
-
-    def _places_of_cases(self, scored: ScoredRows, cases: Sequence[tuple[str, str]]) -> list[LinePlaces]:
+    def _places_of_cases(
+        self, scored: ScoredRows, pairs: Sequence[tuple[str, str]], cases: Sequence[tuple[str, str]]
+    ) -> list[LinePlaces]:
         places: dict[tuple[str, str], list[Place]] = {words: [] for words in cases}
-        for row, (reference, prediction) in with_spans(scored, as_written(scored)):
+        for row, texts in with_spans(scored, pairs):
             normalizer = scored.scorer_of(row).normalizer
-            sides = [self._judged(text.text, normalizer) for text in (reference, prediction)]
-            of_reference, of_prediction = ((span for _, span in side) for side in sides)
-            for edit in _align(sides, normalizer):
-                in_reference = next(of_reference) if edit.reference else (0, 0)
-                in_prediction = next(of_prediction) if edit.prediction else (0, 0)
+            sides = [self._judged(text.text, normalizer) for text in texts]
+            edits = _align(sides, normalizer)
+            for edit, place in zip(edits, places_in_turn(row, edits, *map(_given_spans, texts, sides)), strict=True):
                 if _is_matching_word(edit) and edit.reference != edit.prediction:
-                    place = Place(row, reference.span(*in_reference), prediction.span(*in_prediction))
                     places[edit.reference, edit.prediction].append(place)
         return [{"count": own} for own in places.values()]
+
+
+def _given_spans(text: TracedText, found: list[_Token]) -> Iterator[Span]:
+    return (text.span(*span) for _, span in found)
 
 
 def tokens(text: str, normalizer: Normalizer) -> list[_Token]:

@@ -18,7 +18,7 @@ from asrscore.metrics.measures.measure import Flag, Meaning, Measure
 from asrscore.metrics.measures.result import LinePlaces, Ratio, Result, Table
 from asrscore.metrics.measures.tone_spellings import PINYIN, SPELLINGS, Syllable, ToneSpelling, likely_languages
 from asrscore.metrics.measures.views import CLEANING
-from asrscore.metrics.scoring.positions import Place, traced_to
+from asrscore.metrics.scoring.positions import Place, places_in_turn, traced_to
 from asrscore.metrics.scoring.scored_rows import ScoredRows
 from asrscore.metrics.scoring.scorer import Scorer
 from asrscore.normalizers.engine.spans import Span, TracedText
@@ -218,11 +218,9 @@ def _placed_errors(scored: ScoredRows, reading: _Reading, row: int) -> Iterator[
     (reference,), (prediction,) = _texts(scored, reading.normalizer, [row])
     texts = traced_to((reference, prediction), reading.normalizer.trace, scored, row)
     syllables = [list(reading.spelling.syllables(text.text)) for text in texts]
-    references, predictions = map(_spans_of_words, texts, syllables)
-    for edit in _aligned(*syllables):
-        place = Place(row, next(references) if edit.reference else None, next(predictions) if edit.prediction else None)
-        if edit.reference != edit.prediction:
-            yield edit, place
+    edits = _aligned(*syllables)
+    places = places_in_turn(row, edits, *map(_spans_of_words, texts, syllables))
+    return ((edit, place) for edit, place in zip(edits, places, strict=True) if edit.reference != edit.prediction)
 
 
 def _spans_of_words(text: TracedText, syllables: Sequence[Syllable]) -> Iterator[Span | None]:

@@ -37,11 +37,6 @@ class Place(NamedTuple):
     label: str = ""
 
     @classmethod
-    def on_side(cls, row: int, side: int, span: Span | None) -> "Place":
-        """`side` is 0 for the reference and 1 for the prediction."""
-        return cls(row, prediction=span) if side else cls(row, reference=span)
-
-    @classmethod
     def around(cls, places: Sequence["Place"]) -> "Place":
         """The place from the first of one row's places to the last."""
         reference = covering(place.reference for place in places)
@@ -92,9 +87,16 @@ def places_of_edits(scored: ScoredRows, row: int) -> list[Place]:
     readable = placed_edits(scored, row)
     references = (own.reference_span for own in readable if own.edit.reference)
     predictions = (own.prediction_span for own in readable if own.edit.prediction)
+    return places_in_turn(row, scored.edits(row), references, predictions)
+
+
+def places_in_turn(
+    row: int, edits: Iterable[Edit], references: Iterator[Span | None], predictions: Iterator[Span | None]
+) -> list[Place]:
+    """Each edit's place, given the spans of each side's units in order."""
     return [
         Place(row, next(references) if edit.reference else None, next(predictions) if edit.prediction else None)
-        for edit in scored.edits(row)
+        for edit in edits
     ]
 
 
