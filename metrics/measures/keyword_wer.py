@@ -6,8 +6,9 @@ import ast
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -16,7 +17,7 @@ from asrscore.errors import InputError, warn
 from asrscore.metrics.alignment.edits import Edit
 from asrscore.metrics.corpus.inputs import as_list, checked_column
 from asrscore.metrics.measures.measure import Column, Flag, Meaning, Measure
-from asrscore.metrics.measures.result import ROW, Line, Ratio, Result, Table, one_for_each_line
+from asrscore.metrics.measures.result import ROW, Line, LinePlaces, Ratio, Result, Table, one_for_each_line
 from asrscore.metrics.measures.term_lists import (
     CRITICAL_WORDS,
     TermList,
@@ -36,8 +37,8 @@ if TYPE_CHECKING:
     from asrscore.metrics.analysis.terms import TermMention
 
 _COUNTED = ("occurrences", "missed", "false alarms")
-# For each term, the places that each of those columns counts.
-_PlacesByTerm = defaultdict[str, dict[str, list[Place]]]
+# For each term, the mentions that each of those columns counts, with their rows.
+_MentionsByTerm = defaultdict[str, dict[str, list[tuple[int, "TermMention"]]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,7 @@ class KeywordErrors(Measure):
         keywords = self._keywords_for(scored)
         scored = in_words(scored)
         counts = np.zeros((len(scored), 5), dtype=np.int64)
-        by_term = _PlacesByTerm(lambda: {column: [] for column in _COUNTED})
+        by_term = _MentionsByTerm(lambda: {column: [] for column in _COUNTED})
         for scorer, rows in scored.by_scorer():
             terms_of_list = term_finder(scorer)
             shared = None if isinstance(keywords, Column) else terms_of_list(keywords)
@@ -88,8 +89,7 @@ class KeywordErrors(Measure):
                 edits = scored.edits(row)
                 in_reference, in_prediction = (shared or terms_of_list(keywords[row])).mentions(scored, row, edits)
                 counts[row] = _tally(edits, in_reference, in_prediction)
-                if in_reference or in_prediction:
-                    _add_places(by_term, places_of_edits(scored, row), in_reference, in_prediction)
+                _add_mentions(by_term, row, in_reference, in_prediction)
 
         errors, words, right, reference_count, prediction_count = counts.T
         all_errors, all_words = scored.row_errors(), scored.reference_lengths()
@@ -105,12 +105,12 @@ class KeywordErrors(Measure):
             "keyword_precision": Ratio(right, prediction_count, higher_is_better=True),
         }
         figures = {"keyword_words": int(words.sum()), "other_words": int((all_words - words).sum())}
-        tables = [_term_table(by_term)]
+        tables = [_term_table(scored, by_term)]
         if self.critical_words:
             changes = _change_table(scored, self.critical_words)
             figures["critical_rows"] = len({row for row, *_ in changes.lines})
             tables.append(changes)
-        spoken = {term for term, places in by_term.items() if places["occurrences"]}
+        spoken = {term for term, mentions in by_term.items() if mentions["occurrences"]}
         notes = [] if isinstance(keywords, Column) else notes_on_unspoken(keywords, spoken)
         return Result(self.signature(scored.scorers), ratios, figures, tables, notes=notes)
 
@@ -204,27 +204,36 @@ def _change_table(scored: ScoredRows, terms: TermList) -> Table:
     return Table("Critical words that changed", columns, lines, shown_lines=0, places=lambda: one_for_each_line(places))
 
 
-def _add_places(
-    by_term: _PlacesByTerm, of_edits: list[Place], in_reference: list[TermMention], in_prediction: list[TermMention]
+def _add_mentions(
+    by_term: _MentionsByTerm, row: int, in_reference: list[TermMention], in_prediction: list[TermMention]
 ) -> None:
     for mention in in_reference:
-        place = Place.around(of_edits[mention.start : mention.end])._replace(prediction=None)
-        by_term[mention.term]["occurrences"].append(place)
+        by_term[mention.term]["occurrences"].append((row, mention))
         if not mention.is_right:
-            by_term[mention.term]["missed"].append(place)
+            by_term[mention.term]["missed"].append((row, mention))
     for mention in in_prediction:
         if not mention.is_right:
-            place = Place.around(of_edits[mention.start : mention.end])._replace(reference=None)
-            by_term[mention.term]["false alarms"].append(place)
+            by_term[mention.term]["false alarms"].append((row, mention))
 
 
-def _term_table(by_term: _PlacesByTerm) -> Table:
+def _term_table(scored: ScoredRows, by_term: _MentionsByTerm) -> Table:
     lines = []
-    for term, places in by_term.items():
-        occurrences, missed, false = (len(places[column]) for column in _COUNTED)
+    for term, mentions in by_term.items():
+        occurrences, missed, false = (len(mentions[column]) for column in _COUNTED)
         right = occurrences - missed
         lines.append((term, occurrences, missed, false, ratio(right, occurrences), ratio(right, right + false)))
     lines.sort(key=lambda line: (-line[2] - line[3], -line[1], line[0]))
     shares = ("recall", "precision")
-    columns = ("term", *_COUNTED, *shares)
-    return Table("Keywords", columns, lines, shares, places=lambda: (by_term[term] for term, *_ in lines))
+    places = partial(_places, scored, by_term, [term for term, *_ in lines])
+    return Table("Keywords", ("term", *_COUNTED, *shares), lines, shares, places=places)
+
+
+def _places(scored: ScoredRows, by_term: _MentionsByTerm, terms: Sequence[str]) -> Iterator[LinePlaces]:
+    of_edits = cache(partial(places_of_edits, scored))
+
+    def place(column: str, row: int, mention: TermMention) -> Place:
+        both = Place.around(of_edits(row)[mention.start : mention.end])
+        return Place(row, prediction=both.prediction) if column == "false alarms" else Place(row, both.reference)
+
+    for term in terms:
+        yield {column: [place(column, *own) for own in mentions] for column, mentions in by_term[term].items()}

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -155,12 +155,16 @@ def tabulate(cells: Mapping[tuple[str, str], ScoredRows], options: ReportOptions
         name: _gathered(name, {system: scored for (system, own), scored in cells.items() if own == name}, options)
         for name in dict.fromkeys(name for _, name in cells)
     }
-    matrix = _matrix({name: _column(own, None, analysis) for name, own in sets.items()}, cells, analysis)
-    further = [
-        _matrix({name: _column(own, rate, analysis) for name, own in sets.items()}, cells, analysis)
-        for rate in _further_rates([findings for own in sets.values() for findings in own.values()], analysis)
-        if rate != matrix.metric
-    ]
+    named = {f"{system} on {name}": scored for (system, name), scored in cells.items()}
+    hints = [Note(hint) for _, hint in formatting_facts(named, are_ranked=len({system for system, _ in cells}) > 1)]
+
+    def matrix_of(rate: str | None) -> Matrix:
+        own = _matrix({name: _column(findings, rate, analysis) for name, findings in sets.items()}, cells, analysis)
+        return replace(own, notes=[*own.notes, *hints])
+
+    matrix = matrix_of(None)
+    rates = _further_rates([findings for own in sets.values() for findings in own.values()], analysis)
+    further = [matrix_of(rate) for rate in rates if rate != matrix.metric]
     return replace(matrix, file_notes=file_notes, further=further)
 
 
@@ -171,7 +175,7 @@ def _further_rates(cells: Sequence[Findings], analysis: AnalysisOptions) -> list
     return [rate for rate in (*analysis.rates, *measured) if all(rate in findings.shown_rates for findings in cells)]
 
 
-def _matrix(sets: dict[str, Column], cells: Mapping[tuple[str, str], ScoredRows], analysis: AnalysisOptions) -> Matrix:
+def _matrix(sets: dict[str, Column], cells: Collection[tuple[str, str]], analysis: AnalysisOptions) -> Matrix:
     columns = list(sets.values())
     rows = {system: _row(system, columns) for system in dict.fromkeys(system for system, _ in cells)}
     first = columns[0]
@@ -187,8 +191,6 @@ def _matrix(sets: dict[str, Column], cells: Mapping[tuple[str, str], ScoredRows]
     signatures = {signature: _in_words(places, sets) for signature, places in signed.items()}
     notes = [*_cell_notes(sets), *_ranking_notes(sets, mean, with_mean), *_system_notes(sets, rows)]
     notes += _measure_notes(columns)
-    named = {f"{system} on {name}": scored for (system, name), scored in cells.items()}
-    notes += [Note(hint) for _, hint in formatting_facts(named, are_ranked=len(rows) > 1)]
     return Matrix(analysis.resampling.level, rows, sets, mean, signatures, notes)
 
 
