@@ -13,7 +13,7 @@ from datetime import timedelta
 from functools import cached_property
 from itertools import accumulate, groupby, pairwise, permutations
 from numbers import Real
-from statistics import median_low
+from statistics import median_high, median_low
 
 from asrscore.errors import InputError, first_few
 from asrscore.metrics.corpus.corpus import group_value, is_missing
@@ -138,13 +138,17 @@ def check_sides(recordings: Sequence[Recording], measure: str, needs_times: bool
         check_clocks(recording, measure)
 
 
-def _check_pace(speech: Speech) -> None:
-    paces = [
+def _paces(segments: Sequence[Segment]) -> list[tuple[float, int]]:
+    """The seconds for each character of every segment that has an end, with the segment's position."""
+    return [
         ((segment.end - (segment.start or 0)) / len(segment.text), position)
-        for position, segment in enumerate(speech.segments)
+        for position, segment in enumerate(segments)
         if segment.end is not None
     ]
-    pace, position = median_low(paces or [(0, 0)])
+
+
+def _check_pace(speech: Speech) -> None:
+    pace, position = median_low(_paces(speech.segments) or [(0, 0)])
     if pace > _IMPOSSIBLE_PACE:
         seconds = pace * len(speech.segments[position].text)
         raise speech.error(position, f"lasts {seconds:g}, which cannot be seconds. Give all times in seconds.")
@@ -226,13 +230,7 @@ def time_notes(recordings: Sequence[Recording]) -> Iterator[str]:
 
 def _time_unit_note(speech: Speech) -> str | None:
     """A note if the times seem not to be seconds. It takes the median pace, since a segment may hold a long pause."""
-    paces = sorted(
-        (((segment.end or 0) - (segment.start or 0)) / len(segment.text), position)
-        for position, segment in enumerate(with_ends(speech.segments))
-    )
-    if not paces:
-        return None
-    pace, position = paces[len(paces) // 2]
+    pace, position = median_high(_paces(with_ends(speech.segments)) or [(0, 0)])
     if not pace or _PLAUSIBLE_PACES[0] <= pace <= _PLAUSIBLE_PACES[1]:
         return None
     seconds = pace * len(speech.segments[position].text)

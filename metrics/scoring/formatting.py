@@ -1,12 +1,12 @@
 """How much of a score without a normalizer is formatting. A sample of the rows tells, and no language is guessed."""
 
 from collections.abc import Sequence
-from itertools import groupby, starmap
+from itertools import starmap
 from typing import NamedTuple
 
 from asrscore.errors import FormattingWarning, warn
 from asrscore.metrics.alignment.aligners import MINIMAL
-from asrscore.metrics.alignment.edits import Edit, total_of
+from asrscore.metrics.alignment.edits import Edit, error_runs, sides_of, total_of
 from asrscore.metrics.alignment.units import Splitter, character_splitter
 from asrscore.metrics.corpus.language import looks_unspaced
 from asrscore.metrics.scoring.scored_rows import ScoredRows
@@ -114,11 +114,8 @@ def _digits_against_words(edits: list[Edit]) -> int:
     2
     """
     errors = 0
-    for is_hit, group in groupby(edits, lambda edit: edit.kind == "hit"):
-        if is_hit:
-            continue
-        run = list(group)
-        sides = "".join(edit.reference for edit in run), "".join(edit.prediction for edit in run)
+    for run in error_runs(edits):
+        sides = list(map("".join, sides_of(list(run.values()))))
         fewer, more = sorted(sum(map(str.isdecimal, side)) for side in sides)
         if all(sides) and more and not fewer:
             # A number takes about a word for each digit and one for its unit. The rest of a long run is something else.

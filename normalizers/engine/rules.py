@@ -299,8 +299,7 @@ _CONTEXTS = {
     "attached": r"\d-?⟦",
     "among_numerals": r"\b[IVX]{2,}(?:,\s|-|\s\p{Ll}{1,3}\s)⟦|⟧(?:,\s|-|\s\p{Ll}{1,3}\s)[IVX]{2,}\b",
 }
-# The characters that are looked at on each side. So rules must see a whole fragment: a few words around the one that
-# set them off would change scores, and are no faster.
+# The characters that are looked at on each side.
 _CONTEXT_REACH = 40
 
 
